@@ -1,0 +1,24 @@
+/* Pool allocation: everything in an arena is freed at once. */
+#ifndef TINSEL_LANG_ARENA_H
+#define TINSEL_LANG_ARENA_H
+
+#include <glib.h>
+#include <stddef.h>
+
+/* One thread uses an arena at a time. */
+typedef struct Arena Arena;
+
+Arena *arena_new(void);
+void arena_free(Arena *arena);
+
+/* Zeroed memory, aligned for any type. */
+void *arena_alloc(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#define ARENA_NEW(arena, T, count)                                             \
+    ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+
+#endif

@@ -1,0 +1,296 @@
+/*
+ * The typed model: a checked description, with families expanded, functions
+ * inlined and compile-time values folded. Every product reads this. It is
+ * immutable once loaded, so threads may share it.
+ */
+#ifndef TINSEL_LANG_MODEL_H
+#define TINSEL_LANG_MODEL_H
+
+#include "lang/integer.h"
+
+typedef struct Source Source;
+typedef struct Expr Expr;
+typedef struct Stmt Stmt;
+typedef struct Environment Environment;
+
+typedef struct Location {
+    const Source *source;
+    unsigned line, column; /* from 1 */
+} Location;
+
+typedef enum TypeKind {
+    TYPE_INT,
+    TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is least significant */
+    TYPE_MASK, /* one bool per lane */
+} TypeKind;
+
+typedef struct Type {
+    TypeKind kind;
+    unsigned bits;
+    bool is_signed;
+    const struct Type *lane; /* of an array such as u16[8], else NULL */
+    const char *name;
+} Type;
+
+typedef struct RegisterFile RegisterFile;
+
+/* A register of a storing file, or whole bytes of a TYPE_BITS one. */
+typedef struct RegisterPart {
+    const RegisterFile *file;
+    unsigned number;
+    unsigned first_bit, bits;
+} RegisterPart;
+
+typedef struct Register {
+    const char *name;          /* in assembly */
+    const RegisterPart *parts; /* least significant first, of equal width */
+    unsigned part_count;       /* 0 for a constant register */
+    Int constant;
+} Register;
+
+struct RegisterFile {
+    const char *name, *prose;
+    Location at;
+    unsigned index;
+    const Type *type;
+    bool is_alias;  /* made of other files' registers */
+    bool is_sticky; /* a flag that instructions can only set */
+    bool is_single; /* declared without a count */
+    const Register *registers;
+    unsigned count;
+};
+
+/* A mode, feature, check or exception: its meaning in QEMU is the glue's. */
+typedef struct Symbol {
+    const char *name, *prose;
+    Location at;
+    unsigned index;   /* among its kind */
+    const Type *type; /* of a mode */
+} Symbol;
+
+typedef struct Symbols {
+    const Symbol *const *items;
+    unsigned count;
+} Symbols;
+
+/* Bits of the instruction word that hold bits of a field. */
+typedef struct FieldSlice {
+    unsigned word_bit, field_bit, bits;
+} FieldSlice;
+
+typedef enum Direction {
+    DIRECTION_IN = 1,
+    DIRECTION_OUT = 2,
+    DIRECTION_INOUT = 3,
+} Direction;
+
+/*
+ * Its field is the immediate or the register number: the slices put together,
+ * sign-extended for a signed immediate, plus `bias`. A register that the body
+ * names outright is an implicit operand: no slices, its number in `bias`.
+ */
+typedef struct Operand {
+    const char *name;
+    unsigned index;
+    Direction direction;
+    bool is_implicit;
+    const RegisterFile *file; /* NULL for an immediate */
+    const Type *type;
+    const FieldSlice *slices;
+    unsigned slice_count;
+    int64_t bias;
+    Range field_range;
+} Operand;
+
+typedef enum StorageKind {
+    STORAGE_OPERAND,  /* the private copy of a register operand */
+    STORAGE_VARIABLE, /* set by STMT_CLEAR or written whole before any read */
+    STORAGE_TABLE,    /* constants indexed at run time */
+    STORAGE_FILE,     /* a whole storing file, indexed at run time */
+} StorageKind;
+
+typedef struct Storage {
+    StorageKind kind;
+    const char *name;
+    unsigned index; /* in its form */
+    const Type *type;
+    const Operand *operand;
+    const RegisterFile *file;
+    Int contents; /* of a table; lanes are 8, 16, 32 or 64 bits wide */
+} Storage;
+
+/*
+ * Lane `index` of a storage seen as lanes of `type`, always in range. It is
+ * the whole storage, whole bytes, or an integer whose width is a power of two.
+ * A lane of a mask is a bool or a shorter mask.
+ */
+typedef struct Place {
+    const Storage *storage;
+    const Type *type;
+    const Expr *index;
+} Place;
+
+/* An exact integer that is bound once: a `let`, an argument, a loop counter. */
+typedef struct Local {
+    const char *name;
+    unsigned index; /* in its form */
+    Range range;
+} Local;
+
+#define FLOAT_MAX_ARGUMENTS 4
+
+/*
+ * A floating-point primitive on bit patterns. It may raise flags in its
+ * environment, so it is an effect. Types are 8, 16, 32 or 64 bits wide.
+ */
+typedef struct FloatCall {
+    uint32_t descriptor; /* operation, formats and options */
+    const Environment *environment;
+    unsigned environment_index;
+    const Expr *arguments[FLOAT_MAX_ARGUMENTS];
+    const Type *argument_types[FLOAT_MAX_ARGUMENTS];
+    unsigned argument_count;
+    const Type *result_type;
+} FloatCall;
+
+typedef enum ExprKind {
+    EXPR_CONSTANT, /* range.lo */
+    EXPR_LOCAL,    /* local */
+    EXPR_FIELD,    /* operand: an immediate or a register number */
+    EXPR_MODE,     /* mode */
+    EXPR_PC,
+    EXPR_READ,   /* place, which holds an integer */
+    EXPR_OP,     /* op of a and b, evaluated in that order */
+    EXPR_WRAP,   /* a, wrapped to type */
+    EXPR_SELECT, /* a ? b : c; a is 0 or 1 and only one arm is evaluated */
+    EXPR_BLOCK,  /* body, then a */
+    EXPR_FLOAT,  /* call */
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    Location at;
+    Range range; /* holds whenever control reaches it */
+    Op op;
+    const Expr *a, *b, *c;
+    union {
+        const Local *local;
+        const Operand *operand;
+        const Symbol *mode;
+        const Place *place;
+        const Type *type;
+        const Stmt *body;
+        const FloatCall *call;
+    };
+};
+
+typedef enum StmtKind {
+    STMT_LET,      /* local = value */
+    STMT_EVALUATE, /* value, for its effects */
+    STMT_ASSIGN,   /* place = value, wrapped; value is evaluated first */
+    STMT_COPY,     /* place = source, of one size; they may overlap */
+    STMT_CLEAR,    /* place = 0 */
+    STMT_SET_FLAG, /* sets the sticky place if value, 0 or 1, is 1 */
+    STMT_IF,       /* value (0 or 1), body, otherwise */
+    STMT_FOR,      /* body, for local rising through its range */
+    STMT_LOAD,     /* place = memory at value */
+    STMT_STORE,    /* memory at value = source, where the mask is set */
+    STMT_JUMP,     /* to value, once the instruction ends */
+    STMT_RAISE,    /* symbol */
+    STMT_CHECK,    /* symbol, with value (or NULL) known at translation time */
+} StmtKind;
+
+/*
+ * The place of a load and the source of a store are whole bytes. Their lane
+ * type, or the type itself, is the element for byte order and atomicity.
+ */
+struct Stmt {
+    StmtKind kind;
+    Location at;
+    const Stmt *next;
+    const Local *local;
+    const Expr *value;
+    const Place *place, *source, *mask;
+    const Stmt *body, *otherwise;
+    const Symbol *symbol;
+    unsigned alignment; /* in bytes; a misaligned address faults */
+};
+
+typedef enum SyntaxKind {
+    SYNTAX_TEXT,     /* text */
+    SYNTAX_REGISTER, /* operand */
+    SYNTAX_DECIMAL,  /* value */
+    SYNTAX_HEX,      /* value */
+    SYNTAX_CHOICE,   /* choices[value] */
+} SyntaxKind;
+
+typedef struct SyntaxPiece {
+    SyntaxKind kind;
+    const struct SyntaxPiece *next;
+    const char *text;
+    const Operand *operand;
+    const Expr *value; /* of fields alone */
+    const char *const *choices;
+} SyntaxPiece;
+
+typedef struct Encoding {
+    unsigned bits;
+    uint64_t mask, match;
+    uint64_t defaults;      /* of the bits that belong to the frontend */
+    uint64_t ignored;       /* the bits written `-` */
+    const Expr *constraint; /* of fields alone, or NULL */
+} Encoding;
+
+typedef enum Effect {
+    EFFECT_LOAD = 1,
+    EFFECT_STORE = 2,
+    EFFECT_JUMP = 4,
+    EFFECT_RAISE = 8, /* has a raise or a check */
+    EFFECT_FLOAT = 16,
+    EFFECT_INDEX_FILE = 32,
+} Effect;
+
+/* One member of an instruction family. */
+typedef struct Form {
+    const char *name, *prose;
+    Location at; /* shared by the family */
+    unsigned index;
+    const Operand *const *operands; /* declared ones first */
+    unsigned operand_count;
+    const Storage *const *storages;
+    unsigned storage_count;
+    unsigned local_count;
+    const SyntaxPiece *syntax;
+    Encoding encoding;
+    uint64_t features; /* a bit for each feature it requires */
+    unsigned effects;  /* of Effect */
+    const Stmt *body;
+} Form;
+
+typedef struct Isa {
+    Arena *arena;
+    const char *name, *prose;
+    const char *frontend; /* a folder of lib/frontends, or NULL */
+    unsigned address_bits;
+    bool has_whole_stores; /* a fault leaves memory as it was */
+    const RegisterFile *const *files;
+    unsigned file_count;
+    Symbols modes, features, checks, exceptions, environments;
+    const Form *const *forms;
+    unsigned form_count;
+    const Source *const *sources;
+    unsigned source_count;
+} Isa;
+
+/* Prints diagnostics and gives NULL if the description has errors. */
+Isa *isa_load(const char *path, const char *prelude_path);
+void isa_free(Isa *isa);
+
+/* The path by which it was opened. */
+const char *source_path(const Source *source);
+/* Prints `file:line:column: error:`, the message, the line and a caret. */
+void report_error(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)
+
+#endif

@@ -1,0 +1,15 @@
+/* What a frontend adds to its CPU state. */
+#ifndef TINSEL_STATE_H
+#define TINSEL_STATE_H
+
+#include <stdint.h>
+
+#define TINSEL_SCRATCH_BYTES 4096
+
+/* Working space for one instruction. Nothing in it outlives the instruction. */
+typedef struct TinselScratch {
+    /* The last bytes are the runtime's own. */
+    uint8_t bytes[TINSEL_SCRATCH_BYTES + 1024];
+} TinselScratch;
+
+#endif

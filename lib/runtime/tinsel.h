@@ -1,0 +1,154 @@
+/* What a frontend's glue calls, and what it supplies, to run generated code. */
+#ifndef TINSEL_H
+#define TINSEL_H
+
+#include "tcg/tcg.h"
+#include "tinsel/tinsel-state.h"
+
+#define TINSEL_MAX_OPERANDS 12
+#define TINSEL_MAX_PARTS 4
+
+/* A register of a storing file, or some bytes of it. */
+typedef struct TinselRegister {
+    uint8_t file; /* of the generated NAME_FILE_* */
+    uint8_t first_byte;
+    uint16_t number;
+} TinselRegister;
+
+typedef enum TinselFileKind {
+    TINSEL_FILE_SCALAR, /* an integer, passed as a TCG value */
+    TINSEL_FILE_VECTOR, /* bytes in the CPU state, aligned to 8 at least */
+    TINSEL_FILE_MASK,   /* like a vector: 0x00 or 0xff for each bit */
+    TINSEL_FILE_STICKY, /* 16 aligned bytes, set if any is not zero */
+} TinselFileKind;
+
+/* One register of a file as an operand sees it. */
+typedef struct TinselRegisterParts {
+    uint8_t count; /* 0 for a constant register */
+    TinselRegister part[TINSEL_MAX_PARTS];
+    uint64_t constant;
+} TinselRegisterParts;
+
+typedef struct TinselFile {
+    TinselFileKind kind;
+    uint16_t count;
+    uint16_t bytes; /* of one register, all parts together */
+    const TinselRegisterParts *registers;
+} TinselFile;
+
+enum {
+    TINSEL_IN = 1,
+    TINSEL_OUT = 2,
+};
+
+typedef struct TinselOperand {
+    const TinselFile *file; /* NULL for an immediate */
+    uint8_t direction;
+} TinselOperand;
+
+enum {
+    TINSEL_LOADS = 1,
+    TINSEL_STORES = 2,
+    TINSEL_JUMPS = 4,
+    TINSEL_RAISES = 8,
+    TINSEL_FLOATS = 16,
+    TINSEL_INDEXES_FILE = 32,
+};
+
+typedef struct TinselForm {
+    const char *name;
+    uint64_t features; /* 1 << NAME_FEATURE_* for each one it requires */
+    const TinselOperand *operands;
+    uint8_t operand_count;
+    uint8_t effects;
+} TinselForm;
+
+typedef struct TinselCode TinselCode;
+typedef struct TinselIsa TinselIsa;
+
+typedef struct TinselInsn {
+    const TinselIsa *isa;
+    const TinselForm *form;
+    /* Each operand's immediate or register number. */
+    int64_t field[TINSEL_MAX_OPERANDS];
+} TinselInsn;
+
+/* The generated NAME_isa. */
+struct TinselIsa {
+    /* Fills in `insn`; false if no form has this encoding. */
+    bool (*decode)(TinselInsn *insn, uint64_t word);
+    const TinselFile *files;
+    const TinselForm *forms;
+    const TinselCode *code; /* for each form */
+    bool has_whole_stores;
+};
+
+/* One load or store of a description. The glue fills in the second half. */
+typedef struct TinselAccess {
+    unsigned bytes, element_bytes, alignment;
+    bool is_store;
+
+    TCGv_i64 address; /* may be replaced, as by removing a tag */
+    MemOp flags;      /* byte order of elements, and atomicity */
+    MemOp align;      /* of the first byte; preset from `alignment` */
+    int mmu_index;
+} TinselAccess;
+
+/*
+ * The glue's side. `context` is what it gave to tinsel_emit(). Members that
+ * the description never needs may be NULL. Only `raise` and `jump` may place
+ * TCG labels.
+ */
+typedef struct TinselFrontend {
+    /* Offset of a TinselScratch in the CPU state, 32-byte aligned in memory. */
+    intptr_t scratch;
+    /*
+     * Where a vector, mask or sticky register is read or written in the CPU
+     * state. The two may differ, and may overlap other operands freely.
+     * `operand` is -1 for a file indexed at run time, whose registers must
+     * follow each other with no gap.
+     */
+    intptr_t (*locate)(void *context, int operand, TinselRegister reg,
+                       bool is_write);
+    /* Follows the write of a vector register, to clear what lies beyond it. */
+    void (*written)(void *context, TinselRegister reg);
+    /* Sets `value`, zero-extended. */
+    void (*read_scalar)(void *context, TinselRegister reg, TCGv_i64 value);
+    /* Bits of `value` above the register's width are arbitrary. */
+    void (*write_scalar)(void *context, TinselRegister reg, TCGv_i64 value);
+    int64_t (*mode)(void *context, int mode);
+    void (*access)(void *context, TinselAccess *access);
+    void (*check)(void *context, int check, int64_t argument);
+    /* Emits code that does not return. */
+    void (*raise)(void *context, int exception);
+    void (*read_pc)(void *context, TCGv_i64 value);
+    /* Comes last. Goes to `target` if `taken` is not zero. */
+    void (*jump)(void *context, TCGv_i64 taken, TCGv_i64 target);
+    /* Offset of an environment's float_status in the CPU state. */
+    intptr_t (*environment)(void *context, int environment);
+} TinselFrontend;
+
+#define TINSEL_RECENT_RESULTS 8
+
+/* What lasts for one translation block. Zero it when the block starts. */
+typedef struct TinselBlock {
+    TCGTemp *recent[TINSEL_RECENT_RESULTS];
+    unsigned next_recent;
+} TinselBlock;
+
+/*
+ * Emits an instruction. Registers are written after everything that can
+ * fault, and under `has_whole_stores` a fault leaves memory as it was.
+ */
+void tinsel_emit(const TinselFrontend *frontend, void *context,
+                 TinselBlock *block, const TinselInsn *insn);
+
+/* Emits only the faults that tinsel_emit() would raise; writes nothing. */
+void tinsel_emit_probe(const TinselFrontend *frontend, void *context,
+                       TinselBlock *block, const TinselInsn *insn);
+
+/* Copies or clears CPU state with the widest operations, and no call. */
+void tinsel_emit_copy(intptr_t to, intptr_t from, unsigned bytes);
+void tinsel_emit_clear(intptr_t to, unsigned bytes);
+
+#endif
