@@ -1,0 +1,39 @@
+# One makefile for the whole tree. Each folder's local.mk adds to these lists.
+EXTRA_PROGRAMS = tinsel
+noinst_LIBRARIES = liblang.a libcompiler.a
+liblang_a_SOURCES =
+nodist_liblang_a_SOURCES =
+libcompiler_a_SOURCES =
+nodist_libcompiler_a_SOURCES =
+check_PROGRAMS =
+TESTS =
+LONG_TESTS =
+BUILT_SOURCES =
+CLEANFILES = $(BUILT_SOURCES)
+EXTRA_DIST =
+
+# Includes are written from the root, as in "lang/model.h".
+AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
+	$(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GMP_CFLAGS)) $(LLVM_CFLAGS)
+AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
+ARFLAGS = cr
+LDADD = liblang.a $(GLIB_LIBS) $(GMP_LIBS) -lm
+
+tinsel_SOURCES = compiler/main.c
+tinsel_LDADD = libcompiler.a $(LDADD) $(LLVM_LIBS)
+all-local: $(if $(wildcard $(srcdir)/compiler/main.c),tinsel)
+
+%.c: %.re
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(RE2C) -W --no-generation-date --no-version -o $@ $<
+
+%.c %.h: %.y
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(BISON) -Wall --header=$*.h -o $*.c $<
+
+.DELETE_ON_ERROR:
+
+include lang/local.mk
+include compiler/local.mk
+include lib/local.mk
+include tests/local.mk

@@ -1,0 +1,1 @@
+# Everything but main.c goes into libcompiler_a_SOURCES.

@@ -1,0 +1,73 @@
+AC_PREREQ([2.69])
+AC_INIT([tinsel], [0.1])
+AC_CONFIG_SRCDIR([lang/model.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+# The makefiles use GNU make's pattern rules and functions.
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+
+dnl TINSEL_NEED_PROG(VARIABLE, NAMES, DEBIAN-PACKAGE)
+AC_DEFUN([TINSEL_NEED_PROG],
+  [AC_ARG_VAR([$1], [the $3 program])
+   AC_CHECK_PROGS([$1], [$2])
+   AS_IF([test -z "$$1"],
+     [AC_MSG_ERROR([found none of: $2. Install $3, or set $1.])])])
+
+TINSEL_NEED_PROG([RE2C], [re2c], [re2c])
+TINSEL_NEED_PROG([BISON], [bison], [bison])
+TINSEL_NEED_PROG([LLVM_CONFIG], [llvm-config-19 llvm-config-22 llvm-config],
+  [llvm-19-dev])
+
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
+PKG_CHECK_MODULES([GMP], [gmp])
+
+AC_MSG_CHECKING([the version of LLVM])
+llvm_version=$("$LLVM_CONFIG" --version)
+llvm_major=${llvm_version%%.*}
+AC_MSG_RESULT([$llvm_version])
+AS_CASE([$llvm_major], [19|2[[0-2]]], [],
+  [AC_MSG_ERROR([tinsel needs LLVM 19 to 22. Set LLVM_CONFIG to its llvm-config.])])
+llvm_libdir=$("$LLVM_CONFIG" --libdir)
+AC_SUBST([LLVM_CFLAGS], ["-isystem $("$LLVM_CONFIG" --includedir)"])
+AC_SUBST([LLVM_LIBS],
+  ["-L$llvm_libdir -Wl,-rpath,$llvm_libdir $("$LLVM_CONFIG" --libs)"])
+
+dnl TINSEL_LLVM_TOOL(VARIABLE, NAME): a tool for tests, of LLVM's own version.
+AC_DEFUN([TINSEL_LLVM_TOOL],
+  [AC_ARG_VAR([$1], [the $2 program, for tests])
+   AC_CHECK_PROGS([$1], [$2-$llvm_major $2], [$2])])
+
+TINSEL_LLVM_TOOL([CLANG], [clang])
+TINSEL_LLVM_TOOL([CLANG_FORMAT], [clang-format])
+TINSEL_LLVM_TOOL([CLANG_TIDY], [clang-tidy])
+TINSEL_LLVM_TOOL([LLVM_MC], [llvm-mc])
+TINSEL_LLVM_TOOL([LLVM_NM], [llvm-nm])
+TINSEL_LLVM_TOOL([LLVM_OBJCOPY], [llvm-objcopy])
+TINSEL_LLVM_TOOL([LLVM_OBJDUMP], [llvm-objdump])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+WARNING_CFLAGS='-Wall -Wextra'
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+dnl TINSEL_WITH_FOLDER(OPTION, VARIABLE, FILE-IN-IT, HELP)
+AC_DEFUN([TINSEL_WITH_FOLDER],
+  [AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1=DIR], [$4])],
+     [AS_IF([test -f "$withval/$3"], [$2=$(cd "$withval" && pwd)],
+        [AC_MSG_ERROR([--with-$1: $withval/$3 does not exist])])])
+   AC_SUBST([$2])])
+
+TINSEL_WITH_FOLDER([qemu], [USER_QEMU_SOURCE], [tcg/tcg.c],
+  [copy QEMU's source from DIR instead of fetching Debian's])
+TINSEL_WITH_FOLDER([stock-qemu], [USER_QEMU_STOCK], [build.ninja],
+  [use the unchanged QEMU already built in DIR as the baseline])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

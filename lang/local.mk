@@ -1,0 +1,3 @@
+liblang_a_SOURCES += lang/arena.h
+liblang_a_SOURCES += lang/integer.h
+liblang_a_SOURCES += lang/model.h

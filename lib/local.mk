@@ -1,0 +1,1 @@
+include lib/qemu/local.mk

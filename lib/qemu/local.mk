@@ -1,0 +1,1 @@
+qemu_dir = $(abs_builddir)/qemu

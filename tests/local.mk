@@ -1,0 +1,34 @@
+# A test prints TAP. It is a shell script NAME.test or one of check_PROGRAMS.
+TEST_EXTENSIONS = .test
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) \
+	$(top_srcdir)/build-aux/tap-driver.sh
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+TEST_LOG_COMPILER = $(SHELL)
+
+# Tests find everything through these. QEMU_* name folders.
+AM_TESTS_ENVIRONMENT = export \
+	top_srcdir='$(abs_top_srcdir)' \
+	top_builddir='$(abs_top_builddir)' \
+	TINSEL='$(abs_top_builddir)/tinsel' \
+	QEMU_SOURCE='$(qemu_dir)/source' \
+	QEMU_STOCK='$(qemu_dir)/stock' \
+	QEMU_PORTABLE='$(qemu_dir)/portable' \
+	QEMU_TINSEL='$(qemu_dir)/tinsel' \
+	QEMU_DEBUG='$(qemu_dir)/debug' \
+	CC='$(CC)' \
+	CLANG='$(CLANG)' \
+	LLVM_MC='$(LLVM_MC)' \
+	LLVM_NM='$(LLVM_NM)' \
+	LLVM_OBJCOPY='$(LLVM_OBJCOPY)' \
+	LLVM_OBJDUMP='$(LLVM_OBJDUMP)';
+
+.PHONY: check-long
+check-long:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(LONG_TESTS)' \
+		TEST_SUITE_LOG=test-suite-long.log
+
+include tests/arm/local.mk
+include tests/bench/local.mk
+include tests/hexagon/local.mk
+include tests/lang/local.mk
+include tests/qemu/local.mk

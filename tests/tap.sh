@@ -1,0 +1,93 @@
+# shellcheck shell=sh
+# What every shell test sources. It gives an empty folder, $scratch, which is
+# kept only if a test fails, and prints TAP. End the script with `finish`.
+
+set -u
+: "${top_srcdir:?run tests with make check TESTS=...}" "${top_builddir:?}"
+
+tap_count=0
+tap_failures=0
+scratch=$top_builddir/scratch/$(basename "$(dirname "$0")")-$(basename "$0")
+rm -rf "$scratch"
+mkdir -p "$scratch"
+
+# pass NAME
+pass() {
+    tap_count=$((tap_count + 1))
+    printf 'ok %d - %s\n' "$tap_count" "$1"
+}
+
+# fail NAME
+fail() {
+    tap_count=$((tap_count + 1))
+    tap_failures=$((tap_failures + 1))
+    printf 'not ok %d - %s\n' "$tap_count" "$1"
+}
+
+# skip NAME REASON
+skip() {
+    pass "$1 # SKIP $2"
+}
+
+# Copies standard input into the log as comments.
+comment() {
+    sed 's/^/# /'
+}
+
+# check NAME COMMAND...: passes if COMMAND succeeds, else shows what it printed.
+check() {
+    tap_name=$1
+    shift
+    if "$@" >"$scratch/check.out" 2>&1; then
+        pass "$tap_name"
+    else
+        fail "$tap_name"
+        comment <"$scratch/check.out"
+    fi
+}
+
+# check_equal NAME EXPECTED ACTUAL
+check_equal() {
+    if [ "$2" = "$3" ]; then
+        pass "$1"
+    else
+        fail "$1"
+        printf 'expected: %s\nactual:   %s\n' "$2" "$3" | comment
+    fi
+}
+
+# Prints the plan and ends the script.
+finish() {
+    echo "1..$tap_count"
+    if [ "$tap_failures" -eq 0 ]; then
+        rm -rf "$scratch"
+    fi
+    exit 0
+}
+
+# missing WHAT: ends the script with a skip, or with a failure if
+# TINSEL_REQUIRE_ALL is set, as it is under `./bootstrap check`.
+missing() {
+    if [ -n "${TINSEL_REQUIRE_ALL-}" ]; then
+        fail "$1"
+    else
+        skip "the rest" "$1"
+    fi
+    finish
+}
+
+# need_qemu EMULATOR...: as in need_qemu "$QEMU_STOCK/qemu-arm".
+need_qemu() {
+    for tap_emulator; do
+        [ -x "$tap_emulator" ] ||
+            missing "$tap_emulator is not built: run make qemu"
+    done
+}
+
+# need_program NAME...
+need_program() {
+    for tap_program; do
+        command -v "$tap_program" >/dev/null ||
+            missing "$tap_program is not installed"
+    done
+}
