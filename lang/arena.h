@@ -15,6 +15,9 @@ void arena_free(Arena *arena);
 void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+    G_GNUC_PRINTF(2, 0);
+char *arena_strndup(Arena *arena, const char *text, size_t length);
 
 #define ARENA_NEW(arena, T, count)                                             \
     ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))

@@ -44,11 +44,25 @@ Int int_of(Arena *arena, int64_t value);
 Int int_of_unsigned(Arena *arena, uint64_t value);
 Int int_copy(Arena *arena, mpz_srcptr value);
 Int int_wrap(Arena *arena, Int value, unsigned bits, bool is_signed);
+void int_apply_wrap(mpz_ptr result, Int value, unsigned bits, bool is_signed);
 /* Bits `first` to `first + 63` of the two's complement. */
 uint64_t int_bits(Int value, unsigned first);
+char *int_text(Arena *arena, Int value);
+
+/* False if it does not fit. */
+static inline bool int_to_int64(Int value, int64_t *result)
+{
+    uint64_t magnitude = mpz_getlimbn(value, 0);
+    bool is_negative = mpz_sgn(value) < 0;
+
+    *result = (int64_t)(is_negative ? -magnitude : magnitude);
+    return mpz_size(value) <= 1 && (*result < 0) == is_negative;
+}
 
 Range range_of_type(Arena *arena, unsigned bits, bool is_signed);
 Range range_union(Range a, Range b);
+/* False, with `result` untouched, if they have no value in common. */
+bool range_intersect(Range a, Range b, Range *result);
 bool range_is_constant(Range range);
 bool range_fits(Range range, unsigned bits, bool is_signed);
 /* The width that holds it: signed if it has negative values. At least 1. */
@@ -56,8 +70,17 @@ unsigned range_bits(Range range);
 
 const char *op_name(Op op);
 unsigned op_arity(Op op);
-/* Unary operations ignore `b`. */
+/*
+ * Unary operations ignore `b`. So that folding dead code is safe, a zero
+ * divisor gives 0, and a negative shift count or operand of POPCOUNT or BITLEN
+ * counts as 0. The caller bounds the count of a left shift.
+ */
 Int op_evaluate(Arena *arena, Op op, Int a, Int b);
+/* The same into `result`, which may be an operand. */
+void op_apply(mpz_ptr result, Op op, Int a, Int b);
+/* The same; false if the result does not fit. */
+bool op_apply_int64(int64_t *result, Op op, int64_t a, int64_t b);
+/* Holds every result, save those of a zero divisor. */
 Range op_range(Arena *arena, Op op, Range a, Range b);
 
 #endif
