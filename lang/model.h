@@ -8,6 +8,14 @@
 
 #include "lang/integer.h"
 
+/* The first two are also those of lib/runtime/tinsel.h. */
+enum {
+    MAX_OPERANDS = 12,
+    MAX_PARTS = 4,
+    MAX_FEATURES = 64,
+    MAX_VALUE_BITS = 4096,
+};
+
 typedef struct Source Source;
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
@@ -20,7 +28,8 @@ typedef struct Location {
 
 typedef enum TypeKind {
     TYPE_INT,
-    TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is least significant */
+    TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is least significant
+                */
     TYPE_MASK, /* one bool per lane */
 } TypeKind;
 

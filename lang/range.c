@@ -257,8 +257,8 @@ static Range popcount_range(Arena *arena, Range a)
         return ends;
     }
     /* Between the ends lie PREFIX 0111... and PREFIX 1000... */
-    Int below = op_evaluate(arena, OP_OR, a.lo,
-                            with_constant(arena, OP_SHR, free, 1));
+    Int below =
+        op_evaluate(arena, OP_OR, a.lo, with_constant(arena, OP_SHR, free, 1));
     Range middle = { below, with_constant(arena, OP_ADD, below, 1) };
     return range_union(ends, corners(arena, OP_POPCOUNT, middle, single(a.lo)));
 }

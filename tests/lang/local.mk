@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/lang/test-integer
+TESTS += tests/lang/test-integer
