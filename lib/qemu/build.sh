@@ -1,0 +1,71 @@
+#!/bin/sh
+# Usage: build.sh QEMU-FOLDER TREE TARGETS [CONFIGURE-OPTION]...
+# Builds qemu-TARGET for each of TARGETS in a tree that lay.sh has prepared,
+# and makes QEMU-FOLDER/TREE lead to them.
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+
+folder=$1
+name=$2
+targets=$3
+shift 3
+
+has_recent_meson() {
+    [ -x /usr/bin/meson ] &&
+        /usr/bin/meson --version | grep -Eq '^(1\.([5-9]|[1-9][0-9])|[2-9])'
+}
+
+use_private_meson() {
+    meson=$folder/meson
+    if [ ! -d "$meson/usr" ]; then
+        say "QEMU needs meson 1.5: fetching a private copy from Debian"
+        rm -rf "$meson"
+        use_debian "$meson/download" deb "$debian_suite"
+        (cd "$meson/download" && debian_get download meson)
+        dpkg-deb -x "$meson"/download/meson_*.deb "$meson/download/root"
+        mv "$meson/download/root/usr" "$meson"
+        rm -rf "$meson/download"
+    fi
+    export PYTHONPATH="$meson/usr/lib/python3/dist-packages"
+    export PATH="$meson/usr/bin:$PATH"
+}
+
+# Off a terminal, ninja prints a line per file. Keeps every fiftieth.
+ninja_briefly() {
+    rm -f failed
+    { ninja "$@" || : >failed; } |
+        awk '!/^\[[0-9]+\/[0-9]+\]/ || ++steps % 50 == 0 { print; fflush() }'
+    [ ! -f failed ]
+}
+
+has_recent_meson || use_private_meson
+mkdir -p "$folder/trees/$name/build"
+cd "$folder/trees/$name/build"
+
+set -- --python=/usr/bin/python3 --without-default-features \
+    --target-list=aarch64-linux-user,arm-linux-user,hexagon-linux-user \
+    --enable-hexagon-idef-parser --enable-plugins --disable-docs \
+    --disable-tools --disable-download --disable-werror --disable-debug-info \
+    --disable-install-blobs "$@"
+if [ ! -f options ] || [ "$(cat options)" != "$*" ]; then
+    say "configuring QEMU ($name)"
+    find . -mindepth 1 -delete
+    ../source/configure "$@" >configure.out 2>&1 || {
+        tail -n 20 configure.out >&2
+        die "QEMU's configure failed: see $PWD/configure.out"
+    }
+    printf '%s\n' "$*" >options
+fi
+
+say "building QEMU ($name): $targets"
+set -- ${QEMU_JOBS:+"-j$QEMU_JOBS"}
+for target in $targets; do
+    set -- "$@" "qemu-$target"
+done
+if [ -t 1 ]; then
+    ninja "$@"
+else
+    ninja_briefly "$@"
+fi
+ln -sfn "trees/$name/build" "$folder/$name"
