@@ -14,6 +14,7 @@ EXTRA_DIST =
 
 # Includes are written from the root, as in "lang/model.h".
 AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
+	-DTINSEL_CLANG='"$(CLANG)"' \
 	$(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GMP_CFLAGS)) $(LLVM_CFLAGS)
 AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
 ARFLAGS = cr
@@ -30,6 +31,11 @@ all-local: $(if $(wildcard $(srcdir)/compiler/main.c),tinsel)
 %.c %.h: %.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(BISON) -Wall --header=$*.h -o $*.c $<
+
+clean-local:
+	rm -rf bench lint scratch
+
+distclean-local: distclean-qemu
 
 .DELETE_ON_ERROR:
 

@@ -5,6 +5,11 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) \
 TEST_LOG_DRIVER = $(LOG_DRIVER)
 TEST_LOG_COMPILER = $(SHELL)
 
+# How clang builds a guest program for each emulator.
+guest_flags_hexagon = --target=hexagon-unknown-linux-musl -mv73 -mhvx -mhvx-length=128b
+guest_flags_aarch64 = --target=aarch64-linux-gnu -march=armv8.6-a+crypto
+guest_flags_arm = --target=arm-linux-gnueabihf -march=armv8.6-a -mfpu=crypto-neon-fp-armv8
+
 # Tests find everything through these. QEMU_* name folders.
 AM_TESTS_ENVIRONMENT = export \
 	top_srcdir='$(abs_top_srcdir)' \
@@ -31,4 +36,5 @@ include tests/arm/local.mk
 include tests/bench/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk
+include tests/lint/local.mk
 include tests/qemu/local.mk

@@ -68,5 +68,6 @@ qemu-debug: qemu-source $(call generated_stamps,debug)
 qemu-tinsel: qemu-portable
 	$(AM_V_at)ln -sfn portable '$(qemu_dir)/tinsel'
 
-distclean-local:
-	rm -rf qemu scratch
+.PHONY: distclean-qemu
+distclean-qemu:
+	rm -rf qemu

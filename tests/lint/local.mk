@@ -1,0 +1,49 @@
+# `make lint`. Every C file is either linked into a program of ours, compiled
+# into QEMU, or a guest program, and clang-tidy sees each as its compiler does.
+lint_find = $(shell cd $(srcdir) && find lang compiler lib tests -type f \( $1 \))
+lint_c_files = $(call lint_find,-name '*.[ch]' -o -name '*.c.inc')
+lint_scripts = bootstrap .ci/run $(call lint_find,-name '*.sh' -o -name '*.test')
+lint_host_files = $(filter $(SOURCES),$(filter %.c,$(lint_c_files)))
+lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
+	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))
+lint_inputs = $(srcdir)/.clang-tidy $(addprefix $(srcdir)/,$(filter %.h,$(lint_c_files)))
+
+# A guest's path tells its architecture; one that names none is built for all.
+lint_path_has = $(filter $2,$(subst /, ,$(subst -, ,$(basename $1))))
+lint_guest_targets = $(or $(strip \
+	$(if $(call lint_path_has,$1,hexagon hvx),hexagon, \
+	$(if $(call lint_path_has,$1,aarch64 a64),aarch64, \
+	$(if $(call lint_path_has,$1,a32 t32),arm, \
+	$(if $(call lint_path_has,$1,arm neon),aarch64 arm))))),$(qemu_all_targets))
+
+tidy = $(CLANG_TIDY) --quiet --config-file=$(srcdir)/.clang-tidy \
+	--extra-arg=-fno-caret-diagnostics --extra-arg=-Wall --extra-arg=-Wextra
+
+.PHONY: lint lint-format lint-shell lint-host lint-guest lint-qemu format
+lint: lint-format lint-shell lint-host lint-guest lint-qemu
+
+format:
+	$(AM_V_at)cd $(srcdir) && $(CLANG_FORMAT) -i $(lint_c_files)
+
+lint-format:
+	$(AM_V_at)cd $(srcdir) && $(CLANG_FORMAT) --dry-run --Werror $(lint_c_files)
+
+lint-shell:
+	$(AM_V_at)cd $(srcdir) && shellcheck --source-path=. $(lint_scripts)
+
+lint-host: $(lint_host_files:%=lint/%.host)
+lint/%.host: % $(lint_inputs) | $(BUILT_SOURCES)
+	@echo '  TIDY    ' $*
+	$(AM_V_at)$(tidy) $< -- $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -std=gnu11
+	$(AM_V_at)$(MKDIR_P) $(@D) && touch $@
+
+lint-guest: $(lint_guest_files:%=lint/%.guest)
+lint/%.guest: % $(lint_inputs)
+	@echo '  TIDY    ' $*
+	$(AM_V_at)$(foreach t,$(call lint_guest_targets,$*), \
+		$(tidy) $< -- $(guest_flags_$t) -ffreestanding -I$(srcdir) &&) \
+		$(MKDIR_P) $(@D) && touch $@
+
+lint-qemu: qemu-portable
+	$(AM_V_at)$(SHELL) $(srcdir)/tests/lint/qemu.sh '$(qemu_dir)/trees/portable' \
+		$(tidy)
