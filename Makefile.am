@@ -35,7 +35,8 @@ all-local: $(if $(wildcard $(srcdir)/compiler/main.c),tinsel)
 clean-local:
 	rm -rf bench lint scratch
 
-distclean-local: distclean-qemu
+distclean-local:
+	rm -rf codecs qemu
 
 .DELETE_ON_ERROR:
 

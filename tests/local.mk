@@ -21,6 +21,7 @@ AM_TESTS_ENVIRONMENT = export \
 	QEMU_TINSEL='$(qemu_dir)/tinsel' \
 	QEMU_DEBUG='$(qemu_dir)/debug' \
 	CC='$(CC)' \
+	MAKE='$(MAKE_COMMAND)' \
 	CLANG='$(CLANG)' \
 	LLVM_MC='$(LLVM_MC)' \
 	LLVM_NM='$(LLVM_NM)' \
@@ -38,3 +39,4 @@ include tests/hexagon/local.mk
 include tests/lang/local.mk
 include tests/lint/local.mk
 include tests/qemu/local.mk
+include tests/setup/local.mk

@@ -67,7 +67,3 @@ qemu-debug: qemu-source $(call generated_stamps,debug)
 # With no patches to TCG itself, this tree has the same sources as portable.
 qemu-tinsel: qemu-portable
 	$(AM_V_at)ln -sfn portable '$(qemu_dir)/tinsel'
-
-.PHONY: distclean-qemu
-distclean-qemu:
-	rm -rf qemu

@@ -1,0 +1,83 @@
+#!/bin/sh
+# Usage: bench.sh TREE TARGETS SUITE...
+# Runs each SUITE (sample, forms, kernels or codecs) under stock and under the
+# emulators in the folder TREE. Tables are left in bench/*.tsv.
+set -eu
+. "$top_srcdir/tests/bench/common.sh"
+. "$top_srcdir/tests/bench/codecs.sh"
+
+tree=$1
+targets=$2
+shift 2
+
+# time_program TARGET PROGRAM MICROSECONDS: writes bench/PROGRAM.tsv, and sets
+# $names. It is empty if the filter matches nothing.
+time_program() {
+    names=$(run_guest "$QEMU_STOCK" "$1" "$2" | filter_names)
+    [ -n "$names" ] || return 0
+    matched=yes
+    # shellcheck disable=SC2086 # a list
+    in_rounds "$tree" run_guest "$@" $names >"$bench_build/$2.tsv"
+}
+
+bench_sample() {
+    printf '\n%-28s %-7s %11s %10s\n' kernel QEMU checksum time
+    BENCH_FILTER=half_pixel
+    for target in $targets; do
+        time_program "$target" "kernels-$target" 20000
+        awk -v target="$target" '{
+            printf "%-28s %-7s %11s %7.1f us\n", $1 " on " target, "stock", $4, $2 / 1000
+            printf "%-28s %-7s %11s %7.1f us  %.1f times the speed\n", "", "tinsel",
+                $5, $3 / 1000, $2 / $3
+        }' "$bench_build/kernels-$target.tsv"
+    done
+}
+
+bench_kernels() {
+    for target in $targets; do
+        time_program "$target" "kernels-$target" 5000
+        [ -n "$names" ] || continue
+        set -- title="$target kernels"
+        if [ "$target" = hexagon ]; then
+            time_program hexagon storeless-hexagon 5000
+            set -- "$@" storeless=1 "$bench_build/storeless-hexagon.tsv" storeless=0
+        fi
+        report kernels.awk "$@" "$bench_build/kernels-$target.tsv"
+    done
+}
+
+# time_codec FOLDER JOB: prints a line as guest/main.c does.
+time_codec() {
+    before=$(date +%s%N)
+    printf %s "$2"
+    run_codec "$1" "$2" "$bench_build/codec.out" || return
+    taken=$(($(date +%s%N) - before))
+    echo " $(cksum <"$bench_build/codec.out" | cut -d ' ' -f 1) 1 $taken"
+}
+
+bench_codecs() {
+    case " $targets " in *' aarch64 '*) ;; *) return ;; esac
+    if [ ! -f "$codecs/ready" ]; then
+        printf '\nThe codecs are not timed: make codecs fetches them.\n'
+        return
+    fi
+    # shellcheck disable=SC2086 # a list
+    names=$(printf '%s\n' $codec_jobs | filter_names)
+    [ -n "$names" ] || return 0
+    matched=yes
+    prepare_codecs
+    for job in $names; do
+        in_rounds "$tree" time_codec "$job"
+    done >"$bench_build/codecs.tsv"
+    report kernels.awk title=codecs "$bench_build/codecs.tsv"
+}
+
+matched=
+mkdir -p "$bench_build"
+for suite; do
+    "bench_$suite"
+done
+if [ -z "$matched" ] && [ -n "${BENCH_FILTER-}" ]; then
+    echo "bench: nothing matches BENCH_FILTER=$BENCH_FILTER" >&2
+    exit 1
+fi

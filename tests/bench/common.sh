@@ -1,0 +1,46 @@
+# shellcheck shell=sh
+# Times guest programs under two emulators. doc/performance.md has the method.
+
+export LC_ALL=C
+bench_source=$top_srcdir/tests/bench
+bench_build=$top_builddir/bench
+
+# Copies the lines that match one of the patterns in BENCH_FILTER.
+filter_names() (
+    set -f
+    while read -r name; do
+        for pattern in ${BENCH_FILTER:-*}; do
+            # shellcheck disable=SC2254 # it is a pattern
+            case $name in $pattern) echo "$name" && break ;; esac
+        done
+    done
+)
+
+# in_rounds OURS COMMAND ARGUMENT...: runs COMMAND FOLDER ARGUMENT... by turns
+# for stock and for the folder OURS. It must print lines as guest/main.c does.
+# Prints each name with the nanoseconds of one run under stock and ours, then
+# the two checksums. Fails if they differ or COMMAND fails.
+in_rounds() (
+    ours=$1 command=$2
+    shift 2
+    for _ in $(seq "${BENCH_ROUNDS:-3}"); do
+        echo stock
+        "$command" "$QEMU_STOCK" "$@" || printf '\nfailed\n'
+        echo ours
+        "$command" "$ours" "$@" || printf '\nfailed\n'
+    done | awk -f "$bench_source/compare.awk"
+)
+
+# run_guest FOLDER TARGET PROGRAM [ARGUMENT]...
+run_guest() (
+    emulator=$1/qemu-$2 program=$bench_build/$3
+    shift 3
+    "$emulator" "$program" "$@"
+)
+
+# report AWK-FILE ARGUMENT...
+report() (
+    program=$1
+    shift
+    awk -F '\t' -f "$bench_source/ratios.awk" -f "$bench_source/$program" "$@"
+)

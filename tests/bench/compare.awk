@@ -1,0 +1,37 @@
+# Joins the lines that guest/main.c printed over several rounds, each led by a
+# line "stock" or "ours", and keeps the best times.
+
+function complain(message) {
+    print "bench: " message > "/dev/stderr"
+    status = 1
+}
+
+$0 == "stock" || $0 == "ours" { side = $0; next }
+$0 == "failed" { complain(side " did not finish; it last began " last); next }
+NF > 0 { last = $1 }
+
+NF == 4 {
+    if (!($1 in checksum)) {
+        names[++count] = $1
+        checksum[$1] = $2
+    } else if (checksum[$1] != $2) {
+        differs[$1] = 1
+    }
+    result[$1, side] = $2
+    if (!(($1, side) in best) || $4 / $3 < best[$1, side]) {
+        best[$1, side] = $4 / $3
+    }
+}
+
+END {
+    for (i = 1; i <= count; i++) {
+        name = names[i]
+        if (name in differs) {
+            complain("the outputs of " name " differ")
+        } else if ((name, "stock") in best && (name, "ours") in best) {
+            printf "%s\t%.3f\t%.3f\t%s\t%s\n", name, best[name, "stock"],
+                best[name, "ours"], result[name, "stock"], result[name, "ours"]
+        }
+    }
+    exit status
+}

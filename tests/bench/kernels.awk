@@ -1,0 +1,33 @@
+# Reports a table from compare.awk. For HVX, the table of the same kernels
+# without their stores comes first, under storeless=1.
+
+storeless { bare_stock[$1] = $2; bare_ours[$1] = $3; has_bare = 1; next }
+
+FNR == 1 {
+    printf "\n%-22s %10s %10s %8s", title, "stock us", "ours us", "ratio"
+    print has_bare ? "   stores' share  stores alone  no stores" : ""
+}
+
+{
+    add("ratio", $2 / $3)
+    printf "%-22s %10.2f %10.2f %7.2fx", $1, $2 / 1000, $3 / 1000, $2 / $3
+    if (has_bare) {
+        alone = $2 / bare_stock[$1]
+        add("alone", alone)
+        add("rest", bare_stock[$1] / bare_ours[$1])
+        print_stores(alone, bare_stock[$1] / bare_ours[$1])
+    }
+    print ""
+}
+
+function print_stores(alone, rest) {
+    printf " %14.0f%% %12.2fx %9.2fx", 100 - 100 / alone, alone, rest
+}
+
+END {
+    printf "%-44s %7.2fx", "geometric mean", mean("ratio")
+    if (has_bare) {
+        print_stores(mean("alone"), mean("rest"))
+    }
+    print ""
+}

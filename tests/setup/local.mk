@@ -1,0 +1,1 @@
+TESTS += tests/setup/qemu-trees.test
