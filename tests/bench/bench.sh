@@ -37,7 +37,7 @@ bench_kernels() {
     for target in $targets; do
         time_program "$target" "kernels-$target" 5000
         [ -n "$names" ] || continue
-        set -- title="$target kernels"
+        set -- title="$target kernels" unit=us
         if [ "$target" = hexagon ]; then
             time_program hexagon storeless-hexagon 5000
             set -- "$@" storeless=1 "$bench_build/storeless-hexagon.tsv" storeless=0
@@ -50,7 +50,8 @@ bench_kernels() {
 time_codec() {
     before=$(date +%s%N)
     printf %s "$2"
-    run_codec "$1" "$2" "$bench_build/codec.out" || return
+    run_codec "$1" "$2" "$bench_build/codec.out" 2>"$bench_build/codec.log" ||
+        return
     taken=$(($(date +%s%N) - before))
     echo " $(cksum <"$bench_build/codec.out" | cut -d ' ' -f 1) 1 $taken"
 }
@@ -69,7 +70,7 @@ bench_codecs() {
     for job in $names; do
         in_rounds "$tree" time_codec "$job"
     done >"$bench_build/codecs.tsv"
-    report kernels.awk title=codecs "$bench_build/codecs.tsv"
+    report kernels.awk title=codecs unit=ms "$bench_build/codecs.tsv"
 }
 
 matched=

@@ -1,16 +1,17 @@
-# Reports a table from compare.awk. For HVX, the table of the same kernels
-# without their stores comes first, under storeless=1.
+# Reports a table from compare.awk under `title`, in `unit` (us or ms). For HVX,
+# the table of the kernels without their stores comes first, under storeless=1.
 
 storeless { bare_stock[$1] = $2; bare_ours[$1] = $3; has_bare = 1; next }
 
 FNR == 1 {
-    printf "\n%-22s %10s %10s %8s", title, "stock us", "ours us", "ratio"
+    scale = unit == "ms" ? 1e6 : 1e3
+    printf "\n%-22s %10s %10s %8s", title, "stock " unit, "ours " unit, "ratio"
     print has_bare ? "   stores' share  stores alone  no stores" : ""
 }
 
 {
     add("ratio", $2 / $3)
-    printf "%-22s %10.2f %10.2f %7.2fx", $1, $2 / 1000, $3 / 1000, $2 / $3
+    printf "%-22s %10.2f %10.2f %7.2fx", $1, $2 / scale, $3 / scale, $2 / $3
     if (has_bare) {
         alone = $2 / bare_stock[$1]
         add("alone", alone)

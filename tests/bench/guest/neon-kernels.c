@@ -6,7 +6,8 @@ KERNEL(premultiply_rgba)
     for (int i = 0; i < 4 * PIXELS; i += 4) {
         uint8_t alpha = first.u8[i + 3];
         for (int colour = i; colour < i + 3; colour++) {
-            output.u8[colour] = (uint8_t)((first.u8[colour] * alpha + 128) >> 8);
+            output.u8[colour] =
+                (uint8_t)((first.u8[colour] * alpha + 128) >> 8);
         }
         output.u8[i + 3] = alpha;
     }
