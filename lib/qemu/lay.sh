@@ -47,15 +47,26 @@ add_patches() {
     done
 }
 
+# add_glue NAME: lays lib/frontends/NAME once, after the folders it `needs`.
+add_glue() (
+    folder=$lib/frontends/$1
+    [ ! -d "$overlay/tinsel/$1" ] || return 0
+    if [ -f "$folder/needs" ]; then
+        while read -r needed; do
+            add_glue "$needed"
+        done <"$folder/needs"
+    fi
+    add_files "$1" "$folder"/glue*
+    add_patches "$folder"
+)
+
 # add_frontend FRONTEND:ISA:GENERATED-FOLDER
 add_frontend() {
-    frontend=${1%%:*}
     rest=${1#*:}
     isa=${rest%%:*}
-    add_files "$frontend" "$lib/frontends/$frontend"/glue*
     add_files "$isa" "${rest#*:}"/*
     echo "$isa" >>"$overlay/tinsel/isas"
-    add_patches "$lib/frontends/$frontend"
+    add_glue "${1%%:*}"
 }
 
 rm -rf "$overlay"
