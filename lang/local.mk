@@ -5,3 +5,7 @@ liblang_a_SOURCES += lang/integer.h
 liblang_a_SOURCES += lang/model.h
 liblang_a_SOURCES += lang/range.c
 liblang_a_SOURCES += lang/interpret.h
+liblang_a_SOURCES += lang/float-evaluate.c
+liblang_a_SOURCES += lang/float-number.c
+liblang_a_SOURCES += lang/float-evaluate.h
+liblang_a_SOURCES += lang/float-number.h

@@ -1,0 +1,383 @@
+/* Every floating-point built-in, lane by lane, on QEMU's softfloat. */
+#include "qemu/osdep.h"
+#include "tinsel/float-call.h"
+#include "fpu/softfloat-parts.h"
+
+/* A larger scale overflows or underflows every format alike. */
+#define SCALE_LIMIT 0x10000
+
+/* The least product of two 8-bit values is a multiple of 2 to this power. */
+#define DOT_UNIT_EXPONENT (-38)
+
+/* Calls the softfloat function of an arithmetic format. */
+#define BY_FORMAT(format, name, ...)                                           \
+    ((format) == FORMAT_SINGLE   ? float32_##name(__VA_ARGS__)                 \
+     : (format) == FORMAT_DOUBLE ? float64_##name(__VA_ARGS__)                 \
+     : (format) == FORMAT_HALF   ? float16_##name(__VA_ARGS__)                 \
+                                 : bfloat16_##name(__VA_ARGS__))
+
+typedef struct Call {
+    FloatDescriptor descriptor;
+    const char *arguments[4];
+    float_status status; /* the environment's, under the call's options */
+} Call;
+
+static uint64_t argument(const Call *call, int index, unsigned bits, int lane)
+{
+    return ldn_he_p(call->arguments[index] + lane * bits / 8, bits / 8);
+}
+
+static uint64_t source(const Call *call, int index, int lane)
+{
+    return argument(call, index, format_bits(call->descriptor.source), lane);
+}
+
+static int scale_of(const Call *call, int index, int lane)
+{
+    unsigned bits = format_bits(call->descriptor.result);
+    int64_t scale;
+
+    if (!(call->descriptor.options & OPTION_SCALED)) {
+        return 0;
+    }
+    scale = sextract64(argument(call, index, bits, lane), 0, bits);
+    return MIN(MAX(scale, -SCALE_LIMIT), SCALE_LIMIT);
+}
+
+static FloatParts64 unpack_integer(FloatFormat format, uint64_t x)
+{
+    bool is_negative =
+        format_is_signed_integer(format) && (x & format_sign(format));
+    uint64_t magnitude = is_negative ? 2 * format_sign(format) - x : x;
+    int zeros = clz64(magnitude);
+
+    if (magnitude == 0) {
+        return (FloatParts64){ .cls = float_class_zero };
+    }
+    return (FloatParts64){ .cls = float_class_normal,
+                           .sign = is_negative,
+                           .exp = 63 - zeros,
+                           .frac = magnitude << zeros };
+}
+
+static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
+{
+    if (format_is_integer(format)) {
+        return unpack_integer(format, x);
+    }
+    return format == FORMAT_E5M2   ? float8_e5m2_unpack_canonical(x, s)
+           : format == FORMAT_E4M3 ? float8_e4m3_unpack_canonical(x, s)
+                                   : BY_FORMAT(format, unpack_canonical, x, s);
+}
+
+static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
+{
+    bool saturate = get_float_rounding_mode(s) == float_round_nearest_even_max;
+
+    switch (format) {
+    case FORMAT_E5M2:
+        return float8_e5m2_round_pack_canonical(&p, s, saturate);
+    case FORMAT_E4M3:
+        return float8_e4m3_round_pack_canonical(&p, s, saturate);
+    default:
+        return BY_FORMAT(format, round_pack_canonical, &p, s);
+    }
+}
+
+static bool is_finite_nonzero(FloatParts64 p)
+{
+    return float_cmask(p.cls) & float_cmask_anynorm;
+}
+
+static uint64_t to_integer(FloatFormat format, FloatParts64 p, int scale,
+                           float_status *s)
+{
+    uint64_t top = format_sign(format);
+    uint64_t limit = format_is_signed_integer(format) ? top - !p.sign
+                     : p.sign                         ? 0
+                                                      : 2 * top - 1;
+    float_status rounding = *s;
+    uint64_t magnitude = 0;
+
+    if (float_cmask(p.cls) & float_cmask_anynan) {
+        float_raise(float_flag_invalid, s);
+        return 0;
+    }
+    p = parts64_round_to_int(&p, get_float_rounding_mode(s), scale, &rounding,
+                             &float64_params);
+    if (is_finite_nonzero(p) && p.exp < 64) {
+        magnitude = p.frac >> (63 - p.exp);
+    }
+    if (p.cls != float_class_zero && (magnitude == 0 || magnitude > limit)) {
+        float_raise(float_flag_invalid, s);
+        magnitude = limit;
+    } else {
+        *s = rounding;
+    }
+    return p.sign ? -magnitude : magnitude;
+}
+
+static uint64_t convert(FloatFormat to, FloatFormat from, uint64_t x, int scale,
+                        float_status *s)
+{
+    FloatParts64 p;
+
+    if (from == FORMAT_FINITE_HALF) {
+        return to == FORMAT_SINGLE ? float16_to_float32(x, false, s)
+                                   : float16_to_float64(x, false, s);
+    }
+    if (to == FORMAT_FINITE_HALF) {
+        return from == FORMAT_SINGLE ? float32_to_float16(x, false, s)
+                                     : float64_to_float16(x, false, s);
+    }
+    p = unpack(from, x, s);
+    if (format_is_integer(to)) {
+        return to_integer(to, p, scale, s);
+    }
+    return pack(to, parts64_scalbn(&p, scale, s), s);
+}
+
+/* Turns an infinite factor into a zero if the other one counts as zero. */
+static uint64_t factor(Call *call, int index, int lane)
+{
+    FloatFormat format = call->descriptor.source;
+    uint64_t x = source(call, index, lane);
+    uint64_t sign = format_sign(format);
+
+    if ((call->descriptor.options & OPTION_ZERO_WINS) &&
+        (x & ~sign) == format_exponent_mask(format) &&
+        unpack(format, source(call, !index, lane), &call->status).cls ==
+            float_class_zero) {
+        return x & sign;
+    }
+    return x;
+}
+
+static uint64_t fused_multiply_add(Call *call, int lane)
+{
+    FloatFormat format = call->descriptor.source;
+    float_status *s = &call->status;
+    uint64_t a = factor(call, 0, lane);
+    uint64_t b = factor(call, 1, lane);
+    uint64_t c = source(call, 2, lane);
+    int scale = scale_of(call, 3, lane);
+    FloatParts64 pa, pb, pc;
+
+    if (scale == 0) {
+        return BY_FORMAT(format, muladd, a, b, c, 0, s);
+    }
+    pa = unpack(format, a, s);
+    pb = unpack(format, b, s);
+    pc = unpack(format, c, s);
+    pc = parts64_muladd(&pa, &pb, &pc, 0, s);
+    return pack(format, parts64_scalbn(&pc, scale, s), s);
+}
+
+/* The first product is exact, since the format has at most 32 bits. */
+static uint64_t dot2(Call *call, int lane)
+{
+    FloatFormat format = call->descriptor.source;
+    float_status *s = &call->status;
+    FloatParts64 p[4];
+    FloatParts64 first;
+
+    for (int i = 0; i < 4; i++) {
+        p[i] = unpack(format, source(call, i, lane), s);
+    }
+    first = parts64_mul(&p[0], &p[1], s);
+    return pack(format, parts64_muladd(&p[2], &p[3], &first, 0, s), s);
+}
+
+/* Adds `sum` units, scaled, to a finite addend, keeping a sticky bit. */
+static FloatParts64 add_units(Int128 sum, int scale, FloatParts64 addend,
+                              float_status *s)
+{
+    Int128 magnitude = int128_nonneg(sum) ? sum : int128_neg(sum);
+    int zeros = clz128(magnitude);
+    Int128 fraction = int128_lshift(magnitude, zeros);
+    FloatParts128 a = { .cls = float_class_normal,
+                        .sign = !int128_nonneg(sum),
+                        .exp = 127 - zeros + DOT_UNIT_EXPONENT + scale,
+                        .frac_hi = int128_gethi(fraction),
+                        .frac_lo = int128_getlo(fraction) };
+    FloatParts128 b = { .cls = addend.cls,
+                        .sign = addend.sign,
+                        .exp = addend.exp,
+                        .frac_hi = addend.frac };
+
+    a = parts128_addsub(&a, &b, s, false);
+    return (FloatParts64){ .cls = a.cls,
+                           .sign = a.sign,
+                           .exp = a.exp,
+                           .frac = a.frac_hi | (a.frac_lo != 0) };
+}
+
+/*
+ * Finite products of 8-bit values add up exactly in fixed point. The others are
+ * zeros, infinities and NaNs, whose sum needs no rounding either.
+ */
+static uint64_t dot(Call *call, int lane)
+{
+    const FloatDescriptor *d = &call->descriptor;
+    float_status *s = &call->status;
+    unsigned bits = 8U << d->log2_terms;
+    uint64_t left = argument(call, 0, bits, lane);
+    uint64_t right = argument(call, 1, bits, lane);
+    FloatParts64 total =
+        unpack(d->result, argument(call, 2, format_bits(d->result), lane), s);
+    Int128 sum = int128_zero();
+    bool has_finite_term = false;
+
+    for (unsigned i = 0; i < bits; i += 8) {
+        FloatParts64 a = unpack(d->source, (uint8_t)(left >> i), s);
+        FloatParts64 b = unpack(d->second_source, (uint8_t)(right >> i), s);
+
+        if (is_finite_nonzero(a) && is_finite_nonzero(b)) {
+            /* Each significand is its top four bits, over 8. */
+            Int128 term =
+                int128_lshift(int128_make64((a.frac >> 60) * (b.frac >> 60)),
+                              a.exp + b.exp - 6 - DOT_UNIT_EXPONENT);
+
+            sum = (a.sign == b.sign ? int128_add : int128_sub)(sum, term);
+            has_finite_term = true;
+        } else {
+            total = parts64_muladd(&a, &b, &total, 0, s);
+        }
+    }
+    if (int128_nz(sum)) {
+        total = add_units(sum, scale_of(call, 3, lane), total, s);
+    } else if (has_finite_term) {
+        FloatParts64 cancelled = {
+            .cls = float_class_zero,
+            .sign = get_float_rounding_mode(s) == float_round_down,
+        };
+
+        total = parts64_addsub(&total, &cancelled, s, false);
+    }
+    return pack(d->result, total, s);
+}
+
+static void raise_events(unsigned events, float_status *s)
+{
+    static const FloatExceptionFlags flags[] = {
+        float_flag_invalid,
+        float_flag_divbyzero,
+        float_flag_overflow,
+        float_flag_underflow,
+        float_flag_inexact,
+        float_flag_input_denormal_flushed,
+        float_flag_output_denormal_flushed,
+        float_flag_input_denormal_used,
+    };
+
+    for (; events; events &= events - 1) {
+        float_raise(flags[ctz32(events)], s);
+    }
+}
+
+static uint64_t binary(FloatOp op, FloatFormat f, uint64_t a, uint64_t b,
+                       float_status *s)
+{
+    switch (op) {
+    case FLOAT_ADD:
+        return BY_FORMAT(f, add, a, b, s);
+    case FLOAT_SUBTRACT:
+        return BY_FORMAT(f, sub, a, b, s);
+    case FLOAT_MULTIPLY:
+        return BY_FORMAT(f, mul, a, b, s);
+    case FLOAT_DIVIDE:
+        return BY_FORMAT(f, div, a, b, s);
+    case FLOAT_MIN:
+        return BY_FORMAT(f, min, a, b, s);
+    case FLOAT_MAX:
+        return BY_FORMAT(f, max, a, b, s);
+    case FLOAT_MIN_NUMBER:
+        return BY_FORMAT(f, minnum, a, b, s);
+    case FLOAT_MAX_NUMBER:
+        return BY_FORMAT(f, maxnum, a, b, s);
+    case FLOAT_EQUAL:
+        return BY_FORMAT(f, eq_quiet, a, b, s) ? UINT64_MAX : 0;
+    case FLOAT_LESS:
+        return BY_FORMAT(f, lt, a, b, s) ? UINT64_MAX : 0;
+    case FLOAT_LESS_EQUAL:
+        return BY_FORMAT(f, le, a, b, s) ? UINT64_MAX : 0;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+static uint64_t compute(Call *call, int lane)
+{
+    FloatOp op = call->descriptor.op;
+    FloatFormat f = call->descriptor.source;
+    float_status *s = &call->status;
+
+    switch (op) {
+    case FLOAT_FMA:
+        return fused_multiply_add(call, lane);
+    case FLOAT_SQRT:
+        return BY_FORMAT(f, sqrt, source(call, 0, lane), s);
+    case FLOAT_CONVERT:
+        return convert(call->descriptor.result, f, source(call, 0, lane),
+                       scale_of(call, 1, lane), s);
+    case FLOAT_ROUND:
+        return BY_FORMAT(f, round_to_int, source(call, 0, lane), s);
+    case FLOAT_INPUT:
+        return BY_FORMAT(f, squash_input_denormal, source(call, 0, lane), s);
+    case FLOAT_DOT2:
+        return dot2(call, lane);
+    case FLOAT_DOT:
+        return dot(call, lane);
+    case FLOAT_RAISE:
+        raise_events(source(call, 0, lane), s);
+        return 0;
+    case FLOAT_MULTIPLY:
+        return binary(op, f, factor(call, 0, lane), factor(call, 1, lane), s);
+    default:
+        return binary(op, f, source(call, 0, lane), source(call, 1, lane), s);
+    }
+}
+
+static void apply_options(const FloatDescriptor *d, float_status *s)
+{
+    set_float_rounding_mode(rounding_in_force(d->rounding, s), s);
+    if (d->options & (OPTION_KEEP_INPUTS | OPTION_FLUSH_INPUTS)) {
+        set_flush_inputs_to_zero(d->options & OPTION_FLUSH_INPUTS, s);
+    }
+    if (d->options & (OPTION_KEEP_OUTPUTS | OPTION_FLUSH_OUTPUTS)) {
+        set_flush_to_zero(d->options & OPTION_FLUSH_OUTPUTS, s);
+    }
+    if (d->options & OPTION_DEFAULT_NAN) {
+        set_default_nan_mode(true, s);
+    }
+}
+
+static FloatExceptionFlags suppressed_flags(unsigned options)
+{
+    return (options & OPTION_NO_EVENTS ? UINT16_MAX : 0) |
+           (options & OPTION_NO_INEXACT ? float_flag_inexact : 0) |
+           (options & OPTION_KEEP_INPUTS ? float_flag_input_denormal_used : 0);
+}
+
+void QEMU_FLATTEN tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes)
+{
+    float_status *status = at_first(state, places);
+    char *result = at_second(state, places);
+    Call call = {
+        .descriptor = descriptor_unpack(shape),
+        .arguments = { at_first(state, ab), at_second(state, ab),
+                       at_first(state, cd), at_second(state, cd) },
+        .status = *status,
+    };
+    unsigned bytes = format_bits(call.descriptor.result) / 8;
+
+    apply_options(&call.descriptor, &call.status);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = ctz64(lanes);
+
+        stn_he_p(result + lane * bytes, bytes, compute(&call, lane));
+    }
+    float_raise(get_float_exception_flags(&call.status) &
+                    ~suppressed_flags(call.descriptor.options),
+                status);
+}
