@@ -11,7 +11,7 @@ enum {
 struct Arena {
     GPtrArray *chunks;
     char *next;
-    size_t left, chunk_size;
+    size_t left, chunk_size, size;
 };
 
 Arena *arena_new(void)
@@ -31,11 +31,17 @@ void arena_free(Arena *arena)
     }
 }
 
+size_t arena_size(const Arena *arena)
+{
+    return arena->size;
+}
+
 static char *add_chunk(Arena *arena, size_t size)
 {
     char *chunk = g_malloc0(size);
 
     g_ptr_array_add(arena->chunks, chunk);
+    arena->size += size;
     return chunk;
 }
 

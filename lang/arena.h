@@ -10,6 +10,8 @@ typedef struct Arena Arena;
 
 Arena *arena_new(void);
 void arena_free(Arena *arena);
+/* The bytes it has taken from the system. */
+size_t arena_size(const Arena *arena);
 
 /* Zeroed memory, aligned for any type. */
 void *arena_alloc(Arena *arena, size_t size);

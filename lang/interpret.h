@@ -12,6 +12,19 @@ typedef struct Instruction {
 
 /* The field that `word` gives an operand. */
 int64_t operand_field(const Operand *operand, uint64_t word);
+/* Puts a field into `word`; false if the encoding cannot hold it. */
+bool operand_encode(const Operand *operand, int64_t field, uint64_t *word);
+
+static inline int64_t instruction_field(const Instruction *instruction,
+                                        const Operand *operand)
+{
+    return operand->is_implicit ? operand->bias
+                                : instruction->field[operand->index];
+}
+
+/* Whether or not `word` is of that form. */
+void instruction_read_fields(Instruction *instruction, const Form *form,
+                             uint64_t word);
 /* Reads the fields of `word` as `form`; false if it is not of that form. */
 bool instruction_decode_as(Instruction *instruction, const Form *form,
                            uint64_t word);
@@ -25,6 +38,10 @@ bool instruction_decode(Instruction *instruction, const Isa *isa,
 bool instruction_encode(const Instruction *instruction, uint64_t *word);
 /* The low 64 bits of an expression of fields alone. */
 int64_t instruction_evaluate(const Instruction *instruction, const Expr *expr);
+void instruction_evaluate_exactly(const Instruction *instruction,
+                                  const Expr *expr, mpz_ptr result);
+/* Appends one piece, given its value or its register's number. */
+void syntax_piece_print(const SyntaxPiece *piece, Int value, GString *text);
 /* Appends its assembly. */
 void instruction_print(const Instruction *instruction, GString *text);
 

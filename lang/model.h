@@ -17,6 +17,7 @@ enum {
 };
 
 typedef struct Source Source;
+typedef struct Decision Decision;
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
 typedef struct Environment Environment;
@@ -28,8 +29,7 @@ typedef struct Location {
 
 typedef enum TypeKind {
     TYPE_INT,
-    TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is least significant
-                */
+    TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is the lowest */
     TYPE_MASK, /* one bool per lane */
 } TypeKind;
 
@@ -144,6 +144,7 @@ typedef struct Local {
     const char *name;
     unsigned index; /* in its form */
     Range range;
+    bool is_narrow; /* its range fits int64_t */
 } Local;
 
 #define FLOAT_MAX_ARGUMENTS 4
@@ -176,8 +177,20 @@ typedef enum ExprKind {
     EXPR_FLOAT,  /* call */
 } ExprKind;
 
+/* What an expression's value may depend on. A constant has none. */
+typedef enum Dependence {
+    DEPENDS_ON_FIELD = 1,
+    DEPENDS_ON_MODE = 2,
+    DEPENDS_ON_RUN = 4,     /* a local, a register, pc or memory */
+    DEPENDS_ON_WRITES = 8,  /* a place that may be assigned again */
+    DEPENDS_ON_EFFECT = 16, /* it holds statements or a float call */
+} Dependence;
+
 struct Expr {
     ExprKind kind;
+    uint8_t depends; /* of Dependence */
+    bool is_narrow;  /* its range fits int64_t */
+    uint16_t size;   /* in nodes */
     Location at;
     Range range; /* holds whenever control reaches it */
     Op op;
@@ -192,6 +205,17 @@ struct Expr {
         const FloatCall *call;
     };
 };
+
+static inline Expr expr_constant(Location at, Int value)
+{
+    int64_t narrow;
+
+    return (Expr){ .kind = EXPR_CONSTANT,
+                   .is_narrow = int_to_int64(value, &narrow),
+                   .size = 1,
+                   .at = at,
+                   .range = { value, value } };
+}
 
 typedef enum StmtKind {
     STMT_LET,      /* local = value */
@@ -287,6 +311,7 @@ typedef struct Isa {
     Symbols modes, features, checks, exceptions, environments;
     const Form *const *forms;
     unsigned form_count;
+    const Decision *decoder;
     const Source *const *sources;
     unsigned source_count;
 } Isa;

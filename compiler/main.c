@@ -1,0 +1,164 @@
+/* The `tinsel` command: finds the subcommand and parses its options. */
+#include "compiler/command.h"
+
+#include "lang/source.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct Command {
+    const char *name, *arguments, *summary;
+    int (*run)(int argc, char **argv);
+} Command;
+
+static const Command commands[] = {
+    { "check", "FILE", "Report the errors in a description", command_check },
+};
+
+static const Command *current;
+
+G_GNUC_PRINTF(1, 0)
+static void complain(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+
+    fprintf(stderr, "tinsel: %s\n", message);
+}
+
+int command_bad_usage(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
+    return EXIT_BAD_USAGE;
+}
+
+int command_bad_input(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    return EXIT_BAD_INPUT;
+}
+
+static int parse_options(int *argc, char ***argv, const GOptionEntry *options)
+{
+    g_autoptr(GOptionContext) context =
+        g_option_context_new(current->arguments);
+    g_autoptr(GError) error = NULL;
+
+    g_option_context_set_summary(context, current->summary);
+    if (options) {
+        g_option_context_add_main_entries(context, options, NULL);
+    }
+    return g_option_context_parse(context, argc, argv, &error)
+               ? EXIT_SUCCESS
+               : command_bad_usage("%s", error->message);
+}
+
+void command_parse(int *argc, char ***argv, const GOptionEntry *options,
+                   int least, int most)
+{
+    if (parse_options(argc, argv, options) != EXIT_SUCCESS) {
+        exit(EXIT_BAD_USAGE);
+    }
+    /* GLib keeps the `--` before an argument that starts with a dash. */
+    if (*argc > 1 && g_str_equal((*argv)[1], "--")) {
+        (*argv)[1] = (*argv)[0];
+        ++*argv;
+        --*argc;
+    }
+    if (*argc - 1 < least || *argc - 1 > most) {
+        exit(command_bad_usage("usage: %s %s", g_get_prgname(),
+                               current->arguments));
+    }
+}
+
+const char *command_library(void)
+{
+    const char *chosen = g_getenv("TINSEL_LIB");
+
+    return chosen && *chosen ? chosen : TINSEL_LIBDIR;
+}
+
+Isa *command_load(const char *path)
+{
+    g_autofree char *prelude =
+        g_build_filename(command_library(), "prelude.isa", NULL);
+
+    return isa_load(path, prelude);
+}
+
+const Form *command_find_form(const Isa *isa, const char *name)
+{
+    Suggestion suggestion = { .wanted = name };
+
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        if (g_str_equal(isa->forms[i]->name, name)) {
+            return isa->forms[i];
+        }
+    }
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        suggestion_offer(&suggestion, isa->forms[i]->name);
+    }
+    g_autoptr(Arena) arena = arena_new();
+    command_bad_input("%s has no instruction '%s'%s", isa->name, name,
+                      suggestion_text(&suggestion, arena));
+    return NULL;
+}
+
+static void print_help(void)
+{
+    puts("Usage: tinsel COMMAND [OPTION...] ARGUMENT...\n\n"
+         "Compiles instruction set descriptions for QEMU.\n\nCommands:");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        printf("  %-9s%s\n", commands[i].name, commands[i].summary);
+    }
+    puts("\nOptions:\n  --help     Show this, or after a command its own help\n"
+         "  --version  Show the version");
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        return command_bad_usage("a command is missing");
+    }
+    if (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h")) {
+        print_help();
+        return EXIT_SUCCESS;
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        puts("tinsel " PACKAGE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    g_autoptr(Arena) arena = arena_new();
+    Suggestion suggestion = { .wanted = argv[1] };
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(argv[1], commands[i].name)) {
+            current = &commands[i];
+            g_set_prgname(arena_printf(arena, "tinsel %s", current->name));
+            return current->run(argc - 1, argv + 1);
+        }
+        suggestion_offer(&suggestion, commands[i].name);
+    }
+    return command_bad_usage("'%s' is not a command%s", argv[1],
+                             suggestion_text(&suggestion, arena));
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    g_set_prgname("tinsel");
+
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        return command_bad_input("cannot write the output");
+    }
+    return status;
+}

@@ -1,0 +1,289 @@
+/* Declarations. Each is checked when first needed, so order does not matter. */
+#include "lang/checker.h"
+
+#include <string.h>
+
+enum {
+    MAX_FILES = 256,
+    MAX_MODE_BITS = 4,
+};
+
+static Symbol *new_symbol(Checker *c, const Global *global)
+{
+    const Node *node = global->node;
+    Symbol symbol = { .name = node->name->text,
+                      .prose = node->text,
+                      .at = node->at,
+                      .index = global->index };
+
+    return arena_copy(c->arena, &symbol, sizeof(symbol));
+}
+
+static Value check_mode(Checker *c, const Global *global)
+{
+    const Node *node = global->node;
+    Symbol *mode = new_symbol(c, global);
+
+    mode->type = as_int_type(c, node->a->at, evaluate(c, node->a));
+    if (mode->type->bits > MAX_MODE_BITS) {
+        fail(c, node->a->at, "a mode has at most %d bits", MAX_MODE_BITS);
+    }
+    return value_int(term_new(c, (Expr){ .kind = EXPR_MODE,
+                                         .at = node->at,
+                                         .range = type_range(c, mode->type),
+                                         .mode = mode }),
+                     mode->type);
+}
+
+static Value check_field(Checker *c, const Node *node)
+{
+    const Type *type = as_int_type(c, node->a->at, evaluate(c, node->a));
+    Value value = evaluate(c, node->b);
+    Int number = as_constant(c, node->b->at, value);
+
+    if (!range_fits((Range){ number, number }, type->bits, type->is_signed)) {
+        fail(c, node->b->at, "this does not fit %s", type->name);
+    }
+    return (Value){ .kind = VALUE_FIELD, .type = type, .expr = value.expr };
+}
+
+static Value check_function(Checker *c, const Node *node)
+{
+    if (node_count(node->a) > MAX_ARGUMENTS) {
+        fail(c, node->at, "a function has at most %d parameters",
+             MAX_ARGUMENTS);
+    }
+    for (const Node *p = node->a; p; p = p->next) {
+        for (const Node *q = p->next; q; q = q->next) {
+            if (p->name == q->name && strcmp(p->name->text, "_") != 0) {
+                fail(c, q->at, "there are two parameters named '%s'",
+                     q->name->text);
+            }
+        }
+    }
+    return (Value){ .kind = VALUE_FUNCTION, .function = node };
+}
+
+static Value check_declaration(Checker *c, const Global *global)
+{
+    const Node *node = global->node;
+
+    switch (node->kind) {
+    case NODE_TYPE: {
+        Type *type =
+            arena_copy(c->arena, evaluate_type(c, node->a), sizeof(Type));
+
+        type->name = node->name->text;
+        return value_type(type);
+    }
+    case NODE_CONST:
+        return snapshot(c, node->a->at, evaluate(c, node->a), node->name->text);
+    case NODE_FUNCTION:
+        return check_function(c, node);
+    case NODE_REGISTER:
+        return check_register_file(c, node, global->index);
+    case NODE_MODE:
+        return check_mode(c, global);
+    case NODE_FIELD:
+        return check_field(c, node);
+    default:
+        return (Value){ .kind = node->kind == NODE_FEATURE ? VALUE_FEATURE
+                                : node->kind == NODE_CHECK ? VALUE_CHECK
+                                                           : VALUE_EXCEPTION,
+                        .symbol = new_symbol(c, global) };
+    }
+}
+
+static void define_global(Checker *c, void *data)
+{
+    Global *global = data;
+
+    global->value = check_declaration(c, global);
+}
+
+Value global_value(Checker *c, Location at, Global *global)
+{
+    if (global->is_done) {
+        return global->value;
+    }
+    if (global->is_started) {
+        fail(c, at, "'%s' is defined in terms of itself",
+             global->node->name->text);
+    }
+    const Context user = c->now;
+
+    c->now = (Context){ .depth = user.depth, .recovery = user.recovery };
+    global->is_started = true;
+    global->value.kind = VALUE_BROKEN;
+    attempt(c, define_global, global);
+    global->is_done = true;
+    c->now = user;
+    return global->value;
+}
+
+static Global **global_slot(const Node *node)
+{
+    return node->at.source->is_prelude ? &node->name->standard
+                                       : &node->name->declared;
+}
+
+static void check_property(Checker *c, void *data)
+{
+    static const char *const names[] = { "address", "frontend",
+                                         "whole_stores" };
+    const Node *node = data;
+    const char *name = node->name->text;
+    Suggestion suggestion = { .wanted = name };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        suggestion_offer(&suggestion, names[i]);
+    }
+    if (g_strcmp0(suggestion.best, name) != 0) {
+        fail(c, node->at, "an isa has no property '%s'%s", name,
+             suggestion_text(&suggestion, c->arena));
+    }
+    if ((node->a == NULL) != (strcmp(name, "whole_stores") == 0)) {
+        fail(c, node->at, "'%s' takes %s value", name, node->a ? "no" : "a");
+    }
+    if (!node->a) {
+        c->isa->has_whole_stores = true;
+    } else if (strcmp(name, "address") == 0) {
+        const Type *type = as_int_type(c, node->a->at, evaluate(c, node->a));
+
+        if (type->is_signed || type->bits > 64) {
+            fail(c, node->a->at, "an address is unsigned, of at most 64 bits");
+        }
+        c->address_type = type;
+    } else {
+        c->isa->frontend = as_text(c, node->a->at, evaluate(c, node->a));
+        if (!g_regex_match_simple("^[A-Za-z0-9_-]+$", c->isa->frontend, 0, 0)) {
+            fail(c, node->a->at,
+                 "a frontend's name has only letters, digits, '_' and '-'");
+        }
+    }
+}
+
+static void check_isa(Checker *c, const Node *node)
+{
+    c->isa->name = node->name->text;
+    c->isa->prose = node->text;
+    for (Node *p = node->a; p && !c->is_stopped; p = p->next) {
+        const Node *first = node->a;
+
+        while (first->name != p->name) {
+            first = first->next;
+        }
+        if (first != p) {
+            complain(c, p->at, "'%s' is set twice", p->name->text);
+        }
+        attempt(c, check_property, p);
+    }
+}
+
+/* Gives each name its Global, and finds the isa. */
+static const Node *collect(Checker *c, const GPtrArray *declarations)
+{
+    unsigned counts[NODE_INSN] = { 0 };
+    const Node *isa = NULL;
+
+    for (unsigned i = 0; i < declarations->len; i++) {
+        const Node *node = declarations->pdata[i];
+        const Node *earlier = NULL;
+
+        if (node->kind == NODE_INSN) {
+            continue;
+        }
+        if (node->kind == NODE_ISA) {
+            earlier = isa;
+            isa = isa ? isa : node;
+        } else if (*global_slot(node) && (*global_slot(node))->node) {
+            earlier = (*global_slot(node))->node;
+        } else {
+            Global global = { .node = node, .index = counts[node->kind]++ };
+
+            *global_slot(node) = arena_copy(c->arena, &global, sizeof(global));
+        }
+        if (earlier &&
+            complain(c, node->at, "'%s' is declared twice",
+                     node->kind == NODE_ISA ? "isa" : node->name->text)) {
+            report_note(earlier->at, "the first is here");
+        }
+        if (node->kind == NODE_FEATURE &&
+            counts[NODE_FEATURE] == MAX_FEATURES + 1) {
+            complain(c, node->at, "an isa has at most %d features",
+                     MAX_FEATURES);
+            c->is_stopped = true;
+        }
+        if (node->kind == NODE_REGISTER &&
+            counts[NODE_REGISTER] == MAX_FILES + 1) {
+            complain(c, node->at, "an isa has at most %d register files",
+                     MAX_FILES);
+        }
+    }
+    return isa;
+}
+
+/* What the declarations of one kind became, by index. */
+static void *gather(Checker *c, const GPtrArray *declarations, NodeKind kind,
+                    unsigned *count)
+{
+    const void **items = ARENA_NEW(c->arena, const void *, declarations->len);
+
+    for (unsigned i = 0; i < declarations->len; i++) {
+        const Node *node = declarations->pdata[i];
+
+        if (node->kind == kind) {
+            Value value = (*global_slot(node))->value;
+
+            items[(*count)++] = kind == NODE_REGISTER
+                                    ? (const void *)value.selection->file
+                                : kind == NODE_MODE ? value.expr->mode
+                                                    : value.symbol;
+        }
+    }
+    return (void *)items;
+}
+
+static void gather_all(Checker *c, const GPtrArray *all)
+{
+    Isa *isa = c->isa;
+
+    isa->address_bits = c->address_type->bits;
+    isa->files = gather(c, all, NODE_REGISTER, &isa->file_count);
+    isa->modes.items = gather(c, all, NODE_MODE, &isa->modes.count);
+    isa->features.items = gather(c, all, NODE_FEATURE, &isa->features.count);
+    isa->checks.items = gather(c, all, NODE_CHECK, &isa->checks.count);
+    isa->exceptions.items =
+        gather(c, all, NODE_EXCEPTION, &isa->exceptions.count);
+}
+
+void check_declarations(Checker *c, const GPtrArray *declarations,
+                        Location start)
+{
+    const Node *isa = collect(c, declarations);
+
+    c->address_type = type_int(c, 64, false);
+    renew_step_limit(c);
+    if (isa) {
+        check_isa(c, isa);
+    } else {
+        complain(c, start, "the description has no 'isa NAME { }' declaration");
+    }
+    for (unsigned i = 0; i < declarations->len && !c->is_stopped; i++) {
+        const Node *node = declarations->pdata[i];
+
+        renew_step_limit(c);
+        if (node->kind == NODE_INSN) {
+            check_family(c, node);
+        } else if (node->kind != NODE_ISA) {
+            global_value(c, node->at, *global_slot(node));
+        }
+    }
+    c->isa->form_count = c->forms->len;
+    c->isa->forms = arena_copy(c->arena, (const void *)c->forms->pdata,
+                               c->forms->len * sizeof(void *));
+    check_overlaps(c);
+    if (c->error_count == 0) {
+        gather_all(c, declarations);
+    }
+}

@@ -1,0 +1,423 @@
+/*
+ * Families. The `for`, `where` and `let` clauses are run to find the members;
+ * a `let` that needs an operand waits until there is a member to give it one.
+ */
+#include "lang/checker.h"
+
+#include <string.h>
+
+enum {
+    MAX_MEMBERS = 4096,
+    MAX_FORMS = 32768,
+    MAX_CLAUSES = 64,
+    MAX_NAME_LENGTH = 128,
+};
+
+/* A clause that waits for the member, and the scope on each side of it. */
+typedef struct Waiting {
+    const Node *clause;
+    const Binding *before, *after;
+} Waiting;
+
+typedef struct Family {
+    const Node *node;
+    const Binding *operands;
+    const Node *clause; /* the next to run */
+    Waiting waiting[MAX_CLAUSES];
+    unsigned waiting_count, member_count;
+} Family;
+
+static const Node *find_clause(const Node *clauses, NodeKind kind)
+{
+    while (clauses && clauses->kind != kind) {
+        clauses = clauses->next;
+    }
+    return clauses;
+}
+
+static Binding *find_binding(const Binding *scope, const Name *name)
+{
+    while (scope && scope->name != name) {
+        scope = scope->outer;
+    }
+    return (Binding *)scope;
+}
+
+static void set_all(const Binding *from, const Binding *end, ValueKind kind)
+{
+    for (; from != end; from = from->outer) {
+        ((Binding *)from)->value = (Value){ .kind = kind };
+    }
+}
+
+static Value check_operand(Checker *c, const Node *node)
+{
+    Value kind = evaluate(c, node->a);
+    Operand operand = { .name = node->name->text,
+                        .direction = node->c && !evaluate_choice(c, node->c)
+                                         ? DIRECTION_OUT
+                                         : node->direction };
+
+    if (kind.kind == VALUE_FILE && !is_flag(kind)) {
+        const Selection *selection = kind.selection;
+        int64_t last = selection->first + selection->count - 1;
+
+        operand.file = selection->file;
+        operand.type = selection->file->type;
+        operand.bias = selection->first;
+        operand.field_range =
+            (Range){ int_of(c->arena, operand.bias), int_of(c->arena, last) };
+        return operand_place(c, node->at, new_operand(c, node->at, operand));
+    }
+    if (kind.kind != VALUE_TYPE || kind.type->kind != TYPE_INT) {
+        fail_expected(c, node->a->at, "a register file or an integer type",
+                      kind);
+    }
+    if (operand.direction != DIRECTION_IN) {
+        fail(c, node->at, "an immediate can only be an input");
+    }
+    if (kind.type->bits > 63) {
+        fail(c, node->a->at, "an immediate has at most 63 bits");
+    }
+    operand.type = kind.type;
+    operand.field_range = type_range(c, kind.type);
+
+    const Operand *kept = new_operand(c, node->at, operand);
+    Value value = value_int(term_field(c, node->at, kept), kind.type);
+    value.operand = kept;
+    return value;
+}
+
+static void check_operands(Checker *c, const Family *family)
+{
+    /* An operand's type cannot use another, so none is bound until the end. */
+    Value values[MAX_OPERANDS];
+    const Node *nodes[MAX_OPERANDS];
+    unsigned count = 0;
+
+    for (const Node *node = family->node->b; node; node = node->next) {
+        if (!node->b || evaluate_choice(c, node->b)) {
+            Value value = check_operand(c, node);
+
+            values[count] = value;
+            nodes[count++] = node;
+        }
+    }
+    set_all(family->operands, NULL, VALUE_ABSENT);
+    for (unsigned i = 0; i < count; i++) {
+        Binding *binding = find_binding(family->operands, nodes[i]->name);
+
+        if (binding->value.kind != VALUE_ABSENT) {
+            fail(c, nodes[i]->at, "there are two operands named '%s'",
+                 nodes[i]->name->text);
+        }
+        binding->value = values[i];
+    }
+}
+
+static void require_fields(Checker *c, Location at, const Expr *expr)
+{
+    if (expr->depends & ~DEPENDS_ON_FIELD) {
+        fail(c, at, "this must depend on nothing but the encoding's fields");
+    }
+}
+
+static bool is_all_narrow(const Expr *expr)
+{
+    return !expr || (expr->is_narrow &&
+                     is_all_narrow(expr->kind == EXPR_READ ? expr->place->index
+                                                           : expr->a) &&
+                     is_all_narrow(expr->b) && is_all_narrow(expr->c));
+}
+
+static void check_when(Checker *c, const Node *node)
+{
+    Encoding *encoding = &c->now.draft->form->encoding;
+
+    c->now.is_static = true;
+    const Expr *condition = evaluate_condition(c, node->a, NULL);
+    c->now.is_static = false;
+
+    require_fields(c, node_start(node->a), condition);
+    if (!is_all_narrow(condition)) {
+        fail(c, node->at, "the values in a 'when' must fit 64 signed bits");
+    }
+    if (term_is(condition, 1)) {
+        return;
+    }
+    /* Joined before it is assumed, or it would fold to true. */
+    const Fact *facts = c->now.facts;
+    c->now.facts = NULL;
+    encoding->constraint = encoding->constraint
+                               ? term_select(c, encoding->constraint, condition,
+                                             term_small(c, node->at, 0))
+                               : condition;
+    c->now.facts = facts;
+    assume(c, condition, true);
+}
+
+static void run_waiting(Checker *c, const Waiting *waiting)
+{
+    const Binding *scope = c->now.scope;
+
+    c->now.scope = waiting->before;
+    if (waiting->clause->kind == NODE_WHEN) {
+        check_when(c, waiting->clause);
+    } else {
+        run_let(c, waiting->clause);
+    }
+    const Binding *made = c->now.scope;
+    for (const Binding *b = waiting->after; b != waiting->before;
+         b = b->outer) {
+        ((Binding *)b)->value = made->value;
+        made = made->outer;
+    }
+    c->now.scope = scope;
+}
+
+static void require_features(Checker *c, Location at, Value value)
+{
+    spend(c, at);
+    if (value.kind == VALUE_LIST) {
+        for (unsigned i = 0; i < value.list->count; i++) {
+            require_features(c, at, value.list->items[i]);
+        }
+    } else {
+        c->now.draft->form->features |=
+            UINT64_C(1) << as_kind(c, at, value, VALUE_FEATURE).symbol->index;
+    }
+}
+
+static void check_other_clauses(Checker *c, void *data)
+{
+    const Node *family = data;
+    Form *form = c->now.draft->form;
+
+    c->now.is_static = true;
+    for (const Node *node = family->c; node; node = node->next) {
+        for (const Node *item = node->a; item && node->kind == NODE_REQUIRES;
+             item = item->next) {
+            require_features(c, item->at, evaluate(c, item));
+        }
+        if (node->kind == NODE_SYNTAX) {
+            form->syntax =
+                as_kind(c, node->a->at, evaluate(c, node->a), VALUE_STRING)
+                    .pieces;
+            for (const SyntaxPiece *p = form->syntax; p; p = p->next) {
+                if (p->value) {
+                    require_fields(c, node->a->at, p->value);
+                }
+            }
+        }
+    }
+    check_encoding(c, family);
+    c->now.is_static = false;
+}
+
+static const char *check_name(Checker *c, const Node *node)
+{
+    const char *name = as_text(c, node->at, evaluate(c, node));
+    size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+
+    if (length == 0 || name[length] || length > MAX_NAME_LENGTH) {
+        fail(c, node->at,
+             "an instruction's name is 1 to %d letters, digits and '_', not "
+             "'%s'",
+             MAX_NAME_LENGTH, name);
+    }
+    const Location *other = g_hash_table_lookup(c->form_names, name);
+    if (other == &node->at) {
+        fail(c, node->at, "two members of this family are named '%s'", name);
+    }
+    if (other) {
+        if (complain(c, node->at, "there are two instructions named '%s'",
+                     name)) {
+            report_note(*other, "the first is here");
+        }
+        abandon(c);
+    }
+    g_hash_table_insert(c->form_names, (void *)name, (void *)&node->at);
+    return name;
+}
+
+static void finish_form(Checker *c, const Draft *draft)
+{
+    Form *form = draft->form;
+
+    if (draft->file_write.source &&
+        form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)) {
+        fail(c, draft->file_write,
+             "an instruction that writes a file indexed at run time may not "
+             "fault");
+    }
+    form->index = c->forms->len;
+    form->operands = arena_copy(c->arena, (const void *)draft->operands,
+                                form->operand_count * sizeof(void *));
+    form->storage_count = draft->cells->len;
+    form->storages = arena_copy(c->arena, (const void *)draft->cells->pdata,
+                                draft->cells->len * sizeof(void *));
+    g_ptr_array_add(c->forms, form);
+}
+
+static void check_member(Checker *c, void *data)
+{
+    const Family *family = data;
+    const Node *node = family->node;
+    Form *form = ARENA_NEW(c->arena, Form, 1);
+    Block *body = ARENA_NEW(c->arena, Block, 1);
+    unsigned failures = c->failure_count;
+
+    *form = (Form){ .name = check_name(c, node->a),
+                    .prose = node->text,
+                    .at = node->at };
+    c->draft = (Draft){ .form = form, .cells = c->draft.cells };
+    g_ptr_array_set_size(c->draft.cells, 0);
+    c->now.member = form->name;
+    c->now.draft = &c->draft;
+    c->now.block = body;
+
+    check_operands(c, family);
+    for (unsigned i = 0; i < family->waiting_count; i++) {
+        run_waiting(c, &family->waiting[i]);
+    }
+    attempt(c, check_other_clauses, (void *)node);
+    c->now.is_body = true;
+    run_statements(c, node->d);
+    form->body = body->first;
+    if (c->failure_count == failures) {
+        finish_form(c, &c->draft);
+    }
+}
+
+static void add_member(Checker *c, Family *family)
+{
+    const Context outside = c->now;
+    size_t steps_left = c->step_limit - c->steps;
+
+    if (++family->member_count > MAX_MEMBERS || c->forms->len == MAX_FORMS) {
+        complain(c, family->node->at,
+                 "a family has at most %d members, and an isa %d", MAX_MEMBERS,
+                 MAX_FORMS);
+        c->is_stopped = true;
+    }
+    renew_step_limit(c);
+    attempt(c, check_member, family);
+    c->step_limit = MIN(c->step_limit, c->steps + steps_left);
+    c->now = outside;
+    set_all(family->operands, NULL, VALUE_LATER);
+    for (unsigned i = 0; i < family->waiting_count; i++) {
+        set_all(family->waiting[i].after, family->waiting[i].before,
+                VALUE_LATER);
+    }
+}
+
+static void try_let(Checker *c, void *data)
+{
+    c->now.may_wait = true;
+    run_let(c, data);
+    c->now.may_wait = false;
+}
+
+/* Gives false if the clause must wait for the member. */
+static bool run_early(Checker *c, const Node *clause)
+{
+    if (clause->kind != NODE_LET) {
+        return clause->kind != NODE_WHEN;
+    }
+    c->needs_member = false;
+    if (attempt(c, try_let, (void *)clause)) {
+        return true;
+    }
+    if (!c->needs_member) {
+        abandon(c);
+    }
+    c->needs_member = false;
+    declare_unknown(c, clause->a, VALUE_LATER);
+    return false;
+}
+
+static void expand(Checker *c, void *data)
+{
+    Family *family = data;
+    const Node *clause = family->clause;
+
+    for (; clause && clause->kind != NODE_FOR; clause = clause->next) {
+        const Binding *before = c->now.scope;
+
+        if (clause->kind == NODE_WHERE && !evaluate_choice(c, clause->a)) {
+            return;
+        }
+        if (!run_early(c, clause)) {
+            family->waiting[family->waiting_count++] =
+                (Waiting){ clause, before, c->now.scope };
+        }
+    }
+    if (!clause) {
+        add_member(c, family);
+        return;
+    }
+    const List *rows = evaluate_rows(c, clause->b);
+    const Binding *scope = c->now.scope;
+    unsigned waiting_count = family->waiting_count;
+    for (unsigned i = 0; i < rows->count && !c->is_stopped; i++) {
+        spend(c, clause->at);
+        declare_pattern(c, clause->a, rows->items[i]);
+        family->clause = clause->next;
+        family->waiting_count = waiting_count;
+        attempt(c, expand, family);
+        c->now.scope = scope;
+    }
+}
+
+static void refuse_hiding(Checker *c, const Node *pattern)
+{
+    if (pattern->name && find_binding(c->now.scope, pattern->name)) {
+        fail(c, pattern->at, "'%s' is already an operand", pattern->name->text);
+    }
+    for (const Node *part = pattern->a; part; part = part->next) {
+        refuse_hiding(c, part);
+    }
+}
+
+static void check_header(Checker *c, void *data)
+{
+    Family *family = data;
+    const Node *node = family->node;
+    const Node *syntax = find_clause(node->c, NODE_SYNTAX);
+    const Node *second = syntax ? find_clause(syntax->next, NODE_SYNTAX) : NULL;
+
+    if (!syntax || !find_clause(node->c, NODE_ENCODING)) {
+        fail(c, node->at, "this instruction has no '%s' clause",
+             syntax ? "encoding" : "syntax");
+    }
+    if (second) {
+        fail(c, second->at, "this instruction already has a 'syntax' clause");
+    }
+    if (node_count(node->c) > MAX_CLAUSES ||
+        node_count(node->b) > MAX_CLAUSES) {
+        fail(c, node->at, "an instruction lists at most %d operands or clauses",
+             MAX_CLAUSES);
+    }
+    for (const Node *operand = node->b; operand; operand = operand->next) {
+        declare(c, operand->name, (Value){ .kind = VALUE_LATER });
+    }
+    family->operands = c->now.scope;
+    for (const Node *clause = node->c; clause; clause = clause->next) {
+        if (clause->kind == NODE_FOR || clause->kind == NODE_LET) {
+            refuse_hiding(c, clause->a);
+        }
+    }
+}
+
+void check_family(Checker *c, const Node *node)
+{
+    Family family = { .node = node, .clause = node->c };
+    unsigned failures = c->failure_count;
+
+    c->now = (Context){ .family = node };
+    if (attempt(c, check_header, &family) && attempt(c, expand, &family) &&
+        family.member_count == 0 && c->failure_count == failures) {
+        complain(c, node->at, "this family has no members");
+    }
+    c->now = (Context){ 0 };
+}

@@ -1,0 +1,266 @@
+/* Register state, and an instruction's private copies of it. */
+#include "lang/machine.h"
+
+#include <string.h>
+
+uint64_t bytes_get(const uint8_t *bytes, size_t first_bit, unsigned bits)
+{
+    unsigned skipped = first_bit % 8;
+    const uint8_t *byte = bytes + first_bit / 8;
+    uint64_t value = *byte >> skipped;
+
+    for (unsigned done = 8 - skipped; done < bits; done += 8) {
+        value |= (uint64_t)*++byte << done;
+    }
+    return value & UINT64_MAX >> (64 - bits);
+}
+
+void bytes_set(uint8_t *bytes, size_t first_bit, unsigned bits, uint64_t value)
+{
+    while (bits > 0) {
+        unsigned skipped = first_bit % 8;
+        unsigned count = MIN(bits, 8 - skipped);
+        unsigned mask = ((1U << count) - 1) << skipped;
+        uint8_t *byte = bytes + first_bit / 8;
+
+        *byte = (uint8_t)((*byte & ~mask) | (value << skipped & mask));
+        value >>= count;
+        first_bit += count;
+        bits -= count;
+    }
+}
+
+void bytes_get_int(mpz_ptr value, const uint8_t *bytes, size_t first_bit,
+                   const Type *type)
+{
+    unsigned count = (type->bits + 63) / 64;
+    mp_limb_t *limbs = mpz_limbs_write(value, count);
+
+    for (unsigned done = 0; done < type->bits; done += 64) {
+        *limbs++ =
+            bytes_get(bytes, first_bit + done, MIN(type->bits - done, 64));
+    }
+    mpz_limbs_finish(value, count);
+    if (type->is_signed) {
+        int_apply_wrap(value, value, type->bits, true);
+    }
+}
+
+void bytes_set_int(uint8_t *bytes, size_t first_bit, unsigned bits, Int value)
+{
+    for (unsigned done = 0; done < bits; done += 64) {
+        bytes_set(bytes, first_bit + done, MIN(bits - done, 64),
+                  int_bits(value, done));
+    }
+}
+
+void bytes_copy(uint8_t *to, size_t to_bit, const uint8_t *from,
+                size_t from_bit, unsigned bits)
+{
+    if ((to_bit | from_bit | bits) % 8 == 0) {
+        memmove(to + to_bit / 8, from + from_bit / 8, bits / 8);
+        return;
+    }
+    /* Lanes of one size are the same lane or disjoint, so order is free. */
+    for (unsigned done = 0; done < bits; done += 64) {
+        unsigned count = MIN(bits - done, 64);
+
+        bytes_set(to, to_bit + done, count,
+                  bytes_get(from, from_bit + done, count));
+    }
+}
+
+static bool is_copy(const Storage *storage)
+{
+    return storage->kind == STORAGE_OPERAND ||
+           storage->kind == STORAGE_VARIABLE;
+}
+
+static void make_room(Machine *machine)
+{
+    const Isa *isa = machine->isa;
+    unsigned storage_count = 0;
+    size_t copy_bytes = 0;
+
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        const Form *form = isa->forms[i];
+        size_t bytes = 0;
+
+        for (unsigned j = 0; j < form->storage_count; j++) {
+            if (is_copy(form->storages[j])) {
+                bytes += type_bytes(form->storages[j]->type);
+            }
+        }
+        copy_bytes = MAX(copy_bytes, bytes);
+        storage_count = MAX(storage_count, form->storage_count);
+        machine->local_count = MAX(machine->local_count, form->local_count);
+    }
+    machine->storages = ARENA_NEW(machine->arena, uint8_t *, storage_count);
+    machine->copies = arena_alloc(machine->arena, copy_bytes);
+    machine->locals =
+        ARENA_NEW(machine->arena, LocalValue, machine->local_count);
+    for (unsigned i = 0; i < machine->local_count; i++) {
+        mpz_init(machine->locals[i].wide);
+    }
+}
+
+Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
+{
+    Arena *arena = arena_new();
+    Machine *machine = ARENA_NEW(arena, Machine, 1);
+
+    *machine = (Machine){
+        .isa = isa,
+        .hooks = hooks ? *hooks : (MachineHooks){ 0 },
+        .context = context,
+        .arena = arena,
+        .files = ARENA_NEW(arena, uint8_t *, isa->file_count),
+        .modes = ARENA_NEW(arena, int64_t, isa->modes.count),
+        .stores = g_array_new(FALSE, FALSE, sizeof(PendingStore)),
+    };
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+
+        if (!file->is_alias) {
+            machine->files[i] = arena_alloc(arena, (size_t)file->count *
+                                                       type_bytes(file->type));
+        }
+    }
+    make_room(machine);
+    return machine;
+}
+
+void machine_free(Machine *machine)
+{
+    if (!machine) {
+        return;
+    }
+    for (unsigned i = 0; i < machine->local_count; i++) {
+        mpz_clear(machine->locals[i].wide);
+    }
+    g_array_unref(machine->stores);
+    arena_free(machine->arena);
+}
+
+static uint8_t *stored_register(const Machine *machine,
+                                const RegisterPart *part)
+{
+    return machine->files[part->file->index] +
+           (size_t)part->number * type_bytes(part->file->type);
+}
+
+void machine_read(const Machine *machine, const RegisterFile *file,
+                  unsigned number, uint8_t *bytes)
+{
+    const Register *reg = &file->registers[number];
+
+    bytes[type_bytes(file->type) - 1] = 0;
+    if (reg->part_count == 0) {
+        bytes_set_int(bytes, 0, file->type->bits, reg->constant);
+    }
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterPart *part = &reg->parts[i];
+
+        bytes_copy(bytes, (size_t)i * part->bits,
+                   stored_register(machine, part), part->first_bit, part->bits);
+    }
+}
+
+void machine_write(Machine *machine, const RegisterFile *file, unsigned number,
+                   const uint8_t *bytes)
+{
+    const Register *reg = &file->registers[number];
+
+    for (unsigned i = reg->part_count; i-- > 0;) {
+        const RegisterPart *part = &reg->parts[i];
+
+        bytes_copy(stored_register(machine, part), part->first_bit, bytes,
+                   (size_t)i * part->bits, part->bits);
+    }
+}
+
+uint8_t *machine_file(Machine *machine, const RegisterFile *file)
+{
+    return machine->files[file->index];
+}
+
+void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value)
+{
+    machine->modes[mode->index] = value;
+}
+
+void machine_set_pc(Machine *machine, uint64_t pc)
+{
+    machine->pc = pc;
+}
+
+uint64_t machine_pc(const Machine *machine)
+{
+    return machine->pc;
+}
+
+/* Gives each storage its bytes; `copies` gets those of each operand. */
+static void copy_in(Machine *machine, const Instruction *instruction,
+                    uint8_t **copies)
+{
+    const Form *form = instruction->form;
+    uint8_t *next = machine->copies;
+
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        const Storage *storage = form->storages[i];
+        const Operand *operand = storage->operand;
+
+        if (!is_copy(storage)) {
+            machine->storages[i] =
+                storage->file ? machine_file(machine, storage->file) : NULL;
+            continue;
+        }
+        if (operand &&
+            (operand->direction & DIRECTION_IN || operand->file->is_sticky)) {
+            machine_read(machine, operand->file,
+                         (unsigned)instruction_field(instruction, operand),
+                         next);
+        } else {
+            memset(next, 0, type_bytes(storage->type));
+        }
+        if (operand) {
+            copies[operand->index] = next;
+        }
+        machine->storages[i] = next;
+        next += type_bytes(storage->type);
+    }
+}
+
+Outcome machine_run(Machine *machine, const Instruction *instruction)
+{
+    const Form *form = instruction->form;
+    uint8_t *copies[MAX_OPERANDS] = { NULL };
+
+    machine->outcome = (Outcome){ .kind = OUTCOME_DONE };
+    machine->target = machine->pc + form->encoding.bits / 8;
+    g_array_set_size(machine->stores, 0);
+    copy_in(machine, instruction, copies);
+    run_block(&(Run){ machine, instruction }, form->body);
+    if (machine->outcome.kind > OUTCOME_JUMPED) {
+        return machine->outcome;
+    }
+    for (unsigned i = 0; i < machine->stores->len; i++) {
+        const PendingStore *store =
+            &g_array_index(machine->stores, PendingStore, i);
+
+        machine->hooks.write(machine->context, store->address, &store->byte);
+    }
+    /* Backwards, so that the first result listed wins. */
+    for (unsigned i = form->operand_count; i-- > 0;) {
+        const Operand *operand = form->operands[i];
+
+        if (operand->direction & DIRECTION_OUT) {
+            machine_write(machine, operand->file,
+                          (unsigned)instruction_field(instruction, operand),
+                          copies[i]);
+        }
+    }
+    machine->pc =
+        machine->target & UINT64_MAX >> (64 - machine->isa->address_bits);
+    return machine->outcome;
+}

@@ -1,0 +1,52 @@
+/* What the lexer and the parser share. */
+#ifndef TINSEL_LANG_SCANNER_H
+#define TINSEL_LANG_SCANNER_H
+
+#include "lang/syntax.h"
+
+typedef enum ScanMode {
+    SCAN_CODE,
+    SCAN_STRING,
+    SCAN_INSN_NAME,
+    SCAN_ENCODING,
+} ScanMode;
+
+enum {
+    MAX_SCAN_MODES = 32
+};
+
+typedef struct Scanner {
+    Reader *reader;
+    const char *cursor, *token;
+    int first_token, last_token;
+
+    /* `position` is that of `counted`, unless the text is not in a file. */
+    const char *counted;
+    Location position, last_end;
+    bool is_in_file;
+
+    /* Code nests in the other modes, and leaves when its brackets close. */
+    struct {
+        ScanMode mode;
+        unsigned brackets;
+    } modes[MAX_SCAN_MODES];
+    unsigned top;
+
+    GString *prose;
+    bool is_too_deep;
+    Node *result;
+} Scanner;
+
+typedef struct Nodes {
+    Node *first, *last;
+} Nodes;
+
+void scanner_error(Scanner *scanner, Location at, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Copies `node` into the arena and sums up its children. */
+Node *node_new(Scanner *scanner, Node node);
+Node *node_number(Scanner *scanner, Location at, Int value);
+Nodes nodes_append(Nodes list, Node *node);
+
+#endif

@@ -1,0 +1,126 @@
+/* Names: local bindings first, then declarations, then the prelude. */
+#include "lang/checker.h"
+
+void declare(Checker *c, const Name *name, Value value)
+{
+    Binding *binding = ARENA_NEW(c->arena, Binding, 1);
+
+    *binding = (Binding){ name, value, c->now.scope };
+    c->now.scope = binding;
+}
+
+void declare_pattern(Checker *c, const Node *pattern, Value value)
+{
+    if (pattern->kind == NODE_NAME) {
+        declare(c, pattern->name, value);
+        return;
+    }
+    unsigned count = node_count(pattern->a);
+    if ((value.kind != VALUE_TUPLE && value.kind != VALUE_LIST) ||
+        value.list->count != count) {
+        fail_expected(c, pattern->at,
+                      arena_printf(c->arena, "a tuple of %u", count), value);
+    }
+    const Value *item = value.list->items;
+    for (const Node *part = pattern->a; part; part = part->next) {
+        declare_pattern(c, part, *item++);
+    }
+}
+
+void declare_unknown(Checker *c, const Node *pattern, ValueKind kind)
+{
+    if (pattern->kind == NODE_NAME) {
+        declare(c, pattern->name, (Value){ .kind = kind });
+    }
+    for (const Node *part = pattern->a; part; part = part->next) {
+        declare_unknown(c, part, kind);
+    }
+}
+
+/* The prelude keeps its own meanings, whatever a description redeclares. */
+static Global *find_global(Checker *c, Location at, Name *name)
+{
+    if (name->declared && !at.source->is_prelude) {
+        return name->declared;
+    }
+    const Type *type = name->standard ? NULL : type_named(c, name->text);
+    if (type) {
+        declare_builtin(c, name->text, value_type(type));
+    }
+    return name->standard;
+}
+
+static bool is_type(const Global *global)
+{
+    return global && (global->value.kind == VALUE_TYPE ||
+                      (global->node && global->node->kind == NODE_TYPE));
+}
+
+void offer_names(Checker *c, Suggestion *suggestion, bool only_types)
+{
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        if (!only_types || b->value.kind == VALUE_TYPE) {
+            suggestion_offer(suggestion, b->name->text);
+        }
+    }
+    for (unsigned i = 0; i < c->reader->name_list->len; i++) {
+        const Name *name = c->reader->name_list->pdata[i];
+        const Global *global = name->declared ? name->declared : name->standard;
+
+        if (only_types ? is_type(global) : global != NULL) {
+            suggestion_offer(suggestion, name->text);
+        }
+    }
+}
+
+static Value usable(Checker *c, Value value)
+{
+    if (value.kind == VALUE_LATER || value.kind == VALUE_BROKEN) {
+        c->needs_member = value.kind == VALUE_LATER;
+        abandon(c);
+    }
+    if (value.kind == VALUE_INT) {
+        value.expr = term_refresh(c, value.expr);
+    }
+    return value;
+}
+
+Value look_up(Checker *c, Location at, Name *name)
+{
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        if (b->name != name) {
+            continue;
+        }
+        if (b->value.kind == VALUE_LATER && !c->now.may_wait) {
+            fail(c, at, "'%s' depends on an operand, so it is not known yet",
+                 name->text);
+        }
+        return usable(c, b->value);
+    }
+    Global *global = find_global(c, at, name);
+    if (!global) {
+        Suggestion suggestion = { .wanted = name->text };
+
+        offer_names(c, &suggestion, false);
+        fail(c, at, "'%s' is not declared%s", name->text,
+             suggestion_text(&suggestion, c->arena));
+    }
+    return usable(c, global_value(c, at, global));
+}
+
+const Type *look_up_type(Checker *c, Location at, Name *name)
+{
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        if (b->name == name &&
+            (b->value.kind == VALUE_TYPE || b->value.kind == VALUE_BROKEN)) {
+            return usable(c, b->value).type;
+        }
+    }
+    Global *global = find_global(c, at, name);
+    if (!is_type(global) &&
+        !(global && global->node && global->node->kind == NODE_CONST)) {
+        return NULL;
+    }
+    Value value = usable(c, global_value(c, at, global));
+    return value.kind == VALUE_TYPE ? value.type : NULL;
+}
