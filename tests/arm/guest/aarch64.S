@@ -7,21 +7,21 @@
     .set FLOAT_STATUS, 152
     .set VECTORS, 160
 
-#define NUMBERS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-#define HIGH_NUMBERS 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+#define FIRST 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+#define REST 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
 
 // Loads or stores the registers of the state at x19: Z if w20 is set, else V.
 .macro registers op
     add x16, x19, #VECTORS
     cbz w20, 1f
-    .irp n, NUMBERS, HIGH_NUMBERS
+    .irp n, FIRST, REST
     \op z\n, [x16, #\n, mul vl]
     .endr
     b 2f
-1:  .irp n, NUMBERS, HIGH_NUMBERS
+1:  .irp n, FIRST, REST
     \op q\n, [x16, #16 * \n]
     .endr
-2:  .irp n, NUMBERS
+2:  .irp n, FIRST
     \op x\n, [x19, #8 * \n]
     .endr
 .endm
