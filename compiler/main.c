@@ -14,6 +14,8 @@ typedef struct Command {
 
 static const Command commands[] = {
     { "check", "FILE", "Report the errors in a description", command_check },
+    { "run", "FILE INSN [NAME=VALUE...]",
+      "Run one instruction in the reference interpreter", command_run },
 };
 
 static const Command *current;

@@ -185,8 +185,6 @@ const Type *type_sized(Checker *c, TypeKind kind, unsigned bits);
 const Type *type_array(Checker *c, const Type *lane, unsigned count);
 /* The narrowest of 8, 16, 32... bits. */
 const Type *type_holding(Checker *c, Range range);
-/* For a name such as u8; NULL for any other. */
-const Type *type_named(Checker *c, const char *name);
 bool type_equal(const Type *a, const Type *b);
 Range type_range(Checker *c, const Type *type);
 void require_lane_type(Checker *c, Location at, const Type *lane);

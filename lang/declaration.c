@@ -237,6 +237,7 @@ static void *gather(Checker *c, const GPtrArray *declarations, NodeKind kind,
 
             items[(*count)++] = kind == NODE_REGISTER
                                     ? (const void *)value.selection->file
+                                : kind == NODE_TYPE ? (const void *)value.type
                                 : kind == NODE_MODE ? value.expr->mode
                                                     : value.symbol;
         }
@@ -250,6 +251,7 @@ static void gather_all(Checker *c, const GPtrArray *all)
 
     isa->address_bits = c->address_type->bits;
     isa->files = gather(c, all, NODE_REGISTER, &isa->file_count);
+    isa->types = gather(c, all, NODE_TYPE, &isa->type_count);
     isa->modes.items = gather(c, all, NODE_MODE, &isa->modes.count);
     isa->features.items = gather(c, all, NODE_FEATURE, &isa->features.count);
     isa->checks.items = gather(c, all, NODE_CHECK, &isa->checks.count);

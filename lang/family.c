@@ -43,10 +43,26 @@ static Binding *find_binding(const Binding *scope, const Name *name)
     return (Binding *)scope;
 }
 
-static void set_all(const Binding *from, const Binding *end, ValueKind kind)
+/* A member fills in the scope, which the next must find as it was. */
+static Value *save_scope(Checker *c)
 {
-    for (; from != end; from = from->outer) {
-        ((Binding *)from)->value = (Value){ .kind = kind };
+    unsigned count = 0;
+
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        count++;
+    }
+    Value *saved = ARENA_NEW(c->arena, Value, count);
+    count = 0;
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        saved[count++] = b->value;
+    }
+    return saved;
+}
+
+static void restore_scope(Checker *c, const Value *saved)
+{
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        ((Binding *)b)->value = *saved++;
     }
 }
 
@@ -103,7 +119,9 @@ static void check_operands(Checker *c, const Family *family)
             nodes[count++] = node;
         }
     }
-    set_all(family->operands, NULL, VALUE_ABSENT);
+    for (const Binding *b = family->operands; b; b = b->outer) {
+        ((Binding *)b)->value.kind = VALUE_ABSENT;
+    }
     for (unsigned i = 0; i < count; i++) {
         Binding *binding = find_binding(family->operands, nodes[i]->name);
 
@@ -292,6 +310,7 @@ static void check_member(Checker *c, void *data)
 static void add_member(Checker *c, Family *family)
 {
     const Context outside = c->now;
+    const Value *saved = save_scope(c);
     size_t steps_left = c->step_limit - c->steps;
 
     if (++family->member_count > MAX_MEMBERS || c->forms->len == MAX_FORMS) {
@@ -304,36 +323,53 @@ static void add_member(Checker *c, Family *family)
     attempt(c, check_member, family);
     c->step_limit = MIN(c->step_limit, c->steps + steps_left);
     c->now = outside;
-    set_all(family->operands, NULL, VALUE_LATER);
-    for (unsigned i = 0; i < family->waiting_count; i++) {
-        set_all(family->waiting[i].after, family->waiting[i].before,
-                VALUE_LATER);
-    }
+    restore_scope(c, saved);
 }
 
-static void try_let(Checker *c, void *data)
+typedef struct Early {
+    const Node *node;
+    Value value;
+} Early;
+
+static void evaluate_early(Checker *c, void *data)
 {
+    Early *early = data;
+
     c->now.may_wait = true;
-    run_let(c, data);
+    early->value =
+        snapshot(c, early->node->at, evaluate(c, early->node), "value");
     c->now.may_wait = false;
 }
 
-/* Gives false if the clause must wait for the member. */
-static bool run_early(Checker *c, const Node *clause)
+/* Declares what it can, item by item; false if anything must wait. */
+static bool declare_early(Checker *c, const Node *pattern, const Node *node,
+                          const Binding *scope)
 {
-    if (clause->kind != NODE_LET) {
-        return clause->kind != NODE_WHEN;
+    const Binding *declared = c->now.scope;
+    Early early = { .node = node };
+    bool is_known = true;
+
+    if (pattern->kind == NODE_TUPLE && node->kind == NODE_TUPLE &&
+        node_count(pattern->a) == node_count(node->a)) {
+        node = node->a;
+        for (pattern = pattern->a; pattern; pattern = pattern->next) {
+            is_known &= declare_early(c, pattern, node, scope);
+            node = node->next;
+        }
+        return is_known;
     }
-    c->needs_member = false;
-    if (attempt(c, try_let, (void *)clause)) {
-        return true;
-    }
-    if (!c->needs_member) {
+    c->now.scope = scope;
+    is_known = attempt(c, evaluate_early, &early);
+    c->now.scope = declared;
+    if (is_known) {
+        declare_pattern(c, pattern, early.value);
+    } else if (c->needs_member) {
+        c->needs_member = false;
+        declare_unknown(c, pattern, VALUE_LATER);
+    } else {
         abandon(c);
     }
-    c->needs_member = false;
-    declare_unknown(c, clause->a, VALUE_LATER);
-    return false;
+    return is_known;
 }
 
 static void expand(Checker *c, void *data)
@@ -347,7 +383,9 @@ static void expand(Checker *c, void *data)
         if (clause->kind == NODE_WHERE && !evaluate_choice(c, clause->a)) {
             return;
         }
-        if (!run_early(c, clause)) {
+        if (clause->kind == NODE_WHEN ||
+            (clause->kind == NODE_LET &&
+             !declare_early(c, clause->a, clause->b, before))) {
             family->waiting[family->waiting_count++] =
                 (Waiting){ clause, before, c->now.scope };
         }

@@ -1,6 +1,8 @@
 /* Exact integers. Those that fit 64 bits never reach GMP's allocator. */
 #include "lang/integer.h"
 
+#include <string.h>
+
 G_STATIC_ASSERT(GMP_NUMB_BITS == 64);
 
 enum {
@@ -114,6 +116,27 @@ uint64_t int_bits(Int value, unsigned first)
 
     return shift ? low | twos_complement_limb(value, index + 1) << (64 - shift)
                  : low;
+}
+
+Int int_parse(Arena *arena, const char *text)
+{
+    int base = text[0] != '0'   ? 10
+               : text[1] == 'x' ? 16
+               : text[1] == 'b' ? 2
+                                : 10;
+    g_autofree char *digits = g_strdup(text + (base == 10 ? 0 : 2));
+    mpz_t value;
+
+    if (!g_ascii_isdigit(text[0]) ||
+        digits[strspn(digits, "0123456789abcdefABCDEF_")]) {
+        return NULL;
+    }
+    /* GMP skips spaces. */
+    if (mpz_init_set_str(value, g_strdelimit(digits, "_", ' '), base) != 0) {
+        mpz_clear(value);
+        return NULL;
+    }
+    return keep(arena, value);
 }
 
 char *int_text(Arena *arena, Int value)

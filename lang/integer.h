@@ -47,6 +47,8 @@ Int int_wrap(Arena *arena, Int value, unsigned bits, bool is_signed);
 void int_apply_wrap(mpz_ptr result, Int value, unsigned bits, bool is_signed);
 /* Bits `first` to `first + 63` of the two's complement. */
 uint64_t int_bits(Int value, unsigned first);
+/* Decimal, 0x or 0b, with `_` after the first digit; NULL for anything else. */
+Int int_parse(Arena *arena, const char *text);
 char *int_text(Arena *arena, Int value);
 
 /* False if it does not fit. */

@@ -239,14 +239,17 @@ static void run_access(const Run *run, const Stmt *stmt)
     uint8_t *bytes = bytes_of(run, place) + first_bit(run, place) / 8;
     size_t mask_bit = stmt->mask ? first_bit(run, stmt->mask) : 0;
     uint64_t address_mask = UINT64_MAX >> (64 - machine->isa->address_bits);
+    const Type *element = place->type->lane ? place->type->lane : place->type;
+    unsigned reversed = machine->is_big_endian ? type_bytes(element) : 1;
 
     if (start % stmt->alignment != 0) {
         machine->outcome =
             (Outcome){ OUTCOME_MISALIGNED, NULL, start, is_store };
         return;
     }
-    for (unsigned i = 0; i < type_bytes(place->type); i++) {
-        uint64_t address = (start + i) & address_mask;
+    for (unsigned offset = 0; offset < type_bytes(place->type); offset++) {
+        uint64_t address = (start + offset) & address_mask;
+        unsigned i = offset + reversed - 1 - 2 * (offset % reversed);
 
         if (stmt->mask &&
             !bytes_get(bytes_of(run, stmt->mask), mask_bit + i, 1)) {

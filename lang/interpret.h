@@ -76,6 +76,8 @@ void machine_write(Machine *machine, const RegisterFile *file, unsigned number,
 uint8_t *machine_file(Machine *machine, const RegisterFile *file);
 
 void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value);
+/* Reverses the bytes of each element that is loaded or stored. */
+void machine_set_big_endian(Machine *machine, bool is_big_endian);
 void machine_set_pc(Machine *machine, uint64_t pc);
 uint64_t machine_pc(const Machine *machine);
 

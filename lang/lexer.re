@@ -14,8 +14,7 @@
     blank = [ \t\f];
     rest = [^\n\x00]*;
     word = [A-Za-z_][A-Za-z0-9_]*;
-    number = [0-9][0-9_]* | "0x" "_"* [0-9a-fA-F][0-9a-fA-F_]*
-           | "0b" "_"* [01][01_]*;
+    number = [0-9][A-Za-z0-9_]*;
     comment = "/*" ([^*\x00] | "*"+ [^*/\x00])* "*"+ "/";
 */
 
@@ -101,19 +100,15 @@ static int cut_short(Scanner *s)
 
 static int scan_number(Scanner *s, ISA_STYPE *value)
 {
-    char *digits = token_text(s);
-    int base = digits[1] == 'x' ? 16 : digits[1] == 'b' ? 2 : 10;
-    mpz_t number;
+    Int number = int_parse(s->reader->arena, token_text(s));
 
-    /* GMP skips spaces. */
-    mpz_init_set_str(number, g_strdelimit(digits, "_", ' ') + 2 * (base != 10),
-                     base);
-    Int kept = int_copy(s->reader->arena, number);
-    mpz_clear(number);
-    if (mpz_sizeinbase(kept, 2) > MAX_VALUE_BITS) {
+    if (!number) {
+        return refuse(s, "this is not a number");
+    }
+    if (mpz_sizeinbase(number, 2) > MAX_VALUE_BITS) {
         return refuse(s, "this number has more than 4096 bits");
     }
-    value->TOKEN_NUMBER = node_number(s, locate(s, s->token), kept);
+    value->TOKEN_NUMBER = node_number(s, locate(s, s->token), number);
     return TOKEN_NUMBER;
 }
 
@@ -220,7 +215,6 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         "where"      { return TOKEN_WHERE; }
         word         { return scan_name(s, value); }
         number       { return scan_number(s, value); }
-        [0-9][A-Za-z0-9_]* { return refuse(s, "this is not a number"); }
         ["]          { return enter(s, SCAN_STRING, '"'); }
 
         "+="         { return update(value, OP_ADD); }

@@ -2,6 +2,7 @@
 #ifndef TINSEL_LANG_MACHINE_H
 #define TINSEL_LANG_MACHINE_H
 
+#include "lang/bytes.h"
 #include "lang/interpret.h"
 
 typedef struct LocalValue {
@@ -22,6 +23,7 @@ struct Machine {
     uint8_t **files; /* NULL for an alias */
     int64_t *modes;
     uint64_t pc;
+    bool is_big_endian;
 
     /* Of the instruction that is running, with room for the largest. */
     uint8_t **storages;
@@ -38,16 +40,6 @@ typedef struct Run {
     Machine *machine;
     const Instruction *instruction;
 } Run;
-
-/* At most 64 bits, from any bit of little-endian bytes. */
-uint64_t bytes_get(const uint8_t *bytes, size_t first_bit, unsigned bits);
-void bytes_set(uint8_t *bytes, size_t first_bit, unsigned bits, uint64_t value);
-void bytes_get_int(mpz_ptr value, const uint8_t *bytes, size_t first_bit,
-                   const Type *type);
-void bytes_set_int(uint8_t *bytes, size_t first_bit, unsigned bits, Int value);
-/* The two ranges may overlap. */
-void bytes_copy(uint8_t *to, size_t to_bit, const uint8_t *from,
-                size_t from_bit, unsigned bits);
 
 /* The low 64 bits of the value. */
 int64_t run_low_bits(const Run *run, const Expr *expr);

@@ -312,6 +312,8 @@ typedef struct Isa {
     const Form *const *forms;
     unsigned form_count;
     const Decision *decoder;
+    const Type *const *types; /* those declared by name */
+    unsigned type_count;
     const Source *const *sources;
     unsigned source_count;
 } Isa;
@@ -319,6 +321,9 @@ typedef struct Isa {
 /* Prints diagnostics and gives NULL if the description has errors. */
 Isa *isa_load(const char *path, const char *prelude_path);
 void isa_free(Isa *isa);
+
+/* Reads a name such as u8 or s33; false for any other. */
+bool type_parse(const char *name, Type *type);
 
 /* The path by which it was opened. */
 const char *source_path(const Source *source);

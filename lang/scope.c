@@ -43,9 +43,10 @@ static Global *find_global(Checker *c, Location at, Name *name)
     if (name->declared && !at.source->is_prelude) {
         return name->declared;
     }
-    const Type *type = name->standard ? NULL : type_named(c, name->text);
-    if (type) {
-        declare_builtin(c, name->text, value_type(type));
+    Type type;
+    if (!name->standard && type_parse(name->text, &type)) {
+        declare_builtin(c, name->text,
+                        value_type(type_int(c, type.bits, type.is_signed)));
     }
     return name->standard;
 }

@@ -55,16 +55,20 @@ const Type *type_holding(Checker *c, Range range)
     return type_int(c, bits, mpz_sgn(range.lo) < 0);
 }
 
-const Type *type_named(Checker *c, const char *name)
+bool type_parse(const char *name, Type *type)
 {
     guint64 bits = 0;
 
-    if ((name[0] == 'u' || name[0] == 's') && name[1] != '0' &&
-        g_ascii_string_to_unsigned(name + 1, 10, 1, MAX_VALUE_BITS, &bits,
-                                   NULL)) {
-        return type_int(c, (unsigned)bits, name[0] == 's');
+    if ((name[0] != 'u' && name[0] != 's') || name[1] == '0' ||
+        !g_ascii_string_to_unsigned(name + 1, 10, 1, MAX_VALUE_BITS, &bits,
+                                    NULL)) {
+        return false;
     }
-    return NULL;
+    *type = (Type){ .kind = TYPE_INT,
+                    .bits = (unsigned)bits,
+                    .is_signed = name[0] == 's',
+                    .name = name };
+    return true;
 }
 
 bool type_equal(const Type *a, const Type *b)
