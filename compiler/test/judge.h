@@ -1,0 +1,23 @@
+/* Compares what an emulator did with what the interpreter predicted. */
+#ifndef TINSEL_TEST_JUDGE_H
+#define TINSEL_TEST_JUDGE_H
+
+#include "compiler/test/differences.h"
+#include "compiler/test/predict.h"
+#include "compiler/test/runner.h"
+
+/* Images are kept as their changes from the baseline. */
+typedef struct Case {
+    const Program *program;
+    unsigned slot;
+    GBytes *input, *expected;
+    GBytes *attempted; /* after a fault that may leave stores half done */
+    Ending ending;
+    const Difference *difference;
+} Case;
+
+/* If they differ and `report` is not NULL, appends lines that show how. */
+bool judge(const Target *target, const Image *baseline, const Case *test,
+           const Emulator *emulator, const Reply *reply, GString *report);
+
+#endif

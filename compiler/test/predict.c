@@ -1,0 +1,279 @@
+/*
+ * Steps the interpreter through a program, packet by packet. The interpreter
+ * never sees a page fault: the first is noted and the step runs on, which shows
+ * all that it would have touched.
+ */
+#include "compiler/test/predict.h"
+
+#include <string.h>
+
+typedef uint8_t Value[MAX_REGISTER_BYTES];
+
+struct Predictor {
+    const Target *target;
+    Machine *machine;
+    Prediction result; /* `attempted` gathers the current packet's writes */
+    uint64_t packet_pc;
+    Reach *reach;
+    const Image *readable; /* whose memory the current step reads */
+    Value values[MAX_STEPS][MAX_OPERANDS];
+};
+
+static bool is_within(uint64_t address, uint64_t start, uint64_t bytes)
+{
+    return address - start < bytes;
+}
+
+static void note_reach(Predictor *predictor, uint64_t address)
+{
+    Reach *reach = predictor->reach;
+
+    reach->lowest = reach->exists ? MIN(reach->lowest, address) : address;
+    reach->highest = reach->exists ? MAX(reach->highest, address) : address;
+    reach->exists = true;
+    predictor->result.is_stray |=
+        !is_within(address, GUEST_MEMORY - GUEST_GUARD_BYTES,
+                   2ULL * GUEST_GUARD_BYTES) ||
+        is_within(address, GUEST_LOW_CODE, GUEST_CODE_BYTES) ||
+        is_within(address, GUEST_HIGH_CODE, GUEST_CODE_BYTES);
+}
+
+static void note_ending(Predictor *predictor, EndingKind kind, uint64_t address)
+{
+    if (predictor->result.ending.kind == ENDING_NORMAL) {
+        predictor->result.ending =
+            (Ending){ kind, predictor->packet_pc, address };
+    }
+}
+
+static bool note_access(Predictor *predictor, uint64_t address, unsigned limit)
+{
+    note_reach(predictor, address);
+    if (is_within(address, GUEST_MEMORY, limit)) {
+        return true;
+    }
+    note_ending(predictor, ENDING_PAGE_FAULT, address);
+    return false;
+}
+
+static bool read_byte(void *context, uint64_t address, uint8_t *byte)
+{
+    Predictor *predictor = context;
+
+    *byte = note_access(predictor, address, GUEST_MEMORY_BYTES)
+                ? predictor->readable->memory[address - GUEST_MEMORY]
+                : 0;
+    return true;
+}
+
+static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
+{
+    Predictor *predictor = context;
+
+    if (note_access(predictor, address, GUEST_WRITABLE_BYTES) && byte) {
+        predictor->result.attempted.memory[address - GUEST_MEMORY] = *byte;
+    }
+    return true;
+}
+
+Predictor *predictor_new(const Target *target)
+{
+    static const MachineHooks hooks = { .read = read_byte,
+                                        .write = write_byte };
+    Predictor *predictor = g_new0(Predictor, 1);
+
+    predictor->target = target;
+    predictor->machine = machine_new(target->isa, &hooks, predictor);
+    return predictor;
+}
+
+void predictor_free(Predictor *predictor)
+{
+    machine_free(predictor->machine);
+    g_free(predictor);
+}
+
+static uint8_t *in_machine(Predictor *predictor, const RegisterFile *file,
+                           unsigned number)
+{
+    return machine_file(predictor->machine, file) +
+           (size_t)number * type_bytes(file->type);
+}
+
+static void load_registers(Predictor *predictor, bool starts_packet)
+{
+    const Target *target = predictor->target;
+
+    for (unsigned i = 0; i < target->region_count; i++) {
+        const Region *region = &target->regions[i];
+        const RegisterFile *file = region->file;
+        if (!file) {
+            continue;
+        }
+        if (region->is_present) {
+            for (unsigned n = 0; n < MIN(region->count, file->count); n++) {
+                image_get(&predictor->result.image, region, n,
+                          in_machine(predictor, file, n));
+            }
+        } else if (starts_packet) {
+            memset(in_machine(predictor, file, 0), 0,
+                   (size_t)file->count * type_bytes(file->type));
+        }
+    }
+}
+
+static void load_modes(Predictor *predictor, const Step *step)
+{
+    const Symbols *modes = &predictor->target->isa->modes;
+
+    for (unsigned i = 0; i < modes->count; i++) {
+        const Region *region = predictor->target->mode_regions[i];
+        uint8_t value = step->hidden_modes >> i & 1;
+        if (region->is_present) {
+            image_get(&predictor->result.image, region, 0, &value);
+        }
+        machine_set_mode(predictor->machine, modes->items[i], value);
+    }
+}
+
+static void keep_register(Predictor *predictor, const RegisterFile *file,
+                          unsigned number)
+{
+    static const Value zero;
+    const Region *region = predictor->target->file_regions[file->index];
+    Image *image = &predictor->result.attempted;
+
+    image_set(image, region, number, in_machine(predictor, file, number));
+    if (region->clears) {
+        image_set(image, region->clears, number, zero);
+    }
+}
+
+static void keep_file(Predictor *predictor, const RegisterFile *file)
+{
+    for (unsigned number = 0; number < file->count; number++) {
+        keep_register(predictor, file, number);
+    }
+}
+
+static unsigned number_of(const Step *step, const Operand *operand)
+{
+    return step_register(step, operand->index) - operand->file->registers;
+}
+
+static void keep_results(Predictor *predictor, const Step *step, Value *values)
+{
+    const Isa *isa = predictor->target->isa;
+    const Form *form = step->instruction.form;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (!operand->file || !(operand->direction & DIRECTION_OUT)) {
+            continue;
+        }
+        const Register *reg = step_register(step, i);
+        machine_read(predictor->machine, operand->file,
+                     number_of(step, operand), values[i]);
+        for (unsigned j = 0; j < reg->part_count; j++) {
+            keep_register(predictor, reg->parts[j].file, reg->parts[j].number);
+        }
+    }
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        if (form->storages[i]->kind == STORAGE_FILE) {
+            keep_file(predictor, form->storages[i]->file);
+        }
+    }
+    /* Floating-point flags are no operands. */
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        for (unsigned n = 0; file->is_sticky && n < file->count; n++) {
+            if (*in_machine(predictor, file, n)) {
+                keep_register(predictor, file, n);
+            }
+        }
+    }
+}
+
+static void forward_operands(Predictor *predictor, const Step *step)
+{
+    const Form *form = step->instruction.form;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        if (step->forwarded >> i & 1) {
+            Port source = step->sources[i];
+            machine_write(predictor->machine, form->operands[i]->file,
+                          number_of(step, form->operands[i]),
+                          predictor->values[source.step][source.operand]);
+        }
+    }
+}
+
+/* Gives whether it jumped. */
+static bool run_step(Predictor *predictor, const Step *step, unsigned index)
+{
+    Prediction *result = &predictor->result;
+    const Form *form = step->instruction.form;
+
+    if (!target_has_form(predictor->target, form)) {
+        note_ending(predictor, ENDING_UNDEFINED, 0);
+        return false;
+    }
+    predictor->reach = &result->reaches[index];
+    /* A packet's loads come before its stores. */
+    predictor->readable =
+        form->effects & EFFECT_STORE ? &result->attempted : &result->image;
+    load_modes(predictor, step);
+    forward_operands(predictor, step);
+    machine_set_pc(predictor->machine, predictor->packet_pc);
+
+    Outcome outcome = machine_run(predictor->machine, &step->instruction);
+    if (outcome.kind == OUTCOME_MISALIGNED) {
+        note_reach(predictor, outcome.address);
+        note_ending(predictor, ENDING_MISALIGNED, outcome.address);
+    } else if (outcome.kind == OUTCOME_RAISED) {
+        note_ending(predictor, ENDING_RAISE, 0);
+    } else {
+        keep_results(predictor, step, predictor->values[index]);
+    }
+    return outcome.kind == OUTCOME_JUMPED;
+}
+
+const Prediction *predict(Predictor *predictor, const Program *program,
+                          uint64_t address, const Image *input)
+{
+    Prediction *result = &predictor->result;
+    Ending jump = { ENDING_NORMAL };
+    bool starts_packet = true;
+
+    result->image = result->attempted = *input;
+    result->ending = jump;
+    result->is_stray = false;
+    memset(result->reaches, 0, sizeof(result->reaches));
+    machine_set_big_endian(
+        predictor->machine,
+        predictor->target->variants[program->variant].is_big_endian);
+
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Step *step = &program->steps[i];
+
+        predictor->packet_pc = starts_packet ? address : predictor->packet_pc;
+        load_registers(predictor, starts_packet);
+        if (run_step(predictor, step, i)) {
+            jump = (Ending){ ENDING_JUMP, machine_pc(predictor->machine), 0 };
+            note_reach(predictor, jump.pc);
+        }
+        address += step->instruction.form->encoding.bits / 8;
+        starts_packet = !step->joins_next;
+        if (!starts_packet) {
+            continue;
+        }
+        if (result->ending.kind == ENDING_NORMAL) {
+            result->image = result->attempted;
+            result->ending = jump;
+        }
+        if (result->ending.kind != ENDING_NORMAL) {
+            break;
+        }
+    }
+    return result;
+}

@@ -1,0 +1,49 @@
+/* What the interpreter says that a program does to an image. */
+#ifndef TINSEL_TEST_PREDICT_H
+#define TINSEL_TEST_PREDICT_H
+
+#include "compiler/test/image.h"
+#include "compiler/test/program.h"
+
+typedef enum EndingKind {
+    ENDING_NORMAL,
+    ENDING_JUMP,  /* to pc, where there is no code */
+    ENDING_RAISE, /* at pc, with any signal */
+    ENDING_UNDEFINED,
+    ENDING_MISALIGNED, /* at pc, for address */
+    ENDING_PAGE_FAULT, /* likewise */
+} EndingKind;
+
+typedef struct Ending {
+    EndingKind kind;
+    uint64_t pc, address;
+} Ending;
+
+/* The addresses that a step accessed or jumped to. */
+typedef struct Reach {
+    bool exists;
+    uint64_t lowest, highest;
+} Reach;
+
+typedef struct Prediction {
+    Ending ending;
+    Image image;
+    /* As if the faulting step had succeeded: what it may have stored. */
+    Image attempted;
+    Reach reaches[MAX_STEPS];
+    bool is_stray; /* it went where the runner's own memory may be */
+} Prediction;
+
+/* One thread uses it at a time. */
+typedef struct Predictor Predictor;
+
+Predictor *predictor_new(const Target *target);
+void predictor_free(Predictor *predictor);
+
+/* The result lasts until the next call. */
+const Prediction *predict(Predictor *predictor, const Program *program,
+                          uint64_t address, const Image *input);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Predictor, predictor_free)
+
+#endif

@@ -1,0 +1,70 @@
+/* The few instructions that a case runs, with legal random operands. */
+#ifndef TINSEL_TEST_PROGRAM_H
+#define TINSEL_TEST_PROGRAM_H
+
+#include "compiler/test/target.h"
+#include "lang/interpret.h"
+
+#define MAX_STEPS 8
+#define MAX_PROGRAM_BYTES 40
+
+/* An operand of a step. */
+typedef struct Port {
+    uint8_t step, operand;
+} Port;
+
+/*
+ * Steps that are joined make a packet. They all read the registers from before
+ * it, except that hidden files change in order and that operands can be
+ * forwarded. Results are written at its end, and a fault writes none.
+ */
+typedef struct Step {
+    Instruction instruction;
+    uint64_t ignored_bits; /* what the word's `-` bits hold */
+    bool joins_next;
+    unsigned forwarded;         /* a bit for each operand that has a source */
+    Port sources[MAX_OPERANDS]; /* a result earlier in the packet */
+    unsigned hidden_modes;      /* a bit for each hidden mode that is 1 */
+} Step;
+
+typedef struct Program {
+    Step steps[MAX_STEPS];
+    unsigned step_count;
+    unsigned variant;
+} Program;
+
+typedef enum OperandStyle {
+    OPERANDS_AWKWARD, /* overlapping registers, random ignored bits */
+    OPERANDS_PLAIN,   /* distinct registers, as an assembler would encode it */
+} OperandStyle;
+
+/* Whether the form can only run in a packet that guest.ini does not give. */
+bool form_lacks_packet(const Target *target, const Form *form);
+
+/* Appends a step with random operands. False if it finds none that encode. */
+bool program_add_step(Program *program, const Form *form, OperandStyle style,
+                      GRand *rand);
+/* Whether the steps encode, stay in the state block and write nothing twice. */
+bool program_is_legal(const Program *program, const Target *target);
+/*
+ * Appends the form, in the packet that it needs, and keeps the program legal.
+ * False if that does not fit or many tries fail.
+ */
+bool program_add_form(Program *program, const Target *target, const Form *form,
+                      OperandStyle style, GRand *rand);
+
+/* NULL for an immediate. */
+const Register *step_register(const Step *step, unsigned operand);
+
+/* Writes a word as the variant has it in memory, and gives its size. */
+unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
+                        uint8_t *code);
+/* Writes up to MAX_PROGRAM_BYTES and gives the size. */
+unsigned program_encode(const Program *program, const Target *target,
+                        uint8_t *code);
+/* The description's words, in hexadecimal. */
+void program_print_words(const Program *program, const Target *target,
+                         GString *text);
+void program_print(const Program *program, GString *text);
+
+#endif

@@ -1,0 +1,215 @@
+/*
+ * A word is undefined if it raises SIGILL. Registers are zero, so any access
+ * that a defined word makes is harmless.
+ */
+#include "compiler/test/sweep.h"
+
+#include "compiler/test/differences.h"
+#include "compiler/test/report.h"
+#include "compiler/test/values.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MAX_SWEPT_BITS 24
+#define MAX_WORDS_SHOWN 200
+
+typedef struct Space {
+    unsigned bits;
+    uint64_t ones, swept, random;
+} Space;
+
+typedef struct Probe {
+    uint64_t word;
+    unsigned variant;
+    const Form *form;    /* that the description finds, on any CPU */
+    const char *finding; /* what went wrong, or NULL */
+    const Emulator *emulator;
+} Probe;
+
+typedef struct Sweep {
+    const Session *session;
+    Runner *runner;
+    GPtrArray *differences;
+    Space space;
+    GArray *probes;
+} Sweep;
+
+static bool read_space(const char *text, Space *space)
+{
+    *space = (Space){ 0 };
+    for (; *text; text++) {
+        if (*text == ' ') {
+            continue;
+        }
+        if (!strchr("01x.", *text)) {
+            return false;
+        }
+        space->bits++;
+        space->ones = space->ones << 1 | (*text == '1');
+        space->swept = space->swept << 1 | (*text == 'x');
+        space->random = space->random << 1 | (*text == '.');
+    }
+    return space->bits && space->bits % 8 == 0 && space->bits <= 64 &&
+           __builtin_popcountll(space->swept) <= MAX_SWEPT_BITS;
+}
+
+static GArray *draw_probes(const Space *space, const Target *target,
+                           unsigned thinning, GRand *rand)
+{
+    GArray *probes = g_array_new(false, false, sizeof(Probe));
+    uint64_t swept = 0;
+
+    do {
+        if (one_in(rand, thinning)) {
+            Probe probe = { .word = space->ones | swept };
+            probe.word |= random_bits(rand) & space->random;
+            probe.variant = random_below(rand, target->variant_count);
+            g_array_append_val(probes, probe);
+        }
+        swept = (swept - space->swept) & space->swept;
+    } while (swept);
+    return probes;
+}
+
+static const char *find_fault(const Sweep *sweep, const Probe *probe,
+                              const Emulator *emulator, const Reply *reply,
+                              uint64_t address)
+{
+    const Target *target = sweep->session->target;
+    bool is_defined = probe->form && target_has_form(target, probe->form);
+    bool is_accepted =
+        reply->result.signal != GUEST_SIGILL || reply->result.pc != address;
+
+    if (!reply->changes) {
+        return "kills";
+    }
+    if (is_defined == is_accepted ||
+        (!probe->form && emulator->is_reference &&
+         differences_excuse_word(sweep->differences, target->isa,
+                                 probe->word))) {
+        return NULL;
+    }
+    return is_accepted ? "runs in" : "is undefined in";
+}
+
+/* Runs up to SLOT_COUNT probes from `data` on. */
+static void run_probes(void *data, void *context)
+{
+    static const Image zero;
+    const Sweep *sweep = context;
+    const Session *session = sweep->session;
+    Probe *probes = data;
+    unsigned done = probes - (Probe *)sweep->probes->data;
+    unsigned count = MIN(SLOT_COUNT, sweep->probes->len - done);
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    g_auto(Batch) batch = batch_new(&zero);
+
+    for (unsigned i = 0; i < count; i++) {
+        Instruction instruction;
+        Slot slot = { .variant = probes[i].variant };
+        Run run = { i, nothing };
+
+        slot.bytes =
+            variant_encode(&session->target->variants[slot.variant],
+                           probes[i].word, sweep->space.bits, slot.code);
+        g_array_append_val(batch.slots, slot);
+        g_array_append_val(batch.runs, run);
+        if (instruction_decode(&instruction, session->target->isa,
+                               probes[i].word)) {
+            probes[i].form = instruction.form;
+        }
+    }
+    for (unsigned e = 0; e < session->emulator_count; e++) {
+        const Emulator *emulator = &session->emulators[e];
+        g_autoptr(Replies) replies = runner_run(sweep->runner, emulator, &batch);
+
+        for (unsigned i = 0; i < count; i++) {
+            if (!probes[i].finding) {
+                probes[i].emulator = emulator;
+                probes[i].finding = find_fault(
+                    sweep, &probes[i], emulator,
+                    &g_array_index(replies->items, Reply, i), slot_address(i));
+            }
+        }
+    }
+}
+
+/* If there are many, it shows findings from all over the space. */
+static bool print_findings(const Sweep *sweep, unsigned number, const char *name)
+{
+    const Probe *probes = (const Probe *)sweep->probes->data;
+    const Target *target = sweep->session->target;
+    unsigned findings = 0, described = 0, seen = 0;
+
+    for (unsigned i = 0; i < sweep->probes->len; i++) {
+        findings += probes[i].finding != NULL;
+        described += probes[i].form && target_has_form(target, probes[i].form);
+    }
+    printf("%s %u - %s space on %s\n# %u words, %u defined, %u in dispute\n",
+           findings ? "not ok" : "ok", number, name, target->cpu,
+           sweep->probes->len, described, findings);
+    for (const Probe *probe = probes; probe < probes + sweep->probes->len;
+         probe++) {
+        if (probe->finding && seen++ % (findings / MAX_WORDS_SHOWN + 1) == 0) {
+            printf("#   %0*" PRIx64 " (%s, %s) %s %s\n",
+                   (int)sweep->space.bits / 4, probe->word,
+                   target->variants[probe->variant].name,
+                   probe->form ? probe->form->name : "no form", probe->finding,
+                   probe->emulator->command);
+        }
+    }
+    (void)fflush(stdout);
+    return findings == 0;
+}
+
+static bool sweep_space(Sweep *sweep, unsigned number, const char *name,
+                        unsigned thinning)
+{
+    const Session *session = sweep->session;
+    g_autoptr(GRand) rand = session_rand(session, name);
+    g_autoptr(GArray) probes =
+        draw_probes(&sweep->space, session->target, thinning, rand);
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+
+    sweep->probes = probes;
+    for (unsigned i = 0; i < probes->len; i += SLOT_COUNT) {
+        g_ptr_array_add(starts, &g_array_index(probes, Probe, i));
+    }
+    session_spread(session, run_probes, starts, sweep);
+    return print_findings(sweep, number, name);
+}
+
+bool sweep_run(const Session *session, unsigned thinning, GError **error)
+{
+    const Target *target = session->target;
+    g_auto(GStrv) names =
+        g_key_file_get_keys(target->settings, "spaces", NULL, NULL);
+    if (!names) {
+        return settings_error(error, target->path, "there are no [spaces]");
+    }
+    g_autoptr(GPtrArray) differences = differences_load(target, error);
+    g_autoptr(Runner) runner =
+        differences ? runner_new(target, session->emulators,
+                                 session->emulator_count, error)
+                    : NULL;
+    if (!runner) {
+        return false;
+    }
+    bool has_passed = true;
+
+    printf("1..%u\n", g_strv_length(names));
+    for (unsigned i = 0; names[i]; i++) {
+        Sweep sweep = { session, runner, differences, { 0 }, NULL };
+        g_autofree char *text =
+            g_key_file_get_value(target->settings, "spaces", names[i], NULL);
+        if (!read_space(text, &sweep.space)) {
+            return settings_error(error, target->path,
+                                  "the space %s is not whole bytes of 0, 1, . "
+                                  "and at most %d x",
+                                  names[i], MAX_SWEPT_BITS);
+        }
+        has_passed &= sweep_space(&sweep, i + 1, names[i], thinning);
+    }
+    return has_passed;
+}

@@ -1,0 +1,5 @@
+/* Linux on AArch64, as the guest runner needs it. */
+#include "../guest-syscalls.h"
+
+/* In words of a ucontext_t. */
+#define CONTEXT_PC 55
