@@ -74,8 +74,9 @@ static bool test_forms(const Session *session, const Options *options,
         tests[i] = test_of(session->target, forms->pdata[i], options->cases);
     }
     for (unsigned i = forms->len; i < count; i++) {
-        tests[i] = (Test){ arena_printf(arena, "sequence %u", i - forms->len + 1),
-                           NULL, options->cases, choose_sequence, forms };
+        tests[i] =
+            (Test){ arena_printf(arena, "sequence %u", i - forms->len + 1),
+                    NULL, options->cases, choose_sequence, forms };
     }
     return session_run(session, tests, count, error);
 }
@@ -153,7 +154,8 @@ static GArray *gather_emulators(const Options *options)
 static bool run(const Options *options, const Isa *isa, char *const *patterns,
                 GError **error)
 {
-    g_autoptr(Target) target = target_load(isa, options->cpu, error);
+    g_autoptr(Target) target =
+        target_load(isa, command_library(), options->cpu, error);
     g_autoptr(GPtrArray) forms =
         target ? select_forms(isa, patterns, error) : NULL;
     if (!forms) {

@@ -22,7 +22,8 @@ void inputs_baseline(Image *image, const Target *target, GRand *rand)
     *image = (Image){ 0 };
     for (unsigned i = 0; i < target->region_count; i++) {
         const Region *region = &target->regions[i];
-        for (unsigned n = 0; !region_is_control(region) && n < region->count; n++) {
+        for (unsigned n = 0; !region_is_control(region) && n < region->count;
+             n++) {
             fill_lanes(rand, noise, value, (region->bits + 7) / 8);
             image_set(image, region, n, value);
         }

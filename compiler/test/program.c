@@ -52,7 +52,8 @@ static void try_overlap(Program *program, unsigned operand, GRand *rand)
 {
     Step *step = &program->steps[program->step_count - 1];
     const RegisterFile *file = step->instruction.form->operands[operand]->file;
-    const Step *other = &program->steps[random_below(rand, program->step_count)];
+    const Step *other =
+        &program->steps[random_below(rand, program->step_count)];
     unsigned count = other->instruction.form->operand_count;
     if (count == 0) {
         return;
@@ -63,6 +64,19 @@ static void try_overlap(Program *program, unsigned operand, GRand *rand)
     for (unsigned number = 0; number < file->count; number++) {
         if (registers_meet(&file->registers[number], goal, false) &&
             one_in(rand, ++seen)) {
+            try_field(&step->instruction, operand, number);
+        }
+    }
+}
+
+/* A constant register often stands for another addressing mode. */
+static void try_constant(Step *step, unsigned operand, GRand *rand)
+{
+    const RegisterFile *file = step->instruction.form->operands[operand]->file;
+    unsigned seen = 0;
+
+    for (unsigned number = 0; number < file->count; number++) {
+        if (!file->registers[number].part_count && one_in(rand, ++seen)) {
             try_field(&step->instruction, operand, number);
         }
     }
@@ -86,6 +100,9 @@ static void make_awkward(Program *program, GRand *rand)
             try_field(&step->instruction, i, (int64_t)int_bits(end, 0));
         } else if (operand->file && overlaps) {
             try_overlap(program, i, rand);
+        }
+        if (operand->file && one_in(rand, 5)) {
+            try_constant(step, i, rand);
         }
     }
 }

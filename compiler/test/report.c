@@ -89,7 +89,8 @@ void report_inputs(GString *report, const Target *target,
         if (region->is_present && region_is_control(region)) {
             image_get(input, region, 0, value);
             if (value[0]) {
-                g_string_append_printf(report, " %s=%u", region->name, value[0]);
+                g_string_append_printf(report, " %s=%u", region->name,
+                                       value[0]);
             }
         }
     }

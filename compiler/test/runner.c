@@ -283,7 +283,8 @@ Replies *runner_run(const Runner *runner, const Emulator *emulator,
         }
         read_replies(output, batch, replies);
         read_calls(log, batch, replies);
-        blame_slot(batch, replies, error ? error->message : "It gave no result");
+        blame_slot(batch, replies,
+                   error ? error->message : "It gave no result");
         g_unlink(input);
         g_unlink(output);
         g_unlink(log);

@@ -43,7 +43,7 @@ typedef struct Workbench {
     Arena *arena;
     Predictor *predictor;
     Batch batch;
-    GArray *cases; /* of Case */
+    GArray *cases;  /* of Case */
     unsigned *ends; /* of each test's cases */
 } Workbench;
 
@@ -187,12 +187,12 @@ static void note_calls(const Case *cases, unsigned count,
         }
     }
     g_ptr_array_sort(names, compare_names);
-    g_string_append_printf(
-        verdict->notes,
-        "%s calls:", effects & (EFFECT_LOAD | EFFECT_STORE) ? "memory"
-                     : effects & EFFECT_FLOAT               ? "float"
-                     : effects & (EFFECT_JUMP | EFFECT_RAISE) ? "control"
-                                                              : "integer");
+    g_string_append_printf(verdict->notes, "%s calls:",
+                           effects & (EFFECT_LOAD | EFFECT_STORE) ? "memory"
+                           : effects & EFFECT_FLOAT               ? "float"
+                           : effects & (EFFECT_JUMP | EFFECT_RAISE)
+                               ? "control"
+                               : "integer");
     for (unsigned i = 0; i < names->len; i++) {
         if (i == 0 || !g_str_equal(names->pdata[i], names->pdata[i - 1])) {
             g_string_append_printf(verdict->notes, " %s",
@@ -262,8 +262,8 @@ static void run_share(Workbench *bench, const Share *share,
         if (count == 0) {
             continue;
         }
-        reply =
-            judge_cases(campaign, emulator, cases + start, count, reply, verdict);
+        reply = judge_cases(campaign, emulator, cases + start, count, reply,
+                            verdict);
         if (emulator->lists_calls) {
             note_calls(cases + start, count, replies, verdict);
         }

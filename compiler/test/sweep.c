@@ -122,7 +122,8 @@ static void run_probes(void *data, void *context)
     }
     for (unsigned e = 0; e < session->emulator_count; e++) {
         const Emulator *emulator = &session->emulators[e];
-        g_autoptr(Replies) replies = runner_run(sweep->runner, emulator, &batch);
+        g_autoptr(Replies) replies =
+            runner_run(sweep->runner, emulator, &batch);
 
         for (unsigned i = 0; i < count; i++) {
             if (!probes[i].finding) {
@@ -136,7 +137,8 @@ static void run_probes(void *data, void *context)
 }
 
 /* If there are many, it shows findings from all over the space. */
-static bool print_findings(const Sweep *sweep, unsigned number, const char *name)
+static bool print_findings(const Sweep *sweep, unsigned number,
+                           const char *name)
 {
     const Probe *probes = (const Probe *)sweep->probes->data;
     const Target *target = sweep->session->target;
@@ -189,10 +191,10 @@ bool sweep_run(const Session *session, unsigned thinning, GError **error)
         return settings_error(error, target->path, "there are no [spaces]");
     }
     g_autoptr(GPtrArray) differences = differences_load(target, error);
-    g_autoptr(Runner) runner =
-        differences ? runner_new(target, session->emulators,
-                                 session->emulator_count, error)
-                    : NULL;
+    g_autoptr(Runner) runner = differences
+                                   ? runner_new(target, session->emulators,
+                                                session->emulator_count, error)
+                                   : NULL;
     if (!runner) {
         return false;
     }

@@ -278,8 +278,8 @@ static bool read_guest(Target *target, GError **error)
 static bool read_cpu(Target *target, GError **error)
 {
     g_autofree char *group = g_strconcat("cpu ", target->cpu, NULL);
-    g_auto(GStrv) features = g_key_file_get_string_list(
-        target->settings, group, "features", NULL, NULL);
+    g_auto(GStrv) features = g_key_file_get_string_list(target->settings, group,
+                                                        "features", NULL, NULL);
     if (!features) {
         return settings_error(error, target->path,
                               "there is no [%s] with features", group);
@@ -293,7 +293,8 @@ static bool read_cpu(Target *target, GError **error)
     return read_regions(target, features, error);
 }
 
-Target *target_load(const Isa *isa, const char *cpu, GError **error)
+Target *target_load(const Isa *isa, const char *library, const char *cpu,
+                    GError **error)
 {
     if (!isa->frontend) {
         g_set_error(error, TEST_ERROR, 0, "%s names no frontend", isa->name);
@@ -306,7 +307,7 @@ Target *target_load(const Isa *isa, const char *cpu, GError **error)
     target->settings = g_key_file_new();
     target->packet_rules = g_ptr_array_new();
     target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
-                                TINSEL_LIBDIR, isa->frontend);
+                                library, isa->frontend);
 
     if (!g_key_file_load_from_file(target->settings, target->path, 0, error)) {
         g_prefix_error(error, "%s: ", target->path);

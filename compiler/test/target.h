@@ -54,12 +54,14 @@ typedef struct Target {
     const Region **file_regions, **mode_regions; /* by index */
     Variant *variants;
     unsigned variant_count;
-    const Usage *usages;    /* by form index */
+    const Usage *usages;     /* by form index */
     GPtrArray *packet_rules; /* of PacketRule */
 } Target;
 
-/* `cpu` may be NULL for the first model in guest.ini. */
-Target *target_load(const Isa *isa, const char *cpu, GError **error);
+/* `library` is the lib/ folder. `cpu` may be NULL for the first model in
+ * guest.ini. */
+Target *target_load(const Isa *isa, const char *library, const char *cpu,
+                    GError **error);
 void target_free(Target *target);
 
 bool target_has_form(const Target *target, const Form *form);

@@ -81,9 +81,19 @@ static uint64_t float_fraction(GRand *rand, unsigned bits)
     uint64_t bit = UINT64_C(1) << random_below(rand, bits);
     uint64_t noise = random_bits(rand) & ones;
     const uint64_t fractions[] = {
-        0,     0,     0,           1,          ones,
-        noise, noise, noise,       bit,        ones / 2 + 1,
-        ones & -bit,  noise & -bit, (noise & -bit) | bit, /* ties */
+        0,
+        0,
+        0,
+        1,
+        ones,
+        noise,
+        noise,
+        noise,
+        bit,
+        ones / 2 + 1,
+        ones & -bit,
+        noise & -bit,
+        (noise & -bit) | bit, /* ties */
         noise | (bit - 1),
     };
     return PICK(rand, fractions);
@@ -92,9 +102,9 @@ static uint64_t float_fraction(GRand *rand, unsigned bits)
 static int edge_exponent(GRand *rand, int top, int fraction_bits)
 {
     /* Where integers and narrower formats end. */
-    static const int limits[] = { 0,   -1,  7,   8,   15,  16,   31,  32,  63,
-                                  64,  -6,  -9,  -14, -16, -24, 127, -126,
-                                  -133, -149 };
+    static const int limits[] = { 0,   -1,  7,    8,    15,  16,  31,
+                                  32,  63,  64,   -6,   -9,  -14, -16,
+                                  -24, 127, -126, -133, -149 };
     int bias = top / 2;
     int exponent = random_within(rand, 1);
 

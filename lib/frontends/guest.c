@@ -111,7 +111,8 @@ static void on_signal(int number, const SignalInfo *info, uintptr_t *context)
 
 static void catch_signals(void)
 {
-    static const int numbers[] = { GUEST_SIGILL, GUEST_SIGTRAP, GUEST_SIGBUS, GUEST_SIGFPE, GUEST_SIGSEGV };
+    static const int numbers[] = { GUEST_SIGILL, GUEST_SIGTRAP, GUEST_SIGBUS,
+                                   GUEST_SIGFPE, GUEST_SIGSEGV };
     static uint64_t space[8192];
     static const uintptr_t stack[] = { (uintptr_t)space, 0, sizeof(space) };
     static const uintptr_t action[5] = { (uintptr_t)on_signal,
@@ -141,7 +142,7 @@ static void receive_baseline(void)
     map(GUEST_MEMORY, GUEST_MEMORY_BYTES);
     copy((void *)GUEST_MEMORY, &baseline[STATE_WORDS], GUEST_MEMORY_BYTES);
     protect(GUEST_MEMORY + GUEST_WRITABLE_BYTES,
-         GUEST_MEMORY_BYTES - GUEST_WRITABLE_BYTES, PROT_READ);
+            GUEST_MEMORY_BYTES - GUEST_WRITABLE_BYTES, PROT_READ);
 }
 
 static void receive_programs(uint32_t count)

@@ -1,0 +1,88 @@
+# shellcheck shell=sh
+# What the tests of the shipped descriptions share.
+
+# shellcheck source=tests/tap.sh
+. "$top_srcdir/tests/tap.sh"
+
+targets=${QEMU_TARGETS:-hexagon aarch64 arm}
+
+# description_of TARGET
+description_of() {
+    case $1 in
+    hexagon) echo "$top_srcdir/isa/hvx/hvx.isa" ;;
+    aarch64) echo "$top_srcdir/isa/neon/a64.isa" ;;
+    arm) echo "$top_srcdir/isa/neon/a32.isa" ;;
+    esac
+}
+
+# debug_description_of TARGET: the debug tree may run more instructions.
+debug_description_of() {
+    shipped=$(description_of "$1")
+    extended=$top_srcdir/tests/isa/${shipped##*/}
+    if [ -f "$extended" ]; then echo "$extended"; else echo "$shipped"; fi
+}
+
+# older_cpus_of TARGET: the models that lack some features.
+older_cpus_of() {
+    case $1 in
+    aarch64) echo neoverse-n1 cortex-a53 ;;
+    arm) echo cortex-a15 ;;
+    esac
+}
+
+# quoted WORD: for a command that tinsel splits as a shell would.
+quoted() {
+    printf "'%s'" "$(printf '%s' "$1" | sed "s/'/'\\\\''/g")"
+}
+
+# agrees ARGUMENT...: runs `tinsel test` into $scratch/tap and shows what
+# failed. A skipped form counts as a failure.
+agrees() {
+    "$TINSEL" test "$@" >"$scratch/tap"
+    status=$?
+    awk '/^(not )?ok / { is_shown = /^not|# SKIP/ } is_shown' "$scratch/tap" |
+        head -n 300
+    [ "$status" -eq 0 ] && ! grep -q '^ok .*# SKIP' "$scratch/tap"
+}
+
+# check_forms OPTION...: every form, in both builds at each host vector level.
+check_forms() {
+    for target in $targets; do
+        need_qemu "$QEMU_STOCK/qemu-$target" "$QEMU_PORTABLE/qemu-$target" \
+            "$QEMU_DEBUG/qemu-$target"
+        check_target_forms "$target" "$@"
+    done
+}
+
+check_target_forms() {
+    target=$1
+    shift
+    set -- "$@" "$(debug_description_of "$target")" \
+        --against "$(quoted "$QEMU_STOCK/qemu-$target")"
+    for cpu in $(older_cpus_of "$target"); do
+        check "$target: every form on $cpu" agrees "$@" --cpu "$cpu" \
+            --qemu "$(quoted "$QEMU_PORTABLE/qemu-$target")" --cases 4
+    done
+    for tree in "$QEMU_PORTABLE" "$QEMU_DEBUG"; do
+        for bits in 256 128 0; do
+            set -- "$@" --qemu \
+                "env TINSEL_VECTOR_BITS=$bits $(quoted "$tree/qemu-$target")"
+        done
+    done
+    check "$target: every form, in two builds at three levels" agrees "$@"
+    tail -n 1 "$scratch/tap"
+}
+
+# check_sweeps OPTION...: the undefined words of each Arm CPU model.
+check_sweeps() {
+    for target in $targets; do
+        [ "$target" != hexagon ] || continue
+        need_qemu "$QEMU_STOCK/qemu-$target" "$QEMU_PORTABLE/qemu-$target"
+        for cpu in max $(older_cpus_of "$target"); do
+            check "$target: the same words are undefined on $cpu" \
+                agrees "$(description_of "$target")" --sweep --cpu "$cpu" \
+                --qemu "$(quoted "$QEMU_PORTABLE/qemu-$target")" \
+                --against "$(quoted "$QEMU_STOCK/qemu-$target")" "$@"
+        done
+    done
+}
