@@ -16,6 +16,9 @@ static const Command commands[] = {
     { "check", "FILE", "Report the errors in a description", command_check },
     { "run", "FILE INSN [NAME=VALUE...]",
       "Run one instruction in the reference interpreter", command_run },
+    { "test", "FILE [PATTERN...]",
+      "Compare emulators with the interpreter on every instruction",
+      command_test },
 };
 
 static const Command *current;

@@ -81,11 +81,12 @@ guest_syscall:
 
     .balign 4
 guest_variants:
-    variant 0, 0
-    variant 0, 1
+    .irp is_big, 0, 1
+    .arm
+    variant 0, \is_big
     .thumb
-    variant 1, 0
-    variant 1, 1
+    variant 1, \is_big
+    .endr
 
     .bss
     .balign 4
