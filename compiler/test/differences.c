@@ -8,9 +8,36 @@ static void difference_free(void *data)
     g_free(difference->name);
     g_strfreev(difference->forms);
     g_clear_pointer(&difference->syntax, g_regex_unref);
-    g_strfreev(difference->below);
+    g_free(difference->below.operand);
+    g_free(difference->unaligned.operand);
     g_free(difference->ignored_region);
     g_free(difference);
+}
+
+static bool read_bound(GKeyFile *file, const char *group, const char *key,
+                       Bound *bound, GError **error)
+{
+    g_auto(GStrv) items =
+        g_key_file_get_string_list(file, group, key, NULL, NULL);
+    if (!items) {
+        return true;
+    }
+    bound->operand = g_strdup(items[0]);
+    return (g_strv_length(items) == 2 &&
+            parse_number(items[1], &bound->number) && bound->number) ||
+           settings_error(error, group, "%s is not OPERAND;NUMBER", key);
+}
+
+static bool read_ending(GKeyFile *file, const char *group, EndingKind *ending,
+                        GError **error)
+{
+    g_autofree char *name = g_key_file_get_string(file, group, "signal", NULL);
+
+    *ending = g_strcmp0(name, "SIGBUS") == 0    ? ENDING_MISALIGNED
+              : g_strcmp0(name, "SIGSEGV") == 0 ? ENDING_PAGE_FAULT
+                                                : ENDING_NORMAL;
+    return !name || *ending != ENDING_NORMAL ||
+           settings_error(error, group, "signal is not SIGBUS or SIGSEGV");
 }
 
 static bool read_difference(GKeyFile *file, const char *group,
@@ -23,18 +50,15 @@ static bool read_difference(GKeyFile *file, const char *group,
     *difference = (Difference){
         .name = g_strdup(group),
         .forms = g_key_file_get_string_list(file, group, "forms", NULL, NULL),
-        .below = g_key_file_get_string_list(file, group, "below", NULL, NULL),
         .is_for_refused = g_key_file_get_boolean(file, group, "refused", NULL),
         .ignored_region = g_key_file_get_string(file, group, "ignore", NULL),
         .excuses_faults = g_key_file_get_boolean(file, group, "faults", NULL),
     };
-    if (!reason) {
+    if (!reason ||
+        !read_bound(file, group, "below", &difference->below, error) ||
+        !read_bound(file, group, "unaligned", &difference->unaligned, error) ||
+        !read_ending(file, group, &difference->ending, error)) {
         return false;
-    }
-    if (difference->below &&
-        (g_strv_length(difference->below) != 2 ||
-         !parse_number(difference->below[1], &difference->bound))) {
-        return settings_error(error, group, "below is not OPERAND;NUMBER");
     }
     difference->syntax = syntax ? g_regex_new(syntax, 0, 0, error) : NULL;
     return !syntax || difference->syntax;
@@ -72,37 +96,59 @@ static bool names_form(const Difference *difference, const Form *form)
     return !difference->forms || matches_any(difference->forms, form->name);
 }
 
-/* Registers are taken as signed. */
-static bool is_below(const Difference *difference, const Target *target,
-                     const Step *step, const Image *input)
+/* Reads the operand that the bound names as signed; false if there is none. */
+static bool read_operand(const Bound *bound, const Target *target,
+                         const Step *step, const Image *input, int64_t *value)
 {
     const Form *form = step->instruction.form;
 
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
-        if (operand->file && g_str_equal(operand->name, difference->below[0])) {
-            uint64_t value =
+        if (operand->file && g_str_equal(operand->name, bound->operand)) {
+            unsigned unused = 64 - MIN(operand->type->bits, 64);
+            uint64_t bits =
                 image_get_integer(input, target, step_register(step, i));
-            return value < difference->bound ||
-                   value >> (MIN(operand->type->bits, 64) - 1);
+            *value = (int64_t)(bits << unused) >> unused;
+            return true;
         }
     }
     return false;
 }
 
-static bool covers(const Difference *difference, const Target *target,
-                   const Step *step, const Image *input)
+static bool covers_step(const Difference *difference, const Target *target,
+                        const Step *step, const Image *input)
 {
+    const Bound *below = &difference->below;
+    const Bound *unaligned = &difference->unaligned;
+    int64_t value;
+
+    return names_form(difference, step->instruction.form) &&
+           (!below->operand ||
+            (read_operand(below, target, step, input, &value) &&
+             value < (int64_t)below->number)) &&
+           (!unaligned->operand ||
+            (read_operand(unaligned, target, step, input, &value) &&
+             (uint64_t)value % unaligned->number != 0));
+}
+
+static bool covers(const Difference *difference, const Target *target,
+                   const Program *program, const Image *input,
+                   EndingKind ending)
+{
+    bool has_step = false;
+
     if (difference->is_for_refused ||
-        !names_form(difference, step->instruction.form) ||
-        (difference->below && !is_below(difference, target, step, input))) {
+        (difference->ending != ENDING_NORMAL && difference->ending != ending)) {
         return false;
     }
-    if (!difference->syntax) {
-        return true;
+    for (unsigned i = 0; i < program->step_count; i++) {
+        has_step |= covers_step(difference, target, &program->steps[i], input);
+    }
+    if (!has_step || !difference->syntax) {
+        return has_step;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    instruction_print(&step->instruction, text);
+    program_print(program, text);
     return g_regex_match(difference->syntax, text->str, 0, NULL);
 }
 
@@ -114,17 +160,14 @@ bool difference_skips_stock(const Difference *difference)
 
 const Difference *differences_find(const GPtrArray *differences,
                                    const Target *target, const Program *program,
-                                   const Image *input)
+                                   const Image *input, EndingKind ending)
 {
     const Difference *found = NULL;
 
     for (unsigned i = 0; i < differences->len; i++) {
-        for (unsigned j = 0; j < program->step_count; j++) {
-            if (!difference_skips_stock(found) &&
-                covers(differences->pdata[i], target, &program->steps[j],
-                       input)) {
-                found = differences->pdata[i];
-            }
+        if (!difference_skips_stock(found) &&
+            covers(differences->pdata[i], target, program, input, ending)) {
+            found = differences->pdata[i];
         }
     }
     return found;

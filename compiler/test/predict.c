@@ -249,6 +249,9 @@ const Prediction *predict(Predictor *predictor, const Program *program,
     result->ending = jump;
     result->is_stray = false;
     memset(result->reaches, 0, sizeof(result->reaches));
+    machine_set_big_endian(
+        predictor->machine,
+        predictor->target->variants[program->variant].is_big_endian);
 
     for (unsigned i = 0; i < program->step_count; i++) {
         const Step *step = &program->steps[i];

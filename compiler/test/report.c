@@ -83,7 +83,8 @@ void report_inputs(GString *report, const Target *target,
         }
     }
 
-    g_string_append_printf(report, "  %-12s", "not zero");
+    g_string_append_printf(report, "  %-12s", "controls");
+    gsize empty_length = report->len;
     for (unsigned i = 0; i < target->region_count; i++) {
         const Region *region = &target->regions[i];
         if (region->is_present && region_is_control(region)) {
@@ -94,7 +95,7 @@ void report_inputs(GString *report, const Target *target,
             }
         }
     }
-    g_string_append_c(report, '\n');
+    g_string_append(report, report->len == empty_length ? " all zero\n" : "\n");
 }
 
 static const char *signal_name(unsigned number)

@@ -99,8 +99,8 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
         .input = image_changes(&input, baseline),
         .expected = image_changes(&prediction->image, baseline),
         .ending = prediction->ending,
-        .difference =
-            differences_find(campaign->differences, target, program, &input),
+        .difference = differences_find(campaign->differences, target, program,
+                                       &input, prediction->ending.kind),
     };
     if (test.ending.kind != ENDING_NORMAL && !target->isa->has_whole_stores) {
         test.attempted = image_changes(&prediction->attempted, baseline);
