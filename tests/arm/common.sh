@@ -26,7 +26,8 @@ compile() {
 prepare_blocks() {
     check 'the block runner compiles' compile blocks "$guest/linux.c" \
         "$guest/blocks.c" "$guest/$arch.c" "$guest/$arch.S"
-    "$TINSEL" test "$top_srcdir/$1" --list >"$scratch/forms"
+    "$TINSEL" test "$top_srcdir/$1" --list --cases 1 | cut -f 2,3 \
+        >"$scratch/forms"
     choose .
 }
 
