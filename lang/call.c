@@ -82,7 +82,7 @@ static const Binding *pass_arguments(Checker *c, const Node *function,
                                      const Node *argument)
 {
     const Binding *outside = c->now.scope;
-    const Binding *inside = NULL;
+    const Binding *inside = c->now.ambient;
 
     for (const Node *p = function->a; p; p = p->next) {
         c->now.scope = inside;

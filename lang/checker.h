@@ -50,6 +50,7 @@ typedef enum ValueKind {
     VALUE_FEATURE,  /* symbol, as for the rest */
     VALUE_EXCEPTION,
     VALUE_CHECK,
+    VALUE_ENVIRONMENT,
 } ValueKind;
 
 typedef struct Value {
@@ -120,11 +121,13 @@ typedef struct Draft {
     Operand *operands[MAX_OPERANDS];
     GPtrArray *cells;
     Location file_write; /* to a file indexed at run time */
+    bool faults_in_loop;
 } Draft;
 
 /* Saved and restored as a whole. */
 typedef struct Context {
     const Binding *scope;
+    const Binding *ambient; /* what the functions that it calls see too */
     const Fact *facts;
     Block *block;
     Draft *draft; /* NULL outside an instruction */
@@ -267,6 +270,8 @@ Value new_temporary(Checker *c, Location at, const char *name,
 Operand *new_operand(Checker *c, Location at, Operand operand);
 Value operand_place(Checker *c, Location at, const Operand *operand);
 const Expr *new_counter(Checker *c, Location at, const char *name, Range range);
+/* Gives the form its operands and storages. */
+void finish_draft(Checker *c, const Draft *draft);
 /* Evaluates `expr` here, once. Anything with an effect needs this at once. */
 const Expr *bind_local(Checker *c, const Expr *expr, const char *name);
 /* Binds it if evaluating `later` could change it. */
@@ -371,6 +376,15 @@ const Expr *int_argument(Checker *c, const Call *call, unsigned index);
 void declare_builtin(Checker *c, const char *name, Value value);
 void declare_builtins(Checker *c, const Builtin *table, size_t count);
 void declare_standard_builtins(Checker *c);
+
+/* float-builtin.c and float-environment.c */
+
+void declare_float_builtins(Checker *c);
+/* `exponent` or `fraction` of a format; VALUE_NONE for anything else. */
+Value float_property(Checker *c, Location at, Value base, const char *name);
+/* The FloatEvent that a string names. */
+unsigned as_event(Checker *c, Location at, Value value);
+Value check_environment(Checker *c, const Node *node, const Symbol *symbol);
 
 /* statement.c */
 

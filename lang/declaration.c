@@ -84,6 +84,8 @@ static Value check_declaration(Checker *c, const Global *global)
         return check_register_file(c, node, global->index);
     case NODE_MODE:
         return check_mode(c, global);
+    case NODE_ENVIRONMENT:
+        return check_environment(c, node, new_symbol(c, global));
     case NODE_FIELD:
         return check_field(c, node);
     default:
@@ -257,6 +259,8 @@ static void gather_all(Checker *c, const GPtrArray *all)
     isa->checks.items = gather(c, all, NODE_CHECK, &isa->checks.count);
     isa->exceptions.items =
         gather(c, all, NODE_EXCEPTION, &isa->exceptions.count);
+    isa->environments.items =
+        gather(c, all, NODE_ENVIRONMENT, &isa->environments.count);
 }
 
 void check_declarations(Checker *c, const GPtrArray *declarations,

@@ -47,7 +47,18 @@ void emit(Checker *c, Stmt stmt)
 
 void add_effect(Checker *c, Location at, Effect effect)
 {
-    require_draft(c, at)->form->effects |= effect;
+    Draft *draft = require_draft(c, at);
+    bool faults = effect & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE);
+    bool is_in_loop = c->now.loop_entered_at != 0;
+
+    /* Floating point raises its flags at once, and a fault must leave them. */
+    if (faults
+            ? draft->form->effects & EFFECT_FLOAT
+            : effect == EFFECT_FLOAT && is_in_loop && draft->faults_in_loop) {
+        fail(c, at, "an instruction may not fault after floating point");
+    }
+    draft->faults_in_loop |= faults && is_in_loop;
+    draft->form->effects |= effect;
 }
 
 Cell *cell_of(const Place *place)
@@ -125,6 +136,17 @@ Value operand_place(Checker *c, Location at, const Operand *operand)
         cell++;
     }
     return whole_place(c, at, *cell);
+}
+
+void finish_draft(Checker *c, const Draft *draft)
+{
+    Form *form = draft->form;
+
+    form->operands = arena_copy(c->arena, (const void *)draft->operands,
+                                form->operand_count * sizeof(void *));
+    form->storage_count = draft->cells->len;
+    form->storages = arena_copy(c->arena, (const void *)draft->cells->pdata,
+                                draft->cells->len * sizeof(void *));
 }
 
 static const Expr *new_local(Checker *c, Location at, const char *name,

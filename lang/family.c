@@ -269,11 +269,7 @@ static void finish_form(Checker *c, const Draft *draft)
              "fault");
     }
     form->index = c->forms->len;
-    form->operands = arena_copy(c->arena, (const void *)draft->operands,
-                                form->operand_count * sizeof(void *));
-    form->storage_count = draft->cells->len;
-    form->storages = arena_copy(c->arena, (const void *)draft->cells->pdata,
-                                draft->cells->len * sizeof(void *));
+    finish_draft(c, draft);
     g_ptr_array_add(c->forms, form);
 }
 

@@ -32,7 +32,7 @@ static Value find_property(Checker *c, Location at, Value base,
         strcmp(name, "length") == 0) {
         return value_small(c, at, base.list->count);
     }
-    return (Value){ .kind = VALUE_NONE };
+    return float_property(c, at, base, name);
 }
 
 static bool has_lanes(Value value)
@@ -50,7 +50,8 @@ static const Type *find_view(Checker *c, const Node *member, Value base)
 static Value select_member(Checker *c, const Node *node, Value base)
 {
     static const char *const properties[] = {
-        "bits", "signed", "min", "max", "number", "length",
+        "bits",   "signed", "min",      "max",
+        "number", "length", "exponent", "fraction",
     };
     Value property = find_property(c, node->at, base, node->name->text);
 

@@ -110,7 +110,8 @@ int64_t run_low_bits(const Run *run, const Expr *expr)
         run_block(run, expr->body);
         return run_low_bits(run, expr->a);
     case EXPR_FLOAT:
-        break;
+        return wrap_low_bits(run_float(run, expr->call),
+                             expr->call->result_type);
     }
     g_assert_not_reached();
 }

@@ -184,6 +184,9 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         "insn" blank* {
             return enter(s, SCAN_INSN_NAME, declaration(s, value, TOKEN_INSN));
         }
+        "environment" {
+            return declaration_or_name(s, value, TOKEN_ENVIRONMENT);
+        }
         "exception"  { return declaration_or_name(s, value, TOKEN_EXCEPTION); }
         "feature"    { return declaration_or_name(s, value, TOKEN_FEATURE); }
         "field"      { return declaration_or_name(s, value, TOKEN_FIELD); }

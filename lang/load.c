@@ -122,6 +122,7 @@ static bool check(Loader *loader, Isa *isa, const Source *root)
     c->form_names = form_names;
     c->encodings = encodings;
     declare_standard_builtins(c);
+    declare_float_builtins(c);
     check_declarations(c, loader->declarations, (Location){ root, 1, 1 });
     return c->error_count == 0 && loader->reader.error_count == 0;
 }

@@ -48,3 +48,6 @@ liblang_a_SOURCES += lang/value.c
 nodist_liblang_a_SOURCES += lang/lexer.c lang/parser.c lang/parser.h
 BUILT_SOURCES += lang/lexer.c lang/parser.c lang/parser.h
 EXTRA_DIST += lang/lexer.re lang/parser.y lib/prelude.isa
+liblang_a_SOURCES += lang/float-builtin.c
+liblang_a_SOURCES += lang/float-environment.c
+liblang_a_SOURCES += lang/float-run.c

@@ -9,14 +9,14 @@ static bool is_copy(const Storage *storage)
            storage->kind == STORAGE_VARIABLE;
 }
 
-static void make_room(Machine *machine)
+static void make_room(Machine *machine, const Form *const *forms,
+                      unsigned count)
 {
-    const Isa *isa = machine->isa;
     unsigned storage_count = 0;
     size_t copy_bytes = 0;
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        const Form *form = isa->forms[i];
+    for (unsigned i = 0; i < count; i++) {
+        const Form *form = forms[i];
         size_t bytes = 0;
 
         for (unsigned j = 0; j < form->storage_count; j++) {
@@ -35,6 +35,22 @@ static void make_room(Machine *machine)
     for (unsigned i = 0; i < machine->local_count; i++) {
         mpz_init(machine->locals[i].wide);
     }
+}
+
+static void add_inner_machine(Machine *machine)
+{
+    const Symbols *all = &machine->isa->environments;
+    const Form **forms = ARENA_NEW(machine->arena, const Form *, all->count);
+    Machine *inner = arena_copy(machine->arena, machine, sizeof(*machine));
+
+    for (unsigned i = 0; i < all->count; i++) {
+        forms[i] = &((const Environment *)all->items[i])->form;
+    }
+    inner->arena = arena_new();
+    inner->stores = g_array_new(FALSE, FALSE, sizeof(PendingStore));
+    make_room(inner, forms, all->count);
+    machine->inner = inner;
+    machine->uses = ARENA_NEW(machine->arena, EnvironmentUse, all->count);
 }
 
 Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
@@ -59,7 +75,10 @@ Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
                                                        type_bytes(file->type));
         }
     }
-    make_room(machine);
+    if (isa->environments.count > 0) {
+        add_inner_machine(machine);
+    }
+    make_room(machine, isa->forms, isa->form_count);
     return machine;
 }
 
@@ -71,6 +90,7 @@ void machine_free(Machine *machine)
     for (unsigned i = 0; i < machine->local_count; i++) {
         mpz_clear(machine->locals[i].wide);
     }
+    machine_free(machine->inner);
     g_array_unref(machine->stores);
     arena_free(machine->arena);
 }
@@ -180,6 +200,7 @@ Outcome machine_run(Machine *machine, const Instruction *instruction)
     copy_in(machine, instruction, copies);
     run_block(&(Run){ machine, instruction }, form->body);
     if (machine->outcome.kind > OUTCOME_JUMPED) {
+        finish_floats(machine);
         return machine->outcome;
     }
     for (unsigned i = 0; i < machine->stores->len; i++) {
@@ -198,6 +219,7 @@ Outcome machine_run(Machine *machine, const Instruction *instruction)
                           copies[i]);
         }
     }
+    finish_floats(machine);
     machine->pc =
         machine->target & UINT64_MAX >> (64 - machine->isa->address_bits);
     return machine->outcome;

@@ -3,6 +3,7 @@
 #define TINSEL_LANG_MACHINE_H
 
 #include "lang/bytes.h"
+#include "lang/float-evaluate.h"
 #include "lang/interpret.h"
 
 typedef struct LocalValue {
@@ -14,6 +15,13 @@ typedef struct PendingStore {
     uint64_t address;
     uint8_t byte;
 } PendingStore;
+
+/* What an instruction has done with an environment so far. */
+typedef struct EnvironmentUse {
+    bool has_settings;
+    FloatSettings settings;
+    unsigned events;
+} EnvironmentUse;
 
 struct Machine {
     const Isa *isa;
@@ -33,6 +41,11 @@ struct Machine {
     GArray *stores; /* of PendingStore, kept back under `whole_stores` */
     uint64_t target;
     Outcome outcome;
+    EnvironmentUse *uses;
+
+    /* Runs environments on the same registers, in the midst of an instruction.
+     */
+    Machine *inner;
 };
 
 /* `machine` is NULL for an expression of fields alone. */
@@ -44,6 +57,9 @@ typedef struct Run {
 /* The low 64 bits of the value. */
 int64_t run_low_bits(const Run *run, const Expr *expr);
 void run_exactly(const Run *run, const Expr *expr, mpz_ptr result);
+uint64_t run_float(const Run *run, const FloatCall *call);
+/* Lets each environment record its events, unless there was a fault. */
+void finish_floats(Machine *machine);
 /* Does nothing once the instruction has faulted. */
 void run_block(const Run *run, const Stmt *stmt);
 

@@ -39,6 +39,7 @@ typedef struct Type {
     bool is_signed;
     const struct Type *lane; /* of an array such as u16[8], else NULL */
     const char *name;
+    unsigned format; /* a FloatFormat if it holds floating point, else 0 */
 } Type;
 
 typedef struct RegisterFile RegisterFile;
@@ -299,6 +300,15 @@ typedef struct Form {
     unsigned effects;  /* of Effect */
     const Stmt *body;
 } Form;
+
+/*
+ * A floating-point environment. Its form has the events as its first operand,
+ * and the settings as its first storages, a byte each, in FloatSetting's order.
+ */
+struct Environment {
+    Symbol symbol;
+    Form form;
+};
 
 typedef struct Isa {
     Arena *arena;

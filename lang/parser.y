@@ -51,7 +51,8 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 
 /* These carry their prose. */
 %token <const char *>
-    CHECK "a declaration" CONST "'const'" EXCEPTION "'exception'"
+    CHECK "a declaration" CONST "'const'" ENVIRONMENT "'environment'"
+    EXCEPTION "'exception'"
     FEATURE "'feature'" FIELD "'field'" FN "'fn'" IMPORT "'import'"
     INSN "'insn'" ISA "'isa'" MODE "'mode'" REGISTER "'register'" TYPE "'type'"
 
@@ -121,6 +122,8 @@ declaration
     | FEATURE NAME ';'   { $$ = NODE(FEATURE, @2, .text = $1, .name = $2); }
     | EXCEPTION NAME ';' { $$ = NODE(EXCEPTION, @2, .text = $1, .name = $2); }
     | CHECK NAME ';'     { $$ = NODE(CHECK, @2, .text = $1, .name = $2); }
+    | ENVIRONMENT NAME block
+        { $$ = NODE(ENVIRONMENT, @2, .text = $1, .name = $2, .a = $3); }
     | FIELD NAME ':' value '=' value ';'
         { $$ = NODE(FIELD, @2, .text = $1, .name = $2, .a = $4, .b = $6); }
     | INSN insn_name '(' operands ')' clauses block

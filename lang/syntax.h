@@ -63,18 +63,19 @@ typedef enum NodeKind {
     NODE_PARAMETER, /* direction name: a */
     NODE_OPERAND,   /* direction(c) name: a if b */
 
-    NODE_IMPORT,    /* text */
-    NODE_ISA,       /* name, a: properties */
-    NODE_TYPE,      /* name = a */
-    NODE_CONST,     /* name = a */
-    NODE_FUNCTION,  /* name, a: parameters, b: statements */
-    NODE_REGISTER,  /* name[a: NODE_FOR] : b = c: parts named d */
-    NODE_MODE,      /* name: a */
-    NODE_FEATURE,   /* name */
-    NODE_EXCEPTION, /* name */
-    NODE_CHECK,     /* name */
-    NODE_FIELD,     /* name: a = b */
-    NODE_INSN,      /* a: string, b: operands, c: clauses, d: statements */
+    NODE_IMPORT,      /* text */
+    NODE_ISA,         /* name, a: properties */
+    NODE_TYPE,        /* name = a */
+    NODE_CONST,       /* name = a */
+    NODE_FUNCTION,    /* name, a: parameters, b: statements */
+    NODE_REGISTER,    /* name[a: NODE_FOR] : b = c: parts named d */
+    NODE_MODE,        /* name: a */
+    NODE_FEATURE,     /* name */
+    NODE_EXCEPTION,   /* name */
+    NODE_CHECK,       /* name */
+    NODE_ENVIRONMENT, /* name, a: statements */
+    NODE_FIELD,       /* name: a = b */
+    NODE_INSN,        /* a: string, b: operands, c: clauses, d: statements */
 } NodeKind;
 
 typedef struct Node {

@@ -73,9 +73,9 @@ bool type_parse(const char *name, Type *type)
 
 bool type_equal(const Type *a, const Type *b)
 {
-    return a == b ||
-           (a && b && a->kind == b->kind && a->bits == b->bits &&
-            a->is_signed == b->is_signed && type_equal(a->lane, b->lane));
+    return a == b || (a && b && a->kind == b->kind && a->bits == b->bits &&
+                      a->is_signed == b->is_signed && a->format == b->format &&
+                      type_equal(a->lane, b->lane));
 }
 
 Range type_range(Checker *c, const Type *type)

@@ -80,6 +80,7 @@ static const char *const kind_names[] = {
     [VALUE_FEATURE] = "a feature",
     [VALUE_EXCEPTION] = "an exception",
     [VALUE_CHECK] = "a check",
+    [VALUE_ENVIRONMENT] = "an environment",
 };
 
 const char *describe(Checker *c, Value value)

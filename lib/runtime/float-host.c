@@ -141,25 +141,25 @@ INLINE __m256i double_narrow(FloatFormat format, __m256d x)
 #include "tinsel/float-host.c.inc"
 
 /* The routines: X(operation, result, source, computed as). */
+/* clang-format off */
 #define ARITHMETIC(X, F, as)                                                   \
-    X(ADD, F, F, as)                                                           \
-    X(SUBTRACT, F, F, as) X(MULTIPLY, F, F, as) X(DIVIDE, F, F, as)            \
-        X(FMA, F, F, as) X(SQRT, F, F, as) X(MIN, F, F, as) X(MAX, F, F, as)   \
-            X(MIN_NUMBER, F, F, as) X(MAX_NUMBER, F, F, as) X(EQUAL, F, F, as) \
-                X(LESS, F, F, as) X(LESS_EQUAL, F, F, as) X(CONVERT, F, F, as) \
-                    X(ROUND, F, F, as) X(INPUT, F, F, as)
+    X(ADD, F, F, as)        X(SUBTRACT, F, F, as)   X(MULTIPLY, F, F, as)      \
+    X(DIVIDE, F, F, as)     X(FMA, F, F, as)        X(SQRT, F, F, as)          \
+    X(MIN, F, F, as)        X(MAX, F, F, as)        X(MIN_NUMBER, F, F, as)    \
+    X(MAX_NUMBER, F, F, as) X(EQUAL, F, F, as)      X(LESS, F, F, as)          \
+    X(LESS_EQUAL, F, F, as) X(CONVERT, F, F, as)    X(ROUND, F, F, as)         \
+    X(INPUT, F, F, as)
 #define BOTH_WAYS(X, F, G, as) X(CONVERT, F, G, as) X(CONVERT, G, F, as)
 #define ROUTINES(X)                                                            \
     ARITHMETIC(X, HALF, single)                                                \
-    ARITHMETIC(X, SINGLE, single) ARITHMETIC(X, DOUBLE, double)                \
-        BOTH_WAYS(X, HALF, S16, single) BOTH_WAYS(X, HALF, U16, single)        \
-            BOTH_WAYS(X, SINGLE, S32, single)                                  \
-                BOTH_WAYS(X, SINGLE, U32, single)                              \
-                    BOTH_WAYS(X, DOUBLE, S64, double)                          \
-                        BOTH_WAYS(X, DOUBLE, U64, double)                      \
-                            BOTH_WAYS(X, SINGLE, HALF, single)                 \
-                                BOTH_WAYS(X, SINGLE, BFLOAT, single)           \
-                                    BOTH_WAYS(X, DOUBLE, SINGLE, double)
+    ARITHMETIC(X, SINGLE, single)                                              \
+    ARITHMETIC(X, DOUBLE, double)                                              \
+    BOTH_WAYS(X, HALF, S16, single)    BOTH_WAYS(X, HALF, U16, single)         \
+    BOTH_WAYS(X, SINGLE, S32, single)  BOTH_WAYS(X, SINGLE, U32, single)       \
+    BOTH_WAYS(X, DOUBLE, S64, double)  BOTH_WAYS(X, DOUBLE, U64, double)       \
+    BOTH_WAYS(X, SINGLE, HALF, single) BOTH_WAYS(X, SINGLE, BFLOAT, single)    \
+    BOTH_WAYS(X, DOUBLE, SINGLE, double)
+/* clang-format on */
 
 #define DEFINE_ROUTINE(op, to, from, as)                                       \
     static TARGET_V3 void tinsel_float_##op##_##to##_##from(FLOAT_PARAMETERS,  \
