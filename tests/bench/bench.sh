@@ -33,6 +33,21 @@ bench_sample() {
     done
 }
 
+bench_forms() {
+    for target in $targets; do
+        time_program "$target" "forms-$target" 150
+        [ -n "$names" ] || continue
+        table=$bench_build/forms-$target.tsv
+        tabulate_forms "$target" "$table" >"$table.new"
+        mv "$table.new" "$table"
+        report forms.awk title="$target forms" "$table"
+        echo "The lowest ratios; $table has them all:"
+        sed 1d "$table" | sort -k 6,6g | awk 'NR <= 12 {
+            printf "  %-33s %9.2f %9.2f %7.2fx  %s, stock %s\n", $1, $4, $5, $6, $2, $3
+        }'
+    done
+}
+
 bench_kernels() {
     for target in $targets; do
         time_program "$target" "kernels-$target" 5000

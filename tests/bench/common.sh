@@ -38,6 +38,17 @@ run_guest() (
     "$emulator" "$program" "$@"
 )
 
+# tabulate_forms TARGET TIMES: adds to each form's times its kind, and whether
+# stock calls a helper for it.
+tabulate_forms() (
+    log=$bench_build/$1/stock.log
+    # shellcheck disable=SC2046 # a list
+    QEMU_LOG=in_asm,op QEMU_LOG_FILENAME=$log \
+        run_guest "$QEMU_STOCK" "$1" "forms-$1" 0 $(cut -f 1 "$2") >/dev/null &&
+        awk -f "$bench_source/form-table.awk" "$bench_build/$1/loops.s" "$log" "$2" &&
+        rm "$log"
+)
+
 # report AWK-FILE ARGUMENT...
 report() (
     program=$1

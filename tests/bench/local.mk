@@ -1,6 +1,6 @@
 # `make bench` and its parts; doc/performance.md describes them.
 BENCH_TREE = tinsel
-BENCH_SUITES = kernels codecs
+BENCH_SUITES = forms kernels codecs
 
 bench_guest = $(srcdir)/tests/bench/guest
 bench_headers = $(bench_guest)/bench.h $(bench_guest)/linux.h
@@ -33,15 +33,31 @@ bench/kernels-%: bench/%/main.o bench/%/plain.s bench/%/own.s
 bench/storeless-hexagon: $(addprefix bench/hexagon/,main.o plain-storeless.s own-storeless.s)
 	$(call bench_link,hexagon) -Wa,--no-warn
 
-.PRECIOUS: bench/%/main.o bench/%/plain.s bench/%/own.s
+check_PROGRAMS += tests/bench/forms
+tests_bench_forms_LDADD = libcompiler.a $(LDADD)
+
+bench/%/loops.s: tests/bench/forms $(call descriptions_in,lib) \
+		$(call descriptions_in,isa/*) $(srcdir)/lib/frontends/%/guest.ini
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+		tests/bench/forms $(srcdir)/$(description_of_$(isa_of_$*)) >$@
+
+bench/%/forms.o: $(bench_guest)/forms.S $(bench_guest)/forms-%.S bench/%/loops.s
+	$(call bench_clang,$*) -I. -DTARGET_MACROS='"forms-$*.S"' \
+		-DLOOPS='"bench/$*/loops.s"' -c -o $@ $<
+
+bench/forms-%: bench/%/main.o bench/%/forms.o
+	$(call bench_link,$*)
+
+.PRECIOUS: bench/%/loops.s bench/%/forms.o bench/%/main.o bench/%/plain.s bench/%/own.s
 
 bench_programs_sample = $(QEMU_TARGETS:%=bench/kernels-%)
+bench_programs_forms = $(QEMU_TARGETS:%=bench/forms-%)
 bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) \
 	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(QEMU_TARGETS)'
 
 .PHONY: bench bench-programs sample codecs
-bench-programs: $(bench_programs_kernels)
+bench-programs: $(bench_programs_forms) $(bench_programs_kernels)
 
 bench: qemu-stock qemu-$(BENCH_TREE) $(foreach s,$(BENCH_SUITES),$(bench_programs_$s))
 	$(run_bench) $(BENCH_SUITES)

@@ -2,6 +2,7 @@
 #ifndef TINSEL_BENCH_H
 #define TINSEL_BENCH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A picture, or PIXELS samples. Buffers leave room for neighbours. */
@@ -25,10 +26,10 @@ typedef union Buffer {
 extern Buffer first, second, third;
 /* Random floats between -1 and 1. */
 extern Buffer first_floats, second_floats;
-/* Bytes that are normal numbers of modest size in every float format. */
-extern Buffer any_floats;
 /* Starts as zeros, and is compared between emulators. */
 extern Buffer output;
+/* This run's output is compared, and its time is not. */
+extern bool is_checking;
 
 /* The section `benchmarks` is an array of these. */
 typedef struct Benchmark {

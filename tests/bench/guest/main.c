@@ -6,8 +6,6 @@
 #include "tests/bench/guest/bench.h"
 #include "tests/bench/guest/linux.h"
 
-#include <stdbool.h>
-
 enum {
     CHECKED_RUNS = 2,
     REPEATS = 3,
@@ -15,7 +13,8 @@ enum {
     WORDS = BUFFER_BYTES / 4,
 };
 
-Buffer first, second, third, first_floats, second_floats, any_floats, output;
+Buffer first, second, third, first_floats, second_floats, output;
+bool is_checking;
 
 extern const Benchmark __start_benchmarks[], __stop_benchmarks[];
 
@@ -80,7 +79,6 @@ static void fill_inputs(void)
         third.u32[i] = random_word();
         first_floats.f32[i] = (float)(int32_t)random_word() * 0x1p-31f;
         second_floats.f32[i] = (float)(int32_t)random_word() * 0x1p-31f;
-        any_floats.u32[i] = 0x3f303f30 + (random_word() & 0x011f011f);
     }
 }
 
@@ -91,7 +89,9 @@ static uint32_t checksum_of(const Benchmark *benchmark)
     for (int i = 0; i < WORDS; i++) {
         output.u32[i] = 0;
     }
+    is_checking = true;
     benchmark->run(CHECKED_RUNS);
+    is_checking = false;
     for (int i = 0; i < WORDS; i++) {
         sum = (sum ^ output.u32[i]) * 0x9e3779b1;
         sum ^= sum >> 15;
