@@ -1,5 +1,5 @@
 # One makefile for the whole tree. Each folder's local.mk adds to these lists.
-EXTRA_PROGRAMS = tinsel
+bin_PROGRAMS = tinsel
 noinst_LIBRARIES = liblang.a libcompiler.a
 liblang_a_SOURCES =
 nodist_liblang_a_SOURCES =
@@ -22,7 +22,6 @@ LDADD = liblang.a $(GLIB_LIBS) $(GMP_LIBS) -lm
 
 tinsel_SOURCES = compiler/main.c
 tinsel_LDADD = libcompiler.a $(LDADD) $(LLVM_LIBS)
-all-local: $(if $(wildcard $(srcdir)/compiler/main.c),tinsel)
 
 %.c: %.re
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
