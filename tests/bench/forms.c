@@ -7,7 +7,9 @@
 #include <stdio.h>
 
 /* Of the form, in one turn of its loop. */
-enum { COPIES = 8 };
+enum {
+    COPIES = 8
+};
 
 /* What guest/forms.S keeps in the general registers. */
 enum {
@@ -18,8 +20,11 @@ enum {
     END_OF_RESULTS = 12,
 };
 
-/* A wide immediate of a memory access gets this value, to stay in the buffer. */
-enum { OFFSET = 16 };
+/* A wide immediate of a memory access gets this value, to stay in the buffer.
+ */
+enum {
+    OFFSET = 16
+};
 
 /* Some bits of a storing file, counted through all its registers. */
 typedef struct Pool {
@@ -175,7 +180,8 @@ static bool place_operands(Loop *loop, Step *step, bool is_in_packet)
             continue;
         }
         if (!operand->file) {
-            if (is_memory(form) && int_bits(operand->field_range.hi, 0) > OFFSET) {
+            if (is_memory(form) &&
+                int_bits(operand->field_range.hi, 0) > OFFSET) {
                 step->instruction.field[i] = OFFSET;
             }
         } else if (operand->type->kind == TYPE_BITS) {
@@ -239,9 +245,8 @@ static bool print_loop(const Target *target, const Form *form)
                        : form->effects & EFFECT_FLOAT ? "float"
                                                       : "integer";
 
-    printf("begin_form %s, %s, %s // %s %d\n", form->name,
-           inputs_for(target, form),
-           form->effects & EFFECT_STORE ? "output" : "first", kind, COPIES);
+    printf("begin_form %s, %s // %s %d\n", form->name, inputs_for(target, form),
+           kind, COPIES);
     for (; loop.copy < COPIES; loop.copy++) {
         if (!print_copy(&loop, rand)) {
             report_error(form->at, "found no operands to time %s with",
@@ -264,7 +269,7 @@ int main(int argc, char **argv)
         return 1;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(Target) target = target_load(isa, NULL, &error);
+    g_autoptr(Target) target = target_load(isa, TINSEL_LIBDIR, NULL, &error);
     if (!target) {
         g_printerr("forms: %s\n", error->message);
         return 1;

@@ -26,7 +26,7 @@ typedef union Buffer {
 extern Buffer first, second, third;
 /* Random floats between -1 and 1. */
 extern Buffer first_floats, second_floats;
-/* Starts as zeros, and is compared between emulators. */
+/* Starts as a copy of `third`, and is compared between emulators. */
 extern Buffer output;
 /* This run's output is compared, and its time is not. */
 extern bool is_checking;

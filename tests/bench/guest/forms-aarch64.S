@@ -1,17 +1,18 @@
-// See forms.S. x12 counts and x13 holds the buffer's address.
+// See forms.S. x12 counts and x13 holds the address for register 0.
 #define POINTER .quad
 #define POINTER_BYTES 8
 #define VECTOR_BYTES 16
 
-.macro enter inputs, address
+.macro enter inputs
     ldr x14, =\inputs
-    ldr x13, =\address
+    ldr x13, =(output + MIDDLE)
     mov x15, x30
     bl load_registers
-1:  mov x0, x13
+    mov x0, x13
 .endm
 
 .macro repeat
+    mov x0, x13
     subs w12, w12, #1
     b.ne 1b
     b leave

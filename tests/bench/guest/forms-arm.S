@@ -1,17 +1,18 @@
-// See forms.S. r12 counts and lr holds the buffer's address.
+// See forms.S. r12 counts and lr holds the address for register 0.
 #define POINTER .long
 #define POINTER_BYTES 4
 #define VECTOR_BYTES 16
 
-.macro enter inputs, address
+.macro enter inputs
     push {r4-r11, lr}
     ldr r1, =\inputs
     bl load_registers
-    ldr lr, =\address
-1:  mov r0, lr
+    ldr lr, =(output + MIDDLE)
+    mov r0, lr
 .endm
 
 .macro repeat
+    mov r0, lr
     subs r12, r12, #1
     bne 1b
     b leave

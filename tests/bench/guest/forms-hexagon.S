@@ -1,4 +1,4 @@
-// See forms.S. The loop is a hardware one, and r13 holds the buffer's address.
+// See forms.S. The loop is a hardware one, and r13 holds the address for register 0.
 // Two scalar predicates are true and two false; the modifiers hold REGION.
 #define POINTER .long
 #define POINTER_BYTES 4
@@ -6,14 +6,13 @@
 #define VECTORS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, \
                 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
 
-.macro enter inputs, address
+.macro enter inputs
     r14 = ##\inputs
-    r13 = ##\address
+    r13 = ##(output + MIDDLE)
     r15 = r31
     call load_registers
     loop0(1f, r0)
     r0 = r13
-1:
 .endm
 
 .macro repeat

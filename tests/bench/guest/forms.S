@@ -1,7 +1,7 @@
 // The loops that forms.c prints, and the data they run on. Each target's
 // forms-TARGET.S supplies the macros `enter` and `repeat`, which keep:
 //
-//   register 0       the address of the middle of a buffer
+//   register 0       the address of the middle of `output`
 //   register 1       a stride
 //   registers 2, 3   random inputs
 //   registers 4-11   results
@@ -13,18 +13,21 @@
 
 #include TARGET_MACROS
 
-.macro begin_form name, inputs, buffer
+.macro begin_form name, inputs
     .section .rodata
 .Lname_\name:
     .asciz "\name"
     .section benchmarks, "a"
     .balign POINTER_BYTES
-    POINTER .Lname_\name, form_\name
+    POINTER .Lname_\name, .Lenter_\name
     .text
     .balign 16
+.Lenter_\name:
+    enter \inputs
+    // The symbol covers the loop alone, and marks it in QEMU's log.
     .type form_\name, %function
 form_\name:
-    enter \inputs, \buffer + MIDDLE
+1:
 .endm
 
 .macro end_form name

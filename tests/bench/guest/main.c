@@ -87,7 +87,7 @@ static uint32_t checksum_of(const Benchmark *benchmark)
     uint32_t sum = 0;
 
     for (int i = 0; i < WORDS; i++) {
-        output.u32[i] = 0;
+        output.u32[i] = third.u32[i];
     }
     is_checking = true;
     benchmark->run(CHECKED_RUNS);
