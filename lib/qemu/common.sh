@@ -17,6 +17,14 @@ die() {
     exit 1
 }
 
+# check_version VERSION WHOSE
+check_version() {
+    case $1 in
+    "$qemu_series".*) ;;
+    *) die "$2 is QEMU $1, but tinsel needs QEMU $qemu_series" ;;
+    esac
+}
+
 # use_debian FOLDER KIND SUITE [ARCHITECTURE]: makes debian_get read SUITE of
 # this machine's Debian mirror. KIND is deb, deb-src or both. The lists live
 # in FOLDER, so that the system's apt setup stays as it is.

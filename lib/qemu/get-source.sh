@@ -18,14 +18,6 @@ is_current() {
         -type f -newer "$stamp" -print -quit)" ]
 }
 
-# check_version VERSION WHOSE
-check_version() {
-    case $1 in
-    "$qemu_series".*) ;;
-    *) die "$2 is QEMU $1, but tinsel needs QEMU $qemu_series" ;;
-    esac
-}
-
 copy_user_source() {
     check_version "$(cat "$origin/VERSION")" "$origin"
     say "copying QEMU from $origin"

@@ -55,7 +55,8 @@ qemu-source:
 
 qemu-stock: qemu-source
 	$(if $(USER_QEMU_STOCK), \
-		$(AM_V_at)ln -sfn '$(USER_QEMU_STOCK)' '$(qemu_dir)/stock', \
+		$(AM_V_at)$(SHELL) '$(qemu_scripts)/use-stock.sh' '$(qemu_dir)' \
+			'$(USER_QEMU_STOCK)' $(QEMU_TARGETS), \
 		$(call build_qemu,stock))
 
 qemu-portable: qemu-source $(call generated_stamps,portable)
