@@ -30,7 +30,10 @@ static bool choose_form(Program *program, const Target *target,
     return program_add_form(program, target, subject, OPERANDS_AWKWARD, rand);
 }
 
-/* Instructions that feed each other in one translation block. */
+/*
+ * Instructions that feed each other in one translation block. Results make wild
+ * offsets, so scatter and gather stay out.
+ */
 static bool choose_sequence(Program *program, const Target *target,
                             const void *subject, GRand *rand)
 {
@@ -39,6 +42,7 @@ static bool choose_sequence(Program *program, const Target *target,
     for (unsigned i = 0; i < SEQUENCE_FORMS; i++) {
         const Form *form = forms->pdata[random_below(rand, forms->len)];
         if (!target_has_form(target, form) || form_lacks_packet(target, form) ||
+            target->usages[form->index].offset_operands ||
             !choose_form(program, target, form, rand)) {
             return false;
         }

@@ -152,10 +152,16 @@ static bool covers(const Difference *difference, const Target *target,
     return g_regex_match(difference->syntax, text->str, 0, NULL);
 }
 
-bool difference_skips_stock(const Difference *difference)
+bool difference_skips_stock(const Difference *difference,
+                            const Program *program)
 {
-    return difference && !difference->ignored_region &&
-           !difference->excuses_faults;
+    unsigned packets = 0;
+
+    for (unsigned i = 0; i < program->step_count; i++) {
+        packets += !program->steps[i].joins_next;
+    }
+    return difference && (packets > 1 || (!difference->ignored_region &&
+                                          !difference->excuses_faults));
 }
 
 const Difference *differences_find(const GPtrArray *differences,
@@ -165,7 +171,7 @@ const Difference *differences_find(const GPtrArray *differences,
     const Difference *found = NULL;
 
     for (unsigned i = 0; i < differences->len; i++) {
-        if (!difference_skips_stock(found) &&
+        if (!difference_skips_stock(found, program) &&
             covers(differences->pdata[i], target, program, input, ending)) {
             found = differences->pdata[i];
         }

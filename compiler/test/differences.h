@@ -30,7 +30,9 @@ GPtrArray *differences_load(const Target *target, GError **error);
 const Difference *differences_find(const GPtrArray *differences,
                                    const Target *target, const Program *program,
                                    const Image *input, EndingKind ending);
-bool difference_skips_stock(const Difference *difference);
+/* In a later packet a difference may spread, so that nothing is comparable. */
+bool difference_skips_stock(const Difference *difference,
+                            const Program *program);
 /* Whether stock may accept this word, which the description lacks. */
 bool differences_excuse_word(const GPtrArray *differences, const Isa *isa,
                              uint64_t word);

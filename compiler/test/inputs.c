@@ -91,9 +91,6 @@ static void draw_operands(const Draw *draw, const Step *step)
 
         if (type->kind == TYPE_MASK) {
             fill_mask(rand, value, bytes);
-        } else if (type->kind == TYPE_BITS &&
-                   usage->address_operands >> i & 1) {
-            fill_offsets(rand, MAX(own_bits, 8), value, bytes);
         } else {
             fill_lanes(rand, theme, value, bytes);
             if (bytes == model_bytes && one_in(rand, 6)) {
@@ -104,6 +101,23 @@ static void draw_operands(const Draw *draw, const Step *step)
         }
         image_set_register(draw->image, draw->target, step_register(step, i),
                            value);
+    }
+}
+
+/* Comes last, since another operand may share the register. */
+static void draw_offsets(const Draw *draw, const Step *step)
+{
+    const Form *form = step->instruction.form;
+    const Usage *usage = usage_in(draw, step);
+    uint8_t value[MAX_REGISTER_BYTES];
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        if (usage->offset_operands >> i & 1) {
+            fill_offsets(draw->rand, MAX(usage->lane_bits[i], 8), value,
+                         type_bytes(form->operands[i]->type));
+            image_set_register(draw->image, draw->target,
+                               step_register(step, i), value);
+        }
     }
 }
 
@@ -200,6 +214,7 @@ const Prediction *inputs_choose(Image *image, const Target *target,
     }
     draw_controls(&draw);
     for (unsigned i = 0; i < program->step_count; i++) {
+        draw_offsets(&draw, &program->steps[i]);
         bases[i] = find_base(&draw, &program->steps[i]);
         if (bases[i]) {
             set_base(&draw, bases[i], GUEST_MEMORY);

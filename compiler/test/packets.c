@@ -143,6 +143,9 @@ static bool read_rule(const Target *target, const char *group, PacketRule *rule,
             }
         }
     }
+    rule->pattern.steps[0].trades_places =
+        rule->pattern.step_count > 1 &&
+        g_key_file_get_boolean(target->settings, group, "swap", NULL);
     return rule->pattern.step_count ||
            settings_error(error, target->path, "[%s] has no words", group);
 }

@@ -248,14 +248,25 @@ bool program_add_form(Program *program, const Target *target, const Form *form,
     return false;
 }
 
-static uint64_t step_word(const Step *step, const Target *target)
+/* The step whose word is at this place in memory. */
+static const Step *step_at(const Program *program, unsigned place)
 {
+    const Step *step = &program->steps[place];
+
+    return step + step->trades_places - (place && step[-1].trades_places);
+}
+
+static uint64_t word_at(const Program *program, const Target *target,
+                        unsigned place)
+{
+    const Step *step = step_at(program, place);
     uint64_t word = 0;
 
     instruction_encode(&step->instruction, &word);
     word |= step->ignored_bits;
-    return step->joins_next ? (word & ~target->join_mask) | target->join_bits
-                            : word;
+    return program->steps[place].joins_next
+               ? (word & ~target->join_mask) | target->join_bits
+               : word;
 }
 
 unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
@@ -282,9 +293,9 @@ unsigned program_encode(const Program *program, const Target *target,
     unsigned bytes = 0;
 
     for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = &program->steps[i];
+        const Step *step = step_at(program, i);
         bytes += variant_encode(
-            &target->variants[program->variant], step_word(step, target),
+            &target->variants[program->variant], word_at(program, target, i),
             step->instruction.form->encoding.bits, code + bytes);
     }
     return bytes;
@@ -294,10 +305,10 @@ void program_print_words(const Program *program, const Target *target,
                          GString *text)
 {
     for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = &program->steps[i];
+        const Step *step = step_at(program, i);
         g_string_append_printf(text, "%s%0*" PRIx64, i ? " " : "",
                                (int)step->instruction.form->encoding.bits / 4,
-                               step_word(step, target));
+                               word_at(program, target, i));
     }
 }
 

@@ -22,7 +22,8 @@ typedef struct Step {
     Instruction instruction;
     uint64_t ignored_bits; /* what the word's `-` bits hold */
     bool joins_next;
-    unsigned forwarded;         /* a bit for each operand that has a source */
+    bool trades_places; /* with the next step of its packet, in memory */
+    unsigned forwarded; /* a bit for each operand that has a source */
     Port sources[MAX_OPERANDS]; /* a result earlier in the packet */
     unsigned hidden_modes;      /* a bit for each hidden mode that is 1 */
 } Step;

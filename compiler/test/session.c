@@ -161,7 +161,8 @@ static void draw_cases(Workbench *bench, const Test *test, Verdict *verdict)
 
 static bool is_run_in(const Emulator *emulator, const Case *test)
 {
-    return !emulator->is_reference || !difference_skips_stock(test->difference);
+    return !emulator->is_reference ||
+           !difference_skips_stock(test->difference, test->program);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -12,6 +12,8 @@
 #include <stdio.h>
 
 #define MAX_SWEPT_BITS 24
+/* Small spaces are not thinned, but swept again with other random bits. */
+#define MIN_WORDS 4096
 #define MAX_WORDS_SHOWN 200
 
 typedef struct Space {
@@ -58,8 +60,10 @@ static GArray *draw_probes(const Space *space, const Target *target,
                            unsigned thinning, GRand *rand)
 {
     GArray *probes = g_array_new(false, false, sizeof(Probe));
+    uint64_t combinations = UINT64_C(1) << __builtin_popcountll(space->swept);
     uint64_t swept = 0;
 
+    thinning = CLAMP(combinations / MIN_WORDS, 1, thinning);
     do {
         if (one_in(rand, thinning)) {
             Probe probe = { .word = space->ones | swept };
@@ -68,7 +72,7 @@ static GArray *draw_probes(const Space *space, const Target *target,
             g_array_append_val(probes, probe);
         }
         swept = (swept - space->swept) & space->swept;
-    } while (swept);
+    } while (swept || probes->len < MIN_WORDS / 2);
     return probes;
 }
 

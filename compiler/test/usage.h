@@ -11,6 +11,7 @@ typedef struct Usage {
     uint8_t lane_bits[MAX_OPERANDS];
     /* A bit for each operand that an address or a jump is computed from. */
     unsigned address_operands;
+    unsigned offset_operands; /* those of them that are vectors */
 } Usage;
 
 Usage usage_of(const Form *form);
