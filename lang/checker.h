@@ -115,6 +115,13 @@ typedef struct Frame {
     const struct Frame *caller;
 } Frame;
 
+/* The row that a family's `for` clause has reached. */
+typedef struct Row {
+    const Node *clause;
+    unsigned index;
+    const struct Row *outer;
+} Row;
+
 /* The form that is being built. */
 typedef struct Draft {
     Form *form;
@@ -133,6 +140,7 @@ typedef struct Context {
     Draft *draft; /* NULL outside an instruction */
     const Frame *frame;
     const Node *family;
+    const Row *row;
     const char *member;
     unsigned loop_entered_at;
     bool is_body;
@@ -294,7 +302,7 @@ void assign(Checker *c, Location at, Value place, Value value);
 bool is_flag(Value value);
 void set_flag(Checker *c, Location at, Value flag, const Expr *condition);
 void require_index(Checker *c, Location at, const Expr *index, unsigned count,
-                   const char *items);
+                   const char *item);
 
 /* branch.c */
 

@@ -184,7 +184,7 @@ static void finish_operand(Checker *c, Location at, Layout *layout,
                                     operand->bias + (int64_t)given) < 0) {
         fail(c, at,
              "the field of '%s' can name register %" PRId64
-             ", which it does not have",
+             ", which is out of its range",
              operand->name, operand->bias + (int64_t)given);
     }
     for (unsigned i = 0; i < operand->slice_count; i++) {

@@ -27,8 +27,11 @@ static void report_context(const Context *now)
         report_note(frame->called_at, "in this call of '%s'",
                     frame->function->name->text);
     }
-    if (now->member) {
+    if (now->member && (now->row || now->frame)) {
         report_note(now->family->at, "in the instruction '%s'", now->member);
+    }
+    for (const Row *row = now->row; row && !now->member; row = row->outer) {
+        report_note(row->clause->at, "in row %u of this 'for'", row->index + 1);
     }
 }
 

@@ -393,14 +393,18 @@ static void expand(Checker *c, void *data)
     const List *rows = evaluate_rows(c, clause->b);
     const Binding *scope = c->now.scope;
     unsigned waiting_count = family->waiting_count;
-    for (unsigned i = 0; i < rows->count && !c->is_stopped; i++) {
+    Row row = { clause, 0, c->now.row };
+
+    c->now.row = &row;
+    for (; row.index < rows->count && !c->is_stopped; row.index++) {
         spend(c, clause->at);
-        declare_pattern(c, clause->a, rows->items[i]);
+        declare_pattern(c, clause->a, rows->items[row.index]);
         family->clause = clause->next;
         family->waiting_count = waiting_count;
         attempt(c, expand, family);
         c->now.scope = scope;
     }
+    c->now.row = row.outer;
 }
 
 static void refuse_hiding(Checker *c, const Node *pattern)

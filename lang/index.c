@@ -150,7 +150,7 @@ static Cell *find_table(Checker *c, Location at, const List *list,
 static Value index_list(Checker *c, const Node *node, const List *list,
                         const Expr *index)
 {
-    require_index(c, node->b->at, index, list->count, "items");
+    require_index(c, node->b->at, index, list->count, "item");
 
     unsigned first = (unsigned)mpz_get_ui(index->range.lo);
     unsigned last = (unsigned)mpz_get_ui(index->range.hi);
@@ -237,12 +237,12 @@ static Value index_file(Checker *c, const Node *node, const Selection *base)
             fail(c, at, "this range holds no register");
         }
         require_index(c, at, &(Expr){ .range = range }, base->count,
-                      "registers");
+                      "register");
         part->first += (unsigned)mpz_get_ui(range.lo);
         return (Value){ .kind = VALUE_FILE, .selection = part };
     }
     const Expr *index = evaluate_int(c, node->b);
-    require_index(c, at, index, base->count, "registers");
+    require_index(c, at, index, base->count, "register");
     if (index->kind != EXPR_CONSTANT) {
         return select_lane(c, at, whole_file(c, at, base->file),
                            base->file->type,

@@ -17,8 +17,8 @@ static size_t first_bit(const Run *run, const Place *place)
     if (has_faulted(run)) {
         return 0;
     }
-    g_assert(index < place->storage->type->bits &&
-             (index + 1) * place->type->bits <= place->storage->type->bits);
+    g_assert(!run->machine ||
+             index < place->storage->type->bits / place->type->bits);
     return index * place->type->bits;
 }
 
@@ -81,7 +81,7 @@ static int64_t operate(const Run *run, const Expr *expr)
     return low;
 }
 
-int64_t run_low_bits(const Run *run, const Expr *expr)
+static int64_t low_bits(const Run *run, const Expr *expr)
 {
     int64_t low = 0;
 
@@ -116,6 +116,33 @@ int64_t run_low_bits(const Run *run, const Expr *expr)
     g_assert_not_reached();
 }
 
+static bool is_verifying(const Run *run)
+{
+    return run->machine && run->machine->verifies_ranges && !has_faulted(run);
+}
+
+static void verify_range(const Expr *expr, Int value)
+{
+    if (mpz_cmp(value, expr->range.lo) < 0 ||
+        mpz_cmp(value, expr->range.hi) > 0) {
+        g_error("%s:%u:%u: a value lies outside its static range",
+                source_path(expr->at.source), expr->at.line, expr->at.column);
+    }
+}
+
+int64_t run_low_bits(const Run *run, const Expr *expr)
+{
+    int64_t low = low_bits(run, expr);
+
+    if (is_verifying(run) && expr->is_narrow) {
+        mp_limb_t magnitude = low < 0 ? -(uint64_t)low : (uint64_t)low;
+        mpz_t value;
+
+        verify_range(expr, mpz_roinit_n(value, &magnitude, low < 0 ? -1 : 1));
+    }
+    return low;
+}
+
 void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
 {
     if (expr->is_narrow) {
@@ -140,6 +167,9 @@ void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
         run_exactly(run, expr->a, result);
     } else {
         operate_exactly(run, expr, result);
+    }
+    if (is_verifying(run)) {
+        verify_range(expr, result);
     }
 }
 

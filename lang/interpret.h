@@ -78,6 +78,8 @@ uint8_t *machine_file(Machine *machine, const RegisterFile *file);
 void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value);
 /* Reverses the bytes of each element that is loaded or stored. */
 void machine_set_big_endian(Machine *machine, bool is_big_endian);
+/* From now on a value outside its static range, a bug in tinsel, aborts. */
+void machine_verify_ranges(Machine *machine);
 void machine_set_pc(Machine *machine, uint64_t pc);
 uint64_t machine_pc(const Machine *machine);
 

@@ -147,6 +147,11 @@ void machine_set_big_endian(Machine *machine, bool is_big_endian)
     machine->is_big_endian = is_big_endian;
 }
 
+void machine_verify_ranges(Machine *machine)
+{
+    machine->verifies_ranges = true;
+}
+
 void machine_set_pc(Machine *machine, uint64_t pc)
 {
     machine->pc = pc;

@@ -31,7 +31,7 @@ struct Machine {
     uint8_t **files; /* NULL for an alias */
     int64_t *modes;
     uint64_t pc;
-    bool is_big_endian;
+    bool is_big_endian, verifies_ranges;
 
     /* Of the instruction that is running, with room for the largest. */
     uint8_t **storages;

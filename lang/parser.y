@@ -454,6 +454,11 @@ static int yyreport_syntax_error(const yypcontext_t *context, Scanner *scanner)
         scanner_error(scanner, at, "comparisons do not chain; use '&&'");
     } else if (expects(&expected, ';') && at.line > scanner->last_end.line) {
         scanner_error(scanner, scanner->last_end, "expected ';'");
+    } else if (expects(&expected, TOKEN_RETURN) &&
+               (found == YYSYMBOL_INSN || found == YYSYMBOL_FN ||
+                found == YYSYMBOL_CONST || found == YYSYMBOL_YYEOF)) {
+        scanner_error(scanner, at, "a '}' is missing before this");
+        scanner->is_lost = true;
     } else if (found == YYSYMBOL_NAME || found == YYSYMBOL_NUMBER) {
         scanner_error(scanner, at, "expected %s, not '%.*s'", text->str, length,
                       scanner->token);

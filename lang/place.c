@@ -86,12 +86,14 @@ Value fix_index(Checker *c, Value place)
 }
 
 void require_index(Checker *c, Location at, const Expr *index, unsigned count,
-                   const char *items)
+                   const char *item)
 {
     if (mpz_sgn(index->range.lo) < 0 ||
         mpz_cmp_ui(index->range.hi, count) >= 0) {
-        fail(c, at, "the index %s, but there are %u %s",
-             describe_range(c, index->range), count, items);
+        fail(c, at, "the index %s, but there %s %u %s%s",
+             describe_range(c, index->range),
+             count == 1 ? "is only" : "are only", count, item,
+             count == 1 ? "" : "s");
     }
 }
 
@@ -138,7 +140,7 @@ Value select_lane(Checker *c, Location at, Value whole, const Type *lane,
 
     require_view(c, at, whole.type, lane);
     require_index(c, at, index, count,
-                  is_int && lane->bits == 1 ? "bits" : "lanes");
+                  is_int && lane->bits == 1 ? "bit" : "lane");
     if (whole.kind == VALUE_REGISTER) {
         Selection *part =
             arena_copy(c->arena, whole.selection, sizeof(Selection));

@@ -34,6 +34,7 @@ typedef struct Scanner {
 
     GString *prose;
     bool is_too_deep;
+    bool is_lost; /* a block never closed, so later errors mean nothing */
     Node *result;
 } Scanner;
 

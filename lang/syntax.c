@@ -22,7 +22,7 @@ void scanner_error(Scanner *scanner, Location at, const char *format, ...)
 {
     va_list arguments;
 
-    if (scanner->reader->error_count++ < MAX_ERRORS) {
+    if (!scanner->is_lost && scanner->reader->error_count++ < MAX_ERRORS) {
         va_start(arguments, format);
         report_error(at, "%s",
                      arena_vprintf(scanner->reader->arena, format, arguments));

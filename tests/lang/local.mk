@@ -1,2 +1,8 @@
 check_PROGRAMS += tests/lang/test-integer
 TESTS += tests/lang/test-integer
+check_PROGRAMS += tests/lang/test-descriptions
+TESTS += tests/lang/test-descriptions
+TESTS += tests/lang/commands.test
+TESTS += tests/lang/errors.test
+TESTS += tests/lang/runs.test
+EXTRA_DIST += tests/lang/base.isa tests/lang/errors tests/lang/runs
