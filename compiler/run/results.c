@@ -103,6 +103,24 @@ static void print_registers(const Session *s, const uint8_t *const *before)
     }
 }
 
+/* The flags that are set and no operands, such as an environment's. */
+static void print_other_flags(const Session *s)
+{
+    const Form *form = s->instruction.form;
+
+    for (unsigned i = 0; i < s->isa->file_count; i++) {
+        const RegisterFile *file = s->isa->files[i];
+        bool is_shown = file->is_sticky && *machine_file(s->machine, file);
+
+        for (unsigned j = 0; j < form->operand_count; j++) {
+            is_shown &= form->operands[j]->file != file;
+        }
+        if (is_shown) {
+            printf("%s=1\n", file->name);
+        }
+    }
+}
+
 static void print_memory(const Session *s)
 {
     uint64_t next = 0;
@@ -151,6 +169,7 @@ void session_show(Session *s)
     Outcome outcome = machine_run(s->machine, &s->instruction);
     if (outcome.kind <= OUTCOME_JUMPED) {
         print_registers(s, before);
+        print_other_flags(s);
     }
     print_memory(s);
     /* Memory never faults here, and every check passes. */

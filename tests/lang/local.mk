@@ -6,3 +6,4 @@ TESTS += tests/lang/commands.test
 TESTS += tests/lang/errors.test
 TESTS += tests/lang/runs.test
 EXTRA_DIST += tests/lang/base.isa tests/lang/errors tests/lang/runs
+TESTS += tests/lang/float.test
