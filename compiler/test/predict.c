@@ -242,7 +242,7 @@ const Prediction *predict(Predictor *predictor, const Program *program,
                           uint64_t address, const Image *input)
 {
     Prediction *result = &predictor->result;
-    Ending jump = { ENDING_NORMAL };
+    Ending jump = { .kind = ENDING_NORMAL };
     bool starts_packet = true;
 
     result->image = result->attempted = *input;

@@ -41,7 +41,8 @@ lint-guest: $(lint_guest_files:%=lint/%.guest)
 lint/%.guest: % $(lint_inputs)
 	@echo '  TIDY    ' $*
 	$(AM_V_at)$(foreach t,$(call lint_guest_targets,$*), \
-		$(tidy) $< -- $(guest_flags_$t) -ffreestanding -I$(srcdir) &&) \
+		$(tidy) $< -- $(guest_flags_$t) -ffreestanding -I$(srcdir) \
+		-I$(srcdir)/lib/frontends/$t &&) \
 		$(MKDIR_P) $(@D) && touch $@
 
 lint-qemu: qemu-portable
