@@ -36,6 +36,12 @@ choose() {
     grep -E "$@" "$scratch/forms" >"$scratch/words"
 }
 
+# omit PATTERN: leaves those forms out from now on.
+omit() {
+    choose -v "$1"
+    cp "$scratch/words" "$scratch/forms"
+}
+
 # run_blocks EMULATOR OUTPUT ROUNDS STATES [OPTION]...
 run_blocks() {
     emulator=$1

@@ -233,11 +233,16 @@ static bool reads_fpmr(const TinselForm *form)
     return false;
 }
 
-static bool is_scalar_integer_conversion(const TinselForm *form)
+/* SCVTF, UCVTF, or FCVT to an integer, given that some form matches. */
+static bool is_scalar_integer_conversion(uint32_t word)
 {
-    return g_pattern_match_simple("?cvtf_scalar_*", form->name) ||
-           g_pattern_match_simple("fcvt?s_scalar_*", form->name) ||
-           g_pattern_match_simple("fcvt?u_scalar_*", form->name);
+    bool has_two_registers =
+        (word & 0xdf3e0c00) == 0x5e200800 || (word & 0xdf7e0c00) == 0x5e780800;
+    bool is_fixed_point = (word & 0xdf80e400) == 0x5f00e400;
+    unsigned opcode = extract32(word, 12, 5);
+
+    return is_fixed_point ||
+           (has_two_registers && opcode >= 0x1a && opcode <= 0x1d);
 }
 
 /* False if the instruction traps. */
@@ -245,7 +250,7 @@ static bool check_simd_access(DisasContext *s, const TinselForm *form)
 {
     /* FEAT_FPRCVT adds these to what is legal in streaming mode. */
     if (s->is_nonstreaming && dc_isar_feature(aa64_fprcvt, s) &&
-        is_scalar_integer_conversion(form)) {
+        is_scalar_integer_conversion(s->insn)) {
         s->is_nonstreaming = false;
     }
     return (!reads_fpmr(form) || fpmr_access_check(s)) &&
