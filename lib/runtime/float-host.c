@@ -123,10 +123,13 @@ INLINE __m256d double_widen(FloatFormat format, __m256i bits)
 
 INLINE __m256i double_widen_integers(FloatFormat format, __m256i bits)
 {
-    return bits;
+    return format == FORMAT_S32
+               ? _mm256_cvtepi32_epi64(_mm256_castsi256_si128(bits))
+               : bits;
 }
 
-INLINE __m256i double_narrow_integers(FloatFormat format, __m256i x)
+INLINE __m256i double_narrow_integers(FloatFormat format G_GNUC_UNUSED,
+                                      __m256i x)
 {
     return x;
 }
@@ -202,8 +205,9 @@ TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor descriptor,
 
 #else
 
-TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor descriptor,
-                                         unsigned lanes)
+TCGHelperInfo *
+tinsel_float_host_routine(FloatDescriptor descriptor G_GNUC_UNUSED,
+                          unsigned lanes G_GNUC_UNUSED)
 {
     return NULL;
 }

@@ -64,16 +64,12 @@ INLINE Reals NAME(input)(Work *w, int index)
 INLINE Reals NAME(scale)(Work *w, int index, Reals x)
 {
     FloatFormat format =
-        format_bits(w->descriptor.result) == 16 ? FORMAT_S16 : NATIVE;
+        FORMAT_S8 + ctz32(format_bits(w->descriptor.result) / 8);
     Reals one = (Reals){ 0 } + 1;
     Mask scale;
     Reals scaled;
 
     if (!(w->descriptor.options & OPTION_SCALED)) {
-        return x;
-    }
-    if (NATIVE == FORMAT_DOUBLE && w->descriptor.result == FORMAT_SINGLE) {
-        w->right = (Mask){ 0 }; /* its scales are narrower than the lanes */
         return x;
     }
     scale = (Mask)NAME(widen_integers)(format, NAME(load)(w, index, format));
@@ -245,10 +241,11 @@ INLINE __m256i NAME(to_integer)(Work *w, Reals x)
 
     w->right &= is_signed ? (r >= -top) & (r < top) : (r >= 0) & (r < 2 * top);
     r = (Reals)((Mask)r & w->right);
-    return NAME(narrow_integers)(
-        format, is_signed || format == FORMAT_U16
-                    ? (__m256i) __builtin_convertvector(r, Mask)
-                    : (__m256i) __builtin_convertvector(r, Unsigneds));
+    if (is_signed || format == FORMAT_U16) {
+        return NAME(narrow_integers)(
+            format, (__m256i) __builtin_convertvector(r, Mask));
+    }
+    return (__m256i) __builtin_convertvector(r, Unsigneds);
 }
 
 INLINE Reals NAME(from_integer)(Work *w)
