@@ -202,10 +202,9 @@ static void run_case(uint32_t state_bytes)
     collect(guest_state, 0, state_bytes / 8);
     collect((uint64_t *)GUEST_MEMORY, STATE_WORDS, GUEST_WRITABLE_BYTES / 8);
     /* Unbuffered, so that the first missing result shows what killed QEMU. */
-    call(SYS_WRITE, 1, (long)&reply,
-         (long)(sizeof(GuestResult) +
-                reply.result.change_count * sizeof(GuestChange)),
-         0);
+    size_t bytes =
+        sizeof(GuestResult) + reply.result.change_count * sizeof(GuestChange);
+    call(SYS_WRITE, 1, (long)&reply, (long)bytes, 0);
 }
 
 void guest_main(void)
