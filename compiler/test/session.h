@@ -19,7 +19,7 @@ typedef struct Test {
 
 typedef struct Session {
     const Target *target;
-    const Emulator *emulators;
+    const Emulator *emulators; /* with any reference last */
     unsigned emulator_count;
     uint32_t seed;
     unsigned jobs; /* 0 for one on each core */

@@ -17,6 +17,8 @@
 #define MAX_WORDS_SHOWN 200
 
 typedef struct Space {
+    const char *name;
+    bool is_neighbour; /* not the description's, so stock QEMU is the judge */
     unsigned bits;
     uint64_t ones, swept, random;
 } Space;
@@ -24,6 +26,7 @@ typedef struct Space {
 typedef struct Probe {
     uint64_t word;
     unsigned variant;
+    bool is_defined;
     const Form *form;    /* that the description finds, on any CPU */
     const char *finding; /* what went wrong, or NULL */
     const Emulator *emulator;
@@ -39,7 +42,6 @@ typedef struct Sweep {
 
 static bool read_space(const char *text, Space *space)
 {
-    *space = (Space){ 0 };
     for (; *text; text++) {
         if (*text == ' ') {
             continue;
@@ -76,22 +78,23 @@ static GArray *draw_probes(const Space *space, const Target *target,
     return probes;
 }
 
-static const char *find_fault(const Sweep *sweep, const Probe *probe,
+static const char *find_fault(const Sweep *sweep, Probe *probe,
                               const Emulator *emulator, const Reply *reply,
                               uint64_t address)
 {
-    const Target *target = sweep->session->target;
-    bool is_defined = probe->form && target_has_form(target, probe->form);
     bool is_accepted =
         reply->result.signal != GUEST_SIGILL || reply->result.pc != address;
 
     if (!reply->changes) {
         return "kills";
     }
-    if (is_defined == is_accepted ||
+    if (sweep->space.is_neighbour && emulator->is_reference) {
+        probe->is_defined = is_accepted;
+    }
+    if (probe->is_defined == is_accepted ||
         (!probe->form && emulator->is_reference &&
-         differences_excuse_word(sweep->differences, target->isa,
-                                 probe->word))) {
+         differences_excuse_word(sweep->differences,
+                                 sweep->session->target->isa, probe->word))) {
         return NULL;
     }
     return is_accepted ? "runs in" : "is undefined in";
@@ -122,9 +125,11 @@ static void run_probes(void *data, void *context)
         if (instruction_decode(&instruction, session->target->isa,
                                probes[i].word)) {
             probes[i].form = instruction.form;
+            probes[i].is_defined =
+                target_has_form(session->target, instruction.form);
         }
     }
-    for (unsigned e = 0; e < session->emulator_count; e++) {
+    for (unsigned e = session->emulator_count; e--;) {
         const Emulator *emulator = &session->emulators[e];
         g_autoptr(Replies) replies =
             runner_run(sweep->runner, emulator, &batch);
@@ -141,8 +146,7 @@ static void run_probes(void *data, void *context)
 }
 
 /* If there are many, it shows findings from all over the space. */
-static bool print_findings(const Sweep *sweep, unsigned number,
-                           const char *name)
+static bool print_findings(const Sweep *sweep, unsigned number)
 {
     const Probe *probes = (const Probe *)sweep->probes->data;
     const Target *target = sweep->session->target;
@@ -150,10 +154,10 @@ static bool print_findings(const Sweep *sweep, unsigned number,
 
     for (unsigned i = 0; i < sweep->probes->len; i++) {
         findings += probes[i].finding != NULL;
-        described += probes[i].form && target_has_form(target, probes[i].form);
+        described += probes[i].is_defined;
     }
     printf("%s %u - %s space on %s\n# %u words, %u defined, %u in dispute\n",
-           findings ? "not ok" : "ok", number, name, target->cpu,
+           findings ? "not ok" : "ok", number, sweep->space.name, target->cpu,
            sweep->probes->len, described, findings);
     for (const Probe *probe = probes; probe < probes + sweep->probes->len;
          probe++) {
@@ -169,11 +173,10 @@ static bool print_findings(const Sweep *sweep, unsigned number,
     return findings == 0;
 }
 
-static bool sweep_space(Sweep *sweep, unsigned number, const char *name,
-                        unsigned thinning)
+static bool sweep_space(Sweep *sweep, unsigned number, unsigned thinning)
 {
     const Session *session = sweep->session;
-    g_autoptr(GRand) rand = session_rand(session, name);
+    g_autoptr(GRand) rand = session_rand(session, sweep->space.name);
     g_autoptr(GArray) probes =
         draw_probes(&sweep->space, session->target, thinning, rand);
     g_autoptr(GPtrArray) starts = g_ptr_array_new();
@@ -183,39 +186,59 @@ static bool sweep_space(Sweep *sweep, unsigned number, const char *name,
         g_ptr_array_add(starts, &g_array_index(probes, Probe, i));
     }
     session_spread(session, run_probes, starts, sweep);
-    return print_findings(sweep, number, name);
+    return print_findings(sweep, number);
+}
+
+static bool read_spaces(const Target *target, bool are_neighbours,
+                        GArray *spaces, Arena *arena, GError **error)
+{
+    const char *group = are_neighbours ? "neighbours" : "spaces";
+    g_auto(GStrv) names =
+        g_key_file_get_keys(target->settings, group, NULL, NULL);
+
+    for (char **name = names; name && *name; name++) {
+        Space space = { .name = arena_printf(arena, "%s", *name),
+                        .is_neighbour = are_neighbours };
+        g_autofree char *text =
+            g_key_file_get_value(target->settings, group, *name, NULL);
+        if (!read_space(text, &space)) {
+            return settings_error(error, target->path,
+                                  "the space %s is not whole bytes of 0, 1, . "
+                                  "and at most %d x",
+                                  *name, MAX_SWEPT_BITS);
+        }
+        g_array_append_val(spaces, space);
+    }
+    return spaces->len ||
+           settings_error(error, target->path, "there are no [spaces]");
 }
 
 bool sweep_run(const Session *session, unsigned thinning, GError **error)
 {
     const Target *target = session->target;
-    g_auto(GStrv) names =
-        g_key_file_get_keys(target->settings, "spaces", NULL, NULL);
-    if (!names) {
-        return settings_error(error, target->path, "there are no [spaces]");
+    unsigned count = session->emulator_count;
+    bool has_both = count > 1 && session->emulators[count - 1].is_reference;
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GArray) spaces = g_array_new(false, false, sizeof(Space));
+
+    if (!read_spaces(target, false, spaces, arena, error) ||
+        (has_both && !read_spaces(target, true, spaces, arena, error))) {
+        return false;
     }
     g_autoptr(GPtrArray) differences = differences_load(target, error);
-    g_autoptr(Runner) runner = differences
-                                   ? runner_new(target, session->emulators,
-                                                session->emulator_count, error)
-                                   : NULL;
+    g_autoptr(Runner) runner =
+        differences ? runner_new(target, session->emulators, count, error)
+                    : NULL;
     if (!runner) {
         return false;
     }
     bool has_passed = true;
 
-    printf("1..%u\n", g_strv_length(names));
-    for (unsigned i = 0; names[i]; i++) {
-        Sweep sweep = { session, runner, differences, { 0 }, NULL };
-        g_autofree char *text =
-            g_key_file_get_value(target->settings, "spaces", names[i], NULL);
-        if (!read_space(text, &sweep.space)) {
-            return settings_error(error, target->path,
-                                  "the space %s is not whole bytes of 0, 1, . "
-                                  "and at most %d x",
-                                  names[i], MAX_SWEPT_BITS);
-        }
-        has_passed &= sweep_space(&sweep, i + 1, names[i], thinning);
+    printf("1..%u\n", spaces->len);
+    for (unsigned i = 0; i < spaces->len; i++) {
+        Sweep sweep = { session, runner, differences,
+                        g_array_index(spaces, Space, i), NULL };
+        has_passed &= sweep_space(&sweep, i + 1, thinning);
     }
     return has_passed;
 }
