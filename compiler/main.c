@@ -89,7 +89,13 @@ const char *command_library(void)
 {
     const char *chosen = g_getenv("TINSEL_LIB");
 
-    return chosen && *chosen ? chosen : TINSEL_LIBDIR;
+    if (chosen && *chosen) {
+        return chosen;
+    }
+    g_autofree char *self = realpath("/proc/self/exe", NULL);
+    g_autofree char *installed = realpath(TINSEL_BINDIR "/tinsel", NULL);
+    return installed && g_strcmp0(self, installed) == 0 ? TINSEL_DATADIR
+                                                        : TINSEL_LIBDIR;
 }
 
 Isa *command_load(const char *path)

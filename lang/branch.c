@@ -1,6 +1,10 @@
 /* Control flow that is left for later: arms, the joining of them, loops. */
 #include "lang/checker.h"
 
+enum {
+    MAX_REPEATS = 1 << 20
+};
+
 void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
 {
     *arm = (Arm){ .outer = c->now };
@@ -192,8 +196,16 @@ const Expr *loop_begin(Checker *c, Arm *loop, const Node *counter, Range range)
 {
     const Expr *use = new_counter(
         c, counter->at, counter->name ? counter->name->text : "i", range);
+    uint64_t repeats =
+        MAX(c->now.repeats, 1) *
+        (uint64_t)(mpz_get_si(range.hi) - mpz_get_si(range.lo) + 1);
 
+    if (repeats > MAX_REPEATS) {
+        fail(c, counter->at, "nested loops repeat at most %d times in all",
+             MAX_REPEATS);
+    }
     arm_begin(c, loop, NULL, false);
+    c->now.repeats = repeats;
     c->now.loop_entered_at = ++c->clock;
     declare_pattern(c, counter, value_int(use, NULL));
     return use;

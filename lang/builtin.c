@@ -102,6 +102,8 @@ static Value call_concat(Checker *c, const Call *call)
     if (total > MAX_TYPE_BITS) {
         fail(c, call->at, "a value has at most %d bits", MAX_TYPE_BITS);
     }
+    g_assert(unit > 0);
+
     const Type *piece = type_sized(c, first->kind, unit);
     Value result = new_temporary(c, call->at, "joined",
                                  lane ? type_array(c, lane, total / lane->bits)

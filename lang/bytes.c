@@ -18,8 +18,8 @@ void bytes_set(uint8_t *bytes, size_t first_bit, unsigned bits, uint64_t value)
 {
     while (bits > 0) {
         unsigned skipped = first_bit % 8;
-        unsigned count = MIN(bits, 8 - skipped);
-        unsigned mask = ((1U << count) - 1) << skipped;
+        unsigned count = MIN(bits + skipped, 8) - skipped;
+        uint64_t mask = UINT64_MAX >> (64 - count) << skipped;
         uint8_t *byte = bytes + first_bit / 8;
 
         *byte = (uint8_t)((*byte & ~mask) | (value << skipped & mask));

@@ -143,6 +143,7 @@ typedef struct Context {
     const Row *row;
     const char *member;
     unsigned loop_entered_at;
+    uint64_t repeats; /* of the enclosing loops together, or 0 */
     bool is_body;
     bool is_static; /* in a clause that must do without statements */
     bool may_wait;  /* for a member, if it meets VALUE_LATER */

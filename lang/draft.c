@@ -1,6 +1,10 @@
 /* Adds statements, storages, operands and locals to the form being built. */
 #include "lang/checker.h"
 
+enum {
+    MAX_STORAGES = 16384
+};
+
 /* Larger translation-time values get a name, so that they are not repeated. */
 enum {
     LARGEST_REPEATED = 32
@@ -71,6 +75,10 @@ Cell *new_cell(Checker *c, Location at, Storage storage)
     GPtrArray *cells = require_draft(c, at)->cells;
     Cell *cell = ARENA_NEW(c->arena, Cell, 1);
 
+    if (cells->len == MAX_STORAGES) {
+        fail(c, at, "an instruction expands to at most %d variables",
+             MAX_STORAGES);
+    }
     cell->storage = storage;
     cell->storage.index = cells->len;
     g_ptr_array_add(cells, cell);

@@ -206,6 +206,18 @@ static void require_features(Checker *c, Location at, Value value)
     }
 }
 
+static const SyntaxPiece *check_syntax(Checker *c, const Node *node)
+{
+    Value string = as_kind(c, node->at, evaluate(c, node), VALUE_STRING);
+
+    for (const SyntaxPiece *piece = string.pieces; piece; piece = piece->next) {
+        if (piece->value) {
+            require_fields(c, node->at, piece->value);
+        }
+    }
+    return string.pieces;
+}
+
 static void check_other_clauses(Checker *c, void *data)
 {
     const Node *family = data;
@@ -213,19 +225,12 @@ static void check_other_clauses(Checker *c, void *data)
 
     c->now.is_static = true;
     for (const Node *node = family->c; node; node = node->next) {
-        for (const Node *item = node->a; item && node->kind == NODE_REQUIRES;
-             item = item->next) {
-            require_features(c, item->at, evaluate(c, item));
-        }
-        if (node->kind == NODE_SYNTAX) {
-            form->syntax =
-                as_kind(c, node->a->at, evaluate(c, node->a), VALUE_STRING)
-                    .pieces;
-            for (const SyntaxPiece *p = form->syntax; p; p = p->next) {
-                if (p->value) {
-                    require_fields(c, node->a->at, p->value);
-                }
+        if (node->kind == NODE_REQUIRES) {
+            for (const Node *item = node->a; item; item = item->next) {
+                require_features(c, item->at, evaluate(c, item));
             }
+        } else if (node->kind == NODE_SYNTAX) {
+            form->syntax = check_syntax(c, node->a);
         }
     }
     check_encoding(c, family);

@@ -4,9 +4,12 @@
  */
 #include "lang/machine.h"
 
+/* For expressions of fields alone, which never write to it. */
+static Machine no_machine;
+
 static bool has_faulted(const Run *run)
 {
-    return run->machine && run->machine->outcome.kind > OUTCOME_JUMPED;
+    return run->machine->outcome.kind > OUTCOME_JUMPED;
 }
 
 static size_t first_bit(const Run *run, const Place *place)
@@ -17,7 +20,7 @@ static size_t first_bit(const Run *run, const Place *place)
     if (has_faulted(run)) {
         return 0;
     }
-    g_assert(!run->machine ||
+    g_assert(run->machine == &no_machine ||
              index < place->storage->type->bits / place->type->bits);
     return index * place->type->bits;
 }
@@ -118,7 +121,7 @@ static int64_t low_bits(const Run *run, const Expr *expr)
 
 static bool is_verifying(const Run *run)
 {
-    return run->machine && run->machine->verifies_ranges && !has_faulted(run);
+    return run->machine->verifies_ranges && !has_faulted(run);
 }
 
 static void verify_range(const Expr *expr, Int value)
@@ -175,13 +178,13 @@ void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
 
 int64_t instruction_evaluate(const Instruction *instruction, const Expr *expr)
 {
-    return run_low_bits(&(Run){ NULL, instruction }, expr);
+    return run_low_bits(&(Run){ &no_machine, instruction }, expr);
 }
 
 void instruction_evaluate_exactly(const Instruction *instruction,
                                   const Expr *expr, mpz_ptr result)
 {
-    run_exactly(&(Run){ NULL, instruction }, expr, result);
+    run_exactly(&(Run){ &no_machine, instruction }, expr, result);
 }
 
 static void run_let(const Run *run, const Stmt *stmt)

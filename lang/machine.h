@@ -48,7 +48,6 @@ struct Machine {
     Machine *inner;
 };
 
-/* `machine` is NULL for an expression of fields alone. */
 typedef struct Run {
     Machine *machine;
     const Instruction *instruction;
