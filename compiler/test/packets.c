@@ -14,11 +14,17 @@ typedef struct FieldRule {
     uint64_t value;
 } FieldRule;
 
+typedef struct ForwardRule {
+    Port to, from;
+} ForwardRule;
+
 typedef struct PacketRule {
     const Form *subject;
-    Program pattern; /* complete but for its fields */
+    Program pattern; /* complete but for its fields and forwards */
     FieldRule fields[MAX_FIELD_RULES];
     unsigned field_count;
+    ForwardRule forwards[MAX_FORWARDS];
+    unsigned forward_count;
 } PacketRule;
 
 /* Reads the `STEP.` of `STEP.NAME` and gives the name, or NULL. */
@@ -93,14 +99,13 @@ static bool read_forward(G_GNUC_UNUSED const Isa *isa, PacketRule *rule,
 {
     g_auto(GStrv) sides = g_strsplit(text, ">", 2);
     Port from, to;
-    if (!read_port(rule, sides[0], &from) || !read_port(rule, sides[1], &to)) {
+    if (rule->forward_count == MAX_FORWARDS ||
+        !read_port(rule, sides[0], &from) || !read_port(rule, sides[1], &to)) {
         return false;
     }
     const Operand *source = port_operand(rule, from);
     const Operand *sink = port_operand(rule, to);
-    Step *step = &rule->pattern.steps[to.step];
-    step->forwarded |= 1U << to.operand;
-    step->sources[to.operand] = from;
+    rule->forwards[rule->forward_count++] = (ForwardRule){ to, from };
     return from.step < to.step && source->file && sink->file &&
            source->type->bits == sink->type->bits;
 }
@@ -143,9 +148,11 @@ static bool read_rule(const Target *target, const char *group, PacketRule *rule,
             }
         }
     }
-    rule->pattern.steps[0].trades_places =
-        rule->pattern.step_count > 1 &&
-        g_key_file_get_boolean(target->settings, group, "swap", NULL);
+    if (rule->pattern.step_count > 1 &&
+        g_key_file_get_boolean(target->settings, group, "swap", NULL)) {
+        rule->pattern.steps[0].moves = 1;
+        rule->pattern.steps[1].moves = -1;
+    }
     return rule->pattern.step_count ||
            settings_error(error, target->path, "[%s] has no words", group);
 }
@@ -204,9 +211,6 @@ bool packet_add(Program *program, const Target *target, const Form *form,
         }
         step.instruction = steps[i].instruction;
         step.ignored_bits = steps[i].ignored_bits;
-        for (unsigned j = 0; j < MAX_OPERANDS; j++) {
-            step.sources[j].step += first;
-        }
         steps[i] = step;
     }
     for (unsigned i = 0; i < rule->field_count; i++) {
@@ -215,6 +219,16 @@ bool packet_add(Program *program, const Target *target, const Form *form,
         steps[to.step].instruction.field[to.operand] =
             field->is_copy ? steps[from.step].instruction.field[from.operand]
                            : (int64_t)field->value;
+    }
+    for (unsigned i = 0; i < rule->forward_count; i++) {
+        const Port from = rule->forwards[i].from, to = rule->forwards[i].to;
+        const RegisterFile *file = port_operand(rule, to)->file;
+        Step *reader = &steps[to.step];
+        reader->forwards[reader->forward_count++] = (Forward){
+            .source = { first + from.step, from.operand },
+            .file = file,
+            .number = step_register(reader, to.operand) - file->registers,
+        };
     }
     return true;
 }

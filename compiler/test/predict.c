@@ -196,15 +196,12 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
 
 static void forward_operands(Predictor *predictor, const Step *step)
 {
-    const Form *form = step->instruction.form;
-
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        if (step->forwarded >> i & 1) {
-            Port source = step->sources[i];
-            machine_write(predictor->machine, form->operands[i]->file,
-                          number_of(step, form->operands[i]),
-                          predictor->values[source.step][source.operand]);
-        }
+    for (unsigned i = 0; i < step->forward_count; i++) {
+        const Forward *forward = &step->forwards[i];
+        Port source = forward->source;
+        machine_write(predictor->machine, forward->file, forward->number,
+                      predictor->values[source.step][source.operand] +
+                          forward->first_byte);
     }
 }
 

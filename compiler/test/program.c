@@ -251,9 +251,12 @@ bool program_add_form(Program *program, const Target *target, const Form *form,
 /* The step whose word is at this place in memory. */
 static const Step *step_at(const Program *program, unsigned place)
 {
-    const Step *step = &program->steps[place];
+    unsigned i = 0;
 
-    return step + step->trades_places - (place && step[-1].trades_places);
+    while (i + program->steps[i].moves != place) {
+        i++;
+    }
+    return &program->steps[i];
 }
 
 static uint64_t word_at(const Program *program, const Target *target,

@@ -6,6 +6,7 @@
 #include "lang/interpret.h"
 
 #define MAX_STEPS 8
+#define MAX_FORWARDS 4
 #define MAX_PROGRAM_BYTES 40
 
 /* An operand of a step. */
@@ -13,19 +14,27 @@ typedef struct Port {
     uint8_t step, operand;
 } Port;
 
+/* A register that a step reads as part of an earlier result of its packet. */
+typedef struct Forward {
+    Port source;
+    unsigned first_byte;
+    const RegisterFile *file;
+    unsigned number;
+} Forward;
+
 /*
  * Steps that are joined make a packet. They all read the registers from before
- * it, except that hidden files change in order and that operands can be
+ * it, except that hidden files change in order and that registers can be
  * forwarded. Results are written at its end, and a fault writes none.
  */
 typedef struct Step {
     Instruction instruction;
     uint64_t ignored_bits; /* what the word's `-` bits hold */
     bool joins_next;
-    bool trades_places; /* with the next step of its packet, in memory */
-    unsigned forwarded; /* a bit for each operand that has a source */
-    Port sources[MAX_OPERANDS]; /* a result earlier in the packet */
-    unsigned hidden_modes;      /* a bit for each hidden mode that is 1 */
+    int8_t moves; /* from its index to its word's place in memory */
+    Forward forwards[MAX_FORWARDS];
+    unsigned forward_count;
+    unsigned hidden_modes; /* a bit for each hidden mode that is 1 */
 } Step;
 
 typedef struct Program {

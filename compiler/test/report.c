@@ -48,8 +48,13 @@ static bool is_shown_input(const Target *target, const Step *step, unsigned i)
     const Operand *operand = step->instruction.form->operands[i];
     const Register *reg = step_register(step, i);
 
+    for (unsigned k = 0; k < step->forward_count; k++) {
+        const Forward *forward = &step->forwards[k];
+        if (reg == &forward->file->registers[forward->number]) {
+            return false;
+        }
+    }
     return reg && reg->part_count && operand->direction & DIRECTION_IN &&
-           !(step->forwarded >> i & 1) &&
            target->file_regions[reg->parts->file->index]->is_present &&
            !region_is_control(target->file_regions[reg->parts->file->index]);
 }
