@@ -6,7 +6,10 @@
 #include "target/hexagon/translate.h"
 
 /* The first operands of a .new store. */
-enum { NEW_BACK, NEW_SECOND };
+enum {
+    NEW_BACK,
+    NEW_SECOND
+};
 
 /* Forwarding goes from each of these to the later ones. */
 typedef enum Rank {

@@ -17,7 +17,9 @@ QEMU_BUILD_BUG_ON(offsetof(ArchCPU, env.VRegs) % HVX_ALIGNMENT);
 QEMU_BUILD_BUG_ON(offsetof(ArchCPU, env.hvx.scratch) % HVX_ALIGNMENT);
 
 /* The packet's scalar stores take part in the ordering as one more step. */
-enum { SCALAR_STORES = HVX_MAX_STEPS };
+enum {
+    SCALAR_STORES = HVX_MAX_STEPS
+};
 
 typedef struct Emission {
     DisasContext *ctx;

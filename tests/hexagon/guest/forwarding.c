@@ -174,6 +174,10 @@ static void test_old_values(void)
     want.v[5] = before.memory[0];
     want.v[6] = add_words(&before.memory[0], &before.v[1]);
     RUN("{ v4.tmp = v5; v6.w = vadd(v4.w,v1.w); v5.cur = vmem(r0+#0) }");
+
+    expect_no_change();
+    want.memory[2] = before.memory[0];
+    RUN("{ v4.tmp = vmem(r0+#0); vmem(r1+#0) = v4.new }");
 }
 
 void run_tests(void)

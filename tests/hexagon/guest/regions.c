@@ -22,8 +22,8 @@ static void prepare(Shape shape, int32_t last)
     before.r[0] += random_word() % shape.size;
     before.m0 = last;
     for (unsigned i = 0; i < 128 / shape.size; i++) {
-        uint32_t offset = random_word() % 4 ? random_word() % 200
-                                            : random_word() | 0x200;
+        uint32_t offset =
+            random_word() % 4 ? random_word() % 200 : random_word() | 0x200;
 
         if (shape.has_pair) {
             before.v[i % 2].uw[i / 2] = offset;

@@ -8,7 +8,9 @@ static const uint32_t edges[] = {
 
 static uint32_t get(const Vector *vector, unsigned size, unsigned i)
 {
-    return size == 1 ? vector->ub[i] : size == 2 ? vector->uh[i] : vector->uw[i];
+    return size == 1   ? vector->ub[i]
+           : size == 2 ? vector->uh[i]
+                       : vector->uw[i];
 }
 
 static void put(Vector *vector, unsigned size, unsigned i, uint32_t value)
