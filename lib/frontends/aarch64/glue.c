@@ -208,8 +208,10 @@ static bool is_advanced_simd(uint32_t word)
     bool is_vector = (word & 0x1e000000) == 0x0e000000;
     bool is_scalar = (word & 0x5e000000) == 0x5e000000;
     bool is_load_or_store = (word & 0x0e000000) == 0x0c000000;
+    /* FEAT_MOPS put some of its copies and fills among those. */
+    bool is_memory_operation = (word & 0x3f200c00) == 0x1d000400;
 
-    return is_vector || is_scalar || is_load_or_store;
+    return is_vector || is_scalar || (is_load_or_store && !is_memory_operation);
 }
 
 static bool is_sve_or_sme(uint32_t word)
