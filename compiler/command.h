@@ -12,6 +12,8 @@ enum {
 /* Each takes its own name in argv[0] and returns the exit status. */
 int command_check(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_gen(int argc, char **argv);
+int command_explain(int argc, char **argv);
 int command_test(int argc, char **argv);
 
 /*

@@ -16,6 +16,8 @@ static const Command commands[] = {
     { "check", "FILE", "Report the errors in a description", command_check },
     { "run", "FILE INSN [NAME=VALUE...]",
       "Run one instruction in the reference interpreter", command_run },
+    { "gen", "FILE -o DIR", "Write the decoder and the TCG emitters", command_gen },
+    { "explain", "FILE INSN", "Show one instruction at each stage of the compiler", command_explain },
     { "test", "FILE [PATTERN...]",
       "Compare emulators with the interpreter on every instruction",
       command_test },

@@ -1,0 +1,121 @@
+#include "compiler/compile.h"
+
+#include "compiler/graph/read.h"
+#include "compiler/llvm/interface.h"
+
+#include <llvm-c/Core.h>
+
+#define MAX_VARIANTS 256
+
+Compiler compiler_new(const Isa *isa)
+{
+    return (Compiler){ isa, arena_new(), LLVMContextCreate(),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), NULL, NULL };
+}
+
+void compiler_clear(Compiler *compiler)
+{
+    g_hash_table_unref(compiler->emitters);
+    LLVMContextDispose(compiler->context);
+    arena_free(compiler->arena);
+}
+
+static const Emitter *refuse(const Compiler *compiler, const char *why)
+{
+    const Emitter emitter = { "", .refusal = arena_printf(compiler->arena, "%s", why) };
+
+    return arena_copy(compiler->arena, &emitter, sizeof(emitter));
+}
+
+static char *module_text(Arena *arena, LLVMModuleRef module)
+{
+    char *text = LLVMPrintModuleToString(module);
+    char *copy = arena_printf(arena, "%s", text);
+
+    LLVMDisposeMessage(text);
+    return copy;
+}
+
+static const Emitter *run_stages(const Compiler *compiler, Arena *arena, Stages *stages)
+{
+    LLVMModuleRef module = stages->lowered->module;
+    g_autoptr(Graph) graph = graph_new(arena);
+    g_auto(Plan) plan = { 0 };
+    const char *refusal;
+
+    optimize_module(module);
+    refusal = graph_read(graph, LLVMGetNamedFunction(module, FUNCTION_NAME));
+    if (compiler->watch) {
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        graph_print(graph, text);
+        stages->after = module_text(arena, module);
+        stages->graph = arena_printf(arena, "%s", text->str);
+    }
+    if (!refusal) {
+        plan = plan_graph(graph);
+        refusal = plan.refusal;
+    }
+    return refusal ? refuse(compiler, refusal) : print_plan(compiler->arena, &plan);
+}
+
+static const Emitter *compile_module(Compiler *compiler, Arena *arena, const Variant *variant,
+                                     const Lowered *lowered)
+{
+    Stages stages = { variant, lowered, module_text(arena, lowered->module), .emitter = NULL };
+    char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, stages.before, -1);
+
+    stages.emitter = compiler->watch ? NULL : g_hash_table_lookup(compiler->emitters, key);
+    if (!stages.emitter) {
+        stages.emitter = run_stages(compiler, arena, &stages);
+    }
+    g_hash_table_insert(compiler->emitters, key, (gpointer)stages.emitter);
+    if (compiler->watch) {
+        compiler->watch(&stages, compiler->watch_data);
+    }
+    LLVMDisposeModule(lowered->module);
+    return stages.emitter;
+}
+
+static Code compile_variant(Compiler *compiler, const Form *form, Variant variant,
+                            unsigned siblings)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Lowered lowered = lower_form(arena, compiler->context, compiler->isa, form, &variant);
+    const unsigned count = (unsigned)(lowered.wanted.most - lowered.wanted.least + 1);
+    Code *choices;
+
+    if (lowered.module) {
+        return (Code){ .emitter = compile_module(compiler, arena, &variant, &lowered) };
+    }
+    if (variant.count == MAX_SELECTORS || siblings * count > MAX_VARIANTS) {
+        return (Code){ .emitter = refuse(compiler, "its modes have more than " G_STRINGIFY(
+                                                       MAX_VARIANTS) " combinations") };
+    }
+    choices = ARENA_NEW(compiler->arena, Code, count);
+    variant.selectors[variant.count++] = lowered.wanted;
+    for (unsigned i = 0; i < count; i++) {
+        variant.selectors[variant.count - 1].value = lowered.wanted.least + i;
+        choices[i] = compile_variant(compiler, form, variant, siblings * count);
+    }
+    return (Code){ NULL, lowered.wanted, choices };
+}
+
+Code compile_form(Compiler *compiler, const Form *form)
+{
+    return compile_variant(compiler, form, (Variant){ .count = 0 }, 1);
+}
+
+bool check_code(const Form *form, const Code *code)
+{
+    if (code->emitter && code->emitter->refusal) {
+        report_error(form->at, "cannot compile '%s': %s", form->name, code->emitter->refusal);
+        return false;
+    }
+    for (int64_t i = 0; !code->emitter && i <= code->selector.most - code->selector.least; i++) {
+        if (!check_code(form, &code->choices[i])) {
+            return false;
+        }
+    }
+    return true;
+}

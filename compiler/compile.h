@@ -1,0 +1,35 @@
+/* The pipeline from a form to its emitters. */
+#ifndef TINSEL_COMPILER_COMPILE_H
+#define TINSEL_COMPILER_COMPILE_H
+
+#include "compiler/emit/emitter.h"
+
+/* What `tinsel explain` sees of one variant. Texts last for the call. */
+typedef struct Stages {
+    const Variant *variant;
+    const Lowered *lowered;
+    const char *before, *after, *graph;
+    const Emitter *emitter;
+} Stages;
+
+typedef void StageWatcher(const Stages *stages, void *data);
+
+/* One thread's share of the work. Its arena holds the results. */
+typedef struct Compiler {
+    const Isa *isa;
+    Arena *arena;
+    LLVMContextRef context;
+    GHashTable *emitters; /* by the text of their LLVM IR */
+    StageWatcher *watch;
+    void *watch_data;
+} Compiler;
+
+Compiler compiler_new(const Isa *isa);
+void compiler_clear(Compiler *compiler);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiler, compiler_clear)
+
+Code compile_form(Compiler *compiler, const Form *form);
+/* Reports an error if some variant has no emitter. */
+bool check_code(const Form *form, const Code *code);
+
+#endif

@@ -1,0 +1,526 @@
+/*
+ * A plan as the body of an emitter. The runtime frees a value when its uses run
+ * out, so a first pass counts them; a value with one use stays nested.
+ */
+#include "compiler/emit/emitter.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A nested expression longer than this gets a name. */
+#define NESTED_LENGTH 100
+#define SCRATCH_ALIGNMENT 32
+
+typedef struct Use {
+    unsigned count;
+    bool is_held;
+    const char *name;
+} Use;
+
+typedef struct Text {
+    GString *text;
+    GArray *numbers; /* one for each HOLE */
+} Text;
+
+typedef struct Printer {
+    Arena *arena;
+    Text body;
+    GArray *tables;
+    Usage usage;
+
+    GHashTable *scalars; /* to Use */
+    GHashTable *vectors; /* likewise, in the current loop */
+    GHashTable *stored;  /* vectors that an earlier loop has spilled, to Step */
+    GHashTable *offsets; /* of scratch areas, plus one */
+    GPtrArray *variables;
+    const Step *loop;
+    bool is_in_body;
+    unsigned names, live_bytes, live_values;
+} Printer;
+
+static Text new_text(void)
+{
+    return (Text){ g_string_new(NULL), g_array_new(false, false, sizeof(uint64_t)) };
+}
+
+static void put(const Text *to, const char *text)
+{
+    g_string_append(to->text, text);
+}
+
+static void put_number(const Text *to, const char *before, uint64_t number)
+{
+    g_string_append_printf(to->text, "%s%c", before, HOLE);
+    g_array_append_val(to->numbers, number);
+}
+
+/* Consumes `from`. */
+static void put_text(const Text *to, Text from)
+{
+    put(to, from.text->str);
+    g_array_append_vals(to->numbers, from.numbers->data, from.numbers->len);
+    g_string_free(from.text, true);
+    g_array_unref(from.numbers);
+}
+
+static void put_statement(Printer *p, const char *before, Text text, const char *after)
+{
+    put(&p->body, p->is_in_body ? "        " : "    ");
+    put(&p->body, before);
+    put_text(&p->body, text);
+    put(&p->body, after);
+}
+
+static void put_size(const Text *to, uint64_t bytes, bool is_signed)
+{
+    put_number(to, ", ", g_bit_storage(bytes) - 1);
+    put(to, is_signed ? " | MO_SIGN" : "");
+}
+
+static void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset)
+{
+    if (!area) {
+        put(to, "TV_NOWHERE");
+        return;
+    }
+    if (area->kind == AREA_SCRATCH) {
+        if (!g_hash_table_contains(p->offsets, area)) {
+            g_hash_table_insert(p->offsets, (gpointer)area,
+                                GUINT_TO_POINTER(p->usage.scratch_bytes));
+            p->usage.scratch_bytes += (area->bytes + SCRATCH_ALIGNMENT - 1) & -SCRATCH_ALIGNMENT;
+        }
+        offset += GPOINTER_TO_UINT(g_hash_table_lookup(p->offsets, area));
+        put(to, "TV_SCRATCH");
+    } else {
+        g_string_append_printf(to->text, "%s(%u)",
+                               area->kind == AREA_FILE ? "TV_FILE" : "TV_REG", area->index);
+    }
+    if (offset) {
+        put_number(to, " + ", offset);
+    }
+}
+
+static void put_table(Printer *p, const Text *to, const Value *value)
+{
+    const bool is_map = value->kind == VALUE_GATHER;
+    const unsigned count = value->table_bytes / (is_map ? 2 : 8);
+    g_autoptr(GString) items = g_string_new(NULL);
+    g_autofree char *hash = NULL;
+    Table table;
+
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t word = 0;
+
+        if (!is_map) {
+            memcpy(&word, (const uint64_t *)value->table + i, sizeof(word));
+        }
+        g_string_append(items, i ? ", " : "");
+        append_number(items, is_map ? (uint64_t)((const int16_t *)value->table)[i] : word);
+    }
+    hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, items->str, -1);
+    table.name = arena_printf(p->arena, "%s_%.10s", is_map ? "map" : "words", hash);
+    table.definition = arena_printf(p->arena, "static const %s %s[] = { %s };",
+                                    is_map ? "int16_t" : "uint64_t", table.name, items->str);
+    g_array_append_val(p->tables, table);
+    put(to, table.name);
+}
+
+static void put_variable(Printer *p, const Text *to, uint64_t variable)
+{
+    gpointer key = GUINT_TO_POINTER(variable);
+    guint index;
+
+    if (!g_ptr_array_find(p->variables, key, &index)) {
+        index = p->variables->len;
+        g_ptr_array_add(p->variables, key);
+    }
+    g_string_append_printf(to->text, "%u", index);
+}
+
+static bool is_trivial(const Value *value)
+{
+    return value->kind == VALUE_FIELD || (value->kind == VALUE_CONSTANT && !value->table);
+}
+
+static Use *use_of(Printer *p, const Value *value)
+{
+    GHashTable *uses = value->bytes ? p->vectors : p->scalars;
+    Use *use = g_hash_table_lookup(uses, value);
+
+    if (!use) {
+        use = ARENA_NEW(p->arena, Use, 1);
+        g_hash_table_insert(uses, (gpointer)value, use);
+    }
+    return use;
+}
+
+static bool is_stored(const Printer *p, const Value *value)
+{
+    return value->kind != VALUE_LOAD && g_hash_table_contains(p->stored, value);
+}
+
+static bool is_hoisted(const Printer *p, const Value *value)
+{
+    return value->bytes > 16 && value->repeats && !is_stored(p, value);
+}
+
+static void count_uses(Printer *p, const Value *value, const Value *user)
+{
+    const bool is_used_in_loop = user ? user->bytes : p->loop != NULL;
+
+    if (!value || is_trivial(value)) {
+        return;
+    }
+    Use *use = use_of(p, value);
+
+    use->is_held |= value->bytes ? is_hoisted(p, value) && !(user && is_hoisted(p, user))
+                                 : is_used_in_loop;
+    if (use->count++ == 0) {
+        for (unsigned i = 0; i < 3 && !is_stored(p, value); i++) {
+            count_uses(p, value->operands[i], value);
+        }
+    }
+}
+
+static void put_value(Printer *p, const Text *to, const Value *value);
+
+static void put_call(Printer *p, const Text *to, const Value *value)
+{
+    const Span place = value->place;
+
+    switch (value->kind) {
+    case VALUE_CONSTANT:
+        put(to, value->table ? "tv_words(" : "tv_const(");
+        if (value->table) {
+            put_table(p, to, value);
+        } else {
+            put_number(to, "", value->number);
+        }
+        break;
+    case VALUE_FIELD:
+    case VALUE_SCALAR:
+        g_string_append_printf(to->text, "tv_%s(%" PRIu64,
+                               value->kind == VALUE_FIELD ? "field" : "scalar", value->number);
+        break;
+    case VALUE_PC:
+        put(to, "tv_pc(");
+        break;
+    case VALUE_VARIABLE:
+        put(to, "tv_get(");
+        put_variable(p, to, value->number);
+        break;
+    case VALUE_GUEST_READ:
+        put_number(to, "tv_guest_read(", value->size);
+        put_number(to, ", ", value->element);
+        put_number(to, ", ", value->alignment);
+        break;
+    case VALUE_OP:
+    case VALUE_DUP:
+        g_string_append_printf(to->text, "tv_%s(",
+                               value->kind == VALUE_OP ? lane_op_name(value->op) : "dup");
+        put_number(to, "", value->bits);
+        break;
+    case VALUE_LOAD:
+    case VALUE_READ:
+        put(to, value->kind == VALUE_LOAD ? "tv_load(" : "tv_read(");
+        put_place(p, to, place.area, place.offset);
+        if (value->kind == VALUE_READ) {
+            put_size(to, value->size, value->is_signed);
+        }
+        break;
+    case VALUE_GATHER:
+        put(to, "tv_gather(");
+        put_place(p, to, place.area, place.offset);
+        put_number(to, ", ", value->size);
+        put(to, ", ");
+        put_table(p, to, value);
+        break;
+    case VALUE_LOOKUP:
+        put_number(to, value->table ? "tv_lookup_constant(" : "tv_lookup(", value->bits);
+        put_number(to, ", ", value->number);
+        put_size(to, value->size, false);
+        put(to, ", ");
+        if (value->table) {
+            put_table(p, to, value);
+            break;
+        }
+        /* fall through */
+    case VALUE_WINDOW:
+        put(to, value->kind == VALUE_WINDOW ? "tv_window(" : "");
+        put_place(p, to, place.area, place.offset);
+        put_number(to, ", ", place.bytes);
+        break;
+    case VALUE_IMPOSSIBLE:
+        g_assert_not_reached();
+    }
+}
+
+static Text expression(Printer *p, const Value *value)
+{
+    Text text = new_text();
+
+    if (is_stored(p, value)) {
+        const Argument *place = ((const Step *)g_hash_table_lookup(p->stored, value))->arguments;
+
+        put(&text, "tv_load(");
+        put_place(p, &text, place->area, place->number);
+    } else {
+        put_call(p, &text, value);
+        for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
+            put(&text, ", ");
+            put_value(p, &text, value->operands[i]);
+        }
+        p->usage.ops += word_ops(value) * (value->repeats ? 1 : value->bytes / 8);
+    }
+    put(&text, ")");
+    return text;
+}
+
+static void change_live(Printer *p, const Value *value, bool is_born)
+{
+    const unsigned bytes = value->is_known ? 0 : CLAMP(value->bytes, 8, CHUNK_BYTES);
+
+    p->live_bytes += is_born ? bytes : -bytes;
+    p->live_values += is_born ? 1 : -1U;
+    p->usage.live_bytes = MAX(p->usage.live_bytes, p->live_bytes);
+    p->usage.live_values = MAX(p->usage.live_values, p->live_values);
+}
+
+static void give_name(Printer *p, const Value *value, Text text)
+{
+    Use *use = use_of(p, value);
+    const char *keep = use->is_held || !use->count ? "tv_hold("
+                       : use->count > 1 ? arena_printf(p->arena, "tv_share(%u, ", use->count)
+                                        : "";
+
+    use->name = arena_printf(p->arena, "%c%u", value->bytes ? 'v' : 's', p->names++);
+    put_statement(p, use->count ? arena_printf(p->arena, "TV %s = %s", use->name, keep) : keep,
+                  text, *keep ? ");\n" : ";\n");
+    change_live(p, value, true);
+}
+
+static void put_value(Printer *p, const Text *to, const Value *value)
+{
+    if (is_trivial(value)) {
+        put_text(to, expression(p, value));
+        return;
+    }
+    Use *use = use_of(p, value);
+
+    if (!use->name) {
+        Text text = expression(p, value);
+
+        if (use->count == 1 && !use->is_held && text.text->len <= NESTED_LENGTH) {
+            put_text(to, text);
+            return;
+        }
+        give_name(p, value, text);
+    }
+    put(to, use->name);
+    if (!use->is_held && --use->count == 0) {
+        change_live(p, value, false);
+    }
+}
+
+static void define(Printer *p, const Value *value)
+{
+    if (!is_trivial(value) && !use_of(p, value)->name) {
+        give_name(p, value, expression(p, value));
+    }
+}
+
+/* Names the held scalars, or vectors, that a loop's values come from. */
+static void define_held(Printer *p, const Value *value, bool are_vectors, GHashTable *seen)
+{
+    if (!value || is_trivial(value) || !g_hash_table_add(seen, (gpointer)value)) {
+        return;
+    }
+    if (use_of(p, value)->is_held && (value->bytes != 0) == are_vectors) {
+        define(p, value);
+    } else if (value->bytes && !is_stored(p, value)) {
+        for (unsigned i = 0; i < 3; i++) {
+            define_held(p, value->operands[i], are_vectors, seen);
+        }
+    }
+}
+
+static void count_step(Step *step, void *data)
+{
+    Printer *p = data;
+
+    if (step->kind == STEP_DEFINE) {
+        const Value *value = step->arguments[0].value;
+
+        /* A guest read happens whether or not it is used. */
+        if (value->kind == VALUE_GUEST_READ) {
+            count_uses(p, value->operands[0], value);
+            use_of(p, value)->count++;
+        }
+        return;
+    }
+    for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
+        count_uses(p, step->arguments[i].value, NULL);
+    }
+}
+
+static void print_call(Step *step, void *data)
+{
+    Printer *p = data;
+    const Argument *first = step->arguments;
+    Text text = new_text();
+
+    g_string_printf(text.text, "tv_%s(", step->function);
+    for (const Argument *argument = first;
+         argument < first + STEP_ARGUMENTS && argument->kind; argument++) {
+        put(&text, argument == first || argument->kind == ARGUMENT_SIZE ? "" : ", ");
+        if (argument->kind == ARGUMENT_VALUE) {
+            put_value(p, &text, argument->value);
+        } else if (argument->kind == ARGUMENT_PLACE) {
+            put_place(p, &text, argument->area, argument->number);
+        } else if (argument->kind == ARGUMENT_SIZE) {
+            put_size(&text, argument->number, false);
+        } else if (argument->kind == ARGUMENT_VARIABLE) {
+            put_variable(p, &text, argument->number);
+        } else {
+            put_number(&text, "", argument->number);
+        }
+    }
+    put_statement(p, "", text, ");\n");
+    p->usage.ops += p->loop ? p->loop->bytes / 8 : 2;
+    if (first->area && first->area->kind == AREA_REGISTER && p->loop) {
+        p->usage.result_bytes += p->loop->bytes;
+    }
+}
+
+static void note_stored(Step *step, void *data)
+{
+    if (step->fills_spill && !is_trivial(step->arguments[1].value)) {
+        g_hash_table_insert(((Printer *)data)->stored, step->arguments[1].value, step);
+    }
+}
+
+static void define_all_held(Printer *p, bool are_vectors)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    for (unsigned i = 0; i < p->loop->body->len; i++) {
+        const Step *step = &g_array_index(p->loop->body, Step, i);
+
+        if (step->kind != STEP_REMOVED) {
+            define_held(p, step->arguments[1].value, are_vectors, seen);
+        }
+    }
+}
+
+static void print_loop(Printer *p)
+{
+    unsigned live_bytes;
+    unsigned live_values;
+    size_t length;
+
+    define_all_held(p, false);
+    live_bytes = p->live_bytes;
+    live_values = p->live_values;
+    if (p->loop->bytes > 16) {
+        put_number(&p->body, "    tv_begin(", p->loop->bytes);
+        put(&p->body, ");\n");
+    }
+    length = p->body.text->len;
+    define_all_held(p, true);
+    if (p->loop->bytes > 16) {
+        put(&p->body, "    while (tv_next()) {\n");
+    } else {
+        g_assert(length == p->body.text->len);
+        put_number(&p->body, "    for (tv_begin(", p->loop->bytes);
+        put(&p->body, "); tv_next();) {\n");
+    }
+    p->is_in_body = true;
+    plan_visit(p->loop->body, print_call, p);
+    p->is_in_body = false;
+    put(&p->body, "    }\n");
+    p->live_bytes = live_bytes;
+    p->live_values = live_values;
+}
+
+static void print_step(Printer *p, Step *step)
+{
+    if (step->kind == STEP_CALL) {
+        print_call(step, p);
+        if (!strcmp(step->function, "label")) {
+            p->live_bytes = p->live_values = 0;
+        }
+        return;
+    }
+    const Value *value = step->arguments[0].value;
+
+    if (value->kind == VALUE_GUEST_READ) {
+        use_of(p, value)->count--;
+    }
+    if (value->kind == VALUE_GUEST_READ || (!is_trivial(value) && use_of(p, value)->count)) {
+        define(p, value);
+    }
+}
+
+/* Scalars are counted over the whole plan, vectors loop by loop. */
+static void run_pass(Printer *p, const GArray *steps, bool prints)
+{
+    g_hash_table_remove_all(p->stored);
+    for (unsigned i = 0; i < steps->len; i++) {
+        Step *step = &g_array_index(steps, Step, i);
+
+        if (step->kind == STEP_LOOP) {
+            g_autoptr(GHashTable) ignored = g_hash_table_new(NULL, NULL);
+            GHashTable *scalars = p->scalars;
+
+            p->loop = step;
+            p->scalars = prints ? ignored : scalars;
+            g_hash_table_remove_all(p->vectors);
+            plan_visit(step->body, count_step, p);
+            p->scalars = scalars;
+            if (prints) {
+                print_loop(p);
+            }
+            plan_visit(step->body, note_stored, p);
+            p->loop = NULL;
+        } else if (step->kind != STEP_REMOVED && prints) {
+            print_step(p, step);
+        } else if (step->kind != STEP_REMOVED) {
+            count_step(step, p);
+        }
+    }
+}
+
+const Emitter *print_plan(Arena *arena, const Plan *plan)
+{
+    g_autoptr(Arena) work = arena_new();
+    g_autoptr(GArray) tables = g_array_new(false, false, sizeof(Table));
+    g_autoptr(GHashTable) scalars = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) vectors = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    Printer p = { work, new_text(), tables, .scalars = scalars, .vectors = vectors,
+                  .stored = stored, .offsets = offsets, .variables = variables };
+    Emitter *emitter = ARENA_NEW(arena, Emitter, 1);
+    Table *kept;
+
+    run_pass(&p, plan->steps, false);
+    run_pass(&p, plan->steps, true);
+    p.usage.variables = variables->len;
+    kept = ARENA_NEW(arena, Table, tables->len);
+    for (unsigned i = 0; i < tables->len; i++) {
+        const Table *table = &g_array_index(tables, Table, i);
+
+        kept[i] = (Table){ arena_printf(arena, "%s", table->name),
+                           arena_printf(arena, "%s", table->definition) };
+    }
+    *emitter = (Emitter){
+        arena_printf(arena, "%s", p.body.text->str),
+        arena_copy(arena, p.body.numbers->data, p.body.numbers->len * sizeof(uint64_t)),
+        p.body.numbers->len, kept, tables->len, plan->faults_after_store,
+        check_usage(arena, &p.usage),
+    };
+    g_string_free(p.body.text, true);
+    g_array_unref(p.body.numbers);
+    return emitter;
+}

@@ -1,0 +1,147 @@
+/* `tinsel gen`: compiles every form, on all cores, and writes the files. */
+#include "compiler/command.h"
+#include "compiler/compile.h"
+#include "compiler/output.h"
+#include "compiler/tables/tables.h"
+
+#include <stdlib.h>
+
+typedef struct Work {
+    const Isa *isa;
+    Code *codes;
+    GMutex lock;
+    unsigned next;
+} Work;
+
+typedef struct Worker {
+    Work *work;
+    Compiler compiler;
+    GThread *thread;
+} Worker;
+
+/* A family goes to one worker, as its members are the likeliest to be equal. */
+static bool take_family(Work *work, unsigned *first, unsigned *end)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->lock);
+    const Form *const *forms = work->isa->forms;
+
+    *first = work->next;
+    while (work->next < work->isa->form_count &&
+           forms[work->next]->at.source == forms[*first]->at.source &&
+           forms[work->next]->at.line == forms[*first]->at.line) {
+        work->next++;
+    }
+    *end = work->next;
+    return *first < *end;
+}
+
+static gpointer run_worker(gpointer data)
+{
+    Worker *worker = data;
+    Work *work = worker->work;
+
+    for (unsigned i, end; take_family(work, &i, &end);) {
+        for (; i < end; i++) {
+            work->codes[i] = compile_form(&worker->compiler, work->isa->forms[i]);
+        }
+    }
+    return NULL;
+}
+
+static void add_tables(const Isa *isa, GHashTable *files)
+{
+    GString *header = g_string_new(NULL);
+    GString *source = g_string_new(NULL);
+
+    tables_write(isa, header, source);
+    g_hash_table_insert(files, g_strconcat(isa->name, ".h", NULL), g_string_free(header, false));
+    g_hash_table_insert(files, g_strconcat(isa->name, "-tables.c", NULL),
+                        g_string_free(source, false));
+}
+
+/* False after reporting the forms that cannot be compiled. */
+static bool generate(const Isa *isa, GHashTable *files)
+{
+    const unsigned count = g_get_num_processors();
+    g_autofree Code *codes = g_new0(Code, isa->form_count + 1);
+    g_autofree Worker *workers = g_new0(Worker, count);
+    Work work = { isa, codes, .next = 0 };
+    bool is_good = true;
+
+    for (unsigned i = 0; i < count; i++) {
+        workers[i] = (Worker){ &work, compiler_new(isa), NULL };
+        workers[i].thread = g_thread_new("compile", run_worker, &workers[i]);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        g_thread_join(workers[i].thread);
+    }
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        is_good &= check_code(isa->forms[i], &codes[i]);
+    }
+    if (is_good) {
+        add_tables(isa, files);
+        write_emitters(isa, codes, files);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        compiler_clear(&workers[i].compiler);
+    }
+    return is_good;
+}
+
+static void append_for_make(GString *text, const char *path, const char *after)
+{
+    for (; *path; path++) {
+        g_string_append(text, *path == '$' ? "$" : *path == ' ' || *path == '#' || *path == ':' ? "\\" : "");
+        g_string_append_c(text, *path);
+    }
+    g_string_append(text, after);
+}
+
+/* Each source is a target too, so that make survives its removal. */
+static char *dependencies(const Isa *isa, const char *target)
+{
+    GString *text = g_string_new(NULL);
+
+    append_for_make(text, target, ":");
+    for (unsigned i = 0; i < isa->source_count; i++) {
+        g_string_append(text, " \\\n ");
+        append_for_make(text, source_path(isa->sources[i]), "");
+    }
+    g_string_append_c(text, '\n');
+    for (unsigned i = 0; i < isa->source_count; i++) {
+        append_for_make(text, source_path(isa->sources[i]), ":\n");
+    }
+    return g_string_free(text, false);
+}
+
+int command_gen(int argc, char **argv)
+{
+    g_autofree char *folder = NULL;
+    g_autofree char *depfile = NULL;
+    const GOptionEntry options[] = {
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "Write the files here", "DIR" },
+        { "depfile", 'M', 0, G_OPTION_ARG_FILENAME, &depfile,
+          "Write a make rule: FILE depends on all that was read", "FILE" },
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Isa) isa = NULL;
+
+    command_parse(&argc, &argv, options, 1, 1);
+    if (!folder) {
+        return command_bad_usage("gen needs a folder to write to: -o DIR");
+    }
+    isa = command_load(argv[1]);
+    if (!isa || !generate(isa, files)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *own = g_strconcat(isa->name, "-emit-*.c", NULL);
+    g_autofree char *rule = depfile ? dependencies(isa, depfile) : NULL;
+
+    if (!output_replace(folder, files, own, &error) ||
+        (depfile && !g_file_set_contents(depfile, rule, -1, &error))) {
+        return command_bad_input("%s", error->message);
+    }
+    return EXIT_SUCCESS;
+}

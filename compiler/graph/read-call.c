@@ -1,0 +1,366 @@
+/* Calls: LLVM's intrinsics, and the functions of llvm/interface.h. */
+#include "compiler/graph/reader.h"
+
+#include <string.h>
+
+/* The runtime's limit for one call. */
+#define FLOAT_LANES 64
+
+typedef struct Callee Callee;
+struct Callee {
+    const char *name;
+    const Node *(*read)(Reader *r, LLVMValueRef call, const Callee *callee);
+    Op op;
+    bool is_signed;
+};
+
+bool is_call_to(LLVMValueRef instruction, const char *name)
+{
+    size_t length;
+
+    if (!LLVMIsACallInst(instruction)) {
+        return false;
+    }
+    const char *called = LLVMGetValueName2(LLVMGetCalledValue(instruction), &length);
+
+    return g_str_has_prefix(called, name) && strchr(".", called[strlen(name)]);
+}
+
+static const Node *read_exact(Reader *r, LLVMValueRef call, const Callee *callee)
+{
+    return node_op(r->graph, callee->op, signed_operand(r, call, 0, callee->is_signed),
+                   op_arity(callee->op) == 2
+                       ? signed_operand(r, call, 1, callee->is_signed)
+                       : NULL);
+}
+
+static const Node *read_saturating(Reader *r, LLVMValueRef call,
+                                   const Callee *callee)
+{
+    return node_clamp(r->graph, read_exact(r, call, callee),
+                      range_of_type(r->graph->arena, type_bits(call), callee->is_signed));
+}
+
+static const Node *read_three_way(Reader *r, LLVMValueRef call, const Callee *callee)
+{
+    const Node *a = signed_operand(r, call, 0, callee->is_signed);
+    const Node *b = signed_operand(r, call, 1, callee->is_signed);
+
+    return node_op(r->graph, OP_SUB, node_op(r->graph, OP_LT, a, b),
+                   node_op(r->graph, OP_LT, b, a));
+}
+
+static const Node *read_leading_zeros(Reader *r, LLVMValueRef call,
+                                      const Callee *callee)
+{
+    return node_op(r->graph, OP_SUB, node_int(r->graph, type_bits(call)),
+                   read_exact(r, call, callee));
+}
+
+static const Node *read_trailing_zeros(Reader *r, LLVMValueRef call,
+                                       const Callee *callee)
+{
+    Graph *graph = r->graph;
+    const Node *a = operand(r, call, 0);
+    const Node *below = node_op(graph, OP_AND, node_op_number(graph, OP_ADD, a, -1),
+                                node_not(graph, a));
+
+    return node_op(graph, callee->op, node_wrap(graph, below, type_bits(call), false),
+                   NULL);
+}
+
+static const Node *read_byte_swap(Reader *r, LLVMValueRef call,
+                                  const Callee *callee G_GNUC_UNUSED)
+{
+    const unsigned width = (type_bits(call) + 7) / 8;
+    const unsigned lanes = type_lanes(r, call);
+    Byte *bytes = ARENA_NEW(r->graph->arena, Byte, lanes * width);
+
+    for (unsigned i = 0; i < lanes * width; i++) {
+        bytes[i] = node_byte(operand(r, call, 0), i / width, width - 1 - i % width);
+    }
+    return node_view(r->graph, bytes, lanes, width, false);
+}
+
+static const Node *read_bit_reverse(Reader *r, LLVMValueRef call,
+                                    const Callee *callee)
+{
+    static const uint8_t low_halves[] = { 0x55, 0x33, 0x0f };
+    Graph *graph = r->graph;
+    const unsigned width = (type_bits(call) + 7) / 8;
+    const Node *value = read_byte_swap(r, call, callee);
+
+    for (unsigned step = 0; step < G_N_ELEMENTS(low_halves); step++) {
+        const Node *byte = node_int(graph, low_halves[step]);
+        const Node *mask = byte;
+
+        for (unsigned i = 1; i < width; i++) {
+            mask = node_op(graph, OP_OR, node_op_number(graph, OP_SHL, mask, 8), byte);
+        }
+        value = node_op(
+            graph, OP_OR,
+            node_op_number(graph, OP_SHL, node_op(graph, OP_AND, value, mask), 1 << step),
+            node_op(graph, OP_AND, node_op_number(graph, OP_SHR, value, 1 << step), mask));
+    }
+    return node_op_number(graph, OP_SHR, value, width * 8 - type_bits(call));
+}
+
+static const Node *read_funnel_shift(Reader *r, LLVMValueRef call,
+                                     const Callee *callee)
+{
+    Graph *graph = r->graph;
+    const unsigned bits = type_bits(call);
+    const Node *count = signed_operand(r, call, 2, false);
+    const Node *rest;
+
+    if (count->kind == NODE_CONSTANT) {
+        count = node_op_number(graph, OP_MOD, count, bits);
+    } else if (bits & (bits - 1)) {
+        return refuse(r, call, "a rotation of this width");
+    } else {
+        count = node_op_number(graph, OP_AND, count, bits - 1);
+    }
+    rest = node_op(graph, OP_SUB, node_int(graph, bits), count);
+    return node_op(graph, OP_OR,
+                   node_op(graph, OP_SHL, operand(r, call, 0),
+                           callee->op == OP_SHL ? count : rest),
+                   node_op(graph, OP_SHR, signed_operand(r, call, 1, false),
+                           callee->op == OP_SHL ? rest : count));
+}
+
+static const Node *read_nothing(Reader *r G_GNUC_UNUSED,
+                                LLVMValueRef call G_GNUC_UNUSED,
+                                const Callee *callee G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+static const Node *read_input(Reader *r, LLVMValueRef call, const Callee *callee)
+{
+    if (!strcmp(callee->name, CALL_PC)) {
+        return node_input(r->graph, NODE_PC, 0,
+                          range_of_type(r->graph->arena, 64, false));
+    }
+    const Range range = { operand(r, call, 1)->range.lo, operand(r, call, 2)->range.lo };
+
+    return node_input(r->graph, NODE_FIELD, number_operand(r, call, 0),
+                      mpz_cmp(range.lo, range.hi) <= 0
+                          ? range
+                          : range_of_type(r->graph->arena, 64, false));
+}
+
+static const Node *read_jump(Reader *r, LLVMValueRef call,
+                             const Callee *callee G_GNUC_UNUSED)
+{
+    add_action(r, (Action){ ACTION_JUMP, .a = signed_operand(r, call, 0, true),
+                            .b = operand(r, call, 1) });
+    return NULL;
+}
+
+static const Node *read_fault(Reader *r, LLVMValueRef call, const Callee *callee)
+{
+    const bool is_check = !strcmp(callee->name, CALL_CHECK);
+
+    add_action(r, (Action){ is_check ? ACTION_CHECK : ACTION_RAISE,
+                            number_operand(r, call, 0),
+                            .a = is_check ? operand(r, call, 1) : NULL });
+    return NULL;
+}
+
+static Action guest_access(Reader *r, LLVMValueRef call, ActionKind kind)
+{
+    return (Action){ kind, .count = number_operand(r, call, 2),
+                     .element = number_operand(r, call, 3),
+                     .alignment = number_operand(r, call, 4),
+                     .a = operand(r, call, 1) };
+}
+
+static const Node *read_load(Reader *r, LLVMValueRef call,
+                             const Callee *callee G_GNUC_UNUSED)
+{
+    Action load = guest_access(r, call, ACTION_GUEST_LOAD);
+    Bytes data = { NULL, load.count };
+
+    if (load.count <= 8 && !(load.count & (load.count - 1))) {
+        load.kind = ACTION_GUEST_READ;
+        load.index = r->graph->variable_count++;
+        data.at = node_bytes(
+            r->graph,
+            node_input(r->graph, NODE_VARIABLE, load.index,
+                       range_of_type(r->graph->arena, load.count * 8, false)),
+            1, load.count);
+    } else {
+        load.area = graph_scratch(r->graph, load.count);
+        data = area_bytes(r, load.area);
+    }
+    add_action(r, load);
+    write_memory(r, LLVMGetOperand(call, 0), data);
+    return NULL;
+}
+
+static const Node *read_store(Reader *r, LLVMValueRef call, const Callee *callee)
+{
+    Action store = { ACTION_GUEST_MASKED, .count = number_operand(r, call, 2),
+                     .a = operand(r, call, 1) };
+
+    if (!strcmp(callee->name, CALL_MASKED)) {
+        store.data[1] = read_memory(r, LLVMGetOperand(call, 3), store.count);
+    } else {
+        store = guest_access(r, call, ACTION_GUEST_STORE);
+    }
+    store.data[0] = read_memory(r, LLVMGetOperand(call, 0), store.count);
+    add_action(r, store);
+    return NULL;
+}
+
+static const Node *read_table(Reader *r, LLVMValueRef call,
+                              const Callee *callee G_GNUC_UNUSED)
+{
+    Bytes table = read_memory(r, LLVMGetOperand(call, 0), number_operand(r, call, 1));
+
+    g_ptr_array_add(r->tables, arena_copy(r->graph->arena, &table, sizeof(table)));
+    return node_int(r->graph, r->tables->len - 1);
+}
+
+static const Node *read_lookup(Reader *r, LLVMValueRef call,
+                               const Callee *callee G_GNUC_UNUSED)
+{
+    const unsigned name = number_operand(r, call, 0);
+
+    if (r->refusal) {
+        return node_int(r->graph, 0);
+    }
+    const Bytes *table = r->tables->pdata[name];
+
+    return node_lookup(r->graph, node_view(r->graph, table->at, table->count, 1, false),
+                       table->count, type_bits(call) / 8,
+                       signed_operand(r, call, 1, false));
+}
+
+/* One that always runs joins the results, whose work it may share. */
+static const Node *read_flag(Reader *r, LLVMValueRef call,
+                             const Callee *callee G_GNUC_UNUSED)
+{
+    const Node *condition = signed_operand(r, call, 1, true);
+    const Action flag = { ACTION_FLAG, number_operand(r, call, 0), condition->lanes,
+                          .a = condition };
+
+    if (!node_equals(condition, 0)) {
+        g_array_append_val(r->current->is_on_spine ? r->last_flags : r->actions, flag);
+    }
+    return NULL;
+}
+
+static const Node *read_float(Reader *r, LLVMValueRef call,
+                              const Callee *callee G_GNUC_UNUSED)
+{
+    Graph *graph = r->graph;
+    const unsigned lanes = type_lanes(r, call);
+    const unsigned width = type_bits(call) / 8;
+    const Node *active = signed_operand(r, call, 2, true);
+    Byte *result = ARENA_NEW(graph->arena, Byte, lanes * width);
+    Bytes data[ACTION_DATA] = { { node_bytes(graph, active, lanes, 1),
+                                  node_equals(active, -1) ? 0 : lanes } };
+
+    for (unsigned i = 3; i < LLVMGetNumArgOperands(call); i++) {
+        data[i - 2] = bytes_of_value(r, LLVMGetOperand(call, i));
+    }
+    for (unsigned first = 0; first < lanes && !node_equals(active, 0);
+         first += FLOAT_LANES) {
+        Action action = { ACTION_FLOAT, number_operand(r, call, 1),
+                          MIN(lanes - first, FLOAT_LANES),
+                          .descriptor = number_operand(r, call, 0) };
+
+        action.area = graph_scratch(graph, action.count * width);
+        for (unsigned i = 0; i < ACTION_DATA && (data[i].at); i++) {
+            const size_t size = data[i].count / lanes;
+
+            action.data[i] = (Bytes){ data[i].at + first * size,
+                                      action.count * (unsigned)size };
+        }
+        add_action(r, action);
+        memcpy(&result[(size_t)first * width], area_bytes(r, action.area).at,
+               action.area->bytes * sizeof(Byte));
+    }
+    return node_view(graph, result, lanes, width, false);
+}
+
+static const Callee overflows[] = {
+    { "llvm.sadd.with.overflow", read_nothing, OP_ADD, true },
+    { "llvm.uadd.with.overflow", read_nothing, OP_ADD, false },
+    { "llvm.ssub.with.overflow", read_nothing, OP_SUB, true },
+    { "llvm.usub.with.overflow", read_nothing, OP_SUB, false },
+    { "llvm.smul.with.overflow", read_nothing, OP_MUL, true },
+    { "llvm.umul.with.overflow", read_nothing, OP_MUL, false },
+};
+
+static const Callee callees[] = {
+    { "llvm.smin", read_exact, OP_MIN, true },
+    { "llvm.smax", read_exact, OP_MAX, true },
+    { "llvm.umin", read_exact, OP_MIN, false },
+    { "llvm.umax", read_exact, OP_MAX, false },
+    { "llvm.abs", read_exact, OP_ABS, true },
+    { "llvm.ctpop", read_exact, OP_POPCOUNT, false },
+    { "llvm.ctlz", read_leading_zeros, OP_BITLEN, false },
+    { "llvm.cttz", read_trailing_zeros, OP_POPCOUNT, false },
+    { "llvm.sadd.sat", read_saturating, OP_ADD, true },
+    { "llvm.uadd.sat", read_saturating, OP_ADD, false },
+    { "llvm.ssub.sat", read_saturating, OP_SUB, true },
+    { "llvm.usub.sat", read_saturating, OP_SUB, false },
+    { "llvm.scmp", read_three_way, OP_LT, true },
+    { "llvm.ucmp", read_three_way, OP_LT, false },
+    { "llvm.fshl", read_funnel_shift, OP_SHL, false },
+    { "llvm.fshr", read_funnel_shift, OP_SHR, false },
+    { .name = "llvm.bswap", .read = read_byte_swap },
+    { .name = "llvm.bitreverse", .read = read_bit_reverse },
+    { .name = "llvm.assume", .read = read_nothing },
+    { .name = CALL_FIELD, .read = read_input },
+    { .name = CALL_PC, .read = read_input },
+    { .name = CALL_JUMP, .read = read_jump },
+    { .name = CALL_RAISE, .read = read_fault },
+    { .name = CALL_CHECK, .read = read_fault },
+    { .name = CALL_LOAD, .read = read_load },
+    { .name = CALL_STORE, .read = read_store },
+    { .name = CALL_MASKED, .read = read_store },
+    { .name = CALL_TABLE, .read = read_table },
+    { .name = CALL_LOOKUP, .read = read_lookup },
+    { .name = CALL_FLAG, .read = read_flag },
+    { .name = CALL_FLOAT, .read = read_float },
+};
+
+static const Callee *find(const Callee *table, size_t count, LLVMValueRef call)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (is_call_to(call, table[i].name)) {
+            return &table[i];
+        }
+    }
+    return NULL;
+}
+
+const Node *read_call(Reader *r, LLVMValueRef call)
+{
+    const Callee *callee = find(callees, G_N_ELEMENTS(callees), call);
+
+    if (!callee) {
+        callee = find(overflows, G_N_ELEMENTS(overflows), call);
+    }
+    return callee ? callee->read(r, call, callee) : refuse(r, call, "this call");
+}
+
+const Node *read_overflow(Reader *r, LLVMValueRef extract)
+{
+    LLVMValueRef call = LLVMGetOperand(extract, 0);
+    const Callee *callee = find(overflows, G_N_ELEMENTS(overflows), call);
+
+    if (!callee) {
+        return refuse(r, extract, "a structure");
+    }
+    const Node *exact = read_exact(r, call, callee);
+    const Node *wrapped = node_wrap(r->graph, exact, type_bits(LLVMGetOperand(call, 0)),
+                                    callee->is_signed);
+
+    return LLVMGetIndices(extract)[0]
+               ? node_not(r->graph, node_op(r->graph, OP_EQ, wrapped, exact))
+               : exact;
+}

@@ -1,0 +1,345 @@
+/*
+ * LLVM's arithmetic as exact nodes. Sums, products and logic do not care what
+ * lies above an operand's bits; the rest wraps its operands first.
+ */
+#include "compiler/graph/reader.h"
+
+#include <string.h>
+
+static LLVMTypeRef lane_type(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
+                                                       : type;
+}
+
+static bool is_integer(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(lane_type(value)) == LLVMIntegerTypeKind;
+}
+
+unsigned type_bits(LLVMValueRef value)
+{
+    return is_integer(value) ? LLVMGetIntTypeWidth(lane_type(value)) : 64;
+}
+
+unsigned type_lanes(const Reader *r, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind
+               ? LLVMGetVectorSize(type) * r->current->widening
+               : 1;
+}
+
+static Int read_integer(const Reader *r, LLVMValueRef constant)
+{
+    Arena *arena = r->graph->arena;
+    char *text;
+    mpz_t value;
+    Int result;
+
+    if (!LLVMIsAConstantInt(constant)) {
+        return int_of(arena, 0);
+    }
+    if (type_bits(constant) <= 64) {
+        return int_of(arena, LLVMConstIntGetSExtValue(constant));
+    }
+    /* The C API has no other way to the bits of a wider one. */
+    text = LLVMPrintValueToString(constant);
+    mpz_init_set_str(value, strrchr(text, ' ') + 1, 10);
+    result = int_copy(arena, value);
+    mpz_clear(value);
+    LLVMDisposeMessage(text);
+    return result;
+}
+
+static const Node *read_constant(Reader *r, LLVMValueRef constant)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+
+    if (!is_integer(constant) || LLVMIsAConstantExpr(constant)) {
+        return refuse(r, constant, "this kind of constant");
+    }
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+        return node_constant(r->graph, read_integer(r, constant));
+    }
+    const unsigned lanes = LLVMGetVectorSize(type);
+    Int *values = ARENA_NEW(r->graph->arena, Int, lanes);
+
+    for (unsigned i = 0; i < lanes; i++) {
+        values[i] = read_integer(r, LLVMGetAggregateElement(constant, i));
+    }
+    return node_constants(r->graph, values, lanes);
+}
+
+const Node *node_of(Reader *r, LLVMValueRef value)
+{
+    const Node *node = g_hash_table_lookup(r->values, value);
+
+    if (!node) {
+        node = LLVMIsConstant(value) ? read_constant(r, value)
+                                     : refuse(r, value, "this use of a pointer");
+        g_hash_table_insert(r->values, value, (gpointer)node);
+    }
+    return node;
+}
+
+const Node *operand(Reader *r, LLVMValueRef user, unsigned index)
+{
+    return node_of(r, LLVMGetOperand(user, index));
+}
+
+const Node *signed_operand(Reader *r, LLVMValueRef user, unsigned index,
+                           bool is_signed)
+{
+    return node_wrap(r->graph, operand(r, user, index),
+                     type_bits(LLVMGetOperand(user, index)), is_signed);
+}
+
+unsigned number_operand(Reader *r, LLVMValueRef user, unsigned index)
+{
+    int64_t number = 0;
+
+    if (!node_is_number(signed_operand(r, user, index, false), &number)) {
+        refuse(r, user, "a variable where a constant belongs");
+    }
+    return (unsigned)number;
+}
+
+Bytes bytes_of_value(Reader *r, LLVMValueRef value)
+{
+    const unsigned width = (type_bits(value) + 7) / 8;
+    const unsigned lanes = type_lanes(r, value);
+
+    if (lanes > 1 && type_bits(value) % 8) {
+        refuse(r, value, "lanes that are not whole bytes");
+    }
+    return (Bytes){ node_bytes(r->graph, node_of(r, value), lanes, width),
+                    lanes * width };
+}
+
+/* A larger count gives poison, so any result will do. */
+static const Node *shift_count(Reader *r, LLVMValueRef shift)
+{
+    const unsigned bits = type_bits(shift);
+    const Node *count = signed_operand(r, shift, 1, false);
+
+    return mpz_cmp_ui(count->range.hi, bits) < 0
+               ? count
+               : node_wrap(r->graph, operand(r, shift, 1),
+                           MAX(g_bit_storage(bits - 1), 1), false);
+}
+
+static const Node *read_compare(Reader *r, LLVMValueRef compare)
+{
+    const LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
+    const bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
+    bool is_signed = predicate >= LLVMIntSGT;
+    const Node *a;
+    const Node *b;
+
+    if (is_equality) {
+        /* Whichever reading needs no wrap. */
+        is_signed = mpz_sgn(operand(r, compare, 0)->range.lo) < 0 ||
+                    (mpz_sgn(operand(r, compare, 1)->range.lo) < 0 &&
+                     operand(r, compare, 1)->kind != NODE_CONSTANT);
+    }
+    a = signed_operand(r, compare, 0, is_signed);
+    b = signed_operand(r, compare, 1, is_signed);
+    switch (predicate) {
+    case LLVMIntEQ:
+        return node_op(r->graph, OP_EQ, a, b);
+    case LLVMIntNE:
+        return node_not(r->graph, node_op(r->graph, OP_EQ, a, b));
+    case LLVMIntULT:
+    case LLVMIntSLT:
+        return node_op(r->graph, OP_LT, a, b);
+    case LLVMIntUGT:
+    case LLVMIntSGT:
+        return node_op(r->graph, OP_LT, b, a);
+    case LLVMIntUGE:
+    case LLVMIntSGE:
+        return node_not(r->graph, node_op(r->graph, OP_LT, a, b));
+    default:
+        return node_not(r->graph, node_op(r->graph, OP_LT, b, a));
+    }
+}
+
+/* `magnitude`, negated where `sign` is -1. */
+static const Node *with_sign(Graph *graph, const Node *magnitude, const Node *sign)
+{
+    return node_op(graph, OP_SUB, node_op(graph, OP_XOR, magnitude, sign), sign);
+}
+
+/* The graph divides only magnitudes, and never by zero. */
+static const Node *read_division(Reader *r, LLVMValueRef division, bool is_signed,
+                                 bool is_remainder)
+{
+    Graph *graph = r->graph;
+    const Node *a = signed_operand(r, division, 0, is_signed);
+    const Node *b = signed_operand(r, division, 1, is_signed);
+    const Node *quotient = with_sign(
+        graph,
+        node_op(graph, OP_DIV, node_op(graph, OP_ABS, a, NULL),
+                node_op_number(graph, OP_MAX, node_op(graph, OP_ABS, b, NULL), 1)),
+        node_op(graph, OP_XOR, node_op_number(graph, OP_LT, a, 0),
+                node_op_number(graph, OP_LT, b, 0)));
+
+    if (!is_remainder) {
+        return quotient;
+    }
+    return node_wrap(graph,
+                     node_op(graph, OP_SUB, a, node_op(graph, OP_MUL, quotient, b)),
+                     range_bits(b->range) + is_signed, is_signed);
+}
+
+static const Node *read_shuffle(Reader *r, LLVMValueRef shuffle)
+{
+    const unsigned lanes = LLVMGetNumMaskElements(shuffle);
+    int *picks = ARENA_NEW(r->graph->arena, int, lanes);
+
+    for (unsigned i = 0; i < lanes; i++) {
+        picks[i] = LLVMGetMaskValue(shuffle, i);
+    }
+    return node_shuffle(r->graph, signed_operand(r, shuffle, 0, true),
+                        signed_operand(r, shuffle, 1, true),
+                        type_lanes(r, LLVMGetOperand(shuffle, 0)), picks, lanes);
+}
+
+static const Node *read_insert(Reader *r, LLVMValueRef insert)
+{
+    Graph *graph = r->graph;
+    const unsigned lanes = type_lanes(r, insert);
+    const Node *index = signed_operand(r, insert, 2, false);
+    int *picks = ARENA_NEW(graph->arena, int, lanes);
+    Int *numbers = ARENA_NEW(graph->arena, Int, lanes);
+
+    if (LLVMIsUndef(LLVMGetOperand(insert, 0))) {
+        return operand(r, insert, 1);
+    }
+    for (unsigned i = 0; i < lanes; i++) {
+        picks[i] = (int)(node_equals(index, i) ? lanes : i);
+        numbers[i] = int_of(graph->arena, i);
+    }
+    if (index->kind == NODE_CONSTANT) {
+        return node_shuffle(graph, signed_operand(r, insert, 0, true),
+                            signed_operand(r, insert, 1, true), lanes, picks, lanes);
+    }
+    return node_select(
+        graph, node_op(graph, OP_EQ, node_constants(graph, numbers, lanes), index),
+        operand(r, insert, 1), operand(r, insert, 0));
+}
+
+static const Node *read_extract(Reader *r, LLVMValueRef extract)
+{
+    const Node *index = signed_operand(r, extract, 1, false);
+    LLVMValueRef vector = LLVMGetOperand(extract, 0);
+    const unsigned lanes = type_lanes(r, vector);
+    const Node *lanes_node = signed_operand(r, extract, 0, true);
+    const Node *picked = NULL;
+    int64_t lane;
+
+    if (node_is_number(index, &lane)) {
+        return node_extract(r->graph, lanes_node, (unsigned)MIN(lane, lanes - 1));
+    }
+    const unsigned width = type_bits(vector) / 8;
+
+    if (type_bits(vector) % 8 == 0 && width <= 8 && !(width & (width - 1))) {
+        const Bytes bytes = bytes_of_value(r, vector);
+
+        return node_lookup(
+            r->graph, node_view(r->graph, bytes.at, bytes.count, 1, false),
+            bytes.count, width, node_op_number(r->graph, OP_MIN, index, lanes - 1));
+    }
+    for (unsigned i = 0; i < lanes; i++) {
+        const Node *one = node_extract(r->graph, lanes_node, i);
+
+        picked = picked ? node_select(r->graph,
+                                      node_op_number(r->graph, OP_EQ, index, i),
+                                      one, picked)
+                        : one;
+    }
+    return picked;
+}
+
+static const Node *read_bitcast(Reader *r, LLVMValueRef cast)
+{
+    if (type_bits(cast) % 8) {
+        return refuse(r, cast, "lanes that are not whole bytes");
+    }
+    return node_view(r->graph, bytes_of_value(r, LLVMGetOperand(cast, 0)).at,
+                     type_lanes(r, cast), type_bits(cast) / 8, true);
+}
+
+static const Node *read_modular(Reader *r, LLVMValueRef instruction, Op op)
+{
+    const unsigned bits = type_bits(instruction);
+    const Node *node = node_op(r->graph, op, operand(r, instruction, 0),
+                               op == OP_SHL ? shift_count(r, instruction)
+                                            : operand(r, instruction, 1));
+
+    /* Or a chain of products would have ranges without end. */
+    return range_bits(node->range) > 4 * bits ? node_wrap(r->graph, node, bits, true)
+                                              : node;
+}
+
+const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
+{
+    const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+
+    if (!is_integer(instruction)) {
+        return refuse(r, instruction, "a value that is not an integer");
+    }
+    switch (opcode) {
+    case LLVMAdd:
+        return read_modular(r, instruction, OP_ADD);
+    case LLVMSub:
+        return read_modular(r, instruction, OP_SUB);
+    case LLVMMul:
+        return read_modular(r, instruction, OP_MUL);
+    case LLVMAnd:
+        return read_modular(r, instruction, OP_AND);
+    case LLVMOr:
+        return read_modular(r, instruction, OP_OR);
+    case LLVMXor:
+        return read_modular(r, instruction, OP_XOR);
+    case LLVMShl:
+        return read_modular(r, instruction, OP_SHL);
+    case LLVMLShr:
+    case LLVMAShr:
+        return node_op(r->graph, OP_SHR,
+                       signed_operand(r, instruction, 0, opcode == LLVMAShr),
+                       shift_count(r, instruction));
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMURem:
+    case LLVMSRem:
+        return read_division(r, instruction, opcode == LLVMSDiv || opcode == LLVMSRem,
+                             opcode == LLVMURem || opcode == LLVMSRem);
+    case LLVMTrunc:
+    case LLVMFreeze:
+        return operand(r, instruction, 0);
+    case LLVMZExt:
+    case LLVMSExt:
+        return signed_operand(r, instruction, 0, opcode == LLVMSExt);
+    case LLVMICmp:
+        return read_compare(r, instruction);
+    case LLVMSelect:
+        return node_select(r->graph, signed_operand(r, instruction, 0, true),
+                           operand(r, instruction, 1), operand(r, instruction, 2));
+    case LLVMShuffleVector:
+        return read_shuffle(r, instruction);
+    case LLVMInsertElement:
+        return read_insert(r, instruction);
+    case LLVMExtractElement:
+        return read_extract(r, instruction);
+    case LLVMBitCast:
+        return read_bitcast(r, instruction);
+    case LLVMExtractValue:
+        return read_overflow(r, instruction);
+    default:
+        return refuse(r, instruction, "this instruction");
+    }
+}

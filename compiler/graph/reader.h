@@ -1,0 +1,75 @@
+/* The state of reading one function, shared by the files that do it. */
+#ifndef TINSEL_COMPILER_GRAPH_READER_H
+#define TINSEL_COMPILER_GRAPH_READER_H
+
+#include "compiler/graph/read.h"
+#include "compiler/llvm/interface.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct SourceBlock {
+    LLVMBasicBlockRef block;
+    unsigned index;
+    bool is_on_spine; /* runs exactly once */
+    bool is_in_loop;
+    unsigned run; /* shared by blocks that always run one after the other */
+    /* A vector loop is read as one pass that is this many times as wide. */
+    unsigned widening;
+} SourceBlock;
+
+typedef struct Reader {
+    Graph *graph;
+    LLVMValueRef function;
+    const char *refusal;
+
+    GPtrArray *order;   /* of SourceBlock; edges go forward except in loops */
+    GHashTable *blocks; /* LLVM's, to those */
+    const SourceBlock *current;
+    unsigned position; /* of the current instruction, in that order */
+
+    /* A node equals its LLVM value in that value's bits, and no further. */
+    GHashTable *values;
+    GHashTable *objects;
+ GPtrArray *object_order;
+    GPtrArray *tables; /* of Bytes, by the value of CALL_TABLE */
+    GArray *actions;   /* where they go now */
+    GArray *last_flags;
+    unsigned moments;
+} Reader;
+
+/* read.c */
+const Node *refuse(Reader *r, LLVMValueRef value, const char *what);
+void add_action(Reader *r, Action action);
+
+/* read-order.c */
+void order_blocks(Reader *r);
+const SourceBlock *source_block(const Reader *r, LLVMBasicBlockRef block);
+
+/* read-value.c */
+unsigned type_bits(LLVMValueRef value);
+unsigned type_lanes(const Reader *r, LLVMValueRef value);
+const Node *node_of(Reader *r, LLVMValueRef value);
+const Node *operand(Reader *r, LLVMValueRef user, unsigned index);
+const Node *signed_operand(Reader *r, LLVMValueRef user, unsigned index,
+                           bool is_signed);
+unsigned number_operand(Reader *r, LLVMValueRef user, unsigned index);
+Bytes bytes_of_value(Reader *r, LLVMValueRef value);
+const Node *read_arithmetic(Reader *r, LLVMValueRef instruction);
+
+/* read-call.c */
+bool is_call_to(LLVMValueRef instruction, const char *name);
+const Node *read_call(Reader *r, LLVMValueRef call);
+const Node *read_overflow(Reader *r, LLVMValueRef extract);
+
+/* read-memory.c */
+void find_objects(Reader *r);
+void open_parameters(Reader *r);
+void close_parameters(Reader *r);
+/* Writes pinned objects back, as other code may run next. */
+void end_run(Reader *r, bool is_last);
+Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned bytes);
+void write_memory(Reader *r, LLVMValueRef pointer, Bytes data);
+Bytes area_bytes(Reader *r, const Area *area);
+const Node *read_variable(Reader *r, unsigned variable);
+
+#endif

@@ -1,0 +1,530 @@
+/*
+ * Exact arithmetic in LLVM's fixed widths. Whatever is known by compile time,
+ * if only lane by lane, is worked out here and never reaches LLVM.
+ */
+#include "compiler/llvm/lowering.h"
+#include "compiler/llvm/survey.h"
+
+#define MAX_VARIANTS 64
+
+Term constant_term(Int constant)
+{
+    return (Term){ .variance = VARIES_NEVER, .constant = constant };
+}
+
+Term computed_term(LLVMValueRef value, const Term *from, unsigned count)
+{
+    Term term = { .variance = VARIES_OUTSIDE, .value = value };
+
+    for (unsigned i = 0; i < count; i++) {
+        if (from[i].variance > VARIES_OUTSIDE) {
+            term.variance = VARIES_FREELY;
+        }
+        term.fields |= from[i].fields;
+        term.on_run_time |= from[i].on_run_time;
+        term.on_counter |= from[i].on_counter;
+    }
+    return term;
+}
+
+Term run_time_term(LLVMValueRef value, bool is_outside)
+{
+    return (Term){ .variance = is_outside ? VARIES_OUTSIDE : VARIES_FREELY,
+                   .value = value,
+                   .on_run_time = true };
+}
+
+unsigned width_for(Range range)
+{
+    unsigned needed = range_bits(range) + (mpz_sgn(range.lo) >= 0);
+
+    return MAX(32, 1U << g_bit_storage(needed - 1));
+}
+
+LLVMBuilderRef builder_for(const Lowering *l, Term term)
+{
+    return term.variance <= VARIES_OUTSIDE ? l->outside : l->builder;
+}
+
+LLVMValueRef value_of(Lowering *l, Term term, unsigned bits)
+{
+    LLVMValueRef value = term.value;
+
+    if (term.variance == VARIES_NEVER) {
+        return exact_number(l, bits, term.constant);
+    }
+    if (term.lanes) {
+        value = lane_constant(l, term.lanes);
+        if (term.value) {
+            value = LLVMBuildAdd(l->builder, value, term.value, "");
+        }
+    }
+    return resize(l, builder_for(l, term), value, bits);
+}
+
+/* The lane graph works out its own ranges, and drops this where it can. */
+LLVMValueRef bounded_value(Lowering *l, Term term, Range range)
+{
+    LLVMBuilderRef builder = builder_for(l, term);
+    const uint64_t most = int_bits(range.hi, 0);
+    const unsigned bits = width_for(range);
+    LLVMValueRef value = value_of(l, term, bits);
+
+    if (term.variance == VARIES_NEVER) {
+        return number(l, 64, (int64_t)MIN(int_bits(term.constant, 0), most));
+    }
+    if (most & (most + 1)) {
+        value = call_intrinsic(l, builder, "llvm.smax", value, number(l, bits, 0));
+        value = call_intrinsic(l, builder, "llvm.smin", value,
+                               exact_number(l, bits, range.hi));
+    } else {
+        value = LLVMBuildAnd(builder, value, exact_number(l, bits, range.hi), "");
+    }
+    return resize(l, builder, value, 64);
+}
+
+LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
+                           LLVMValueRef value, const Type *type)
+{
+    unsigned bits =
+        width_for(range_of_type(l->arena, type->bits, type->is_signed));
+
+    return LLVMBuildIntCast2(builder, resize(l, builder, value, type->bits),
+                             int_type(l, bits), type->is_signed, "");
+}
+
+void want_field(Lowering *l, unsigned fields, int64_t most_values)
+{
+    int64_t variants = 1;
+
+    for (unsigned i = 0; i < l->variant->count; i++) {
+        variants *= l->variant->selectors[i].most -
+                    l->variant->selectors[i].least + 1;
+    }
+    most_values = MIN(most_values, MAX_VARIANTS / variants);
+    for (unsigned i = 0; i < l->form->operand_count; i++) {
+        Selector field = { .field = l->form->operands[i] };
+
+        if (fields >> i & 1 && !l->wanted.mode && !l->wanted.field &&
+            int_to_int64(field.field->field_range.lo, &field.least) &&
+            int_to_int64(field.field->field_range.hi, &field.most) &&
+            (uint64_t)field.most - (uint64_t)field.least <
+                (uint64_t)most_values) {
+            l->wanted = field;
+        }
+    }
+}
+
+static Term lower_selectable(Lowering *l, const Symbol *mode,
+                             const Operand *field)
+{
+    for (unsigned i = 0; i < l->variant->count; i++) {
+        const Selector *selector = &l->variant->selectors[i];
+
+        if (selector->mode == mode && selector->field == field) {
+            return constant_term(int_of(l->arena, selector->value));
+        }
+    }
+    if (mode) {
+        Range range =
+            range_of_type(l->arena, mode->type->bits, mode->type->is_signed);
+
+        if (!l->wanted.mode && !l->wanted.field) {
+            l->wanted = (Selector){ mode, NULL, mpz_get_si(range.lo),
+                                    mpz_get_si(range.hi), 0 };
+        }
+        return constant_term(range.lo);
+    }
+    LLVMValueRef value = call_interface(
+        l, l->outside, CALL_FIELD, MEMORY_NONE, 0, int_type(l, 64),
+        ARGUMENTS(number(l, 32, field->index),
+                  exact_number(l, 64, field->field_range.lo),
+                  exact_number(l, 64, field->field_range.hi)));
+
+    return (Term){ .variance = VARIES_OUTSIDE,
+                   .value = wrapped_value(
+                       l, l->outside, value,
+                       &(Type){ .bits = 64,
+                                .is_signed =
+                                    mpz_sgn(field->field_range.lo) < 0 }),
+                   .fields = 1U << field->index };
+}
+
+static bool lane_of(Term term, unsigned lane, int64_t *value)
+{
+    if (term.variance == VARIES_NEVER) {
+        return int_to_int64(term.constant, value);
+    }
+    *value = term.lanes ? term.lanes[lane] : 0;
+    return term.variance != VARIES_FREELY;
+}
+
+static bool is_known(Term term)
+{
+    return term.variance == VARIES_NEVER || term.variance == VARIES_BY_LANE;
+}
+
+/* The constant parts of `a op b`, lane by lane, or NULL. */
+static const int64_t *fold_lanes(const Lowering *l, Op op, Term a, Term b)
+{
+    int64_t *lanes = ARENA_NEW(l->arena, int64_t, lane_count(l));
+
+    for (unsigned i = 0; i < lane_count(l); i++) {
+        int64_t left;
+        int64_t right;
+
+        if (!lane_of(a, i, &left) || !lane_of(b, i, &right) ||
+            (op == OP_SHL && right > 63) ||
+            !op_apply_int64(&lanes[i], op, left, right)) {
+            return NULL;
+        }
+    }
+    return lanes;
+}
+
+static Term lanes_term(const int64_t *lanes)
+{
+    return (Term){ .variance = VARIES_BY_LANE,
+                   .lanes = lanes,
+                   .on_counter = true };
+}
+
+static LLVMValueRef outside_part(Lowering *l, Term term)
+{
+    return term.value ? resize(l, l->outside, term.value, 64)
+                      : number(l, 64, 0);
+}
+
+static bool fits_window(const Expr *expr)
+{
+    return range_fits(expr->range, 40, true);
+}
+
+/* Sums and multiples keep the form of a window. */
+static bool lower_window(Lowering *l, const Expr *expr, Term a, Term b,
+                         Term *window)
+{
+    const bool is_sum = expr->op == OP_ADD || expr->op == OP_SUB;
+    const bool is_multiple =
+        (expr->op == OP_MUL && a.variance == VARIES_NEVER) ||
+        ((expr->op == OP_MUL || expr->op == OP_SHL) &&
+         b.variance == VARIES_NEVER);
+    const int64_t *lanes = NULL;
+    LLVMValueRef parts[2];
+    const Term terms[] = { a, b };
+
+    if ((a.lanes || b.lanes) && (is_sum || is_multiple) && fits_window(expr) &&
+        fits_window(expr->a) && fits_window(expr->b)) {
+        lanes = fold_lanes(l, expr->op, a, b);
+    }
+    if (!lanes) {
+        return false;
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        parts[i] = is_multiple && terms[i].variance == VARIES_NEVER
+                       ? exact_number(l, 64, terms[i].constant)
+                       : outside_part(l, terms[i]);
+    }
+    *window = computed_term(LLVMBuildBinOp(l->outside,
+                                           expr->op == OP_ADD   ? LLVMAdd
+                                           : expr->op == OP_SUB ? LLVMSub
+                                           : expr->op == OP_MUL ? LLVMMul
+                                                                : LLVMShl,
+                                           parts[0], parts[1], ""),
+                            terms, 2);
+    window->variance = VARIES_AS_WINDOW;
+    window->lanes = lanes;
+    return true;
+}
+
+/* Unsigned, since that is defined for any operands but a zero divisor. */
+static LLVMValueRef build_division(const Lowering *l, LLVMBuilderRef builder,
+                                   const Expr *expr, LLVMValueRef a,
+                                   LLVMValueRef b)
+{
+    const unsigned bits = width_of(a);
+    LLVMValueRef zero = number(l, bits, 0);
+    LLVMValueRef dividend = a;
+    LLVMValueRef divisor = b;
+    LLVMValueRef sign = zero;
+    LLVMValueRef quotient;
+
+    if (mpz_sgn(expr->b->range.lo) < 0) {
+        LLVMValueRef flips = LLVMBuildICmp(builder, LLVMIntSLT, b, zero, "");
+
+        dividend =
+            LLVMBuildSelect(builder, flips, LLVMBuildNeg(builder, a, ""), a, "");
+        divisor = call_intrinsic(l, builder, "llvm.abs", b, number(l, 1, 0));
+    }
+    if (mpz_sgn(expr->a->range.lo) < 0 || mpz_sgn(expr->b->range.lo) < 0) {
+        /* Below zero, floor(x / d) is ~(~x / d). */
+        sign = LLVMBuildAShr(builder, dividend, number(l, bits, bits - 1), "");
+    }
+    divisor = call_intrinsic(l, builder, "llvm.umax", divisor, number(l, bits, 1));
+    quotient = LLVMBuildXor(
+        builder,
+        LLVMBuildUDiv(builder, LLVMBuildXor(builder, dividend, sign, ""),
+                      divisor, ""),
+        sign, "");
+    return expr->op == OP_DIV
+               ? quotient
+               : LLVMBuildSub(builder, a, LLVMBuildMul(builder, quotient, b, ""),
+                              "");
+}
+
+static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
+                                const Expr *expr, LLVMValueRef a, Term b)
+{
+    const unsigned bits = width_of(a);
+    Range counts = expr->b->range;
+
+    if (mpz_cmp_ui(counts.hi, bits - 1) > 0) {
+        /* Only zero can be shifted left that far, and right is all sign. */
+        const unsigned wide = width_for(counts);
+
+        counts.hi = int_of(l->arena, bits - 1);
+        b = b.variance == VARIES_NEVER
+                ? constant_term(op_evaluate(l->arena, OP_MIN, b.constant, counts.hi))
+                : computed_term(call_intrinsic(l, builder_for(l, b), "llvm.smin",
+                                               value_of(l, b, wide),
+                                               exact_number(l, wide, counts.hi)),
+                                &b, 1);
+    }
+    return LLVMBuildBinOp(
+        builder, expr->op == OP_SHL ? LLVMShl : LLVMAShr, a,
+        resize(l, builder_for(l, b), bounded_value(l, b, counts), bits), "");
+}
+
+static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
+                             const Expr *expr, Term left, Term right)
+{
+    static const struct {
+        LLVMOpcode opcode;
+        LLVMIntPredicate predicate;
+        const char *intrinsic;
+    } table[OP_COUNT] = {
+        [OP_ADD] = { .opcode = LLVMAdd },
+        [OP_SUB] = { .opcode = LLVMSub },
+        [OP_MUL] = { .opcode = LLVMMul },
+        [OP_AND] = { .opcode = LLVMAnd },
+        [OP_OR] = { .opcode = LLVMOr },
+        [OP_XOR] = { .opcode = LLVMXor },
+        [OP_MIN] = { .intrinsic = "llvm.smin" },
+        [OP_MAX] = { .intrinsic = "llvm.smax" },
+        [OP_EQ] = { .predicate = LLVMIntEQ },
+        [OP_NE] = { .predicate = LLVMIntNE },
+        [OP_LT] = { .predicate = LLVMIntSLT },
+        [OP_LE] = { .predicate = LLVMIntSLE },
+    };
+    const Op op = expr->op;
+    const bool is_shift = op == OP_SHL || op == OP_SHR;
+    unsigned bits = MAX(width_for(expr->range), width_for(expr->a->range));
+    LLVMValueRef a;
+
+    if (op_arity(op) == 2 && !is_shift) {
+        bits = MAX(bits, width_for(expr->b->range));
+    }
+    a = value_of(l, left, bits);
+    switch (op) {
+    case OP_SHL:
+    case OP_SHR:
+        return build_shift(l, builder, expr, a, right);
+    case OP_DIV:
+    case OP_MOD:
+        return build_division(l, builder, expr, a, value_of(l, right, bits));
+    case OP_ABS:
+        return call_intrinsic(l, builder, "llvm.abs", a, number(l, 1, 0));
+    case OP_POPCOUNT:
+    case OP_BITLEN:
+        /* The mask tells the lane graph what a condition told the checker. */
+        a = LLVMBuildAnd(
+            builder, a,
+            exact_number(l, bits,
+                         range_of_type(l->arena, range_bits(expr->a->range), false).hi),
+            "");
+        return op == OP_POPCOUNT
+                   ? call_intrinsic(l, builder, "llvm.ctpop", a, NULL)
+                   : LLVMBuildSub(builder, number(l, bits, bits),
+                                  call_intrinsic(l, builder, "llvm.ctlz", a,
+                                                 number(l, 1, 0)),
+                                  "");
+    default:
+        break;
+    }
+    LLVMValueRef b = value_of(l, right, bits);
+
+    if (table[op].intrinsic) {
+        return call_intrinsic(l, builder, table[op].intrinsic, a, b);
+    }
+    return table[op].predicate
+               ? LLVMBuildICmp(builder, table[op].predicate, a, b, "")
+               : LLVMBuildBinOp(builder, table[op].opcode, a, b, "");
+}
+
+static Term lower_op(Lowering *l, const Expr *expr)
+{
+    Term terms[2];
+    Term result;
+
+    terms[0] = lower_expression(l, expr->a);
+    terms[1] = op_arity(expr->op) == 2 ? lower_expression(l, expr->b) : terms[0];
+    if (terms[0].variance == VARIES_NEVER && terms[1].variance == VARIES_NEVER) {
+        /* Where control never comes, a count may be beyond its range. */
+        Int right = expr->op == OP_SHL
+                        ? op_evaluate(l->arena, OP_MIN, terms[1].constant,
+                                      expr->b->range.hi)
+                        : terms[1].constant;
+
+        return constant_term(
+            op_evaluate(l->arena, expr->op, terms[0].constant, right));
+    }
+    if (is_known(terms[0]) && is_known(terms[1])) {
+        const int64_t *lanes = fold_lanes(l, expr->op, terms[0], terms[1]);
+
+        if (lanes) {
+            return lanes_term(lanes);
+        }
+    } else if (lower_window(l, expr, terms[0], terms[1], &result)) {
+        return result;
+    }
+    result = computed_term(NULL, terms, 2);
+    result.value = build_op(l, builder_for(l, result), expr, terms[0], terms[1]);
+    return result;
+}
+
+static Term lower_wrap(Lowering *l, const Expr *expr)
+{
+    const Type *type = expr->type;
+    Term term = lower_expression(l, expr->a);
+
+    if (range_fits(expr->a->range, type->bits, type->is_signed)) {
+        return term;
+    }
+    if (term.variance == VARIES_NEVER) {
+        return constant_term(
+            int_wrap(l->arena, term.constant, type->bits, type->is_signed));
+    }
+    if (term.variance == VARIES_BY_LANE && type->bits < 64) {
+        int64_t *lanes = ARENA_NEW(l->arena, int64_t, lane_count(l));
+
+        for (unsigned i = 0; i < lane_count(l); i++) {
+            int_to_int64(int_wrap(l->arena, int_of(l->arena, term.lanes[i]),
+                                  type->bits, type->is_signed),
+                         &lanes[i]);
+        }
+        return lanes_term(lanes);
+    }
+    return computed_term(wrapped_value(l, builder_for(l, term),
+                                       value_of(l, term, type->bits), type),
+                         &term, 1);
+}
+
+static const int64_t *select_lanes(const Lowering *l, const Term *terms)
+{
+    int64_t *lanes = ARENA_NEW(l->arena, int64_t, lane_count(l));
+
+    for (unsigned i = 0; i < lane_count(l); i++) {
+        Term arm = terms[terms[0].lanes[i] ? 1 : 2];
+
+        if (!is_known(arm) || !lane_of(arm, i, &lanes[i])) {
+            return NULL;
+        }
+    }
+    return lanes;
+}
+
+static Term lower_select(Lowering *l, const Expr *expr)
+{
+    const unsigned bits = width_for(expr->range);
+    Term terms[3] = { lower_expression(l, expr->a) };
+    LLVMValueRef arms[2];
+    Survey survey = { 0 };
+    Choice choice;
+    Term result;
+
+    if (terms[0].variance == VARIES_NEVER) {
+        return lower_expression(l, mpz_sgn(terms[0].constant) ? expr->b : expr->c);
+    }
+    survey_expression(&survey, expr->b);
+    survey_expression(&survey, expr->c);
+    choice = begin_choice(l, terms[0], &survey);
+    terms[1] = lower_expression(l, expr->b);
+    arms[0] = value_of(l, terms[1], bits);
+    next_arm(l, &choice);
+    terms[2] = lower_expression(l, expr->c);
+    arms[1] = value_of(l, terms[2], bits);
+    end_choice(l, &choice);
+
+    if (terms[0].variance == VARIES_BY_LANE) {
+        const int64_t *lanes = select_lanes(l, terms);
+
+        if (lanes) {
+            return lanes_term(lanes);
+        }
+    }
+    result = computed_term(NULL, terms, 3);
+    if (choice.join) {
+        result.value = LLVMBuildPhi(l->builder, int_type(l, bits), "");
+        result.on_run_time = true;
+        LLVMAddIncoming(result.value, arms, choice.ends, 2);
+    } else {
+        result.value = LLVMBuildSelect(builder_for(l, result), choice.condition,
+                                       arms[0], arms[1], "");
+    }
+    return result;
+}
+
+static Term lower_float(Lowering *l, const FloatCall *call)
+{
+    LLVMValueRef arguments[3 + FLOAT_MAX_ARGUMENTS] = {
+        number(l, 32, call->descriptor),
+        number(l, 32, call->environment_index),
+        l->active ? l->active : number(l, 1, 1),
+    };
+    LLVMValueRef result;
+
+    for (unsigned i = 0; i < call->argument_count; i++) {
+        arguments[3 + i] = value_of(l, lower_expression(l, call->arguments[i]),
+                                    call->argument_types[i]->bits);
+    }
+    result = call_interface(l, l->builder, CALL_FLOAT, MEMORY_EFFECT,
+                            vector_width(l), int_type(l, call->result_type->bits),
+                            arguments, 3 + call->argument_count);
+    return run_time_term(wrapped_value(l, l->builder, result, call->result_type),
+                         !l->loop);
+}
+
+Term lower_expression(Lowering *l, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_CONSTANT:
+        return constant_term(expr->range.lo);
+    case EXPR_LOCAL:
+        return l->locals[expr->local->index];
+    case EXPR_FIELD:
+        return lower_selectable(l, NULL, expr->operand);
+    case EXPR_MODE:
+        return lower_selectable(l, expr->mode, NULL);
+    case EXPR_PC:
+        return run_time_term(
+            wrapped_value(l, l->outside,
+                          call_interface(l, l->outside, CALL_PC, MEMORY_NONE, 0,
+                                         int_type(l, 64), NULL, 0),
+                          &(Type){ .bits = l->isa->address_bits }),
+            true);
+    case EXPR_READ:
+        return read_place(l, expr->place);
+    case EXPR_OP:
+        return lower_op(l, expr);
+    case EXPR_WRAP:
+        return lower_wrap(l, expr);
+    case EXPR_SELECT:
+        return lower_select(l, expr);
+    case EXPR_BLOCK:
+        lower_statements(l, expr->body);
+        return lower_expression(l, expr->a);
+    case EXPR_FLOAT:
+        return lower_float(l, expr->call);
+    }
+    g_assert_not_reached();
+}

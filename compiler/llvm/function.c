@@ -1,0 +1,214 @@
+/* The function of a form: its parameters, private copies and results. */
+#include "compiler/llvm/lowering.h"
+#include "compiler/llvm/survey.h"
+
+#include <string.h>
+
+static bool is_flag(const Storage *storage)
+{
+    return storage->kind == STORAGE_OPERAND && storage->operand->file->is_sticky;
+}
+
+static bool is_parameter(const Storage *storage)
+{
+    return (storage->kind == STORAGE_OPERAND && !is_flag(storage)) ||
+           storage->kind == STORAGE_FILE;
+}
+
+static void describe(const Lowering *l, unsigned parameter, const char *key,
+                     unsigned value)
+{
+    const char *text = arena_printf(l->arena, "%u", value);
+
+    LLVMAddAttributeAtIndex(
+        l->function, parameter + 1,
+        LLVMCreateStringAttribute(l->context, key, (unsigned)strlen(key), text,
+                                  (unsigned)strlen(text)));
+}
+
+static LLVMValueRef describe_parameter(const Lowering *l, unsigned index,
+                                       const Storage *storage)
+{
+    static const ParameterKind kinds[] = {
+        [TYPE_INT] = PARAMETER_SCALAR,
+        [TYPE_BITS] = PARAMETER_VECTOR,
+        [TYPE_MASK] = PARAMETER_MASK,
+    };
+    const Type *type = storage->type;
+    const bool is_file = storage->kind == STORAGE_FILE;
+    const Operand *operand = storage->operand;
+    LLVMValueRef parameter = LLVMGetParam(l->function, index);
+
+    LLVMSetValueName2(parameter, storage->name, strlen(storage->name));
+    LLVMAddAttributeAtIndex(
+        l->function, index + 1,
+        LLVMCreateEnumAttribute(
+            l->context, LLVMGetEnumAttributeKindForName("noalias", 7), 0));
+    describe(l, index, ATTRIBUTE_KIND, is_file ? PARAMETER_FILE : kinds[type->kind]);
+    describe(l, index, ATTRIBUTE_INDEX,
+             is_file ? storage->file->index : operand->index);
+    describe(l, index, ATTRIBUTE_DIRECTION,
+             is_file ? DIRECTION_INOUT : operand->direction);
+    describe(l, index, ATTRIBUTE_BITS,
+             type->kind == TYPE_INT ? type->bits : storage_bytes(storage) * 8);
+    describe(l, index, ATTRIBUTE_PARTS,
+             is_file ? 1 : MAX(operand->file->registers[0].part_count, 1));
+    return parameter;
+}
+
+static LLVMValueRef new_table(const Lowering *l, const Storage *storage)
+{
+    const unsigned bytes = storage_bytes(storage);
+    char *contents = ARENA_NEW(l->arena, char, bytes);
+    LLVMValueRef table = LLVMAddGlobal(
+        l->module, LLVMArrayType2(int_type(l, 8), bytes), "table");
+
+    for (unsigned i = 0; i < bytes; i++) {
+        contents[i] = (char)int_bits(storage->contents, 8 * i);
+    }
+    LLVMSetInitializer(table,
+                       LLVMConstStringInContext2(l->context, contents, bytes, true));
+    LLVMSetGlobalConstant(table, true);
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    return table;
+}
+
+/* Integers get a variable of their own, which LLVM can keep in a register. */
+static LLVMValueRef open_storage(Lowering *l, const Storage *storage,
+                                 LLVMValueRef parameter)
+{
+    const unsigned bytes = storage_bytes(storage);
+    const bool starts_zero = storage->kind == STORAGE_OPERAND &&
+                             storage->operand->direction == DIRECTION_OUT;
+    LLVMValueRef pointer = parameter;
+
+    if (storage->kind == STORAGE_TABLE) {
+        return new_table(l, storage);
+    }
+    if (is_flag(storage)) {
+        if (!(l->form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE))) {
+            return NULL;
+        }
+        pointer = new_variable(l, 1, storage->name);
+        store(l->builder, number(l, 1, 0), pointer);
+    } else if (storage->type->kind == TYPE_INT && storage->kind != STORAGE_FILE) {
+        pointer = new_variable(l, bytes * 8, storage->name);
+        store(l->builder,
+              parameter && !starts_zero
+                  ? load(l->builder, int_type(l, bytes * 8), parameter)
+                  : number(l, bytes * 8, 0),
+              pointer);
+    } else if (!parameter) {
+        pointer = new_bytes(l, bytes, storage->name);
+    } else if (starts_zero) {
+        store(l->builder, LLVMConstNull(LLVMVectorType(int_type(l, 8), bytes)),
+              pointer);
+    }
+    return pointer;
+}
+
+static void close_storage(Lowering *l, const Storage *storage,
+                          LLVMValueRef parameter)
+{
+    LLVMValueRef copy = l->storages[storage->index];
+
+    if (is_flag(storage) && copy) {
+        call_interface(l, l->builder, CALL_FLAG, MEMORY_EFFECT, 0,
+                       LLVMVoidTypeInContext(l->context),
+                       ARGUMENTS(number(l, 32, storage->operand->index),
+                                 load(l->builder, int_type(l, 1), copy)));
+    } else if (parameter && copy != parameter &&
+               storage->operand->direction & DIRECTION_OUT) {
+        store(l->builder,
+              load(l->builder, int_type(l, storage_bytes(storage) * 8), copy),
+              parameter);
+    }
+}
+
+static void build_function(Lowering *l)
+{
+    const Form *form = l->form;
+    LLVMTypeRef *types = ARENA_NEW(l->arena, LLVMTypeRef, form->storage_count);
+    LLVMValueRef *parameters =
+        ARENA_NEW(l->arena, LLVMValueRef, form->storage_count);
+    LLVMTypeRef nothing = LLVMVoidTypeInContext(l->context);
+    LLVMBasicBlockRef entry;
+    LLVMBasicBlockRef start;
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        types[i] = LLVMPointerTypeInContext(l->context, 0);
+        count += is_parameter(form->storages[i]);
+    }
+    l->function = LLVMAddFunction(l->module, FUNCTION_NAME,
+                                  LLVMFunctionType(nothing, types, count, false));
+    entry = LLVMAppendBasicBlockInContext(l->context, l->function, "entry");
+    start = LLVMAppendBasicBlockInContext(l->context, l->function, "start");
+    LLVMPositionBuilderAtEnd(l->entry, entry);
+    LLVMPositionBuilderAtEnd(l->builder, start);
+
+    count = 0;
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        if (is_parameter(form->storages[i])) {
+            parameters[i] = describe_parameter(l, count++, form->storages[i]);
+        }
+        l->storages[i] = open_storage(l, form->storages[i], parameters[i]);
+    }
+    if (form->effects & EFFECT_JUMP) {
+        l->jump_taken = new_variable(l, 1, "taken");
+        l->jump_target = new_variable(l, 64, "target");
+        store(l->builder, number(l, 1, 0), l->jump_taken);
+        store(l->builder, LLVMGetPoison(int_type(l, 64)), l->jump_target);
+    }
+    lower_statements(l, form->body);
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        close_storage(l, form->storages[i], parameters[i]);
+    }
+    if (l->jump_taken) {
+        call_interface(
+            l, l->builder, CALL_JUMP, MEMORY_EFFECT, 0, nothing,
+            ARGUMENTS(load(l->builder, int_type(l, 1), l->jump_taken),
+                      load(l->builder, int_type(l, 64), l->jump_target)));
+    }
+    LLVMBuildRetVoid(l->builder);
+    LLVMBuildBr(l->entry, start);
+}
+
+Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
+                   const Form *form, const Variant *variant)
+{
+    g_autoptr(GArray) notes = g_array_new(false, false, sizeof(LoopNote));
+    Lowering l = {
+        .arena = arena,
+        .isa = isa,
+        .form = form,
+        .variant = variant,
+        .context = context,
+        .entry = LLVMCreateBuilderInContext(context),
+        .builder = LLVMCreateBuilderInContext(context),
+        .storages = ARENA_NEW(arena, LLVMValueRef, form->storage_count),
+        .mentions = ARENA_NEW(arena, unsigned, form->storage_count),
+        .locals = ARENA_NEW(arena, Term, form->local_count + 1),
+        .notes = notes,
+    };
+    bool is_wanting;
+
+    survey_statements(&(Survey){ .mentions = l.mentions }, form->body);
+    l.outside = l.builder;
+    do {
+        l.must_restart = false;
+        l.module = LLVMModuleCreateWithNameInContext("tinsel", context);
+        LLVMSetDataLayout(l.module, "e-i64:64-i128:128-n8:16:32:64");
+        build_function(&l);
+        is_wanting = l.wanted.mode || l.wanted.field;
+        if (l.must_restart || is_wanting) {
+            LLVMDisposeModule(l.module);
+            l.module = NULL;
+        }
+    } while (!l.module && !is_wanting);
+    LLVMDisposeBuilder(l.entry);
+    LLVMDisposeBuilder(l.builder);
+    return (Lowered){ l.module, l.wanted,
+                      arena_copy(arena, notes->data, notes->len * sizeof(LoopNote)),
+                      notes->len };
+}

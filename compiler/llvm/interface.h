@@ -1,0 +1,41 @@
+/*
+ * What LLVM IR means to the rest of the compiler.
+ *
+ * An instruction is one function. Each parameter points to the private copy of
+ * a register operand, or to a register file, and carries the attributes below.
+ * Whatever else it does is a call to one of the functions below.
+ */
+#ifndef TINSEL_COMPILER_LLVM_INTERFACE_H
+#define TINSEL_COMPILER_LLVM_INTERFACE_H
+
+#define FUNCTION_NAME "instruction"
+
+/* Each has a number for its value. */
+#define ATTRIBUTE_KIND "kind"           /* a ParameterKind */
+#define ATTRIBUTE_INDEX "index"         /* of the operand or file */
+#define ATTRIBUTE_DIRECTION "direction" /* a Direction */
+#define ATTRIBUTE_BITS "bits"           /* eight for each lane of a mask */
+#define ATTRIBUTE_PARTS "parts"
+
+typedef enum ParameterKind {
+    PARAMETER_SCALAR, /* 8 bytes, the value zero-extended */
+    PARAMETER_VECTOR,
+    PARAMETER_MASK, /* bytes of 0 or -1 */
+    PARAMETER_FILE,
+} ParameterKind;
+
+/* A name may go on with `.` and anything. Only the last three get vectorized. */
+#define CALL_FIELD "tinsel.field"   /* (operand, least, most) */
+#define CALL_PC "tinsel.pc"         /* () */
+#define CALL_JUMP "tinsel.jump"     /* (taken, target) */
+#define CALL_RAISE "tinsel.raise"   /* (exception) */
+#define CALL_CHECK "tinsel.check"   /* (check, argument) */
+#define CALL_LOAD "tinsel.load"     /* (to, address, bytes, element, alignment) */
+#define CALL_STORE "tinsel.store"   /* (from, and the same) */
+#define CALL_MASKED "tinsel.masked" /* (from, address, bytes, mask) */
+#define CALL_TABLE "tinsel.table"   /* (from, bytes): names what is there now */
+#define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
+#define CALL_FLAG "tinsel.flag"     /* (operand, condition) */
+#define CALL_FLOAT "tinsel.float" /* (descriptor, environment, active, ...) */
+
+#endif

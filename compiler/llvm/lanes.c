@@ -1,0 +1,348 @@
+/*
+ * Loops in the shape that LLVM's vectorizer takes. Each way in which the body
+ * indexes a storage becomes a stream: an array with one element per iteration,
+ * filled by a shuffle before the loop and shuffled back after it. The loop
+ * itself sees only unit strides, no aliasing and no branches.
+ */
+#include "compiler/llvm/lowering.h"
+#include "compiler/llvm/survey.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* LLVM ignores a request for more. */
+#define MAX_VECTOR_WIDTH 64
+
+typedef struct Stream {
+    const Storage *storage;
+    unsigned bytes;
+    int64_t *elements;   /* which one each iteration touches */
+    LLVMValueRef window; /* added to them, or NULL */
+    LLVMValueRef array, current;
+    bool is_written;
+} Stream;
+
+struct LaneLoop {
+    const Stmt *stmt;
+    unsigned lanes;
+    Survey body;
+    Counted counted;
+    LLVMBuilderRef top; /* at the start of an iteration */
+    GPtrArray *streams;
+    LLVMValueRef *tables; /* by storage */
+};
+
+unsigned lane_count(const Lowering *l)
+{
+    return l->loop->lanes;
+}
+
+unsigned vector_width(const Lowering *l)
+{
+    return l->loop ? MIN(l->loop->lanes & -l->loop->lanes, MAX_VECTOR_WIDTH) : 0;
+}
+
+bool loop_writes(const Lowering *l, const Storage *storage)
+{
+    return l->loop && l->loop->body.is_written[storage->index];
+}
+
+bool loop_owns(const Lowering *l, const Storage *storage)
+{
+    return storage->kind == STORAGE_VARIABLE &&
+           l->loop->body.mentions[storage->index] == l->mentions[storage->index];
+}
+
+void stay_scalar(Lowering *l, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    for (unsigned i = 0; i < l->notes->len; i++) {
+        LoopNote *note = &g_array_index(l->notes, LoopNote, i);
+
+        if (note->loop == l->loop->stmt && !note->scalar_because) {
+            note->scalar_because = arena_printf(l->arena, "%s", reason);
+        }
+    }
+    l->must_restart = true;
+}
+
+static LLVMValueRef constants(const Lowering *l, unsigned bits,
+                              const int64_t *values, unsigned count)
+{
+    LLVMValueRef *lanes = ARENA_NEW(l->arena, LLVMValueRef, count);
+
+    for (unsigned i = 0; i < count; i++) {
+        lanes[i] = LLVMConstInt(int_type(l, bits), (uint64_t)values[i], true);
+    }
+    return LLVMConstVector(lanes, count);
+}
+
+static LLVMValueRef shuffle(const Lowering *l, LLVMBuilderRef builder,
+                            LLVMValueRef a, LLVMValueRef b, const int64_t *picks,
+                            unsigned count)
+{
+    return LLVMBuildShuffleVector(builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
+                                  constants(l, 32, picks, count), "");
+}
+
+/* Stores a vector ahead of the loop, and loads each iteration's element. */
+static LLVMValueRef feed(const Lowering *l, LLVMValueRef vector,
+                         const char *name, LLVMValueRef *array)
+{
+    LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(vector));
+    LLVMBuilderRef top = l->loop->top;
+
+    *array = new_bytes(l, l->loop->lanes * LLVMGetIntTypeWidth(type) / 8, name);
+    store(l->outside, vector, *array);
+    return load(top, type, element_at(top, type, *array, l->loop->counted.counter));
+}
+
+LLVMValueRef lane_constant(Lowering *l, const int64_t *lanes)
+{
+    LLVMValueRef array;
+
+    return feed(l, constants(l, 64, lanes, l->loop->lanes), "lanes", &array);
+}
+
+static void open_stream(Lowering *l, Stream *stream)
+{
+    const unsigned lanes = l->loop->lanes;
+    LLVMTypeRef type = int_type(l, stream->bytes * 8);
+    LLVMValueRef first = l->storages[stream->storage->index];
+    int64_t *picks = ARENA_NEW(l->arena, int64_t, lanes);
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
+
+    for (unsigned i = 0; i < lanes; i++) {
+        least = MIN(least, stream->elements[i]);
+        most = MAX(most, stream->elements[i]);
+    }
+    for (unsigned i = 0; i < lanes; i++) {
+        picks[i] = stream->elements[i] - least;
+    }
+    first = element_at(l->outside, type, first,
+                       stream->window ? LLVMBuildAdd(l->outside, stream->window,
+                                                     number(l, 64, least), "")
+                                      : number(l, 64, least));
+    LLVMValueRef span =
+        load(l->outside, LLVMVectorType(type, (unsigned)(most - least + 1)), first);
+
+    stream->current = new_variable(l, stream->bytes * 8, "");
+    store(l->loop->top,
+          feed(l, shuffle(l, l->outside, span, NULL, picks, lanes),
+               stream->storage->name, &stream->array),
+          stream->current);
+}
+
+LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
+                         Term index, bool is_written)
+{
+    const unsigned lanes = l->loop->lanes;
+    const int64_t last = storage_bytes(storage) / bytes - 1;
+    Stream wanted = { storage, bytes, ARENA_NEW(l->arena, int64_t, lanes),
+                      index.value, .is_written = is_written };
+    Stream *stream;
+
+    for (unsigned i = 0; i < lanes; i++) {
+        int64_t element = index.lanes ? index.lanes[i] : mpz_get_si(index.constant);
+
+        /* It can be out of range where control does not reach. */
+        wanted.elements[i] = wanted.window ? element : CLAMP(element, 0, last);
+    }
+    for (unsigned i = 0; i < l->loop->streams->len; i++) {
+        stream = l->loop->streams->pdata[i];
+        if (stream->storage == storage && stream->bytes == bytes &&
+            stream->window == wanted.window &&
+            !memcmp(stream->elements, wanted.elements, lanes * sizeof(int64_t))) {
+            stream->is_written |= is_written;
+            return stream->current;
+        }
+    }
+    stream = arena_copy(l->arena, &wanted, sizeof(wanted));
+    open_stream(l, stream);
+    g_ptr_array_add(l->loop->streams, stream);
+    return stream->current;
+}
+
+LLVMValueRef lane_lookup(Lowering *l, const Storage *storage, unsigned bytes,
+                         LLVMValueRef index)
+{
+    LLVMValueRef *table = &l->loop->tables[storage->index];
+
+    if (!*table) {
+        *table = call_interface(l, l->outside, CALL_TABLE, MEMORY_READS_ARGUMENTS,
+                                0, int_type(l, 32),
+                                ARGUMENTS(l->storages[storage->index],
+                                          number(l, 32, storage_bytes(storage))));
+    }
+    return call_interface(l, l->builder, CALL_LOOKUP, MEMORY_NONE,
+                          vector_width(l), int_type(l, bytes * 8),
+                          ARGUMENTS(*table, resize(l, l->builder, index, 32)));
+}
+
+/* A byte that one stream writes may be touched by no other, in any iteration. */
+static void check_independence(Lowering *l, const Stream *written)
+{
+    const GPtrArray *streams = l->loop->streams;
+    bool *is_taken = ARENA_NEW(l->arena, bool, storage_bytes(written->storage));
+    bool clashes = false;
+
+    for (unsigned i = 0; i < l->loop->lanes; i++) {
+        bool *first = &is_taken[written->elements[i] * written->bytes];
+
+        clashes |= *first;
+        memset(first, true, written->bytes);
+    }
+    for (unsigned k = 0; k < streams->len; k++) {
+        const Stream *other = streams->pdata[k];
+
+        for (unsigned i = 0; other != written &&
+                             other->storage == written->storage &&
+                             i < l->loop->lanes;
+             i++) {
+            clashes |= memchr(&is_taken[other->elements[i] * other->bytes], true,
+                              other->bytes) != NULL;
+        }
+    }
+    if (clashes) {
+        stay_scalar(l, "it reaches a lane of %s that it writes in more than one way",
+                    written->storage->name);
+    }
+}
+
+static void close_stream(Lowering *l, const Stream *stream)
+{
+    const unsigned lanes = l->loop->lanes;
+    const unsigned count = storage_bytes(stream->storage) / stream->bytes;
+    LLVMTypeRef type = int_type(l, stream->bytes * 8);
+    LLVMValueRef whole = l->storages[stream->storage->index];
+    int64_t *spread = ARENA_NEW(l->arena, int64_t, count);
+    int64_t *blend = ARENA_NEW(l->arena, int64_t, count);
+    LLVMValueRef written;
+
+    for (unsigned i = 0; i < count; i++) {
+        blend[i] = i;
+    }
+    for (unsigned i = 0; i < lanes; i++) {
+        spread[stream->elements[i]] = i;
+        blend[stream->elements[i]] += count;
+    }
+    written = shuffle(l, l->builder,
+                      load(l->builder, LLVMVectorType(type, lanes), stream->array),
+                      NULL, spread, count);
+    store(l->builder,
+          shuffle(l, l->builder,
+                  load(l->builder, LLVMVectorType(type, count), whole), written,
+                  blend, count),
+          whole);
+}
+
+static LLVMMetadataRef hint(const Lowering *l, const char *name, unsigned bits,
+                            unsigned value)
+{
+    LLVMMetadataRef pair[] = {
+        LLVMMDStringInContext2(l->context, name, strlen(name)),
+        LLVMValueAsMetadata(number(l, bits, value)),
+    };
+
+    return LLVMMDNodeInContext2(l->context, pair, G_N_ELEMENTS(pair));
+}
+
+static void force_width(const Lowering *l, LLVMValueRef branch)
+{
+    static const char kind[] = "llvm.loop";
+    LLVMMetadataRef self = LLVMTemporaryMDNode(l->context, NULL, 0);
+    LLVMMetadataRef hints[] = {
+        self,
+        hint(l, "llvm.loop.vectorize.enable", 1, true),
+        hint(l, "llvm.loop.vectorize.width", 32, vector_width(l)),
+        hint(l, "llvm.loop.interleave.count", 32, 1),
+    };
+    LLVMMetadataRef node =
+        LLVMMDNodeInContext2(l->context, hints, G_N_ELEMENTS(hints));
+
+    LLVMMetadataReplaceAllUsesWith(self, node);
+    LLVMSetMetadata(branch,
+                    LLVMGetMDKindIDInContext(l->context, kind, sizeof(kind) - 1),
+                    LLVMMetadataAsValue(l->context, node));
+}
+
+static void lower_iteration(Lowering *l, LaneLoop *loop)
+{
+    const Stmt *stmt = loop->stmt;
+    int64_t *counter = ARENA_NEW(l->arena, int64_t, loop->lanes);
+
+    for (unsigned i = 0; i < loop->lanes; i++) {
+        counter[i] = mpz_get_si(stmt->local->range.lo) + i;
+    }
+    if (!range_fits(stmt->local->range, 63, true)) {
+        stay_scalar(l, "its counter is too wide");
+    }
+    l->locals[stmt->local->index] =
+        (Term){ .variance = VARIES_BY_LANE, .lanes = counter, .on_counter = true };
+    for (unsigned i = 0; i < l->form->storage_count; i++) {
+        const Storage *storage = l->form->storages[i];
+
+        /* So that a write under a condition carries nothing over. */
+        if (loop->body.mentions[i] && loop_owns(l, storage) &&
+            storage->type->kind == TYPE_INT) {
+            store(l->builder, number(l, storage_bytes(storage) * 8, 0),
+                  l->storages[i]);
+        }
+    }
+    lower_statements(l, stmt->body);
+    for (unsigned i = 0; i < loop->streams->len; i++) {
+        const Stream *stream = loop->streams->pdata[i];
+        LLVMTypeRef type = int_type(l, stream->bytes * 8);
+
+        if (stream->is_written) {
+            check_independence(l, stream);
+            store(l->builder, load(l->builder, type, stream->current),
+                  element_at(l->builder, type, stream->array,
+                             loop->counted.counter));
+        }
+    }
+}
+
+void lower_lane_loop(Lowering *l, const Stmt *stmt)
+{
+    const unsigned storages = l->form->storage_count;
+    g_autoptr(GPtrArray) streams = g_ptr_array_new();
+    LaneLoop loop = {
+        .stmt = stmt,
+        .lanes = (unsigned)loop_trips(stmt),
+        .body = { .mentions = ARENA_NEW(l->arena, unsigned, storages),
+                  .is_written = ARENA_NEW(l->arena, bool, storages) },
+        .counted = begin_counted(l),
+        .top = LLVMCreateBuilderInContext(l->context),
+        .streams = streams,
+        .tables = ARENA_NEW(l->arena, LLVMValueRef, storages),
+    };
+    LLVMValueRef marker = LLVMBuildFreeze(l->builder, loop.counted.counter, "");
+
+    survey_statements(&loop.body, stmt->body);
+    l->loop = &loop;
+    l->outside = LLVMCreateBuilderInContext(l->context);
+    LLVMPositionBuilderBefore(l->outside,
+                              LLVMGetBasicBlockTerminator(loop.counted.before));
+    LLVMPositionBuilderBefore(loop.top, marker);
+
+    lower_iteration(l, &loop);
+    force_width(l, end_counted(l, &loop.counted, loop.lanes));
+    for (unsigned i = 0; i < streams->len && !l->must_restart; i++) {
+        if (((const Stream *)streams->pdata[i])->is_written) {
+            close_stream(l, streams->pdata[i]);
+        }
+    }
+
+    LLVMInstructionEraseFromParent(marker);
+    LLVMDisposeBuilder(loop.top);
+    LLVMDisposeBuilder(l->outside);
+    l->outside = l->builder;
+    l->loop = NULL;
+}

@@ -1,0 +1,43 @@
+/* From a form of the typed model to LLVM IR, and through LLVM's optimizer. */
+#ifndef TINSEL_COMPILER_LLVM_LOWER_H
+#define TINSEL_COMPILER_LLVM_LOWER_H
+
+#include "lang/model.h"
+
+#include <llvm-c/Types.h>
+
+#define MAX_SELECTORS 12
+
+/* A mode, or else a field, that gets an emitter for each of its values. */
+typedef struct Selector {
+    const Symbol *mode;
+    const Operand *field;
+    int64_t least, most;
+    int64_t value;
+} Selector;
+
+typedef struct Variant {
+    Selector selectors[MAX_SELECTORS];
+    unsigned count;
+} Variant;
+
+/* What became of a loop. */
+typedef struct LoopNote {
+    const Stmt *loop;
+    const char *scalar_because; /* NULL if it was left to the vectorizer */
+} LoopNote;
+
+typedef struct Lowered {
+    LLVMModuleRef module; /* NULL if `wanted` must get a value first */
+    Selector wanted;
+    const LoopNote *loops;
+    unsigned loop_count;
+} Lowered;
+
+Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
+                   const Form *form, const Variant *variant);
+
+/* Runs LLVM's optimizer and loop vectorizer. */
+void optimize_module(LLVMModuleRef module);
+
+#endif

@@ -1,0 +1,158 @@
+/* The state of lowering one form, shared by the files that do it. */
+#ifndef TINSEL_COMPILER_LLVM_LOWERING_H
+#define TINSEL_COMPILER_LLVM_LOWERING_H
+
+#include "compiler/llvm/interface.h"
+#include "compiler/llvm/lower.h"
+
+#include <llvm-c/Core.h>
+
+/* How a value differs between the iterations of a lane loop. */
+typedef enum Variance {
+    VARIES_NEVER,   /* a constant */
+    VARIES_OUTSIDE, /* the same in all; every other value outside a lane loop */
+    VARIES_BY_LANE, /* a constant for each */
+    VARIES_AS_WINDOW, /* those constants plus one value from outside */
+    VARIES_FREELY,
+} Variance;
+
+/*
+ * An exact integer. In LLVM it is signed and as wide as its range needs, or an
+ * i1 for 0 and 1.
+ */
+typedef struct Term {
+    Variance variance;
+    Int constant;
+    const int64_t *lanes;
+    LLVMValueRef value; /* for a window, what is added */
+    /* What it depends on. */
+    unsigned fields;
+    bool on_run_time, on_counter;
+} Term;
+
+typedef struct LaneLoop LaneLoop;
+
+typedef struct Lowering {
+    Arena *arena;
+    const Isa *isa;
+    const Form *form;
+    const Variant *variant;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef function;
+    LLVMBuilderRef entry;   /* where allocas go */
+    LLVMBuilderRef builder; /* where control is */
+    LLVMBuilderRef outside; /* the same, or ahead of the lane loop */
+
+    LLVMValueRef *storages;
+    unsigned *mentions; /* of each storage, in the whole form */
+    Term *locals;
+    LLVMValueRef jump_taken, jump_target;
+    /* Under an `if` that has become selects: its condition. Else NULL. */
+    LLVMValueRef active;
+    LaneLoop *loop;
+
+    GArray *notes; /* of LoopNote */
+    bool must_restart;
+    Selector wanted;
+} Lowering;
+
+/* build.c */
+LLVMTypeRef int_type(const Lowering *l, unsigned bits);
+LLVMValueRef number(const Lowering *l, unsigned bits, int64_t value);
+LLVMValueRef exact_number(const Lowering *l, unsigned bits, Int value);
+unsigned width_of(LLVMValueRef value);
+LLVMValueRef resize(const Lowering *l, LLVMBuilderRef builder,
+                    LLVMValueRef value, unsigned bits);
+LLVMValueRef new_bytes(const Lowering *l, unsigned bytes, const char *name);
+LLVMValueRef new_variable(const Lowering *l, unsigned bits, const char *name);
+LLVMValueRef element_at(LLVMBuilderRef builder, LLVMTypeRef type,
+                        LLVMValueRef array, LLVMValueRef index);
+LLVMValueRef load(LLVMBuilderRef builder, LLVMTypeRef type,
+                  LLVMValueRef pointer);
+void store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer);
+LLVMValueRef call_intrinsic(const Lowering *l, LLVMBuilderRef builder,
+                            const char *name, LLVMValueRef a, LLVMValueRef b);
+
+/* LLVM's encoding of the `memory` attribute. */
+typedef enum CallMemory {
+    MEMORY_NONE = 0,
+    MEMORY_READS_ARGUMENTS = 1,
+    MEMORY_EFFECT = 12,
+    MEMORY_EFFECT_ON_ARGUMENTS = 15,
+} CallMemory;
+
+/* With `lanes`, the vectorizer is told of a vector form of that width. */
+LLVMValueRef call_interface(const Lowering *l, LLVMBuilderRef builder,
+                            const char *name, CallMemory memory, unsigned lanes,
+                            LLVMTypeRef result, LLVMValueRef *arguments,
+                            unsigned count);
+#define ARGUMENTS(...)                                                         \
+    (LLVMValueRef[]){ __VA_ARGS__ },                                           \
+        sizeof((LLVMValueRef[]){ __VA_ARGS__ }) / sizeof(LLVMValueRef)
+
+/* expression.c */
+Term lower_expression(Lowering *l, const Expr *expr);
+Term constant_term(Int constant);
+/* `value` was computed from run-time state, or else from `from`. */
+Term computed_term(LLVMValueRef value, const Term *from, unsigned count);
+Term run_time_term(LLVMValueRef value, bool is_outside);
+unsigned width_for(Range range);
+LLVMBuilderRef builder_for(const Lowering *l, Term term);
+LLVMValueRef value_of(Lowering *l, Term term, unsigned bits);
+/* An i64 that is within `range` even where control would not have reached it. */
+LLVMValueRef bounded_value(Lowering *l, Term term, Range range);
+LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
+                           LLVMValueRef value, const Type *type);
+/* Asks for a variant per value of one of these fields, if there are few. */
+void want_field(Lowering *l, unsigned fields, int64_t most_values);
+
+/* place.c */
+unsigned bytes_of(const Type *type, bool is_in_mask);
+unsigned storage_bytes(const Storage *storage);
+Term read_place(Lowering *l, const Place *place);
+void write_place(Lowering *l, const Place *place, Term value);
+LLVMValueRef read_bytes(Lowering *l, const Place *place);
+void write_bytes(Lowering *l, const Place *place, LLVMValueRef bytes);
+
+/* statement.c */
+void lower_statements(Lowering *l, const Stmt *first);
+/* The arms of an `if` or a `?:`, as branches or under `active`. */
+typedef struct Choice {
+    LLVMValueRef condition, outer_active;
+    LLVMBasicBlockRef otherwise, join, ends[2];
+} Choice;
+struct Survey;
+Choice begin_choice(Lowering *l, Term condition, const struct Survey *arms);
+void next_arm(Lowering *l, Choice *choice);
+void end_choice(Lowering *l, Choice *choice);
+
+/* loop.c */
+void lower_loop(Lowering *l, const Stmt *loop);
+
+/* lanes.c */
+void lower_lane_loop(Lowering *l, const Stmt *loop);
+unsigned lane_count(const Lowering *l);
+/* The vectorizer's width, or 0 outside a lane loop. */
+unsigned vector_width(const Lowering *l);
+bool loop_writes(const Lowering *l, const Storage *storage);
+/* Whether each iteration has its own. */
+bool loop_owns(const Lowering *l, const Storage *storage);
+LLVMValueRef lane_constant(Lowering *l, const int64_t *lanes);
+/* A variable that holds, in each iteration, the element that `index` picks. */
+LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
+                         Term index, bool is_written);
+LLVMValueRef lane_lookup(Lowering *l, const Storage *storage, unsigned bytes,
+                         LLVMValueRef index);
+/* Gives up the lane loop: the form is lowered again, with this loop scalar. */
+void stay_scalar(Lowering *l, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A counted loop, tested at the bottom, as LLVM's passes like it. */
+typedef struct Counted {
+    LLVMBasicBlockRef before, head;
+    LLVMValueRef counter;
+} Counted;
+Counted begin_counted(Lowering *l);
+LLVMValueRef end_counted(Lowering *l, const Counted *loop, uint64_t trips);
+
+#endif

@@ -1,0 +1,241 @@
+/* Statements other than loops. */
+#include "compiler/llvm/lowering.h"
+#include "compiler/llvm/survey.h"
+
+static LLVMBasicBlockRef new_block(const Lowering *l, const char *name)
+{
+    return LLVMCreateBasicBlockInContext(l->context, name);
+}
+
+static void enter_block(const Lowering *l, LLVMBasicBlockRef block)
+{
+    LLVMAppendExistingBasicBlock(l->function, block);
+    LLVMPositionBuilderAtEnd(l->builder, block);
+}
+
+/* A select, since an `and` would let poison through from an inactive lane. */
+static LLVMValueRef while_active(const Lowering *l, LLVMValueRef active,
+                                 LLVMValueRef condition)
+{
+    return active ? LLVMBuildSelect(l->builder, active, condition,
+                                    number(l, 1, 0), "")
+                  : condition;
+}
+
+/* A TCG label is costly, so arms run both ways unless they must or are long. */
+Choice begin_choice(Lowering *l, Term condition, const Survey *arms)
+{
+    Choice choice = { value_of(l, condition, 1), l->active, .join = NULL };
+
+    if (l->loop || l->active ||
+        !(arms->may_fault || arms->has_float || arms->longest_loop)) {
+        l->active = while_active(l, l->active, choice.condition);
+        return choice;
+    }
+    LLVMBasicBlockRef then = new_block(l, "then");
+
+    if (!condition.on_run_time) {
+        want_field(l, condition.fields, 4);
+    }
+    choice.otherwise = new_block(l, "else");
+    choice.join = new_block(l, "join");
+    LLVMBuildCondBr(l->builder, choice.condition, then, choice.otherwise);
+    enter_block(l, then);
+    return choice;
+}
+
+static void end_arm(const Lowering *l, Choice *choice, unsigned arm,
+                    LLVMBasicBlockRef next)
+{
+    choice->ends[arm] = LLVMGetInsertBlock(l->builder);
+    LLVMBuildBr(l->builder, choice->join);
+    enter_block(l, next);
+}
+
+void next_arm(Lowering *l, Choice *choice)
+{
+    if (choice->join) {
+        end_arm(l, choice, 0, choice->otherwise);
+    } else {
+        l->active = while_active(l, choice->outer_active,
+                                 LLVMBuildNot(l->builder, choice->condition, ""));
+    }
+}
+
+void end_choice(Lowering *l, Choice *choice)
+{
+    if (choice->join) {
+        end_arm(l, choice, 1, choice->join);
+    }
+    l->active = choice->outer_active;
+}
+
+static void lower_if(Lowering *l, const Stmt *stmt)
+{
+    const Term condition = lower_expression(l, stmt->value);
+    Survey survey = { 0 };
+    Choice choice;
+
+    if (condition.variance == VARIES_NEVER) {
+        lower_statements(l, mpz_sgn(condition.constant) ? stmt->body
+                                                        : stmt->otherwise);
+        return;
+    }
+    survey_statements(&survey, stmt->body);
+    survey_statements(&survey, stmt->otherwise);
+    choice = begin_choice(l, condition, &survey);
+    lower_statements(l, stmt->body);
+    next_arm(l, &choice);
+    lower_statements(l, stmt->otherwise);
+    end_choice(l, &choice);
+}
+
+static void assign_if(const Lowering *l, LLVMValueRef condition,
+                      LLVMValueRef variable, LLVMValueRef value)
+{
+    if (condition) {
+        value = LLVMBuildSelect(l->builder, condition, value,
+                                load(l->builder, LLVMTypeOf(value), variable), "");
+    }
+    store(l->builder, value, variable);
+}
+
+static void lower_flag(Lowering *l, const Stmt *stmt)
+{
+    const Storage *flag = stmt->place->storage;
+    LLVMValueRef condition = while_active(
+        l, l->active, value_of(l, lower_expression(l, stmt->value), 1));
+
+    if (!l->storages[flag->index]) {
+        call_interface(l, l->builder, CALL_FLAG, MEMORY_EFFECT, vector_width(l),
+                       LLVMVoidTypeInContext(l->context),
+                       ARGUMENTS(number(l, 32, flag->operand->index), condition));
+        return;
+    }
+    if (l->loop) {
+        stay_scalar(l, "%s must wait for the instruction's faults", flag->name);
+    }
+    assign_if(l, condition, l->storages[flag->index], number(l, 1, 1));
+}
+
+static LLVMValueRef lower_address(Lowering *l, const Expr *address)
+{
+    return LLVMBuildZExtOrBitCast(
+        l->builder,
+        value_of(l, lower_expression(l, address), l->isa->address_bits),
+        int_type(l, 64), "");
+}
+
+/* A copy of the place, so that the place itself can become a register. */
+static LLVMValueRef spill_place(Lowering *l, const Place *place)
+{
+    LLVMValueRef value =
+        place->type->kind == TYPE_INT
+            ? value_of(l, read_place(l, place), place->type->bits)
+            : read_bytes(l, place);
+    LLVMValueRef copy = new_bytes(
+        l, bytes_of(place->type, place->type->kind == TYPE_MASK), "data");
+
+    store(l->builder, value, copy);
+    return copy;
+}
+
+static void lower_access(Lowering *l, const Stmt *stmt)
+{
+    const bool is_load = stmt->kind == STMT_LOAD;
+    const Type *type = (is_load ? stmt->place : stmt->source)->type;
+    const unsigned bytes = type->bits / 8;
+    const Type *element = type;
+    LLVMTypeRef nothing = LLVMVoidTypeInContext(l->context);
+    LLVMValueRef address = lower_address(l, stmt->value);
+    LLVMValueRef data =
+        is_load ? new_bytes(l, bytes, "data") : spill_place(l, stmt->source);
+
+    if (stmt->mask) {
+        call_interface(l, l->builder, CALL_MASKED, MEMORY_EFFECT_ON_ARGUMENTS, 0,
+                       nothing,
+                       ARGUMENTS(data, address, number(l, 32, bytes),
+                                 spill_place(l, stmt->mask)));
+        return;
+    }
+    while (element->lane) {
+        element = element->lane;
+    }
+    call_interface(l, l->builder, is_load ? CALL_LOAD : CALL_STORE,
+                   MEMORY_EFFECT_ON_ARGUMENTS, 0, nothing,
+                   ARGUMENTS(data, address, number(l, 32, bytes),
+                             number(l, 32, MAX(element->bits / 8, 1)),
+                             number(l, 32, MAX(stmt->alignment, 1))));
+    if (is_load && type->kind == TYPE_INT) {
+        write_place(l, stmt->place,
+                    run_time_term(load(l->builder, int_type(l, type->bits), data),
+                                  true));
+    } else if (is_load) {
+        write_bytes(l, stmt->place,
+                    load(l->builder, LLVMVectorType(int_type(l, 8), bytes), data));
+    }
+}
+
+static void lower_statement(Lowering *l, const Stmt *stmt)
+{
+    LLVMTypeRef nothing = LLVMVoidTypeInContext(l->context);
+    Term term;
+
+    switch (stmt->kind) {
+    case STMT_LET:
+        term = lower_expression(l, stmt->value);
+        l->locals[stmt->local->index] = term;
+        break;
+    case STMT_EVALUATE:
+        lower_expression(l, stmt->value);
+        break;
+    case STMT_ASSIGN:
+        write_place(l, stmt->place, lower_expression(l, stmt->value));
+        break;
+    case STMT_COPY:
+        write_bytes(l, stmt->place, read_bytes(l, stmt->source));
+        break;
+    case STMT_CLEAR:
+        if (stmt->place->type->kind == TYPE_INT) {
+            write_place(l, stmt->place, constant_term(int_of(l->arena, 0)));
+        } else {
+            write_bytes(l, stmt->place, NULL);
+        }
+        break;
+    case STMT_SET_FLAG:
+        lower_flag(l, stmt);
+        break;
+    case STMT_IF:
+        lower_if(l, stmt);
+        break;
+    case STMT_FOR:
+        lower_loop(l, stmt);
+        break;
+    case STMT_LOAD:
+    case STMT_STORE:
+        lower_access(l, stmt);
+        break;
+    case STMT_JUMP:
+        assign_if(l, l->active, l->jump_target, lower_address(l, stmt->value));
+        assign_if(l, l->active, l->jump_taken, number(l, 1, 1));
+        break;
+    case STMT_RAISE:
+        call_interface(l, l->builder, CALL_RAISE, MEMORY_EFFECT, 0, nothing,
+                       ARGUMENTS(number(l, 32, stmt->symbol->index)));
+        break;
+    case STMT_CHECK:
+        term = stmt->value ? lower_expression(l, stmt->value)
+                           : constant_term(int_of(l->arena, 0));
+        call_interface(l, l->builder, CALL_CHECK, MEMORY_EFFECT, 0, nothing,
+                       ARGUMENTS(number(l, 32, stmt->symbol->index),
+                                 value_of(l, term, 64)));
+        break;
+    }
+}
+
+void lower_statements(Lowering *l, const Stmt *first)
+{
+    for (const Stmt *stmt = first; stmt; stmt = stmt->next) {
+        lower_statement(l, stmt);
+    }
+}

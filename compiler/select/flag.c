@@ -1,0 +1,139 @@
+/*
+ * Sticky flags. Any lane may set one, so the condition can be in any layout:
+ * best those in which the results have already done most of its work.
+ */
+#include "compiler/select/selector.h"
+
+#include <string.h>
+
+static void collect_operands(GHashTable *nodes, const Node *node)
+{
+    if (node && node->lanes > 1 && g_hash_table_add(nodes, (gpointer)node)) {
+        collect_operands(nodes, node->a);
+        collect_operands(nodes, node->b);
+        collect_operands(nodes, node->c);
+    }
+}
+
+static void add_layout(GPtrArray *layouts, const Layout *layout)
+{
+    if (!g_ptr_array_find(layouts, layout, NULL)) {
+        g_ptr_array_add(layouts, (gpointer)layout);
+    }
+}
+
+static void add_paid_layouts(const Chooser *chooser, const Node *condition,
+                             GPtrArray *layouts)
+{
+    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+
+    collect_operands(nodes, condition);
+    for (unsigned i = 0; i < chooser->limb_order->len; i++) {
+        const Limb *limb = chooser->limb_order->pdata[i];
+
+        if (limb->value->paid && limb->value->kind != VALUE_CONSTANT &&
+            limb->node->kind == NODE_OP && limb->node->lanes == condition->lanes &&
+            g_hash_table_contains(nodes, limb->node)) {
+            add_layout(layouts, limb->layout);
+        }
+    }
+}
+
+/* In order from lane `first`, in every width; and that lane as a scalar. */
+static void add_plain_layouts(Chooser *chooser, const Node *condition, unsigned first,
+                              GPtrArray *layouts)
+{
+    for (unsigned bits = 8; bits <= 64 && condition->lanes > 1; bits *= 2) {
+        const unsigned bytes = vector_extent(condition->lanes * bits / 8);
+        int16_t lanes[VECTOR_MAX];
+
+        for (unsigned i = 0; i < bytes * 8 / bits; i++) {
+            lanes[i] = (int16_t)(first + i < condition->lanes ? (int)(first + i) : -1);
+        }
+        add_layout(layouts, lanes_of(chooser, bytes, bits, lanes).layout);
+    }
+    add_layout(layouts, scalar_lanes(chooser, first).layout);
+}
+
+static unsigned newly_covered(const Layout *layout, bool *is_covered, bool covers)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < layout->count; i++) {
+        if (layout->lanes[i] >= 0) {
+            count += !is_covered[layout->lanes[i]];
+            is_covered[layout->lanes[i]] |= covers;
+        }
+    }
+    return count;
+}
+
+static Value *in_layout(Chooser *chooser, const Node *condition, const Layout *layout)
+{
+    const Lanes l = { chooser, chooser->graph, layout, layout->bits };
+
+    return op2(l, LANE_AND, whole_limb(l, condition, 0), lanes_in_use(l));
+}
+
+static const Layout *best_layout(Chooser *chooser, const Node *condition,
+                                 const GPtrArray *layouts, bool *is_covered)
+{
+    const Layout *best = NULL;
+    double least = 0;
+
+    for (unsigned i = 0; i < layouts->len; i++) {
+        const Layout *layout = layouts->pdata[i];
+        const unsigned count = newly_covered(layout, is_covered, false);
+
+        if (count) {
+            const double cost =
+                (value_cost(&chooser->values, in_layout(chooser, condition, layout)) + 1.0) /
+                count;
+
+            best = !best || cost < least ? layout : best;
+            least = best == layout ? cost : least;
+        }
+    }
+    return best;
+}
+
+static void add_piece(Chooser *chooser, GArray *pieces, Piece piece)
+{
+    for (unsigned i = 0; i < pieces->len; i++) {
+        Piece *other = &g_array_index(pieces, Piece, i);
+
+        if (!other->area && other->offset == piece.offset && other->bytes == piece.bytes &&
+            other->is_scalar == piece.is_scalar) {
+            other->value = value_op(&chooser->values, piece.is_scalar ? 0 : piece.bytes,
+                                    LANE_OR, 64, other->value, piece.value, NULL);
+            return;
+        }
+    }
+    g_array_append_val(pieces, piece);
+}
+
+void choose_flag(Chooser *chooser, unsigned operand, const Node *condition, GArray *pieces)
+{
+    g_autoptr(GPtrArray) layouts = g_ptr_array_new();
+    g_autofree bool *is_covered = g_new0(bool, condition->lanes);
+
+    add_paid_layouts(chooser, condition, layouts);
+    for (unsigned first = 0; first < condition->lanes;) {
+        if (is_covered[first]) {
+            first++;
+            continue;
+        }
+        const Layout *layout = best_layout(chooser, condition, layouts, is_covered);
+
+        if (!layout || in_layout(chooser, condition, layout)->kind == VALUE_IMPOSSIBLE) {
+            add_plain_layouts(chooser, condition, first, layouts);
+            layout = best_layout(chooser, condition, layouts, is_covered);
+        }
+        Value *value = in_layout(chooser, condition, layout);
+
+        newly_covered(layout, is_covered, true);
+        value_pay(&chooser->values, value);
+        add_piece(chooser, pieces,
+                  (Piece){ NULL, operand, MAX(layout->bytes, 8), !layout->bytes, value });
+    }
+}

@@ -1,0 +1,227 @@
+/* Shifts of exact integers, by any count. */
+#include "compiler/select/selector.h"
+
+/* A count is tried value by value if it comes from no more than this many. */
+#define MAX_TRIALS 512
+
+static unsigned most_of(const Node *count)
+{
+    return (unsigned)MIN(int_bits(count->range.hi, 0), 1U << 20);
+}
+
+/* What `node` is when `leaf` is `value`, or NULL if that does not settle it. */
+static const Node *assuming(Graph *graph, const Node *node, const Node *leaf,
+                            const Node *value, unsigned depth)
+{
+    const Node *operands[3] = { node->a, node->b, node->c };
+
+    if (node == leaf || node->kind == NODE_CONSTANT) {
+        return node == leaf ? value : node;
+    }
+    if (!depth || node->kind < NODE_OP || node->kind > NODE_SELECT) {
+        return NULL;
+    }
+    for (unsigned i = 0; i < 3 && operands[i]; i++) {
+        operands[i] = assuming(graph, operands[i], leaf, value, depth - 1);
+        if (!operands[i]) {
+            return NULL;
+        }
+    }
+    if (node->kind == NODE_WRAP) {
+        return node_wrap(graph, operands[0], node->bits, node->is_signed);
+    }
+    return node->kind == NODE_OP ? node_op(graph, node->op, operands[0], operands[1])
+                                 : node_select(graph, operands[0], operands[1], operands[2]);
+}
+
+static bool is_half_given(Graph *graph, const Node *addend, const Node *count,
+                          const Node *leaf)
+{
+    enum { DEPTH = 8 };
+    int64_t least;
+    int64_t most;
+
+    if (!int_to_int64(leaf->range.lo, &least) || !int_to_int64(leaf->range.hi, &most) ||
+        (uint64_t)most - (uint64_t)least >= MAX_TRIALS) {
+        return false;
+    }
+    for (int64_t i = 0; i <= most - least; i++) {
+        const Node *trial = node_int(graph, least + i);
+        const Node *n = assuming(graph, count, leaf, trial, DEPTH);
+
+        if (!n || assuming(graph, addend, leaf, trial, DEPTH) !=
+                      node_op_number(graph, OP_SHR,
+                                     node_op(graph, OP_SHL, node_int(graph, 1), n), 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether `addend` is 2^count / 2, however LLVM has rewritten the two. */
+static bool is_half(Graph *graph, const Node *addend, const Node *count)
+{
+    for (const Node *leaf = count; leaf && leaf->kind != NODE_LOOKUP;
+         leaf = leaf->a && leaf->a->kind == NODE_CONSTANT ? leaf->b : leaf->a) {
+        if (is_half_given(graph, addend, count, leaf)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* (x + 2^n / 2) >> n, from the last bit that is shifted out; or NULL. */
+static const Node *round_without_carry(Graph *graph, const Node *sum, const Node *count)
+{
+    const Node *x = !node_is_op(sum, OP_ADD)        ? NULL
+                    : is_half(graph, sum->b, count) ? sum->a
+                    : is_half(graph, sum->a, count) ? sum->b
+                                                    : NULL;
+
+    if (!x) {
+        return NULL;
+    }
+    const Node *almost = node_op(
+        graph, OP_SHR, x,
+        node_op_number(graph, OP_ADD, node_op_number(graph, OP_MAX, count, 1), -1));
+
+    if (mpz_sgn(count->range.lo) > 0) {
+        return node_op(graph, OP_SUB, almost, node_op_number(graph, OP_SHR, almost, 1));
+    }
+    return node_op(graph, OP_ADD, node_op(graph, OP_SHR, x, count),
+                   node_op(graph, OP_AND, almost, node_op_number(graph, OP_MIN, count, 1)));
+}
+
+static Value *shift_lanes(Lanes l, TinselLaneOp op, Value *a, const Node *count)
+{
+    if (count->lanes == 1 || !l.layout->bytes) {
+        const Lanes scalar = l.layout->bytes ? scalar_lanes(l.chooser, 0) : l;
+
+        return op2(l, op + (LANE_SHLS - LANE_SHL), a, whole_limb(scalar, count, 0));
+    }
+    return op2(l, op, a, whole_limb(l, count, 0));
+}
+
+static Value *left_by_number(Lanes l, const Node *a, unsigned count, unsigned index,
+                             unsigned needed)
+{
+    const unsigned rest = count % l.bits;
+    Value *value = each_lane(l, 0);
+
+    if (index < count / l.bits) {
+        return value;
+    }
+    index -= count / l.bits;
+    if (needed > rest) {
+        value = op_by(l, LANE_SHLS, limb(l, a, index, a->kind == NODE_OP ? needed : needed - rest), rest);
+    }
+    if (index && rest) {
+        value = op2(l, LANE_OR, value,
+                    op_by(l, LANE_SHRS, whole_limb(l, a, index - 1), l.bits - rest));
+    }
+    return value;
+}
+
+static Value *right_by_number(Lanes l, const Node *a, unsigned count, unsigned needed)
+{
+    const unsigned index = count / l.bits;
+    const unsigned rest = count % l.bits;
+    Value *value;
+
+    if (rest == 0) {
+        return limb(l, a, index, needed);
+    }
+    if (rest + needed <= l.bits) {
+        value = op_by(l, LANE_SHRS, limb(l, a, index, rest + needed), rest);
+    } else if (index + 1 >= limb_count(l, a->range)) {
+        return op_by(l, mpz_sgn(a->range.lo) < 0 ? LANE_SARS : LANE_SHRS,
+                     whole_limb(l, a, index), rest);
+    } else {
+        value = op_by(l, LANE_SHRS, whole_limb(l, a, index), rest);
+        value = op2(l, LANE_OR, value,
+                    op_by(l, LANE_SHLS, limb(l, a, index + 1, rest + needed - l.bits),
+                          l.bits - rest));
+    }
+    const Node *narrow = count + needed > l.bits && !fits_somehow(l, a)
+                             ? shift_terms(l, a, count)
+                             : NULL;
+
+    return cheaper(l, value, narrow ? limb(l, narrow, 0, needed) : NULL);
+}
+
+/* Takes off the count's top bit with a select. */
+static const Node *split_count(Lanes l, Op op, const Node *a, const Node *count)
+{
+    Graph *graph = l.graph;
+    const unsigned top = g_bit_storage(most_of(count)) - 1;
+
+    return node_op(graph, op,
+                   node_select(graph, node_op_number(graph, OP_LT, count, 1 << top), a,
+                               node_op_number(graph, op, a, 1 << top)),
+                   node_wrap(graph, count, top, false));
+}
+
+/* What the neighbouring limb shifts in: by 1 and the rest, as 0 must give 0. */
+static Value *shifted_in(Lanes l, TinselLaneOp op, Value *neighbour, const Node *count)
+{
+    return shift_lanes(l, op, op_by(l, op + (LANE_SHLS - LANE_SHL), neighbour, 1),
+                       node_op_number(l.graph, OP_XOR, count, l.bits - 1));
+}
+
+static Value *shift_by_node(Lanes l, Op op, const Node *a, const Node *count,
+                            unsigned index, unsigned needed)
+{
+    const bool is_left = op == OP_SHL;
+    const bool is_last = is_left ? index == 0 : index + 1 >= limb_count(l, a->range);
+    const TinselLaneOp lane_op = is_left                                ? LANE_SHL
+                                 : is_last && mpz_sgn(a->range.lo) < 0 ? LANE_SAR
+                                                                        : LANE_SHR;
+    const bool may_empty = most_of(count) >= l.bits;
+    Value *value;
+
+    if (may_empty && !is_last) {
+        return limb(l, split_count(l, op, a, count), index, needed);
+    }
+    if (may_empty && lane_op == LANE_SAR) {
+        count = node_op_number(l.graph, OP_MIN, count, l.bits - 1);
+    }
+    value = shift_lanes(l, lane_op, limb(l, a, index, is_left ? needed : l.bits), count);
+    if (may_empty && lane_op != LANE_SAR) {
+        return op2(l, LANE_AND, value,
+                   whole_limb(l, node_op_number(l.graph, OP_LT, count, l.bits), 0));
+    }
+    if (is_last || (!is_left && most_of(count) + needed <= l.bits)) {
+        return value;
+    }
+    return op2(l, LANE_OR, value,
+               is_left ? shifted_in(l, LANE_SHR, whole_limb(l, a, index - 1), count)
+                       : shifted_in(l, LANE_SHL, whole_limb(l, a, index + 1), count));
+}
+
+Value *select_shift(Lanes l, const Node *node, unsigned index, unsigned needed)
+{
+    const Node *a = node->a;
+    const Node *count = node->b;
+    const bool is_number = count->kind == NODE_CONSTANT && count->lanes == 1;
+    const unsigned reach = most_of(count) + index * l.bits + needed;
+    const Node *rounded = NULL;
+    Value *value;
+
+    if (node->op == OP_SHL) {
+        return is_number ? left_by_number(l, a, most_of(count), index, needed)
+                         : shift_by_node(l, OP_SHL, a, count, index, needed);
+    }
+    /* LLVM makes a shift logical where the sign is not looked at. */
+    while (a->kind == NODE_WRAP && a->bits >= reach) {
+        a = a->a;
+    }
+    if (!fits_somehow(l, a) && reach > l.bits) {
+        rounded = round_without_carry(l.graph, a, count);
+    }
+    if (rounded && !is_number) {
+        return limb(l, rounded, index, needed);
+    }
+    value = is_number ? right_by_number(l, a, most_of(count) + index * l.bits, needed)
+                      : shift_by_node(l, OP_SHR, a, count, index, needed);
+    return cheaper(l, value, rounded ? limb(l, rounded, index, needed) : NULL);
+}

@@ -1,0 +1,127 @@
+/* Stores: cutting bytes into pieces, and scratch for what must be in memory. */
+#include "compiler/select/selector.h"
+
+#include "lib/runtime/emitter-limits.h"
+
+/* Up to this size, data goes in vectors that every vector host has. */
+#define SHORT_BYTES 64
+
+unsigned vector_extent(unsigned bytes)
+{
+    if (bytes <= SHORT_BYTES) {
+        return bytes <= 8 ? 8 : 16;
+    }
+    return MAX(MIN(bytes & -bytes, VECTOR_MAX), 16);
+}
+
+static void take(Bytes data, unsigned at, unsigned count, Byte *map, unsigned bytes)
+{
+    for (unsigned i = 0; i < bytes; i++) {
+        map[i] = i < count && at + i < data.count ? data.at[at + i] : ANY_BYTE;
+    }
+}
+
+static Piece choose_piece(Chooser *chooser, Bytes data, unsigned at, unsigned bytes)
+{
+    Piece piece = { .bytes = bytes };
+    Byte map[VECTOR_MAX];
+
+    take(data, at, bytes, map, MAX(bytes, 8));
+    if (bytes >= 8) {
+        piece.value = fetch(chooser, map, bytes);
+    }
+    if (bytes <= 8) {
+        Value *word = fetch_word(chooser, map);
+
+        piece.value = value_cheaper(&chooser->values, piece.value, word);
+        piece.is_scalar = piece.value == word;
+    }
+    return piece;
+}
+
+void choose_pieces(Chooser *chooser, const Area *area, unsigned offset, Bytes data,
+                   GArray *pieces)
+{
+    const unsigned widest =
+        vector_extent(area->part_bytes >= 16 ? area->part_bytes : data.count);
+
+    for (unsigned at = 0; at < data.count;) {
+        const unsigned aligned = (offset + at) | widest;
+        Piece piece = choose_piece(chooser, data, at,
+                                   MIN(aligned & -aligned,
+                                       1U << (g_bit_storage(data.count - at) - 1)));
+
+        piece.area = area;
+        piece.offset = offset + at;
+        value_pay(&chooser->values, piece.value);
+        g_array_append_val(pieces, piece);
+        at += piece.bytes;
+    }
+}
+
+/* With a node, `data` is its image, which cannot be fetched from itself. */
+static Span spill(Chooser *chooser, Bytes data, const Node *node)
+{
+    const unsigned extent = vector_extent(data.count);
+    g_autoptr(GBytes) key = g_bytes_new(data.at, data.count * sizeof(Byte));
+    GHashTable *known = node ? chooser->images : chooser->spilled;
+    gpointer found;
+
+    if (g_hash_table_lookup_extended(known, key, NULL, &found)) {
+        return (Span){ found, 0, 0, data.count };
+    }
+    Spill *filling = ARENA_NEW(chooser->graph->arena, Spill, 1);
+    const unsigned count = (data.count + extent - 1) / extent;
+    const Area *area = graph_scratch(chooser->graph, count * extent);
+
+    filling->pieces = ARENA_NEW(chooser->graph->arena, Piece, count);
+    g_hash_table_insert(chooser->values.spills, (gpointer)area, filling);
+    for (unsigned at = 0; at < data.count && area; at += extent) {
+        Piece piece = { .bytes = extent };
+        Byte map[VECTOR_MAX];
+
+        take(data, at, extent, map, extent);
+        if (node && node->lanes > 1) {
+            piece.value = compute(chooser, node, map, extent, 8);
+        } else if (node) {
+            piece = (Piece){ .bytes = 8, .is_scalar = true, .value = fetch_word(chooser, map) };
+        } else {
+            piece = choose_piece(chooser, data, at, extent);
+        }
+        piece.area = area;
+        piece.offset = at;
+        filling->pieces[filling->count++] = piece;
+        if (node && (piece.value->kind == VALUE_IMPOSSIBLE || piece.bytes != extent)) {
+            area = NULL;
+        }
+    }
+    g_hash_table_insert(known, g_steal_pointer(&key), (gpointer)area);
+    return (Span){ area, 0, 0, data.count };
+}
+
+Span image_span(Chooser *chooser, const Node *node, unsigned lane_bytes)
+{
+    const unsigned count = node->lanes * lane_bytes;
+    g_autofree Byte *bytes = g_new(Byte, count);
+
+    for (unsigned i = 0; i < count; i++) {
+        bytes[i] = (Byte){ node, i / lane_bytes, i % lane_bytes };
+    }
+    return spill(chooser, (Bytes){ bytes, count }, node);
+}
+
+Span find_span(Chooser *chooser, Bytes data, unsigned alignment)
+{
+    const Byte first = data.at[0];
+    bool is_in_place = first.node && first.node->kind == NODE_AREA &&
+                       first.lane % alignment == 0 &&
+                       (first.node->area->kind != AREA_REGISTER || alignment == 1 ||
+                        data.count <= TINSEL_MAX_FLOAT_SPAN);
+
+    for (unsigned i = 1; i < data.count && is_in_place; i++) {
+        is_in_place = data.at[i].node == first.node && data.at[i].lane == first.lane + i;
+    }
+    return is_in_place
+               ? (Span){ first.node->area, first.node->index, first.lane, data.count }
+               : spill(chooser, data, NULL);
+}

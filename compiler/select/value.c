@@ -1,0 +1,386 @@
+/* Building values, with the identities that hold for any lanes. */
+#include "compiler/select/value.h"
+
+#include <string.h>
+
+#define DUP_COST 2
+#define LOOKUP_COST 5 /* for each lane */
+
+static const struct {
+    const char *name;
+    unsigned operands;
+} lane_ops[] = {
+#define DESCRIBE(NAME, name, operands, ...) { #name, operands },
+    TINSEL_LANE_OPS(DESCRIBE)
+};
+
+unsigned lane_op_operands(TinselLaneOp op)
+{
+    return lane_ops[op].operands;
+}
+
+const char *lane_op_name(TinselLaneOp op)
+{
+    return lane_ops[op].name;
+}
+
+static guint hash_value(gconstpointer key)
+{
+    const Value *value = key;
+    guint hash = value->kind + 17 * (value->op + 37 * (value->bits + value->bytes)) +
+                 (guint)(value->number * 0x9e3779b97f4a7c15 >> 32) +
+                 value->place.offset * 131 + value->place.moment * 7919;
+
+    for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
+        hash = hash * 1000003 + value->operands[i]->id;
+    }
+    for (unsigned i = 0; i < value->table_bytes; i++) {
+        hash = hash * 33 + ((const uint8_t *)value->table)[i];
+    }
+    return hash;
+}
+
+static gboolean equal_values(gconstpointer left, gconstpointer right)
+{
+    const Value *a = left;
+    const Value *b = right;
+
+    return a->kind == b->kind && a->op == b->op && a->bits == b->bits &&
+           a->bytes == b->bytes && a->size == b->size &&
+           a->is_signed == b->is_signed && a->number == b->number &&
+           a->place.area == b->place.area && a->place.moment == b->place.moment &&
+           a->place.offset == b->place.offset && a->place.bytes == b->place.bytes &&
+           !memcmp(a->operands, b->operands, sizeof(a->operands)) &&
+           a->table_bytes == b->table_bytes &&
+           (!a->table || !memcmp(a->table, b->table, a->table_bytes));
+}
+
+GHashTable *value_table_new(void)
+{
+    return g_hash_table_new(hash_value, equal_values);
+}
+
+static bool is_number(const Value *value)
+{
+    return value->kind == VALUE_CONSTANT && !value->table;
+}
+
+bool value_is(const Value *value, uint64_t word)
+{
+    return is_number(value) && value->number == word;
+}
+
+static uint64_t word_of(const Value *constant, unsigned index)
+{
+    if (!constant) {
+        return 0;
+    }
+    return constant->table ? ((const uint64_t *)constant->table)[index]
+                           : constant->number;
+}
+
+static uint64_t op_zeros(const Value *value)
+{
+    const Value *a = value->operands[0];
+    const Value *b = value->operands[1];
+
+    switch (value->op) {
+    case LANE_AND:
+        return a->zeros | b->zeros;
+    case LANE_ANDC:
+        return a->zeros;
+    case LANE_OR:
+    case LANE_XOR:
+        return a->zeros & b->zeros;
+    case LANE_SELECT:
+        return b->zeros & value->operands[2]->zeros;
+    case LANE_SHLS:
+    case LANE_SHRS:
+        return is_number(b) ? ~lane_op_fold(value->op, value->bits, ~a->zeros, b->number, 0)
+                            : 0;
+    case LANE_UMIN:
+    case LANE_SMIN:
+        /* A clamp to a run of ones, of what is not negative. */
+        return is_number(b) &&
+                       (value->op == LANE_UMIN ||
+                        (a->kind == VALUE_OP && a->op == LANE_SMAX &&
+                         a->bits == value->bits && value_is(a->operands[1], 0))) &&
+                       !(b->number & (b->number + lane_repeat(value->bits, 1))) &&
+                       b->number != UINT64_MAX
+                   ? ~b->number
+                   : 0;
+    default:
+        return 0;
+    }
+}
+
+static uint64_t zeros_of(const Value *value)
+{
+    uint64_t ones = 0;
+
+    switch (value->kind) {
+    case VALUE_CONSTANT:
+        for (unsigned i = 0; i < MAX(value->table_bytes / 8, 1); i++) {
+            ones |= word_of(value, i);
+        }
+        return ~ones;
+    case VALUE_OP:
+        return op_zeros(value);
+    case VALUE_DUP:
+        return lane_repeat(value->bits, value->operands[0]->zeros);
+    case VALUE_LOOKUP:
+        return ~lane_repeat(value->bits, lane_ones(value->size * 8));
+    case VALUE_READ:
+    case VALUE_GUEST_READ:
+    case VALUE_SCALAR:
+        return value->is_signed ? 0 : ~lane_ones(value->size * 8);
+    default:
+        return 0;
+    }
+}
+
+static unsigned cost_of(const Value *value)
+{
+    const unsigned chunks = MAX(value->bytes / CHUNK_BYTES, 1);
+
+    switch (value->kind) {
+    case VALUE_OP:
+        return value->is_known ? 0 : lane_op_cost(value->op, value->bits, !value->bytes);
+    case VALUE_DUP:
+        return value->is_known ? 0 : DUP_COST;
+    case VALUE_CONSTANT:
+        return value->table != NULL;
+    case VALUE_LOAD:
+    case VALUE_READ:
+        return 1;
+    case VALUE_LOOKUP:
+        return (unsigned)value->number * LOOKUP_COST / chunks +
+               MIN(value->bytes, CHUNK_BYTES) / 2;
+    case VALUE_WINDOW:
+        return value->bytes == 16 ? 10 : 2;
+    default:
+        return value->cost;
+    }
+}
+
+Value *value_intern(Values *values, Value shape)
+{
+    Value *value;
+
+    for (unsigned i = 0; i < 3 && shape.operands[i]; i++) {
+        if (shape.operands[i]->kind == VALUE_IMPOSSIBLE) {
+            return &values->impossible;
+        }
+    }
+    value = g_hash_table_lookup(values->table, &shape);
+    if (value) {
+        return value;
+    }
+    value = arena_copy(values->arena, &shape, sizeof(shape));
+    if (shape.table) {
+        value->table = arena_copy(values->arena, shape.table, shape.table_bytes);
+    }
+    value->id = ++values->count;
+    value->is_known = is_number(value) || value->kind == VALUE_FIELD ||
+                      value->kind == VALUE_OP || value->kind == VALUE_DUP;
+    value->repeats |= !value->bytes || value->kind == VALUE_OP || value->kind == VALUE_DUP;
+    for (unsigned i = 0; i < 3 && shape.operands[i]; i++) {
+        value->is_known &= shape.operands[i]->is_known;
+        value->repeats &= shape.operands[i]->repeats;
+    }
+    value->zeros = zeros_of(value);
+    value->cost = cost_of(value);
+    g_hash_table_add(values->table, value);
+    return value;
+}
+
+Value *value_number(Values *values, uint64_t word)
+{
+    return value_intern(values, (Value){ VALUE_CONSTANT, .number = word });
+}
+
+Value *value_lanes(Values *values, unsigned bits, uint64_t lane)
+{
+    return value_number(values, lane_repeat(bits, lane));
+}
+
+Value *value_words(Values *values, const uint64_t *words, unsigned bytes)
+{
+    if (bytes <= 8 || !memcmp(words, words + 1, bytes - 8)) {
+        return value_number(values, words[0]);
+    }
+    return value_intern(values, (Value){ VALUE_CONSTANT, .bytes = bytes,
+                                         .table = words, .table_bytes = bytes });
+}
+
+Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar)
+{
+    if (is_number(scalar)) {
+        return value_lanes(values, bits, scalar->number);
+    }
+    return value_intern(values, (Value){ VALUE_DUP, .bits = bits, .bytes = bytes,
+                                         .operands = { scalar } });
+}
+
+static bool is_op(const Value *value, TinselLaneOp op)
+{
+    return value->kind == VALUE_OP && value->op == op;
+}
+
+/* What `value` is the complement of, or NULL. */
+static Value *complement_of(const Value *value)
+{
+    return is_op(value, LANE_XOR) && value_is(value->operands[1], UINT64_MAX)
+               ? value->operands[0]
+               : NULL;
+}
+
+static Value *bitwise(Values *values, unsigned bytes, TinselLaneOp op, Value *a,
+                      Value *b)
+{
+    return value_op(values, bytes, op, 64, a, b, NULL);
+}
+
+static Value *fold_bitwise(Values *values, unsigned bytes, TinselLaneOp op,
+                           Value *a, Value *b)
+{
+    if (b->kind == VALUE_CONSTANT && is_op(a, op) &&
+        a->operands[1]->kind == VALUE_CONSTANT) {
+        return bitwise(values, bytes, op, a->operands[0],
+                       bitwise(values, bytes, op, a->operands[1], b));
+    }
+    if (op == LANE_XOR) {
+        return a == b ? value_number(values, 0) : value_is(b, 0) ? a : NULL;
+    }
+    if (op == LANE_OR) {
+        return a == b || value_is(b, 0) ? a : value_is(b, UINT64_MAX) ? b : NULL;
+    }
+    if ((a->zeros | b->zeros) == UINT64_MAX) {
+        return value_number(values, 0);
+    }
+    if (a == b || (is_number(b) && (a->zeros | b->number) == UINT64_MAX)) {
+        return a;
+    }
+    if (complement_of(b)) {
+        return bitwise(values, bytes, LANE_ANDC, a, complement_of(b));
+    }
+    return complement_of(a) ? bitwise(values, bytes, LANE_ANDC, b, complement_of(a))
+                            : NULL;
+}
+
+static Value *fold_select(Values *values, unsigned bytes, unsigned bits,
+                          Value *mask, Value *a, Value *b)
+{
+    if (a == b || value_is(mask, UINT64_MAX)) {
+        return a;
+    }
+    if (value_is(mask, 0)) {
+        return b;
+    }
+    if (complement_of(mask)) {
+        return value_op(values, bytes, LANE_SELECT, bits, complement_of(mask), b, a);
+    }
+    if (value_is(b, 0) || value_is(a, UINT64_MAX)) {
+        return value_is(b, 0) ? bitwise(values, bytes, LANE_AND, mask, a)
+                              : bitwise(values, bytes, LANE_OR, mask, b);
+    }
+    return value_is(a, 0) ? bitwise(values, bytes, LANE_ANDC, b, mask) : NULL;
+}
+
+static Value *fold_shift(Values *values, unsigned bytes, TinselLaneOp op,
+                         unsigned bits, Value *a, Value *count)
+{
+    if (value_is(count, 0) || value_is(a, 0)) {
+        return a;
+    }
+    if (!is_number(count) || a->kind != VALUE_OP || a->bits != bits ||
+        !lane_op_shifts_by_scalar(a->op) || a->operands[1] != count) {
+        return NULL;
+    }
+    /* There and back again only clears bits. */
+    if (op == LANE_SHLS ? a->op != LANE_SHLS : op == LANE_SHRS && a->op == LANE_SHLS) {
+        return bitwise(
+            values, bytes, LANE_AND, a->operands[0],
+            value_number(values, lane_op_fold(op, bits, UINT64_MAX, count->number, 0)));
+    }
+    return NULL;
+}
+
+static Value *fold(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
+                   Value *a, Value *b, Value *c)
+{
+    switch (op) {
+    case LANE_AND:
+    case LANE_OR:
+    case LANE_XOR:
+        return fold_bitwise(values, bytes, op, a, b);
+    case LANE_ANDC:
+        return b->kind == VALUE_CONSTANT || complement_of(b)
+                   ? bitwise(values, bytes, LANE_AND, a,
+                             bitwise(values, bytes, LANE_XOR, b,
+                                     value_number(values, UINT64_MAX)))
+                   : value_is(a, 0) ? a : NULL;
+    case LANE_ADD:
+    case LANE_SUB:
+        return value_is(b, 0) ? a : NULL;
+    case LANE_MUL:
+        return value_is(b, 0) ? b : value_is(b, lane_repeat(bits, 1)) ? a : NULL;
+    case LANE_SHLS:
+    case LANE_SHRS:
+    case LANE_SARS:
+        return fold_shift(values, bytes, op, bits, a, b);
+    case LANE_SHL:
+    case LANE_SHR:
+    case LANE_SAR:
+        return value_is(a, 0) ? a : NULL;
+    case LANE_EQ:
+    case LANE_LT:
+        return a == b ? value_number(values, op == LANE_EQ ? UINT64_MAX : 0) : NULL;
+    case LANE_LTU:
+        return a == b || value_is(b, 0) ? value_number(values, 0) : NULL;
+    case LANE_SELECT:
+        return fold_select(values, bytes, bits, a, b, c);
+    default:
+        return NULL;
+    }
+}
+
+static bool commutes(TinselLaneOp op)
+{
+    return op == LANE_ADD || op == LANE_MUL || op == LANE_AND || op == LANE_OR ||
+           op == LANE_XOR || op == LANE_EQ || (op >= LANE_SMIN && op <= LANE_UMAX);
+}
+
+Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
+                Value *a, Value *b, Value *c)
+{
+    Value *const operands[] = { a, b, c };
+    bool is_constant = true;
+    Value *folded;
+
+    for (unsigned i = 0; i < lane_op_operands(op); i++) {
+        if (operands[i]->kind == VALUE_IMPOSSIBLE) {
+            return operands[i];
+        }
+        is_constant &= operands[i]->kind == VALUE_CONSTANT;
+    }
+    if (is_constant) {
+        uint64_t words[VECTOR_MAX / 8];
+
+        for (unsigned i = 0; i < MAX(bytes / 8, 1); i++) {
+            words[i] = lane_op_fold(op, bits, word_of(a, i), word_of(b, i), word_of(c, i));
+        }
+        return value_words(values, words, bytes);
+    }
+    if (commutes(op) && b->kind != VALUE_CONSTANT &&
+        (a->kind == VALUE_CONSTANT || a->id > b->id)) {
+        return value_op(values, bytes, op, bits, b, a, NULL);
+    }
+    if ((op >= LANE_AND && op <= LANE_ANDC) || op == LANE_SELECT) {
+        bits = 64;
+    }
+    folded = fold(values, bytes, op, bits, a, b, c);
+    return folded ? folded
+                  : value_intern(values, (Value){ VALUE_OP, op, bits, bytes,
+                                                  .operands = { a, b, c } });
+}

@@ -1,0 +1,111 @@
+/*
+ * Values: expressions in the lane operations of lib/runtime/lane-ops.h, each a
+ * 64-bit scalar or a vector of fixed lanes. Selection builds several for a node
+ * and keeps the cheapest.
+ */
+#ifndef TINSEL_COMPILER_SELECT_VALUE_H
+#define TINSEL_COMPILER_SELECT_VALUE_H
+
+#include "compiler/graph/graph.h"
+#include "lib/runtime/lane-ops.h"
+
+/* The cost model's host vector, and the longest vector of one loop. */
+#define CHUNK_BYTES 32
+#define VECTOR_MAX 128
+
+typedef enum ValueKind {
+    VALUE_IMPOSSIBLE,
+    VALUE_CONSTANT, /* `number` in every word, or else `table` */
+    VALUE_FIELD,    /* of operand `number` */
+    VALUE_SCALAR,   /* operand `number` */
+    VALUE_PC,
+    VALUE_VARIABLE,   /* `number` */
+    VALUE_GUEST_READ, /* `size` bytes at operand 0; `number` tells them apart */
+    VALUE_OP,
+    VALUE_DUP,
+    VALUE_LOAD,   /* from `place` */
+    VALUE_GATHER, /* from `place`, in units of `size`, by `table` */
+    VALUE_READ,   /* `size` bytes of `place` */
+    VALUE_LOOKUP, /* `number` lanes; elements of `size`; `place` or `table` */
+    VALUE_WINDOW,
+} ValueKind;
+
+/* Bytes of an area at one moment, from `offset` on. */
+typedef struct Span {
+    const Area *area;
+    unsigned moment, offset, bytes;
+} Span;
+
+typedef struct Value Value;
+struct Value {
+    ValueKind kind;
+    TinselLaneOp op;
+    unsigned bits;  /* of a lane */
+    unsigned bytes; /* of the vector; 0 for a scalar, and for `number` */
+    unsigned size, element, alignment;
+    bool is_signed;
+    uint64_t number;
+    Span place;
+    const void *table;
+    unsigned table_bytes;
+    Value *operands[3];
+
+    /* These follow from the rest. */
+    unsigned id;
+    unsigned cost;  /* of this alone, for each chunk */
+    uint64_t zeros; /* bits that are zero in every word */
+    bool is_known;  /* at translation time */
+    bool repeats;   /* every 8 bytes */
+
+    /* Sets of chunks, for counting costs. */
+    unsigned visit, seen, paid;
+};
+
+/* A store of one value. */
+typedef struct Piece {
+    const Area *area; /* NULL to set the flag that is operand `offset` */
+    unsigned offset, bytes;
+    bool is_scalar;
+    Value *value;
+} Piece;
+
+/* Scratch that exists to hold these pieces, and is filled when first needed. */
+typedef struct Spill {
+    Piece *pieces;
+    unsigned count;
+    unsigned visit;
+    bool is_paid;
+} Spill;
+
+typedef struct Values {
+    Arena *arena;
+    GHashTable *table;
+    GHashTable *spills; /* by area */
+    Value impossible;
+    unsigned count, visit;
+} Values;
+
+/* value.c */
+GHashTable *value_table_new(void);
+Value *value_intern(Values *values, Value shape);
+Value *value_number(Values *values, uint64_t word);
+Value *value_lanes(Values *values, unsigned bits, uint64_t lane);
+Value *value_words(Values *values, const uint64_t *words, unsigned bytes);
+/* `bytes` is that of the result, which constant operands cannot tell. */
+Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
+                Value *a, Value *b, Value *c);
+Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar);
+bool value_is(const Value *value, uint64_t word);
+unsigned lane_op_operands(TinselLaneOp op);
+const char *lane_op_name(TinselLaneOp op);
+
+/* cost.c. Costs are in host instructions, less what is already paid for. */
+#define COST_IMPOSSIBLE 100000000U
+unsigned lane_op_cost(TinselLaneOp op, unsigned bits, bool is_scalar);
+unsigned gather_cost(const int *map, unsigned bytes);
+unsigned value_cost(Values *values, Value *value);
+void value_pay(Values *values, Value *value);
+/* `a` wins a tie. Either may be NULL. */
+Value *value_cheaper(Values *values, Value *a, Value *b);
+
+#endif

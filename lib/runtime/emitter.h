@@ -1,0 +1,148 @@
+/*
+ * What generated emitters are written in. An emitter is the same for every
+ * host: these functions pick 256-bit, 128-bit or 64-bit TCG operations while
+ * QEMU translates, and do in plain C whatever is already known by then.
+ */
+#ifndef TINSEL_EMITTER_H
+#define TINSEL_EMITTER_H
+
+#include "tinsel/tinsel.h"
+#include "tinsel/emitter-limits.h"
+#include "tinsel/lane-ops.h"
+
+typedef enum TinselChooser {
+    TINSEL_FIRST,
+    TINSEL_MODE,
+    TINSEL_FIELD,
+} TinselChooser;
+
+/* An emitter; or else choices, counted from `least` by a mode or a field. */
+struct TinselCode {
+    void (*emit)(const uint64_t *parameters);
+    const uint64_t *parameters;
+    const TinselCode *choices;
+    int32_t least;
+    uint8_t chooser, index;
+    bool faults_after_store;
+};
+
+#define TINSEL_WITH(...) .parameters = (const uint64_t[]){ __VA_ARGS__ }
+#define TINSEL_BY_MODE(mode, least, choices) { NULL, NULL, choices, least, TINSEL_MODE, mode, false }
+#define TINSEL_BY_FIELD(operand, least, choices) { NULL, NULL, choices, least, TINSEL_FIELD, operand, false }
+
+/*
+ * A scalar, or one chunk of a vector. Passing a value uses it up, unless
+ * tv_share() or tv_hold() says otherwise. No value survives a label.
+ */
+typedef struct TinselValue *TV;
+
+TV tv_const(uint64_t word);
+TV tv_share(unsigned uses, TV value);
+/* Keeps a vector until its loop ends, or a scalar until the next label. */
+TV tv_hold(TV value);
+/* The value of a translation-time scalar. */
+uint64_t tv_known(TV value);
+
+/*
+ * Between tv_begin() and the end of `while (tv_next())`, values are chunks of
+ * vectors of this many bytes. Those made before the first tv_next() must
+ * repeat every 8 bytes. Everywhere else values are scalars.
+ */
+void tv_begin(unsigned bytes);
+bool tv_next(void);
+
+TV tv_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c);
+
+#define TV_DECLARE_1(NAME, name)                                               \
+    static inline TV name(unsigned bits, TV a)                                 \
+    {                                                                          \
+        return tv_op(NAME, bits, a, NULL, NULL);                               \
+    }
+#define TV_DECLARE_2(NAME, name)                                               \
+    static inline TV name(unsigned bits, TV a, TV b)                           \
+    {                                                                          \
+        return tv_op(NAME, bits, a, b, NULL);                                  \
+    }
+#define TV_DECLARE_3(NAME, name)                                               \
+    static inline TV name(unsigned bits, TV a, TV b, TV c)                     \
+    {                                                                          \
+        return tv_op(NAME, bits, a, b, c);                                     \
+    }
+#define TV_DECLARE(NAME, name, operands, ...)                                  \
+    TV_DECLARE_##operands(LANE_##NAME, tv_##name)
+TINSEL_LANE_OPS(TV_DECLARE)
+
+/* The low bits of a scalar, in every lane. */
+TV tv_dup(unsigned bits, TV scalar);
+/* A vector of constants. */
+TV tv_words(const uint64_t *words);
+
+/* Scalar operands and the rest of what the frontend knows. */
+TV tv_field(unsigned operand);
+
+TV tv_pc(void);
+TV tv_scalar(unsigned operand);
+void tv_result(unsigned operand, TV value);
+void tv_set_flag(unsigned operand, TV any);
+void tv_jump(TV taken, TV target);
+void tv_check(unsigned check, TV argument);
+void tv_raise(unsigned exception);
+
+/* Scalars that cross labels. */
+TV tv_get(unsigned variable);
+void tv_set(unsigned variable, TV value);
+void tv_label(unsigned label);
+void tv_goto(unsigned label);
+void tv_goto_if(TV condition, unsigned label);
+
+
+/*
+ * A byte of the CPU state: one of these plus an offset. A register operand
+ * reads as it was before the instruction, whatever has been stored to it.
+ */
+typedef uint32_t TinselPlace;
+#define TV_SCRATCH 0x100000u
+#define TV_REG(operand) (TV_SCRATCH * (2 + (operand)))
+#define TV_FILE(file) TV_REG(TINSEL_MAX_OPERANDS + (file))
+#define TV_NOWHERE 0u
+
+TV tv_load(TinselPlace place);
+void tv_store(TinselPlace place, TV vector);
+/* Unit i of the vector is unit map[i] of the place, or arbitrary for -1. */
+TV tv_gather(TinselPlace place, unsigned unit_bytes, const int16_t *map);
+TV tv_read(TinselPlace place, MemOp size_and_sign);
+void tv_write(TinselPlace place, MemOp size, TV scalar);
+
+/*
+ * Run-time indices into a table of `bytes` bytes. A lookup replaces each of the
+ * first `lanes` lanes by the element it numbers, zero-extended. A window is the
+ * vector that starts `offset` bytes in.
+ */
+TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
+             unsigned bytes, TV index);
+TV tv_lookup_constant(unsigned bits, unsigned lanes, MemOp element,
+                      const uint64_t *table, TV index);
+TV tv_window(TinselPlace table, unsigned bytes, TV offset);
+void tv_write_at(TinselPlace table, MemOp size, TV offset, TV scalar);
+
+/*
+ * Guest memory. `alignment` is what the access demands, `known_alignment` what
+ * the address is sure to have.
+ */
+TV tv_guest_read(unsigned bytes, unsigned element_bytes, unsigned alignment,
+                 TV address);
+void tv_guest_write(unsigned bytes, unsigned element_bytes, unsigned alignment,
+                    TV address, TV scalar);
+void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
+                   unsigned alignment, unsigned known_alignment, TV address);
+void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
+                    unsigned alignment, unsigned known_alignment, TV address);
+void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
+                           TV address);
+
+/* See tinsel_float_emit(). An argument in a register lies within `span` bytes. */
+void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
+              unsigned span, TinselPlace result, TinselPlace active,
+              TinselPlace a, TinselPlace b, TinselPlace c, TinselPlace d);
+
+#endif

@@ -1,0 +1,109 @@
+/* What TCG cannot say about guest memory: probes and masked stores. */
+#include "qemu/osdep.h"
+#include "exec/cpu-common.h"
+#include "accel/tcg/cpu-ldst-common.h"
+#include "accel/tcg/getpc.h"
+#include "accel/tcg/helper-retaddr.h"
+#include "accel/tcg/probe.h"
+#include "exec/target_page.h"
+#include "qemu/bswap.h"
+
+#define HELPER_H "tinsel/guest-helper.h"
+#include "exec/helper-proto.h.inc"
+#include "exec/helper-info.c.inc"
+
+static uint32_t bytes_in_page(vaddr address, uint32_t bytes)
+{
+    return MIN(bytes, -(address | TARGET_PAGE_MASK));
+}
+
+static void probe(CPUArchState *env, vaddr address, uint32_t bytes,
+                  int mmu_index, uintptr_t ra)
+{
+    for (uint32_t at = 0, size; at < bytes; at += size) {
+        size = bytes_in_page(address + at, bytes - at);
+        probe_write(env, address + at, (int)size, mmu_index, ra);
+    }
+}
+
+void HELPER(tinsel_probe_store)(CPUArchState *env, uint64_t address,
+                                uint32_t bytes, uint32_t mmu_index)
+{
+    probe(env, address, bytes, (int)mmu_index, GETPC());
+}
+
+/* Within one page, a store's first byte faults if any does. */
+void HELPER(tinsel_probe_split_store)(CPUArchState *env, uint64_t address,
+                                      uint32_t bytes, uint32_t mmu_index)
+{
+    if (bytes_in_page(address, bytes) < bytes) {
+        probe(env, address, bytes, (int)mmu_index, GETPC());
+    }
+}
+
+static void copy_masked(uint8_t *to, const uint8_t *from, const uint8_t *mask,
+                        uint32_t bytes)
+{
+    uint32_t at = 0;
+
+    for (; at + 8 <= bytes; at += 8) {
+        uint64_t set = ldq_le_p(mask + at);
+
+        if (set == UINT64_MAX) {
+            memcpy(to + at, from + at, 8);
+        } else {
+            for (set &= 0x0101010101010101; set; set &= set - 1) {
+                to[at + ctz64(set) / 8] = from[at + ctz64(set) / 8];
+            }
+        }
+    }
+    for (; at < bytes; at++) {
+        if (mask[at]) {
+            to[at] = from[at];
+        }
+    }
+}
+
+/* The bytes of a masked store in one page, from its first set one. */
+typedef struct Span {
+    uint32_t first, end;
+    void *host; /* NULL if each byte must take the slow path */
+} Span;
+
+void HELPER(tinsel_store_masked)(CPUArchState *env, uint64_t address,
+                                 void *data, void *mask, uint32_t bytes,
+                                 uint32_t mmu_index)
+{
+    const uintptr_t ra = GETPC();
+    const uint32_t split = bytes_in_page(address, bytes);
+    const uint8_t *from = data;
+    const uint8_t *is_set = mask;
+    Span spans[] = { { 0, split, NULL }, { split, bytes, NULL } };
+
+    for (Span *span = spans; span < spans + ARRAY_SIZE(spans); span++) {
+        while (span->first < span->end && !is_set[span->first]) {
+            span->first++;
+        }
+        if (span->first < span->end &&
+            probe_access_flags(env, address + span->first,
+                               (int)(span->end - span->first), MMU_DATA_STORE,
+                               (int)mmu_index, false, &span->host, ra)) {
+            span->host = NULL;
+        }
+    }
+    for (Span *span = spans; from && span < spans + ARRAY_SIZE(spans); span++) {
+        if (span->host) {
+            set_helper_retaddr(ra);
+            copy_masked(span->host, from + span->first, is_set + span->first,
+                        span->end - span->first);
+            clear_helper_retaddr();
+            continue;
+        }
+        for (uint32_t at = span->first; at < span->end; at++) {
+            if (is_set[at]) {
+                cpu_stb_mmu(env, address + at, from[at],
+                            make_memop_idx(MO_UB, mmu_index), ra);
+            }
+        }
+    }
+}

@@ -1,0 +1,370 @@
+/* Loads and stores of guest memory. */
+#include "qemu/osdep.h"
+#include "tinsel/internal.h"
+#ifdef CONFIG_USER_ONLY
+#include "user/guest-base.h"
+#endif
+
+#define HELPER_H "tinsel/guest-helper.h"
+#include "exec/helper-proto.h.inc"
+#include "exec/helper-gen.h.inc"
+
+typedef struct Access {
+    TinselAccess glue;
+    unsigned known_alignment;
+    unsigned scope;
+} Access;
+
+static Access open_access(TinselAccess request, unsigned known_alignment,
+                          TV address)
+{
+    const Emitter *e = tinsel_emitter;
+    Access access = { request, MAX(known_alignment, request.alignment), 0 };
+    const unsigned demanded = ctz32(MAX(request.alignment, 1));
+
+    /* The glue may change its copy, which outlives the scope. */
+    access.glue.address = tcg_temp_ebb_new_i64();
+    access.glue.align = (MemOp)(MIN(demanded, 6) << MO_ASHIFT);
+    tcg_gen_mov_i64(access.glue.address, tinsel_i64(address));
+    tinsel_use(address);
+
+    TCGv_i64 copy = access.glue.address;
+
+    e->frontend->access(e->context, &access.glue);
+    access.scope = tinsel_open_scope();
+    TCGv_i64 cleaned = tinsel_i64(tinsel_new_scalar());
+
+    tcg_gen_mov_i64(cleaned, access.glue.address);
+    tcg_temp_free_i64(copy);
+    access.glue.address = cleaned;
+    return access;
+}
+
+static TV close_access(const Access *access, TV result)
+{
+    tinsel_note_fault();
+    tinsel_emitter->joined_bytes = 0;
+    return tinsel_close_scope(access->scope, result);
+}
+
+/* The address plus an offset, as TCG wants it. The caller frees it. */
+static TCGTemp *address_at(TCGv_i64 address, unsigned offset)
+{
+    if (tcg_ctx->addr_type == TCG_TYPE_I32) {
+        TCGv_i32 narrow = tcg_temp_ebb_new_i32();
+
+        tcg_gen_extrl_i64_i32(narrow, address);
+        tcg_gen_addi_i32(narrow, narrow, (int32_t)offset);
+        return tcgv_i32_temp(narrow);
+    }
+    TCGv_i64 wide = tcg_temp_ebb_new_i64();
+
+    tcg_gen_addi_i64(wide, address, offset);
+    return tcgv_i64_temp(wide);
+}
+
+static bool swaps_elements(const Access *access)
+{
+    return access->glue.flags & MO_BSWAP && access->glue.element_bytes > 1;
+}
+
+/* TCG reverses a whole access, so it swaps only where that is one element. */
+static MemOp memop_at(const Access *access, unsigned offset, unsigned bytes)
+{
+    MemOp flags = access->glue.flags;
+
+    if (bytes != access->glue.element_bytes) {
+        flags &= ~MO_BSWAP;
+    }
+    return flags | size_memop(bytes) | (offset ? 0 : access->glue.align);
+}
+
+static TV swap_elements(const Access *access, unsigned bytes, TV word)
+{
+    if (swaps_elements(access) && access->glue.element_bytes < bytes) {
+        for (unsigned bits = 8; bits < access->glue.element_bytes * 8;
+             bits *= 2) {
+            TV low = tv_const(lane_repeat(2 * bits, lane_ones(bits)));
+            TV count = tv_const(bits);
+            TV up = tinsel_scalar_op(
+                LANE_SHLS, tinsel_scalar_op(LANE_AND, word, low), count);
+            TV down = tinsel_scalar_op(
+                LANE_AND, tinsel_scalar_op(LANE_SHRS, word, count), low);
+
+            word = tinsel_scalar_op(LANE_OR, up, down);
+        }
+    }
+    return word;
+}
+
+static TV load_word(const Access *access, unsigned offset, unsigned bytes)
+{
+    unsigned scope = tinsel_open_scope();
+    TCGTemp *address = address_at(access->glue.address, offset);
+    TV word = tinsel_new_scalar();
+
+    tcg_gen_qemu_ld_i64_chk(tinsel_i64(word), address, access->glue.mmu_index,
+                            memop_at(access, offset, bytes),
+                            tcg_ctx->addr_type);
+    tcg_temp_free_internal(address);
+    return tinsel_close_scope(scope, swap_elements(access, bytes, word));
+}
+
+static void store_word(const Access *access, unsigned offset, unsigned bytes,
+                       TV word)
+{
+    TCGTemp *address = address_at(access->glue.address, offset);
+
+    tcg_gen_qemu_st_i64_chk(tinsel_i64(swap_elements(access, bytes, word)),
+                            address, access->glue.mmu_index,
+                            memop_at(access, offset, bytes),
+                            tcg_ctx->addr_type);
+    tcg_temp_free_internal(address);
+}
+
+/* An element of 16 bytes, between memory and two words. */
+static void move_pair(const Access *access, unsigned offset, const TV *words)
+{
+    TCGTemp *address = address_at(access->glue.address, offset);
+    TCGv_i128 pair = tcg_temp_ebb_new_i128();
+    MemOp memop = memop_at(access, offset, 16);
+
+    if (access->glue.is_store) {
+        tcg_gen_concat_i64_i128(pair, tinsel_i64(words[0]),
+                                tinsel_i64(words[1]));
+        tcg_gen_qemu_st_i128_chk(pair, address, access->glue.mmu_index, memop,
+                                 tcg_ctx->addr_type);
+    } else {
+        tcg_gen_qemu_ld_i128_chk(pair, address, access->glue.mmu_index, memop,
+                                 tcg_ctx->addr_type);
+        tcg_gen_extr_i128_i64(tinsel_i64(words[0]), tinsel_i64(words[1]), pair);
+    }
+    tcg_temp_free_i128(pair);
+    tcg_temp_free_internal(address);
+}
+
+static bool may_cross_pages(const Access *access)
+{
+    return access->glue.bytes > access->known_alignment &&
+           access->glue.bytes > 1;
+}
+
+/* Raises a store's faults ahead of it where needed. False if that is all. */
+static bool prepare_store(const Access *access)
+{
+    const Emitter *e = tinsel_emitter;
+    TCGv_i32 bytes = tcg_constant_i32((int32_t)access->glue.bytes);
+    TCGv_i32 mmu_index = tcg_constant_i32(access->glue.mmu_index);
+
+    if (e->is_probing) {
+        if (access->glue.alignment > 1) {
+            load_word(access, 0, 1);
+        }
+        gen_helper_tinsel_probe_store(tcg_env, access->glue.address, bytes,
+                                      mmu_index);
+    } else if (e->insn->isa->has_whole_stores && !e->has_probed &&
+               may_cross_pages(access)) {
+        gen_helper_tinsel_probe_split_store(tcg_env, access->glue.address,
+                                            bytes, mmu_index);
+    }
+    return !e->is_probing;
+}
+
+/*
+ * TCG has no vector access to guest memory. In user mode that memory is the
+ * host's, so a host vector access will do once an ordinary load in each page
+ * has made the CPU state fit to fault with. NULL where that does not hold.
+ */
+static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
+                             TCGType type G_GNUC_UNUSED)
+{
+#ifdef CONFIG_USER_ONLY
+    const unsigned chunk = tcg_type_size(type);
+    Access last = *access;
+    TCGv_i64 host;
+
+#ifdef CONFIG_PLUGIN
+    if (tcg_ctx->plugin_insn) {
+        return NULL;
+    }
+#endif
+    if (chunk < 16 || access->glue.bytes < 32 || swaps_elements(access) ||
+        access->glue.element_bytes == 16 || (tcg_ctx->guest_mo && !HOST_IS_X86) ||
+        (access->known_alignment < chunk &&
+         !(HOST_IS_X86 && type == TCG_TYPE_V256))) {
+        return NULL;
+    }
+    load_word(access, 0, 1);
+    host = tinsel_i64(tinsel_new_scalar());
+    if (may_cross_pages(access)) {
+        /* The start of the second page, if there is one. */
+        tcg_gen_addi_i64(host, access->glue.address, access->glue.bytes - 1);
+        tcg_gen_andi_i64(host, host, -(int64_t)pow2ceil(access->glue.bytes));
+        last.glue.address = host;
+        last.glue.align = 0;
+        load_word(&last, 0, 1);
+    }
+    tinsel_note_fault();
+    tcg_gen_mov_i64(host, access->glue.address);
+    if (tcg_ctx->addr_type == TCG_TYPE_I32) {
+        tcg_gen_ext32u_i64(host, host);
+    }
+    tcg_gen_addi_i64(host, host, (int64_t)guest_base);
+    return temp_tcgv_ptr(tcgv_i64_temp(host));
+#else
+    return NULL;
+#endif
+}
+
+TV tv_guest_read(unsigned bytes, unsigned element_bytes, unsigned alignment,
+                 TV address)
+{
+    Access access = open_access(
+        (TinselAccess){ bytes, element_bytes, alignment, .is_store = false }, 1,
+        address);
+
+    return close_access(&access, load_word(&access, 0, bytes));
+}
+
+void tv_guest_write(unsigned bytes, unsigned element_bytes, unsigned alignment,
+                    TV address, TV scalar)
+{
+    Access access = open_access(
+        (TinselAccess){ bytes, element_bytes, alignment, .is_store = true }, 1,
+        address);
+
+    if (prepare_store(&access)) {
+        store_word(&access, 0, bytes, scalar);
+    }
+    close_access(&access, NULL);
+    tinsel_use(scalar);
+}
+
+/* How much of a block moves as vectors, and in what size of vector. */
+static unsigned vector_unit(TinselPlace place, unsigned bytes)
+{
+    unsigned part = tinsel_part_bytes(place);
+    unsigned widest = part > 16 || (!part && bytes > 64) ? CHUNK_MAX : 16;
+
+    return 1u << ctz32((bytes & -8u) | widest);
+}
+
+static TV load_chunk(const Access *access, unsigned offset)
+{
+    const unsigned count = tinsel_emitter->chunk_bytes / 8;
+    TV words[CHUNK_MAX / 8 + 1];
+
+    if (access->glue.element_bytes != 16) {
+        for (unsigned i = 0; i < count; i++) {
+            words[i] = load_word(access, offset + 8 * i, 8);
+        }
+        return tinsel_join_words(words);
+    }
+    for (unsigned i = 0; i < count; i += 2) {
+        words[i] = tinsel_new_scalar();
+        words[i + 1] = tinsel_new_scalar();
+        move_pair(access, offset + 8 * i, words + i);
+    }
+    return tinsel_join_words(words);
+}
+
+void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
+                   unsigned alignment, unsigned known_alignment, TV address)
+{
+    const Emitter *e = tinsel_emitter;
+    const unsigned unit = vector_unit(to, bytes);
+    Access access = open_access(
+        (TinselAccess){ bytes, element_bytes, alignment, .is_store = false },
+        known_alignment, address);
+    const TCGType type = tinsel_chunk_type(unit);
+    const TCGv_ptr host = bytes % 8 ? NULL : host_address(&access, type);
+
+    for (unsigned at = 0, size; at < bytes; at += size) {
+        unsigned scope = tinsel_open_scope();
+
+        if (element_bytes == 16 && type == TCG_TYPE_I64) {
+            TV words[] = { tinsel_new_scalar(), tinsel_new_scalar() };
+
+            size = 16;
+            move_pair(&access, at, words);
+            tv_write(to + at, MO_64, words[0]);
+            tv_write(to + at + 8, MO_64, words[1]);
+        } else if (bytes - at < 8) {
+            size = pow2floor(bytes - at);
+            tv_write(to + at, size_memop(size), load_word(&access, at, size));
+        } else {
+            size = unit;
+            for (tv_begin(unit); tv_next();) {
+                tv_store(to + at, host ? tinsel_load_chunk(host, at + e->position)
+                                       : load_chunk(&access, at + e->position));
+            }
+        }
+        tinsel_close_scope(scope, NULL);
+    }
+    if (host) {
+        /* Every page has been touched, so results need not wait. */
+        tinsel_close_scope(access.scope, NULL);
+    } else {
+        close_access(&access, NULL);
+    }
+}
+
+void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
+                    unsigned alignment, unsigned known_alignment, TV address)
+{
+    const Emitter *e = tinsel_emitter;
+    const unsigned unit = vector_unit(from, bytes);
+    Access access = open_access(
+        (TinselAccess){ bytes, element_bytes, alignment, .is_store = true },
+        known_alignment, address);
+    const bool writes = prepare_store(&access);
+    const TCGv_ptr host = bytes % 8 || !writes
+                              ? NULL
+                              : host_address(&access, tinsel_chunk_type(unit));
+
+    for (unsigned at = 0, size; writes && at < bytes; at += size) {
+        unsigned scope = tinsel_open_scope();
+
+        if (host) {
+            size = unit;
+            for (tv_begin(unit); tv_next();) {
+                tinsel_store_chunk(host, at + e->position, tv_load(from + at));
+            }
+        } else if (element_bytes == 16) {
+            TV words[] = { tv_read(from + at, MO_UQ),
+                           tv_read(from + at + 8, MO_UQ) };
+
+            size = 16;
+            move_pair(&access, at, words);
+        } else {
+            size = pow2floor(MIN(bytes - at, 8));
+            store_word(&access, at, size, tv_read(from + at, size_memop(size)));
+        }
+        tinsel_close_scope(scope, NULL);
+    }
+    close_access(&access, NULL);
+}
+
+static TCGv_ptr pointer_to(TinselPlace place, unsigned bytes)
+{
+    TCGv_ptr pointer = temp_tcgv_ptr(tinsel_new_scalar()->temp);
+
+    tcg_gen_addi_ptr(pointer, tcg_env, tinsel_join_parts(place, bytes));
+    return pointer;
+}
+
+void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
+                           TV address)
+{
+    Access access = open_access(
+        (TinselAccess){ bytes, 1, 1, .is_store = true }, 1, address);
+
+    gen_helper_tinsel_store_masked(tcg_env, access.glue.address,
+                                   tinsel_emitter->is_probing
+                                       ? tcg_constant_ptr(NULL)
+                                       : pointer_to(from, bytes),
+                                   pointer_to(mask, bytes),
+                                   tcg_constant_i32((int32_t)bytes),
+                                   tcg_constant_i32(access.glue.mmu_index));
+    close_access(&access, NULL);
+}

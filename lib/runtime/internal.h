@@ -1,0 +1,128 @@
+/* The state of the instruction being emitted, shared by the runtime's files. */
+#ifndef TINSEL_INTERNAL_H
+#define TINSEL_INTERNAL_H
+
+#include "tcg/tcg-op-common.h"
+#include "tcg/tcg-temp-internal.h"
+#include "tinsel/emitter.h"
+
+#if HOST_BIG_ENDIAN
+#error "tinsel's generated code needs a little-endian host"
+#endif
+
+/* Its vectors, other than 128-bit ones, need no alignment; its order is strong. */
+#ifdef __x86_64__
+#define HOST_IS_X86 true
+#else
+#define HOST_IS_X86 false
+#endif
+
+#define CHUNK_MAX 32
+#define VALUES_MAX 384
+#define SCOPED_MAX 256
+#define PENDING_MAX (TINSEL_MAX_RESULT_BYTES / 8 + 3 * TINSEL_MAX_OPERANDS)
+
+/* The runtime's own scratch: three chunks, then copies of split operands. */
+#define STAGING_AT TINSEL_SCRATCH_BYTES
+#define JOINED_AT (STAGING_AT + 4 * CHUNK_MAX)
+
+struct TinselValue {
+    TCGTemp *temp; /* NULL for a constant */
+    uint64_t constant;
+    unsigned uses; /* 0 once free */
+    TV next;       /* in the free list or a list of held values */
+};
+
+/* A store to a result register, which waits until nothing needs the old bytes. */
+typedef struct PendingStore {
+    intptr_t offset;
+    unsigned bytes, operand;
+    TCGTemp *temp;
+    TCGOp *after;
+} PendingStore;
+
+typedef struct OperandState {
+    const TinselRegisterParts *parts;
+    unsigned part_bytes;
+    intptr_t read[TINSEL_MAX_PARTS], write[TINSEL_MAX_PARTS];
+    TCGv_i64 result;
+} OperandState;
+
+typedef struct Emitter {
+    const TinselFrontend *frontend;
+    void *context;
+    TinselBlock *block;
+    const TinselInsn *insn;
+    bool is_probing; /* stores only test their address; results are dropped */
+    bool has_probed;
+    OperandState operands[TINSEL_MAX_OPERANDS];
+    TCGv_i64 jump_taken, jump_target;
+
+    TCGType type; /* of new values */
+    unsigned chunk_bytes, vector_bytes, position;
+    bool in_loop;
+
+    struct TinselValue values[VALUES_MAX];
+    unsigned value_count;
+    TV free_values, held_scalars, held_vectors;
+    TV scoped[SCOPED_MAX];
+    unsigned scoped_count, scope_depth;
+
+    struct TinselValue variables[TINSEL_MAX_VARIABLES];
+    TCGLabel *labels[TINSEL_MAX_LABELS];
+    uint64_t variables_used;
+    bool has_labels;
+
+    PendingStore pending[PENDING_MAX];
+    unsigned pending_count;
+    unsigned joined_bytes;
+} Emitter;
+
+extern __thread Emitter *tinsel_emitter;
+
+/* value.c */
+TV tinsel_new_value(void);
+TV tinsel_new_scalar(void);
+TCGTemp *tinsel_new_temp(TCGType type);
+TCGv_i64 tinsel_i64(TV value);
+TCGv_vec tinsel_vec(TV value);
+void tinsel_move(TCGTemp *to, TV from);
+void tinsel_use(TV value);
+void tinsel_release_held(TV *list);
+/* Inside a scope nothing is used up; closing it frees all but the result. */
+unsigned tinsel_open_scope(void);
+TV tinsel_close_scope(unsigned scope, TV result);
+
+/* chunk.c */
+TCGType tinsel_chunk_type(unsigned bytes);
+TV tinsel_load_chunk(TCGv_ptr base, intptr_t offset);
+void tinsel_store_temp(TCGTemp *temp, TCGv_ptr base, intptr_t offset,
+                       unsigned bytes);
+void tinsel_store_chunk(TCGv_ptr base, intptr_t offset, TV chunk);
+TV tinsel_load_scalar(TCGv_ptr base, intptr_t offset, MemOp size_and_sign);
+/* A chunk's words, through staging area `slot`, and back. Need a scope. */
+void tinsel_split_chunk(TV chunk, unsigned slot, TV *words);
+TV tinsel_join_words(const TV *words);
+TV tinsel_byte_mask(uint32_t bytes);
+TV tinsel_scalar_op(TinselLaneOp op, TV a, TV b);
+
+/* expand.c: an operation that the host lacks, from ones that it has. */
+TV tinsel_expand(TinselLaneOp op, unsigned bits, TV a, TV b, TV c);
+
+/* state.c */
+intptr_t tinsel_locate(TinselPlace place, bool is_write);
+bool tinsel_is_aligned(intptr_t offset, unsigned bytes);
+unsigned tinsel_part_bytes(TinselPlace place);
+/* Where these bytes lie side by side, after copying them if they do not. */
+intptr_t tinsel_join_parts(TinselPlace place, unsigned bytes);
+/* Call these after emitting a read of the CPU state, or what may fault. */
+void tinsel_note_read(intptr_t offset, unsigned bytes);
+void tinsel_note_fault(void);
+void tinsel_place_pending_stores(void);
+
+static inline bool tinsel_is(TV value, uint64_t constant)
+{
+    return !value->temp && value->constant == constant;
+}
+
+#endif

@@ -1,0 +1,15 @@
+tinsel_runtime = files(
+  'chunk.c',
+  'expand.c',
+  'gather.c',
+  'guest-helper.c',
+  'guest.c',
+  'insn.c',
+  'lookup.c',
+  'ops.c',
+  'state.c',
+  'value.c',
+  'float-host.c',
+  'float-soft.c',
+  'float.c',
+)

@@ -1,0 +1,333 @@
+/*
+ * Reading and writing the CPU state. Results must seem to be written last, but
+ * holding them all would spill: so each store is placed, once the emitter has
+ * ended, right after the last operation that had to come before it.
+ */
+#include "qemu/osdep.h"
+#include "qemu/range.h"
+#include "tinsel/internal.h"
+
+static unsigned space_of(TinselPlace place)
+{
+    return place / TV_SCRATCH - 2;
+}
+
+static OperandState *operand_of(TinselPlace place)
+{
+    return space_of(place) < TINSEL_MAX_OPERANDS
+               ? &tinsel_emitter->operands[space_of(place)]
+               : NULL;
+}
+
+intptr_t tinsel_locate(TinselPlace place, bool is_write)
+{
+    const Emitter *e = tinsel_emitter;
+    const OperandState *operand = operand_of(place);
+    const unsigned offset = place % TV_SCRATCH;
+
+    if (operand) {
+        unsigned part = offset / operand->part_bytes;
+
+        return (is_write ? operand->write : operand->read)[part] +
+               offset % operand->part_bytes;
+    }
+    if (place < TV_REG(0)) {
+        return e->frontend->scratch + offset;
+    }
+    TinselRegister first = { .file = space_of(place) - TINSEL_MAX_OPERANDS };
+
+    return e->frontend->locate(e->context, -1, first, is_write) + offset;
+}
+
+unsigned tinsel_part_bytes(TinselPlace place)
+{
+    const OperandState *operand = operand_of(place);
+
+    return operand ? operand->part_bytes : 0;
+}
+
+bool tinsel_is_aligned(intptr_t offset, unsigned bytes)
+{
+    return (offset - tinsel_emitter->frontend->scratch) % MIN(bytes, 16) == 0;
+}
+
+static bool is_contiguous(TinselPlace place, unsigned bytes, bool is_write)
+{
+    const unsigned step = tinsel_part_bytes(place);
+    const intptr_t first = tinsel_locate(place, is_write);
+
+    if (step) {
+        for (unsigned at = step - place % TV_SCRATCH % step; at < bytes;
+             at += step) {
+            if (tinsel_locate(place + at, is_write) != first + at) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_one_chunk(TinselPlace place, bool is_write)
+{
+    const unsigned bytes = tinsel_emitter->chunk_bytes;
+
+    return is_contiguous(place, bytes, is_write) &&
+           tinsel_is_aligned(tinsel_locate(place, is_write), bytes);
+}
+
+void tinsel_note_read(intptr_t offset, unsigned bytes)
+{
+    Emitter *e = tinsel_emitter;
+
+    for (unsigned i = 0; i < e->pending_count; i++) {
+        PendingStore *store = &e->pending[i];
+
+        if (ranges_overlap(store->offset, store->bytes, offset, bytes)) {
+            store->after = tcg_last_op();
+        }
+    }
+}
+
+void tinsel_note_fault(void)
+{
+    Emitter *e = tinsel_emitter;
+
+    for (unsigned i = 0; i < e->pending_count; i++) {
+        e->pending[i].after = tcg_last_op();
+    }
+}
+
+static void store(TinselPlace place, unsigned bytes, TCGType type, TV value)
+{
+    Emitter *e = tinsel_emitter;
+    const bool is_result = operand_of(place);
+    TCGTemp *temp;
+
+    if (is_result && e->is_probing) {
+        return;
+    }
+    temp = tinsel_new_temp(type);
+    tinsel_move(temp, value);
+    if (is_result) {
+        g_assert(e->pending_count < PENDING_MAX);
+        e->pending[e->pending_count++] =
+            (PendingStore){ tinsel_locate(place, true), bytes, space_of(place),
+                            temp, tcg_last_op() };
+    } else {
+        tinsel_store_temp(temp, tcg_env, tinsel_locate(place, true), bytes);
+        tcg_temp_free_internal(temp);
+    }
+}
+
+static bool results_overlap(void)
+{
+    const Emitter *e = tinsel_emitter;
+
+    for (unsigned i = 1; i < e->pending_count; i++) {
+        for (unsigned j = 0; j < i; j++) {
+            if (ranges_overlap(e->pending[i].offset, e->pending[i].bytes,
+                               e->pending[j].offset, e->pending[j].bytes)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* While its temp is not reused, TCG forwards a result to the next load of it. */
+static void keep_recent(TCGTemp *temp)
+{
+    TinselBlock *block = tinsel_emitter->block;
+    TCGTemp **slot =
+        &block->recent[block->next_recent++ % TINSEL_RECENT_RESULTS];
+
+    if (*slot) {
+        tcg_temp_free_internal(*slot);
+    }
+    *slot = temp;
+}
+
+void tinsel_place_pending_stores(void)
+{
+    Emitter *e = tinsel_emitter;
+    const bool in_order = results_overlap();
+
+    /* Of results that overlap, the first operand's is written last. */
+    for (unsigned operand = e->insn->form->operand_count; operand-- > 0;) {
+        for (unsigned i = 0; i < e->pending_count; i++) {
+            const PendingStore *pending = &e->pending[i];
+
+            if (pending->operand == operand) {
+                tcg_ctx->emit_before_op =
+                    in_order ? NULL : QTAILQ_NEXT(pending->after, link);
+                tinsel_store_temp(pending->temp, tcg_env, pending->offset,
+                                  pending->bytes);
+                tcg_ctx->emit_before_op = NULL;
+                keep_recent(pending->temp);
+            }
+        }
+    }
+    e->pending_count = 0;
+}
+
+TV tv_load(TinselPlace place)
+{
+    static const int16_t in_order[CHUNK_MAX / 2] = { 0, 1, 2,  3,  4,  5,  6,  7,
+                                                     8, 9, 10, 11, 12, 13, 14, 15 };
+    Emitter *e = tinsel_emitter;
+    const unsigned position = e->position;
+    TV chunk;
+
+    place += position;
+    if (is_one_chunk(place, false)) {
+        chunk = tinsel_load_chunk(tcg_env, tinsel_locate(place, false));
+        tinsel_note_read(tinsel_locate(place, false), e->chunk_bytes);
+    } else {
+        e->position = 0;
+        chunk = tv_gather(place, 2, in_order);
+        e->position = position;
+    }
+    return chunk;
+}
+
+/* As wide as the place's parts allow. */
+static void store_scalar(TinselPlace place, unsigned bytes, TV scalar)
+{
+    if (is_contiguous(place, bytes, true)) {
+        store(place, bytes, TCG_TYPE_I64, scalar);
+    } else {
+        store_scalar(place, bytes / 2, scalar);
+        store_scalar(place + bytes / 2, bytes / 2,
+                     tinsel_scalar_op(LANE_SHRS, scalar, tv_const(bytes * 4)));
+    }
+}
+
+void tv_store(TinselPlace place, TV vector)
+{
+    Emitter *e = tinsel_emitter;
+    unsigned scope = tinsel_open_scope();
+
+    place += e->position;
+    if (is_one_chunk(place, true)) {
+        store(place, e->chunk_bytes, e->type, vector);
+    } else {
+        TV words[CHUNK_MAX / 8];
+
+        tinsel_split_chunk(vector, 0, words);
+        for (unsigned at = 0; at < e->chunk_bytes; at += 8) {
+            store_scalar(place + at, 8, words[at / 8]);
+        }
+    }
+    tinsel_close_scope(scope, NULL);
+    tinsel_use(vector);
+}
+
+TV tv_read(TinselPlace place, MemOp size_and_sign)
+{
+    const unsigned bytes = memop_size(size_and_sign);
+    const intptr_t offset = tinsel_join_parts(place, bytes);
+    TV scalar = tinsel_load_scalar(tcg_env, offset, size_and_sign);
+
+    tinsel_note_read(offset, bytes);
+    tinsel_emitter->joined_bytes = 0;
+    return scalar;
+}
+
+void tv_write(TinselPlace place, MemOp size, TV scalar)
+{
+    unsigned scope = tinsel_open_scope();
+
+    store_scalar(place, memop_size(size), scalar);
+    tinsel_close_scope(scope, NULL);
+    tinsel_use(scalar);
+}
+
+void tv_set_flag(unsigned operand, TV any)
+{
+    Emitter *e = tinsel_emitter;
+    const intptr_t flag = e->operands[operand].write[0];
+    unsigned scope = tinsel_open_scope();
+
+    if (e->is_probing || tinsel_is(any, 0)) {
+        /* Nothing to set. */
+    } else if (e->chunk_bytes <= 16) {
+        tinsel_store_chunk(tcg_env, flag,
+                           tv_or(64, tinsel_load_chunk(tcg_env, flag), any));
+    } else {
+        TV words[CHUNK_MAX / 8];
+        TV merged = tinsel_load_scalar(tcg_env, flag, MO_UQ);
+
+        tinsel_split_chunk(any, 0, words);
+        for (unsigned i = 0; i < e->chunk_bytes / 8; i++) {
+            merged = tinsel_scalar_op(LANE_OR, merged, words[i]);
+        }
+        tcg_gen_st_i64(tinsel_i64(merged), tcg_env, flag);
+    }
+    tinsel_close_scope(scope, NULL);
+    tinsel_use(any);
+}
+
+/* A `from` of -1 stands for zeros. */
+static void copy(intptr_t to, intptr_t from, unsigned bytes, unsigned unit)
+{
+    const TCGType type = unit < 8 ? TCG_TYPE_I64 : tinsel_chunk_type(unit);
+    const unsigned step = MIN(unit, (unsigned)tcg_type_size(type));
+    TCGTemp *temp = type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_constant_i64(0)) : tcgv_vec_temp(tcg_constant_vec(type, MO_64, 0));
+
+    for (unsigned at = 0; at < bytes; at += step) {
+        if (from >= 0) {
+            temp = tinsel_new_temp(type);
+            if (type == TCG_TYPE_I64) {
+                tcg_gen_ld_i64(temp_tcgv_i64(temp), tcg_env, from + at);
+            } else {
+                tcg_gen_ld_vec(temp_tcgv_vec(temp), tcg_env, from + at);
+            }
+        }
+        tinsel_store_temp(temp, tcg_env, to + at, step);
+        tcg_temp_free_internal(temp);
+    }
+}
+
+/* The widest steps first; offsets are aligned as the size is, up to 16. */
+static void copy_in_steps(intptr_t to, intptr_t from, unsigned bytes)
+{
+    for (unsigned at = 0, unit = CHUNK_MAX; at < bytes; unit /= 2) {
+ unsigned whole = (bytes - at) / unit * unit;
+
+ if (whole) { copy(to + at, from < 0 ? from : from + at, whole, unit); }
+        at += whole;
+    }
+}
+
+void tinsel_emit_copy(intptr_t to, intptr_t from, unsigned bytes)
+{
+    copy_in_steps(to, from, bytes);
+}
+
+void tinsel_emit_clear(intptr_t to, unsigned bytes)
+{
+    copy_in_steps(to, -1, bytes);
+}
+
+intptr_t tinsel_join_parts(TinselPlace place, unsigned bytes)
+{
+    Emitter *e = tinsel_emitter;
+    const unsigned step = tinsel_part_bytes(place);
+    const intptr_t joined = e->frontend->scratch + JOINED_AT + e->joined_bytes;
+
+    if (is_contiguous(place, bytes, false)) {
+        return tinsel_locate(place, false);
+    }
+    for (unsigned at = 0; at < bytes;) {
+        unsigned size = MIN(bytes - at, step - (place + at) % TV_SCRATCH % step);
+        intptr_t from = tinsel_locate(place + at, false);
+        unsigned unit = 1u << ctz32(size | at | CHUNK_MAX);
+
+        copy(joined + at, from, size, tinsel_is_aligned(from, unit) ? unit : MIN(unit, 8));
+        tinsel_note_read(from, size);
+        at += size;
+    }
+    e->joined_bytes += ROUND_UP(bytes, CHUNK_MAX);
+    g_assert(JOINED_AT + e->joined_bytes <= sizeof(TinselScratch));
+    return joined;
+}

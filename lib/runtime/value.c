@@ -1,0 +1,218 @@
+/* The lifetime of values, and the variables and labels that outlast them. */
+#include "qemu/osdep.h"
+#include "tinsel/internal.h"
+
+#define HELD (1u << 30)
+
+static TV allocate(TCGTemp *temp, uint64_t constant)
+{
+    Emitter *e = tinsel_emitter;
+    TV value = e->free_values;
+
+    if (value) {
+        e->free_values = value->next;
+    } else {
+        g_assert(e->value_count < VALUES_MAX);
+        value = &e->values[e->value_count++];
+    }
+    *value = (struct TinselValue){ temp, constant, 1, NULL };
+    if (e->scope_depth) {
+        g_assert(e->scoped_count < SCOPED_MAX);
+        e->scoped[e->scoped_count++] = value;
+    }
+    return value;
+}
+
+static void release(TV value)
+{
+    Emitter *e = tinsel_emitter;
+
+    if (value->temp) {
+        tcg_temp_free_internal(value->temp);
+    }
+    value->uses = 0;
+    value->next = e->free_values;
+    e->free_values = value;
+}
+
+/* Only these temps are recycled, and a block has room for few. */
+TCGTemp *tinsel_new_temp(TCGType type)
+{
+    return type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_ebb_new_i64())
+                                : tcgv_vec_temp(tcg_temp_new_vec(type));
+}
+
+TV tinsel_new_value(void)
+{
+    return allocate(tinsel_new_temp(tinsel_emitter->type), 0);
+}
+
+TV tinsel_new_scalar(void)
+{
+    return allocate(tinsel_new_temp(TCG_TYPE_I64), 0);
+}
+
+TV tv_const(uint64_t word)
+{
+    return allocate(NULL, word);
+}
+
+TCGv_i64 tinsel_i64(TV value)
+{
+    tcg_debug_assert(value->uses);
+    return value->temp ? temp_tcgv_i64(value->temp)
+                       : tcg_constant_i64((int64_t)value->constant);
+}
+
+TCGv_vec tinsel_vec(TV value)
+{
+    tcg_debug_assert(value->uses);
+    return value->temp ? temp_tcgv_vec(value->temp)
+                       : tcg_constant_vec(tinsel_emitter->type, MO_64,
+                                          (int64_t)value->constant);
+}
+
+void tinsel_move(TCGTemp *to, TV from)
+{
+    if (to->base_type == TCG_TYPE_I64) {
+        tcg_gen_mov_i64(temp_tcgv_i64(to), tinsel_i64(from));
+    } else {
+        tcg_gen_mov_vec(temp_tcgv_vec(to), tinsel_vec(from));
+    }
+}
+
+void tinsel_use(TV value)
+{
+    if (value && !tinsel_emitter->scope_depth && --value->uses == 0) {
+        release(value);
+    }
+}
+
+TV tv_share(unsigned uses, TV value)
+{
+    value->uses += uses - 1;
+    return value;
+}
+
+TV tv_hold(TV value)
+{
+    Emitter *e = tinsel_emitter;
+    TV *list = e->vector_bytes ? &e->held_vectors : &e->held_scalars;
+    /* A copy, since `value` may be another one that lives longer. */
+    TV held = value->temp ? tinsel_new_value() : tv_const(value->constant);
+
+    if (held->temp) {
+        tinsel_move(held->temp, value);
+    }
+    tinsel_use(value);
+    held->uses = HELD;
+    held->next = *list;
+    *list = held;
+    return held;
+}
+
+void tinsel_release_held(TV *list)
+{
+    while (*list) {
+        TV value = *list;
+
+        *list = value->next;
+        release(value);
+    }
+}
+
+uint64_t tv_known(TV value)
+{
+    uint64_t constant = value->constant;
+
+    g_assert(!value->temp);
+    tinsel_use(value);
+    return constant;
+}
+
+unsigned tinsel_open_scope(void)
+{
+    tinsel_emitter->scope_depth++;
+    return tinsel_emitter->scoped_count;
+}
+
+TV tinsel_close_scope(unsigned scope, TV result)
+{
+    Emitter *e = tinsel_emitter;
+    bool is_new = false;
+
+    while (e->scoped_count > scope) {
+        TV value = e->scoped[--e->scoped_count];
+
+        if (value == result) {
+            is_new = true;
+        } else {
+            release(value);
+        }
+    }
+    e->scope_depth--;
+    if (is_new && e->scope_depth) {
+        e->scoped[e->scoped_count++] = result;
+    } else if (!is_new && result && !e->scope_depth) {
+        result->uses++;
+    }
+    return result;
+}
+
+static TCGv_i64 variable(unsigned index)
+{
+    Emitter *e = tinsel_emitter;
+
+    if (!(e->variables_used >> index & 1)) {
+        e->variables_used |= UINT64_C(1) << index;
+        e->variables[index].temp = tcgv_i64_temp(tcg_temp_new_i64());
+    }
+    return temp_tcgv_i64(e->variables[index].temp);
+}
+
+TV tv_get(unsigned index)
+{
+    TV value = tinsel_new_scalar();
+
+    tcg_gen_mov_i64(tinsel_i64(value), variable(index));
+    return value;
+}
+
+void tv_set(unsigned index, TV value)
+{
+    tcg_gen_mov_i64(variable(index), tinsel_i64(value));
+    tinsel_use(value);
+}
+
+static TCGLabel *label(unsigned index)
+{
+    Emitter *e = tinsel_emitter;
+
+    if (!e->has_labels) {
+        e->has_labels = true;
+        memset(e->labels, 0, sizeof(e->labels));
+    }
+    if (!e->labels[index]) {
+        e->labels[index] = gen_new_label();
+    }
+    return e->labels[index];
+}
+
+
+
+void tv_label(unsigned index)
+{
+    tinsel_release_held(&tinsel_emitter->held_scalars);
+    gen_set_label(label(index));
+}
+
+void tv_goto(unsigned index)
+{
+    tcg_gen_br(label(index));
+}
+
+void tv_goto_if(TV condition, unsigned index)
+{
+    tcg_gen_brcondi_i64(TCG_COND_NE, tinsel_i64(condition), 0, label(index));
+    tinsel_use(condition);
+}
