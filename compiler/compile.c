@@ -9,8 +9,13 @@
 
 Compiler compiler_new(const Isa *isa)
 {
-    return (Compiler){ isa, arena_new(), LLVMContextCreate(),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), NULL, NULL };
+    return (
+        Compiler){ isa,
+                   arena_new(),
+                   LLVMContextCreate(),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   NULL,
+                   NULL };
 }
 
 void compiler_clear(Compiler *compiler)
@@ -22,7 +27,8 @@ void compiler_clear(Compiler *compiler)
 
 static const Emitter *refuse(const Compiler *compiler, const char *why)
 {
-    const Emitter emitter = { "", .refusal = arena_printf(compiler->arena, "%s", why) };
+    const Emitter emitter = { "", .refusal = arena_printf(compiler->arena, "%s",
+                                                          why) };
 
     return arena_copy(compiler->arena, &emitter, sizeof(emitter));
 }
@@ -36,7 +42,8 @@ static char *module_text(Arena *arena, LLVMModuleRef module)
     return copy;
 }
 
-static const Emitter *run_stages(const Compiler *compiler, Arena *arena, Stages *stages)
+static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
+                                 Stages *stages)
 {
     LLVMModuleRef module = stages->lowered->module;
     g_autoptr(Graph) graph = graph_new(arena);
@@ -56,16 +63,21 @@ static const Emitter *run_stages(const Compiler *compiler, Arena *arena, Stages 
         plan = plan_graph(graph);
         refusal = plan.refusal;
     }
-    return refusal ? refuse(compiler, refusal) : print_plan(compiler->arena, &plan);
+    return refusal ? refuse(compiler, refusal)
+                   : print_plan(compiler->arena, &plan);
 }
 
-static const Emitter *compile_module(Compiler *compiler, Arena *arena, const Variant *variant,
+static const Emitter *compile_module(Compiler *compiler, Arena *arena,
+                                     const Variant *variant,
                                      const Lowered *lowered)
 {
-    Stages stages = { variant, lowered, module_text(arena, lowered->module), .emitter = NULL };
-    char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, stages.before, -1);
+    Stages stages = { variant, lowered, module_text(arena, lowered->module),
+                      .emitter = NULL };
+    char *key =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, stages.before, -1);
 
-    stages.emitter = compiler->watch ? NULL : g_hash_table_lookup(compiler->emitters, key);
+    stages.emitter =
+        compiler->watch ? NULL : g_hash_table_lookup(compiler->emitters, key);
     if (!stages.emitter) {
         stages.emitter = run_stages(compiler, arena, &stages);
     }
@@ -77,20 +89,24 @@ static const Emitter *compile_module(Compiler *compiler, Arena *arena, const Var
     return stages.emitter;
 }
 
-static Code compile_variant(Compiler *compiler, const Form *form, Variant variant,
-                            unsigned siblings)
+static Code compile_variant(Compiler *compiler, const Form *form,
+                            Variant variant, unsigned siblings)
 {
     g_autoptr(Arena) arena = arena_new();
-    const Lowered lowered = lower_form(arena, compiler->context, compiler->isa, form, &variant);
-    const unsigned count = (unsigned)(lowered.wanted.most - lowered.wanted.least + 1);
+    const Lowered lowered =
+        lower_form(arena, compiler->context, compiler->isa, form, &variant);
+    const unsigned count =
+        (unsigned)(lowered.wanted.most - lowered.wanted.least + 1);
     Code *choices;
 
     if (lowered.module) {
-        return (Code){ .emitter = compile_module(compiler, arena, &variant, &lowered) };
+        return (Code){ .emitter = compile_module(compiler, arena, &variant,
+                                                 &lowered) };
     }
     if (variant.count == MAX_SELECTORS || siblings * count > MAX_VARIANTS) {
-        return (Code){ .emitter = refuse(compiler, "its modes have more than " G_STRINGIFY(
-                                                       MAX_VARIANTS) " combinations") };
+        return (Code){ .emitter = refuse(
+                           compiler, "its modes have more than " G_STRINGIFY(
+                                         MAX_VARIANTS) " combinations") };
     }
     choices = ARENA_NEW(compiler->arena, Code, count);
     variant.selectors[variant.count++] = lowered.wanted;
@@ -109,10 +125,13 @@ Code compile_form(Compiler *compiler, const Form *form)
 bool check_code(const Form *form, const Code *code)
 {
     if (code->emitter && code->emitter->refusal) {
-        report_error(form->at, "cannot compile '%s': %s", form->name, code->emitter->refusal);
+        report_error(form->at, "cannot compile '%s': %s", form->name,
+                     code->emitter->refusal);
         return false;
     }
-    for (int64_t i = 0; !code->emitter && i <= code->selector.most - code->selector.least; i++) {
+    for (int64_t i = 0;
+         !code->emitter && i <= code->selector.most - code->selector.least;
+         i++) {
         if (!check_code(form, &code->choices[i])) {
             return false;
         }

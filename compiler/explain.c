@@ -7,11 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const stage_names[] = { "loops", "llvm", "optimized", "graph", "tcg", NULL };
+static const char *const stage_names[] = { "loops", "llvm", "optimized",
+                                           "graph", "tcg",  NULL };
 
 static bool heads(char **wanted, const char *stage, const char *title)
 {
-    const bool is_wanted = !wanted || g_strv_contains((const char *const *)wanted, stage);
+    const bool is_wanted =
+        !wanted || g_strv_contains((const char *const *)wanted, stage);
 
     if (is_wanted) {
         printf("== %s\n", title);
@@ -25,26 +27,28 @@ static void print_variant(const Variant *variant)
         const Selector *selector = &variant->selectors[i];
 
         printf("%s%s = %" PRId64 "%s", i ? ", " : "==== When ",
-               selector->mode ? selector->mode->name : selector->field->name, selector->value,
-               i + 1 == variant->count ? "\n" : "");
+               selector->mode ? selector->mode->name : selector->field->name,
+               selector->value, i + 1 == variant->count ? "\n" : "");
     }
 }
 
 static void print_loops(const Stages *stages)
 {
     /* The vectorizer takes its request off a loop that it has vectorized. */
-    const bool all_vectorized = !strstr(stages->after, "llvm.loop.vectorize.enable");
+    const bool all_vectorized =
+        !strstr(stages->after, "llvm.loop.vectorize.enable");
 
     for (unsigned i = 0; i < stages->lowered->loop_count; i++) {
         const LoopNote *note = &stages->lowered->loops[i];
 
-        printf("%s:%u:%u: ", source_path(note->loop->at.source), note->loop->at.line,
-               note->loop->at.column);
+        printf("%s:%u:%u: ", source_path(note->loop->at.source),
+               note->loop->at.line, note->loop->at.column);
         if (note->scalar_because) {
             printf("not vectorized: %s\n", note->scalar_because);
         } else {
             puts(all_vectorized ? "vectorized"
-                                : "LLVM left this or another loop of the instruction scalar");
+                                : "LLVM left this or another loop of the "
+                                  "instruction scalar");
         }
     }
     if (!stages->lowered->loop_count) {
@@ -88,7 +92,8 @@ int command_explain(int argc, char **argv)
     g_auto(GStrv) wanted = NULL;
     const GOptionEntry options[] = {
         { "dump", 0, 0, G_OPTION_ARG_STRING_ARRAY, &wanted,
-          "Show only this stage: llvm, optimized, graph, tcg or loops", "STAGE" },
+          "Show only this stage: llvm, optimized, graph, tcg or loops",
+          "STAGE" },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(Isa) isa = NULL;

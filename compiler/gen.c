@@ -42,7 +42,8 @@ static gpointer run_worker(gpointer data)
 
     for (unsigned i, end; take_family(work, &i, &end);) {
         for (; i < end; i++) {
-            work->codes[i] = compile_form(&worker->compiler, work->isa->forms[i]);
+            work->codes[i] =
+                compile_form(&worker->compiler, work->isa->forms[i]);
         }
     }
     return NULL;
@@ -54,7 +55,8 @@ static void add_tables(const Isa *isa, GHashTable *files)
     GString *source = g_string_new(NULL);
 
     tables_write(isa, header, source);
-    g_hash_table_insert(files, g_strconcat(isa->name, ".h", NULL), g_string_free(header, false));
+    g_hash_table_insert(files, g_strconcat(isa->name, ".h", NULL),
+                        g_string_free(header, false));
     g_hash_table_insert(files, g_strconcat(isa->name, "-tables.c", NULL),
                         g_string_free(source, false));
 }
@@ -91,7 +93,10 @@ static bool generate(const Isa *isa, GHashTable *files)
 static void append_for_make(GString *text, const char *path, const char *after)
 {
     for (; *path; path++) {
-        g_string_append(text, *path == '$' ? "$" : *path == ' ' || *path == '#' || *path == ':' ? "\\" : "");
+        g_string_append(text, *path == '$' ? "$"
+                              : *path == ' ' || *path == '#' || *path == ':'
+                                  ? "\\"
+                                  : "");
         g_string_append_c(text, *path);
     }
     g_string_append(text, after);
@@ -119,12 +124,14 @@ int command_gen(int argc, char **argv)
     g_autofree char *folder = NULL;
     g_autofree char *depfile = NULL;
     const GOptionEntry options[] = {
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "Write the files here", "DIR" },
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
+          "Write the files here", "DIR" },
         { "depfile", 'M', 0, G_OPTION_ARG_FILENAME, &depfile,
           "Write a make rule: FILE depends on all that was read", "FILE" },
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GError) error = NULL;
     g_autoptr(Isa) isa = NULL;
 

@@ -10,6 +10,7 @@
  * that matches the pattern `own`. Unchanged files are not touched, and none is
  * replaced until all the new ones have been written.
  */
-bool output_replace(const char *folder, GHashTable *files, const char *own, GError **error);
+bool output_replace(const char *folder, GHashTable *files, const char *own,
+                    GError **error);
 
 #endif

@@ -1,6 +1,7 @@
 /*
  * QEMU aborts if a single instruction needs more than 512 temps, 1024 bytes of
- * spills or 64 KiB of host code. These bounds leave room for the frontend's own.
+ * spills or 64 KiB of host code. These bounds leave room for the frontend's
+ * own.
  */
 #include "compiler/emit/emitter.h"
 
@@ -62,7 +63,8 @@ const char *check_usage(Arena *arena, const Usage *usage)
         { usage->ops, MAX_OPS, "TCG ops on a host without vectors" },
         { usage->live_bytes, MAX_LIVE_BYTES, "bytes of temps at once" },
         { usage->live_values, MAX_LIVE_VALUES, "temps at once" },
-        { usage->variables, TINSEL_MAX_VARIABLES, "values that cross branches" },
+        { usage->variables, TINSEL_MAX_VARIABLES,
+          "values that cross branches" },
         { usage->scratch_bytes, TINSEL_SCRATCH_BYTES, "bytes of scratch" },
         { usage->result_bytes, TINSEL_MAX_RESULT_BYTES, "bytes of results" },
     };
@@ -70,7 +72,8 @@ const char *check_usage(Arena *arena, const Usage *usage)
     for (unsigned i = 0; i < G_N_ELEMENTS(amounts); i++) {
         if (amounts[i].used > amounts[i].limit) {
             return arena_printf(arena, "it needs %u %s, and the limit is %u",
-                                amounts[i].used, amounts[i].what, amounts[i].limit);
+                                amounts[i].used, amounts[i].what,
+                                amounts[i].limit);
         }
     }
     return NULL;

@@ -33,11 +33,13 @@ typedef struct Code {
 /* print.c */
 const Emitter *print_plan(Arena *arena, const Plan *plan);
 
-/* bound.c: what a value costs in TCG ops for 8 bytes, on a host with no vectors. */
+/* bound.c: what a value costs in TCG ops for 8 bytes, on a host with no
+ * vectors. */
 unsigned word_ops(const Value *value);
 /* Why the use of these amounts might abort QEMU, or NULL. */
 typedef struct Usage {
-    unsigned ops, live_bytes, live_values, variables, scratch_bytes, result_bytes;
+    unsigned ops, live_bytes, live_values, variables, scratch_bytes,
+        result_bytes;
 } Usage;
 const char *check_usage(Arena *arena, const Usage *usage);
 
@@ -46,7 +48,8 @@ void append_number(GString *text, uint64_t number);
 /* Breaks after commas what is longer than a line. */
 void append_line(GString *text, const char *line);
 /* `names` has the text of each hole; without it they show their numbers. */
-void append_body(GString *text, const Emitter *emitter, const char *const *names);
+void append_body(GString *text, const Emitter *emitter,
+                 const char *const *names);
 
 /* files.c: adds to `files`, by name, the text of every file but the tables. */
 void write_emitters(const Isa *isa, const Code *codes, GHashTable *files);

@@ -28,7 +28,9 @@ typedef struct Unit {
 
 static unsigned choice_count(const Code *code)
 {
-    return code->emitter ? 0 : (unsigned)(code->selector.most - code->selector.least + 1);
+    return code->emitter
+               ? 0
+               : (unsigned)(code->selector.most - code->selector.least + 1);
 }
 
 static void add_shapes(Unit *unit, const Form *form, const Code *code)
@@ -43,20 +45,27 @@ static void add_shapes(Unit *unit, const Form *form, const Code *code)
     }
     shape = g_hash_table_lookup(unit->by_text, code->emitter->text);
     if (!shape) {
-        const Shape *last = unit->shapes->len ? unit->shapes->pdata[unit->shapes->len - 1] : NULL;
+        const Shape *last = unit->shapes->len
+                                ? unit->shapes->pdata[unit->shapes->len - 1]
+                                : NULL;
 
         shape = ARENA_NEW(unit->arena, Shape, 1);
-        *shape = (Shape){ last && last->form == form
-                              ? arena_printf(unit->arena, "emit%u_%s", unit->shapes->len, form->name)
-                              : arena_printf(unit->arena, "emit_%s", form->name),
-                          form, g_ptr_array_new(), g_array_new(false, false, sizeof(unsigned)) };
+        *shape =
+            (Shape){ last && last->form == form
+                         ? arena_printf(unit->arena, "emit%u_%s",
+                                        unit->shapes->len, form->name)
+                         : arena_printf(unit->arena, "emit_%s", form->name),
+                     form, g_ptr_array_new(),
+                     g_array_new(false, false, sizeof(unsigned)) };
         g_ptr_array_add(unit->shapes, shape);
-        g_hash_table_insert(unit->by_text, (gpointer)code->emitter->text, shape);
+        g_hash_table_insert(unit->by_text, (gpointer)code->emitter->text,
+                            shape);
     }
     g_ptr_array_add(shape->emitters, (gpointer)code->emitter);
 }
 
-/* Whether two holes have equal numbers in every emitter; or one, with itself. */
+/* Whether two holes have equal numbers in every emitter; or one, with itself.
+ */
 static bool holes_agree(const Shape *shape, unsigned a, unsigned b)
 {
     const Emitter *first = shape->emitters->pdata[0];
@@ -71,7 +80,8 @@ static bool holes_agree(const Shape *shape, unsigned a, unsigned b)
     return true;
 }
 
-static const char *parameter_for(const Unit *unit, const Shape *shape, unsigned hole)
+static const char *parameter_for(const Unit *unit, const Shape *shape,
+                                 unsigned hole)
 {
     unsigned index = 0;
 
@@ -79,7 +89,8 @@ static const char *parameter_for(const Unit *unit, const Shape *shape, unsigned 
         return NULL;
     }
     while (index < shape->holes->len &&
-           !holes_agree(shape, g_array_index(shape->holes, unsigned, index), hole)) {
+           !holes_agree(shape, g_array_index(shape->holes, unsigned, index),
+                        hole)) {
         index++;
     }
     if (index == shape->holes->len) {
@@ -93,12 +104,14 @@ static char *plain_name(const Source *source, const char *allowed)
     return g_strcanon(g_path_get_basename(source_path(source)), allowed, '_');
 }
 
-static void write_shape(const Unit *unit, const Shape *shape, GHashTable *tables)
+static void write_shape(const Unit *unit, const Shape *shape,
+                        GHashTable *tables)
 {
     const Emitter *emitter = shape->emitters->pdata[0];
-    const char **names = ARENA_NEW(unit->arena, const char *, emitter->number_count);
-    g_autofree char *file =
-        plain_name(shape->form->at.source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-");
+    const char **names =
+        ARENA_NEW(unit->arena, const char *, emitter->number_count);
+    g_autofree char *file = plain_name(
+        shape->form->at.source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-");
     g_autoptr(GString) comment = g_string_new(NULL);
 
     for (unsigned i = 0; i < emitter->table_count; i++) {
@@ -111,16 +124,18 @@ static void write_shape(const Unit *unit, const Shape *shape, GHashTable *tables
     }
     g_string_printf(comment, "/* %s:%u (", file, shape->form->at.line);
     for (unsigned i = 0; i < shape->form->operand_count; i++) {
-        g_string_append_printf(comment, "%s%s", i ? ", " : "", shape->form->operands[i]->name);
+        g_string_append_printf(comment, "%s%s", i ? ", " : "",
+                               shape->form->operands[i]->name);
     }
-    g_string_append_printf(unit->text, "%s) */\nstatic void %s(const uint64_t *p%s)\n{\n",
-                           comment->str, shape->name, shape->holes->len ? "" : " G_GNUC_UNUSED");
+    g_string_append_printf(
+        unit->text, "%s) */\nstatic void %s(const uint64_t *p%s)\n{\n",
+        comment->str, shape->name, shape->holes->len ? "" : " G_GNUC_UNUSED");
     append_body(unit->text, emitter, names);
     g_string_append(unit->text, "}\n\n");
 }
 
-static void write_codes(Unit *unit, const char *head, const Code *const *codes, unsigned count,
-                        const Form *const *forms);
+static void write_codes(Unit *unit, const char *head, const Code *const *codes,
+                        unsigned count, const Form *const *forms);
 
 /* The initializer of a TinselCode, after writing the choices that it names. */
 static void describe_code(Unit *unit, const Code *code, GString *text)
@@ -128,38 +143,48 @@ static void describe_code(Unit *unit, const Code *code, GString *text)
     if (!code->emitter) {
         const Selector *selector = &code->selector;
         const unsigned number = unit->choice_count++;
-        const Code **choices = ARENA_NEW(unit->arena, const Code *, choice_count(code));
+        const Code **choices =
+            ARENA_NEW(unit->arena, const Code *, choice_count(code));
 
         for (unsigned i = 0; i < choice_count(code); i++) {
             choices[i] = &code->choices[i];
         }
-        write_codes(unit, arena_printf(unit->arena, "static const TinselCode choices%u", number),
+        write_codes(unit,
+                    arena_printf(unit->arena,
+                                 "static const TinselCode choices%u", number),
                     choices, choice_count(code), NULL);
         g_string_append_printf(text, "TINSEL_BY_%s(%u, %" PRId64 ", choices%u)",
                                selector->mode ? "MODE" : "FIELD",
-                               selector->mode ? selector->mode->index : selector->field->index,
+                               selector->mode ? selector->mode->index
+                                              : selector->field->index,
                                selector->least, number);
         return;
     }
-    const Shape *shape = g_hash_table_lookup(unit->by_text, code->emitter->text);
+    const Shape *shape =
+        g_hash_table_lookup(unit->by_text, code->emitter->text);
 
     g_string_append_printf(text, "{ .emit = %s", shape->name);
     for (unsigned i = 0; i < shape->holes->len; i++) {
         g_string_append(text, i ? ", " : ", TINSEL_WITH(");
-        append_number(text, code->emitter->numbers[g_array_index(shape->holes, unsigned, i)]);
+        append_number(
+            text,
+            code->emitter->numbers[g_array_index(shape->holes, unsigned, i)]);
     }
     g_string_append_printf(text, "%s%s }", shape->holes->len ? ")" : "",
-                           code->emitter->faults_after_store ? ", .faults_after_store = true" : "");
+                           code->emitter->faults_after_store
+                               ? ", .faults_after_store = true"
+                               : "");
 }
 
-static void write_codes(Unit *unit, const char *head, const Code *const *codes, unsigned count,
-                        const Form *const *forms)
+static void write_codes(Unit *unit, const char *head, const Code *const *codes,
+                        unsigned count, const Form *const *forms)
 {
     g_autoptr(GString) rows = g_string_new(NULL);
     g_autoptr(GString) row = g_string_new(NULL);
 
     for (unsigned i = 0; i < count; i++) {
-        g_string_printf(row, forms ? "    /* %s */ " : "    %s", forms ? forms[i]->name : "");
+        g_string_printf(row, forms ? "    /* %s */ " : "    %s",
+                        forms ? forms[i]->name : "");
         describe_code(unit, codes[i], row);
         g_string_append_c(row, ',');
         append_line(rows, row->str);
@@ -167,17 +192,22 @@ static void write_codes(Unit *unit, const char *head, const Code *const *codes, 
     g_string_append_printf(unit->text, "%s[] = {\n%s};\n", head, rows->str);
 }
 
-static char *write_unit(const Isa *isa, const char *name, const GPtrArray *forms,
-                        const Code *all_codes)
+static char *write_unit(const Isa *isa, const char *name,
+                        const GPtrArray *forms, const Code *all_codes)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GPtrArray) shapes = g_ptr_array_new();
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) tables = g_hash_table_new(g_str_hash, g_str_equal);
     const Code **codes = ARENA_NEW(arena, const Code *, forms->len);
-    Unit unit = { isa, arena, name, shapes, by_text,
+    Unit unit = { isa,
+                  arena,
+                  name,
+                  shapes,
+                  by_text,
                   g_string_new(BANNER "#include \"qemu/osdep.h\"\n"
-                                      "#include \"tinsel/emitter.h\"\n\n"), 0 };
+                                      "#include \"tinsel/emitter.h\"\n\n"),
+                  0 };
 
     for (unsigned i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
@@ -188,8 +218,10 @@ static char *write_unit(const Isa *isa, const char *name, const GPtrArray *forms
     for (unsigned i = 0; i < shapes->len; i++) {
         write_shape(&unit, shapes->pdata[i], tables);
     }
-    write_codes(&unit, arena_printf(arena, "const TinselCode %s_%s_code", isa->name, name),
-                codes, forms->len, (const Form *const *)forms->pdata);
+    write_codes(
+        &unit,
+        arena_printf(arena, "const TinselCode %s_%s_code", isa->name, name),
+        codes, forms->len, (const Form *const *)forms->pdata);
     for (unsigned i = 0; i < shapes->len; i++) {
         g_ptr_array_unref(((Shape *)shapes->pdata[i])->emitters);
         g_array_unref(((Shape *)shapes->pdata[i])->holes);
@@ -200,12 +232,15 @@ static char *write_unit(const Isa *isa, const char *name, const GPtrArray *forms
 /* The file's stem as an identifier, made unique. */
 static char *unit_name(const Isa *isa, const Source *source, GHashTable *files)
 {
-    g_autofree char *base = plain_name(source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS);
+    g_autofree char *base =
+        plain_name(source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS);
     GString *name = g_string_new(base);
 
-    g_string_truncate(name, name->len - (g_str_has_suffix(base, "_isa") ? 4 : 0));
+    g_string_truncate(name,
+                      name->len - (g_str_has_suffix(base, "_isa") ? 4 : 0));
     for (;; g_string_append_c(name, '_')) {
-        g_autofree char *file = g_strdup_printf("%s-emit-%s.c", isa->name, name->str);
+        g_autofree char *file =
+            g_strdup_printf("%s-emit-%s.c", isa->name, name->str);
 
         if (!g_hash_table_contains(files, file)) {
             return g_string_free(name, false);
@@ -220,8 +255,9 @@ void write_emitters(const Isa *isa, const Code *codes, GHashTable *files)
                                          "#include \"tinsel/emitter.h\"\n\n");
     GString *meson = g_string_new(NULL);
 
-    g_string_printf(meson, "# Generated by tinsel. Do not edit.\ntinsel_%s = files(\n"
-                           "  '%s-tables.c',\n  '%s-code.c',\n",
+    g_string_printf(meson,
+                    "# Generated by tinsel. Do not edit.\ntinsel_%s = files(\n"
+                    "  '%s-tables.c',\n  '%s-code.c',\n",
                     isa->name, isa->name, isa->name);
     for (unsigned i = 0; i < isa->source_count; i++) {
         g_autoptr(GPtrArray) forms = g_ptr_array_new();
@@ -229,20 +265,28 @@ void write_emitters(const Isa *isa, const Code *codes, GHashTable *files)
 
         for (unsigned k = 0; k < isa->form_count; k++) {
             if (isa->forms[k]->at.source == isa->sources[i]) {
-                g_string_append_printf(rows, "    [%u] = { .choices = &%s_%s_code[%u] },\n", k,
-                                       isa->name, name, forms->len);
+                g_string_append_printf(
+                    rows, "    [%u] = { .choices = &%s_%s_code[%u] },\n", k,
+                    isa->name, name, forms->len);
                 g_ptr_array_add(forms, (gpointer)isa->forms[k]);
             }
         }
         if (forms->len) {
-            g_hash_table_insert(files, g_strdup_printf("%s-emit-%s.c", isa->name, name),
-                                write_unit(isa, name, forms, codes));
-            g_string_append_printf(index, "extern const TinselCode %s_%s_code[];\n", isa->name, name);
-            g_string_append_printf(meson, "  '%s-emit-%s.c',\n", isa->name, name);
+            g_hash_table_insert(
+                files, g_strdup_printf("%s-emit-%s.c", isa->name, name),
+                write_unit(isa, name, forms, codes));
+            g_string_append_printf(index,
+                                   "extern const TinselCode %s_%s_code[];\n",
+                                   isa->name, name);
+            g_string_append_printf(meson, "  '%s-emit-%s.c',\n", isa->name,
+                                   name);
         }
     }
-    g_string_append_printf(index, "\nconst TinselCode %s_code[] = {\n%s};\n", isa->name, rows->str);
+    g_string_append_printf(index, "\nconst TinselCode %s_code[] = {\n%s};\n",
+                           isa->name, rows->str);
     g_string_append(meson, ")\n");
-    g_hash_table_insert(files, g_strdup_printf("%s-code.c", isa->name), g_string_free(index, false));
-    g_hash_table_insert(files, g_strdup("meson.build"), g_string_free(meson, false));
+    g_hash_table_insert(files, g_strdup_printf("%s-code.c", isa->name),
+                        g_string_free(index, false));
+    g_hash_table_insert(files, g_strdup("meson.build"),
+                        g_string_free(meson, false));
 }

@@ -40,7 +40,8 @@ typedef struct Printer {
 
 static Text new_text(void)
 {
-    return (Text){ g_string_new(NULL), g_array_new(false, false, sizeof(uint64_t)) };
+    return (Text){ g_string_new(NULL),
+                   g_array_new(false, false, sizeof(uint64_t)) };
 }
 
 static void put(const Text *to, const char *text)
@@ -63,7 +64,8 @@ static void put_text(const Text *to, Text from)
     g_array_unref(from.numbers);
 }
 
-static void put_statement(Printer *p, const char *before, Text text, const char *after)
+static void put_statement(Printer *p, const char *before, Text text,
+                          const char *after)
 {
     put(&p->body, p->is_in_body ? "        " : "    ");
     put(&p->body, before);
@@ -77,7 +79,8 @@ static void put_size(const Text *to, uint64_t bytes, bool is_signed)
     put(to, is_signed ? " | MO_SIGN" : "");
 }
 
-static void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset)
+static void put_place(Printer *p, const Text *to, const Area *area,
+                      uint64_t offset)
 {
     if (!area) {
         put(to, "TV_NOWHERE");
@@ -87,13 +90,15 @@ static void put_place(Printer *p, const Text *to, const Area *area, uint64_t off
         if (!g_hash_table_contains(p->offsets, area)) {
             g_hash_table_insert(p->offsets, (gpointer)area,
                                 GUINT_TO_POINTER(p->usage.scratch_bytes));
-            p->usage.scratch_bytes += (area->bytes + SCRATCH_ALIGNMENT - 1) & -SCRATCH_ALIGNMENT;
+            p->usage.scratch_bytes +=
+                (area->bytes + SCRATCH_ALIGNMENT - 1) & -SCRATCH_ALIGNMENT;
         }
         offset += GPOINTER_TO_UINT(g_hash_table_lookup(p->offsets, area));
         put(to, "TV_SCRATCH");
     } else {
         g_string_append_printf(to->text, "%s(%u)",
-                               area->kind == AREA_FILE ? "TV_FILE" : "TV_REG", area->index);
+                               area->kind == AREA_FILE ? "TV_FILE" : "TV_REG",
+                               area->index);
     }
     if (offset) {
         put_number(to, " + ", offset);
@@ -115,12 +120,16 @@ static void put_table(Printer *p, const Text *to, const Value *value)
             memcpy(&word, (const uint64_t *)value->table + i, sizeof(word));
         }
         g_string_append(items, i ? ", " : "");
-        append_number(items, is_map ? (uint64_t)((const int16_t *)value->table)[i] : word);
+        append_number(items, is_map
+                                 ? (uint64_t)((const int16_t *)value->table)[i]
+                                 : word);
     }
     hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, items->str, -1);
-    table.name = arena_printf(p->arena, "%s_%.10s", is_map ? "map" : "words", hash);
-    table.definition = arena_printf(p->arena, "static const %s %s[] = { %s };",
-                                    is_map ? "int16_t" : "uint64_t", table.name, items->str);
+    table.name =
+        arena_printf(p->arena, "%s_%.10s", is_map ? "map" : "words", hash);
+    table.definition =
+        arena_printf(p->arena, "static const %s %s[] = { %s };",
+                     is_map ? "int16_t" : "uint64_t", table.name, items->str);
     g_array_append_val(p->tables, table);
     put(to, table.name);
 }
@@ -139,7 +148,8 @@ static void put_variable(Printer *p, const Text *to, uint64_t variable)
 
 static bool is_trivial(const Value *value)
 {
-    return value->kind == VALUE_FIELD || (value->kind == VALUE_CONSTANT && !value->table);
+    return value->kind == VALUE_FIELD ||
+           (value->kind == VALUE_CONSTANT && !value->table);
 }
 
 static Use *use_of(Printer *p, const Value *value)
@@ -173,8 +183,9 @@ static void count_uses(Printer *p, const Value *value, const Value *user)
     }
     Use *use = use_of(p, value);
 
-    use->is_held |= value->bytes ? is_hoisted(p, value) && !(user && is_hoisted(p, user))
-                                 : is_used_in_loop;
+    use->is_held |= value->bytes
+                        ? is_hoisted(p, value) && !(user && is_hoisted(p, user))
+                        : is_used_in_loop;
     if (use->count++ == 0) {
         for (unsigned i = 0; i < 3 && !is_stored(p, value); i++) {
             count_uses(p, value->operands[i], value);
@@ -200,7 +211,8 @@ static void put_call(Printer *p, const Text *to, const Value *value)
     case VALUE_FIELD:
     case VALUE_SCALAR:
         g_string_append_printf(to->text, "tv_%s(%" PRIu64,
-                               value->kind == VALUE_FIELD ? "field" : "scalar", value->number);
+                               value->kind == VALUE_FIELD ? "field" : "scalar",
+                               value->number);
         break;
     case VALUE_PC:
         put(to, "tv_pc(");
@@ -217,7 +229,8 @@ static void put_call(Printer *p, const Text *to, const Value *value)
     case VALUE_OP:
     case VALUE_DUP:
         g_string_append_printf(to->text, "tv_%s(",
-                               value->kind == VALUE_OP ? lane_op_name(value->op) : "dup");
+                               value->kind == VALUE_OP ? lane_op_name(value->op)
+                                                       : "dup");
         put_number(to, "", value->bits);
         break;
     case VALUE_LOAD:
@@ -236,7 +249,8 @@ static void put_call(Printer *p, const Text *to, const Value *value)
         put_table(p, to, value);
         break;
     case VALUE_LOOKUP:
-        put_number(to, value->table ? "tv_lookup_constant(" : "tv_lookup(", value->bits);
+        put_number(to, value->table ? "tv_lookup_constant(" : "tv_lookup(",
+                   value->bits);
         put_number(to, ", ", value->number);
         put_size(to, value->size, false);
         put(to, ", ");
@@ -260,7 +274,8 @@ static Text expression(Printer *p, const Value *value)
     Text text = new_text();
 
     if (is_stored(p, value)) {
-        const Argument *place = ((const Step *)g_hash_table_lookup(p->stored, value))->arguments;
+        const Argument *place =
+            ((const Step *)g_hash_table_lookup(p->stored, value))->arguments;
 
         put(&text, "tv_load(");
         put_place(p, &text, place->area, place->number);
@@ -270,7 +285,8 @@ static Text expression(Printer *p, const Value *value)
             put(&text, ", ");
             put_value(p, &text, value->operands[i]);
         }
-        p->usage.ops += word_ops(value) * (value->repeats ? 1 : value->bytes / 8);
+        p->usage.ops +=
+            word_ops(value) * (value->repeats ? 1 : value->bytes / 8);
     }
     put(&text, ")");
     return text;
@@ -278,7 +294,8 @@ static Text expression(Printer *p, const Value *value)
 
 static void change_live(Printer *p, const Value *value, bool is_born)
 {
-    const unsigned bytes = value->is_known ? 0 : CLAMP(value->bytes, 8, CHUNK_BYTES);
+    const unsigned bytes =
+        value->is_known ? 0 : CLAMP(value->bytes, 8, CHUNK_BYTES);
 
     p->live_bytes += is_born ? bytes : -bytes;
     p->live_values += is_born ? 1 : -1U;
@@ -290,11 +307,16 @@ static void give_name(Printer *p, const Value *value, Text text)
 {
     Use *use = use_of(p, value);
     const char *keep = use->is_held || !use->count ? "tv_hold("
-                       : use->count > 1 ? arena_printf(p->arena, "tv_share(%u, ", use->count)
-                                        : "";
+                       : use->count > 1
+                           ? arena_printf(p->arena, "tv_share(%u, ", use->count)
+                           : "";
 
-    use->name = arena_printf(p->arena, "%c%u", value->bytes ? 'v' : 's', p->names++);
-    put_statement(p, use->count ? arena_printf(p->arena, "TV %s = %s", use->name, keep) : keep,
+    use->name =
+        arena_printf(p->arena, "%c%u", value->bytes ? 'v' : 's', p->names++);
+    put_statement(p,
+                  use->count
+                      ? arena_printf(p->arena, "TV %s = %s", use->name, keep)
+                      : keep,
                   text, *keep ? ");\n" : ";\n");
     change_live(p, value, true);
 }
@@ -310,7 +332,8 @@ static void put_value(Printer *p, const Text *to, const Value *value)
     if (!use->name) {
         Text text = expression(p, value);
 
-        if (use->count == 1 && !use->is_held && text.text->len <= NESTED_LENGTH) {
+        if (use->count == 1 && !use->is_held &&
+            text.text->len <= NESTED_LENGTH) {
             put_text(to, text);
             return;
         }
@@ -330,9 +353,11 @@ static void define(Printer *p, const Value *value)
 }
 
 /* Names the held scalars, or vectors, that a loop's values come from. */
-static void define_held(Printer *p, const Value *value, bool are_vectors, GHashTable *seen)
+static void define_held(Printer *p, const Value *value, bool are_vectors,
+                        GHashTable *seen)
 {
-    if (!value || is_trivial(value) || !g_hash_table_add(seen, (gpointer)value)) {
+    if (!value || is_trivial(value) ||
+        !g_hash_table_add(seen, (gpointer)value)) {
         return;
     }
     if (use_of(p, value)->is_held && (value->bytes != 0) == are_vectors) {
@@ -372,7 +397,8 @@ static void print_call(Step *step, void *data)
     g_string_printf(text.text, "tv_%s(", step->function);
     for (const Argument *argument = first;
          argument < first + STEP_ARGUMENTS && argument->kind; argument++) {
-        put(&text, argument == first || argument->kind == ARGUMENT_SIZE ? "" : ", ");
+        put(&text,
+            argument == first || argument->kind == ARGUMENT_SIZE ? "" : ", ");
         if (argument->kind == ARGUMENT_VALUE) {
             put_value(p, &text, argument->value);
         } else if (argument->kind == ARGUMENT_PLACE) {
@@ -395,7 +421,8 @@ static void print_call(Step *step, void *data)
 static void note_stored(Step *step, void *data)
 {
     if (step->fills_spill && !is_trivial(step->arguments[1].value)) {
-        g_hash_table_insert(((Printer *)data)->stored, step->arguments[1].value, step);
+        g_hash_table_insert(((Printer *)data)->stored, step->arguments[1].value,
+                            step);
     }
 }
 
@@ -456,7 +483,8 @@ static void print_step(Printer *p, Step *step)
     if (value->kind == VALUE_GUEST_READ) {
         use_of(p, value)->count--;
     }
-    if (value->kind == VALUE_GUEST_READ || (!is_trivial(value) && use_of(p, value)->count)) {
+    if (value->kind == VALUE_GUEST_READ ||
+        (!is_trivial(value) && use_of(p, value)->count)) {
         define(p, value);
     }
 }
@@ -499,8 +527,14 @@ const Emitter *print_plan(Arena *arena, const Plan *plan)
     g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    Printer p = { work, new_text(), tables, .scalars = scalars, .vectors = vectors,
-                  .stored = stored, .offsets = offsets, .variables = variables };
+    Printer p = { work,
+                  new_text(),
+                  tables,
+                  .scalars = scalars,
+                  .vectors = vectors,
+                  .stored = stored,
+                  .offsets = offsets,
+                  .variables = variables };
     Emitter *emitter = ARENA_NEW(arena, Emitter, 1);
     Table *kept;
 
@@ -516,8 +550,12 @@ const Emitter *print_plan(Arena *arena, const Plan *plan)
     }
     *emitter = (Emitter){
         arena_printf(arena, "%s", p.body.text->str),
-        arena_copy(arena, p.body.numbers->data, p.body.numbers->len * sizeof(uint64_t)),
-        p.body.numbers->len, kept, tables->len, plan->faults_after_store,
+        arena_copy(arena, p.body.numbers->data,
+                   p.body.numbers->len * sizeof(uint64_t)),
+        p.body.numbers->len,
+        kept,
+        tables->len,
+        plan->faults_after_store,
         check_usage(arena, &p.usage),
     };
     g_string_free(p.body.text, true);

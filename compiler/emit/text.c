@@ -26,14 +26,16 @@ void append_line(GString *text, const char *line)
         if (!comma) {
             break;
         }
-        g_string_append_printf(text, "%.*s,\n%*s", (int)(comma - line), line, indent, "");
+        g_string_append_printf(text, "%.*s,\n%*s", (int)(comma - line), line,
+                               indent, "");
         line = comma + 2;
         room = COLUMNS - indent;
     }
     g_string_append_printf(text, "%s\n", line);
 }
 
-void append_body(GString *text, const Emitter *emitter, const char *const *names)
+void append_body(GString *text, const Emitter *emitter,
+                 const char *const *names)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     unsigned hole = 0;

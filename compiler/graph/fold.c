@@ -21,7 +21,8 @@ static const Node *fold_constants(Graph *graph, Op op, const Node *a,
     Int *values = ARENA_NEW(graph->arena, Int, lanes);
 
     for (unsigned i = 0; i < lanes; i++) {
-        values[i] = op_evaluate(graph->arena, op, node_lane(a, i), node_lane(b, i));
+        values[i] =
+            op_evaluate(graph->arena, op, node_lane(a, i), node_lane(b, i));
         if (op == OP_EQ || op == OP_LT) {
             values[i] = int_of(graph->arena, -mpz_sgn(values[i]));
         }
@@ -30,7 +31,8 @@ static const Node *fold_constants(Graph *graph, Op op, const Node *a,
 }
 
 /* (x op c) op d is x op (c op d). */
-static const Node *fold_nested(Graph *graph, Op op, const Node *a, const Node *b)
+static const Node *fold_nested(Graph *graph, Op op, const Node *a,
+                               const Node *b)
 {
     return is_op_by_constant(a, op) && is_uniform_constant(b)
                ? node_op(graph, op, a->a, node_op(graph, op, a->b, b))
@@ -54,7 +56,8 @@ static const Node *fold_and(Graph *graph, const Node *a, const Node *b)
     return fold_nested(graph, OP_AND, a, b);
 }
 
-static const Node *fold_compare(Graph *graph, Op op, const Node *a, const Node *b)
+static const Node *fold_compare(Graph *graph, Op op, const Node *a,
+                                const Node *b)
 {
     if (a == b) {
         return node_int(graph, op == OP_EQ ? -1 : 0);
@@ -65,15 +68,16 @@ static const Node *fold_compare(Graph *graph, Op op, const Node *a, const Node *
     if (node_is_mask(a) && node_equals(b, 0)) {
         return op == OP_LT ? a : node_not(graph, a);
     }
-    if (op == OP_EQ && a->kind == NODE_WRAP && a->bits == 1 && node_is_mask(a->a) &&
-        is_uniform_constant(b)) {
+    if (op == OP_EQ && a->kind == NODE_WRAP && a->bits == 1 &&
+        node_is_mask(a->a) && is_uniform_constant(b)) {
         return node_op(graph, OP_EQ, a->a,
                        node_op(graph, OP_SUB, node_int(graph, 0), b));
     }
     return op == OP_EQ && node_is_mask(a) && node_equals(b, -1) ? a : NULL;
 }
 
-static const Node *fold_min_max(Graph *graph, Op op, const Node *a, const Node *b)
+static const Node *fold_min_max(Graph *graph, Op op, const Node *a,
+                                const Node *b)
 {
     if (mpz_cmp(a->range.hi, b->range.lo) <= 0 || a == b) {
         return op == OP_MIN ? a : b;
@@ -82,7 +86,8 @@ static const Node *fold_min_max(Graph *graph, Op op, const Node *a, const Node *
         return op == OP_MIN ? b : a;
     }
     /* A clamp has one form, with the minimum outside. */
-    if (op == OP_MAX && is_op_by_constant(a, OP_MIN) && is_uniform_constant(b)) {
+    if (op == OP_MAX && is_op_by_constant(a, OP_MIN) &&
+        is_uniform_constant(b)) {
         return node_op(graph, OP_MIN, node_op(graph, OP_MAX, a->a, b), a->b);
     }
     return fold_nested(graph, op, a, b);
@@ -148,8 +153,9 @@ static const Node *fold(Graph *graph, Op op, const Node *a, const Node *b)
     case OP_DIV:
         return is_uniform_constant(b) && is_power_of_two(b->range.lo)
                    ? node_op_number(graph, op == OP_MUL ? OP_SHL : OP_SHR, a,
-                                    b->low_zeros < 64 ? b->low_zeros
-                                                      : range_bits(b->range) - 1)
+                                    b->low_zeros < 64
+                                        ? b->low_zeros
+                                        : range_bits(b->range) - 1)
                    : NULL;
     case OP_AND:
         return fold_and(graph, a, b);
@@ -200,11 +206,12 @@ const Node *node_op(Graph *graph, Op op, const Node *a, const Node *b)
                          int_of(graph->arena, -mpz_sgn(range.lo)) };
     }
     folded = range_is_constant(range) ? NULL : fold(graph, op, a, b);
-    return folded ? folded
-                  : node_intern(graph, (Node){ NODE_OP, op, MAX(a->lanes, b->lanes),
-                                               .a = a,
-                                               .b = op_arity(op) == 1 ? NULL : b,
-                                               .range = range });
+    return folded
+               ? folded
+               : node_intern(graph,
+                             (Node){ NODE_OP, op, MAX(a->lanes, b->lanes),
+                                     .a = a, .b = op_arity(op) == 1 ? NULL : b,
+                                     .range = range });
 }
 
 const Node *node_op_number(Graph *graph, Op op, const Node *a, int64_t b)
@@ -225,7 +232,8 @@ const Node *node_clamp(Graph *graph, const Node *a, Range bounds)
 }
 
 /* A range that wraps as a whole is only moved. */
-static Range wrapped_range(Arena *arena, Range range, unsigned bits, bool is_signed)
+static Range wrapped_range(Arena *arena, Range range, unsigned bits,
+                           bool is_signed)
 {
     Range moved = { int_wrap(arena, range.lo, bits, is_signed),
                     int_wrap(arena, range.hi, bits, is_signed) };
@@ -236,7 +244,8 @@ static Range wrapped_range(Arena *arena, Range range, unsigned bits, bool is_sig
                : moved;
 }
 
-const Node *node_wrap(Graph *graph, const Node *a, unsigned bits, bool is_signed)
+const Node *node_wrap(Graph *graph, const Node *a, unsigned bits,
+                      bool is_signed)
 {
     if (range_fits(a->range, bits, is_signed)) {
         return a;
@@ -255,10 +264,11 @@ const Node *node_wrap(Graph *graph, const Node *a, unsigned bits, bool is_signed
     if (a->kind == NODE_VIEW && bits % 8 == 0 && bits <= a->bits) {
         return shift_view(graph, a, 0, bits / 8, is_signed);
     }
-    return node_intern(
-        graph, (Node){ NODE_WRAP, .lanes = a->lanes, .bits = bits,
-                       .is_signed = is_signed, .a = a,
-                       .range = wrapped_range(graph->arena, a->range, bits, is_signed) });
+    return node_intern(graph,
+                       (Node){ NODE_WRAP, .lanes = a->lanes, .bits = bits,
+                               .is_signed = is_signed, .a = a,
+                               .range = wrapped_range(graph->arena, a->range,
+                                                      bits, is_signed) });
 }
 
 const Node *node_select(Graph *graph, const Node *condition, const Node *a,
@@ -283,9 +293,9 @@ const Node *node_select(Graph *graph, const Node *condition, const Node *a,
                                                 : node_not(graph, condition),
                        picks_constant ? b : a);
     }
-    return node_intern(graph, (Node){ NODE_SELECT,
-                                      .lanes = MAX(condition->lanes,
-                                                   MAX(a->lanes, b->lanes)),
-                                      .a = condition, .b = a, .c = b,
-                                      .range = range_union(a->range, b->range) });
+    return node_intern(
+        graph, (Node){ NODE_SELECT,
+                       .lanes = MAX(condition->lanes, MAX(a->lanes, b->lanes)),
+                       .a = condition, .b = a, .c = b,
+                       .range = range_union(a->range, b->range) });
 }

@@ -3,7 +3,8 @@
  * exact integers, and what it does, as ordered actions in basic blocks.
  *
  * Nodes have no width. LLVM's wrapping appears as NODE_WRAP only where a range
- * does not rule it out, so the back end is free to choose the lanes it works in.
+ * does not rule it out, so the back end is free to choose the lanes it works
+ * in.
  */
 #ifndef TINSEL_COMPILER_GRAPH_GRAPH_H
 #define TINSEL_COMPILER_GRAPH_GRAPH_H
@@ -73,19 +74,19 @@ struct Node {
 };
 
 typedef enum EffectKind {
-    ACTION_SET,          /* variable `index` = a */
-    ACTION_WRITE,        /* area, from `index` on = data[0] */
-    ACTION_WRITE_AT,     /* area, from a on = data[0]: 1, 2, 4 or 8 bytes */
-    ACTION_RESULT,       /* scalar operand `index` = a */
-    ACTION_FLAG,         /* sets operand `index` if any of `count` lanes of a is */
+    ACTION_SET,      /* variable `index` = a */
+    ACTION_WRITE,    /* area, from `index` on = data[0] */
+    ACTION_WRITE_AT, /* area, from a on = data[0]: 1, 2, 4 or 8 bytes */
+    ACTION_RESULT,   /* scalar operand `index` = a */
+    ACTION_FLAG,     /* sets operand `index` if any of `count` lanes of a is */
     ACTION_GUEST_READ,   /* variable `index` = `count` bytes at a */
     ACTION_GUEST_LOAD,   /* area = `count` bytes at a */
     ACTION_GUEST_STORE,  /* memory at a = data[0] */
     ACTION_GUEST_MASKED, /* the same, where data[1] is set */
-    ACTION_FLOAT,   /* area = `count` lanes of data[1...], where data[0] */
-    ACTION_JUMP,           /* the guest jumps to b if a is not zero */
-    ACTION_CHECK,   /* check `index` of a */
-    ACTION_RAISE,   /* exception `index` */
+    ACTION_FLOAT,        /* area = `count` lanes of data[1...], where data[0] */
+    ACTION_JUMP,         /* the guest jumps to b if a is not zero */
+    ACTION_CHECK,        /* check `index` of a */
+    ACTION_RAISE,        /* exception `index` */
 } ActionKind;
 
 #define ACTION_DATA 5
@@ -130,7 +131,8 @@ const Node *node_intern(Graph *graph, Node shape);
 const Node *node_constants(Graph *graph, const Int *values, unsigned lanes);
 const Node *node_constant(Graph *graph, Int value);
 const Node *node_int(Graph *graph, int64_t value);
-const Node *node_input(Graph *graph, NodeKind kind, unsigned index, Range range);
+const Node *node_input(Graph *graph, NodeKind kind, unsigned index,
+                       Range range);
 const Node *node_area(Graph *graph, const Area *area, unsigned moment);
 const Node *node_window(Graph *graph, const Node *table, unsigned table_bytes,
                         const Node *offset, unsigned bytes);
@@ -145,7 +147,8 @@ bool node_is_mask(const Node *node);
 const Node *node_op(Graph *graph, Op op, const Node *a, const Node *b);
 const Node *node_op_number(Graph *graph, Op op, const Node *a, int64_t b);
 const Node *node_not(Graph *graph, const Node *a);
-const Node *node_wrap(Graph *graph, const Node *a, unsigned bits, bool is_signed);
+const Node *node_wrap(Graph *graph, const Node *a, unsigned bits,
+                      bool is_signed);
 const Node *node_clamp(Graph *graph, const Node *a, Range bounds);
 const Node *node_select(Graph *graph, const Node *condition, const Node *a,
                         const Node *b);

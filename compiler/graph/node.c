@@ -13,7 +13,8 @@ static unsigned byte_count(const Node *node)
 static guint hash_node(gconstpointer key)
 {
     const Node *node = key;
-    guint hash = node->kind + 31 * (node->op + 31 * (node->index + 31 * node->bits));
+    guint hash =
+        node->kind + 31 * (node->op + 31 * (node->index + 31 * node->bits));
     const Node *const operands[] = { node->a, node->b, node->c };
 
     for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++) {
@@ -47,7 +48,8 @@ static gboolean equal_nodes(gconstpointer left, gconstpointer right)
             return false;
         }
     }
-    return !a->bytes || !memcmp(a->bytes, b->bytes, byte_count(a) * sizeof(Byte));
+    return !a->bytes ||
+           !memcmp(a->bytes, b->bytes, byte_count(a) * sizeof(Byte));
 }
 
 static void clear_edge(gpointer edge)
@@ -158,7 +160,8 @@ const Node *node_intern(Graph *graph, Node shape)
     node->is_known = node->kind == NODE_CONSTANT || node->kind == NODE_FIELD ||
                      node->kind == NODE_OP || node->kind == NODE_WRAP ||
                      node->kind == NODE_SELECT || node->kind == NODE_VIEW;
-    inherit(node, node->a, node->kind == NODE_LOOKUP || node->kind == NODE_WINDOW);
+    inherit(node, node->a,
+            node->kind == NODE_LOOKUP || node->kind == NODE_WINDOW);
     inherit(node, node->b, false);
     inherit(node, node->c, false);
     for (unsigned i = 0; i < byte_count(node); i++) {
@@ -175,9 +178,10 @@ const Node *node_constants(Graph *graph, const Int *values, unsigned lanes)
     for (unsigned i = 1; i < lanes; i++) {
         range = range_union(range, (Range){ values[i], values[i] });
     }
-    return node_intern(graph, (Node){ NODE_CONSTANT,
-                                      .lanes = range_is_constant(range) ? 1 : lanes,
-                                      .values = values, .range = range });
+    return node_intern(graph,
+                       (Node){ NODE_CONSTANT,
+                               .lanes = range_is_constant(range) ? 1 : lanes,
+                               .values = values, .range = range });
 }
 
 const Node *node_constant(Graph *graph, Int value)
@@ -195,25 +199,26 @@ const Node *node_int(Graph *graph, int64_t value)
 
 const Node *node_input(Graph *graph, NodeKind kind, unsigned index, Range range)
 {
-    return node_intern(graph,
-                       (Node){ kind, .lanes = 1, .index = index, .range = range });
+    return node_intern(
+        graph, (Node){ kind, .lanes = 1, .index = index, .range = range });
 }
 
 const Node *node_area(Graph *graph, const Area *area, unsigned moment)
 {
     return node_intern(
-        graph, (Node){ NODE_AREA, .lanes = area->bytes, .index = moment,
-                       .area = area,
-                       .range = range_of_type(graph->arena, area->is_mask ? 1 : 8,
-                                              area->is_mask) });
+        graph,
+        (Node){ NODE_AREA, .lanes = area->bytes, .index = moment, .area = area,
+                .range = range_of_type(graph->arena, area->is_mask ? 1 : 8,
+                                       area->is_mask) });
 }
 
 const Node *node_window(Graph *graph, const Node *table, unsigned table_bytes,
                         const Node *offset, unsigned bytes)
 {
-    return node_intern(graph, (Node){ NODE_WINDOW, .lanes = bytes,
-                                      .index = table_bytes, .a = table, .b = offset,
-                                      .range = range_of_type(graph->arena, 8, false) });
+    return node_intern(
+        graph,
+        (Node){ NODE_WINDOW, .lanes = bytes, .index = table_bytes, .a = table,
+                .b = offset, .range = range_of_type(graph->arena, 8, false) });
 }
 
 Int node_lane(const Node *constant, unsigned lane)

@@ -26,8 +26,8 @@ static void print_bytes(const Printer *p, Bytes bytes)
 
         g_string_append(p->text, i ? " " : " {");
         if (byte.node) {
-            g_string_append_printf(p->text, "n%u[%u].%u", byte.node->id, byte.lane,
-                                   byte.byte);
+            g_string_append_printf(p->text, "n%u[%u].%u", byte.node->id,
+                                   byte.lane, byte.byte);
         } else {
             g_string_append_c(p->text, '0');
         }
@@ -43,7 +43,8 @@ static void print_operands(const Printer *p, const Area *area,
     static const char *const areas[] = { "scratch", "operand", "file" };
 
     if (area) {
-        g_string_append_printf(p->text, " %s%u", areas[area->kind], area->index);
+        g_string_append_printf(p->text, " %s%u", areas[area->kind],
+                               area->index);
     }
     for (unsigned i = 0; i < count; i++) {
         if (nodes[i]) {
@@ -63,16 +64,19 @@ static void print_node(Printer *p, const Node *node)
         return;
     }
     const Node *const operands[] = { node->a, node->b, node->c };
-    const Bytes bytes = { node->bytes, node->bytes ? node->lanes * node->bits / 8 : 0 };
+    const Bytes bytes = { node->bytes,
+                          node->bytes ? node->lanes * node->bits / 8 : 0 };
 
     for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++) {
         print_node(p, operands[i]);
     }
     print_sources(p, bytes);
     g_string_append_printf(p->text, "    n%u = %s", node->id,
-                           node->kind == NODE_OP ? op_name(node->op) : kinds[node->kind]);
+                           node->kind == NODE_OP ? op_name(node->op)
+                                                 : kinds[node->kind]);
     if (node->bits) {
-        g_string_append_printf(p->text, " %c%u", node->is_signed ? 's' : 'u', node->bits);
+        g_string_append_printf(p->text, " %c%u", node->is_signed ? 's' : 'u',
+                               node->bits);
     } else if (node->kind >= NODE_FIELD && node->kind <= NODE_VARIABLE) {
         g_string_append_printf(p->text, " %u", node->index);
     }
@@ -86,9 +90,9 @@ static void print_node(Printer *p, const Node *node)
 static void print_actions(Printer *p, const GArray *actions)
 {
     static const char *const kinds[] = {
-        "set",         "write",        "write-at", "result", "flag",
-        "guest-read",  "guest-load",   "guest-store", "guest-masked", "float",
-        "jump",        "check",        "raise",
+        "set",        "write",      "write-at",    "result",       "flag",
+        "guest-read", "guest-load", "guest-store", "guest-masked", "float",
+        "jump",       "check",      "raise",
     };
 
     for (unsigned i = 0; i < actions->len; i++) {
@@ -99,8 +103,10 @@ static void print_actions(Printer *p, const GArray *actions)
         for (unsigned k = 0; k < ACTION_DATA; k++) {
             print_sources(p, action->data[k]);
         }
-        g_string_append_printf(p->text, "    %s %u", kinds[action->kind], action->index);
-        print_operands(p, action->area, (const Node *[]){ action->a, action->b }, 2);
+        g_string_append_printf(p->text, "    %s %u", kinds[action->kind],
+                               action->index);
+        print_operands(p, action->area,
+                       (const Node *[]){ action->a, action->b }, 2);
         for (unsigned k = 0; k < ACTION_DATA; k++) {
             print_bytes(p, action->data[k]);
         }

@@ -21,14 +21,17 @@ bool is_call_to(LLVMValueRef instruction, const char *name)
     if (!LLVMIsACallInst(instruction)) {
         return false;
     }
-    const char *called = LLVMGetValueName2(LLVMGetCalledValue(instruction), &length);
+    const char *called =
+        LLVMGetValueName2(LLVMGetCalledValue(instruction), &length);
 
     return g_str_has_prefix(called, name) && strchr(".", called[strlen(name)]);
 }
 
-static const Node *read_exact(Reader *r, LLVMValueRef call, const Callee *callee)
+static const Node *read_exact(Reader *r, LLVMValueRef call,
+                              const Callee *callee)
 {
-    return node_op(r->graph, callee->op, signed_operand(r, call, 0, callee->is_signed),
+    return node_op(r->graph, callee->op,
+                   signed_operand(r, call, 0, callee->is_signed),
                    op_arity(callee->op) == 2
                        ? signed_operand(r, call, 1, callee->is_signed)
                        : NULL);
@@ -37,11 +40,13 @@ static const Node *read_exact(Reader *r, LLVMValueRef call, const Callee *callee
 static const Node *read_saturating(Reader *r, LLVMValueRef call,
                                    const Callee *callee)
 {
-    return node_clamp(r->graph, read_exact(r, call, callee),
-                      range_of_type(r->graph->arena, type_bits(call), callee->is_signed));
+    return node_clamp(
+        r->graph, read_exact(r, call, callee),
+        range_of_type(r->graph->arena, type_bits(call), callee->is_signed));
 }
 
-static const Node *read_three_way(Reader *r, LLVMValueRef call, const Callee *callee)
+static const Node *read_three_way(Reader *r, LLVMValueRef call,
+                                  const Callee *callee)
 {
     const Node *a = signed_operand(r, call, 0, callee->is_signed);
     const Node *b = signed_operand(r, call, 1, callee->is_signed);
@@ -62,11 +67,12 @@ static const Node *read_trailing_zeros(Reader *r, LLVMValueRef call,
 {
     Graph *graph = r->graph;
     const Node *a = operand(r, call, 0);
-    const Node *below = node_op(graph, OP_AND, node_op_number(graph, OP_ADD, a, -1),
-                                node_not(graph, a));
+    const Node *below =
+        node_op(graph, OP_AND, node_op_number(graph, OP_ADD, a, -1),
+                node_not(graph, a));
 
-    return node_op(graph, callee->op, node_wrap(graph, below, type_bits(call), false),
-                   NULL);
+    return node_op(graph, callee->op,
+                   node_wrap(graph, below, type_bits(call), false), NULL);
 }
 
 static const Node *read_byte_swap(Reader *r, LLVMValueRef call,
@@ -77,7 +83,8 @@ static const Node *read_byte_swap(Reader *r, LLVMValueRef call,
     Byte *bytes = ARENA_NEW(r->graph->arena, Byte, lanes * width);
 
     for (unsigned i = 0; i < lanes * width; i++) {
-        bytes[i] = node_byte(operand(r, call, 0), i / width, width - 1 - i % width);
+        bytes[i] =
+            node_byte(operand(r, call, 0), i / width, width - 1 - i % width);
     }
     return node_view(r->graph, bytes, lanes, width, false);
 }
@@ -95,12 +102,15 @@ static const Node *read_bit_reverse(Reader *r, LLVMValueRef call,
         const Node *mask = byte;
 
         for (unsigned i = 1; i < width; i++) {
-            mask = node_op(graph, OP_OR, node_op_number(graph, OP_SHL, mask, 8), byte);
+            mask = node_op(graph, OP_OR, node_op_number(graph, OP_SHL, mask, 8),
+                           byte);
         }
         value = node_op(
             graph, OP_OR,
-            node_op_number(graph, OP_SHL, node_op(graph, OP_AND, value, mask), 1 << step),
-            node_op(graph, OP_AND, node_op_number(graph, OP_SHR, value, 1 << step), mask));
+            node_op_number(graph, OP_SHL, node_op(graph, OP_AND, value, mask),
+                           1 << step),
+            node_op(graph, OP_AND,
+                    node_op_number(graph, OP_SHR, value, 1 << step), mask));
     }
     return node_op_number(graph, OP_SHR, value, width * 8 - type_bits(call));
 }
@@ -135,13 +145,15 @@ static const Node *read_nothing(Reader *r G_GNUC_UNUSED,
     return NULL;
 }
 
-static const Node *read_input(Reader *r, LLVMValueRef call, const Callee *callee)
+static const Node *read_input(Reader *r, LLVMValueRef call,
+                              const Callee *callee)
 {
     if (!strcmp(callee->name, CALL_PC)) {
         return node_input(r->graph, NODE_PC, 0,
                           range_of_type(r->graph->arena, 64, false));
     }
-    const Range range = { operand(r, call, 1)->range.lo, operand(r, call, 2)->range.lo };
+    const Range range = { operand(r, call, 1)->range.lo,
+                          operand(r, call, 2)->range.lo };
 
     return node_input(r->graph, NODE_FIELD, number_operand(r, call, 0),
                       mpz_cmp(range.lo, range.hi) <= 0
@@ -157,7 +169,8 @@ static const Node *read_jump(Reader *r, LLVMValueRef call,
     return NULL;
 }
 
-static const Node *read_fault(Reader *r, LLVMValueRef call, const Callee *callee)
+static const Node *read_fault(Reader *r, LLVMValueRef call,
+                              const Callee *callee)
 {
     const bool is_check = !strcmp(callee->name, CALL_CHECK);
 
@@ -198,7 +211,8 @@ static const Node *read_load(Reader *r, LLVMValueRef call,
     return NULL;
 }
 
-static const Node *read_store(Reader *r, LLVMValueRef call, const Callee *callee)
+static const Node *read_store(Reader *r, LLVMValueRef call,
+                              const Callee *callee)
 {
     Action store = { ACTION_GUEST_MASKED, .count = number_operand(r, call, 2),
                      .a = operand(r, call, 1) };
@@ -216,9 +230,11 @@ static const Node *read_store(Reader *r, LLVMValueRef call, const Callee *callee
 static const Node *read_table(Reader *r, LLVMValueRef call,
                               const Callee *callee G_GNUC_UNUSED)
 {
-    Bytes table = read_memory(r, LLVMGetOperand(call, 0), number_operand(r, call, 1));
+    Bytes table =
+        read_memory(r, LLVMGetOperand(call, 0), number_operand(r, call, 1));
 
-    g_ptr_array_add(r->tables, arena_copy(r->graph->arena, &table, sizeof(table)));
+    g_ptr_array_add(r->tables,
+                    arena_copy(r->graph->arena, &table, sizeof(table)));
     return node_int(r->graph, r->tables->len - 1);
 }
 
@@ -232,9 +248,9 @@ static const Node *read_lookup(Reader *r, LLVMValueRef call,
     }
     const Bytes *table = r->tables->pdata[name];
 
-    return node_lookup(r->graph, node_view(r->graph, table->at, table->count, 1, false),
-                       table->count, type_bits(call) / 8,
-                       signed_operand(r, call, 1, false));
+    return node_lookup(
+        r->graph, node_view(r->graph, table->at, table->count, 1, false),
+        table->count, type_bits(call) / 8, signed_operand(r, call, 1, false));
 }
 
 /* One that always runs joins the results, whose work it may share. */
@@ -242,11 +258,12 @@ static const Node *read_flag(Reader *r, LLVMValueRef call,
                              const Callee *callee G_GNUC_UNUSED)
 {
     const Node *condition = signed_operand(r, call, 1, true);
-    const Action flag = { ACTION_FLAG, number_operand(r, call, 0), condition->lanes,
-                          .a = condition };
+    const Action flag = { ACTION_FLAG, number_operand(r, call, 0),
+                          condition->lanes, .a = condition };
 
     if (!node_equals(condition, 0)) {
-        g_array_append_val(r->current->is_on_spine ? r->last_flags : r->actions, flag);
+        g_array_append_val(r->current->is_on_spine ? r->last_flags : r->actions,
+                           flag);
     }
     return NULL;
 }
@@ -345,7 +362,8 @@ const Node *read_call(Reader *r, LLVMValueRef call)
     if (!callee) {
         callee = find(overflows, G_N_ELEMENTS(overflows), call);
     }
-    return callee ? callee->read(r, call, callee) : refuse(r, call, "this call");
+    return callee ? callee->read(r, call, callee)
+                  : refuse(r, call, "this call");
 }
 
 const Node *read_overflow(Reader *r, LLVMValueRef extract)
@@ -357,8 +375,8 @@ const Node *read_overflow(Reader *r, LLVMValueRef extract)
         return refuse(r, extract, "a structure");
     }
     const Node *exact = read_exact(r, call, callee);
-    const Node *wrapped = node_wrap(r->graph, exact, type_bits(LLVMGetOperand(call, 0)),
-                                    callee->is_signed);
+    const Node *wrapped = node_wrap(
+        r->graph, exact, type_bits(LLVMGetOperand(call, 0)), callee->is_signed);
 
     return LLVMGetIndices(extract)[0]
                ? node_not(r->graph, node_op(r->graph, OP_EQ, wrapped, exact))

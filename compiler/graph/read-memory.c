@@ -90,7 +90,8 @@ static Object *object_of(Reader *r, LLVMValueRef pointer)
         return object;
     }
     if (LLVMIsAAllocaInst(pointer)) {
-        return new_object(r, pointer, size_of(r, LLVMGetAllocatedType(pointer)));
+        return new_object(r, pointer,
+                          size_of(r, LLVMGetAllocatedType(pointer)));
     }
     if (LLVMIsAGlobalVariable(pointer)) {
         return new_constant(r, pointer);
@@ -123,7 +124,8 @@ static void note_access(Reader *r, LLVMValueRef pointer, unsigned stored_bytes)
     if (stored_bytes) {
         object->last_store = r->position;
         object->has_stray_store |= !r->current->is_on_spine;
-        object->has_dynamic_store |= is_dynamic(pointer) && r->current->widening == 1;
+        object->has_dynamic_store |=
+            is_dynamic(pointer) && r->current->widening == 1;
     }
 }
 
@@ -151,16 +153,18 @@ static void note_instruction(Reader *r, LLVMValueRef instruction)
 void find_objects(Reader *r)
 {
     for (unsigned i = 0; i < LLVMCountParams(r->function); i++) {
-        const unsigned bytes = attribute(r, i, ATTRIBUTE_KIND) == PARAMETER_SCALAR
-                                   ? 8
-                                   : attribute(r, i, ATTRIBUTE_BITS) / 8;
+        const unsigned bytes =
+            attribute(r, i, ATTRIBUTE_KIND) == PARAMETER_SCALAR
+                ? 8
+                : attribute(r, i, ATTRIBUTE_BITS) / 8;
 
         /* It is read on entry and on exit. */
         new_object(r, LLVMGetParam(r->function, i), bytes)->leaves_home = true;
     }
     for (unsigned i = 0; i < r->order->len; i++) {
         r->current = r->order->pdata[i];
-        for (LLVMValueRef instruction = LLVMGetFirstInstruction(r->current->block);
+        for (LLVMValueRef instruction =
+                 LLVMGetFirstInstruction(r->current->block);
              instruction; instruction = LLVMGetNextInstruction(instruction)) {
             r->position++;
             note_instruction(r, instruction);
@@ -174,8 +178,8 @@ static bool is_pinned(Reader *r, Object *object)
     const bool stays_home = object->home && !object->leaves_home &&
                             (!object->home->is_in_loop || object->starts_whole);
 
-    if (!object->area &&
-        (object->has_dynamic_store || (object->has_stray_store && !stays_home))) {
+    if (!object->area && (object->has_dynamic_store ||
+                          (object->has_stray_store && !stays_home))) {
         object->area = graph_scratch(r->graph, object->bytes);
     }
     return object->area;
@@ -183,7 +187,8 @@ static bool is_pinned(Reader *r, Object *object)
 
 Bytes area_bytes(Reader *r, const Area *area)
 {
-    return (Bytes){ node_bytes(r->graph, node_area(r->graph, area, r->moments++),
+    return (Bytes){ node_bytes(r->graph,
+                               node_area(r->graph, area, r->moments++),
                                area->bytes, 1),
                     area->bytes };
 }
@@ -202,9 +207,10 @@ static Bytes snapshot(Reader *r, Bytes data)
         const Node *value = node_view(r->graph, data.at, 1, data.count, false);
 
         add_action(r, (Action){ ACTION_SET, variable, .a = value });
-        data.at = node_bytes(r->graph,
-                             node_input(r->graph, NODE_VARIABLE, variable, value->range),
-                             1, data.count);
+        data.at = node_bytes(
+            r->graph,
+            node_input(r->graph, NODE_VARIABLE, variable, value->range), 1,
+            data.count);
         return data;
     }
     const Area *copy = graph_scratch(r->graph, data.count);
@@ -243,9 +249,13 @@ static void flush(Reader *r, Object *object)
             object->is_dirty[end] = false;
         }
         if (end > at) {
-            const Bytes data = { arena_copy(r->graph->arena, &object->contents[at], (end - at) * sizeof(Byte)), end - at };
+            const Bytes data = { arena_copy(r->graph->arena,
+                                            &object->contents[at],
+                                            (end - at) * sizeof(Byte)),
+                                 end - at };
 
-            add_action(r, (Action){ ACTION_WRITE, at, .area = object->area, .data = { data } });
+            add_action(r, (Action){ ACTION_WRITE, at, .area = object->area,
+                                    .data = { data } });
             object->now = NULL;
         }
     }
@@ -271,7 +281,9 @@ static const Node *whole_object(Reader *r, Object *object)
 /* Makes what was read from a pinned object safe from the stores to come. */
 static Bytes preserve(Reader *r, Object *object, Bytes data)
 {
-    const bool is_stored_later = r->position < object->last_store || (object->last_store && r->current->is_in_loop) ||
+    const bool is_stored_later =
+        r->position < object->last_store ||
+        (object->last_store && r->current->is_in_loop) ||
         memchr(object->is_dirty, true, object->bytes);
 
     return is_pinned(r, object) && is_stored_later ? snapshot(r, data) : data;
@@ -282,7 +294,8 @@ static void fill_cache(Reader *r, Object *object, unsigned first, unsigned end)
     if (!memchr(&object->is_cached[first], false, end - first)) {
         return;
     }
-    const Byte *all = node_bytes(r->graph, whole_object(r, object), object->bytes, 1);
+    const Byte *all =
+        node_bytes(r->graph, whole_object(r, object), object->bytes, 1);
     const Bytes data = preserve(r, object, (Bytes){ all + first, end - first });
 
     for (unsigned i = first; i < end; i++) {
@@ -305,9 +318,17 @@ static Bytes read_dynamic(Reader *r, Address at, unsigned count)
     if (count <= 8 && count == 1U << shift && at.offset->low_zeros >= shift) {
         const Node *index = node_op_number(graph, OP_SHR, at.offset, shift);
 
-        return (Bytes){ node_bytes(graph, node_lookup(graph, table, size, count, index), 1, count), count };
+        return (Bytes){
+            node_bytes(graph, node_lookup(graph, table, size, count, index), 1,
+                       count),
+            count
+        };
     }
-    return (Bytes){ node_bytes(graph, node_window(graph, table, size, at.offset, count), count, 1), count };
+    return (Bytes){
+        node_bytes(graph, node_window(graph, table, size, at.offset, count),
+                   count, 1),
+        count
+    };
 }
 
 /* Control never reaches an access that is not inside its object. */
@@ -326,7 +347,8 @@ static Bytes read_at(Reader *r, Address at, unsigned count)
     }
     if (is_inside(at.object, offset, count)) {
         if (is_pinned(r, at.object)) {
-            fill_cache(r, at.object, (unsigned)offset, (unsigned)offset + count);
+            fill_cache(r, at.object, (unsigned)offset,
+                       (unsigned)offset + count);
         }
         memcpy(bytes, &at.object->contents[offset], count * sizeof(Byte));
     }
@@ -349,7 +371,8 @@ static void write_at(Reader *r, Address at, Bytes data)
         for (unsigned done = 0, size; done < data.count; done += size) {
             size = 1U << (g_bit_storage(MIN(data.count - done, 8)) - 1);
             add_action(r, (Action){ ACTION_WRITE_AT, .area = object->area,
-                                    .a = node_op_number(r->graph, OP_ADD, at.offset, done),
+                                    .a = node_op_number(r->graph, OP_ADD,
+                                                        at.offset, done),
                                     .data = { { data.at + done, size } } });
         }
         forget(object);
@@ -414,19 +437,22 @@ void open_parameters(Reader *r)
             continue;
         }
         if (kind == PARAMETER_SCALAR) {
-            const Range range =
-                range_of_type(graph->arena, attribute(r, i, ATTRIBUTE_BITS), false);
+            const Range range = range_of_type(
+                graph->arena, attribute(r, i, ATTRIBUTE_BITS), false);
 
-            data.at = node_bytes(
-                graph,
-                node_input(graph, NODE_SCALAR, attribute(r, i, ATTRIBUTE_INDEX), range),
-                1, 8);
+            data.at =
+                node_bytes(graph,
+                           node_input(graph, NODE_SCALAR,
+                                      attribute(r, i, ATTRIBUTE_INDEX), range),
+                           1, 8);
         } else {
             data = area_bytes(r, parameter_area(r, i));
         }
-        /* An operand is a copy, even of a register that the file then changes. */
+        /* An operand is a copy, even of a register that the file then changes.
+         */
         write_at(r, parameter_start(r, i),
-                 writes_file && kind != PARAMETER_SCALAR ? snapshot(r, data) : data);
+                 writes_file && kind != PARAMETER_SCALAR ? snapshot(r, data)
+                                                         : data);
     }
 }
 
@@ -443,13 +469,15 @@ void close_parameters(Reader *r)
         if (kind == PARAMETER_SCALAR) {
             const unsigned bytes = (attribute(r, i, ATTRIBUTE_BITS) + 7) / 8;
 
-            add_action(r, (Action){ ACTION_RESULT, attribute(r, i, ATTRIBUTE_INDEX),
-                                    bytes,
-                                    .a = node_view(r->graph, read_at(r, start, bytes).at,
+            add_action(r, (Action){ ACTION_RESULT,
+                                    attribute(r, i, ATTRIBUTE_INDEX), bytes,
+                                    .a = node_view(r->graph,
+                                                   read_at(r, start, bytes).at,
                                                    1, bytes, false) });
         } else {
             add_action(r, (Action){ ACTION_WRITE, .area = parameter_area(r, i),
-                                    .data = { read_at(r, start, start.object->bytes) } });
+                                    .data = { read_at(r, start,
+                                                      start.object->bytes) } });
         }
     }
 }

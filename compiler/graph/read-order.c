@@ -96,8 +96,9 @@ static unsigned widening(const Reader *r, LLVMBasicBlockRef block)
 
     test = LLVMGetCondition(branch);
     next = LLVMGetIncomingValue(counter, back);
-    if (LLVMGetICmpPredicate(test) != LLVMIntEQ || LLVMGetOperand(test, 0) != next ||
-        !LLVMIsAInstruction(next) || LLVMGetInstructionOpcode(next) != LLVMAdd ||
+    if (LLVMGetICmpPredicate(test) != LLVMIntEQ ||
+        LLVMGetOperand(test, 0) != next || !LLVMIsAInstruction(next) ||
+        LLVMGetInstructionOpcode(next) != LLVMAdd ||
         LLVMGetOperand(next, 0) != counter ||
         !is_number(LLVMGetOperand(next, 1), &step) ||
         !is_number(LLVMGetOperand(test, 1), &end) ||
@@ -128,8 +129,8 @@ static void visit(Reader *r, SourceBlock *source)
 
     source->widening = widening(r, source->block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++) {
-        g_ptr_array_add(successors,
-                        g_hash_table_lookup(r->blocks, LLVMGetSuccessor(end, i)));
+        g_ptr_array_add(successors, g_hash_table_lookup(
+                                        r->blocks, LLVMGetSuccessor(end, i)));
     }
     g_ptr_array_sort(successors, by_index_descending);
     for (unsigned i = 0; i < successors->len; i++) {
@@ -166,7 +167,8 @@ static void find_runs(const Reader *r)
         LLVMValueRef end = LLVMGetBasicBlockTerminator(source->block);
 
         for (unsigned k = 0; k < LLVMGetNumSuccessors(end); k++) {
-            const unsigned to = source_block(r, LLVMGetSuccessor(end, k))->index;
+            const unsigned to =
+                source_block(r, LLVMGetSuccessor(end, k))->index;
 
             if (to != i + 1 && (to != i || source->widening == 1)) {
                 starts_run[to] = starts_run[i + 1] = true;
@@ -187,10 +189,12 @@ void order_blocks(Reader *r)
          block = LLVMGetNextBasicBlock(block)) {
         SourceBlock source = { block, count++, .is_on_spine = true };
 
-        g_hash_table_insert(r->blocks, block,
-                            arena_copy(r->graph->arena, &source, sizeof(source)));
+        g_hash_table_insert(
+            r->blocks, block,
+            arena_copy(r->graph->arena, &source, sizeof(source)));
     }
-    visit(r, g_hash_table_lookup(r->blocks, LLVMGetEntryBasicBlock(r->function)));
+    visit(r,
+          g_hash_table_lookup(r->blocks, LLVMGetEntryBasicBlock(r->function)));
     for (unsigned i = 0; i < r->order->len; i++) {
         ((SourceBlock *)r->order->pdata[i])->index = i;
     }
@@ -202,6 +206,8 @@ void order_blocks(Reader *r)
             refuse(r, end, "control flow without one last exit");
         }
         for (unsigned k = 0; k < LLVMGetNumSuccessors(end); k++) {
-            mark_spanned(r, source, source_block(r, LLVMGetSuccessor(end, k))); } }
- find_runs(r);
+            mark_spanned(r, source, source_block(r, LLVMGetSuccessor(end, k)));
+        }
+    }
+    find_runs(r);
 }

@@ -10,8 +10,9 @@ static LLVMTypeRef lane_type(LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
 
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
-                                                       : type;
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind
+               ? LLVMGetElementType(type)
+               : type;
 }
 
 static bool is_integer(LLVMValueRef value)
@@ -79,8 +80,9 @@ const Node *node_of(Reader *r, LLVMValueRef value)
     const Node *node = g_hash_table_lookup(r->values, value);
 
     if (!node) {
-        node = LLVMIsConstant(value) ? read_constant(r, value)
-                                     : refuse(r, value, "this use of a pointer");
+        node = LLVMIsConstant(value)
+                   ? read_constant(r, value)
+                   : refuse(r, value, "this use of a pointer");
         g_hash_table_insert(r->values, value, (gpointer)node);
     }
     return node;
@@ -168,31 +170,34 @@ static const Node *read_compare(Reader *r, LLVMValueRef compare)
 }
 
 /* `magnitude`, negated where `sign` is -1. */
-static const Node *with_sign(Graph *graph, const Node *magnitude, const Node *sign)
+static const Node *with_sign(Graph *graph, const Node *magnitude,
+                             const Node *sign)
 {
-    return node_op(graph, OP_SUB, node_op(graph, OP_XOR, magnitude, sign), sign);
+    return node_op(graph, OP_SUB, node_op(graph, OP_XOR, magnitude, sign),
+                   sign);
 }
 
 /* The graph divides only magnitudes, and never by zero. */
-static const Node *read_division(Reader *r, LLVMValueRef division, bool is_signed,
-                                 bool is_remainder)
+static const Node *read_division(Reader *r, LLVMValueRef division,
+                                 bool is_signed, bool is_remainder)
 {
     Graph *graph = r->graph;
     const Node *a = signed_operand(r, division, 0, is_signed);
     const Node *b = signed_operand(r, division, 1, is_signed);
-    const Node *quotient = with_sign(
-        graph,
-        node_op(graph, OP_DIV, node_op(graph, OP_ABS, a, NULL),
-                node_op_number(graph, OP_MAX, node_op(graph, OP_ABS, b, NULL), 1)),
-        node_op(graph, OP_XOR, node_op_number(graph, OP_LT, a, 0),
-                node_op_number(graph, OP_LT, b, 0)));
+    const Node *quotient =
+        with_sign(graph,
+                  node_op(graph, OP_DIV, node_op(graph, OP_ABS, a, NULL),
+                          node_op_number(graph, OP_MAX,
+                                         node_op(graph, OP_ABS, b, NULL), 1)),
+                  node_op(graph, OP_XOR, node_op_number(graph, OP_LT, a, 0),
+                          node_op_number(graph, OP_LT, b, 0)));
 
     if (!is_remainder) {
         return quotient;
     }
-    return node_wrap(graph,
-                     node_op(graph, OP_SUB, a, node_op(graph, OP_MUL, quotient, b)),
-                     range_bits(b->range) + is_signed, is_signed);
+    return node_wrap(
+        graph, node_op(graph, OP_SUB, a, node_op(graph, OP_MUL, quotient, b)),
+        range_bits(b->range) + is_signed, is_signed);
 }
 
 static const Node *read_shuffle(Reader *r, LLVMValueRef shuffle)
@@ -205,7 +210,8 @@ static const Node *read_shuffle(Reader *r, LLVMValueRef shuffle)
     }
     return node_shuffle(r->graph, signed_operand(r, shuffle, 0, true),
                         signed_operand(r, shuffle, 1, true),
-                        type_lanes(r, LLVMGetOperand(shuffle, 0)), picks, lanes);
+                        type_lanes(r, LLVMGetOperand(shuffle, 0)), picks,
+                        lanes);
 }
 
 static const Node *read_insert(Reader *r, LLVMValueRef insert)
@@ -225,10 +231,12 @@ static const Node *read_insert(Reader *r, LLVMValueRef insert)
     }
     if (index->kind == NODE_CONSTANT) {
         return node_shuffle(graph, signed_operand(r, insert, 0, true),
-                            signed_operand(r, insert, 1, true), lanes, picks, lanes);
+                            signed_operand(r, insert, 1, true), lanes, picks,
+                            lanes);
     }
     return node_select(
-        graph, node_op(graph, OP_EQ, node_constants(graph, numbers, lanes), index),
+        graph,
+        node_op(graph, OP_EQ, node_constants(graph, numbers, lanes), index),
         operand(r, insert, 1), operand(r, insert, 0));
 }
 
@@ -242,16 +250,18 @@ static const Node *read_extract(Reader *r, LLVMValueRef extract)
     int64_t lane;
 
     if (node_is_number(index, &lane)) {
-        return node_extract(r->graph, lanes_node, (unsigned)MIN(lane, lanes - 1));
+        return node_extract(r->graph, lanes_node,
+                            (unsigned)MIN(lane, lanes - 1));
     }
     const unsigned width = type_bits(vector) / 8;
 
     if (type_bits(vector) % 8 == 0 && width <= 8 && !(width & (width - 1))) {
         const Bytes bytes = bytes_of_value(r, vector);
 
-        return node_lookup(
-            r->graph, node_view(r->graph, bytes.at, bytes.count, 1, false),
-            bytes.count, width, node_op_number(r->graph, OP_MIN, index, lanes - 1));
+        return node_lookup(r->graph,
+                           node_view(r->graph, bytes.at, bytes.count, 1, false),
+                           bytes.count, width,
+                           node_op_number(r->graph, OP_MIN, index, lanes - 1));
     }
     for (unsigned i = 0; i < lanes; i++) {
         const Node *one = node_extract(r->graph, lanes_node, i);
@@ -281,8 +291,9 @@ static const Node *read_modular(Reader *r, LLVMValueRef instruction, Op op)
                                             : operand(r, instruction, 1));
 
     /* Or a chain of products would have ranges without end. */
-    return range_bits(node->range) > 4 * bits ? node_wrap(r->graph, node, bits, true)
-                                              : node;
+    return range_bits(node->range) > 4 * bits
+               ? node_wrap(r->graph, node, bits, true)
+               : node;
 }
 
 const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
@@ -316,7 +327,8 @@ const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
     case LLVMSDiv:
     case LLVMURem:
     case LLVMSRem:
-        return read_division(r, instruction, opcode == LLVMSDiv || opcode == LLVMSRem,
+        return read_division(r, instruction,
+                             opcode == LLVMSDiv || opcode == LLVMSRem,
                              opcode == LLVMURem || opcode == LLVMSRem);
     case LLVMTrunc:
     case LLVMFreeze:
@@ -328,7 +340,8 @@ const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
         return read_compare(r, instruction);
     case LLVMSelect:
         return node_select(r->graph, signed_operand(r, instruction, 0, true),
-                           operand(r, instruction, 1), operand(r, instruction, 2));
+                           operand(r, instruction, 1),
+                           operand(r, instruction, 2));
     case LLVMShuffleVector:
         return read_shuffle(r, instruction);
     case LLVMInsertElement:

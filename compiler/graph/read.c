@@ -14,8 +14,9 @@ const Node *refuse(Reader *r, LLVMValueRef value, const char *what)
     if (!r->refusal) {
         char *text = LLVMPrintValueToString(value);
 
-        r->refusal = arena_printf(r->graph->arena, "TCG has no form of %s: %.200s",
-                                  what, g_strchug(text));
+        r->refusal =
+            arena_printf(r->graph->arena, "TCG has no form of %s: %.200s", what,
+                         g_strchug(text));
         LLVMDisposeMessage(text);
     }
     return node_int(r->graph, 0);
@@ -43,8 +44,9 @@ static const Phi *phi_of(Reader *r, GHashTable *phis, LLVMValueRef value)
     if (!phi) {
         phi = ARENA_NEW(r->graph->arena, Phi, 1);
         if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind) {
-            phi->area = graph_scratch(r->graph, LLVMGetVectorSize(LLVMTypeOf(value)) *
-                                                    ((type_bits(value) + 7) / 8));
+            phi->area =
+                graph_scratch(r->graph, LLVMGetVectorSize(LLVMTypeOf(value)) *
+                                            ((type_bits(value) + 7) / 8));
         } else {
             phi->first_variable = r->graph->variable_count;
             r->graph->variable_count += word_count(value);
@@ -64,18 +66,22 @@ static const Node *read_phi(Reader *r, GHashTable *phis, LLVMValueRef value)
     }
     phi = phi_of(r, phis, value);
     if (phi->area) {
-        return node_view(r->graph, area_bytes(r, phi->area).at, type_lanes(r, value),
-                         (type_bits(value) + 7) / 8, true);
+        return node_view(r->graph, area_bytes(r, phi->area).at,
+                         type_lanes(r, value), (type_bits(value) + 7) / 8,
+                         true);
     }
     bytes = ARENA_NEW(r->graph->arena, Byte, word_count(value) * 8);
     for (unsigned i = 0; i < word_count(value) * 8; i++) {
-        bytes[i] = node_byte(read_variable(r, phi->first_variable + i / 8), 0, i % 8);
+        bytes[i] =
+            node_byte(read_variable(r, phi->first_variable + i / 8), 0, i % 8);
     }
     return node_view(r->graph, bytes, 1, word_count(value) * 8, false);
 }
 
-/* Vectors pass through a copy on a loop's edge, where a phi may read another. */
-static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value, Edge *edge)
+/* Vectors pass through a copy on a loop's edge, where a phi may read another.
+ */
+static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value,
+                      Edge *edge)
 {
     const Phi *phi = phi_of(r, phis, value);
     unsigned incoming = 0;
@@ -88,7 +94,8 @@ static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value, Edge *edg
     if (phi->area) {
         const unsigned width = (type_bits(value) + 7) / 8;
         Action move = { ACTION_WRITE, .area = phi->area,
-                        .data = { { node_bytes(r->graph, node, phi->area->bytes / width, width),
+                        .data = { { node_bytes(r->graph, node,
+                                               phi->area->bytes / width, width),
                                     phi->area->bytes } } };
 
         if (edge->target <= r->current->index) {
@@ -103,7 +110,8 @@ static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value, Edge *edg
     }
     for (unsigned i = 0; i < word_count(value); i++) {
         const Action move = { ACTION_SET, phi->first_variable + i,
-                              .a = node_op_number(r->graph, OP_SHR, node, 64 * (int64_t)i) };
+                              .a = node_op_number(r->graph, OP_SHR, node,
+                                                  64 * (int64_t)i) };
 
         g_array_prepend_val(edge->moves, move);
     }
@@ -140,30 +148,35 @@ static void read_terminator(Reader *r, GHashTable *phis, const Block *block,
 
     if (LLVMIsAReturnInst(end)) {
         close_parameters(r);
- end_run(r, true);
-        g_array_append_vals(r->actions, r->last_flags->data, r->last_flags->len);
+        end_run(r, true);
+        g_array_append_vals(r->actions, r->last_flags->data,
+                            r->last_flags->len);
         return;
     }
-    if (((const SourceBlock *)r->order->pdata[r->current->index + 1])->run != r->current->run) {
- end_run(r, false);
- }
- if (LLVMIsASwitchInst(end)) {
+    if (((const SourceBlock *)r->order->pdata[r->current->index + 1])->run !=
+        r->current->run) {
+        end_run(r, false);
+    }
+    if (LLVMIsASwitchInst(end)) {
         for (unsigned i = 1; i < LLVMGetNumSuccessors(end); i++) {
             LLVMValueRef value = case_value(end, i);
 
             add_edge(r, phis, block,
                      node_op(graph, OP_EQ, signed_operand(r, end, 0, false),
-                             node_wrap(graph, node_of(r, value), type_bits(value), false)),
+                             node_wrap(graph, node_of(r, value),
+                                       type_bits(value), false)),
                      LLVMGetSuccessor(end, i));
         }
     } else if (!LLVMIsABranchInst(end)) {
         refuse(r, end, "this way to end a block");
         return;
     } else if (LLVMIsConditional(end) && r->current->widening == 1) {
-        const Node *condition = node_wrap(graph, node_of(r, LLVMGetCondition(end)), 1, true);
+        const Node *condition =
+            node_wrap(graph, node_of(r, LLVMGetCondition(end)), 1, true);
 
         /* The edge to the next block goes last, and needs no jump. */
-        last = source_block(r, LLVMGetSuccessor(end, 0))->index != r->current->index + 1;
+        last = source_block(r, LLVMGetSuccessor(end, 0))->index !=
+               r->current->index + 1;
         add_edge(r, phis, block, last ? condition : node_not(graph, condition),
                  LLVMGetSuccessor(end, !last));
     }
@@ -183,9 +196,10 @@ static const Node *read_instruction(Reader *r, GHashTable *phis,
     case LLVMPHI:
         return read_phi(r, phis, instruction);
     case LLVMLoad:
-        return node_view(r->graph,
-                         read_memory(r, LLVMGetOperand(instruction, 0), lanes * width).at,
-                         lanes, width, true);
+        return node_view(
+            r->graph,
+            read_memory(r, LLVMGetOperand(instruction, 0), lanes * width).at,
+            lanes, width, true);
     case LLVMStore:
         write_memory(r, LLVMGetOperand(instruction, 1),
                      bytes_of_value(r, LLVMGetOperand(instruction, 0)));
@@ -199,12 +213,13 @@ static const Node *read_instruction(Reader *r, GHashTable *phis,
 
 static void read_block(Reader *r, GHashTable *phis)
 {
-    const Block block = { new_actions(), g_array_new(false, false, sizeof(Edge)) };
+    const Block block = { new_actions(),
+                          g_array_new(false, false, sizeof(Edge)) };
     LLVMValueRef end = LLVMGetBasicBlockTerminator(r->current->block);
 
     g_array_append_val(r->graph->blocks, block);
     r->actions = block.actions;
-    
+
     if (r->current->index == 0) {
         open_parameters(r);
     }
@@ -225,14 +240,21 @@ const char *graph_read(Graph *graph, LLVMValueRef function)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_autoptr(GPtrArray) object_order = g_ptr_array_new();
- g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) objects = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) phis = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) last_flags = new_actions();
-    Reader r = { graph, function, .order = order, .blocks = blocks, .values = values,
-                 .objects = objects, .object_order = object_order, .tables = tables, .last_flags = last_flags };
+    Reader r = { graph,
+                 function,
+                 .order = order,
+                 .blocks = blocks,
+                 .values = values,
+                 .objects = objects,
+                 .object_order = object_order,
+                 .tables = tables,
+                 .last_flags = last_flags };
 
     order_blocks(&r);
     find_objects(&r);

@@ -30,7 +30,7 @@ typedef struct Reader {
     /* A node equals its LLVM value in that value's bits, and no further. */
     GHashTable *values;
     GHashTable *objects;
- GPtrArray *object_order;
+    GPtrArray *object_order;
     GPtrArray *tables; /* of Bytes, by the value of CALL_TABLE */
     GArray *actions;   /* where they go now */
     GArray *last_flags;

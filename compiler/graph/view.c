@@ -37,8 +37,8 @@ Byte *node_bytes(Graph *graph, const Node *node, unsigned lanes,
     return bytes;
 }
 
-static const Node *constant_view(Graph *graph, const Byte *bytes, unsigned lanes,
-                                 unsigned width, bool is_signed)
+static const Node *constant_view(Graph *graph, const Byte *bytes,
+                                 unsigned lanes, unsigned width, bool is_signed)
 {
     Int *values;
     uint8_t *digits;
@@ -56,9 +56,10 @@ static const Node *constant_view(Graph *graph, const Byte *bytes, unsigned lanes
         for (unsigned i = 0; i < width; i++) {
             const Byte byte = bytes[lane * width + i];
 
-            digits[i] = byte.node ? (uint8_t)int_bits(node_lane(byte.node, byte.lane),
-                                                      byte.byte * 8)
-                                  : 0;
+            digits[i] = byte.node
+                            ? (uint8_t)int_bits(node_lane(byte.node, byte.lane),
+                                                byte.byte * 8)
+                            : 0;
         }
         mpz_import(value, width, -1, 1, 0, 0, digits);
         int_apply_wrap(value, value, width * 8, is_signed);
@@ -99,7 +100,8 @@ const Node *node_view(Graph *graph, const Byte *bytes, unsigned lanes,
 {
     const unsigned width = significant_width(bytes, lanes, lane_bytes);
     const Node *source = bytes->node;
-    const Node *constant = constant_view(graph, bytes, lanes, lane_bytes, is_signed);
+    const Node *constant =
+        constant_view(graph, bytes, lanes, lane_bytes, is_signed);
     Range range = { NULL, NULL };
     bool has_range = true;
     bool is_identity;
@@ -116,10 +118,11 @@ const Node *node_view(Graph *graph, const Byte *bytes, unsigned lanes,
     is_identity = source && source->kind != NODE_AREA && source->lanes == lanes;
     kept = ARENA_NEW(graph->arena, Byte, lanes * width);
     for (unsigned lane = 0; lane < lanes; lane++) {
-        const Byte *first = memcpy(&kept[(size_t)lane * width],
-                                   &bytes[(size_t)lane * lane_bytes],
-                                   width * sizeof(Byte));
-        const Node *whole = has_range || is_identity ? whole_lane(first, width) : NULL;
+        const Byte *first =
+            memcpy(&kept[(size_t)lane * width],
+                   &bytes[(size_t)lane * lane_bytes], width * sizeof(Byte));
+        const Node *whole =
+            has_range || is_identity ? whole_lane(first, width) : NULL;
 
         is_identity &= whole == source && first->lane == lane;
         has_range &= whole && range_fits(whole->range, width * 8, is_signed);
@@ -131,11 +134,12 @@ const Node *node_view(Graph *graph, const Byte *bytes, unsigned lanes,
         return node_wrap(graph, source, width * 8, is_signed);
     }
     return node_intern(
-        graph, (Node){ NODE_VIEW, .lanes = lanes, .bits = width * 8,
-                       .is_signed = is_signed, .bytes = kept,
-                       .range = has_range ? range
-                                          : range_of_type(graph->arena, width * 8,
-                                                          is_signed) });
+        graph,
+        (Node){ NODE_VIEW, .lanes = lanes, .bits = width * 8,
+                .is_signed = is_signed, .bytes = kept,
+                .range = has_range ? range
+                                   : range_of_type(graph->arena, width * 8,
+                                                   is_signed) });
 }
 
 const Node *node_shuffle(Graph *graph, const Node *a, const Node *b,
@@ -157,7 +161,8 @@ const Node *node_shuffle(Graph *graph, const Node *a, const Node *b,
                                       : node_byte(b, pick - a_lanes, i % width);
         }
     }
-    return is_a ? a : node_view(graph, bytes, lanes, width, mpz_sgn(range.lo) < 0);
+    return is_a ? a
+                : node_view(graph, bytes, lanes, width, mpz_sgn(range.lo) < 0);
 }
 
 const Node *node_extract(Graph *graph, const Node *a, unsigned lane)
@@ -165,17 +170,19 @@ const Node *node_extract(Graph *graph, const Node *a, unsigned lane)
     return node_shuffle(graph, a, a, lane + 1, (int[]){ (int)lane }, 1);
 }
 
-static const Node *select_element(Graph *graph, const Byte *table, unsigned width,
-                                  const Node *index, unsigned first, unsigned last)
+static const Node *select_element(Graph *graph, const Byte *table,
+                                  unsigned width, const Node *index,
+                                  unsigned first, unsigned last)
 {
     const unsigned middle = (first + last + 1) / 2;
 
     if (first == last) {
         return node_view(graph, &table[(size_t)first * width], 1, width, false);
     }
-    return node_select(graph, node_op_number(graph, OP_LT, index, middle),
-                       select_element(graph, table, width, index, first, middle - 1),
-                       select_element(graph, table, width, index, middle, last));
+    return node_select(
+        graph, node_op_number(graph, OP_LT, index, middle),
+        select_element(graph, table, width, index, first, middle - 1),
+        select_element(graph, table, width, index, middle, last));
 }
 
 const Node *node_lookup(Graph *graph, const Node *table, unsigned table_bytes,
@@ -194,7 +201,9 @@ const Node *node_lookup(Graph *graph, const Node *table, unsigned table_bytes,
                               element_bytes, index, first, last);
     }
     return node_intern(
-        graph, (Node){ NODE_LOOKUP, .lanes = index->lanes, .bits = element_bytes * 8,
-                       .index = table_bytes, .a = table, .b = index,
-                       .range = range_of_type(graph->arena, element_bytes * 8, false) });
+        graph,
+        (Node){ NODE_LOOKUP, .lanes = index->lanes, .bits = element_bytes * 8,
+                .index = table_bytes, .a = table, .b = index,
+                .range =
+                    range_of_type(graph->arena, element_bytes * 8, false) });
 }

@@ -111,8 +111,8 @@ static LLVMValueRef declare(const Lowering *l, const char *name,
     LLVMValueRef function;
 
     /* Only those that have a vector form come in several types. */
-    const bool is_generic = !strcmp(name, CALL_LOOKUP) ||
-                            !strcmp(name, CALL_FLOAT);
+    const bool is_generic =
+        !strcmp(name, CALL_LOOKUP) || !strcmp(name, CALL_FLOAT);
 
     for (unsigned i = 0; i < count; i++) {
         types[i] = widen(LLVMTypeOf(arguments[i]), lanes);
@@ -152,10 +152,10 @@ LLVMValueRef call_interface(const Lowering *l, LLVMBuilderRef builder,
         LLVMValueRef vector =
             declare(l, name, memory, lanes, result, arguments, count);
         size_t length;
-        const char *mapping = arena_printf(
-            l->arena, "_ZGV_LLVM_N%u%.*s_%s(%s)", lanes, (int)count, "vvvvvvvv",
-            LLVMGetValueName2(scalar, &length),
-            LLVMGetValueName2(vector, &length));
+        const char *mapping = arena_printf(l->arena, "_ZGV_LLVM_N%u%.*s_%s(%s)",
+                                           lanes, (int)count, "vvvvvvvv",
+                                           LLVMGetValueName2(scalar, &length),
+                                           LLVMGetValueName2(vector, &length));
 
         LLVMAddCallSiteAttribute(
             call, LLVMAttributeFunctionIndex,

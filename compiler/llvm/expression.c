@@ -74,11 +74,13 @@ LLVMValueRef bounded_value(Lowering *l, Term term, Range range)
         return number(l, 64, (int64_t)MIN(int_bits(term.constant, 0), most));
     }
     if (most & (most + 1)) {
-        value = call_intrinsic(l, builder, "llvm.smax", value, number(l, bits, 0));
+        value =
+            call_intrinsic(l, builder, "llvm.smax", value, number(l, bits, 0));
         value = call_intrinsic(l, builder, "llvm.smin", value,
                                exact_number(l, bits, range.hi));
     } else {
-        value = LLVMBuildAnd(builder, value, exact_number(l, bits, range.hi), "");
+        value =
+            LLVMBuildAnd(builder, value, exact_number(l, bits, range.hi), "");
     }
     return resize(l, builder, value, 64);
 }
@@ -98,8 +100,8 @@ void want_field(Lowering *l, unsigned fields, int64_t most_values)
     int64_t variants = 1;
 
     for (unsigned i = 0; i < l->variant->count; i++) {
-        variants *= l->variant->selectors[i].most -
-                    l->variant->selectors[i].least + 1;
+        variants *=
+            l->variant->selectors[i].most - l->variant->selectors[i].least + 1;
     }
     most_values = MIN(most_values, MAX_VARIANTS / variants);
     for (unsigned i = 0; i < l->form->operand_count; i++) {
@@ -141,13 +143,13 @@ static Term lower_selectable(Lowering *l, const Symbol *mode,
                   exact_number(l, 64, field->field_range.lo),
                   exact_number(l, 64, field->field_range.hi)));
 
-    return (Term){ .variance = VARIES_OUTSIDE,
-                   .value = wrapped_value(
-                       l, l->outside, value,
-                       &(Type){ .bits = 64,
-                                .is_signed =
-                                    mpz_sgn(field->field_range.lo) < 0 }),
-                   .fields = 1U << field->index };
+    return (
+        Term){ .variance = VARIES_OUTSIDE,
+               .value = wrapped_value(
+                   l, l->outside, value,
+                   &(Type){ .bits = 64,
+                            .is_signed = mpz_sgn(field->field_range.lo) < 0 }),
+               .fields = 1U << field->index };
 }
 
 static bool lane_of(Term term, unsigned lane, int64_t *value)
@@ -184,9 +186,8 @@ static const int64_t *fold_lanes(const Lowering *l, Op op, Term a, Term b)
 
 static Term lanes_term(const int64_t *lanes)
 {
-    return (Term){ .variance = VARIES_BY_LANE,
-                   .lanes = lanes,
-                   .on_counter = true };
+    return (
+        Term){ .variance = VARIES_BY_LANE, .lanes = lanes, .on_counter = true };
 }
 
 static LLVMValueRef outside_part(Lowering *l, Term term)
@@ -252,15 +253,16 @@ static LLVMValueRef build_division(const Lowering *l, LLVMBuilderRef builder,
     if (mpz_sgn(expr->b->range.lo) < 0) {
         LLVMValueRef flips = LLVMBuildICmp(builder, LLVMIntSLT, b, zero, "");
 
-        dividend =
-            LLVMBuildSelect(builder, flips, LLVMBuildNeg(builder, a, ""), a, "");
+        dividend = LLVMBuildSelect(builder, flips, LLVMBuildNeg(builder, a, ""),
+                                   a, "");
         divisor = call_intrinsic(l, builder, "llvm.abs", b, number(l, 1, 0));
     }
     if (mpz_sgn(expr->a->range.lo) < 0 || mpz_sgn(expr->b->range.lo) < 0) {
         /* Below zero, floor(x / d) is ~(~x / d). */
         sign = LLVMBuildAShr(builder, dividend, number(l, bits, bits - 1), "");
     }
-    divisor = call_intrinsic(l, builder, "llvm.umax", divisor, number(l, bits, 1));
+    divisor =
+        call_intrinsic(l, builder, "llvm.umax", divisor, number(l, bits, 1));
     quotient = LLVMBuildXor(
         builder,
         LLVMBuildUDiv(builder, LLVMBuildXor(builder, dividend, sign, ""),
@@ -268,8 +270,8 @@ static LLVMValueRef build_division(const Lowering *l, LLVMBuilderRef builder,
         sign, "");
     return expr->op == OP_DIV
                ? quotient
-               : LLVMBuildSub(builder, a, LLVMBuildMul(builder, quotient, b, ""),
-                              "");
+               : LLVMBuildSub(builder, a,
+                              LLVMBuildMul(builder, quotient, b, ""), "");
 }
 
 static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
@@ -284,11 +286,13 @@ static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
 
         counts.hi = int_of(l->arena, bits - 1);
         b = b.variance == VARIES_NEVER
-                ? constant_term(op_evaluate(l->arena, OP_MIN, b.constant, counts.hi))
-                : computed_term(call_intrinsic(l, builder_for(l, b), "llvm.smin",
-                                               value_of(l, b, wide),
-                                               exact_number(l, wide, counts.hi)),
-                                &b, 1);
+                ? constant_term(
+                      op_evaluate(l->arena, OP_MIN, b.constant, counts.hi))
+                : computed_term(
+                      call_intrinsic(l, builder_for(l, b), "llvm.smin",
+                                     value_of(l, b, wide),
+                                     exact_number(l, wide, counts.hi)),
+                      &b, 1);
     }
     return LLVMBuildBinOp(
         builder, expr->op == OP_SHL ? LLVMShl : LLVMAShr, a,
@@ -339,8 +343,9 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
         /* The mask tells the lane graph what a condition told the checker. */
         a = LLVMBuildAnd(
             builder, a,
-            exact_number(l, bits,
-                         range_of_type(l->arena, range_bits(expr->a->range), false).hi),
+            exact_number(
+                l, bits,
+                range_of_type(l->arena, range_bits(expr->a->range), false).hi),
             "");
         return op == OP_POPCOUNT
                    ? call_intrinsic(l, builder, "llvm.ctpop", a, NULL)
@@ -367,8 +372,10 @@ static Term lower_op(Lowering *l, const Expr *expr)
     Term result;
 
     terms[0] = lower_expression(l, expr->a);
-    terms[1] = op_arity(expr->op) == 2 ? lower_expression(l, expr->b) : terms[0];
-    if (terms[0].variance == VARIES_NEVER && terms[1].variance == VARIES_NEVER) {
+    terms[1] =
+        op_arity(expr->op) == 2 ? lower_expression(l, expr->b) : terms[0];
+    if (terms[0].variance == VARIES_NEVER &&
+        terms[1].variance == VARIES_NEVER) {
         /* Where control never comes, a count may be beyond its range. */
         Int right = expr->op == OP_SHL
                         ? op_evaluate(l->arena, OP_MIN, terms[1].constant,
@@ -388,7 +395,8 @@ static Term lower_op(Lowering *l, const Expr *expr)
         return result;
     }
     result = computed_term(NULL, terms, 2);
-    result.value = build_op(l, builder_for(l, result), expr, terms[0], terms[1]);
+    result.value =
+        build_op(l, builder_for(l, result), expr, terms[0], terms[1]);
     return result;
 }
 
@@ -443,7 +451,8 @@ static Term lower_select(Lowering *l, const Expr *expr)
     Term result;
 
     if (terms[0].variance == VARIES_NEVER) {
-        return lower_expression(l, mpz_sgn(terms[0].constant) ? expr->b : expr->c);
+        return lower_expression(l,
+                                mpz_sgn(terms[0].constant) ? expr->b : expr->c);
     }
     survey_expression(&survey, expr->b);
     survey_expression(&survey, expr->c);
@@ -487,11 +496,12 @@ static Term lower_float(Lowering *l, const FloatCall *call)
         arguments[3 + i] = value_of(l, lower_expression(l, call->arguments[i]),
                                     call->argument_types[i]->bits);
     }
-    result = call_interface(l, l->builder, CALL_FLOAT, MEMORY_EFFECT,
-                            vector_width(l), int_type(l, call->result_type->bits),
-                            arguments, 3 + call->argument_count);
-    return run_time_term(wrapped_value(l, l->builder, result, call->result_type),
-                         !l->loop);
+    result =
+        call_interface(l, l->builder, CALL_FLOAT, MEMORY_EFFECT,
+                       vector_width(l), int_type(l, call->result_type->bits),
+                       arguments, 3 + call->argument_count);
+    return run_time_term(
+        wrapped_value(l, l->builder, result, call->result_type), !l->loop);
 }
 
 Term lower_expression(Lowering *l, const Expr *expr)

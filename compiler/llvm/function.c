@@ -6,7 +6,8 @@
 
 static bool is_flag(const Storage *storage)
 {
-    return storage->kind == STORAGE_OPERAND && storage->operand->file->is_sticky;
+    return storage->kind == STORAGE_OPERAND &&
+           storage->operand->file->is_sticky;
 }
 
 static bool is_parameter(const Storage *storage)
@@ -44,7 +45,8 @@ static LLVMValueRef describe_parameter(const Lowering *l, unsigned index,
         l->function, index + 1,
         LLVMCreateEnumAttribute(
             l->context, LLVMGetEnumAttributeKindForName("noalias", 7), 0));
-    describe(l, index, ATTRIBUTE_KIND, is_file ? PARAMETER_FILE : kinds[type->kind]);
+    describe(l, index, ATTRIBUTE_KIND,
+             is_file ? PARAMETER_FILE : kinds[type->kind]);
     describe(l, index, ATTRIBUTE_INDEX,
              is_file ? storage->file->index : operand->index);
     describe(l, index, ATTRIBUTE_DIRECTION,
@@ -66,8 +68,8 @@ static LLVMValueRef new_table(const Lowering *l, const Storage *storage)
     for (unsigned i = 0; i < bytes; i++) {
         contents[i] = (char)int_bits(storage->contents, 8 * i);
     }
-    LLVMSetInitializer(table,
-                       LLVMConstStringInContext2(l->context, contents, bytes, true));
+    LLVMSetInitializer(
+        table, LLVMConstStringInContext2(l->context, contents, bytes, true));
     LLVMSetGlobalConstant(table, true);
     LLVMSetLinkage(table, LLVMPrivateLinkage);
     return table;
@@ -91,7 +93,8 @@ static LLVMValueRef open_storage(Lowering *l, const Storage *storage,
         }
         pointer = new_variable(l, 1, storage->name);
         store(l->builder, number(l, 1, 0), pointer);
-    } else if (storage->type->kind == TYPE_INT && storage->kind != STORAGE_FILE) {
+    } else if (storage->type->kind == TYPE_INT &&
+               storage->kind != STORAGE_FILE) {
         pointer = new_variable(l, bytes * 8, storage->name);
         store(l->builder,
               parameter && !starts_zero
@@ -140,8 +143,9 @@ static void build_function(Lowering *l)
         types[i] = LLVMPointerTypeInContext(l->context, 0);
         count += is_parameter(form->storages[i]);
     }
-    l->function = LLVMAddFunction(l->module, FUNCTION_NAME,
-                                  LLVMFunctionType(nothing, types, count, false));
+    l->function =
+        LLVMAddFunction(l->module, FUNCTION_NAME,
+                        LLVMFunctionType(nothing, types, count, false));
     entry = LLVMAppendBasicBlockInContext(l->context, l->function, "entry");
     start = LLVMAppendBasicBlockInContext(l->context, l->function, "start");
     LLVMPositionBuilderAtEnd(l->entry, entry);
@@ -208,7 +212,8 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
     } while (!l.module && !is_wanting);
     LLVMDisposeBuilder(l.entry);
     LLVMDisposeBuilder(l.builder);
-    return (Lowered){ l.module, l.wanted,
-                      arena_copy(arena, notes->data, notes->len * sizeof(LoopNote)),
-                      notes->len };
+    return (
+        Lowered){ l.module, l.wanted,
+                  arena_copy(arena, notes->data, notes->len * sizeof(LoopNote)),
+                  notes->len };
 }

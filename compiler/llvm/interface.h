@@ -24,18 +24,19 @@ typedef enum ParameterKind {
     PARAMETER_FILE,
 } ParameterKind;
 
-/* A name may go on with `.` and anything. Only the last three get vectorized. */
-#define CALL_FIELD "tinsel.field"   /* (operand, least, most) */
-#define CALL_PC "tinsel.pc"         /* () */
-#define CALL_JUMP "tinsel.jump"     /* (taken, target) */
-#define CALL_RAISE "tinsel.raise"   /* (exception) */
-#define CALL_CHECK "tinsel.check"   /* (check, argument) */
-#define CALL_LOAD "tinsel.load"     /* (to, address, bytes, element, alignment) */
-#define CALL_STORE "tinsel.store"   /* (from, and the same) */
+/* A name may go on with `.` and anything. Only the last three get vectorized.
+ */
+#define CALL_FIELD "tinsel.field" /* (operand, least, most) */
+#define CALL_PC "tinsel.pc"       /* () */
+#define CALL_JUMP "tinsel.jump"   /* (taken, target) */
+#define CALL_RAISE "tinsel.raise" /* (exception) */
+#define CALL_CHECK "tinsel.check" /* (check, argument) */
+#define CALL_LOAD "tinsel.load"   /* (to, address, bytes, element, alignment) */
+#define CALL_STORE "tinsel.store" /* (from, and the same) */
 #define CALL_MASKED "tinsel.masked" /* (from, address, bytes, mask) */
 #define CALL_TABLE "tinsel.table"   /* (from, bytes): names what is there now */
 #define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
 #define CALL_FLAG "tinsel.flag"     /* (operand, condition) */
-#define CALL_FLOAT "tinsel.float" /* (descriptor, environment, active, ...) */
+#define CALL_FLOAT "tinsel.float"   /* (descriptor, environment, active, ...) */
 
 #endif

@@ -39,7 +39,8 @@ unsigned lane_count(const Lowering *l)
 
 unsigned vector_width(const Lowering *l)
 {
-    return l->loop ? MIN(l->loop->lanes & -l->loop->lanes, MAX_VECTOR_WIDTH) : 0;
+    return l->loop ? MIN(l->loop->lanes & -l->loop->lanes, MAX_VECTOR_WIDTH)
+                   : 0;
 }
 
 bool loop_writes(const Lowering *l, const Storage *storage)
@@ -50,7 +51,8 @@ bool loop_writes(const Lowering *l, const Storage *storage)
 bool loop_owns(const Lowering *l, const Storage *storage)
 {
     return storage->kind == STORAGE_VARIABLE &&
-           l->loop->body.mentions[storage->index] == l->mentions[storage->index];
+           l->loop->body.mentions[storage->index] ==
+               l->mentions[storage->index];
 }
 
 void stay_scalar(Lowering *l, const char *format, ...)
@@ -83,10 +85,11 @@ static LLVMValueRef constants(const Lowering *l, unsigned bits,
 }
 
 static LLVMValueRef shuffle(const Lowering *l, LLVMBuilderRef builder,
-                            LLVMValueRef a, LLVMValueRef b, const int64_t *picks,
-                            unsigned count)
+                            LLVMValueRef a, LLVMValueRef b,
+                            const int64_t *picks, unsigned count)
 {
-    return LLVMBuildShuffleVector(builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
+    return LLVMBuildShuffleVector(builder, a,
+                                  b ? b : LLVMGetPoison(LLVMTypeOf(a)),
                                   constants(l, 32, picks, count), "");
 }
 
@@ -99,7 +102,8 @@ static LLVMValueRef feed(const Lowering *l, LLVMValueRef vector,
 
     *array = new_bytes(l, l->loop->lanes * LLVMGetIntTypeWidth(type) / 8, name);
     store(l->outside, vector, *array);
-    return load(top, type, element_at(top, type, *array, l->loop->counted.counter));
+    return load(top, type,
+                element_at(top, type, *array, l->loop->counted.counter));
 }
 
 LLVMValueRef lane_constant(Lowering *l, const int64_t *lanes)
@@ -129,8 +133,8 @@ static void open_stream(Lowering *l, Stream *stream)
                        stream->window ? LLVMBuildAdd(l->outside, stream->window,
                                                      number(l, 64, least), "")
                                       : number(l, 64, least));
-    LLVMValueRef span =
-        load(l->outside, LLVMVectorType(type, (unsigned)(most - least + 1)), first);
+    LLVMValueRef span = load(
+        l->outside, LLVMVectorType(type, (unsigned)(most - least + 1)), first);
 
     stream->current = new_variable(l, stream->bytes * 8, "");
     store(l->loop->top,
@@ -149,7 +153,8 @@ LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
     Stream *stream;
 
     for (unsigned i = 0; i < lanes; i++) {
-        int64_t element = index.lanes ? index.lanes[i] : mpz_get_si(index.constant);
+        int64_t element =
+            index.lanes ? index.lanes[i] : mpz_get_si(index.constant);
 
         /* It can be out of range where control does not reach. */
         wanted.elements[i] = wanted.window ? element : CLAMP(element, 0, last);
@@ -158,7 +163,8 @@ LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
         stream = l->loop->streams->pdata[i];
         if (stream->storage == storage && stream->bytes == bytes &&
             stream->window == wanted.window &&
-            !memcmp(stream->elements, wanted.elements, lanes * sizeof(int64_t))) {
+            !memcmp(stream->elements, wanted.elements,
+                    lanes * sizeof(int64_t))) {
             stream->is_written |= is_written;
             return stream->current;
         }
@@ -175,17 +181,19 @@ LLVMValueRef lane_lookup(Lowering *l, const Storage *storage, unsigned bytes,
     LLVMValueRef *table = &l->loop->tables[storage->index];
 
     if (!*table) {
-        *table = call_interface(l, l->outside, CALL_TABLE, MEMORY_READS_ARGUMENTS,
-                                0, int_type(l, 32),
-                                ARGUMENTS(l->storages[storage->index],
-                                          number(l, 32, storage_bytes(storage))));
+        *table =
+            call_interface(l, l->outside, CALL_TABLE, MEMORY_READS_ARGUMENTS, 0,
+                           int_type(l, 32),
+                           ARGUMENTS(l->storages[storage->index],
+                                     number(l, 32, storage_bytes(storage))));
     }
     return call_interface(l, l->builder, CALL_LOOKUP, MEMORY_NONE,
                           vector_width(l), int_type(l, bytes * 8),
                           ARGUMENTS(*table, resize(l, l->builder, index, 32)));
 }
 
-/* A byte that one stream writes may be touched by no other, in any iteration. */
+/* A byte that one stream writes may be touched by no other, in any iteration.
+ */
 static void check_independence(Lowering *l, const Stream *written)
 {
     const GPtrArray *streams = l->loop->streams;
@@ -201,17 +209,18 @@ static void check_independence(Lowering *l, const Stream *written)
     for (unsigned k = 0; k < streams->len; k++) {
         const Stream *other = streams->pdata[k];
 
-        for (unsigned i = 0; other != written &&
-                             other->storage == written->storage &&
-                             i < l->loop->lanes;
+        for (unsigned i = 0;
+             other != written && other->storage == written->storage &&
+             i < l->loop->lanes;
              i++) {
-            clashes |= memchr(&is_taken[other->elements[i] * other->bytes], true,
-                              other->bytes) != NULL;
+            clashes |= memchr(&is_taken[other->elements[i] * other->bytes],
+                              true, other->bytes) != NULL;
         }
     }
     if (clashes) {
-        stay_scalar(l, "it reaches a lane of %s that it writes in more than one way",
-                    written->storage->name);
+        stay_scalar(
+            l, "it reaches a lane of %s that it writes in more than one way",
+            written->storage->name);
     }
 }
 
@@ -232,9 +241,10 @@ static void close_stream(Lowering *l, const Stream *stream)
         spread[stream->elements[i]] = i;
         blend[stream->elements[i]] += count;
     }
-    written = shuffle(l, l->builder,
-                      load(l->builder, LLVMVectorType(type, lanes), stream->array),
-                      NULL, spread, count);
+    written =
+        shuffle(l, l->builder,
+                load(l->builder, LLVMVectorType(type, lanes), stream->array),
+                NULL, spread, count);
     store(l->builder,
           shuffle(l, l->builder,
                   load(l->builder, LLVMVectorType(type, count), whole), written,
@@ -267,9 +277,9 @@ static void force_width(const Lowering *l, LLVMValueRef branch)
         LLVMMDNodeInContext2(l->context, hints, G_N_ELEMENTS(hints));
 
     LLVMMetadataReplaceAllUsesWith(self, node);
-    LLVMSetMetadata(branch,
-                    LLVMGetMDKindIDInContext(l->context, kind, sizeof(kind) - 1),
-                    LLVMMetadataAsValue(l->context, node));
+    LLVMSetMetadata(
+        branch, LLVMGetMDKindIDInContext(l->context, kind, sizeof(kind) - 1),
+        LLVMMetadataAsValue(l->context, node));
 }
 
 static void lower_iteration(Lowering *l, LaneLoop *loop)
@@ -283,8 +293,9 @@ static void lower_iteration(Lowering *l, LaneLoop *loop)
     if (!range_fits(stmt->local->range, 63, true)) {
         stay_scalar(l, "its counter is too wide");
     }
-    l->locals[stmt->local->index] =
-        (Term){ .variance = VARIES_BY_LANE, .lanes = counter, .on_counter = true };
+    l->locals[stmt->local->index] = (Term){ .variance = VARIES_BY_LANE,
+                                            .lanes = counter,
+                                            .on_counter = true };
     for (unsigned i = 0; i < l->form->storage_count; i++) {
         const Storage *storage = l->form->storages[i];
 

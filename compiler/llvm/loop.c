@@ -62,7 +62,8 @@ static void keep_rolled(Lowering *l, const Stmt *loop)
                     int_of_unsigned(l->arena, loop_trips(loop) - 1) };
 
     counter.value = LLVMBuildAdd(
-        l->builder, resize(l, l->builder, bounded_value(l, counter, steps), bits),
+        l->builder,
+        resize(l, l->builder, bounded_value(l, counter, steps), bits),
         exact_number(l, bits, range.lo), "");
     l->locals[loop->local->index] = counter;
     lower_statements(l, loop->body);

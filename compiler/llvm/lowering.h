@@ -100,7 +100,8 @@ Term run_time_term(LLVMValueRef value, bool is_outside);
 unsigned width_for(Range range);
 LLVMBuilderRef builder_for(const Lowering *l, Term term);
 LLVMValueRef value_of(Lowering *l, Term term, unsigned bits);
-/* An i64 that is within `range` even where control would not have reached it. */
+/* An i64 that is within `range` even where control would not have reached it.
+ */
 LLVMValueRef bounded_value(Lowering *l, Term term, Range range);
 LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
                            LLVMValueRef value, const Type *type);

@@ -1,7 +1,8 @@
 /* Reading and writing the lanes of operands and variables. */
 #include "compiler/llvm/lowering.h"
 
-/* Up to this size, a lane chosen at run time is written in a vector register. */
+/* Up to this size, a lane chosen at run time is written in a vector register.
+ */
 #define INSERT_BYTES 32
 
 /* What holds a lane: whole bytes of memory, and a bit position within them. */
@@ -41,11 +42,12 @@ static Expr *derive(const Lowering *l, Op op, const Expr *a, unsigned constant)
     Int value = int_of(l->arena, constant);
 
     exprs[1] = (Expr){ .kind = EXPR_CONSTANT, .range = { value, value } };
-    exprs[0] = (Expr){ .kind = EXPR_OP,
-                       .range = op_range(l->arena, op, a->range, exprs[1].range),
-                       .op = op,
-                       .a = a,
-                       .b = &exprs[1] };
+    exprs[0] =
+        (Expr){ .kind = EXPR_OP,
+                .range = op_range(l->arena, op, a->range, exprs[1].range),
+                .op = op,
+                .a = a,
+                .b = &exprs[1] };
     return exprs;
 }
 
@@ -60,7 +62,8 @@ static Cell find_cell(Lowering *l, const Place *place, bool is_written)
                          .local = &local };
     const Term lane = lower_expression(l, place->index);
     const Expr *cell_index = &index;
-    Cell cell = { storage, bytes_of(place->type, is_in_mask(place)), .index = lane };
+    Cell cell = { storage, bytes_of(place->type, is_in_mask(place)),
+                  .index = lane };
 
     if (storage->type->kind == TYPE_INT &&
         (lane.variance != VARIES_BY_LANE ||
@@ -76,7 +79,8 @@ static Cell find_cell(Lowering *l, const Place *place, bool is_written)
         cell.index = lower_expression(l, cell_index);
         cell.has_shift = true;
         cell.shift = lower_expression(
-            l, derive(l, OP_MUL, derive(l, OP_AND, &index, per_cell - 1), bits));
+            l,
+            derive(l, OP_MUL, derive(l, OP_AND, &index, per_cell - 1), bits));
     }
     cell.indices = cell_index->range;
     if (range_is_constant(cell.indices)) {
@@ -92,7 +96,8 @@ static LLVMValueRef cell_pointer(Lowering *l, const Cell *cell)
 {
     LLVMValueRef base = l->storages[cell->storage->index];
 
-    if (cell->index.variance == VARIES_NEVER && !mpz_sgn(cell->index.constant)) {
+    if (cell->index.variance == VARIES_NEVER &&
+        !mpz_sgn(cell->index.constant)) {
         return base;
     }
     return element_at(builder_for(l, cell->index),
@@ -123,7 +128,8 @@ static LLVMValueRef cell_in_loop(Lowering *l, const Cell *cell, bool is_written)
                 storage->kind != STORAGE_TABLE)) {
         return lane_stream(l, storage, cell->bytes, cell->index, is_written);
     } else if (changes) {
-        stay_scalar(l, "it writes %s, and indexes it at run time", storage->name);
+        stay_scalar(l, "it writes %s, and indexes it at run time",
+                    storage->name);
     } else if (cell->bytes > 8) {
         stay_scalar(l, "it looks up lanes wider than 64 bits");
     } else {
@@ -132,10 +138,11 @@ static LLVMValueRef cell_in_loop(Lowering *l, const Cell *cell, bool is_written)
     return new_variable(l, cell->bytes * 8, "");
 }
 
-/* Or LLVM might merge it with another, into a load through a phi of pointers. */
+/* Or LLVM might merge it with another, into a load through a phi of pointers.
+ */
 static LLVMValueRef keep_in_block(const Lowering *l, LLVMValueRef loaded)
 {
- return LLVMBuildFreeze(l->builder, loaded, "");
+    return LLVMBuildFreeze(l->builder, loaded, "");
 }
 
 static LLVMValueRef shift_of(Lowering *l, const Cell *cell)
@@ -161,9 +168,9 @@ Term read_place(Lowering *l, const Place *place)
                               bounded_value(l, cell.index, cell.indices));
 
     if (!l->loop && cell.storage->type->kind != TYPE_INT) {
- value = keep_in_block(l, value);
- }
- is_outside &= !cell.has_shift || cell.shift.variance <= VARIES_OUTSIDE;
+        value = keep_in_block(l, value);
+    }
+    is_outside &= !cell.has_shift || cell.shift.variance <= VARIES_OUTSIDE;
     LLVMBuilderRef builder = is_outside ? l->outside : l->builder;
 
     if (cell.has_shift) {
@@ -192,10 +199,11 @@ static LLVMValueRef merge_into_cell(Lowering *l, const Place *place,
                          range_of_type(l->arena, place->type->bits, false).hi),
             shift, "");
 
-        lane = LLVMBuildOr(
-            l->builder,
-            LLVMBuildAnd(l->builder, old, LLVMBuildNot(l->builder, field, ""), ""),
-            LLVMBuildShl(l->builder, lane, shift, ""), "");
+        lane =
+            LLVMBuildOr(l->builder,
+                        LLVMBuildAnd(l->builder, old,
+                                     LLVMBuildNot(l->builder, field, ""), ""),
+                        LLVMBuildShl(l->builder, lane, shift, ""), "");
     }
     return l->active ? LLVMBuildSelect(l->builder, l->active, lane, old, "")
                      : lane;
@@ -226,7 +234,8 @@ void write_place(Lowering *l, const Place *place, Term value)
         l->loop ? cell_in_loop(l, &cell, true) : cell_pointer(l, &cell);
 
     store(l->builder,
-          merge_into_cell(l, place, &cell, load(l->builder, type, pointer), value),
+          merge_into_cell(l, place, &cell, load(l->builder, type, pointer),
+                          value),
           pointer);
 }
 

@@ -57,8 +57,9 @@ void next_arm(Lowering *l, Choice *choice)
     if (choice->join) {
         end_arm(l, choice, 0, choice->otherwise);
     } else {
-        l->active = while_active(l, choice->outer_active,
-                                 LLVMBuildNot(l->builder, choice->condition, ""));
+        l->active =
+            while_active(l, choice->outer_active,
+                         LLVMBuildNot(l->builder, choice->condition, ""));
     }
 }
 
@@ -94,8 +95,9 @@ static void assign_if(const Lowering *l, LLVMValueRef condition,
                       LLVMValueRef variable, LLVMValueRef value)
 {
     if (condition) {
-        value = LLVMBuildSelect(l->builder, condition, value,
-                                load(l->builder, LLVMTypeOf(value), variable), "");
+        value =
+            LLVMBuildSelect(l->builder, condition, value,
+                            load(l->builder, LLVMTypeOf(value), variable), "");
     }
     store(l->builder, value, variable);
 }
@@ -107,9 +109,10 @@ static void lower_flag(Lowering *l, const Stmt *stmt)
         l, l->active, value_of(l, lower_expression(l, stmt->value), 1));
 
     if (!l->storages[flag->index]) {
-        call_interface(l, l->builder, CALL_FLAG, MEMORY_EFFECT, vector_width(l),
-                       LLVMVoidTypeInContext(l->context),
-                       ARGUMENTS(number(l, 32, flag->operand->index), condition));
+        call_interface(
+            l, l->builder, CALL_FLAG, MEMORY_EFFECT, vector_width(l),
+            LLVMVoidTypeInContext(l->context),
+            ARGUMENTS(number(l, 32, flag->operand->index), condition));
         return;
     }
     if (l->loop) {
@@ -152,8 +155,8 @@ static void lower_access(Lowering *l, const Stmt *stmt)
         is_load ? new_bytes(l, bytes, "data") : spill_place(l, stmt->source);
 
     if (stmt->mask) {
-        call_interface(l, l->builder, CALL_MASKED, MEMORY_EFFECT_ON_ARGUMENTS, 0,
-                       nothing,
+        call_interface(l, l->builder, CALL_MASKED, MEMORY_EFFECT_ON_ARGUMENTS,
+                       0, nothing,
                        ARGUMENTS(data, address, number(l, 32, bytes),
                                  spill_place(l, stmt->mask)));
         return;
@@ -168,11 +171,12 @@ static void lower_access(Lowering *l, const Stmt *stmt)
                              number(l, 32, MAX(stmt->alignment, 1))));
     if (is_load && type->kind == TYPE_INT) {
         write_place(l, stmt->place,
-                    run_time_term(load(l->builder, int_type(l, type->bits), data),
-                                  true));
+                    run_time_term(
+                        load(l->builder, int_type(l, type->bits), data), true));
     } else if (is_load) {
-        write_bytes(l, stmt->place,
-                    load(l->builder, LLVMVectorType(int_type(l, 8), bytes), data));
+        write_bytes(
+            l, stmt->place,
+            load(l->builder, LLVMVectorType(int_type(l, 8), bytes), data));
     }
 }
 

@@ -48,10 +48,9 @@ void survey_statements(Survey *survey, const Stmt *first)
     for (const Stmt *stmt = first; stmt; stmt = stmt->next) {
         const double before = survey->size++;
 
-        survey->may_fault |= stmt->kind == STMT_LOAD ||
-                             stmt->kind == STMT_STORE ||
-                             stmt->kind == STMT_RAISE ||
-                             stmt->kind == STMT_CHECK;
+        survey->may_fault |=
+            stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE ||
+            stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK;
         survey->jumps |= stmt->kind == STMT_JUMP;
         survey_expression(survey, stmt->value);
         survey_place(survey, stmt->place, true);

@@ -46,7 +46,8 @@ static Value *top_bit(Lanes l)
 /* What is left of a node without its constant bounds. */
 static const Node *unclamped(const Node *node)
 {
-    while ((node_is_op(node, OP_MIN) || node_is_op(node, OP_MAX)) && is_number(node->b)) {
+    while ((node_is_op(node, OP_MIN) || node_is_op(node, OP_MAX)) &&
+           is_number(node->b)) {
         node = node->a;
     }
     return node;
@@ -61,18 +62,22 @@ static Value *fits_at_run_time(Lanes l, const Node *node, bool is_signed)
     if (node_is_op(node, OP_SHL) && fits_somehow(l, node->a) &&
         (!is_signed || fits(l, node->a, true))) {
         /* Nothing was lost if shifting back restores it. */
-        const Node *back = node_op(l.graph, OP_SHR,
-                                   node_wrap(l.graph, node, l.bits, is_signed), node->b);
+        const Node *back =
+            node_op(l.graph, OP_SHR,
+                    node_wrap(l.graph, node, l.bits, is_signed), node->b);
 
         result = op2(l, LANE_EQ, low(l, back), low(l, node->a));
         return is_signed ? result : op2(l, LANE_ANDC, result, sign);
     }
-    Value *extension = is_signed ? op2(l, LANE_LT, low(l, node), each_lane(l, 0))
-                                 : each_lane(l, 0);
-    const unsigned count = limb_count(l, range_union(node->range, lane_range(l, is_signed)));
+    Value *extension = is_signed
+                           ? op2(l, LANE_LT, low(l, node), each_lane(l, 0))
+                           : each_lane(l, 0);
+    const unsigned count =
+        limb_count(l, range_union(node->range, lane_range(l, is_signed)));
 
     for (unsigned i = 1; i < count; i++) {
-        result = op2(l, LANE_AND, result, op2(l, LANE_EQ, whole_limb(l, node, i), extension));
+        result = op2(l, LANE_AND, result,
+                     op2(l, LANE_EQ, whole_limb(l, node, i), extension));
     }
     return result;
 }
@@ -98,7 +103,8 @@ static Value *saturate_sum(Lanes l, const Node *node, bool is_signed)
     if (!fits(l, a, is_signed) || !fits_somehow(l, b)) {
         return NULL;
     }
-    /* Flipping the top bit moves `a` and the result to the signedness of `b`. */
+    /* Flipping the top bit moves `a` and the result to the signedness of `b`.
+     */
     const bool works_signed = fits(l, b, is_signed) ? is_signed : !is_signed;
     Value *flip = works_signed == is_signed ? each_lane(l, 0) : top_bit(l);
     const TinselLaneOp op = works_signed ? (adds ? LANE_SSADD : LANE_SSSUB)
@@ -123,7 +129,8 @@ static Value *saturate(Lanes l, const Node *node, bool is_signed)
         return op_select(l, is_inside, low(l, node),
                          op2(l, LANE_XOR, sign, op_not(l, top_bit(l))));
     }
-    return op2(l, LANE_ANDC, op2(l, LANE_OR, low(l, node), op_not(l, is_inside)), sign);
+    return op2(l, LANE_ANDC,
+               op2(l, LANE_OR, low(l, node), op_not(l, is_inside)), sign);
 }
 
 /* A narrow clamp of a wide node: saturate first, and clamp what is left. */
@@ -132,7 +139,8 @@ static Value *select_clamp(Lanes l, const Node *clamp)
     const Node *node = unclamped(clamp);
     const Range bounds = clamp->range;
     const bool is_signed =
-        fits(l, clamp, true) && (mpz_sgn(node->range.lo) < 0 || !fits(l, clamp, false));
+        fits(l, clamp, true) &&
+        (mpz_sgn(node->range.lo) < 0 || !fits(l, clamp, false));
     const Range lane = lane_range(l, is_signed);
     Value *value;
 
@@ -140,15 +148,19 @@ static Value *select_clamp(Lanes l, const Node *clamp)
         return NULL;
     }
     if (node->kind == NODE_SELECT) {
-        return low(l, node_select(l.graph, node->a, node_clamp(l.graph, node->b, bounds),
+        return low(l, node_select(l.graph, node->a,
+                                  node_clamp(l.graph, node->b, bounds),
                                   node_clamp(l.graph, node->c, bounds)));
     }
-    value = fits(l, node, is_signed) ? low(l, node) : saturate(l, node, is_signed);
-    if (mpz_cmp(bounds.lo, lane.lo) > 0 && mpz_cmp(bounds.lo, node->range.lo) > 0) {
+    value =
+        fits(l, node, is_signed) ? low(l, node) : saturate(l, node, is_signed);
+    if (mpz_cmp(bounds.lo, lane.lo) > 0 &&
+        mpz_cmp(bounds.lo, node->range.lo) > 0) {
         value = op2(l, is_signed ? LANE_SMAX : LANE_UMAX, value,
                     each_lane(l, int_bits(bounds.lo, 0)));
     }
-    if (mpz_cmp(bounds.hi, lane.hi) < 0 && mpz_cmp(bounds.hi, node->range.hi) < 0) {
+    if (mpz_cmp(bounds.hi, lane.hi) < 0 &&
+        mpz_cmp(bounds.hi, node->range.hi) < 0) {
         value = op2(l, is_signed ? LANE_SMIN : LANE_UMIN, value,
                     each_lane(l, int_bits(bounds.hi, 0)));
     }
@@ -161,7 +173,8 @@ static Value *bias_for(Lanes l, const Node *node)
     const Range both = range_union(node->a->range, node->b->range);
 
     return is_below_lane(l, minus(l, both.hi, both.lo))
-               ? each_lane(l, int_bits(minus(l, lane_range(l, true).lo, both.lo), 0))
+               ? each_lane(
+                     l, int_bits(minus(l, lane_range(l, true).lo, both.lo), 0))
                : NULL;
 }
 
@@ -184,9 +197,10 @@ Value *select_min_max(Lanes l, const Node *node, unsigned index)
     Value *value = NULL;
 
     if (both_fit(l, node, false)) {
-        return op_biased(l, both_fit(l, node, true) && l.bits == 64
-                                ? (is_min ? LANE_SMIN : LANE_SMAX)
-                                : (is_min ? LANE_UMIN : LANE_UMAX),
+        return op_biased(l,
+                         both_fit(l, node, true) && l.bits == 64
+                             ? (is_min ? LANE_SMIN : LANE_SMAX)
+                             : (is_min ? LANE_UMIN : LANE_UMAX),
                          node, none);
     }
     if (both_fit(l, node, true)) {
@@ -196,17 +210,20 @@ Value *select_min_max(Lanes l, const Node *node, unsigned index)
         Value *bias = bias_for(l, node);
 
         if (bias) {
-            value = op2(l, LANE_SUB, op_biased(l, is_min ? LANE_SMIN : LANE_SMAX, node, bias),
-                        bias);
+            value = op2(
+                l, LANE_SUB,
+                op_biased(l, is_min ? LANE_SMIN : LANE_SMAX, node, bias), bias);
         }
         value = cheaper(l, value, select_clamp(l, node));
     }
     return value ? value
-                 : whole_limb(l,
-                              node_select(l.graph, node_op(l.graph, OP_LT, node->a, node->b),
-                                          is_min ? node->a : node->b,
-                                          is_min ? node->b : node->a),
-                              index);
+                 : whole_limb(
+                       l,
+                       node_select(l.graph,
+                                   node_op(l.graph, OP_LT, node->a, node->b),
+                                   is_min ? node->a : node->b,
+                                   is_min ? node->b : node->a),
+                       index);
 }
 
 Value *select_abs(Lanes l, const Node *node, unsigned index)
@@ -218,17 +235,22 @@ Value *select_abs(Lanes l, const Node *node, unsigned index)
         return op2(l, LANE_ABS, low(l, a), NULL);
     }
     if (node_is_op(a, OP_SUB)) {
-        return whole_limb(l, node_op(graph, OP_SUB, node_op(graph, OP_MAX, a->a, a->b),
-                                     node_op(graph, OP_MIN, a->a, a->b)),
+        return whole_limb(l,
+                          node_op(graph, OP_SUB,
+                                  node_op(graph, OP_MAX, a->a, a->b),
+                                  node_op(graph, OP_MIN, a->a, a->b)),
                           index);
     }
-    return whole_limb(l, node_select(graph, node_op_number(graph, OP_LT, a, 0),
-                                     node_op(graph, OP_SUB, node_int(graph, 0), a), a),
+    return whole_limb(l,
+                      node_select(graph, node_op_number(graph, OP_LT, a, 0),
+                                  node_op(graph, OP_SUB, node_int(graph, 0), a),
+                                  a),
                       index);
 }
 
 /* LLVM tests a range with one unsigned comparison of `x + offset`. */
-static bool as_wrapped_test(Lanes l, const Node *wrap, Int limit, RangeTest *test)
+static bool as_wrapped_test(Lanes l, const Node *wrap, Int limit,
+                            RangeTest *test)
 {
     if (wrap->kind != NODE_WRAP || wrap->is_signed ||
         !range_fits(wrap->a->range, wrap->bits, true)) {
@@ -273,7 +295,9 @@ static bool as_range_test(Lanes l, const Node *compare, RangeTest *test)
         return true;
     }
     *test = mpz_sgn(limit) > 0
-                ? (RangeTest){ node, { node->range.lo, plus(l, limit, -1) }, is_number(a) }
+                ? (RangeTest){ node,
+                               { node->range.lo, plus(l, limit, -1) },
+                               is_number(a) }
                 : (RangeTest){ node, { limit, node->range.hi }, !is_number(a) };
     return !fits_somehow(l, node);
 }
@@ -306,7 +330,8 @@ static Value *select_within(Lanes l, const Node *node, Range bounds)
 
         value = op2(l, LANE_EQ, clamped, low(l, node));
     }
-    for (unsigned is_signed = 0; is_signed < 2 && !fits_somehow(l, node); is_signed++) {
+    for (unsigned is_signed = 0; is_signed < 2 && !fits_somehow(l, node);
+         is_signed++) {
         Range lane;
 
         if (range_intersect(node->range, lane_range(l, is_signed), &lane) &&
@@ -330,7 +355,8 @@ static Value *compare_limbs(Lanes l, const Node *node)
 
         result = op2(l, LANE_AND, result, op2(l, LANE_EQ, a, b));
         if (node->op == OP_LT) {
-            result = op2(l, LANE_OR, result, op2(l, is_signed ? LANE_LT : LANE_LTU, a, b));
+            result = op2(l, LANE_OR, result,
+                         op2(l, is_signed ? LANE_LT : LANE_LTU, a, b));
         }
     }
     return result;
@@ -338,12 +364,14 @@ static Value *compare_limbs(Lanes l, const Node *node)
 
 static Value *compare_directly(Lanes l, const Node *node)
 {
-    const Range difference = op_range(l.graph->arena, OP_SUB, node->a->range, node->b->range);
+    const Range difference =
+        op_range(l.graph->arena, OP_SUB, node->a->range, node->b->range);
     Value *none = each_lane(l, 0);
 
     if (node->op == OP_EQ) {
         return is_below_lane(l, difference.hi) &&
-                       is_below_lane(l, minus(l, int_of(l.graph->arena, 0), difference.lo))
+                       is_below_lane(l, minus(l, int_of(l.graph->arena, 0),
+                                              difference.lo))
                    ? op_biased(l, LANE_EQ, node, none)
                    : compare_limbs(l, node);
     }
@@ -351,7 +379,8 @@ static Value *compare_directly(Lanes l, const Node *node)
         return sign_of(l, node->a);
     }
     if (both_fit(l, node, true) || both_fit(l, node, false)) {
-        return op_biased(l, both_fit(l, node, true) ? LANE_LT : LANE_LTU, node, none);
+        return op_biased(l, both_fit(l, node, true) ? LANE_LT : LANE_LTU, node,
+                         none);
     }
     Value *bias = bias_for(l, node);
 
@@ -361,8 +390,9 @@ static Value *compare_directly(Lanes l, const Node *node)
 Value *select_compare(Lanes l, const Node *node)
 {
     RangeTest test;
-    Value *within = as_range_test(l, node, &test) ? select_within(l, test.node, test.bounds)
-                                                  : NULL;
+    Value *within = as_range_test(l, node, &test)
+                        ? select_within(l, test.node, test.bounds)
+                        : NULL;
 
     return cheaper(l, compare_directly(l, node),
                    within && test.is_negated ? op_not(l, within) : within);

@@ -39,15 +39,18 @@ static unsigned gather_chunk_cost(const int *map, unsigned bytes)
         const unsigned first = (unsigned)g_bit_nth_lsf(missing, -1);
         uint32_t best = 0;
 
-        for (unsigned size = 1; size <= bytes; size = size < 8 ? size * 2 : MAX(bytes, size + 1)) {
+        for (unsigned size = 1; size <= bytes;
+             size = size < 8 ? size * 2 : MAX(bytes, size + 1)) {
             const int start = map[first] - (int)(first % size);
             uint32_t found = 0;
 
-            for (unsigned i = first; i < bytes && start % (int)MIN(size, 16) == 0; i++) {
+            for (unsigned i = first;
+                 i < bytes && start % (int)MIN(size, 16) == 0; i++) {
                 found |= (uint32_t)(map[i] == start + (int)(i % size)) << i;
             }
             found &= missing;
-            best = __builtin_popcount(found) > __builtin_popcount(best) ? found : best;
+            best = __builtin_popcount(found) > __builtin_popcount(best) ? found
+                                                                        : best;
             if (size == bytes) {
                 break;
             }
@@ -98,7 +101,8 @@ static void count_spill(Count *count, Spill *spill)
     count->total += SPILL_COST;
     for (unsigned i = 0; i < spill->count; i++) {
         count->total += MAX(spill->pieces[i].bytes / CHUNK_BYTES, 1);
-        count_value(count, spill->pieces[i].value, all_chunks(spill->pieces[i].value));
+        count_value(count, spill->pieces[i].value,
+                    all_chunks(spill->pieces[i].value));
     }
 }
 
@@ -114,7 +118,8 @@ static void count_value(Count *count, Value *value, unsigned chunks)
         value->visit = count->values->visit;
         value->seen = value->paid;
     }
-    chunks = (value->repeats ? chunks != 0 : chunks & all_chunks(value)) & ~value->seen;
+    chunks = (value->repeats ? chunks != 0 : chunks & all_chunks(value)) &
+             ~value->seen;
     if (!chunks) {
         return;
     }
@@ -122,9 +127,11 @@ static void count_value(Count *count, Value *value, unsigned chunks)
     value->paid |= count->pays ? chunks : 0;
     worked = chunks;
     if (value->kind == VALUE_CONSTANT && value->table) {
-        worked &= ~(chunks_equal_to(value, 0) | chunks_equal_to(value, UINT64_MAX));
+        worked &=
+            ~(chunks_equal_to(value, 0) | chunks_equal_to(value, UINT64_MAX));
     } else if (value->kind == VALUE_OP && value->op == LANE_AND &&
-               value->operands[1]->kind == VALUE_CONSTANT && value->operands[1]->table) {
+               value->operands[1]->kind == VALUE_CONSTANT &&
+               value->operands[1]->table) {
         chunks &= ~chunks_equal_to(value->operands[1], 0);
         worked = chunks & ~chunks_equal_to(value->operands[1], UINT64_MAX);
     }
@@ -133,7 +140,8 @@ static void count_value(Count *count, Value *value, unsigned chunks)
         count_value(count, value->operands[i], chunks);
     }
     if (value->place.area) {
-        count_spill(count, g_hash_table_lookup(count->values->spills, value->place.area));
+        count_spill(count, g_hash_table_lookup(count->values->spills,
+                                               value->place.area));
     }
 }
 

@@ -32,7 +32,8 @@ static const Node *by_limbs(Lanes l, const Node *node)
     Graph *graph = l.graph;
     const Node *high = node_op_number(graph, OP_SHR, node->a, l.bits);
     const Node *in_high = node_op(graph, node->op, high, NULL);
-    const Node *in_low = node_op(graph, node->op, node_wrap(graph, node->a, l.bits, false), NULL);
+    const Node *in_low = node_op(
+        graph, node->op, node_wrap(graph, node->a, l.bits, false), NULL);
 
     if (node->op == OP_POPCOUNT) {
         return node_op(graph, OP_ADD, in_low, in_high);
@@ -51,9 +52,9 @@ Value *select_bit_count(Lanes l, const Node *node)
     }
     value = whole_limb(l, node->a, 0);
     if (!l.layout->bytes) {
-        return node->op == OP_POPCOUNT
-                   ? op2(l, LANE_CTPOP, value, NULL)
-                   : op2(l, LANE_SUB, each_lane(l, 64), op2(l, LANE_CLZ, value, NULL));
+        return node->op == OP_POPCOUNT ? op2(l, LANE_CTPOP, value, NULL)
+                                       : op2(l, LANE_SUB, each_lane(l, 64),
+                                             op2(l, LANE_CLZ, value, NULL));
     }
     for (unsigned step = 1; node->op == OP_BITLEN && step < bits; step *= 2) {
         value = op2(l, LANE_OR, value, op_by(l, LANE_SHRS, value, step));

@@ -15,7 +15,8 @@
 
 static bool is_computed(const Node *node)
 {
-    return node->lanes > 1 && node->kind != NODE_AREA && node->kind != NODE_CONSTANT;
+    return node->lanes > 1 && node->kind != NODE_AREA &&
+           node->kind != NODE_CONSTANT;
 }
 
 static bool follows(Byte first, Byte next, unsigned distance)
@@ -32,7 +33,8 @@ static bool follows(Byte first, Byte next, unsigned distance)
 
 /* One run of a node's bytes, at the same place in many lanes. */
 static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
-                          bool *missing, unsigned bytes, unsigned width, unsigned first)
+                          bool *missing, unsigned bytes, unsigned width,
+                          unsigned first)
 {
     const unsigned position = first % width;
     const unsigned byte = map[first].byte;
@@ -43,15 +45,19 @@ static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
     for (unsigned i = 0, at = position; at < bytes; i++, at += width) {
         unsigned run = 1;
 
-        lanes[i] = (int16_t)(missing[at] && map[at].byte == byte ? (int)map[at].lane : -1);
+        lanes[i] =
+            (int16_t)(missing[at] && map[at].byte == byte ? (int)map[at].lane
+                                                          : -1);
         while (lanes[i] >= 0 && run < length && missing[at + run] &&
-               node->kind != NODE_WINDOW && follows(map[at], map[at + run], run)) {
+               node->kind != NODE_WINDOW &&
+               follows(map[at], map[at + run], run)) {
             run++;
         }
         length = lanes[i] >= 0 ? run : length;
     }
     for (unsigned at = 0; at < bytes; at++) {
-        part.supplies[at] = lanes[at / width] >= 0 && at % width - position < length;
+        part.supplies[at] =
+            lanes[at / width] >= 0 && at % width - position < length;
         missing[at] &= !part.supplies[at];
     }
     const Lanes l = lanes_of(chooser, bytes, width * 8, lanes);
@@ -59,7 +65,9 @@ static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
     part.value = node_is_mask(node)
                      ? whole_limb(l, node, 0)
                      : op_by(l, LANE_SHLS,
-                             limb(l, node_op_number(l.graph, OP_SHR, node, (int64_t)byte * 8),
+                             limb(l,
+                                  node_op_number(l.graph, OP_SHR, node,
+                                                 (int64_t)byte * 8),
                                   0, length * 8),
                              position * 8);
     return part;
@@ -82,7 +90,8 @@ static Value *compute_in(Chooser *chooser, const Node *node, const Byte *map,
                 return &chooser->values.impossible;
             }
             if (missing[at]) {
-                parts[count++] = compute_field(chooser, node, map, missing, bytes, width, at);
+                parts[count++] = compute_field(chooser, node, map, missing,
+                                               bytes, width, at);
             }
         }
     }
@@ -95,7 +104,8 @@ static unsigned power_of_two(unsigned least)
 }
 
 /* The bytes of a lane from the first that is wanted to the last. */
-static void byte_span(const Byte *map, unsigned bytes, unsigned *first, unsigned *end)
+static void byte_span(const Byte *map, unsigned bytes, unsigned *first,
+                      unsigned *end)
 {
     *first = UINT_MAX;
     *end = 0;
@@ -109,11 +119,13 @@ static void byte_span(const Byte *map, unsigned bytes, unsigned *first, unsigned
 
 static unsigned widest_lane(const Node *node)
 {
-    return node->kind == NODE_WINDOW ? 1 : MIN(power_of_two((node->widest + 7) / 8), 8);
+    return node->kind == NODE_WINDOW
+               ? 1
+               : MIN(power_of_two((node->widest + 7) / 8), 8);
 }
 
-Value *compute(Chooser *chooser, const Node *node, const Byte *map, unsigned bytes,
-               unsigned least_bits)
+Value *compute(Chooser *chooser, const Node *node, const Byte *map,
+               unsigned bytes, unsigned least_bits)
 {
     Value *best = NULL;
     unsigned first;
@@ -123,9 +135,11 @@ Value *compute(Chooser *chooser, const Node *node, const Byte *map, unsigned byt
     if (!end) {
         return value_number(&chooser->values, 0);
     }
-    const unsigned least = MAX(MIN(power_of_two(end - first), 8), least_bits / 8);
+    const unsigned least =
+        MAX(MIN(power_of_two(end - first), 8), least_bits / 8);
 
-    for (unsigned width = least; width <= MAX(least, widest_lane(node)); width *= 2) {
+    for (unsigned width = least; width <= MAX(least, widest_lane(node));
+         width *= 2) {
         best = value_cheaper(&chooser->values, best,
                              compute_in(chooser, node, map, bytes, width));
     }
@@ -138,7 +152,9 @@ static Value *permute_lanes(Chooser *chooser, Origin origin, const Byte *map,
     int offsets[VECTOR_MAX];
 
     for (unsigned i = 0; i < bytes; i++) {
-        offsets[i] = map[i].node ? (int)(map[i].lane * origin.lane_bytes + map[i].byte) : -1;
+        offsets[i] = map[i].node
+                         ? (int)(map[i].lane * origin.lane_bytes + map[i].byte)
+                         : -1;
     }
     return permute(chooser, origin, offsets, bytes);
 }
@@ -159,16 +175,19 @@ static Value *fetch_node(Chooser *chooser, const Node *node, const Byte *map,
     }
     byte_span(map, bytes, &first, &end);
     for (unsigned width = power_of_two(end);
-         width <= MAX(power_of_two(end), node->lanes > 1 ? widest_lane(node) : 1);
+         width <=
+         MAX(power_of_two(end), node->lanes > 1 ? widest_lane(node) : 1);
          width *= 2) {
-        best = value_cheaper(&chooser->values, best,
-                             permute_lanes(chooser, (Origin){ node, width }, map, bytes));
+        best = value_cheaper(
+            &chooser->values, best,
+            permute_lanes(chooser, (Origin){ node, width }, map, bytes));
     }
     return best;
 }
 
 /* Takes the constants out of `missing`, as one part. */
-static Part constant_part(Chooser *chooser, const Byte *map, bool *missing, unsigned bytes)
+static Part constant_part(Chooser *chooser, const Byte *map, bool *missing,
+                          unsigned bytes)
 {
     uint8_t data[VECTOR_MAX] = { 0 };
     bool matters[VECTOR_MAX];
@@ -181,7 +200,8 @@ static Part constant_part(Chooser *chooser, const Byte *map, bool *missing, unsi
         part.supplies[i] = matters[i] && (!node || node->kind == NODE_CONSTANT);
         missing[i] = matters[i] && !part.supplies[i];
         if (node && part.supplies[i]) {
-            data[i] = (uint8_t)int_bits(node_lane(node, map[i].lane), map[i].byte * 8);
+            data[i] = (uint8_t)int_bits(node_lane(node, map[i].lane),
+                                        map[i].byte * 8);
         }
     }
     part.value = constant_of(chooser, data, matters, bytes);
@@ -196,7 +216,8 @@ static Value *merge_map(Chooser *chooser, const GArray *parts, const Byte *map,
     for (unsigned i = 0; i < (bytes ? bytes : 8); i++) {
         matters[i] = byte_matters(map[i]);
     }
-    return merge(chooser, (const Part *)(const void *)parts->data, parts->len, matters, bytes);
+    return merge(chooser, (const Part *)(const void *)parts->data, parts->len,
+                 matters, bytes);
 }
 
 static Value *fetch_by_nodes(Chooser *chooser, const Byte *map, unsigned bytes)
@@ -223,7 +244,8 @@ static Value *fetch_by_nodes(Chooser *chooser, const Byte *map, unsigned bytes)
     return merge_map(chooser, parts, map, bytes);
 }
 
-static Value *read_span(Chooser *chooser, Span span, unsigned offset, unsigned length)
+static Value *read_span(Chooser *chooser, Span span, unsigned offset,
+                        unsigned length)
 {
     if (!span.area) {
         return &chooser->values.impossible;
@@ -238,9 +260,11 @@ static Value *read_span(Chooser *chooser, Span span, unsigned offset, unsigned l
 static Value *read_image(Chooser *chooser, Byte first, unsigned length)
 {
     const Node *node = first.node;
-    const unsigned width = node->kind == NODE_WINDOW ? 1
-                           : power_of_two(MAX(first.byte + length,
-                                              MIN((range_bits(node->range) + 7) / 8, 8)));
+    const unsigned width =
+        node->kind == NODE_WINDOW
+            ? 1
+            : power_of_two(MAX(first.byte + length,
+                               MIN((range_bits(node->range) + 7) / 8, 8)));
 
     return read_span(chooser, image_span(chooser, node, width),
                      first.lane * width + first.byte, length);
@@ -252,34 +276,41 @@ static Value *fetch_run(Chooser *chooser, Byte first, unsigned length)
     Value *computed = NULL;
 
     if (node->kind == NODE_AREA) {
-        return read_span(chooser, (Span){ node->area, node->index, 0, 0 }, first.lane, length);
+        return read_span(chooser, (Span){ node->area, node->index, 0, 0 },
+                         first.lane, length);
     }
-    if (node->lanes == 1 || (node->shuffles <= 1 && node->kind != NODE_WINDOW)) {
+    if (node->lanes == 1 ||
+        (node->shuffles <= 1 && node->kind != NODE_WINDOW)) {
         computed = limb(scalar_lanes(chooser, first.lane),
-                        node_op_number(chooser->graph, OP_SHR, node, (int64_t)first.byte * 8),
+                        node_op_number(chooser->graph, OP_SHR, node,
+                                       (int64_t)first.byte * 8),
                         0, length * 8);
     }
     if (node->lanes == 1 || (length & (length - 1))) {
         return computed;
     }
-    /* Whoever wants one lane will likely want the others, and share the image. */
+    /* Whoever wants one lane will likely want the others, and share the image.
+     */
     Value *read = read_image(chooser, first, length);
 
     return computed && value_cost(&chooser->values, computed) <=
                            value_cost(&chooser->values, read) / node->lanes + 1
                ? computed
-           : value_cost(&chooser->values, read) < COST_IMPOSSIBLE || !computed ? read
-                                                                              : computed;
+           : value_cost(&chooser->values, read) < COST_IMPOSSIBLE || !computed
+               ? read
+               : computed;
 }
 
 static unsigned run_length(const Byte *map, unsigned first)
 {
     unsigned length = 1;
 
-    while (first + length < 8 && follows(map[first], map[first + length], length)) {
+    while (first + length < 8 &&
+           follows(map[first], map[first + length], length)) {
         length++;
     }
-    return map[first].node->lanes == 1 ? length : 1U << (g_bit_storage(length) - 1);
+    return map[first].node->lanes == 1 ? length
+                                       : 1U << (g_bit_storage(length) - 1);
 }
 
 Value *fetch_word(Chooser *chooser, const Byte *map)
@@ -296,7 +327,8 @@ Value *fetch_word(Chooser *chooser, const Byte *map)
             for (unsigned i = 0; i < 8; i++) {
                 part.supplies[i] = i - at < length;
             }
-            part.value = op_by(l, LANE_SHLS, fetch_run(chooser, map[at], length), at * 8);
+            part.value = op_by(l, LANE_SHLS,
+                               fetch_run(chooser, map[at], length), at * 8);
             g_array_append_val(parts, part);
         }
     }
@@ -308,7 +340,8 @@ static Value *fetch_by_words(Chooser *chooser, const Byte *map, unsigned bytes)
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
 
     for (unsigned at = 0; at < bytes; at += 8) {
-        Part part = { value_dup(&chooser->values, bytes, 64, fetch_word(chooser, map + at)),
+        Part part = { value_dup(&chooser->values, bytes, 64,
+                                fetch_word(chooser, map + at)),
                       { false } };
 
         for (unsigned i = at; i < at + 8; i++) {
@@ -334,7 +367,8 @@ static bool suits_words(const Byte *map, unsigned bytes)
         }
     }
     return from_scalars * 2 > runs ||
-           (bytes <= 16 && runs <= (has_computed ? MAX_SCALAR_RUNS / 2 : MAX_SCALAR_RUNS));
+           (bytes <= 16 &&
+            runs <= (has_computed ? MAX_SCALAR_RUNS / 2 : MAX_SCALAR_RUNS));
 }
 
 Value *fetch(Chooser *chooser, const Byte *map, unsigned bytes)
@@ -344,9 +378,11 @@ Value *fetch(Chooser *chooser, const Byte *map, unsigned bytes)
 
     if (!value) {
         value = fetch_by_nodes(chooser, map, bytes);
-        if (value->kind == VALUE_IMPOSSIBLE || (value->cost && value->kind != VALUE_LOAD &&
-                                                suits_words(map, bytes))) {
-            value = value_cheaper(&chooser->values, value, fetch_by_words(chooser, map, bytes));
+        if (value->kind == VALUE_IMPOSSIBLE ||
+            (value->cost && value->kind != VALUE_LOAD &&
+             suits_words(map, bytes))) {
+            value = value_cheaper(&chooser->values, value,
+                                  fetch_by_words(chooser, map, bytes));
         }
         g_hash_table_insert(chooser->fetched, g_steal_pointer(&key), value);
     }

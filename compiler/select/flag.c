@@ -32,7 +32,8 @@ static void add_paid_layouts(const Chooser *chooser, const Node *condition,
         const Limb *limb = chooser->limb_order->pdata[i];
 
         if (limb->value->paid && limb->value->kind != VALUE_CONSTANT &&
-            limb->node->kind == NODE_OP && limb->node->lanes == condition->lanes &&
+            limb->node->kind == NODE_OP &&
+            limb->node->lanes == condition->lanes &&
             g_hash_table_contains(nodes, limb->node)) {
             add_layout(layouts, limb->layout);
         }
@@ -40,22 +41,24 @@ static void add_paid_layouts(const Chooser *chooser, const Node *condition,
 }
 
 /* In order from lane `first`, in every width; and that lane as a scalar. */
-static void add_plain_layouts(Chooser *chooser, const Node *condition, unsigned first,
-                              GPtrArray *layouts)
+static void add_plain_layouts(Chooser *chooser, const Node *condition,
+                              unsigned first, GPtrArray *layouts)
 {
     for (unsigned bits = 8; bits <= 64 && condition->lanes > 1; bits *= 2) {
         const unsigned bytes = vector_extent(condition->lanes * bits / 8);
         int16_t lanes[VECTOR_MAX];
 
         for (unsigned i = 0; i < bytes * 8 / bits; i++) {
-            lanes[i] = (int16_t)(first + i < condition->lanes ? (int)(first + i) : -1);
+            lanes[i] =
+                (int16_t)(first + i < condition->lanes ? (int)(first + i) : -1);
         }
         add_layout(layouts, lanes_of(chooser, bytes, bits, lanes).layout);
     }
     add_layout(layouts, scalar_lanes(chooser, first).layout);
 }
 
-static unsigned newly_covered(const Layout *layout, bool *is_covered, bool covers)
+static unsigned newly_covered(const Layout *layout, bool *is_covered,
+                              bool covers)
 {
     unsigned count = 0;
 
@@ -68,7 +71,8 @@ static unsigned newly_covered(const Layout *layout, bool *is_covered, bool cover
     return count;
 }
 
-static Value *in_layout(Chooser *chooser, const Node *condition, const Layout *layout)
+static Value *in_layout(Chooser *chooser, const Node *condition,
+                        const Layout *layout)
 {
     const Lanes l = { chooser, chooser->graph, layout, layout->bits };
 
@@ -87,7 +91,9 @@ static const Layout *best_layout(Chooser *chooser, const Node *condition,
 
         if (count) {
             const double cost =
-                (value_cost(&chooser->values, in_layout(chooser, condition, layout)) + 1.0) /
+                (value_cost(&chooser->values,
+                            in_layout(chooser, condition, layout)) +
+                 1.0) /
                 count;
 
             best = !best || cost < least ? layout : best;
@@ -102,17 +108,20 @@ static void add_piece(Chooser *chooser, GArray *pieces, Piece piece)
     for (unsigned i = 0; i < pieces->len; i++) {
         Piece *other = &g_array_index(pieces, Piece, i);
 
-        if (!other->area && other->offset == piece.offset && other->bytes == piece.bytes &&
+        if (!other->area && other->offset == piece.offset &&
+            other->bytes == piece.bytes &&
             other->is_scalar == piece.is_scalar) {
-            other->value = value_op(&chooser->values, piece.is_scalar ? 0 : piece.bytes,
-                                    LANE_OR, 64, other->value, piece.value, NULL);
+            other->value =
+                value_op(&chooser->values, piece.is_scalar ? 0 : piece.bytes,
+                         LANE_OR, 64, other->value, piece.value, NULL);
             return;
         }
     }
     g_array_append_val(pieces, piece);
 }
 
-void choose_flag(Chooser *chooser, unsigned operand, const Node *condition, GArray *pieces)
+void choose_flag(Chooser *chooser, unsigned operand, const Node *condition,
+                 GArray *pieces)
 {
     g_autoptr(GPtrArray) layouts = g_ptr_array_new();
     g_autofree bool *is_covered = g_new0(bool, condition->lanes);
@@ -123,9 +132,11 @@ void choose_flag(Chooser *chooser, unsigned operand, const Node *condition, GArr
             first++;
             continue;
         }
-        const Layout *layout = best_layout(chooser, condition, layouts, is_covered);
+        const Layout *layout =
+            best_layout(chooser, condition, layouts, is_covered);
 
-        if (!layout || in_layout(chooser, condition, layout)->kind == VALUE_IMPOSSIBLE) {
+        if (!layout ||
+            in_layout(chooser, condition, layout)->kind == VALUE_IMPOSSIBLE) {
             add_plain_layouts(chooser, condition, first, layouts);
             layout = best_layout(chooser, condition, layouts, is_covered);
         }
@@ -134,6 +145,7 @@ void choose_flag(Chooser *chooser, unsigned operand, const Node *condition, GArr
         newly_covered(layout, is_covered, true);
         value_pay(&chooser->values, value);
         add_piece(chooser, pieces,
-                  (Piece){ NULL, operand, MAX(layout->bytes, 8), !layout->bytes, value });
+                  (Piece){ NULL, operand, MAX(layout->bytes, 8), !layout->bytes,
+                           value });
     }
 }

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits, const int16_t *lanes)
+Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits,
+               const int16_t *lanes)
 {
     const unsigned count = bytes ? bytes * 8 / bits : 1;
     const size_t size = sizeof(Layout) + count * sizeof(int16_t);
@@ -55,7 +56,8 @@ bool fits_somehow(Lanes l, const Node *node)
 
 Value *op2(Lanes l, TinselLaneOp op, Value *a, Value *b)
 {
-    return value_op(&l.chooser->values, l.layout->bytes, op, l.bits, a, b, NULL);
+    return value_op(&l.chooser->values, l.layout->bytes, op, l.bits, a, b,
+                    NULL);
 }
 
 Value *op_by(Lanes l, TinselLaneOp shift, Value *a, unsigned count)
@@ -70,7 +72,8 @@ Value *op_not(Lanes l, Value *a)
 
 Value *op_select(Lanes l, Value *mask, Value *a, Value *b)
 {
-    return value_op(&l.chooser->values, l.layout->bytes, LANE_SELECT, l.bits, mask, a, b);
+    return value_op(&l.chooser->values, l.layout->bytes, LANE_SELECT, l.bits,
+                    mask, a, b);
 }
 
 Value *each_lane(Lanes l, uint64_t lane)
@@ -119,8 +122,9 @@ static Value *select_constant(Lanes l, const Node *node, unsigned index)
     bool matters[VECTOR_MAX];
 
     if (node->lanes == 1 || !l.layout->bytes) {
-        return each_lane(
-            l, int_bits(node_lane(node, (unsigned)l.layout->lanes[0]), index * l.bits));
+        return each_lane(l,
+                         int_bits(node_lane(node, (unsigned)l.layout->lanes[0]),
+                                  index * l.bits));
     }
     for (unsigned i = 0; i < l.layout->bytes; i++) {
         const int lane = l.layout->lanes[i / width];
@@ -140,13 +144,14 @@ static void map_lanes(Lanes l, const Node *node, unsigned first, unsigned width,
         const int lane = l.layout->lanes[i / (l.bits / 8)];
         const unsigned byte = i % (l.bits / 8) - position;
 
-        map[i] = lane >= 0 && byte < width ? node_byte(node, (unsigned)lane, first + byte)
-                                           : ANY_BYTE;
+        map[i] = lane >= 0 && byte < width
+                     ? node_byte(node, (unsigned)lane, first + byte)
+                     : ANY_BYTE;
     }
 }
 
-static Value *fetch_lanes(Lanes l, const Node *node, unsigned first, unsigned width,
-                          unsigned position)
+static Value *fetch_lanes(Lanes l, const Node *node, unsigned first,
+                          unsigned width, unsigned position)
 {
     Byte map[VECTOR_MAX];
 
@@ -162,13 +167,16 @@ static Value *extend(Lanes l, Value *value, unsigned bits, bool is_signed)
     }
     if (value->kind == VALUE_READ && value->size * 8 == bits) {
         return value_intern(&l.chooser->values,
-                            (Value){ VALUE_READ, .size = value->size, .is_signed = true,
+                            (Value){ VALUE_READ, .size = value->size,
+                                     .is_signed = true,
                                      .place = value->place });
     }
-    return op_by(l, LANE_SARS, op_by(l, LANE_SHLS, value, l.bits - bits), l.bits - bits);
+    return op_by(l, LANE_SARS, op_by(l, LANE_SHLS, value, l.bits - bits),
+                 l.bits - bits);
 }
 
-static Value *select_view(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *select_view(Lanes l, const Node *node, unsigned index,
+                          unsigned needed)
 {
     const unsigned first = index * l.bits / 8;
     const unsigned bits = MIN(node->bits - first * 8, l.bits);
@@ -177,27 +185,32 @@ static Value *select_view(Lanes l, const Node *node, unsigned index, unsigned ne
     if (needed <= bits) {
         return fetch_lanes(l, node, first, (needed + 7) / 8, 0);
     }
-    Value *low = extend(l, fetch_lanes(l, node, first, bits / 8, 0), bits, is_signed);
+    Value *low =
+        extend(l, fetch_lanes(l, node, first, bits / 8, 0), bits, is_signed);
 
-    return cheaper(l, low,
-                   op_by(l, is_signed ? LANE_SARS : LANE_SHRS,
-                         fetch_lanes(l, node, first, bits / 8, (l.bits - bits) / 8),
-                         l.bits - bits));
+    return cheaper(
+        l, low,
+        op_by(l, is_signed ? LANE_SARS : LANE_SHRS,
+              fetch_lanes(l, node, first, bits / 8, (l.bits - bits) / 8),
+              l.bits - bits));
 }
 
-static Value *select_wrap(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *select_wrap(Lanes l, const Node *node, unsigned index,
+                          unsigned needed)
 {
     const unsigned bits = node->bits - index * l.bits;
 
     return needed <= bits ? limb(l, node->a, index, needed)
-                          : extend(l, limb(l, node->a, index, bits), bits, node->is_signed);
+                          : extend(l, limb(l, node->a, index, bits), bits,
+                                   node->is_signed);
 }
 
 static Span table_span(Lanes l, const Node *node)
 {
-    return find_span(l.chooser,
-                     (Bytes){ node_bytes(l.graph, node->a, node->index, 1), node->index },
-                     1);
+    return find_span(
+        l.chooser,
+        (Bytes){ node_bytes(l.graph, node->a, node->index, 1), node->index },
+        1);
 }
 
 static Value *select_lookup(Lanes l, const Node *node)
@@ -217,7 +230,8 @@ static Value *select_lookup(Lanes l, const Node *node)
     }
     lookup.operands[0] = whole_limb(l, node->b, 0);
     if (has_gap) {
-        lookup.operands[0] = op2(l, LANE_AND, lookup.operands[0], lanes_in_use(l));
+        lookup.operands[0] =
+            op2(l, LANE_AND, lookup.operands[0], lanes_in_use(l));
     }
     if (node->a->kind == NODE_CONSTANT) {
         uint8_t *table = ARENA_NEW(l.graph->arena, uint8_t, node->index + 7);
@@ -245,12 +259,15 @@ static Value *select_window(Lanes l, const Node *node)
     }
     return value_intern(
         &l.chooser->values,
-        (Value){ VALUE_WINDOW, .bytes = l.layout->bytes, .place = table_span(l, node),
+        (Value){ VALUE_WINDOW, .bytes = l.layout->bytes,
+                 .place = table_span(l, node),
                  .operands = { scalar_of(
-                     l.chooser, node_op_number(l.graph, OP_ADD, node->b, first), 64) } });
+                     l.chooser, node_op_number(l.graph, OP_ADD, node->b, first),
+                     64) } });
 }
 
-static Value *select_bitwise(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *select_bitwise(Lanes l, const Node *node, unsigned index,
+                             unsigned needed)
 {
     const TinselLaneOp op = node->op == OP_AND  ? LANE_AND
                             : node->op == OP_OR ? LANE_OR
@@ -268,7 +285,8 @@ static Value *select_bitwise(Lanes l, const Node *node, unsigned index, unsigned
     return op2(l, op, limb(l, node->a, index, needed), b);
 }
 
-static Value *select_op(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *select_op(Lanes l, const Node *node, unsigned index,
+                        unsigned needed)
 {
     switch (node->op) {
     case OP_ADD:
@@ -293,10 +311,13 @@ static Value *select_op(Lanes l, const Node *node, unsigned index, unsigned need
         return select_abs(l, node, index);
     case OP_POPCOUNT:
     case OP_BITLEN:
-        return index ? &l.chooser->values.impossible : select_bit_count(l, node);
+        return index ? &l.chooser->values.impossible
+                     : select_bit_count(l, node);
     case OP_DIV:
-        return !l.layout->bytes && fits(l, node->a, false) && fits(l, node->b, false)
-                   ? op2(l, LANE_DIVU, whole_limb(l, node->a, 0), whole_limb(l, node->b, 0))
+        return !l.layout->bytes && fits(l, node->a, false) &&
+                       fits(l, node->b, false)
+                   ? op2(l, LANE_DIVU, whole_limb(l, node->a, 0),
+                         whole_limb(l, node->b, 0))
                    : &l.chooser->values.impossible;
     default:
         g_assert_not_reached();
@@ -320,7 +341,8 @@ static Value *select_input(Lanes l, const Node *node)
                                  .size = (range_bits(node->range) + 7) / 8 });
 }
 
-static Value *select_node(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *select_node(Lanes l, const Node *node, unsigned index,
+                          unsigned needed)
 {
     switch (node->kind) {
     case NODE_VIEW:
@@ -330,7 +352,8 @@ static Value *select_node(Lanes l, const Node *node, unsigned index, unsigned ne
     case NODE_WRAP:
         return select_wrap(l, node, index, needed);
     case NODE_SELECT:
-        return op_select(l, whole_limb(l, node->a, 0), limb(l, node->b, index, needed),
+        return op_select(l, whole_limb(l, node->a, 0),
+                         limb(l, node->b, index, needed),
                          limb(l, node->c, index, needed));
     case NODE_LOOKUP:
         return select_lookup(l, node);
@@ -357,14 +380,16 @@ static Value *select_wider(Lanes l, const Node *node, unsigned needed)
         const int lane = l.layout->lanes[i / (l.bits / 8)];
         const unsigned byte = i % (l.bits / 8);
 
-        map[i] = lane >= 0 && byte * 8 < needed
-                     ? (Byte){ node, (unsigned)lane, node_is_mask(node) ? 0 : byte }
-                     : ANY_BYTE;
+        map[i] =
+            lane >= 0 && byte * 8 < needed
+                ? (Byte){ node, (unsigned)lane, node_is_mask(node) ? 0 : byte }
+                : ANY_BYTE;
     }
     return compute(l.chooser, node, map, l.layout->bytes, l.bits * 2);
 }
 
-static Value *select_limb(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *select_limb(Lanes l, const Node *node, unsigned index,
+                          unsigned needed)
 {
     if (node->kind == NODE_CONSTANT) {
         return select_constant(l, node, index);
@@ -373,7 +398,8 @@ static Value *select_limb(Lanes l, const Node *node, unsigned index, unsigned ne
         return sign_of(l, node);
     }
     if (node->lanes == 1 && l.layout->bytes) {
-        const Node *part = node_op_number(l.graph, OP_SHR, node, (int64_t)index * l.bits);
+        const Node *part =
+            node_op_number(l.graph, OP_SHR, node, (int64_t)index * l.bits);
 
         return cheaper(l,
                        value_dup(&l.chooser->values, l.layout->bytes, l.bits,
@@ -390,8 +416,10 @@ static Value *select_limb(Lanes l, const Node *node, unsigned index, unsigned ne
 
 Value *limb(Lanes l, const Node *node, unsigned index, unsigned needed)
 {
-    /* In few steps, or a shared node would be worked out once for each demand. */
-    Limb key = { node, l.layout, index, MIN(1U << g_bit_storage(MAX(needed, 8) - 1), l.bits), NULL };
+    /* In few steps, or a shared node would be worked out once for each demand.
+     */
+    Limb key = { node, l.layout, index,
+                 MIN(1U << g_bit_storage(MAX(needed, 8) - 1), l.bits), NULL };
     Limb *known;
 
     if (node->lanes == 1 && !l.layout->bytes && l.layout->lanes[0]) {

@@ -21,7 +21,8 @@ static bool make_repeating(uint8_t *data, const bool *matters, unsigned bytes)
     /* Like the rest, if they are all alike, so that a mask can fold away. */
     for (unsigned i = 0; i < 8; i++) {
         for (unsigned period = 4; !is_set[i] && period; period /= 2) {
-            for (unsigned other = i % period; other < 8 && !is_set[i]; other += period) {
+            for (unsigned other = i % period; other < 8 && !is_set[i];
+                 other += period) {
                 word[i] = is_set[other] ? word[other] : word[i];
                 is_set[i] = is_set[other];
             }
@@ -86,7 +87,8 @@ Value *merge(Chooser *chooser, const Part *parts, unsigned count,
         }
         if (distinct[i].value) {
             merged = value_op(&chooser->values, bytes, LANE_OR, 64, merged,
-                              keep_only(chooser, &distinct[i], matters, bytes), NULL);
+                              keep_only(chooser, &distinct[i], matters, bytes),
+                              NULL);
         }
     }
     return merged;

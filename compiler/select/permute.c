@@ -88,9 +88,14 @@ static Value *gather_from(const Permuter *p, Span span, const int *map)
     const unsigned unit = largest_unit(map, p->bytes);
     int16_t units[VECTOR_MAX];
     int filled[VECTOR_MAX];
-    Value gather = { VALUE_GATHER, .bytes = p->bytes, .size = unit, .place = span,
-                     .table = units,
-                     .table_bytes = p->bytes / unit * (unsigned)sizeof(int16_t) };
+    Value gather = {
+        VALUE_GATHER,
+        .bytes = p->bytes,
+        .size = unit,
+        .place = span,
+        .table = units,
+        .table_bytes = p->bytes / unit * (unsigned)sizeof(int16_t)
+    };
 
     for (unsigned at = 0; at < p->bytes; at += unit) {
         const int start = in_place(map + at, unit, unit);
@@ -121,23 +126,26 @@ static Value *gather(const Permuter *p, const int *map)
             return compute_in_order(p, (unsigned)start);
         }
         span = image_span(p->chooser, node, width);
-    } else if (start >= 0 && (unsigned)start + p->bytes <=
-                                 (node->area->kind == AREA_SCRATCH
-                                      ? MAX(node->area->bytes, 16)
-                                      : node->area->bytes)) {
+    } else if (start >= 0 &&
+               (unsigned)start + p->bytes <= (node->area->kind == AREA_SCRATCH
+                                                  ? MAX(node->area->bytes, 16)
+                                                  : node->area->bytes)) {
         span.offset = (unsigned)start;
-        return value_intern(&p->chooser->values,
-                            (Value){ VALUE_LOAD, .bytes = p->bytes, .place = span });
+        return value_intern(
+            &p->chooser->values,
+            (Value){ VALUE_LOAD, .bytes = p->bytes, .place = span });
     }
     span.bytes = 0;
-    return span.area ? gather_from(p, span, map) : &p->chooser->values.impossible;
+    return span.area ? gather_from(p, span, map)
+                     : &p->chooser->values.impossible;
 }
 
 /*
  * Moves each byte its whole distance in steps of 1, 2 and 4, in that order or
  * the reverse. With no value it only tries: false if two bytes would collide.
  */
-static bool run_steps(const Permuter *p, const Route *route, bool descends, Value **value)
+static bool run_steps(const Permuter *p, const Route *route, bool descends,
+                      Value **value)
 {
     Values *values = &p->chooser->values;
     int least = 8;
@@ -153,7 +161,8 @@ static bool run_steps(const Permuter *p, const Route *route, bool descends, Valu
     memcpy(at, route->from, sizeof(at));
     /* What all must travel goes first, as a plain shift. */
     for (int step = -1; step < 3; step++) {
-        const int distance = step < 0 ? least : 1 << (descends ? 2 - step : step);
+        const int distance =
+            step < 0 ? least : 1 << (descends ? 2 - step : step);
         int holder[8] = { -1, -1, -1, -1, -1, -1, -1, -1 };
         uint64_t moved = 0;
         uint64_t stayed = 0;
@@ -166,19 +175,22 @@ static bool run_steps(const Permuter *p, const Route *route, bool descends, Valu
             const bool moves = step < 0 || ((way - least) & distance);
 
             at[i] += moves ? (is_left ? distance : -distance) : 0;
-            if (way < 0 || (holder[at[i]] >= 0 && holder[at[i]] != route->from[i])) {
+            if (way < 0 ||
+                (holder[at[i]] >= 0 && holder[at[i]] != route->from[i])) {
                 return false;
             }
             holder[at[i]] = route->from[i];
             *(moves ? &moved : &stayed) |= UINT64_C(0xff) << at[i] * 8;
         }
         if (value && moved) {
-            Value *shifted = value_op(values, p->bytes, is_left ? LANE_SHLS : LANE_SHRS, 64,
-                                      *value, value_number(values, (uint64_t)distance * 8), NULL);
+            Value *shifted = value_op(
+                values, p->bytes, is_left ? LANE_SHLS : LANE_SHRS, 64, *value,
+                value_number(values, (uint64_t)distance * 8), NULL);
 
-            *value = stayed ? value_op(values, p->bytes, LANE_SELECT, 64,
-                                       value_number(values, moved), shifted, *value)
-                            : shifted;
+            *value =
+                stayed ? value_op(values, p->bytes, LANE_SELECT, 64,
+                                  value_number(values, moved), shifted, *value)
+                       : shifted;
         }
     }
     return true;
@@ -189,10 +201,12 @@ static bool is_possible(const Permuter *p, const Route *route, bool takes_steps)
     int distance = INT_MIN;
 
     if (takes_steps) {
-        return run_steps(p, route, false, NULL) || run_steps(p, route, true, NULL);
+        return run_steps(p, route, false, NULL) ||
+               run_steps(p, route, true, NULL);
     }
     for (int i = 0; i < 8; i++) {
-        if (route->from[i] >= 0 && distance != INT_MIN && distance != i - route->from[i]) {
+        if (route->from[i] >= 0 && distance != INT_MIN &&
+            distance != i - route->from[i]) {
             return false;
         }
         distance = route->from[i] >= 0 ? i - route->from[i] : distance;
@@ -202,14 +216,17 @@ static bool is_possible(const Permuter *p, const Route *route, bool takes_steps)
 
 static int landing_position(Landing landing, int offset, unsigned position)
 {
-    return landing == LAND_WORD ? offset % 8
-                                : offset % 4 + (landing == LAND_OWN ? (int)(position & 4)
-                                                : landing == LAND_HIGH ? 4 : 0);
+    return landing == LAND_WORD
+               ? offset % 8
+               : offset % 4 + (landing == LAND_OWN    ? (int)(position & 4)
+                               : landing == LAND_HIGH ? 4
+                                                      : 0);
 }
 
 /* Adds to the route the missing bytes at one position, if they go along. */
-static void extend_route(const Permuter *p, Route *route, Part *part, int *missing,
-                         unsigned position, Landing landing, bool takes_steps)
+static void extend_route(const Permuter *p, Route *route, Part *part,
+                         int *missing, unsigned position, Landing landing,
+                         bool takes_steps)
 {
     const int unit = landing == LAND_WORD ? 8 : 4;
     int from = -1;
@@ -232,7 +249,8 @@ static void extend_route(const Permuter *p, Route *route, Part *part, int *missi
         return;
     }
     for (unsigned at = position; at < p->bytes; at += 8) {
-        if (missing[at] >= 0 && landing_position(landing, missing[at], position) == from) {
+        if (missing[at] >= 0 &&
+            landing_position(landing, missing[at], position) == from) {
             for (int i = 0; i < unit; i++) {
                 route->gathered[(int)(at - position) + from / unit * unit + i] =
                     missing[at] / unit * unit + i;
@@ -243,9 +261,12 @@ static void extend_route(const Permuter *p, Route *route, Part *part, int *missi
     }
 }
 
-static Value *by_routes(const Permuter *p, const int *map, Landing landing, bool takes_steps)
+static Value *by_routes(const Permuter *p, const int *map, Landing landing,
+                        bool takes_steps)
 {
-    enum { MAX_ROUTES = 8 };
+    enum {
+        MAX_ROUTES = 8
+    };
     Part parts[MAX_ROUTES];
     bool matters[VECTOR_MAX];
     int missing[VECTOR_MAX];
@@ -266,10 +287,12 @@ static Value *by_routes(const Permuter *p, const int *map, Landing landing, bool
 
             memset(&route, -1, sizeof(route));
             for (unsigned position = 0; position < 8; position++) {
-                extend_route(p, &route, part, missing, position, landing, takes_steps);
+                extend_route(p, &route, part, missing, position, landing,
+                             takes_steps);
             }
             part->value = gather(p, route.gathered);
-            run_steps(p, &route, !run_steps(p, &route, false, NULL), &part->value);
+            run_steps(p, &route, !run_steps(p, &route, false, NULL),
+                      &part->value);
         }
     }
     return merge(p->chooser, parts, count, matters, p->bytes);
@@ -279,17 +302,21 @@ Value *permute(Chooser *chooser, Origin origin, const int *map, unsigned bytes)
 {
     const Permuter p = { chooser, origin, bytes };
     Value *best = by_routes(&p, map, LAND_WORD, false);
-    const Value *source = best && best->kind == VALUE_OP && lane_op_shifts_by_scalar(best->op)
-                              ? best->operands[0]
-                              : best;
+    const Value *source =
+        best && best->kind == VALUE_OP && lane_op_shifts_by_scalar(best->op)
+            ? best->operands[0]
+            : best;
 
     /* A vector that is in place but for one shift cannot be bettered. */
-    if (in_place(map, bytes, bytes) >= 0 || (source && source->kind == VALUE_LOAD)) {
+    if (in_place(map, bytes, bytes) >= 0 ||
+        (source && source->kind == VALUE_LOAD)) {
         return best && best->kind != VALUE_GATHER ? best : gather(&p, map);
     }
     best = value_cheaper(&chooser->values, best, gather(&p, map));
     for (Landing landing = LAND_WORD; landing < LANDING_COUNT; landing++) {
-        best = value_cheaper(&chooser->values, best, by_routes(&p, map, landing, true));
+        best = value_cheaper(&chooser->values, best,
+                             by_routes(&p, map, landing, true));
     }
-    return value_cheaper(&chooser->values, best, by_routes(&p, map, LAND_OWN, false));
+    return value_cheaper(&chooser->values, best,
+                         by_routes(&p, map, LAND_OWN, false));
 }

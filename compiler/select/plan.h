@@ -34,7 +34,7 @@ typedef struct Step {
     const char *function; /* without `tv_` */
     Argument arguments[STEP_ARGUMENTS];
     unsigned bytes;
-    GArray *body; /* of Step */
+    GArray *body;     /* of Step */
     bool fills_spill; /* so later loops can load its value */
 } Step;
 

@@ -1,4 +1,5 @@
-/* Turning the graph's actions into steps, with the spills that they need first. */
+/* Turning the graph's actions into steps, with the spills that they need first.
+ */
 #include "compiler/select/plan.h"
 #include "compiler/select/selector.h"
 
@@ -26,7 +27,8 @@ static guint hash_limb(gconstpointer key)
 {
     const Limb *limb = key;
 
-    return limb->node->id * 7919 + g_direct_hash(limb->layout) + limb->index * 67 + limb->needed;
+    return limb->node->id * 7919 + g_direct_hash(limb->layout) +
+           limb->index * 67 + limb->needed;
 }
 
 static gboolean equal_limbs(gconstpointer left, gconstpointer right)
@@ -34,14 +36,14 @@ static gboolean equal_limbs(gconstpointer left, gconstpointer right)
     const Limb *a = left;
     const Limb *b = right;
 
-    return a->node == b->node && a->layout == b->layout && a->index == b->index &&
-           a->needed == b->needed;
+    return a->node == b->node && a->layout == b->layout &&
+           a->index == b->index && a->needed == b->needed;
 }
 
 static GHashTable *table_by_bytes(void)
 {
-    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
-                                 NULL);
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                 (GDestroyNotify)g_bytes_unref, NULL);
 }
 
 static void place_label(Scheduler *s, unsigned label)
@@ -56,19 +58,24 @@ static void place_label(Scheduler *s, unsigned label)
     g_hash_table_remove_all(chooser->spilled);
     g_hash_table_remove_all(chooser->images);
     g_ptr_array_set_size(chooser->limb_order, 0);
-    memset(chooser->variables, 0, chooser->graph->variable_count * sizeof(Value *));
+    memset(chooser->variables, 0,
+           chooser->graph->variable_count * sizeof(Value *));
 }
 
-static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count, unsigned first_loop);
+static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
+                       unsigned first_loop);
 
-/* Fills the area if it is a spill. Gives the steps that reading it must follow. */
+/* Fills the area if it is a spill. Gives the steps that reading it must follow.
+ */
 static unsigned prepare_area(Scheduler *s, const Area *area)
 {
-    const Spill *spill = area ? g_hash_table_lookup(s->chooser.values.spills, area) : NULL;
+    const Spill *spill =
+        area ? g_hash_table_lookup(s->chooser.values.spills, area) : NULL;
 
     if (spill && !g_hash_table_contains(s->ready, area)) {
         add_pieces(s, spill->pieces, spill->count, UINT_MAX);
-        g_hash_table_insert(s->ready, (gpointer)area, GUINT_TO_POINTER(s->plan.steps->len));
+        g_hash_table_insert(s->ready, (gpointer)area,
+                            GUINT_TO_POINTER(s->plan.steps->len));
     }
     return GPOINTER_TO_UINT(g_hash_table_lookup(s->ready, area));
 }
@@ -82,7 +89,8 @@ static unsigned prepare_value(Scheduler *s, Value *value)
         return GPOINTER_TO_UINT(known);
     }
     if (value->kind == VALUE_IMPOSSIBLE) {
-        s->plan.refusal = "it divides, counts or multiplies values that are too wide for TCG";
+        s->plan.refusal =
+            "it divides, counts or multiplies values that are too wide for TCG";
     }
     for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
         const unsigned operand = prepare_value(s, value->operands[i]);
@@ -130,7 +138,8 @@ static GArray *loop_from(Scheduler *s, unsigned first, unsigned bytes)
  * Pieces of one size share a loop, and so their common work. A flag goes in
  * the earliest loop from `first_loop` on that it can.
  */
-static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count, unsigned first_loop)
+static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
+                       unsigned first_loop)
 {
     unsigned prepared;
 
@@ -141,31 +150,33 @@ static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count, unsign
     prepared = s->plan.steps->len;
     for (unsigned i = 0; i < count; i++) {
         const Piece *piece = &pieces[i];
-        Step step = CALL("store", PLACE(piece->area, piece->offset), VALUE(piece->value));
+        Step step = CALL("store", PLACE(piece->area, piece->offset),
+                         VALUE(piece->value));
         unsigned first = prepared;
 
         if (!piece->area) {
             step = CALL("set_flag", NUMBER(piece->offset), VALUE(piece->value));
             first = MAX(prepare_value(s, piece->value), first_loop);
         } else if (piece->is_scalar) {
-            step = CALL("write", PLACE(piece->area, piece->offset), SIZE(piece->bytes),
-                        VALUE(piece->value));
+            step = CALL("write", PLACE(piece->area, piece->offset),
+                        SIZE(piece->bytes), VALUE(piece->value));
         }
         if (piece->is_scalar) {
             add_step(s, step);
         } else {
             GArray *body = loop_from(s, first, piece->bytes);
 
-            step.fills_spill = g_hash_table_contains(s->chooser.values.spills, piece->area);
- g_array_append_val(body, step);
+            step.fills_spill =
+                g_hash_table_contains(s->chooser.values.spills, piece->area);
+            g_array_append_val(body, step);
         }
     }
 }
 
 static void flush_results(Scheduler *s)
 {
-    add_pieces(s, (const Piece *)(const void *)s->results->data, s->results->len,
-               s->plan.steps->len);
+    add_pieces(s, (const Piece *)(const void *)s->results->data,
+               s->results->len, s->plan.steps->len);
     g_array_set_size(s->results, 0);
 }
 
@@ -186,7 +197,8 @@ static Value *word(Scheduler *s, Bytes data)
 
 static Argument place(Scheduler *s, Bytes data, unsigned alignment)
 {
-    const Span span = data.count ? find_span(&s->chooser, data, alignment) : (Span){ 0 };
+    const Span span =
+        data.count ? find_span(&s->chooser, data, alignment) : (Span){ 0 };
 
     return (Argument)PLACE(span.area, span.offset);
 }
@@ -207,31 +219,37 @@ static void add_guest_access(Scheduler *s, const Action *action)
 {
     Value *address = scalar(s, action->a);
     const unsigned known = 1U << MIN(action->a->low_zeros, 12);
-    const bool is_word = action->count <= 8 && !(action->count & (action->count - 1));
+    const bool is_word =
+        action->count <= 8 && !(action->count & (action->count - 1));
 
     if (action->kind == ACTION_GUEST_READ) {
-        set_variable(s, action->index,
-                     value_intern(&s->chooser.values,
-                                  (Value){ VALUE_GUEST_READ, .size = action->count,
-                                           .element = action->element,
-                                           .alignment = action->alignment,
-                                           .number = action->index, .operands = { address } }));
+        set_variable(
+            s, action->index,
+            value_intern(&s->chooser.values,
+                         (Value){ VALUE_GUEST_READ, .size = action->count,
+                                  .element = action->element,
+                                  .alignment = action->alignment,
+                                  .number = action->index,
+                                  .operands = { address } }));
     } else if (action->kind == ACTION_GUEST_MASKED) {
         const Argument data = place(s, action->data[0], 1);
 
-        add_step(s, CALL("guest_store_masked", data, place(s, action->data[1], 1),
-                         NUMBER(action->count), VALUE(address)));
+        add_step(s,
+                 CALL("guest_store_masked", data, place(s, action->data[1], 1),
+                      NUMBER(action->count), VALUE(address)));
     } else if (action->kind == ACTION_GUEST_STORE && is_word) {
-        add_step(s, CALL("guest_write", NUMBER(action->count), NUMBER(action->element),
-                         NUMBER(action->alignment), VALUE(address),
-                         VALUE(word(s, action->data[0]))));
+        add_step(s, CALL("guest_write", NUMBER(action->count),
+                         NUMBER(action->element), NUMBER(action->alignment),
+                         VALUE(address), VALUE(word(s, action->data[0]))));
     } else {
         const bool is_load = action->kind == ACTION_GUEST_LOAD;
 
         add_step(s, CALL(is_load ? "guest_load" : "guest_store",
-                         is_load ? (Argument)PLACE(action->area, 0) : place(s, action->data[0], 1),
+                         is_load ? (Argument)PLACE(action->area, 0)
+                                 : place(s, action->data[0], 1),
                          NUMBER(action->count), NUMBER(action->element),
-                         NUMBER(action->alignment), NUMBER(known), VALUE(address)));
+                         NUMBER(action->alignment), NUMBER(known),
+                         VALUE(address)));
     }
 }
 
@@ -242,7 +260,8 @@ static void add_float(Scheduler *s, const Action *action)
 
     for (unsigned i = 0; i < ACTION_DATA; i++) {
         step.arguments[5 + i] = place(s, action->data[i], 8);
-        step.arguments[3].number = MAX(step.arguments[3].number, action->data[i].count);
+        step.arguments[3].number =
+            MAX(step.arguments[3].number, action->data[i].count);
     }
     add_step(s, step);
 }
@@ -253,12 +272,14 @@ static void add_write(Scheduler *s, const Action *action)
 
     choose_pieces(&s->chooser, action->area, action->index, action->data[0],
                   action->area->kind == AREA_REGISTER ? s->results : pieces);
-    add_pieces(s, (const Piece *)(const void *)pieces->data, pieces->len, UINT_MAX);
+    add_pieces(s, (const Piece *)(const void *)pieces->data, pieces->len,
+               UINT_MAX);
 }
 
 static void note_fault(Scheduler *s, const Action *action, bool is_in_loop)
 {
-    const bool stores = action->kind == ACTION_GUEST_STORE || action->kind == ACTION_GUEST_MASKED;
+    const bool stores = action->kind == ACTION_GUEST_STORE ||
+                        action->kind == ACTION_GUEST_MASKED;
 
     s->plan.faults_after_store |= s->has_stored || (stores && is_in_loop);
     s->has_stored |= stores;
@@ -277,12 +298,15 @@ static void add_action(Scheduler *s, const Action *action, bool is_in_loop)
         add_write(s, action);
         break;
     case ACTION_WRITE_AT:
-        add_step(s, CALL("write_at", PLACE(action->area, 0), SIZE(action->data[0].count),
-                         VALUE(scalar(s, action->a)), VALUE(word(s, action->data[0]))));
+        add_step(s,
+                 CALL("write_at", PLACE(action->area, 0),
+                      SIZE(action->data[0].count), VALUE(scalar(s, action->a)),
+                      VALUE(word(s, action->data[0]))));
         break;
     case ACTION_RESULT:
         add_step(s, CALL("result", NUMBER(action->index),
-                         VALUE(scalar_of(&s->chooser, action->a, action->count * 8))));
+                         VALUE(scalar_of(&s->chooser, action->a,
+                                         action->count * 8))));
         break;
     case ACTION_FLAG:
         choose_flag(&s->chooser, action->index, action->a, s->results);
@@ -295,14 +319,17 @@ static void add_action(Scheduler *s, const Action *action, bool is_in_loop)
         s->has_float = true;
         break;
     case ACTION_JUMP:
-        add_step(s, CALL("jump", VALUE(scalar(s, action->a)), VALUE(scalar(s, action->b))));
+        add_step(s, CALL("jump", VALUE(scalar(s, action->a)),
+                         VALUE(scalar(s, action->b))));
         break;
     case ACTION_CHECK:
         note_fault(s, action, is_in_loop);
         if (!action->a->is_known) {
-            s->plan.refusal = "the value of a check is not known at translation time";
+            s->plan.refusal =
+                "the value of a check is not known at translation time";
         }
-        add_step(s, CALL("check", NUMBER(action->index), VALUE(scalar(s, action->a))));
+        add_step(s, CALL("check", NUMBER(action->index),
+                         VALUE(scalar(s, action->a))));
         break;
     case ACTION_RAISE:
         note_fault(s, action, is_in_loop);
@@ -325,7 +352,8 @@ static void add_moves(Scheduler *s, const GArray *moves)
             if (move->kind == ACTION_SET && pass == 0) {
                 define(s, scalar(s, move->a));
             } else if (move->kind == ACTION_SET) {
-                add_step(s, CALL("set", VARIABLE(move->index), VALUE(scalar(s, move->a))));
+                add_step(s, CALL("set", VARIABLE(move->index),
+                                 VALUE(scalar(s, move->a))));
             } else if (pass == 0) {
                 add_write(s, move);
             }
@@ -345,7 +373,8 @@ static void add_edge(Scheduler *s, const Edge *edge, unsigned from)
 
     if (edge->condition) {
         add_step(s, CALL("goto_if",
-                         VALUE(scalar(s, is_guarded ? node_not(s->chooser.graph, edge->condition)
+                         VALUE(scalar(s, is_guarded ? node_not(s->chooser.graph,
+                                                               edge->condition)
                                                     : edge->condition)),
                          NUMBER(is_guarded ? skip : edge->target)));
     }
@@ -382,7 +411,8 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
             place_label(s, i);
         }
         for (unsigned k = 0; k < block->actions->len; k++) {
-            add_action(s, &g_array_index(block->actions, Action, k), is_in_loop[i]);
+            add_action(s, &g_array_index(block->actions, Action, k),
+                       is_in_loop[i]);
         }
         flush_results(s);
         for (unsigned k = 0; k < block->edges->len; k++) {
@@ -406,10 +436,17 @@ Plan plan_graph(Graph *graph)
     Scheduler *s = ARENA_NEW(graph->arena, Scheduler, 1);
 
     *s = (Scheduler){
-        .chooser = { graph, { graph->arena, values, spills, .count = 0 }, layouts, limbs,
-                     fetched, spilled, images, limb_order,
+        .chooser = { graph,
+                     { graph->arena, values, spills, .count = 0 },
+                     layouts,
+                     limbs,
+                     fetched,
+                     spilled,
+                     images,
+                     limb_order,
                      ARENA_NEW(graph->arena, Value *, graph->variable_count) },
-        .plan = { g_array_new(false, false, sizeof(Step)), .label_count = graph->blocks->len },
+        .plan = { g_array_new(false, false, sizeof(Step)),
+                  .label_count = graph->blocks->len },
         .ready = ready,
         .results = results,
     };
@@ -424,7 +461,8 @@ Plan plan_graph(Graph *graph)
 void plan_free(Plan *plan)
 {
     for (unsigned i = 0; plan->steps && i < plan->steps->len; i++) {
-        g_clear_pointer(&g_array_index(plan->steps, Step, i).body, g_array_unref);
+        g_clear_pointer(&g_array_index(plan->steps, Step, i).body,
+                        g_array_unref);
     }
     g_clear_pointer(&plan->steps, g_array_unref);
 }

@@ -51,7 +51,8 @@ typedef struct Lanes {
 } Lanes;
 
 /* limb.c */
-Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits, const int16_t *lanes);
+Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits,
+               const int16_t *lanes);
 Lanes scalar_lanes(Chooser *chooser, unsigned lane);
 /*
  * Bits `index * l.bits` and up of a node's two's complement. Only the first
@@ -76,7 +77,8 @@ Value *lanes_in_use(Lanes l);
 
 /* sum.c */
 Value *select_sum(Lanes l, const Node *node, unsigned index, unsigned needed);
-Value *select_product(Lanes l, const Node *node, unsigned index, unsigned needed);
+Value *select_product(Lanes l, const Node *node, unsigned index,
+                      unsigned needed);
 /* `node >> count` without its wide sums and products, or NULL. */
 const Node *shift_terms(Lanes l, const Node *node, unsigned count);
 
@@ -94,15 +96,15 @@ Value *select_bit_count(Lanes l, const Node *node);
 /* fetch.c */
 Value *fetch(Chooser *chooser, const Byte *map, unsigned bytes);
 /* From the lanes of one node, worked in `least_bits` or more. */
-Value *compute(Chooser *chooser, const Node *node, const Byte *map, unsigned bytes,
-               unsigned least_bits);
+Value *compute(Chooser *chooser, const Node *node, const Byte *map,
+               unsigned bytes, unsigned least_bits);
 /* The scalar of 8 bytes. */
 Value *fetch_word(Chooser *chooser, const Byte *map);
 
 /* spill.c */
 /* Appends to `pieces` the stores that put `data` at an offset in an area. */
-void choose_pieces(Chooser *chooser, const Area *area, unsigned offset, Bytes data,
-                   GArray *pieces);
+void choose_pieces(Chooser *chooser, const Area *area, unsigned offset,
+                   Bytes data, GArray *pieces);
 /* Where these bytes are, side by side, in scratch if need be. */
 Span find_span(Chooser *chooser, Bytes data, unsigned alignment);
 /* Scratch with a node's lanes in order, each `lane_bytes` wide. */

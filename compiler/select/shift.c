@@ -30,18 +30,22 @@ static const Node *assuming(Graph *graph, const Node *node, const Node *leaf,
     if (node->kind == NODE_WRAP) {
         return node_wrap(graph, operands[0], node->bits, node->is_signed);
     }
-    return node->kind == NODE_OP ? node_op(graph, node->op, operands[0], operands[1])
-                                 : node_select(graph, operands[0], operands[1], operands[2]);
+    return node->kind == NODE_OP
+               ? node_op(graph, node->op, operands[0], operands[1])
+               : node_select(graph, operands[0], operands[1], operands[2]);
 }
 
 static bool is_half_given(Graph *graph, const Node *addend, const Node *count,
                           const Node *leaf)
 {
-    enum { DEPTH = 8 };
+    enum {
+        DEPTH = 8
+    };
     int64_t least;
     int64_t most;
 
-    if (!int_to_int64(leaf->range.lo, &least) || !int_to_int64(leaf->range.hi, &most) ||
+    if (!int_to_int64(leaf->range.lo, &least) ||
+        !int_to_int64(leaf->range.hi, &most) ||
         (uint64_t)most - (uint64_t)least >= MAX_TRIALS) {
         return false;
     }
@@ -50,8 +54,9 @@ static bool is_half_given(Graph *graph, const Node *addend, const Node *count,
         const Node *n = assuming(graph, count, leaf, trial, DEPTH);
 
         if (!n || assuming(graph, addend, leaf, trial, DEPTH) !=
-                      node_op_number(graph, OP_SHR,
-                                     node_op(graph, OP_SHL, node_int(graph, 1), n), 1)) {
+                      node_op_number(
+                          graph, OP_SHR,
+                          node_op(graph, OP_SHL, node_int(graph, 1), n), 1)) {
             return false;
         }
     }
@@ -71,7 +76,8 @@ static bool is_half(Graph *graph, const Node *addend, const Node *count)
 }
 
 /* (x + 2^n / 2) >> n, from the last bit that is shifted out; or NULL. */
-static const Node *round_without_carry(Graph *graph, const Node *sum, const Node *count)
+static const Node *round_without_carry(Graph *graph, const Node *sum,
+                                       const Node *count)
 {
     const Node *x = !node_is_op(sum, OP_ADD)        ? NULL
                     : is_half(graph, sum->b, count) ? sum->a
@@ -81,15 +87,18 @@ static const Node *round_without_carry(Graph *graph, const Node *sum, const Node
     if (!x) {
         return NULL;
     }
-    const Node *almost = node_op(
-        graph, OP_SHR, x,
-        node_op_number(graph, OP_ADD, node_op_number(graph, OP_MAX, count, 1), -1));
+    const Node *almost =
+        node_op(graph, OP_SHR, x,
+                node_op_number(graph, OP_ADD,
+                               node_op_number(graph, OP_MAX, count, 1), -1));
 
     if (mpz_sgn(count->range.lo) > 0) {
-        return node_op(graph, OP_SUB, almost, node_op_number(graph, OP_SHR, almost, 1));
+        return node_op(graph, OP_SUB, almost,
+                       node_op_number(graph, OP_SHR, almost, 1));
     }
     return node_op(graph, OP_ADD, node_op(graph, OP_SHR, x, count),
-                   node_op(graph, OP_AND, almost, node_op_number(graph, OP_MIN, count, 1)));
+                   node_op(graph, OP_AND, almost,
+                           node_op_number(graph, OP_MIN, count, 1)));
 }
 
 static Value *shift_lanes(Lanes l, TinselLaneOp op, Value *a, const Node *count)
@@ -97,13 +106,14 @@ static Value *shift_lanes(Lanes l, TinselLaneOp op, Value *a, const Node *count)
     if (count->lanes == 1 || !l.layout->bytes) {
         const Lanes scalar = l.layout->bytes ? scalar_lanes(l.chooser, 0) : l;
 
-        return op2(l, op + (LANE_SHLS - LANE_SHL), a, whole_limb(scalar, count, 0));
+        return op2(l, op + (LANE_SHLS - LANE_SHL), a,
+                   whole_limb(scalar, count, 0));
     }
     return op2(l, op, a, whole_limb(l, count, 0));
 }
 
-static Value *left_by_number(Lanes l, const Node *a, unsigned count, unsigned index,
-                             unsigned needed)
+static Value *left_by_number(Lanes l, const Node *a, unsigned count,
+                             unsigned index, unsigned needed)
 {
     const unsigned rest = count % l.bits;
     Value *value = each_lane(l, 0);
@@ -113,16 +123,21 @@ static Value *left_by_number(Lanes l, const Node *a, unsigned count, unsigned in
     }
     index -= count / l.bits;
     if (needed > rest) {
-        value = op_by(l, LANE_SHLS, limb(l, a, index, a->kind == NODE_OP ? needed : needed - rest), rest);
+        value = op_by(
+            l, LANE_SHLS,
+            limb(l, a, index, a->kind == NODE_OP ? needed : needed - rest),
+            rest);
     }
     if (index && rest) {
-        value = op2(l, LANE_OR, value,
-                    op_by(l, LANE_SHRS, whole_limb(l, a, index - 1), l.bits - rest));
+        value = op2(
+            l, LANE_OR, value,
+            op_by(l, LANE_SHRS, whole_limb(l, a, index - 1), l.bits - rest));
     }
     return value;
 }
 
-static Value *right_by_number(Lanes l, const Node *a, unsigned count, unsigned needed)
+static Value *right_by_number(Lanes l, const Node *a, unsigned count,
+                              unsigned needed)
 {
     const unsigned index = count / l.bits;
     const unsigned rest = count % l.bits;
@@ -139,7 +154,8 @@ static Value *right_by_number(Lanes l, const Node *a, unsigned count, unsigned n
     } else {
         value = op_by(l, LANE_SHRS, whole_limb(l, a, index), rest);
         value = op2(l, LANE_OR, value,
-                    op_by(l, LANE_SHLS, limb(l, a, index + 1, rest + needed - l.bits),
+                    op_by(l, LANE_SHLS,
+                          limb(l, a, index + 1, rest + needed - l.bits),
                           l.bits - rest));
     }
     const Node *narrow = count + needed > l.bits && !fits_somehow(l, a)
@@ -156,15 +172,18 @@ static const Node *split_count(Lanes l, Op op, const Node *a, const Node *count)
     const unsigned top = g_bit_storage(most_of(count)) - 1;
 
     return node_op(graph, op,
-                   node_select(graph, node_op_number(graph, OP_LT, count, 1 << top), a,
+                   node_select(graph,
+                               node_op_number(graph, OP_LT, count, 1 << top), a,
                                node_op_number(graph, op, a, 1 << top)),
                    node_wrap(graph, count, top, false));
 }
 
 /* What the neighbouring limb shifts in: by 1 and the rest, as 0 must give 0. */
-static Value *shifted_in(Lanes l, TinselLaneOp op, Value *neighbour, const Node *count)
+static Value *shifted_in(Lanes l, TinselLaneOp op, Value *neighbour,
+                         const Node *count)
 {
-    return shift_lanes(l, op, op_by(l, op + (LANE_SHLS - LANE_SHL), neighbour, 1),
+    return shift_lanes(l, op,
+                       op_by(l, op + (LANE_SHLS - LANE_SHL), neighbour, 1),
                        node_op_number(l.graph, OP_XOR, count, l.bits - 1));
 }
 
@@ -172,10 +191,12 @@ static Value *shift_by_node(Lanes l, Op op, const Node *a, const Node *count,
                             unsigned index, unsigned needed)
 {
     const bool is_left = op == OP_SHL;
-    const bool is_last = is_left ? index == 0 : index + 1 >= limb_count(l, a->range);
-    const TinselLaneOp lane_op = is_left                                ? LANE_SHL
-                                 : is_last && mpz_sgn(a->range.lo) < 0 ? LANE_SAR
-                                                                        : LANE_SHR;
+    const bool is_last =
+        is_left ? index == 0 : index + 1 >= limb_count(l, a->range);
+    const TinselLaneOp lane_op = is_left ? LANE_SHL
+                                 : is_last && mpz_sgn(a->range.lo) < 0
+                                     ? LANE_SAR
+                                     : LANE_SHR;
     const bool may_empty = most_of(count) >= l.bits;
     Value *value;
 
@@ -185,17 +206,20 @@ static Value *shift_by_node(Lanes l, Op op, const Node *a, const Node *count,
     if (may_empty && lane_op == LANE_SAR) {
         count = node_op_number(l.graph, OP_MIN, count, l.bits - 1);
     }
-    value = shift_lanes(l, lane_op, limb(l, a, index, is_left ? needed : l.bits), count);
+    value = shift_lanes(l, lane_op,
+                        limb(l, a, index, is_left ? needed : l.bits), count);
     if (may_empty && lane_op != LANE_SAR) {
-        return op2(l, LANE_AND, value,
-                   whole_limb(l, node_op_number(l.graph, OP_LT, count, l.bits), 0));
+        return op2(
+            l, LANE_AND, value,
+            whole_limb(l, node_op_number(l.graph, OP_LT, count, l.bits), 0));
     }
     if (is_last || (!is_left && most_of(count) + needed <= l.bits)) {
         return value;
     }
-    return op2(l, LANE_OR, value,
-               is_left ? shifted_in(l, LANE_SHR, whole_limb(l, a, index - 1), count)
-                       : shifted_in(l, LANE_SHL, whole_limb(l, a, index + 1), count));
+    return op2(
+        l, LANE_OR, value,
+        is_left ? shifted_in(l, LANE_SHR, whole_limb(l, a, index - 1), count)
+                : shifted_in(l, LANE_SHL, whole_limb(l, a, index + 1), count));
 }
 
 Value *select_shift(Lanes l, const Node *node, unsigned index, unsigned needed)
@@ -221,7 +245,8 @@ Value *select_shift(Lanes l, const Node *node, unsigned index, unsigned needed)
     if (rounded && !is_number) {
         return limb(l, rounded, index, needed);
     }
-    value = is_number ? right_by_number(l, a, most_of(count) + index * l.bits, needed)
-                      : shift_by_node(l, OP_SHR, a, count, index, needed);
+    value = is_number
+                ? right_by_number(l, a, most_of(count) + index * l.bits, needed)
+                : shift_by_node(l, OP_SHR, a, count, index, needed);
     return cheaper(l, value, rounded ? limb(l, rounded, index, needed) : NULL);
 }

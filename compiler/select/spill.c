@@ -14,14 +14,16 @@ unsigned vector_extent(unsigned bytes)
     return MAX(MIN(bytes & -bytes, VECTOR_MAX), 16);
 }
 
-static void take(Bytes data, unsigned at, unsigned count, Byte *map, unsigned bytes)
+static void take(Bytes data, unsigned at, unsigned count, Byte *map,
+                 unsigned bytes)
 {
     for (unsigned i = 0; i < bytes; i++) {
         map[i] = i < count && at + i < data.count ? data.at[at + i] : ANY_BYTE;
     }
 }
 
-static Piece choose_piece(Chooser *chooser, Bytes data, unsigned at, unsigned bytes)
+static Piece choose_piece(Chooser *chooser, Bytes data, unsigned at,
+                          unsigned bytes)
 {
     Piece piece = { .bytes = bytes };
     Byte map[VECTOR_MAX];
@@ -39,17 +41,18 @@ static Piece choose_piece(Chooser *chooser, Bytes data, unsigned at, unsigned by
     return piece;
 }
 
-void choose_pieces(Chooser *chooser, const Area *area, unsigned offset, Bytes data,
-                   GArray *pieces)
+void choose_pieces(Chooser *chooser, const Area *area, unsigned offset,
+                   Bytes data, GArray *pieces)
 {
     const unsigned widest =
         vector_extent(area->part_bytes >= 16 ? area->part_bytes : data.count);
 
     for (unsigned at = 0; at < data.count;) {
         const unsigned aligned = (offset + at) | widest;
-        Piece piece = choose_piece(chooser, data, at,
-                                   MIN(aligned & -aligned,
-                                       1U << (g_bit_storage(data.count - at) - 1)));
+        Piece piece =
+            choose_piece(chooser, data, at,
+                         MIN(aligned & -aligned,
+                             1U << (g_bit_storage(data.count - at) - 1)));
 
         piece.area = area;
         piece.offset = offset + at;
@@ -84,14 +87,17 @@ static Span spill(Chooser *chooser, Bytes data, const Node *node)
         if (node && node->lanes > 1) {
             piece.value = compute(chooser, node, map, extent, 8);
         } else if (node) {
-            piece = (Piece){ .bytes = 8, .is_scalar = true, .value = fetch_word(chooser, map) };
+            piece = (Piece){ .bytes = 8,
+                             .is_scalar = true,
+                             .value = fetch_word(chooser, map) };
         } else {
             piece = choose_piece(chooser, data, at, extent);
         }
         piece.area = area;
         piece.offset = at;
         filling->pieces[filling->count++] = piece;
-        if (node && (piece.value->kind == VALUE_IMPOSSIBLE || piece.bytes != extent)) {
+        if (node &&
+            (piece.value->kind == VALUE_IMPOSSIBLE || piece.bytes != extent)) {
             area = NULL;
         }
     }
@@ -115,13 +121,14 @@ Span find_span(Chooser *chooser, Bytes data, unsigned alignment)
     const Byte first = data.at[0];
     bool is_in_place = first.node && first.node->kind == NODE_AREA &&
                        first.lane % alignment == 0 &&
-                       (first.node->area->kind != AREA_REGISTER || alignment == 1 ||
-                        data.count <= TINSEL_MAX_FLOAT_SPAN);
+                       (first.node->area->kind != AREA_REGISTER ||
+                        alignment == 1 || data.count <= TINSEL_MAX_FLOAT_SPAN);
 
     for (unsigned i = 1; i < data.count && is_in_place; i++) {
-        is_in_place = data.at[i].node == first.node && data.at[i].lane == first.lane + i;
+        is_in_place =
+            data.at[i].node == first.node && data.at[i].lane == first.lane + i;
     }
-    return is_in_place
-               ? (Span){ first.node->area, first.node->index, first.lane, data.count }
-               : spill(chooser, data, NULL);
+    return is_in_place ? (Span){ first.node->area, first.node->index,
+                                 first.lane, data.count }
+                       : spill(chooser, data, NULL);
 }

@@ -27,7 +27,8 @@ static void add_term(Terms *terms, Term term)
 
 static bool has_high_product(Lanes l, const Node *product)
 {
-    return !l.layout->bytes && fits_somehow(l, product->a) && fits_somehow(l, product->b);
+    return !l.layout->bytes && fits_somehow(l, product->a) &&
+           fits_somehow(l, product->b);
 }
 
 static bool shifts_by_number(const Node *node, int64_t *count)
@@ -40,7 +41,8 @@ static void collect(Lanes l, Terms *terms, Term term);
 static void collect_product(Lanes l, Terms *terms, Term term)
 {
     const unsigned half = l.layout->bytes ? l.bits / 2 : l.bits;
-    const bool a_is_wider = range_bits(term.node->a->range) >= range_bits(term.node->b->range);
+    const bool a_is_wider =
+        range_bits(term.node->a->range) >= range_bits(term.node->b->range);
     const Node *wide = a_is_wider ? term.node->a : term.node->b;
     const Node *other = a_is_wider ? term.node->b : term.node->a;
     int64_t count;
@@ -48,15 +50,19 @@ static void collect_product(Lanes l, Terms *terms, Term term)
     if (shifts_by_number(wide, &count) || shifts_by_number(other, &count)) {
         const bool is_wide = shifts_by_number(wide, &count);
 
-        term.node = node_op(l.graph, OP_MUL, is_wide ? wide->a : wide, is_wide ? other : other->a);
+        term.node = node_op(l.graph, OP_MUL, is_wide ? wide->a : wide,
+                            is_wide ? other : other->a);
         term.shift += (unsigned)count;
         collect(l, terms, term);
-    } else if (has_high_product(l, term.node) || range_bits(wide->range) <= half) {
+    } else if (has_high_product(l, term.node) ||
+               range_bits(wide->range) <= half) {
         add_term(terms, term);
     } else {
-        term.node = node_op(l.graph, OP_MUL, node_wrap(l.graph, wide, half, false), other);
+        term.node = node_op(l.graph, OP_MUL,
+                            node_wrap(l.graph, wide, half, false), other);
         collect(l, terms, term);
-        term.node = node_op(l.graph, OP_MUL, node_op_number(l.graph, OP_SHR, wide, half), other);
+        term.node = node_op(l.graph, OP_MUL,
+                            node_op_number(l.graph, OP_SHR, wide, half), other);
         term.shift += half;
         collect(l, terms, term);
     }
@@ -72,14 +78,20 @@ static void collect(Lanes l, Terms *terms, Term term)
         return;
     }
     if (node->kind == NODE_CONSTANT && node->lanes == 1) {
-        terms->constant = op_evaluate(
-            arena, term.is_negated ? OP_SUB : OP_ADD, terms->constant,
-            op_evaluate(arena, OP_SHL, node->range.lo, int_of(arena, term.shift)));
+        terms->constant = op_evaluate(arena, term.is_negated ? OP_SUB : OP_ADD,
+                                      terms->constant,
+                                      op_evaluate(arena, OP_SHL, node->range.lo,
+                                                  int_of(arena, term.shift)));
     } else if (shifts_by_number(node, &count)) {
-        collect(l, terms, (Term){ node->a, term.shift + (unsigned)count, term.is_negated });
-    } else if (!fits_somehow(l, node) && (node_is_op(node, OP_ADD) || node_is_op(node, OP_SUB))) {
+        collect(
+            l, terms,
+            (Term){ node->a, term.shift + (unsigned)count, term.is_negated });
+    } else if (!fits_somehow(l, node) &&
+               (node_is_op(node, OP_ADD) || node_is_op(node, OP_SUB))) {
         collect(l, terms, (Term){ node->a, term.shift, term.is_negated });
-        collect(l, terms, (Term){ node->b, term.shift, term.is_negated != (node->op == OP_SUB) });
+        collect(l, terms,
+                (Term){ node->b, term.shift,
+                        term.is_negated != (node->op == OP_SUB) });
     } else if (!fits_somehow(l, node) && node_is_op(node, OP_MUL)) {
         collect_product(l, terms, term);
     } else {
@@ -87,14 +99,15 @@ static void collect(Lanes l, Terms *terms, Term term)
     }
 }
 
-static const Node *accumulate(Graph *graph, const Node *sum, Term term, const Node *node)
+static const Node *accumulate(Graph *graph, const Node *sum, Term term,
+                              const Node *node)
 {
     return node_op(graph, term.is_negated ? OP_SUB : OP_ADD, sum, node);
 }
 
 /* The terms at `level` and the constant, whole or only their low `bits`. */
-static const Node *sum_at(Lanes l, const Terms *terms, unsigned level, unsigned bits,
-                          bool is_whole)
+static const Node *sum_at(Lanes l, const Terms *terms, unsigned level,
+                          unsigned bits, bool is_whole)
 {
     const Node *sum = node_int(l.graph, 0);
 
@@ -103,8 +116,10 @@ static const Node *sum_at(Lanes l, const Terms *terms, unsigned level, unsigned 
             const Term term = terms->at[i];
 
             if (term.shift == level && term.is_negated == negated) {
-                sum = accumulate(l.graph, sum, term,
-                                 is_whole ? term.node : node_wrap(l.graph, term.node, bits, false));
+                sum = accumulate(
+                    l.graph, sum, term,
+                    is_whole ? term.node
+                             : node_wrap(l.graph, term.node, bits, false));
             }
         }
     }
@@ -112,7 +127,8 @@ static const Node *sum_at(Lanes l, const Terms *terms, unsigned level, unsigned 
                                int_of(l.graph->arena, level));
 
     return node_op(l.graph, OP_ADD, sum,
-                   node_constant(l.graph, int_wrap(l.graph->arena, constant, bits, false)));
+                   node_constant(l.graph, int_wrap(l.graph->arena, constant,
+                                                   bits, false)));
 }
 
 /* Folds the lowest terms into the next level up, which is at most `goal`. */
@@ -144,14 +160,16 @@ static void carry_up(Lanes l, Terms *terms, unsigned level, unsigned goal)
         terms->at[kept++] = term;
     }
     terms->count = kept;
-    add_term(terms, (Term){ node_op_number(l.graph, OP_SHR, low, bits), level + bits, false });
+    add_term(terms, (Term){ node_op_number(l.graph, OP_SHR, low, bits),
+                            level + bits, false });
     /* The constant's bits below the new level have been counted. */
     terms->constant = op_evaluate(
         l.graph->arena, OP_SUB, terms->constant,
         int_wrap(l.graph->arena, terms->constant, level + bits, false));
 }
 
-/* Half of a sum or difference, from the bits that agree and those that do not. */
+/* Half of a sum or difference, from the bits that agree and those that do not.
+ */
 static const Node *average(Graph *graph, const Terms *terms)
 {
     const Term *a = &terms->at[0];
@@ -162,14 +180,17 @@ static const Node *average(Graph *graph, const Terms *terms)
         (mpz_sgn(terms->constant) && (!rounds || b->is_negated))) {
         return NULL;
     }
-    const Node *half = node_op_number(graph, OP_SHR, node_op(graph, OP_XOR, a->node, b->node), 1);
+    const Node *half = node_op_number(
+        graph, OP_SHR, node_op(graph, OP_XOR, a->node, b->node), 1);
 
     if (b->is_negated) {
-        return node_op(graph, OP_SUB, half,
-                       node_op(graph, OP_AND, node_not(graph, a->node), b->node));
+        return node_op(
+            graph, OP_SUB, half,
+            node_op(graph, OP_AND, node_not(graph, a->node), b->node));
     }
     return node_op(graph, rounds ? OP_SUB : OP_ADD,
-                   node_op(graph, rounds ? OP_OR : OP_AND, a->node, b->node), half);
+                   node_op(graph, rounds ? OP_OR : OP_AND, a->node, b->node),
+                   half);
 }
 
 const Node *shift_terms(Lanes l, const Node *node, unsigned count)
@@ -190,7 +211,8 @@ const Node *shift_terms(Lanes l, const Node *node, unsigned count)
             level = MIN(level, terms.at[i].shift);
         }
         for (unsigned i = 0; i < terms.count; i++) {
-            next = terms.at[i].shift > level ? MIN(next, terms.at[i].shift) : next;
+            next =
+                terms.at[i].shift > level ? MIN(next, terms.at[i].shift) : next;
         }
         if (level < count) {
             carry_up(l, &terms, level, next);
@@ -203,12 +225,15 @@ const Node *shift_terms(Lanes l, const Node *node, unsigned count)
                                             terms.at[i].shift - count));
         }
         sum = node_op(l.graph, OP_ADD, sum,
-                      node_op_number(l.graph, OP_SHR, node_constant(l.graph, terms.constant), count));
+                      node_op_number(l.graph, OP_SHR,
+                                     node_constant(l.graph, terms.constant),
+                                     count));
     }
     return sum;
 }
 
-static Value *by_terms(Lanes l, const Node *node, unsigned index, unsigned needed)
+static Value *by_terms(Lanes l, const Node *node, unsigned index,
+                       unsigned needed)
 {
     const Node *shifted = shift_terms(l, node, index * l.bits);
 
@@ -227,23 +252,27 @@ static Value *carry_into(Lanes l, const Node *node, unsigned index)
     Value *right = node->op == OP_ADD ? a : b;
 
     return op2(l, LANE_OR, op2(l, LANE_LTU, left, right),
-               op2(l, LANE_AND, op2(l, LANE_EQ, left, right), carry_into(l, node, index - 1)));
+               op2(l, LANE_AND, op2(l, LANE_EQ, left, right),
+                   carry_into(l, node, index - 1)));
 }
 
 Value *select_sum(Lanes l, const Node *node, unsigned index, unsigned needed)
 {
     const bool adds = node->op == OP_ADD;
     Value *a = limb(l, node->a, index, needed);
-    Value *sum = op2(l, adds ? LANE_ADD : LANE_SUB, a, limb(l, node->b, index, needed));
+    Value *sum =
+        op2(l, adds ? LANE_ADD : LANE_SUB, a, limb(l, node->b, index, needed));
 
     if (index == 0) {
         return sum;
     }
     sum = op2(l, adds ? LANE_SUB : LANE_ADD, sum, carry_into(l, node, index));
-    return cheaper(l, sum, l.layout->bytes ? by_terms(l, node, index, needed) : NULL);
+    return cheaper(l, sum,
+                   l.layout->bytes ? by_terms(l, node, index, needed) : NULL);
 }
 
-Value *select_product(Lanes l, const Node *node, unsigned index, unsigned needed)
+Value *select_product(Lanes l, const Node *node, unsigned index,
+                      unsigned needed)
 {
     if (index == 0) {
         Value *a = limb(l, node->a, 0, needed);

@@ -41,7 +41,8 @@ static bool copies_from(const Step *step, const Area *area)
 {
     const Value *value = step->arguments[1].value;
 
-    return calls(step, "store") && value->kind == VALUE_LOAD && value->place.area == area;
+    return calls(step, "store") && value->kind == VALUE_LOAD &&
+           value->place.area == area;
 }
 
 static void note_value(Reads *reads, const Value *value)
@@ -62,15 +63,18 @@ static void note_reads(Step *step, void *data)
 {
     Reads *reads = data;
 
-    for (unsigned i = 0; i < STEP_ARGUMENTS && !copies_from(step, reads->area); i++) {
+    for (unsigned i = 0; i < STEP_ARGUMENTS && !copies_from(step, reads->area);
+         i++) {
         note_value(reads, step->arguments[i].value);
-        reads->has_area |= step->arguments[i].area == reads->area && !calls(step, "guest_load");
+        reads->has_area |= step->arguments[i].area == reads->area &&
+                           !calls(step, "guest_load");
     }
 }
 
 static void remove_unread_set(Step *step, void *data)
 {
-    if (calls(step, "set") && !((const bool *)data)[step->arguments[0].number]) {
+    if (calls(step, "set") &&
+        !((const bool *)data)[step->arguments[0].number]) {
         step->kind = STEP_REMOVED;
     }
 }
@@ -84,7 +88,8 @@ static void note_copy(Step *step, void *data)
         const uint64_t offset = step->arguments[0].number - load->place.offset;
 
         copies->is_mixed |=
-            copies->to && (copies->to != step->arguments[0].area || copies->offset != offset);
+            copies->to &&
+            (copies->to != step->arguments[0].area || copies->offset != offset);
         copies->to = step->arguments[0].area;
         copies->offset = offset;
         copies->bytes += load->bytes;
@@ -104,7 +109,8 @@ static void count_step(Step *step G_GNUC_UNUSED, void *data)
 }
 
 /* Whether the store can be made as early as the load at step `first`. */
-static bool can_store_early(const GArray *steps, unsigned first, const Copies *copies)
+static bool can_store_early(const GArray *steps, unsigned first,
+                            const Copies *copies)
 {
     if (copies->to->kind != AREA_REGISTER) {
         const Step *next = &g_array_index(steps, Step, first + 1);
@@ -132,7 +138,8 @@ static void load_in_place(const GArray *steps, unsigned index)
 
     plan_visit(steps, note_reads, &reads);
     plan_visit(steps, note_copy, &copies);
-    if (!reads.has_area && !copies.is_mixed && copies.bytes == target->area->bytes &&
+    if (!reads.has_area && !copies.is_mixed &&
+        copies.bytes == target->area->bytes &&
         can_store_early(steps, index, &copies)) {
         plan_visit(steps, remove_copy, (void *)target->area);
         target->area = copies.to;
@@ -146,7 +153,8 @@ void plan_tidy(Plan *plan, unsigned variable_count)
     g_autofree bool *is_read = g_new0(bool, variable_count + 1);
     const Area none = { 0 };
 
-    plan_visit(plan->steps, note_reads, &(Reads){ values, is_read, &none, false });
+    plan_visit(plan->steps, note_reads,
+               &(Reads){ values, is_read, &none, false });
     plan_visit(plan->steps, remove_unread_set, is_read);
     for (unsigned i = 0; i < plan->steps->len; i++) {
         Step *step = &g_array_index(plan->steps, Step, i);

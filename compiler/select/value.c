@@ -27,7 +27,8 @@ const char *lane_op_name(TinselLaneOp op)
 static guint hash_value(gconstpointer key)
 {
     const Value *value = key;
-    guint hash = value->kind + 17 * (value->op + 37 * (value->bits + value->bytes)) +
+    guint hash = value->kind +
+                 17 * (value->op + 37 * (value->bits + value->bytes)) +
                  (guint)(value->number * 0x9e3779b97f4a7c15 >> 32) +
                  value->place.offset * 131 + value->place.moment * 7919;
 
@@ -48,8 +49,10 @@ static gboolean equal_values(gconstpointer left, gconstpointer right)
     return a->kind == b->kind && a->op == b->op && a->bits == b->bits &&
            a->bytes == b->bytes && a->size == b->size &&
            a->is_signed == b->is_signed && a->number == b->number &&
-           a->place.area == b->place.area && a->place.moment == b->place.moment &&
-           a->place.offset == b->place.offset && a->place.bytes == b->place.bytes &&
+           a->place.area == b->place.area &&
+           a->place.moment == b->place.moment &&
+           a->place.offset == b->place.offset &&
+           a->place.bytes == b->place.bytes &&
            !memcmp(a->operands, b->operands, sizeof(a->operands)) &&
            a->table_bytes == b->table_bytes &&
            (!a->table || !memcmp(a->table, b->table, a->table_bytes));
@@ -96,7 +99,8 @@ static uint64_t op_zeros(const Value *value)
         return b->zeros & value->operands[2]->zeros;
     case LANE_SHLS:
     case LANE_SHRS:
-        return is_number(b) ? ~lane_op_fold(value->op, value->bits, ~a->zeros, b->number, 0)
+        return is_number(b) ? ~lane_op_fold(value->op, value->bits, ~a->zeros,
+                                            b->number, 0)
                             : 0;
     case LANE_UMIN:
     case LANE_SMIN:
@@ -104,8 +108,10 @@ static uint64_t op_zeros(const Value *value)
         return is_number(b) &&
                        (value->op == LANE_UMIN ||
                         (a->kind == VALUE_OP && a->op == LANE_SMAX &&
-                         a->bits == value->bits && value_is(a->operands[1], 0))) &&
-                       !(b->number & (b->number + lane_repeat(value->bits, 1))) &&
+                         a->bits == value->bits &&
+                         value_is(a->operands[1], 0))) &&
+                       !(b->number &
+                         (b->number + lane_repeat(value->bits, 1))) &&
                        b->number != UINT64_MAX
                    ? ~b->number
                    : 0;
@@ -145,7 +151,9 @@ static unsigned cost_of(const Value *value)
 
     switch (value->kind) {
     case VALUE_OP:
-        return value->is_known ? 0 : lane_op_cost(value->op, value->bits, !value->bytes);
+        return value->is_known
+                   ? 0
+                   : lane_op_cost(value->op, value->bits, !value->bytes);
     case VALUE_DUP:
         return value->is_known ? 0 : DUP_COST;
     case VALUE_CONSTANT:
@@ -178,12 +186,14 @@ Value *value_intern(Values *values, Value shape)
     }
     value = arena_copy(values->arena, &shape, sizeof(shape));
     if (shape.table) {
-        value->table = arena_copy(values->arena, shape.table, shape.table_bytes);
+        value->table =
+            arena_copy(values->arena, shape.table, shape.table_bytes);
     }
     value->id = ++values->count;
     value->is_known = is_number(value) || value->kind == VALUE_FIELD ||
                       value->kind == VALUE_OP || value->kind == VALUE_DUP;
-    value->repeats |= !value->bytes || value->kind == VALUE_OP || value->kind == VALUE_DUP;
+    value->repeats |=
+        !value->bytes || value->kind == VALUE_OP || value->kind == VALUE_DUP;
     for (unsigned i = 0; i < 3 && shape.operands[i]; i++) {
         value->is_known &= shape.operands[i]->is_known;
         value->repeats &= shape.operands[i]->repeats;
@@ -209,8 +219,9 @@ Value *value_words(Values *values, const uint64_t *words, unsigned bytes)
     if (bytes <= 8 || !memcmp(words, words + 1, bytes - 8)) {
         return value_number(values, words[0]);
     }
-    return value_intern(values, (Value){ VALUE_CONSTANT, .bytes = bytes,
-                                         .table = words, .table_bytes = bytes });
+    return value_intern(values,
+                        (Value){ VALUE_CONSTANT, .bytes = bytes, .table = words,
+                                 .table_bytes = bytes });
 }
 
 Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar)
@@ -218,8 +229,9 @@ Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar)
     if (is_number(scalar)) {
         return value_lanes(values, bits, scalar->number);
     }
-    return value_intern(values, (Value){ VALUE_DUP, .bits = bits, .bytes = bytes,
-                                         .operands = { scalar } });
+    return value_intern(values,
+                        (Value){ VALUE_DUP, .bits = bits, .bytes = bytes,
+                                 .operands = { scalar } });
 }
 
 static bool is_op(const Value *value, TinselLaneOp op)
@@ -253,7 +265,9 @@ static Value *fold_bitwise(Values *values, unsigned bytes, TinselLaneOp op,
         return a == b ? value_number(values, 0) : value_is(b, 0) ? a : NULL;
     }
     if (op == LANE_OR) {
-        return a == b || value_is(b, 0) ? a : value_is(b, UINT64_MAX) ? b : NULL;
+        return a == b || value_is(b, 0)  ? a
+               : value_is(b, UINT64_MAX) ? b
+                                         : NULL;
     }
     if ((a->zeros | b->zeros) == UINT64_MAX) {
         return value_number(values, 0);
@@ -264,8 +278,9 @@ static Value *fold_bitwise(Values *values, unsigned bytes, TinselLaneOp op,
     if (complement_of(b)) {
         return bitwise(values, bytes, LANE_ANDC, a, complement_of(b));
     }
-    return complement_of(a) ? bitwise(values, bytes, LANE_ANDC, b, complement_of(a))
-                            : NULL;
+    return complement_of(a)
+               ? bitwise(values, bytes, LANE_ANDC, b, complement_of(a))
+               : NULL;
 }
 
 static Value *fold_select(Values *values, unsigned bytes, unsigned bits,
@@ -278,7 +293,8 @@ static Value *fold_select(Values *values, unsigned bytes, unsigned bits,
         return b;
     }
     if (complement_of(mask)) {
-        return value_op(values, bytes, LANE_SELECT, bits, complement_of(mask), b, a);
+        return value_op(values, bytes, LANE_SELECT, bits, complement_of(mask),
+                        b, a);
     }
     if (value_is(b, 0) || value_is(a, UINT64_MAX)) {
         return value_is(b, 0) ? bitwise(values, bytes, LANE_AND, mask, a)
@@ -298,16 +314,17 @@ static Value *fold_shift(Values *values, unsigned bytes, TinselLaneOp op,
         return NULL;
     }
     /* There and back again only clears bits. */
-    if (op == LANE_SHLS ? a->op != LANE_SHLS : op == LANE_SHRS && a->op == LANE_SHLS) {
-        return bitwise(
-            values, bytes, LANE_AND, a->operands[0],
-            value_number(values, lane_op_fold(op, bits, UINT64_MAX, count->number, 0)));
+    if (op == LANE_SHLS ? a->op != LANE_SHLS
+                        : op == LANE_SHRS && a->op == LANE_SHLS) {
+        return bitwise(values, bytes, LANE_AND, a->operands[0],
+                       value_number(values, lane_op_fold(op, bits, UINT64_MAX,
+                                                         count->number, 0)));
     }
     return NULL;
 }
 
-static Value *fold(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
-                   Value *a, Value *b, Value *c)
+static Value *fold(Values *values, unsigned bytes, TinselLaneOp op,
+                   unsigned bits, Value *a, Value *b, Value *c)
 {
     switch (op) {
     case LANE_AND:
@@ -319,12 +336,15 @@ static Value *fold(Values *values, unsigned bytes, TinselLaneOp op, unsigned bit
                    ? bitwise(values, bytes, LANE_AND, a,
                              bitwise(values, bytes, LANE_XOR, b,
                                      value_number(values, UINT64_MAX)))
-                   : value_is(a, 0) ? a : NULL;
+               : value_is(a, 0) ? a
+                                : NULL;
     case LANE_ADD:
     case LANE_SUB:
         return value_is(b, 0) ? a : NULL;
     case LANE_MUL:
-        return value_is(b, 0) ? b : value_is(b, lane_repeat(bits, 1)) ? a : NULL;
+        return value_is(b, 0)                      ? b
+               : value_is(b, lane_repeat(bits, 1)) ? a
+                                                   : NULL;
     case LANE_SHLS:
     case LANE_SHRS:
     case LANE_SARS:
@@ -335,7 +355,8 @@ static Value *fold(Values *values, unsigned bytes, TinselLaneOp op, unsigned bit
         return value_is(a, 0) ? a : NULL;
     case LANE_EQ:
     case LANE_LT:
-        return a == b ? value_number(values, op == LANE_EQ ? UINT64_MAX : 0) : NULL;
+        return a == b ? value_number(values, op == LANE_EQ ? UINT64_MAX : 0)
+                      : NULL;
     case LANE_LTU:
         return a == b || value_is(b, 0) ? value_number(values, 0) : NULL;
     case LANE_SELECT:
@@ -347,8 +368,9 @@ static Value *fold(Values *values, unsigned bytes, TinselLaneOp op, unsigned bit
 
 static bool commutes(TinselLaneOp op)
 {
-    return op == LANE_ADD || op == LANE_MUL || op == LANE_AND || op == LANE_OR ||
-           op == LANE_XOR || op == LANE_EQ || (op >= LANE_SMIN && op <= LANE_UMAX);
+    return op == LANE_ADD || op == LANE_MUL || op == LANE_AND ||
+           op == LANE_OR || op == LANE_XOR || op == LANE_EQ ||
+           (op >= LANE_SMIN && op <= LANE_UMAX);
 }
 
 Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
@@ -368,7 +390,8 @@ Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
         uint64_t words[VECTOR_MAX / 8];
 
         for (unsigned i = 0; i < MAX(bytes / 8, 1); i++) {
-            words[i] = lane_op_fold(op, bits, word_of(a, i), word_of(b, i), word_of(c, i));
+            words[i] = lane_op_fold(op, bits, word_of(a, i), word_of(b, i),
+                                    word_of(c, i));
         }
         return value_words(values, words, bytes);
     }

@@ -26,9 +26,15 @@ struct TinselCode {
     bool faults_after_store;
 };
 
-#define TINSEL_WITH(...) .parameters = (const uint64_t[]){ __VA_ARGS__ }
-#define TINSEL_BY_MODE(mode, least, choices) { NULL, NULL, choices, least, TINSEL_MODE, mode, false }
-#define TINSEL_BY_FIELD(operand, least, choices) { NULL, NULL, choices, least, TINSEL_FIELD, operand, false }
+#define TINSEL_WITH(...)                                                       \
+    .parameters = (const uint64_t[])                                           \
+    {                                                                          \
+        __VA_ARGS__                                                            \
+    }
+#define TINSEL_BY_MODE(mode, least, choices)                                   \
+    { NULL, NULL, choices, least, TINSEL_MODE, mode, false }
+#define TINSEL_BY_FIELD(operand, least, choices)                               \
+    { NULL, NULL, choices, least, TINSEL_FIELD, operand, false }
 
 /*
  * A scalar, or one chunk of a vector. Passing a value uses it up, unless
@@ -95,7 +101,6 @@ void tv_label(unsigned label);
 void tv_goto(unsigned label);
 void tv_goto_if(TV condition, unsigned label);
 
-
 /*
  * A byte of the CPU state: one of these plus an offset. A register operand
  * reads as it was before the instruction, whatever has been stored to it.
@@ -140,7 +145,8 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
                            TV address);
 
-/* See tinsel_float_emit(). An argument in a register lies within `span` bytes. */
+/* See tinsel_float_emit(). An argument in a register lies within `span` bytes.
+ */
 void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
               unsigned span, TinselPlace result, TinselPlace active,
               TinselPlace a, TinselPlace b, TinselPlace c, TinselPlace d);

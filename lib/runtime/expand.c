@@ -117,7 +117,8 @@ static TV compare_in_word(TinselLaneOp op, unsigned bits, TV a, TV b)
                     tv_select(64, differ, op == LANE_LT ? a : b, low_borrow));
 }
 
-/* Clamps `a` to the range in which adding or subtracting `b` cannot overflow. */
+/* Clamps `a` to the range in which adding or subtracting `b` cannot overflow.
+ */
 static TV saturate_by_clamping(TinselLaneOp op, unsigned bits, TV a, TV b)
 {
     TinselLaneOp inverse = op == LANE_SSADD ? LANE_SUB : LANE_ADD;

@@ -48,7 +48,8 @@ static TV load_repeated(intptr_t offset, unsigned bytes, uint32_t used)
     return chunk;
 }
 
-/* Adds the load that supplies the most bytes along with the first missing one. */
+/* Adds the load that supplies the most bytes along with the first missing one.
+ */
 static TV add_load(Wanted *wanted, TV chunk, unsigned part_bytes)
 {
     const unsigned chunk_bytes = tinsel_emitter->chunk_bytes;
@@ -67,7 +68,8 @@ static TV add_load(Wanted *wanted, TV chunk, unsigned part_bytes)
          * A whole chunk of a register may still be in a temp. Scratch may hold
          * a narrow store, after which a wide load would stall.
          */
-        bool wins_ties = bytes == chunk_bytes ? part_bytes >= bytes : bytes <= 4;
+        bool wins_ties =
+            bytes == chunk_bytes ? part_bytes >= bytes : bytes <= 4;
 
         if (ctpop32(found) + wins_ties > ctpop32(best) && found) {
             best = found;
@@ -77,7 +79,8 @@ static TV add_load(Wanted *wanted, TV chunk, unsigned part_bytes)
     loaded = load_repeated(wanted->from[first] - first % best_bytes, best_bytes,
                            best);
     wanted->missing &= ~best;
-    return chunk ? tv_select(64, tinsel_byte_mask(best), loaded, chunk) : loaded;
+    return chunk ? tv_select(64, tinsel_byte_mask(best), loaded, chunk)
+                 : loaded;
 }
 
 TV tv_gather(TinselPlace place, unsigned unit_bytes, const int16_t *map)

@@ -172,8 +172,8 @@ static bool prepare_store(const Access *access)
 
 /*
  * TCG has no vector access to guest memory. In user mode that memory is the
- * host's, so a host vector access will do once an ordinary load in each page
- * has made the CPU state fit to fault with. NULL where that does not hold.
+ * host's, so a host vector access will do once an ordinary load has made the
+ * CPU state fit to fault with. NULL where that does not hold.
  */
 static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
                              TCGType type G_GNUC_UNUSED)
@@ -189,15 +189,16 @@ static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
     }
 #endif
     if (chunk < 16 || access->glue.bytes < 32 || swaps_elements(access) ||
-        access->glue.element_bytes == 16 || (tcg_ctx->guest_mo && !HOST_IS_X86) ||
+        access->glue.element_bytes == 16 ||
+        (tcg_ctx->guest_mo && !HOST_IS_X86) ||
         (access->known_alignment < chunk &&
          !(HOST_IS_X86 && type == TCG_TYPE_V256))) {
         return NULL;
     }
     load_word(access, 0, 1);
     host = tinsel_i64(tinsel_new_scalar());
-    if (may_cross_pages(access)) {
-        /* The start of the second page, if there is one. */
+    if (may_cross_pages(access) && !access->glue.is_store) {
+        /* Results need not wait once the second page has been touched too. */
         tcg_gen_addi_i64(host, access->glue.address, access->glue.bytes - 1);
         tcg_gen_andi_i64(host, host, -(int64_t)pow2ceil(access->glue.bytes));
         last.glue.address = host;
@@ -295,8 +296,9 @@ void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
         } else {
             size = unit;
             for (tv_begin(unit); tv_next();) {
-                tv_store(to + at, host ? tinsel_load_chunk(host, at + e->position)
-                                       : load_chunk(&access, at + e->position));
+                tv_store(to + at,
+                         host ? tinsel_load_chunk(host, at + e->position)
+                              : load_chunk(&access, at + e->position));
             }
         }
         tinsel_close_scope(scope, NULL);
@@ -356,15 +358,14 @@ static TCGv_ptr pointer_to(TinselPlace place, unsigned bytes)
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
                            TV address)
 {
-    Access access = open_access(
-        (TinselAccess){ bytes, 1, 1, .is_store = true }, 1, address);
+    Access access = open_access((TinselAccess){ bytes, 1, 1, .is_store = true },
+                                1, address);
 
-    gen_helper_tinsel_store_masked(tcg_env, access.glue.address,
-                                   tinsel_emitter->is_probing
-                                       ? tcg_constant_ptr(NULL)
-                                       : pointer_to(from, bytes),
-                                   pointer_to(mask, bytes),
-                                   tcg_constant_i32((int32_t)bytes),
-                                   tcg_constant_i32(access.glue.mmu_index));
+    gen_helper_tinsel_store_masked(
+        tcg_env, access.glue.address,
+        tinsel_emitter->is_probing ? tcg_constant_ptr(NULL)
+                                   : pointer_to(from, bytes),
+        pointer_to(mask, bytes), tcg_constant_i32((int32_t)bytes),
+        tcg_constant_i32(access.glue.mmu_index));
     close_access(&access, NULL);
 }

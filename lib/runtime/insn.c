@@ -10,8 +10,6 @@ TV tv_field(unsigned operand)
     return tv_const((uint64_t)tinsel_emitter->insn->field[operand]);
 }
 
-
-
 TV tv_pc(void)
 {
     const Emitter *e = tinsel_emitter;
@@ -101,8 +99,8 @@ void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
             const OperandState *operand =
                 &e->operands[places[i] / TV_SCRATCH - 2];
 
-            bytes = MIN(span, part * operand->parts->count -
-                                  places[i] % TV_SCRATCH);
+            bytes = MIN(span,
+                        part * operand->parts->count - places[i] % TV_SCRATCH);
         }
         offsets[i] = places[i] ? tinsel_join_parts(places[i], bytes) : -1;
     }
@@ -175,13 +173,16 @@ static void write_back(const Emitter *e, unsigned index)
     }
 }
 
-static const TinselCode *find_code(const TinselFrontend *frontend, void *context, const TinselInsn *insn)
+static const TinselCode *find_code(const TinselFrontend *frontend,
+                                   void *context, const TinselInsn *insn)
 {
     const TinselCode *code = &insn->isa->code[insn->form - insn->isa->forms];
 
     while (!code->emit) {
-        int64_t value = code->chooser == TINSEL_MODE ? frontend->mode(context, code->index)
-                        : code->chooser == TINSEL_FIELD ? insn->field[code->index] : 0;
+        int64_t value =
+            code->chooser == TINSEL_MODE ? frontend->mode(context, code->index)
+            : code->chooser == TINSEL_FIELD ? insn->field[code->index]
+                                            : 0;
 
         code = &code->choices[value - code->least];
     }
@@ -237,7 +238,9 @@ void tinsel_emit_probe(const TinselFrontend *frontend, void *context,
 void tinsel_emit(const TinselFrontend *frontend, void *context,
                  TinselBlock *block, const TinselInsn *insn)
 {
-    const bool probes_first = insn->isa->has_whole_stores && find_code(frontend, context, insn)->faults_after_store;
+    const bool probes_first =
+        insn->isa->has_whole_stores &&
+        find_code(frontend, context, insn)->faults_after_store;
 
     if (probes_first) {
         tinsel_emit_probe(frontend, context, block, insn);

@@ -10,7 +10,8 @@
 #error "tinsel's generated code needs a little-endian host"
 #endif
 
-/* Its vectors, other than 128-bit ones, need no alignment; its order is strong. */
+/* Its vectors, other than 128-bit ones, need no alignment; its order is strong.
+ */
 #ifdef __x86_64__
 #define HOST_IS_X86 true
 #else
@@ -33,7 +34,8 @@ struct TinselValue {
     TV next;       /* in the free list or a list of held values */
 };
 
-/* A store to a result register, which waits until nothing needs the old bytes. */
+/* A store to a result register, which waits until nothing needs the old bytes.
+ */
 typedef struct PendingStore {
     intptr_t offset;
     unsigned bytes, operand;

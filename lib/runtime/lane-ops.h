@@ -54,7 +54,7 @@ typedef enum TinselLaneOp {
 #define TINSEL_ENUMERATE(NAME, ...) LANE_##NAME,
     TINSEL_LANE_OPS(TINSEL_ENUMERATE)
 #undef TINSEL_ENUMERATE
-        LANE_OP_COUNT
+    LANE_OP_COUNT
 } TinselLaneOp;
 
 static inline uint64_t lane_ones(unsigned bits)

@@ -48,10 +48,10 @@ static TV look_up_lanes(unsigned bits, unsigned lanes, MemOp element,
         if ((e->position + at) / lane_bytes < lanes) {
             unsigned scope = tinsel_open_scope();
             TCGv_i64 word = tinsel_i64(words[at / 8]);
-            TCGv_i64 found = tinsel_i64(load_element(
-                table, element,
-                tinsel_load_scalar(tcg_env, staging + at,
-                                   size_memop(lane_bytes))));
+            TCGv_i64 found = tinsel_i64(
+                load_element(table, element,
+                             tinsel_load_scalar(tcg_env, staging + at,
+                                                size_memop(lane_bytes))));
 
             tcg_gen_shli_i64(found, found, (int64_t)(at % 8) * 8);
             tcg_gen_or_i64(word, word, found);
@@ -96,8 +96,8 @@ TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
 TV tv_lookup_constant(unsigned bits, unsigned lanes, MemOp element,
                       const uint64_t *table, TV index)
 {
-    return look_up(bits, lanes, element, (Pointer){ tcg_constant_ptr(table), 0 },
-                   index);
+    return look_up(bits, lanes, element,
+                   (Pointer){ tcg_constant_ptr(table), 0 }, index);
 }
 
 TV tv_window(TinselPlace table, unsigned bytes, TV offset)

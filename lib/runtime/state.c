@@ -134,7 +134,8 @@ static bool results_overlap(void)
     return false;
 }
 
-/* While its temp is not reused, TCG forwards a result to the next load of it. */
+/* While its temp is not reused, TCG forwards a result to the next load of it.
+ */
 static void keep_recent(TCGTemp *temp)
 {
     TinselBlock *block = tinsel_emitter->block;
@@ -172,8 +173,9 @@ void tinsel_place_pending_stores(void)
 
 TV tv_load(TinselPlace place)
 {
-    static const int16_t in_order[CHUNK_MAX / 2] = { 0, 1, 2,  3,  4,  5,  6,  7,
-                                                     8, 9, 10, 11, 12, 13, 14, 15 };
+    static const int16_t in_order[CHUNK_MAX / 2] = { 0,  1,  2,  3, 4,  5,
+                                                     6,  7,  8,  9, 10, 11,
+                                                     12, 13, 14, 15 };
     Emitter *e = tinsel_emitter;
     const unsigned position = e->position;
     TV chunk;
@@ -272,7 +274,9 @@ static void copy(intptr_t to, intptr_t from, unsigned bytes, unsigned unit)
 {
     const TCGType type = unit < 8 ? TCG_TYPE_I64 : tinsel_chunk_type(unit);
     const unsigned step = MIN(unit, (unsigned)tcg_type_size(type));
-    TCGTemp *temp = type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_constant_i64(0)) : tcgv_vec_temp(tcg_constant_vec(type, MO_64, 0));
+    TCGTemp *temp = type == TCG_TYPE_I64
+                        ? tcgv_i64_temp(tcg_constant_i64(0))
+                        : tcgv_vec_temp(tcg_constant_vec(type, MO_64, 0));
 
     for (unsigned at = 0; at < bytes; at += step) {
         if (from >= 0) {
@@ -292,9 +296,11 @@ static void copy(intptr_t to, intptr_t from, unsigned bytes, unsigned unit)
 static void copy_in_steps(intptr_t to, intptr_t from, unsigned bytes)
 {
     for (unsigned at = 0, unit = CHUNK_MAX; at < bytes; unit /= 2) {
- unsigned whole = (bytes - at) / unit * unit;
+        unsigned whole = (bytes - at) / unit * unit;
 
- if (whole) { copy(to + at, from < 0 ? from : from + at, whole, unit); }
+        if (whole) {
+            copy(to + at, from < 0 ? from : from + at, whole, unit);
+        }
         at += whole;
     }
 }
@@ -319,11 +325,13 @@ intptr_t tinsel_join_parts(TinselPlace place, unsigned bytes)
         return tinsel_locate(place, false);
     }
     for (unsigned at = 0; at < bytes;) {
-        unsigned size = MIN(bytes - at, step - (place + at) % TV_SCRATCH % step);
+        unsigned size =
+            MIN(bytes - at, step - (place + at) % TV_SCRATCH % step);
         intptr_t from = tinsel_locate(place + at, false);
         unsigned unit = 1u << ctz32(size | at | CHUNK_MAX);
 
-        copy(joined + at, from, size, tinsel_is_aligned(from, unit) ? unit : MIN(unit, 8));
+        copy(joined + at, from, size,
+             tinsel_is_aligned(from, unit) ? unit : MIN(unit, 8));
         tinsel_note_read(from, size);
         at += size;
     }

@@ -198,8 +198,6 @@ static TCGLabel *label(unsigned index)
     return e->labels[index];
 }
 
-
-
 void tv_label(unsigned index)
 {
     tinsel_release_held(&tinsel_emitter->held_scalars);
