@@ -15,13 +15,6 @@ description_of() {
     esac
 }
 
-# debug_description_of TARGET: the debug tree may run more instructions.
-debug_description_of() {
-    shipped=$(description_of "$1")
-    extended=$top_srcdir/tests/isa/${shipped##*/}
-    if [ -f "$extended" ]; then echo "$extended"; else echo "$shipped"; fi
-}
-
 # older_cpus_of TARGET: the models that lack some features.
 older_cpus_of() {
     case $1 in
@@ -51,13 +44,14 @@ check_forms() {
         need_qemu "$QEMU_STOCK/qemu-$target" "$QEMU_PORTABLE/qemu-$target" \
             "$QEMU_DEBUG/qemu-$target"
         check_target_forms "$target" "$@"
+        check_debug_forms "$target" "$@"
     done
 }
 
 check_target_forms() {
     target=$1
     shift
-    set -- "$@" "$(debug_description_of "$target")" \
+    set -- "$@" "$(description_of "$target")" \
         --against "$(quoted "$QEMU_STOCK/qemu-$target")"
     for cpu in $(older_cpus_of "$target"); do
         check "$target: every form on $cpu" agrees "$@" --cpu "$cpu" \
@@ -71,6 +65,21 @@ check_target_forms() {
     done
     check "$target: every form, in two builds at three levels" agrees "$@"
     tail -n 1 "$scratch/tap"
+}
+
+# The debug tree may run a larger description, with scalar forms and jumps.
+check_debug_forms() {
+    target=$1
+    shift
+    shipped=$(description_of "$target")
+    extended=$top_srcdir/tests/isa/${shipped##*/}
+    [ -f "$extended" ] || return 0
+    "$TINSEL" check --list "$shipped" | cut -f 1 >"$scratch/shipped"
+    # shellcheck disable=SC2046 # names are single words
+    check "$target: the debug tree's own forms" agrees "$@" "$extended" \
+        --qemu "$(quoted "$QEMU_DEBUG/qemu-$target")" \
+        $("$TINSEL" check --list "$extended" | cut -f 1 |
+            grep -vxFf "$scratch/shipped")
 }
 
 # check_sweeps OPTION...: the undefined words of each Arm CPU model.
