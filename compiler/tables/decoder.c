@@ -1,4 +1,4 @@
-/* The decoder: the decision tree as a table, and a reader for each layout. */
+/* The decoder: the decision tree as a table, and where each field lies. */
 #include "compiler/tables/pool.h"
 
 #include "lang/decision.h"
@@ -7,7 +7,6 @@
 
 enum {
     NODE_HEADER = 2,
-    LINE_WIDTH = 72,
 };
 
 static const char *print_expr(Pool *pool, const Expr *expr);
@@ -77,7 +76,7 @@ static const char *print_int64(Arena *arena, int64_t value)
 static const char *print_lookup(Pool *pool, const Place *place)
 {
     const Type *lane = place->type;
-    g_autoptr(GString) text = g_string_new("[] = {\n");
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     for (unsigned bit = 0; bit < place->storage->type->bits;
          bit += lane->bits) {
@@ -85,13 +84,10 @@ static const char *print_lookup(Pool *pool, const Place *place)
                                   int_bits(place->storage->contents, bit));
         Int item = int_wrap(pool->arena, raw, lane->bits, lane->is_signed);
 
-        g_string_append_printf(
-            text, "    %s,\n",
-            print_int64(pool->arena, (int64_t)int_bits(item, 0)));
+        pool_add(pool, items, "%s",
+                 print_int64(pool->arena, (int64_t)int_bits(item, 0)));
     }
-    g_string_append(text, "};\n");
-
-    const char *name = pool_define(pool, "const int64_t", "table", text->str);
+    const char *name = pool_define_array(pool, "const int64_t", "table", items);
     return arena_printf(pool->arena, "%s[%s]", name,
                         print_expr(pool, place->index));
 }
@@ -127,65 +123,64 @@ static const char *print_expr(Pool *pool, const Expr *expr)
     }
 }
 
-static void append_field(GString *out, const Operand *operand)
+void decoder_begin(Pool *pool)
 {
-    const char *separator = "";
-
-    g_string_append_printf(out, "    field[%u] = ", operand->index);
-    if (operand->bias != 0 || operand->slice_count == 0) {
-        g_string_append_printf(out, "%" PRId64, operand->bias);
-        separator = " + ";
-    }
-    for (unsigned i = 0; i < operand->slice_count; i++) {
-        const FieldSlice *slice = &operand->slices[i];
-        bool has_sign = !operand->file && operand->type->is_signed &&
-                        slice->field_bit + slice->bits == operand->type->bits;
-
-        g_string_append_printf(out, "%s%sextract64(word, %u, %u)", separator,
-                               has_sign ? "s" : "", slice->word_bit,
-                               slice->bits);
-        if (slice->field_bit > 0) {
-            g_string_append_printf(out, " * %#" PRIx64,
-                                   UINT64_C(1) << slice->field_bit);
-        }
-        separator = " +\n               ";
-    }
-    g_string_append(out, ";\n");
+    g_string_append(pool->out,
+                    "\n/* Adds bits of the word, and a bias, to a field. A "
+                    "list ends in zeros. */\n"
+                    "typedef struct Slice {\n"
+                    "    uint8_t operand, word_bit, bits, field_bit;\n"
+                    "    bool has_sign;\n"
+                    "    uint16_t bias;\n"
+                    "} Slice;\n\n"
+                    "typedef struct Pattern {\n"
+                    "    uint64_t mask, match;\n"
+                    "    const Slice *slices;\n"
+                    "    bool (*when)(const int64_t *field);\n"
+                    "} Pattern;\n\n");
 }
 
-static const char *define_reader(Pool *pool, const Form *form)
+static const char *define_slices(Pool *pool, const Form *form)
 {
-    const Expr *constraint = form->encoding.constraint;
-    g_autoptr(GString) text =
-        g_string_new("(int64_t *field, uint64_t word)\n{\n");
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     for (unsigned i = 0; i < form->operand_count; i++) {
-        append_field(text, form->operands[i]);
+        const Operand *operand = form->operands[i];
+
+        for (unsigned j = 0; j < operand->slice_count; j++) {
+            const FieldSlice *slice = &operand->slices[j];
+            bool has_sign =
+                !operand->file && operand->type->is_signed &&
+                slice->field_bit + slice->bits == operand->type->bits;
+
+            pool_add(pool, items, "{%u, %u, %u, %u%s}", i, slice->word_bit,
+                     slice->bits, slice->field_bit, has_sign ? ", true" : "");
+        }
+        if (operand->bias != 0) {
+            pool_add(pool, items, "{%u, .bias = %" PRId64 "}", i,
+                     operand->bias);
+        }
     }
-    g_string_append_printf(text, "    return %s;\n}\n",
-                           constraint ? print_expr(pool, constraint) : "true");
-    return pool_define(pool, "bool", "read_fields", text->str);
+    pool_add(pool, items, "{0}");
+    return pool_define_array(pool, "const Slice", "slices", items);
 }
 
-static void write_patterns(const Isa *isa, Pool *pool)
+const char *decoder_pattern(Pool *pool, const Form *form)
 {
-    g_autoptr(GString) rows = g_string_new(NULL);
+    const Encoding *encoding = &form->encoding;
+    const char *when = "NULL";
+    int digits = (int)encoding->bits / 4;
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        const Form *form = isa->forms[i];
-        int digits = (int)form->encoding.bits / 4;
-
-        g_string_append_printf(
-            rows, "    { 0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %s }, /* %s */\n",
-            digits, form->encoding.mask, digits, form->encoding.match,
-            define_reader(pool, form), form->name);
+    if (encoding->constraint) {
+        when = pool_define(
+            pool, "bool", "when",
+            arena_printf(pool->arena,
+                         "(const int64_t *field)\n{\n    return %s;\n}\n",
+                         print_expr(pool, encoding->constraint)));
     }
-    g_string_append_printf(
-        pool->out,
-        "\nstatic const struct {\n    uint64_t mask, match;\n"
-        "    bool (*read_fields)(int64_t *field, uint64_t word);\n"
-        "} patterns[] = {\n%s};\n",
-        rows->str);
+    return arena_printf(pool->arena, "0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %s, %s",
+                        digits, encoding->mask, digits, encoding->match,
+                        define_slices(pool, form), when);
 }
 
 /* Gives the node's position. Position 0 is the leaf with no forms. */
@@ -210,55 +205,56 @@ static unsigned flatten(GArray *tree, const Decision *node)
     return start;
 }
 
-static void write_tree(const Isa *isa, GString *out, const char **entry_type)
+void decoder_end(const Isa *isa, Pool *pool)
 {
     g_autoptr(GArray) tree = g_array_new(FALSE, TRUE, sizeof(unsigned));
-    size_t line_start = 0;
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     g_array_set_size(tree, NODE_HEADER);
     flatten(tree, isa->decoder);
-    *entry_type = tree->len <= UINT16_MAX ? "uint16_t" : "uint32_t";
-    g_string_append_printf(
-        out,
-        "\n/*\n * A node is a number of bits, the first of them, and where "
-        "each "
-        "value leads.\n * A leaf is 0, a number of forms, and those forms.\n"
-        " */\nstatic const %s tree[] = {",
-        *entry_type);
     for (unsigned i = 0; i < tree->len; i++) {
-        if (i == 0 || out->len - line_start > LINE_WIDTH) {
-            line_start = out->len;
-            g_string_append(out, "\n   ");
-        }
-        g_string_append_printf(out, " %u,", g_array_index(tree, unsigned, i));
+        pool_add(pool, items, "%u", g_array_index(tree, unsigned, i));
     }
-    g_string_append(out, "\n};\n");
-}
+    g_string_append(pool->out, "\n/*\n * A node is a number of bits, the first "
+                               "of them, and where each "
+                               "value leads.\n * A leaf is 0, a number of "
+                               "forms, and those forms.\n */\n");
 
-void decoder_write(const Isa *isa, Pool *pool)
-{
-    const char *entry_type = NULL;
-
-    write_patterns(isa, pool);
-    write_tree(isa, pool->out, &entry_type);
+    const char *type =
+        tree->len <= UINT16_MAX ? "const uint16_t" : "const uint32_t";
+    const char *name = pool_define_array(pool, type, "tree", items);
     g_string_append_printf(
         pool->out,
-        "\nstatic bool decode(TinselInsn *insn, uint64_t word)\n"
+        "\nstatic bool matches(const Pattern *pattern, int64_t *field, "
+        "uint64_t word)\n"
         "{\n"
-        "    const %s *node = &tree[2];\n\n"
+        "    if ((word & pattern->mask) != pattern->match) {\n"
+        "        return false;\n"
+        "    }\n"
+        "    memset(field, 0, TINSEL_MAX_OPERANDS * sizeof(*field));\n"
+        "    for (const Slice *s = pattern->slices; s->bits || s->bias; s++) "
+        "{\n"
+        "        uint64_t bits = !s->bits ? 0\n"
+        "            : s->has_sign ? sextract64(word, s->word_bit, s->bits)\n"
+        "            : extract64(word, s->word_bit, s->bits);\n\n"
+        "        field[s->operand] += (bits << s->field_bit) + s->bias;\n"
+        "    }\n"
+        "    return !pattern->when || pattern->when(field);\n"
+        "}\n\n"
+        "static bool decode(TinselInsn *insn, uint64_t word)\n"
+        "{\n"
+        "    %1$s *node = &%2$s[2];\n\n"
         "    while (node[0]) {\n"
-        "        node = &tree[node[2 + extract64(word, node[1], node[0])]];\n"
+        "        node = &%2$s[node[2 + extract64(word, node[1], node[0])]];\n"
         "    }\n"
         "    for (unsigned i = 0; i < node[1]; i++) {\n"
-        "        unsigned form = node[2 + i];\n\n"
-        "        if ((word & patterns[form].mask) == patterns[form].match &&\n"
-        "            patterns[form].read_fields(insn->field, word)) {\n"
-        "            insn->isa = &%s_isa;\n"
-        "            insn->form = &forms[form];\n"
+        "        if (matches(&patterns[node[2 + i]], insn->field, word)) {\n"
+        "            insn->isa = &%3$s_isa;\n"
+        "            insn->form = &forms[node[2 + i]];\n"
         "            return true;\n"
         "        }\n"
         "    }\n"
         "    return false;\n"
         "}\n",
-        entry_type, isa->name);
+        type, name, isa->name);
 }

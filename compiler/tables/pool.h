@@ -14,7 +14,18 @@ typedef struct Pool {
 const char *pool_define(Pool *pool, const char *type, const char *prefix,
                         const char *rest);
 
-/* Writes `decode`, which refers to `forms` and ISA_isa. */
-void decoder_write(const Isa *isa, Pool *pool);
+/* The same for an array of `items`, several to a line. */
+const char *pool_define_array(Pool *pool, const char *type, const char *prefix,
+                              GPtrArray *items);
+/* Adds an item to an array of them that the arena owns. */
+void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Writes the types that the patterns use. */
+void decoder_begin(Pool *pool);
+/* Gives the initializer of a form's Pattern, without its braces. */
+const char *decoder_pattern(Pool *pool, const Form *form);
+/* Writes `decode`, which refers to `forms`, `patterns` and ISA_isa. */
+void decoder_end(const Isa *isa, Pool *pool);
 
 #endif

@@ -64,32 +64,32 @@ static void write_header(const Writer *w, GString *out)
 
 static const char *define_registers(Writer *w, const RegisterFile *file)
 {
-    g_autoptr(GString) text = g_string_new("[] = {\n");
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     for (unsigned i = 0; i < file->count; i++) {
         const Register *reg = &file->registers[i];
+        g_autoptr(GString) parts = g_string_new(NULL);
 
-        if (reg->part_count == 0) {
-            Int bits =
-                int_wrap(w->pool.arena, reg->constant, file->type->bits, false);
-
-            g_string_append_printf(text, "    { .constant = 0x%" PRIx64 " },\n",
-                                   int_bits(bits, 0));
-            continue;
-        }
-        g_string_append_printf(text, "    { %u, {", reg->part_count);
         for (unsigned j = 0; j < reg->part_count; j++) {
             const RegisterPart *part = &reg->parts[j];
 
-            g_string_append_printf(text, "%s { %s_FILE_%s, %u, %u }",
-                                   j ? "," : "", w->upper, part->file->name,
+            g_string_append_printf(parts, "%s{%s_FILE_%s, %u, %u}",
+                                   j ? ", " : "", w->upper, part->file->name,
                                    part->first_bit / 8, part->number);
         }
-        g_string_append(text, " } },\n");
+        if (reg->part_count > 0) {
+            pool_add(&w->pool, items, "{%u, {%s}}", reg->part_count,
+                     parts->str);
+        } else {
+            Int bits =
+                int_wrap(w->pool.arena, reg->constant, file->type->bits, false);
+
+            pool_add(&w->pool, items, "{.constant = 0x%" PRIx64 "}",
+                     int_bits(bits, 0));
+        }
     }
-    g_string_append(text, "};\n");
-    return pool_define(&w->pool, "const TinselRegisterParts", "registers",
-                       text->str);
+    return pool_define_array(&w->pool, "const TinselRegisterParts", "registers",
+                             items);
 }
 
 static void write_files(Writer *w)
@@ -122,28 +122,25 @@ static void write_files(Writer *w)
 static const char *define_operands(Writer *w, const Form *form)
 {
     static const char *const directions[] = {
-        [DIRECTION_IN] = "TINSEL_IN",
-        [DIRECTION_OUT] = "TINSEL_OUT",
-        [DIRECTION_INOUT] = "TINSEL_IN | TINSEL_OUT",
+        [DIRECTION_IN] = "READS",
+        [DIRECTION_OUT] = "WRITES",
+        [DIRECTION_INOUT] = "UPDATES",
     };
-    g_autoptr(GString) text = g_string_new("[] = {\n");
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    if (form->operand_count == 0) {
-        return "NULL";
-    }
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
 
         if (operand->file) {
-            g_string_append_printf(text, "    { &files[%s_FILE_%s], ", w->upper,
-                                   operand->file->name);
+            pool_add(&w->pool, items, "%s(%s)", directions[operand->direction],
+                     operand->file->name);
         } else {
-            g_string_append(text, "    { NULL, ");
+            pool_add(&w->pool, items, "IMMEDIATE");
         }
-        g_string_append_printf(text, "%s },\n", directions[operand->direction]);
     }
-    g_string_append(text, "};\n");
-    return pool_define(&w->pool, "const TinselOperand", "operands", text->str);
+    return items->len ? pool_define_array(&w->pool, "const TinselOperand",
+                                          "operands", items)
+                      : "NULL";
 }
 
 static void append_effects(GString *out, unsigned effects)
@@ -169,20 +166,37 @@ static void append_effects(GString *out, unsigned effects)
 
 static void write_forms(Writer *w)
 {
+    GString *out = w->pool.out;
     g_autoptr(GString) rows = g_string_new(NULL);
 
+    g_string_append_printf(
+        out,
+        "\n#define READS(F) { &files[%1$s_FILE_##F], TINSEL_IN }\n"
+        "#define WRITES(F) { &files[%1$s_FILE_##F], TINSEL_OUT }\n"
+        "#define UPDATES(F) { &files[%1$s_FILE_##F], TINSEL_IN | TINSEL_OUT }\n"
+        "#define IMMEDIATE { NULL, TINSEL_IN }\n",
+        w->upper);
+    decoder_begin(&w->pool);
     for (unsigned i = 0; i < w->isa->form_count; i++) {
         const Form *form = w->isa->forms[i];
+        const char *pattern = decoder_pattern(&w->pool, form);
 
-        g_string_append_printf(rows, "    { \"%s\", %#" PRIx64 ", %s, %u",
-                               form->name, form->features,
+        g_string_append_printf(rows,
+                               " \\\n    X(%s, \"%s\", %#" PRIx64 ", %s, %u",
+                               pattern, form->name, form->features,
                                define_operands(w, form), form->operand_count);
         append_effects(rows, form->effects);
-        g_string_append(rows, " },\n");
+        g_string_append_c(rows, ')');
     }
-    g_string_append_printf(w->pool.out,
-                           "\nstatic const TinselForm forms[] = {\n%s};\n",
-                           rows->str);
+    g_string_append_printf(
+        out,
+        "\n/* A Pattern, then a TinselForm. */\n#define FORMS(X)%s\n\n"
+        "#define PATTERN(MASK, MATCH, SLICES, WHEN, ...) { MASK, MATCH, "
+        "SLICES, WHEN },\n"
+        "#define FORM(MASK, MATCH, SLICES, WHEN, ...) { __VA_ARGS__ },\n"
+        "static const Pattern patterns[] = { FORMS(PATTERN) };\n"
+        "static const TinselForm forms[] = { FORMS(FORM) };\n",
+        rows->str);
 }
 
 void tables_write(const Isa *isa, GString *header, GString *source)
@@ -199,11 +213,11 @@ void tables_write(const Isa *isa, GString *header, GString *source)
         "/* Generated by tinsel from the description of %s. Do not edit. */\n"
         "#include \"qemu/osdep.h\"\n#include \"qemu/bitops.h\"\n"
         "#include \"tinsel/emitter.h\"\n#include \"tinsel/%s/%s.h\"\n\n"
-        "extern const TinselCode %s_code[];\n",
+        "extern const TinselCode %s_code[];\n\n",
         name, name, name, name);
     write_files(&writer);
     write_forms(&writer);
-    decoder_write(isa, &writer.pool);
+    decoder_end(isa, &writer.pool);
     g_string_append_printf(source,
                            "\nconst TinselIsa %s_isa = {\n"
                            "    .decode = decode,\n"
