@@ -59,7 +59,7 @@ static inline FloatRoundMode rounding_in_force(FloatRounding rounding,
 void tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes);
 
 /* A routine that uses the host's vector unit, or NULL if there is none. */
-TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor descriptor,
-                                         unsigned lanes);
+TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor d, unsigned lanes,
+                                         bool is_masked);
 
 #endif

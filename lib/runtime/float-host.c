@@ -13,6 +13,7 @@
 
 #define TARGET_V3 __attribute__((target("avx2,fma,f16c")))
 #define INLINE static inline QEMU_ALWAYS_INLINE TARGET_V3
+#define ROUTINE static TARGET_V3 __attribute__((noinline))
 #define VECTOR(type, count)                                                    \
     type __attribute__((vector_size(sizeof(type) * (count))))
 
@@ -49,6 +50,41 @@ INLINE double least_normal(FloatFormat format)
     return format == FORMAT_HALF     ? 0x1p-14
            : format == FORMAT_DOUBLE ? DBL_MIN
                                      : FLT_MIN;
+}
+
+/*
+ * What a routine is compiled for. One with a fixed count of lanes serves the
+ * usual case alone: all are active, and is_usual() holds.
+ */
+typedef struct Variant {
+    FloatOp op;
+    FloatFormat result, source;
+    unsigned lanes; /* 0 for any */
+} Variant;
+
+INLINE bool has_inexact(const float_status *status)
+{
+    return get_float_exception_flags(status) & float_flag_inexact;
+}
+
+/* Whether the rounding is to nearest and inexact is known, where they matter.
+ */
+INLINE bool is_usual(Variant v, uint32_t descriptor, const float_status *status)
+{
+    FloatDescriptor d = descriptor_unpack(descriptor);
+    bool is_widening = v.op == FLOAT_CONVERT && !format_is_integer(v.source) &&
+                       format_bits(v.result) >= format_bits(v.source);
+
+    if (v.op == FLOAT_ROUND || format_is_integer(v.result)) {
+        return has_inexact(status) ||
+               (d.options & (OPTION_NO_EVENTS | OPTION_NO_INEXACT));
+    }
+    if (is_widening || v.op == FLOAT_INPUT ||
+        (v.op >= FLOAT_MIN && v.op <= FLOAT_LESS_EQUAL)) {
+        return true;
+    }
+    return has_inexact(status) && d.rounding == ROUND_AS_ENVIRONMENT &&
+           get_float_rounding_mode(status) == float_round_nearest_even;
 }
 
 /* Half precision, bfloat16 and their integers are computed as singles. */
@@ -164,40 +200,69 @@ INLINE __m256i double_narrow(FloatFormat format, __m256d x)
     BOTH_WAYS(X, DOUBLE, SINGLE, double)
 /* clang-format on */
 
-#define DEFINE_ROUTINE(op, to, from, as)                                       \
-    static TARGET_V3 void tinsel_float_##op##_##to##_##from(FLOAT_PARAMETERS,  \
-                                                            int64_t active)    \
+/* How many lanes of the wider format fill some bits. */
+static inline unsigned lanes_in(unsigned bits, FloatFormat a, FloatFormat b)
+{
+    return bits / MAX(format_bits(a), format_bits(b));
+}
+
+#define DEFINE_USUAL(name, suffix, op, to, from, as, lanes)                    \
+    ROUTINE void name##suffix(FLOAT_PARAMETERS, int64_t active)                \
     {                                                                          \
-        as##_run(FLOAT_##op, FORMAT_##to, FORMAT_##from, state, places, ab,    \
-                 cd, shape, active);                                           \
+        Variant variant = { op, to, from, lanes };                             \
+                                                                               \
+        if (likely(is_usual(variant, shape, at_first(state, places)))) {       \
+            as##_run(variant, state, places, ab, cd, shape, active);           \
+        } else {                                                               \
+            name(state, places, ab, cd, shape, active);                        \
+        }                                                                      \
     }
 
-ROUTINES(DEFINE_ROUTINE)
+#define DEFINE_NAMED(name, op, to, from, as)                                   \
+    ROUTINE void name(FLOAT_PARAMETERS, int64_t active)                        \
+    {                                                                          \
+        as##_run((Variant){ op, to, from, 0 }, state, places, ab, cd, shape,   \
+                 active);                                                      \
+    }                                                                          \
+    DEFINE_USUAL(name, _1, op, to, from, as, 1)                                \
+    DEFINE_USUAL(name, _64, op, to, from, as, lanes_in(64, to, from))          \
+    DEFINE_USUAL(name, _128, op, to, from, as, lanes_in(128, to, from))
 
-typedef struct Routine {
-    FloatOp op;
-    FloatFormat result, source;
-    unsigned most_lanes;
-    TCGHelperInfo info;
-} Routine;
+#define DEFINE_ROUTINES(op, to, from, as)                                      \
+    DEFINE_NAMED(tinsel_float_##op##_##to##_##from, FLOAT_##op, FORMAT_##to,   \
+                 FORMAT_##from, as)
 
-#define LIST_ROUTINE(op, to, from, as)                                         \
-    { FLOAT_##op, FORMAT_##to, FORMAT_##from, as##_lanes,                      \
-      FLOAT_ROUTINE_INFO(tinsel_float_##op##_##to##_##from) },
+ROUTINES(DEFINE_ROUTINES)
 
-static Routine routines[] = { ROUTINES(LIST_ROUTINE) };
+typedef struct Routines {
+    Variant widest;
+    TCGHelperInfo any, one_lane, bits64, bits128;
+} Routines;
 
-TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor descriptor,
-                                         unsigned lanes)
+#define LIST_ROUTINES(op, to, from, as)                                        \
+    { { FLOAT_##op, FORMAT_##to, FORMAT_##from, as##_lanes },                  \
+      FLOAT_ROUTINE_INFO(tinsel_float_##op##_##to##_##from),                   \
+      FLOAT_ROUTINE_INFO(tinsel_float_##op##_##to##_##from##_1),               \
+      FLOAT_ROUTINE_INFO(tinsel_float_##op##_##to##_##from##_64),              \
+      FLOAT_ROUTINE_INFO(tinsel_float_##op##_##to##_##from##_128) },
+
+static Routines routines[] = { ROUTINES(LIST_ROUTINES) };
+
+TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor d, unsigned lanes,
+                                         bool is_masked)
 {
     /* Every processor with AVX2 and FMA has F16C. */
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
         return NULL;
     }
-    for (Routine *r = routines; r < routines + ARRAY_SIZE(routines); r++) {
-        if (r->op == descriptor.op && r->result == descriptor.result &&
-            r->source == descriptor.source && lanes <= r->most_lanes) {
-            return &r->info;
+    for (Routines *r = routines; r < routines + ARRAY_SIZE(routines); r++) {
+        if (r->widest.op == d.op && r->widest.result == d.result &&
+            r->widest.source == d.source && lanes <= r->widest.lanes) {
+            return is_masked                                    ? &r->any
+                   : lanes == 1                                 ? &r->one_lane
+                   : lanes == lanes_in(64, d.result, d.source)  ? &r->bits64
+                   : lanes == lanes_in(128, d.result, d.source) ? &r->bits128
+                                                                : &r->any;
         }
     }
     return NULL;
@@ -205,9 +270,9 @@ TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor descriptor,
 
 #else
 
-TCGHelperInfo *
-tinsel_float_host_routine(FloatDescriptor descriptor G_GNUC_UNUSED,
-                          unsigned lanes G_GNUC_UNUSED)
+TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor d G_GNUC_UNUSED,
+                                         unsigned lanes G_GNUC_UNUSED,
+                                         bool is_masked G_GNUC_UNUSED)
 {
     return NULL;
 }

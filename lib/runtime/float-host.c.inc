@@ -27,7 +27,7 @@ typedef struct Work {
 
 INLINE Reals NAME(abs)(Reals x)
 {
-    return (Reals)((Mask)x & ~SIGN_BIT);
+    return AVX(andnot)(-(Reals){ 0 }, x);
 }
 
 INLINE Reals NAME(select)(Mask mask, Reals yes, Reals no)
@@ -318,38 +318,38 @@ INLINE __m256i NAME(compute)(Work *w)
     }
 }
 
-/* The operation and the formats are constants, so most of this folds away. */
-INLINE void NAME(run)(FloatOp op, FloatFormat to, FloatFormat from,
-                      FLOAT_PARAMETERS, int64_t active)
+/* Most of this folds away, since `variant` is a constant. */
+INLINE void NAME(run)(Variant variant, FLOAT_PARAMETERS, int64_t active)
 {
     float_status *status = at_first(state, places);
     Work w = {
         .descriptor = descriptor_unpack(shape),
-        .count = shape >> 32,
+        .count = variant.lanes ? variant.lanes : shape >> 32,
         .arguments = { at_first(state, ab), at_second(state, ab),
                        at_first(state, cd), at_second(state, cd) },
         .right = ~(Mask){ 0 },
     };
     unsigned lanes = (1U << w.count) - 1;
     bool wants_inexact =
-        !(get_float_exception_flags(status) & float_flag_inexact) &&
+        !variant.lanes && !has_inexact(status) &&
         !(w.descriptor.options & (OPTION_NO_EVENTS | OPTION_NO_INEXACT));
 
-    if (unlikely(active != -1)) {
+    if (!variant.lanes && active != -1) {
         lanes &= _mm_movemask_epi8(_mm256_castsi256_si128(
             load_bytes((char *)state + active, w.count)));
         if (!lanes) {
             return;
         }
     }
-    w.descriptor.op = op;
-    w.descriptor.result = to;
-    w.descriptor.source = from;
+    w.descriptor.op = variant.op;
+    w.descriptor.result = variant.result;
+    w.descriptor.source = variant.source;
     w.rounding = rounding_in_force(w.descriptor.rounding, status);
-    w.may_round = w.rounding == float_round_nearest_even && !wants_inexact;
+    w.may_round = variant.lanes ||
+                  (w.rounding == float_round_nearest_even && !wants_inexact);
 
-    store_bytes(at_second(state, places), w.count * format_bits(to) / 8,
-                NAME(compute)(&w));
+    store_bytes(at_second(state, places),
+                w.count * format_bits(variant.result) / 8, NAME(compute)(&w));
     if (wants_inexact && (lanes & NAME(lane_bits)(w.right & w.inexact))) {
         float_raise(float_flag_inexact, status);
     }

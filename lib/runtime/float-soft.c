@@ -60,20 +60,61 @@ static FloatParts64 unpack_integer(FloatFormat format, uint64_t x)
                            .frac = magnitude << zeros };
 }
 
+/* Also the bias. */
+static int greatest_exponent(FloatFormat format)
+{
+    return format_exponent_mask(format) >> (format_fraction_bits(format) + 1);
+}
+
+/* Normal numbers skip the call here and in pack(), which costs the most. */
 static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
 {
     if (format_is_integer(format)) {
         return unpack_integer(format, x);
+    }
+
+    unsigned width = format_fraction_bits(format);
+    uint64_t field = x & format_exponent_mask(format);
+
+    if (field != 0 && field != format_exponent_mask(format)) {
+        return (FloatParts64){ .cls = float_class_normal,
+                               .sign = x & format_sign(format),
+                               .exp = (int)(field >> width) -
+                                      greatest_exponent(format),
+                               .frac = x << (63 - width) | BIT_ULL(63) };
     }
     return format == FORMAT_E5M2   ? float8_e5m2_unpack_canonical(x, s)
            : format == FORMAT_E4M3 ? float8_e4m3_unpack_canonical(x, s)
                                    : BY_FORMAT(format, unpack_canonical, x, s);
 }
 
+/* To odd or to nearest, of a number that is not tiny and cannot overflow. */
+static uint64_t pack_normal(FloatFormat format, FloatParts64 p, bool to_odd,
+                            float_status *s)
+{
+    unsigned width = format_fraction_bits(format);
+    uint64_t dropped = p.frac << (width + 1);
+    uint64_t bits =
+        ((uint64_t)(p.exp + greatest_exponent(format) - 1) << width) +
+        (p.frac >> (63 - width));
+
+    if (dropped) {
+        float_raise(float_flag_inexact, s);
+        bits += to_odd ? !(bits & 1) : (dropped | (bits & 1)) > BIT_ULL(63);
+    }
+    return bits | (p.sign ? format_sign(format) : 0);
+}
+
 static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
 {
-    bool saturate = get_float_rounding_mode(s) == float_round_nearest_even_max;
+    FloatRoundMode mode = get_float_rounding_mode(s);
+    bool saturate = mode == float_round_nearest_even_max;
+    bool to_odd = mode == float_round_to_odd;
 
+    if (p.cls == float_class_normal && ABS(p.exp) < greatest_exponent(format) &&
+        (mode == float_round_nearest_even || saturate || to_odd)) {
+        return pack_normal(format, p, to_odd, s);
+    }
     switch (format) {
     case FORMAT_E5M2:
         return float8_e5m2_round_pack_canonical(&p, s, saturate);
@@ -82,6 +123,17 @@ static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
     default:
         return BY_FORMAT(format, round_pack_canonical, &p, s);
     }
+}
+
+static FloatParts64 scaled(FloatParts64 p, int scale, float_status *s)
+{
+    if (p.cls != float_class_normal) {
+        FloatParts64 copy = p;
+
+        return parts64_scalbn(&copy, scale, s);
+    }
+    p.exp += scale;
+    return p;
 }
 
 static bool is_finite_nonzero(FloatParts64 p)
@@ -134,7 +186,7 @@ static uint64_t convert(FloatFormat to, FloatFormat from, uint64_t x, int scale,
     if (format_is_integer(to)) {
         return to_integer(to, p, scale, s);
     }
-    return pack(to, parts64_scalbn(&p, scale, s), s);
+    return pack(to, scaled(p, scale, s), s);
 }
 
 /* Turns an infinite factor into a zero if the other one counts as zero. */
@@ -170,7 +222,7 @@ static uint64_t fused_multiply_add(Call *call, int lane)
     pb = unpack(format, b, s);
     pc = unpack(format, c, s);
     pc = parts64_muladd(&pa, &pb, &pc, 0, s);
-    return pack(format, parts64_scalbn(&pc, scale, s), s);
+    return pack(format, scaled(pc, scale, s), s);
 }
 
 /* The first product is exact, since the format has at most 32 bits. */

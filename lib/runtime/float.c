@@ -36,8 +36,8 @@ void tinsel_float_emit(uint32_t descriptor, unsigned lanes, intptr_t status,
                        intptr_t active)
 {
     static TCGHelperInfo soft = FLOAT_ROUTINE_INFO(tinsel_float_soft);
-    TCGHelperInfo *info =
-        tinsel_float_host_routine(descriptor_unpack(descriptor), lanes);
+    TCGHelperInfo *info = tinsel_float_host_routine(
+        descriptor_unpack(descriptor), lanes, active != -1);
 
     if (!info) {
         info = &soft;
