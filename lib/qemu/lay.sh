@@ -69,11 +69,23 @@ add_frontend() {
     add_glue "${1%%:*}"
 }
 
+# Every tree but the portable one has the patches to TCG itself.
+add_tcg() {
+    is_patched=0
+    if [ "${tree##*/}" != portable ]; then
+        is_patched=1
+        add_files tcg "$lib"/tcg/*.h "$lib"/tcg/*.inc
+        add_patches "$lib/tcg"
+    fi
+    echo "#define TINSEL_TCG_IS_PATCHED $is_patched" >"$overlay/tinsel/config.h"
+}
+
 rm -rf "$overlay"
 mkdir -p "$overlay"
 if [ $# -gt 0 ]; then
     add_files . "$lib"/runtime/*
     add_patches "$lib/qemu"
+    add_tcg
     for part; do
         add_frontend "$part"
     done

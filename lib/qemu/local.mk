@@ -65,6 +65,5 @@ qemu-portable: qemu-source $(call generated_stamps,portable)
 qemu-debug: qemu-source $(call generated_stamps,debug)
 	$(call build_qemu,debug,$(call qemu_frontends,debug),--enable-debug-tcg)
 
-# With no patches to TCG itself, this tree has the same sources as portable.
-qemu-tinsel: qemu-portable
-	$(AM_V_at)ln -sfn portable '$(qemu_dir)/tinsel'
+qemu-tinsel: qemu-source $(call generated_stamps,portable)
+	$(call build_qemu,tinsel,$(call qemu_frontends,portable))

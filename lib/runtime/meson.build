@@ -6,6 +6,7 @@ tinsel_runtime = files(
   'guest.c',
   'insn.c',
   'lookup.c',
+  'native.c',
   'ops.c',
   'state.c',
   'value.c',

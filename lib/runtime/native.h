@@ -1,0 +1,60 @@
+/* The operations that lib/tcg/ adds to TCG; see doc/native.md. */
+#ifndef TINSEL_NATIVE_H
+#define TINSEL_NATIVE_H
+
+#include "tcg/tcg.h"
+#include "tinsel/config.h"
+#include "tinsel/fragment.h"
+
+#if TINSEL_TCG_IS_PATCHED && defined(__x86_64__) && defined(__ELF__) &&        \
+    !defined(CONFIG_TCG_INTERPRETER)
+#define CONFIG_TINSEL_TCG
+#endif
+
+/* Whether x86-64-v3 code may be put into blocks. */
+bool tinsel_host_is_native(void);
+
+#ifdef CONFIG_TINSEL_TCG
+
+/*
+ * Copies `code` into the block, unless no output is used. It must last until
+ * the block is translated, as memory from tcg_malloc() does. Bits of a
+ * register beyond its temp's type are arbitrary, both ways.
+ */
+void tcg_gen_tinsel_inline(const TinselInline *code, TCGTemp *const *outputs,
+                           TCGTemp *const *inputs);
+
+/* The host's registers, which a slow path reads and changes here. */
+typedef struct TinselFrame {
+    uint8_t vector[16][32];
+    uint64_t general[16]; /* all but rsp */
+    uintptr_t stub;
+    void (*slow_path)(CPUArchState *env, struct TinselFrame *frame);
+    uint64_t argument;
+    uintptr_t resume; /* in the block, as GETPC() would give it */
+} TinselFrame;
+
+typedef void TinselSlowPath(CPUArchState *env, TinselFrame *frame);
+
+/*
+ * Like tcg_gen_tinsel_inline(), but never removed. If `code` ends with the
+ * zero flag clear, `slow_path` runs next and may replace its outputs. Both may
+ * use bytes of the CPU state (at rbp) that no TCG load or store names.
+ */
+void tcg_gen_tinsel_guarded(const TinselInline *code, TCGTemp *const *outputs,
+                            TCGTemp *const *inputs, TinselSlowPath *slow_path,
+                            uint64_t argument);
+
+/*
+ * Moves the low `bytes` (4, 8, 16 or 32) of a vector from or to guest memory;
+ * a load clears the rest. It acts as a run of qemu_ld or qemu_st of `piece`,
+ * of which the first alone checks its alignment. The bytes are not swapped,
+ * and plugins are not told.
+ */
+void tcg_gen_tinsel_load(TCGTemp *vector, TCGTemp *address, unsigned bytes,
+                         MemOpIdx piece);
+void tcg_gen_tinsel_store(TCGTemp *vector, TCGTemp *address, unsigned bytes,
+                          MemOpIdx piece);
+
+#endif
+#endif

@@ -1,0 +1,31 @@
+/* What ops.patch calls in tcg.c. On other hosts the hooks change nothing. */
+#ifndef TINSEL_TCG_HOOKS_H
+#define TINSEL_TCG_HOOKS_H
+
+#include "tinsel/native.h"
+
+#ifdef CONFIG_TINSEL_TCG
+
+/* Fragments use the low registers, so other values are safer in these. */
+#define TINSEL_FIRST_VECTOR_REGISTERS                                          \
+    TCG_REG_XMM15, TCG_REG_XMM14, TCG_REG_XMM13, TCG_REG_XMM12, TCG_REG_XMM11, \
+        TCG_REG_XMM10, TCG_REG_XMM9, TCG_REG_XMM8, TCG_REG_XMM7, TCG_REG_XMM6,
+
+/* Each of these is false, and does nothing, for what is not ours. */
+static bool tinsel_analyse_op(TCGContext *s, TCGOp *op);
+static bool tinsel_emit_op(TCGContext *s, TCGOp *op);
+static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label);
+
+/* Of an operation that TCG takes to clobber what a call does. */
+static bool tinsel_keeps_registers(TCGContext *s, const TCGOp *op);
+
+#else
+
+#define TINSEL_FIRST_VECTOR_REGISTERS
+#define tinsel_analyse_op(s, op) false
+#define tinsel_emit_op(s, op) false
+#define tinsel_emit_slow_path(s, label) false
+#define tinsel_keeps_registers(s, op) false
+
+#endif
+#endif

@@ -1,0 +1,96 @@
+/* Calls from the end of a block that keep every register. */
+
+/* Tells our labels from those of qemu_ld and qemu_st. */
+#define SLOW_PATH_TYPE TCG_TYPE_COUNT
+
+#define EXT5_PUSH_Ev 6
+#define MODRM_RIP_RELATIVE 5
+
+typedef struct SlowPath {
+    TCGLabelQemuLdst label;
+    TinselSlowPath *function;
+    uint64_t argument;
+} SlowPath;
+
+/* Completes the TinselFrame that its caller began, and runs the slow path. */
+extern const tcg_insn_unit tinsel_enter_slow_path[];
+
+QEMU_BUILD_BUG_ON(offsetof(TinselFrame, general) != 512 ||
+                  offsetof(TinselFrame, stub) != 640 ||
+                  offsetof(TinselFrame, slow_path) != 648);
+
+asm(".pushsection .text\n"
+    ".macro tinsel_each_register action\n"
+    "  .set .Lslot, 0\n"
+    "  .irp name, ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9,"
+    "      ymm10, ymm11, ymm12, ymm13, ymm14, ymm15\n"
+    "    \\action vmovdqu, \\name\n"
+    "    .set .Lslot, .Lslot + 32\n"
+    "  .endr\n"
+    "  .irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11,"
+    "      r12, r13, r14, r15\n"
+    "    .ifnc \\name, rsp\n"
+    "      \\action movq, \\name\n"
+    "    .endif\n"
+    "    .set .Lslot, .Lslot + 8\n"
+    "  .endr\n"
+    ".endm\n"
+    ".macro tinsel_save move, name\n"
+    "  \\move %\\name, .Lslot(%rsp)\n"
+    ".endm\n"
+    ".macro tinsel_restore move, name\n"
+    "  \\move .Lslot(%rsp), %\\name\n"
+    ".endm\n"
+    "tinsel_enter_slow_path:\n"
+    "  subq $640, %rsp\n"
+    "  tinsel_each_register tinsel_save\n"
+    "  vzeroupper\n"
+    "  movq %rbp, %rdi\n"
+    "  movq %rsp, %rsi\n"
+    "  call *648(%rsp)\n"
+    "  tinsel_each_register tinsel_restore\n"
+    "  addq $640, %rsp\n"
+    "  ret\n"
+    ".popsection\n");
+
+/* `branch` is the 32-bit field of a jump. The path returns to this point. */
+static void add_slow_path(TCGContext *s, tcg_insn_unit *branch,
+                          TinselSlowPath *function, uint64_t argument)
+{
+    SlowPath *path = tcg_malloc(sizeof(*path));
+
+    *path = (SlowPath){
+        .label = { .type = SLOW_PATH_TYPE,
+                   .raddr = tcg_splitwx_to_rx(s->code_ptr),
+                   .label_ptr = { branch } },
+        .function = function,
+        .argument = argument,
+    };
+    QSIMPLEQ_INSERT_TAIL(&s->ldst_labels, &path->label, next);
+}
+
+static void push_constant(TCGContext *s, uint64_t value)
+{
+    tcg_out_opc(s, OPC_GRP5, 0, 0, 0);
+    tcg_out8(s, EXT5_PUSH_Ev << 3 | MODRM_RIP_RELATIVE);
+    new_pool_label(s, value, R_386_PC32, s->code_ptr, -4);
+    tcg_out32(s, 0);
+}
+
+static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label)
+{
+    const SlowPath *path = (const SlowPath *)label;
+
+    if (label->type != SLOW_PATH_TYPE) {
+        return false;
+    }
+    tcg_patch32(label->label_ptr[0], s->code_ptr - label->label_ptr[0] - 4);
+    push_constant(s, (uintptr_t)label->raddr);
+    push_constant(s, path->argument);
+    push_constant(s, (uintptr_t)path->function);
+    tcg_out_branch(s, 1, tinsel_enter_slow_path);
+    tcg_out_addi(s, TCG_REG_CALL_STACK,
+                 sizeof(TinselFrame) - offsetof(TinselFrame, slow_path));
+    tcg_out_jmp(s, label->raddr);
+    return true;
+}
