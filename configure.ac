@@ -69,8 +69,10 @@ TINSEL_WITH_FOLDER([qemu], [USER_QEMU_SOURCE], [tcg/tcg.c],
 TINSEL_WITH_FOLDER([stock-qemu], [USER_QEMU_STOCK], [build.ninja],
   [use the unchanged QEMU already built in DIR as the baseline])
 
-AC_ARG_VAR([QEMU_CC], [the C compiler for QEMU, such as "ccache cc"])
-: "${QEMU_CC:=$CC}"
+AC_ARG_VAR([QEMU_CC], [the C compiler for QEMU (default: CC, through ccache if installed)])
+# The trees have most of their files in common.
+AC_CHECK_PROG([CCACHE], [ccache], [ccache])
+: "${QEMU_CC:=${CCACHE:+$CCACHE }$CC}"
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

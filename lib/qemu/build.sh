@@ -40,6 +40,8 @@ ninja_briefly() {
 }
 
 has_recent_meson || use_private_meson
+# Relative paths are alike in all trees, so that ccache serves one from another.
+export CCACHE_BASEDIR="$folder" CCACHE_NOHASHDIR=1
 mkdir -p "$folder/trees/$name/build"
 cd "$folder/trees/$name/build"
 

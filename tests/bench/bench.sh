@@ -17,7 +17,7 @@ time_program() {
     [ -n "$names" ] || return 0
     matched=yes
     # shellcheck disable=SC2086 # a list
-    in_rounds "$tree" run_guest "$@" $names >"$bench_build/$2.tsv"
+    in_rounds "$tree" run_guest "$@" $names >"$bench_build/$2.tsv" || status=1
 }
 
 bench_sample() {
@@ -83,12 +83,13 @@ bench_codecs() {
     matched=yes
     prepare_codecs
     for job in $names; do
-        in_rounds "$tree" time_codec "$job"
+        in_rounds "$tree" time_codec "$job" || status=1
     done >"$bench_build/codecs.tsv"
     report kernels.awk title=codecs unit=ms "$bench_build/codecs.tsv"
 }
 
 matched=
+status=0
 mkdir -p "$bench_build"
 for suite; do
     "bench_$suite"
@@ -97,3 +98,4 @@ if [ -z "$matched" ] && [ -n "${BENCH_FILTER-}" ]; then
     echo "bench: nothing matches BENCH_FILTER=$BENCH_FILTER" >&2
     exit 1
 fi
+exit $status

@@ -112,6 +112,11 @@ static bool is_address(const Loop *loop, const Step *step, unsigned operand)
 static bool place_general(Loop *loop, Step *step, const Operand *operand,
                           bool *has_base)
 {
+    /* Only a base is both read and written, even if nothing is accessed. */
+    if (operand->direction == DIRECTION_INOUT) {
+        *has_base = true;
+        return take_general(step, operand, BASE, BASE + 1, 0);
+    }
     if (!is_memory(step->instruction.form)) {
         return operand->direction & DIRECTION_OUT
                    ? take_general(step, operand, FIRST_RESULT, END_OF_RESULTS,

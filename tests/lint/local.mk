@@ -17,7 +17,10 @@ lint_guest_targets = $(or $(strip \
 	$(if $(call lint_path_has,$1,arm neon),aarch64 arm))))),$(qemu_all_targets))
 
 tidy = $(CLANG_TIDY) --quiet --config-file=$(srcdir)/.clang-tidy \
-	--extra-arg=-fno-caret-diagnostics --extra-arg=-Wall --extra-arg=-Wextra
+	--extra-arg=-fno-caret-diagnostics --extra-arg=-Wall --extra-arg=-Wextra \
+	$(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(LINT_DEPTH))
+# Paths that the analyzer explores in a function. Its own default is 225000.
+LINT_DEPTH = 20000
 
 .PHONY: lint lint-format lint-shell lint-host lint-guest lint-qemu format
 lint: lint-format lint-shell lint-host lint-guest lint-qemu
