@@ -15,6 +15,8 @@ int command_run(int argc, char **argv);
 int command_gen(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_test(int argc, char **argv);
+int command_asm(int argc, char **argv);
+int command_disasm(int argc, char **argv);
 
 /*
  * Takes out the options (`options` may be NULL), leaving the arguments from

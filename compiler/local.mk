@@ -102,3 +102,14 @@ install-data-local:
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)'
 
+libcompiler_a_SOURCES += compiler/asm/assembler.c
+libcompiler_a_SOURCES += compiler/asm/assembler.h
+libcompiler_a_SOURCES += compiler/asm/command.c
+libcompiler_a_SOURCES += compiler/asm/executable.c
+libcompiler_a_SOURCES += compiler/asm/executable.h
+libcompiler_a_SOURCES += compiler/asm/expression.c
+libcompiler_a_SOURCES += compiler/asm/expression.h
+libcompiler_a_SOURCES += compiler/asm/match.c
+libcompiler_a_SOURCES += compiler/asm/match.h
+libcompiler_a_SOURCES += compiler/asm/solve.c
+libcompiler_a_SOURCES += compiler/asm/solve.h

@@ -23,6 +23,8 @@ static const Command commands[] = {
     { "test", "FILE [PATTERN...]",
       "Compare emulators with the interpreter on every instruction",
       command_test },
+    { "asm", "FILE SOURCE -o PROGRAM", "Assemble a program", command_asm },
+    { "disasm", "FILE PROGRAM", "Disassemble a program", command_disasm },
 };
 
 static const Command *current;

@@ -166,11 +166,12 @@ static Value call_load(Checker *c, const Call *call)
     return result;
 }
 
-static Value call_store(Checker *c, const Call *call)
+/* An argument as a place of the type that goes to memory. */
+static const Place *stored(Checker *c, const Call *call, unsigned argument)
 {
     const Type *type = memory_type(c, call);
-    Stmt store = memory_access(c, call, STMT_STORE, 1);
-    Value source = cast(c, call->places[2], type, call->values[2]);
+    Value source =
+        cast(c, call->places[argument], type, call->values[argument]);
 
     if (source.kind == VALUE_INT) {
         Value number = source;
@@ -178,8 +179,71 @@ static Value call_store(Checker *c, const Call *call)
         source = new_temporary(c, call->at, "stored", type);
         assign(c, call->at, source, number);
     }
-    store.source = source.place;
+    return source.place;
+}
+
+static Value call_store(Checker *c, const Call *call)
+{
+    Stmt store = memory_access(c, call, STMT_STORE, 1);
+
+    store.source = stored(c, call, 2);
     emit(c, store);
+    return (Value){ .kind = VALUE_NONE };
+}
+
+static Value call_atomic(Checker *c, const Call *call)
+{
+    const Type *type = memory_type(c, call);
+    TinselAtomicOp op = (TinselAtomicOp)call->builtin->variant;
+
+    if (type->kind != TYPE_INT || type->bits > 64 ||
+        (type->bits & (type->bits - 1)) != 0) {
+        fail(c, call->places[0],
+             "an atomic access is to an integer of 8, 16, 32 or 64 bits");
+    }
+    if (type->is_signed && (op == ATOMIC_UMIN || op == ATOMIC_UMAX)) {
+        op = op == ATOMIC_UMIN ? ATOMIC_SMIN : ATOMIC_SMAX;
+    }
+    Value result = new_temporary(c, call->at, "old", type);
+    Stmt atomic = {
+        .kind = STMT_ATOMIC,
+        .at = call->at,
+        .value = term_wrap(c, int_argument(c, call, 1), c->address_type),
+        .place = result.place,
+        .atomic = op,
+        .alignment = type->bits / 8,
+    };
+
+    atomic.expected = op == ATOMIC_COMPARE_SWAP ? stored(c, call, 2) : NULL;
+    atomic.source = stored(c, call, call->count - 1);
+    add_effect(c, call->at, EFFECT_LOAD);
+    add_effect(c, call->at, EFFECT_STORE);
+    emit(c, atomic);
+    return result;
+}
+
+static const Expr *fence_side(Checker *c, const Call *call, unsigned argument)
+{
+    const Expr *side = int_argument(c, call, argument);
+
+    if (side->depends & DEPENDS_ON_RUN ||
+        !range_fits(side->range, FENCE_EARLIER_SHIFT, false)) {
+        fail(c, call->places[argument],
+             "a fence takes LOADS, STORES, both or 0, by translation time");
+    }
+    return side;
+}
+
+static Value call_fence(Checker *c, const Call *call)
+{
+    const Expr *earlier =
+        term_op_small(c, OP_SHL, fence_side(c, call, 0), FENCE_EARLIER_SHIFT);
+
+    require_draft(c, call->at);
+    emit(c, (Stmt){ .kind = STMT_FENCE,
+                    .at = call->at,
+                    .value = term_op(c, call->at, OP_OR, earlier,
+                                     fence_side(c, call, 1)) });
     return (Value){ .kind = VALUE_NONE };
 }
 
@@ -217,6 +281,13 @@ static Value call_hex(Checker *c, const Call *call)
     return value_text(c, arena_strndup(c->arena, text->str, text->len));
 }
 
+static Value call_relative(Checker *c, const Call *call)
+{
+    return value_piece(c, (SyntaxPiece){ .kind = SYNTAX_DECIMAL,
+                                         .is_relative = true,
+                                         .value = int_argument(c, call, 0) });
+}
+
 void declare_builtin(Checker *c, const char *name, Value value)
 {
     Global *global = ARENA_NEW(c->arena, Global, 1);
@@ -237,15 +308,25 @@ void declare_standard_builtins(Checker *c)
 {
     static const Builtin builtins[] = {
         { "abs", 1, 1, call_operator, OP_ABS },
+        { "atomic_add", 3, 3, call_atomic, ATOMIC_ADD },
+        { "atomic_and", 3, 3, call_atomic, ATOMIC_AND },
+        { "atomic_compare_swap", 4, 4, call_atomic, ATOMIC_COMPARE_SWAP },
+        { "atomic_max", 3, 3, call_atomic, ATOMIC_UMAX },
+        { "atomic_min", 3, 3, call_atomic, ATOMIC_UMIN },
+        { "atomic_or", 3, 3, call_atomic, ATOMIC_OR },
+        { "atomic_swap", 3, 3, call_atomic, ATOMIC_SWAP },
+        { "atomic_xor", 3, 3, call_atomic, ATOMIC_XOR },
         { "bitlen", 1, 1, call_operator, OP_BITLEN },
         { "bits", 1, 1, call_sized_type, TYPE_BITS },
         { "concat", 1, MAX_ARGUMENTS, call_concat, 0 },
+        { "fence", 2, 2, call_fence, 0 },
         { "hex", 1, 1, call_hex, 0 },
         { "load", 2, 3, call_load, 0 },
         { "mask", 1, 1, call_sized_type, TYPE_MASK },
         { "max", 2, MAX_ARGUMENTS, call_operator, OP_MAX },
         { "min", 2, MAX_ARGUMENTS, call_operator, OP_MIN },
         { "popcount", 1, 1, call_operator, OP_POPCOUNT },
+        { "relative", 1, 1, call_relative, 0 },
         { "sat", 1, 3, call_sat, 0 },
         { "sint", 1, 1, call_int_type, true },
         { "store", 3, 4, call_store, 0 },

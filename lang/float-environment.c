@@ -73,23 +73,37 @@ static void declare_events(Checker *c, Location at)
     }
 }
 
+/* Whether registers only gain bits, so that running it again changes nothing.
+ */
+static bool only_sets_bits(const Stmt *stmt)
+{
+    for (; stmt; stmt = stmt->next) {
+        const Expr *value = stmt->value;
+
+        if (stmt->kind != STMT_SET_FLAG && stmt->place &&
+            stmt->place->storage->kind == STORAGE_OPERAND &&
+            !(stmt->kind == STMT_ASSIGN && value->kind == EXPR_OP &&
+              value->op == OP_OR && value->a->kind == EXPR_READ &&
+              value->a->place->storage == stmt->place->storage)) {
+            return false;
+        }
+        if (!only_sets_bits(stmt->body) || !only_sets_bits(stmt->otherwise)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void check_body(Checker *c, void *data)
 {
     const Node *node = data;
     const Draft *draft = c->now.draft;
-    bool changes_more = false;
 
     declare_settings(c, node->at);
     declare_events(c, node->at);
     c->now.ambient = c->now.scope;
     run_statements(c, node->a);
-    for (unsigned i = 0; i < draft->form->operand_count; i++) {
-        const Operand *operand = draft->operands[i];
-
-        changes_more |=
-            operand->direction & DIRECTION_OUT && !operand->file->is_sticky;
-    }
-    if (changes_more || draft->form->effects) {
+    if (!only_sets_bits(c->now.block->first) || draft->form->effects) {
         fail(c, node->at,
              "an environment only assigns settings and sets flags");
     }

@@ -117,6 +117,12 @@ void syntax_piece_print(const SyntaxPiece *piece, Int value, GString *text)
 
 void instruction_print(const Instruction *instruction, GString *text)
 {
+    instruction_print_at(instruction, 0, 0, text);
+}
+
+void instruction_print_at(const Instruction *instruction, uint64_t pc,
+                          uint64_t address_mask, GString *text)
+{
     mpz_t value;
 
     mpz_init(value);
@@ -127,7 +133,12 @@ void instruction_print(const Instruction *instruction, GString *text)
         } else if (piece->kind != SYNTAX_TEXT) {
             instruction_evaluate_exactly(instruction, piece->value, value);
         }
-        syntax_piece_print(piece, value, text);
+        if (piece->is_relative && address_mask) {
+            g_string_append_printf(text, "0x%" G_GINT64_MODIFIER "x",
+                                   (pc + int_bits(value, 0)) & address_mask);
+        } else {
+            syntax_piece_print(piece, value, text);
+        }
     }
     mpz_clear(value);
 }

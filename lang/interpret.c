@@ -264,14 +264,13 @@ static bool store_byte(Machine *machine, uint64_t address, const uint8_t *byte)
                                 is_kept_back ? NULL : byte);
 }
 
-static void run_access(const Run *run, const Stmt *stmt)
+/* Moves `place`'s worth of bytes to or from memory. */
+static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
+                       const Place *place, uint8_t *bytes, bool is_store)
 {
     Machine *machine = run->machine;
-    bool is_store = stmt->kind == STMT_STORE;
-    const Place *place = is_store ? stmt->source : stmt->place;
-    uint64_t start = (uint64_t)run_low_bits(run, stmt->value);
-    uint8_t *bytes = bytes_of(run, place) + first_bit(run, place) / 8;
-    size_t mask_bit = stmt->mask ? first_bit(run, stmt->mask) : 0;
+    const Place *mask = stmt->kind == STMT_STORE ? stmt->mask : NULL;
+    size_t mask_bit = mask ? first_bit(run, mask) : 0;
     uint64_t address_mask = UINT64_MAX >> (64 - machine->isa->address_bits);
     const Type *element = place->type->lane ? place->type->lane : place->type;
     unsigned reversed = machine->is_big_endian ? type_bytes(element) : 1;
@@ -285,8 +284,7 @@ static void run_access(const Run *run, const Stmt *stmt)
         uint64_t address = (start + offset) & address_mask;
         unsigned i = offset + reversed - 1 - 2 * (offset % reversed);
 
-        if (stmt->mask &&
-            !bytes_get(bytes_of(run, stmt->mask), mask_bit + i, 1)) {
+        if (mask && !bytes_get(bytes_of(run, mask), mask_bit + i, 1)) {
             continue;
         }
         if (is_store ? !store_byte(machine, address, &bytes[i])
@@ -295,6 +293,70 @@ static void run_access(const Run *run, const Stmt *stmt)
                 (Outcome){ OUTCOME_MEMORY_FAULT, NULL, address, is_store };
             return;
         }
+    }
+}
+
+static uint8_t *place_bytes(const Run *run, const Place *place)
+{
+    return bytes_of(run, place) + first_bit(run, place) / 8;
+}
+
+static void run_access(const Run *run, const Stmt *stmt)
+{
+    bool is_store = stmt->kind == STMT_STORE;
+    const Place *place = is_store ? stmt->source : stmt->place;
+    uint64_t start = (uint64_t)run_low_bits(run, stmt->value);
+
+    move_bytes(run, stmt, start, place, place_bytes(run, place), is_store);
+}
+
+static uint64_t place_word(const Run *run, const Place *place)
+{
+    return bytes_get(place_bytes(run, place), 0, place->type->bits);
+}
+
+static uint64_t atomic_result(const Run *run, const Stmt *stmt)
+{
+    uint64_t old = place_word(run, stmt->place);
+    uint64_t given = place_word(run, stmt->source);
+    const Type *type = stmt->place->type;
+    uint64_t sign = (uint64_t)type->is_signed << (type->bits - 1);
+    bool is_less = (given ^ sign) < (old ^ sign);
+
+    switch (stmt->atomic) {
+    case ATOMIC_ADD:
+        return old + given;
+    case ATOMIC_AND:
+        return old & given;
+    case ATOMIC_OR:
+        return old | given;
+    case ATOMIC_XOR:
+        return old ^ given;
+    case ATOMIC_UMIN:
+    case ATOMIC_SMIN:
+        return is_less ? given : old;
+    case ATOMIC_UMAX:
+    case ATOMIC_SMAX:
+        return is_less ? old : given;
+    case ATOMIC_COMPARE_SWAP:
+        return old == place_word(run, stmt->expected) ? given : old;
+    case ATOMIC_SWAP:
+        break;
+    }
+    return given;
+}
+
+/* It writes even an unchanged value, so read-only memory always faults. */
+static void run_atomic(const Run *run, const Stmt *stmt)
+{
+    uint64_t start = (uint64_t)run_low_bits(run, stmt->value);
+    const Place *place = stmt->place;
+
+    move_bytes(run, stmt, start, place, place_bytes(run, place), false);
+    if (!has_faulted(run)) {
+        uint64_t result = GUINT64_TO_LE(atomic_result(run, stmt));
+
+        move_bytes(run, stmt, start, place, (uint8_t *)&result, true);
     }
 }
 
@@ -356,6 +418,11 @@ static void run_statement(const Run *run, const Stmt *stmt)
         break;
     case STMT_CHECK:
         run_check(run, stmt);
+        break;
+    case STMT_ATOMIC:
+        run_atomic(run, stmt);
+        break;
+    case STMT_FENCE:
         break;
     }
 }

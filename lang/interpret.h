@@ -44,6 +44,9 @@ void instruction_evaluate_exactly(const Instruction *instruction,
 void syntax_piece_print(const SyntaxPiece *piece, Int value, GString *text);
 /* Appends its assembly. */
 void instruction_print(const Instruction *instruction, GString *text);
+/* The same, with addresses, under a mask, in place of distances from pc. */
+void instruction_print_at(const Instruction *instruction, uint64_t pc,
+                          uint64_t address_mask, GString *text);
 
 /* The outside world. Each member may be NULL. */
 typedef struct MachineHooks {

@@ -7,6 +7,7 @@
 #define TINSEL_LANG_MODEL_H
 
 #include "lang/integer.h"
+#include "lib/runtime/atomic-ops.h"
 
 /* The first two are also those of lib/runtime/tinsel.h. */
 enum {
@@ -232,6 +233,8 @@ typedef enum StmtKind {
     STMT_JUMP,     /* to value, once the instruction ends */
     STMT_RAISE,    /* symbol */
     STMT_CHECK,    /* symbol, with value (or NULL) known at translation time */
+    STMT_ATOMIC, /* place = memory at value, which `atomic` of source updates */
+    STMT_FENCE,  /* value, of FENCE_*, is known at translation time */
 } StmtKind;
 
 /*
@@ -244,7 +247,12 @@ struct Stmt {
     const Stmt *next;
     const Local *local;
     const Expr *value;
-    const Place *place, *source, *mask;
+    const Place *place, *source;
+    union {
+        const Place *mask;
+        const Place *expected; /* by ATOMIC_COMPARE_SWAP */
+    };
+    TinselAtomicOp atomic;
     const Stmt *body, *otherwise;
     const Symbol *symbol;
     unsigned alignment; /* in bytes; a misaligned address faults */
@@ -260,6 +268,7 @@ typedef enum SyntaxKind {
 
 typedef struct SyntaxPiece {
     SyntaxKind kind;
+    bool is_relative; /* a SYNTAX_DECIMAL that is a distance from pc */
     const struct SyntaxPiece *next;
     const char *text;
     const Operand *operand;

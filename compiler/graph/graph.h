@@ -87,6 +87,9 @@ typedef enum EffectKind {
     ACTION_JUMP,         /* the guest jumps to b if a is not zero */
     ACTION_CHECK,        /* check `index` of a */
     ACTION_RAISE,        /* exception `index` */
+    ACTION_ATOMIC, /* variable `index` = memory at a, updated by b; data[0] is
+                      what it expects and `descriptor` the operation */
+    ACTION_FENCE,  /* of the orders a */
 } ActionKind;
 
 #define ACTION_DATA 5

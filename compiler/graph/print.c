@@ -92,7 +92,7 @@ static void print_actions(Printer *p, const GArray *actions)
     static const char *const kinds[] = {
         "set",        "write",      "write-at",    "result",       "flag",
         "guest-read", "guest-load", "guest-store", "guest-masked", "float",
-        "jump",       "check",      "raise",
+        "jump",       "check",      "raise",       "atomic",       "fence",
     };
 
     for (unsigned i = 0; i < actions->len; i++) {

@@ -227,6 +227,31 @@ static const Node *read_store(Reader *r, LLVMValueRef call,
     return NULL;
 }
 
+static const Node *read_atomic(Reader *r, LLVMValueRef call,
+                               const Callee *callee G_GNUC_UNUSED)
+{
+    const Action atomic = {
+        ACTION_ATOMIC,
+        r->graph->variable_count++,
+        number_operand(r, call, 2),
+        .descriptor = number_operand(r, call, 0),
+        .a = operand(r, call, 1),
+        .b = operand(r, call, 3),
+        .data = { bytes_of_value(r, LLVMGetOperand(call, 4)) },
+    };
+
+    add_action(r, atomic);
+    return node_input(r->graph, NODE_VARIABLE, atomic.index,
+                      range_of_type(r->graph->arena, atomic.count * 8, false));
+}
+
+static const Node *read_fence(Reader *r, LLVMValueRef call,
+                              const Callee *callee G_GNUC_UNUSED)
+{
+    add_action(r, (Action){ ACTION_FENCE, .a = operand(r, call, 0) });
+    return NULL;
+}
+
 static const Node *read_table(Reader *r, LLVMValueRef call,
                               const Callee *callee G_GNUC_UNUSED)
 {
@@ -339,6 +364,8 @@ static const Callee callees[] = {
     { .name = CALL_LOAD, .read = read_load },
     { .name = CALL_STORE, .read = read_store },
     { .name = CALL_MASKED, .read = read_store },
+    { .name = CALL_ATOMIC, .read = read_atomic },
+    { .name = CALL_FENCE, .read = read_fence },
     { .name = CALL_TABLE, .read = read_table },
     { .name = CALL_LOOKUP, .read = read_lookup },
     { .name = CALL_FLAG, .read = read_flag },

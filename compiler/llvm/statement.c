@@ -180,6 +180,27 @@ static void lower_access(Lowering *l, const Stmt *stmt)
     }
 }
 
+static LLVMValueRef word_of(Lowering *l, const Place *place)
+{
+    return place ? value_of(l, read_place(l, place), 64) : number(l, 64, 0);
+}
+
+static void lower_atomic(Lowering *l, const Stmt *stmt)
+{
+    const unsigned bits = stmt->place->type->bits;
+    LLVMValueRef address = lower_address(l, stmt->value);
+    LLVMValueRef value = word_of(l, stmt->source);
+    LLVMValueRef old = call_interface(
+        l, l->builder, CALL_ATOMIC, MEMORY_EFFECT, 0, int_type(l, 64),
+        ARGUMENTS(number(l, 32, stmt->atomic), address, number(l, 32, bits / 8),
+                  value, word_of(l, stmt->expected)));
+
+    write_place(l, stmt->place,
+                run_time_term(LLVMBuildTruncOrBitCast(l->builder, old,
+                                                      int_type(l, bits), ""),
+                              true));
+}
+
 static void lower_statement(Lowering *l, const Stmt *stmt)
 {
     LLVMTypeRef nothing = LLVMVoidTypeInContext(l->context);
@@ -218,6 +239,14 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
     case STMT_LOAD:
     case STMT_STORE:
         lower_access(l, stmt);
+        break;
+    case STMT_ATOMIC:
+        lower_atomic(l, stmt);
+        break;
+    case STMT_FENCE:
+        term = lower_expression(l, stmt->value);
+        call_interface(l, l->builder, CALL_FENCE, MEMORY_EFFECT, 0, nothing,
+                       ARGUMENTS(value_of(l, term, 64)));
         break;
     case STMT_JUMP:
         assign_if(l, l->active, l->jump_target, lower_address(l, stmt->value));

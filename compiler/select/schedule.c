@@ -279,6 +279,7 @@ static void add_write(Scheduler *s, const Action *action)
 static void note_fault(Scheduler *s, const Action *action, bool is_in_loop)
 {
     const bool stores = action->kind == ACTION_GUEST_STORE ||
+                        action->kind == ACTION_ATOMIC ||
                         action->kind == ACTION_GUEST_MASKED;
 
     s->plan.faults_after_store |= s->has_stored || (stores && is_in_loop);
@@ -330,6 +331,20 @@ static void add_action(Scheduler *s, const Action *action, bool is_in_loop)
         }
         add_step(s, CALL("check", NUMBER(action->index),
                          VALUE(scalar(s, action->a))));
+        break;
+    case ACTION_ATOMIC:
+        note_fault(s, action, is_in_loop);
+        add_step(s,
+                 CALL("guest_atomic", VARIABLE(action->index),
+                      NUMBER(action->descriptor), NUMBER(action->count),
+                      VALUE(scalar(s, action->a)), VALUE(scalar(s, action->b)),
+                      VALUE(word(s, action->data[0]))));
+        break;
+    case ACTION_FENCE:
+        if (!action->a->is_known) {
+            s->plan.refusal = "a fence's orders are not known in time";
+        }
+        add_step(s, CALL("fence", VALUE(scalar(s, action->a))));
         break;
     case ACTION_RAISE:
         note_fault(s, action, is_in_loop);

@@ -24,6 +24,18 @@ static void options_clear(Options *options)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
+static const char *skip_reason(const Target *target, const Form *form)
+{
+    g_auto(GStrv) never = g_key_file_get_string_list(target->settings, "guest",
+                                                     "never", NULL, NULL);
+
+    if (matches_any(never, form->name)) {
+        return "guest.ini says never to run it";
+    }
+    return form_lacks_packet(target, form) ? "guest.ini has no packet for it"
+                                           : NULL;
+}
+
 static bool choose_form(Program *program, const Target *target,
                         const void *subject, GRand *rand)
 {
@@ -41,7 +53,7 @@ static bool choose_sequence(Program *program, const Target *target,
 
     for (unsigned i = 0; i < SEQUENCE_FORMS; i++) {
         const Form *form = forms->pdata[random_below(rand, forms->len)];
-        if (!target_has_form(target, form) || form_lacks_packet(target, form) ||
+        if (!target_has_form(target, form) || skip_reason(target, form) ||
             target->usages[form->index].offset_operands ||
             !choose_form(program, target, form, rand)) {
             return false;
@@ -58,9 +70,7 @@ static Test test_of(const Target *target, const Form *form, unsigned cases)
     }
     return (Test){
         .name = form->name,
-        .skip_reason = form_lacks_packet(target, form)
-                           ? "guest.ini has no packet for it"
-                           : NULL,
+        .skip_reason = skip_reason(target, form),
         .case_count = cases,
         .choose = choose_form,
         .subject = form,

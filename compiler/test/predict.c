@@ -184,11 +184,14 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
         }
     }
     /* Floating-point flags are no operands. */
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-        for (unsigned n = 0; file->is_sticky && n < file->count; n++) {
-            if (*in_machine(predictor, file, n)) {
-                keep_register(predictor, file, n);
+    for (unsigned i = 0;
+         form->effects & EFFECT_FLOAT && i < isa->environments.count; i++) {
+        const Form *body =
+            &((const Environment *)isa->environments.items[i])->form;
+        for (unsigned k = 0; k < body->operand_count; k++) {
+            const Operand *flag = body->operands[k];
+            if (flag->direction & DIRECTION_OUT) {
+                keep_register(predictor, flag->file, flag->bias);
             }
         }
     }
@@ -253,7 +256,9 @@ const Prediction *predict(Predictor *predictor, const Program *program,
     for (unsigned i = 0; i < program->step_count; i++) {
         const Step *step = &program->steps[i];
 
-        predictor->packet_pc = starts_packet ? address : predictor->packet_pc;
+        if (starts_packet || !predictor->target->join_mask) {
+            predictor->packet_pc = address;
+        }
         load_registers(predictor, starts_packet);
         if (run_step(predictor, step, i)) {
             jump = (Ending){ ENDING_JUMP, machine_pc(predictor->machine), 0 };

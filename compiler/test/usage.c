@@ -73,7 +73,7 @@ static void walk_body(Walk *walk, const Stmt *stmt)
         Sources copied = read_place(walk, stmt->source);
 
         if (stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE ||
-            stmt->kind == STMT_JUMP) {
+            stmt->kind == STMT_ATOMIC || stmt->kind == STMT_JUMP) {
             walk->usage.address_operands |= value;
         } else if (stmt->kind == STMT_LET) {
             walk->locals[stmt->local->index] = value;

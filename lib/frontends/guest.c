@@ -9,6 +9,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Where no register is free to save the others, exit code is a trap too. */
+#ifndef ENDS_BY_SIGNAL
+#define ENDS_BY_SIGNAL(number, context, state) false
+#endif
+
 enum {
     SA_SIGINFO = 4,
     SA_ONSTACK = 0x08000000,
@@ -100,9 +105,11 @@ static void on_signal(int number, const SignalInfo *info, uintptr_t *context)
         finish(1);
     }
     is_running = false;
-    reply.result.signal = number;
-    reply.result.address = info->address;
-    reply.result.pc = context[CONTEXT_PC];
+    if (!ENDS_BY_SIGNAL(number, context, guest_state)) {
+        reply.result.signal = number;
+        reply.result.address = info->address;
+        reply.result.pc = context[CONTEXT_PC];
+    }
     context[CONTEXT_PC] = (uintptr_t)guest_leave;
 #ifdef CONTEXT_STATUS
     context[CONTEXT_STATUS] &= ~VARIANT_STATUS_BITS;

@@ -7,6 +7,7 @@
 #define TINSEL_EMITTER_H
 
 #include "tinsel/tinsel.h"
+#include "tinsel/atomic-ops.h"
 #include "tinsel/emitter-limits.h"
 #include "tinsel/lane-ops.h"
 
@@ -144,6 +145,10 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
                     unsigned alignment, unsigned known_alignment, TV address);
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
                            TV address);
+/* Sets a variable to the old value, zero-extended. */
+void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,
+                     TV address, TV value, TV expected);
+void tv_fence(TV orders);
 
 /* See tinsel_float_emit(). An argument in a register lies within `span` bytes.
  */

@@ -241,6 +241,71 @@ void tv_guest_write(unsigned bytes, unsigned element_bytes, unsigned alignment,
     tinsel_use(scalar);
 }
 
+static void update(const Access *access, TinselAtomicOp op, TCGv_i64 old,
+                   TCGv_i64 value, TCGv_i64 expected)
+{
+    static typeof(tcg_gen_atomic_xchg_i64_chk) *const updates[] = {
+        [ATOMIC_SWAP] = tcg_gen_atomic_xchg_i64_chk,
+        [ATOMIC_ADD] = tcg_gen_atomic_fetch_add_i64_chk,
+        [ATOMIC_AND] = tcg_gen_atomic_fetch_and_i64_chk,
+        [ATOMIC_OR] = tcg_gen_atomic_fetch_or_i64_chk,
+        [ATOMIC_XOR] = tcg_gen_atomic_fetch_xor_i64_chk,
+        [ATOMIC_UMIN] = tcg_gen_atomic_fetch_umin_i64_chk,
+        [ATOMIC_UMAX] = tcg_gen_atomic_fetch_umax_i64_chk,
+        [ATOMIC_SMIN] = tcg_gen_atomic_fetch_smin_i64_chk,
+        [ATOMIC_SMAX] = tcg_gen_atomic_fetch_smax_i64_chk,
+    };
+    TCGTemp *address = address_at(access->glue.address, 0);
+    const MemOp memop = memop_at(access, 0, access->glue.bytes);
+    const MemOp sign = op == ATOMIC_SMIN || op == ATOMIC_SMAX ? MO_SIGN : 0;
+
+    if (op == ATOMIC_COMPARE_SWAP) {
+        tcg_gen_atomic_cmpxchg_i64_chk(old, address, expected, value,
+                                       access->glue.mmu_index, memop,
+                                       tcg_ctx->addr_type);
+    } else {
+        updates[op](old, address, value, access->glue.mmu_index, memop | sign,
+                    tcg_ctx->addr_type);
+    }
+    tcg_gen_ext_i64(old, old, memop & MO_SIZE);
+    tcg_temp_free_internal(address);
+}
+
+void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,
+                     TV address, TV value, TV expected)
+{
+    Access access = open_access(
+        (TinselAccess){ bytes, bytes, bytes, .is_store = true }, 1, address);
+    TV old;
+
+    if (prepare_store(&access)) {
+        old = tinsel_new_scalar();
+        update(&access, op, tinsel_i64(old), tinsel_i64(value),
+               tinsel_i64(expected));
+    } else {
+        old = load_word(&access, 0, bytes);
+    }
+    tv_set(variable, close_access(&access, old));
+    tinsel_use(value);
+    tinsel_use(expected);
+}
+
+void tv_fence(TV orders)
+{
+    const unsigned later = tv_known(orders);
+    const unsigned earlier = later >> FENCE_EARLIER_SHIFT;
+    const TCGBar after_loads = (later & FENCE_LOADS ? TCG_MO_LD_LD : 0) |
+                               (later & FENCE_STORES ? TCG_MO_LD_ST : 0);
+    const TCGBar after_stores = (later & FENCE_LOADS ? TCG_MO_ST_LD : 0) |
+                                (later & FENCE_STORES ? TCG_MO_ST_ST : 0);
+    const TCGBar wanted = (earlier & FENCE_LOADS ? after_loads : 0) |
+                          (earlier & FENCE_STORES ? after_stores : 0);
+
+    if (wanted) {
+        tcg_gen_mb(wanted | TCG_BAR_SC);
+    }
+}
+
 /* How much of a block moves as vectors, and in what size of vector. */
 static unsigned vector_unit(TinselPlace place, unsigned bytes)
 {

@@ -1,0 +1,17 @@
+/* Finding the fields that give the values written in assembly. */
+#ifndef TINSEL_ASM_SOLVE_H
+#define TINSEL_ASM_SOLVE_H
+
+#include "lang/interpret.h"
+
+/* A piece of syntax, and its value, choice or register number as written. */
+typedef struct Equation {
+    const SyntaxPiece *piece;
+    uint64_t value;
+} Equation;
+
+/* False if no word of the form meets all the equations. */
+bool solve_word(const Form *form, const Equation *equations, unsigned count,
+                uint64_t *word);
+
+#endif
