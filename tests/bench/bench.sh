@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: bench.sh TREE TARGETS SUITE...
-# Runs each SUITE (sample, forms, kernels or codecs) under stock and under the
+# Runs each SUITE (sample, forms, kernels, codecs or startup) under stock and under the
 # emulators in the folder TREE. Tables are left in bench/*.tsv.
 set -eu
 . "$top_srcdir/tests/bench/common.sh"
@@ -40,6 +40,7 @@ bench_forms() {
         table=$bench_build/forms-$target.tsv
         tabulate_forms "$target" "$table" >"$table.new"
         mv "$table.new" "$table"
+        tables="$tables suite=forms target=$target forms-$target.tsv"
         report forms.awk title="$target forms" "$table"
         echo "The lowest ratios; $table has them all:"
         sed 1d "$table" | sort -k 6,6g | awk 'NR <= 12 {
@@ -49,15 +50,19 @@ bench_forms() {
 }
 
 bench_kernels() {
+    host=$bench_build/kernels-host
+    # shellcheck disable=SC2046 # a list
+    "$host" 5000 $("$host" | filter_names) >"$host.tsv"
     for target in $targets; do
         time_program "$target" "kernels-$target" 5000
         [ -n "$names" ] || continue
-        set -- title="$target kernels" unit=us
+        set -- title="$target kernels" unit=us native=1 "$host.tsv" native=0
         if [ "$target" = hexagon ]; then
             time_program hexagon storeless-hexagon 5000
             set -- "$@" storeless=1 "$bench_build/storeless-hexagon.tsv" storeless=0
         fi
         report kernels.awk "$@" "$bench_build/kernels-$target.tsv"
+        tables="$tables suite=kernels target=$target kernels-$target.tsv"
     done
 }
 
@@ -86,14 +91,51 @@ bench_codecs() {
         in_rounds "$tree" time_codec "$job" || status=1
     done >"$bench_build/codecs.tsv"
     report kernels.awk title=codecs unit=ms "$bench_build/codecs.tsv"
+    tables="$tables suite=codecs target=aarch64 codecs.tsv"
 }
 
+# compare_launches TITLE TARGET ARGUMENT...: of the program of kernels.
+compare_launches() (
+    title=$1 target=$2
+    shift 2
+    for folder in "$QEMU_STOCK" "$tree"; do
+        "$top_builddir/tests/bench/launch" "$folder/qemu-$target" \
+            "$bench_build/kernels-$target" "$@"
+    done | xargs | awk -v title="$title" '
+        NF != 4 { exit 1 }
+        { printf "%-22s %9.1f %9.1f %9.2f %9.1f %9.1f %9.2f\n", title,
+            $1 / 1000, $3 / 1000, $3 / $1, $2 / 1024, $4 / 1024, $4 / $2 }'
+)
+
+bench_startup() {
+    [ -z "${BENCH_FILTER-}" ] || return 0
+    printf '\n%-22s %9s %9s %9s %9s %9s %9s\n' 'short programs' \
+        'stock ms' 'ours ms' cost 'stock MB' 'ours MB' cost
+    for target in $targets; do
+        compare_launches "$target, no vectors" "$target"
+        compare_launches "$target, one kernel" "$target" 0 half_pixel
+    done
+}
+
+# Sets the means beside their goals, and draws them.
+summarize() (
+    cd "$bench_build"
+    # shellcheck disable=SC2086 # a list
+    report summary.awk tree="${tree##*/}" "$bench_source/goals.tsv" $tables
+    report chart.awk summary.tsv >chart.svg
+    echo "The chart is $bench_build/chart.svg."
+)
+
 matched=
+tables=
 status=0
 mkdir -p "$bench_build"
 for suite; do
     "bench_$suite"
 done
+if [ -n "$tables" ] && [ -z "${BENCH_FILTER-}" ]; then
+    summarize
+fi
 if [ -z "$matched" ] && [ -n "${BENCH_FILTER-}" ]; then
     echo "bench: nothing matches BENCH_FILTER=$BENCH_FILTER" >&2
     exit 1

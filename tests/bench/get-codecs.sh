@@ -1,7 +1,8 @@
 #!/bin/sh
 # Usage: get-codecs.sh FOLDER
-# Fills FOLDER with Debian's arm64 x264 and libjpeg-turbo (root/), x264's own
-# test program built from Debian's source (checkasm), and inputs for them.
+# Fills FOLDER with Debian's arm64 x264, libjpeg-turbo, libwebp and libvpx
+# (root/), x264's own test program built from Debian's source (checkasm), and
+# inputs for them.
 
 # shellcheck source=../../lib/qemu/common.sh
 . "$(dirname "$0")/../../lib/qemu/common.sh"
@@ -13,10 +14,10 @@ rm -rf "$1"
 mkdir -p "$1/download/archives/partial" "$1/download/x264" "$1/root"
 cd "$1"
 
-say "fetching x264 and libjpeg-turbo for arm64"
+say "fetching the codecs for arm64"
 use_debian "$PWD/download" 'deb deb-src' "$debian_suite" arm64
 debian_get -qy install --download-only --no-install-recommends \
-    x264 libjpeg-turbo-progs
+    x264 libjpeg-turbo-progs webp vpx-tools
 for package in download/archives/*.deb; do
     dpkg-deb -x "$package" root
 done

@@ -1,6 +1,7 @@
 # `make bench` and its parts; doc/performance.md describes them.
 BENCH_TREE = tinsel
-BENCH_SUITES = forms kernels codecs
+BENCH_SUITES = forms kernels codecs startup
+guest_flags_host = -march=native
 
 bench_guest = $(srcdir)/tests/bench/guest
 bench_headers = $(bench_guest)/bench.h $(bench_guest)/linux.h
@@ -33,7 +34,7 @@ bench/kernels-%: bench/%/main.o bench/%/plain.s bench/%/own.s
 bench/storeless-hexagon: $(addprefix bench/hexagon/,main.o plain-storeless.s own-storeless.s)
 	$(call bench_link,hexagon) -Wa,--no-warn
 
-check_PROGRAMS += tests/bench/forms
+check_PROGRAMS += tests/bench/forms tests/bench/launch
 tests_bench_forms_LDADD = libcompiler.a $(LDADD)
 
 bench/%/loops.s: tests/bench/forms $(call descriptions_in,lib) \
@@ -52,12 +53,15 @@ bench/forms-%: bench/%/main.o bench/%/forms.o
 
 bench_programs_sample = $(QEMU_TARGETS:%=bench/kernels-%)
 bench_programs_forms = $(QEMU_TARGETS:%=bench/forms-%)
-bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon
+bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon \
+	bench/kernels-host
+bench_programs_startup = $(bench_programs_sample) tests/bench/launch
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) \
 	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(QEMU_TARGETS)'
 
 .PHONY: bench bench-programs sample codecs
-bench-programs: $(bench_programs_forms) $(bench_programs_kernels)
+bench-programs: $(bench_programs_forms) $(bench_programs_kernels) \
+	$(bench_programs_startup)
 
 bench: qemu-stock qemu-$(BENCH_TREE) $(foreach s,$(BENCH_SUITES),$(bench_programs_$s))
 	$(run_bench) $(BENCH_SUITES)
