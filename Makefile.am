@@ -2,15 +2,19 @@
 bin_PROGRAMS = tinsel
 noinst_LIBRARIES = liblang.a libcompiler.a
 liblang_a_SOURCES =
-nodist_liblang_a_SOURCES =
 libcompiler_a_SOURCES =
-nodist_libcompiler_a_SOURCES =
 check_PROGRAMS =
 TESTS =
 LONG_TESTS =
 BUILT_SOURCES =
-CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST =
+CLEANFILES =
+# They are in the tarball, so that it needs neither re2c nor Bison.
+MAINTAINERCLEANFILES = $(BUILT_SOURCES)
+
+# $(call files_in,FOLDERS): every file in these folders of the source tree.
+files_in = $(shell cd $(srcdir) && find $1 -type f ! -name '.*' ! -name '*~')
+EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy .shellcheckrc \
+	$(notdir $(wildcard $(srcdir)/*.md)) $(call files_in,doc isa lib)
 
 # Includes are written from the root, as in "lang/model.h".
 AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
@@ -36,6 +40,7 @@ clean-local:
 
 distclean-local:
 	rm -rf codecs qemu
+	rm -f test-suite-long.log
 
 .DELETE_ON_ERROR:
 
@@ -43,3 +48,4 @@ include lang/local.mk
 include compiler/local.mk
 include lib/local.mk
 include tests/local.mk
+include doc/local.mk

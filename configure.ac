@@ -19,6 +19,8 @@ AC_DEFUN([TINSEL_NEED_PROG],
    AS_IF([test -z "$$1"],
      [AC_MSG_ERROR([found none of: $2. Install $3, or set $1.])])])
 
+# A tarball has their output.
+AS_IF([test -f "$srcdir/lang/parser.c"], [: "${RE2C:=re2c}" "${BISON:=bison}"])
 TINSEL_NEED_PROG([RE2C], [re2c], [re2c])
 TINSEL_NEED_PROG([BISON], [bison], [bison])
 TINSEL_NEED_PROG([LLVM_CONFIG], [llvm-config-19 llvm-config-22 llvm-config],

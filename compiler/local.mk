@@ -93,14 +93,6 @@ libcompiler_a_SOURCES += compiler/test/usage.h
 libcompiler_a_SOURCES += compiler/test/values.c
 libcompiler_a_SOURCES += compiler/test/values.h
 
-# An installed tinsel reads its own copy of lib/.
-AM_CPPFLAGS += -DTINSEL_BINDIR='"$(bindir)"' -DTINSEL_DATADIR='"$(pkgdatadir)"'
-install-data-local:
-	$(MKDIR_P) '$(DESTDIR)$(pkgdatadir)'
-	cp -R '$(srcdir)/lib/.' '$(DESTDIR)$(pkgdatadir)'
-	chmod -R u+w '$(DESTDIR)$(pkgdatadir)'
-uninstall-local:
-	rm -rf '$(DESTDIR)$(pkgdatadir)'
 
 libcompiler_a_SOURCES += compiler/asm/assembler.c
 libcompiler_a_SOURCES += compiler/asm/assembler.h

@@ -28,6 +28,9 @@ AM_TESTS_ENVIRONMENT = export \
 	LLVM_OBJCOPY='$(LLVM_OBJCOPY)' \
 	LLVM_OBJDUMP='$(LLVM_OBJDUMP)';
 
+# A build in the source tree leaves its products among these.
+EXTRA_DIST += $(filter-out %.o %.Po %.log %.trs $(check_PROGRAMS),$(call files_in,tests))
+
 .PHONY: check-long
 check-long:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(LONG_TESTS)' \

@@ -2,7 +2,8 @@
 # into QEMU, or a guest program, and clang-tidy sees each as its compiler does.
 lint_find = $(shell cd $(srcdir) && find lang compiler lib tests -type f \( $1 \))
 lint_c_files = $(call lint_find,-name '*.[ch]' -o -name '*.c.inc')
-lint_scripts = bootstrap .ci/run $(call lint_find,-name '*.sh' -o -name '*.test')
+lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
+	$(call lint_find,-name '*.sh' -o -name '*.test')
 lint_host_files = $(filter $(SOURCES),$(filter %.c,$(lint_c_files)))
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))

@@ -1,1 +1,3 @@
 TESTS += tests/setup/qemu-trees.test
+TESTS += tests/setup/user-tree.test
+LONG_TESTS += tests/setup/install.test

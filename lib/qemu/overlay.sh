@@ -1,0 +1,90 @@
+# shellcheck shell=sh
+# Puts together in the folder $overlay all that differs from the QEMU source in
+# $pristine, which it only reads. $lib is tinsel's lib/ folder.
+
+# copy_file FROM TO
+copy_file() {
+    mkdir -p "$(dirname "$2")"
+    cp "$1" "$2"
+}
+
+# add_files SUBFOLDER FILE...
+add_files() {
+    destination=$overlay/tinsel/$1
+    shift
+    mkdir -p "$destination"
+    for file; do
+        [ ! -e "$file" ] || cp -R "$file" "$destination"
+    done
+}
+
+# apply_patch PATCH [OPTION]...
+apply_patch() {
+    patch=$1
+    shift
+    sed -n 's|^--- a/\([^[:space:]]*\).*|\1|p' "$patch" |
+        while read -r file; do
+            if [ -f "$pristine/$file" ] && [ ! -f "$overlay/$file" ]; then
+                copy_file "$pristine/$file" "$overlay/$file"
+            fi
+        done
+    patch -d "$overlay" -p1 --fuzz=0 --force --silent --no-backup-if-mismatch \
+        --reject-file=- "$@" <"$patch" >&2
+}
+
+# add_patches FOLDER: applies them, and lists them in $overlay.patches.
+add_patches() {
+    for patch in "$1"/*.patch; do
+        [ -f "$patch" ] || continue
+        apply_patch "$patch" ||
+            die "$patch does not apply to QEMU $(cat "$pristine/VERSION")"
+        printf '%s\n' "$patch" >>"$overlay.patches"
+    done
+}
+
+# add_glue NAME: lays lib/frontends/NAME once, after the folders it `needs`.
+add_glue() (
+    folder=$lib/frontends/$1
+    [ ! -d "$overlay/tinsel/$1" ] || return 0
+    if [ -f "$folder/needs" ]; then
+        while read -r needed; do
+            add_glue "$needed"
+        done <"$folder/needs"
+    fi
+    add_files "$1" "$folder"/glue*
+    add_patches "$folder"
+)
+
+# add_frontend FRONTEND:ISA:GENERATED-FOLDER
+add_frontend() {
+    rest=${1#*:}
+    isa=${rest%%:*}
+    add_files "$isa" "${rest#*:}"/*
+    echo "$isa" >>"$overlay/tinsel/isas"
+    add_glue "${1%%:*}"
+}
+
+# add_tcg KIND: every kind but `portable` has the patches to TCG itself.
+add_tcg() {
+    is_patched=0
+    if [ "$1" != portable ]; then
+        is_patched=1
+        add_files tcg "$lib"/tcg/*.h "$lib"/tcg/*.inc
+        add_patches "$lib/tcg"
+    fi
+    echo "#define TINSEL_TCG_IS_PATCHED $is_patched" >"$overlay/tinsel/config.h"
+}
+
+# make_overlay KIND [FRONTEND:ISA:GENERATED-FOLDER]...
+make_overlay() {
+    rm -rf "$overlay" "$overlay.patches"
+    mkdir -p "$overlay"
+    [ $# -gt 1 ] || return 0
+    add_files . "$lib"/runtime/*
+    add_patches "$lib/qemu"
+    add_tcg "$1"
+    shift
+    for part; do
+        add_frontend "$part"
+    done
+}
