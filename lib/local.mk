@@ -2,6 +2,7 @@ include lib/qemu/local.mk
 
 # Descriptions import from lib/, so the two are installed side by side.
 AM_CPPFLAGS += -DTINSEL_BINDIR='"$(bindir)"' -DTINSEL_DATADIR='"$(pkgdatadir)/lib"'
+compiler/main.o: Makefile
 installed_files = $(filter-out %.mk,$(call files_in,isa lib))
 
 install-data-local:
@@ -16,5 +17,5 @@ uninstall-local:
 bin_SCRIPTS = tinsel-qemu
 CLEANFILES += tinsel-qemu
 tinsel-qemu: lib/qemu/tinsel-qemu.sh Makefile
-	$(AM_V_GEN)sed "s|^installed_lib=.*|installed_lib='$(pkgdatadir)/lib'|" $< >$@ && \
-		chmod +x $@
+	$(AM_V_GEN)sed -e 's|[@]INSTALLED_LIB@|$(pkgdatadir)/lib|' \
+		-e 's|[@]SOURCE_LIB@|$(abs_top_srcdir)/lib|' $< >$@ && chmod +x $@

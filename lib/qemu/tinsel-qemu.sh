@@ -1,8 +1,10 @@
 #!/bin/sh
 # Adds tinsel's generated code to a QEMU source tree, or takes it out again.
 
-installed_lib= # set by make
-lib=${TINSEL_LIB:-$installed_lib}
+here=$(dirname "$(readlink -f "$0")")
+lib='@INSTALLED_LIB@'
+[ ! -f "$here/config.status" ] || lib='@SOURCE_LIB@'
+lib=${TINSEL_LIB:-$lib}
 # shellcheck source=common.sh
 . "$lib/qemu/common.sh"
 # shellcheck source=overlay.sh
@@ -81,7 +83,7 @@ add() {
     make_overlay $kind "$@"
     for part in $hvx $neon; do
         say "compiling ${part#*:}.isa"
-        "$(dirname "$0")/tinsel" gen "$lib/../isa/${part#*:}.isa" \
+        "$here/tinsel" gen "$lib/../isa/${part#*:}.isa" \
             -o "$overlay/tinsel/${part##*/}"
     done
 
