@@ -218,7 +218,7 @@ static void read_calls(const char *path, const Batch *batch, Replies *replies)
             if (slot >= 0 && !replies->calls[slot]) {
                 replies->calls[slot] = g_ptr_array_new_with_free_func(g_free);
             }
-        } else if (slot >= 0 && g_str_has_prefix(line, " call ")) {
+        } else if (slot >= 0 && g_str_has_prefix(line, " call ") && !g_str_has_prefix(line, " call native_")) {
             g_ptr_array_add(replies->calls[slot],
                             g_strndup(line + 6, strcspn(line + 6, ",")));
         }

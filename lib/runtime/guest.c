@@ -1,6 +1,7 @@
 /* Loads and stores of guest memory. */
 #include "qemu/osdep.h"
 #include "tinsel/internal.h"
+#include "tinsel/native.h"
 #ifdef CONFIG_USER_ONLY
 #include "user/guest-base.h"
 #endif
@@ -170,10 +171,49 @@ static bool prepare_store(const Access *access)
     return !e->is_probing;
 }
 
+/* A plugin is told of each word, which needs the word in a register. */
+static bool is_watched(void)
+{
+#ifdef CONFIG_PLUGIN
+    return tcg_ctx->plugin_insn;
+#else
+    return false;
+#endif
+}
+
+#ifdef CONFIG_TINSEL_TCG
+static bool moves_natively(const Access *access, TCGType type)
+{
+    return type != TCG_TYPE_I64 && !swaps_elements(access) && !is_watched() &&
+           access->glue.element_bytes <= (unsigned)tcg_type_size(type);
+}
+
+static TV move_natively(const Access *access, unsigned offset, TV chunk)
+{
+    TCGTemp *address = address_at(access->glue.address, offset);
+    const MemOp piece =
+        memop_at(access, offset, MAX(access->glue.element_bytes, 8));
+
+    (access->glue.is_store ? tcg_gen_tinsel_store : tcg_gen_tinsel_load)(
+        tcgv_vec_temp(tinsel_vec(chunk)), address, tinsel_emitter->chunk_bytes,
+        make_memop_idx(piece, access->glue.mmu_index));
+    tcg_temp_free_internal(address);
+    return chunk;
+}
+#else
+#define moves_natively(access, type) false
+
+static TV move_natively(const Access *access G_GNUC_UNUSED,
+                        unsigned offset G_GNUC_UNUSED, TV chunk G_GNUC_UNUSED)
+{
+    g_assert_not_reached();
+}
+#endif
+
 /*
- * TCG has no vector access to guest memory. In user mode that memory is the
- * host's, so a host vector access will do once an ordinary load has made the
- * CPU state fit to fault with. NULL where that does not hold.
+ * Stock TCG has no vector access to guest memory. In user mode that memory is
+ * the host's, so a host vector access will do once an ordinary load has made
+ * the CPU state fit to fault with. NULL where that does not hold.
  */
 static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
                              TCGType type G_GNUC_UNUSED)
@@ -183,12 +223,8 @@ static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
     Access last = *access;
     TCGv_i64 host;
 
-#ifdef CONFIG_PLUGIN
-    if (tcg_ctx->plugin_insn) {
-        return NULL;
-    }
-#endif
-    if (chunk < 16 || access->glue.bytes < 32 || swaps_elements(access) ||
+    if (is_watched() || moves_natively(access, type) || chunk < 16 ||
+        access->glue.bytes < 32 || swaps_elements(access) ||
         access->glue.element_bytes == 16 ||
         (tcg_ctx->guest_mo && !HOST_IS_X86) ||
         (access->known_alignment < chunk &&
@@ -320,6 +356,9 @@ static TV load_chunk(const Access *access, unsigned offset)
     const unsigned count = tinsel_emitter->chunk_bytes / 8;
     TV words[CHUNK_MAX / 8 + 1];
 
+    if (moves_natively(access, tinsel_emitter->type)) {
+        return move_natively(access, offset, tinsel_new_value());
+    }
     if (access->glue.element_bytes != 16) {
         for (unsigned i = 0; i < count; i++) {
             words[i] = load_word(access, offset + 8 * i, 8);
@@ -385,9 +424,9 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = true },
         known_alignment, address);
     const bool writes = prepare_store(&access);
-    const TCGv_ptr host = bytes % 8 || !writes
-                              ? NULL
-                              : host_address(&access, tinsel_chunk_type(unit));
+    const TCGType type = tinsel_chunk_type(unit);
+    const TCGv_ptr host =
+        bytes % 8 || !writes ? NULL : host_address(&access, type);
 
     for (unsigned at = 0, size; writes && at < bytes; at += size) {
         unsigned scope = tinsel_open_scope();
@@ -396,6 +435,11 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
             size = unit;
             for (tv_begin(unit); tv_next();) {
                 tinsel_store_chunk(host, at + e->position, tv_load(from + at));
+            }
+        } else if (bytes - at >= unit && moves_natively(&access, type)) {
+            size = unit;
+            for (tv_begin(unit); tv_next();) {
+                move_natively(&access, at + e->position, tv_load(from + at));
             }
         } else if (element_bytes == 16) {
             TV words[] = { tv_read(from + at, MO_UQ),

@@ -1,6 +1,7 @@
 /* Running one emitter, and its dealings with the frontend. */
 #include "qemu/osdep.h"
 #include "tinsel/internal.h"
+#include "tinsel/native.h"
 #include "tinsel/float.h"
 
 __thread Emitter *tinsel_emitter;
@@ -212,6 +213,9 @@ static void run(const TinselFrontend *frontend, void *context,
     e.variables_used = 0;
     e.has_labels = false;
     tinsel_emitter = &e;
+#ifdef CONFIG_TINSEL_TCG
+    tcg_tinsel_set_scratch(frontend->scratch, sizeof(TinselScratch));
+#endif
 
     locate_operands(&e);
     code->emit(code->parameters);

@@ -56,5 +56,8 @@ void tcg_gen_tinsel_load(TCGTemp *vector, TCGTemp *address, unsigned bytes,
 void tcg_gen_tinsel_store(TCGTemp *vector, TCGTemp *address, unsigned bytes,
                           MemOpIdx piece);
 
+/* Names bytes of the CPU state that never outlast a guest instruction. */
+void tcg_tinsel_set_scratch(intptr_t offset, size_t bytes);
+
 #endif
 #endif

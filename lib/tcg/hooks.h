@@ -19,6 +19,8 @@ static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label);
 /* Of an operation that TCG takes to clobber what a call does. */
 static bool tinsel_keeps_registers(TCGContext *s, const TCGOp *op);
 
+static void tinsel_remove_dead_stores(TCGContext *s);
+
 #else
 
 #define TINSEL_FIRST_VECTOR_REGISTERS
@@ -26,6 +28,7 @@ static bool tinsel_keeps_registers(TCGContext *s, const TCGOp *op);
 #define tinsel_emit_op(s, op) false
 #define tinsel_emit_slow_path(s, label) false
 #define tinsel_keeps_registers(s, op) false
+#define tinsel_remove_dead_stores(s)
 
 #endif
 #endif

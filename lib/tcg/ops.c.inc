@@ -4,11 +4,15 @@
  * sees a call that writes no memory; liveness and emission come here.
  */
 #ifdef CONFIG_TINSEL_TCG
+#include "hw/core/cpu.h"
 
 #define TCG_CALL_NATIVE 0x80
 
 /* TCGLifeData has room to ask for the sync of this many outputs. */
 #define SYNCED_OUTPUTS 4
+
+#define CPU_FROM_ENV(field)                                                    \
+    ((intptr_t)(offsetof(CPUState, field) - sizeof(CPUState)))
 
 typedef enum NativeEffect {
     NATIVE_PURE,
@@ -167,5 +171,7 @@ static bool tinsel_emit_op(TCGContext *s, TCGOp *op)
 #include "tinsel/tcg/inline.c.inc"
 
 #include "tinsel/tcg/access.c.inc"
+#include "tinsel/tcg/dead-stores.c.inc"
+#include "tinsel/tcg/lookup.c.inc"
 
 #endif
