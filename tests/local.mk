@@ -20,6 +20,8 @@ AM_TESTS_ENVIRONMENT = export \
 	QEMU_PORTABLE='$(qemu_dir)/portable' \
 	QEMU_TINSEL='$(qemu_dir)/tinsel' \
 	QEMU_DEBUG='$(qemu_dir)/debug' \
+	QEMU_SYSTEM='$(qemu_dir)/system' \
+	QEMU_TCI='$(qemu_dir)/tci' \
 	CC='$(CC)' \
 	MAKE='$(MAKE_COMMAND)' \
 	CLANG='$(CLANG)' \
@@ -43,3 +45,4 @@ include tests/lang/local.mk
 include tests/lint/local.mk
 include tests/qemu/local.mk
 include tests/setup/local.mk
+include tests/tcg/local.mk

@@ -37,12 +37,12 @@ qemu_frontends = $(foreach t,$(qemu_all_targets),$(if $(or \
 	$(filter $t,$(QEMU_TARGETS)),$(wildcard $(call generated_$1,$t).stamp)), \
 	'$t:$(isa_of_$t):$(call generated_$1,$t)'))
 
-# $(call build_qemu,TREE,FRONTENDS,CONFIGURE-OPTIONS). The lock keeps a
-# parallel make to one tree at a time; ninja uses every core by itself.
+# $(call build_qemu,TREE,FRONTENDS,CONFIGURE-OPTIONS[,TARGETS]). The lock keeps
+# a parallel make to one tree at a time; ninja uses every core by itself.
 build_qemu = $(AM_V_at)$(SHELL) '$(qemu_scripts)/lay.sh' '$(qemu_dir)' $1 $2 && \
 	QEMU_JOBS='$(QEMU_JOBS)' flock '$(qemu_dir)/lock' \
-	$(SHELL) '$(qemu_scripts)/build.sh' '$(qemu_dir)' $1 '$(QEMU_TARGETS)' \
-	--cc='$(QEMU_CC)' $3
+	$(SHELL) '$(qemu_scripts)/build.sh' '$(qemu_dir)' $1 \
+	'$(or $4,$(QEMU_TARGETS))' --cc='$(QEMU_CC)' $3
 
 .PHONY: qemu qemu-source qemu-stock qemu-portable qemu-tinsel qemu-debug
 qemu: qemu-stock qemu-portable qemu-tinsel qemu-debug
@@ -67,3 +67,17 @@ qemu-debug: qemu-source $(call generated_stamps,debug)
 
 qemu-tinsel: qemu-source $(call generated_stamps,portable)
 	$(call build_qemu,tinsel,$(call qemu_frontends,portable))
+
+# Two AArch64 emulators for the long tests, unoptimized to build sooner.
+.PHONY: qemu-system qemu-tci
+qemu_a64_alone = aarch64:a64:qemu/generated/shipped/a64
+
+qemu-system: qemu-source qemu/generated/shipped/a64.stamp
+	$(call build_qemu,system,$(qemu_a64_alone),-Doptimization=0 \
+		--target-list=aarch64-softmmu --without-default-devices \
+		--with-devices-aarch64=minimal --enable-fdt=system \
+		--enable-debug-tcg,system-aarch64)
+
+qemu-tci: qemu-source qemu/generated/shipped/a64.stamp
+	$(call build_qemu,tci,$(qemu_a64_alone),-Doptimization=0 \
+		--target-list=aarch64-linux-user --enable-tcg-interpreter,aarch64)

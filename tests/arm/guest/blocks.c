@@ -245,7 +245,7 @@ static Option parse_option(const char *argument)
     /* In the order of their bits. */
     static const char *const names[] = {
         "sequences", "long", "integers", "floats",    "sve",
-        "streaming", "mte",  "thumb",    "unaligned",
+        "streaming", "mte",  "thumb",    "unaligned", "parallel",
     };
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -267,6 +267,9 @@ int guest_main(int argc, char **argv)
     }
     for (int i = 3; i < argc; i++) {
         options |= parse_option(argv[i]);
+    }
+    if (options & OPTION_PARALLEL) {
+        share_memory();
     }
     read_pool();
     code = map_memory(CODE_ADDRESS, CODE_BYTES, false);

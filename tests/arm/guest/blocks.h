@@ -18,6 +18,7 @@ typedef enum Option {
     OPTION_MTE = 1 << 6,       /* memory whose tags sometimes mismatch */
     OPTION_THUMB = 1 << 7,     /* T32, with IT blocks in sequences */
     OPTION_UNALIGNED = 1 << 8, /* base registers of any alignment */
+    OPTION_PARALLEL = 1 << 9,  /* code translated as for several threads */
 } Option;
 
 /* The assembly files know this layout. */

@@ -30,6 +30,7 @@ enum {
     SA_ONSTACK = 0x08000000,
     PROT_ALL = 7,
     PROT_MTE = 0x20,
+    MAP_SHARED_ANONYMOUS = 0x21,
     MAP_FIXED_ANONYMOUS = 0x32,
     PR_SET_TAGGED_ADDR_CTRL = 55,
     PR_TAGGED_ADDR_ENABLE = 1,
@@ -76,6 +77,14 @@ void *map_memory(uintptr_t address, size_t bytes, bool has_tags)
         die("cannot map memory");
     }
     return (void *)address;
+}
+
+void share_memory(void)
+{
+    if (system_call(0, 1, PROT_ALL, MAP_SHARED_ANONYMOUS, -1, SYS_MMAP) &
+        1023) {
+        die("cannot map shared memory");
+    }
 }
 
 size_t read_input(char *buffer, size_t capacity)

@@ -19,6 +19,9 @@ void catch_faults(SignalHandler *handler);
 /* Zeroed, executable memory at `address`, with allocation tags if asked. */
 void *map_memory(uintptr_t address, size_t bytes, bool has_tags);
 
+/* Maps a shared page, after which QEMU keeps accesses atomic. */
+void share_memory(void);
+
 size_t read_input(char *buffer, size_t capacity);
 void print(const char *text);
 void print_hex(uint32_t value);

@@ -1,0 +1,157 @@
+/* Usage: user moves|faults|threads|links. Exits with 0 if all is well. */
+#include "moves.h"
+
+enum {
+    SYS_MUNMAP = 215,
+    SYS_MPROTECT = 226,
+    SYS_CLONE = 220,
+    SYS_EXIT_GROUP = 94,
+    CLONE_AS_THREAD = 0x50f00,
+    PROT_DATA = 3,
+    CONTEXT_LR = 424,
+    CONTEXT_PC = 440,
+};
+
+#define MEMORY 0x10000000
+#define THREADS 4
+#define STACK_BYTES 16384
+
+static uint8_t *memory;
+
+static uint8_t *page(uintptr_t number)
+{
+    return memory + number * PAGE_BYTES;
+}
+
+void forget_translations(void)
+{
+}
+
+/* Skips a faulting access, or returns from a function that cannot be run. */
+static void on_fault(int number, const SignalInfo *info, void *context)
+{
+    uint64_t *pc = (uint64_t *)((char *)context + CONTEXT_PC);
+
+    (void)number;
+    fault_address = info->address;
+    *pc = *pc == info->address ? *(uint64_t *)((char *)context + CONTEXT_LR)
+                               : *pc + 4;
+}
+
+/* Each thread fills this with a byte of its own, and reads the others'. */
+static void check_atomicity(uint64_t byte)
+{
+    static _Alignas(16) uint64_t shared[2];
+    uint64_t low, high;
+
+    for (int round = 0; round < 200000; round++) {
+        __asm__ volatile(".arch armv8-a+simd\n"
+                         "dup v0.16b, %w3\n str q0, [%2]\n ldr q1, [%2]\n"
+                         "umov %0, v1.d[0]\n umov %1, v1.d[1]"
+                         : "=r"(low), "=r"(high)
+                         : "r"(shared), "r"(byte)
+                         : "memory");
+        if (low != high || low != (low & 0xff) * 0x0101010101010101) {
+            die("an aligned access was torn");
+        }
+    }
+}
+
+static unsigned started, finished;
+
+static _Noreturn void run_thread(void)
+{
+    const uintptr_t number = __atomic_add_fetch(&started, 1, __ATOMIC_SEQ_CST);
+
+    check_moves(page(2 * number - 1));
+    check_atomicity(number);
+    __atomic_add_fetch(&finished, 1, __ATOMIC_SEQ_CST);
+    leave(0);
+}
+
+static void start_thread(uint8_t *stack_top)
+{
+    __asm__ volatile("mov x0, %0\n mov x1, %1\n mov x8, %2\n svc #0\n"
+                     "cbnz x0, 1f\n blr %3\n1:"
+                     :
+                     : "r"((long)CLONE_AS_THREAD), "r"(stack_top),
+                       "i"(SYS_CLONE), "r"(run_thread)
+                     : "x0", "x1", "x8", "x30", "memory");
+}
+
+/* A thread that fails never finishes, so the caller sets a time limit. */
+static void check_threads(void)
+{
+    static _Alignas(16) uint8_t stacks[THREADS][STACK_BYTES];
+
+    for (int i = 0; i < THREADS; i++) {
+        start_thread(stacks[i] + STACK_BYTES);
+    }
+    while (__atomic_load_n(&finished, __ATOMIC_SEQ_CST) < THREADS) {
+        check_atomicity(0);
+    }
+}
+
+static void write_function(uint32_t result)
+{
+    volatile uint32_t *code = (uint32_t *)page(2);
+
+    code[0] = 0x52800000 | result << 5; /* mov w0, #result */
+    code[1] = 0xd65f03c0;               /* ret */
+}
+
+/* Calls the function often: directly from another page, and by its address. */
+static void expect_function(uint32_t result, bool faults)
+{
+    for (uintptr_t i = 0; i < 8; i++) {
+        uint32_t (*function)(void) = (uint32_t (*)(void))page(i % 2 * 2);
+
+        fault_address = 0;
+        if (function() != result && !faults) {
+            die("old code ran");
+        }
+        if (fault_address != (faults ? (uintptr_t)page(2) : 0)) {
+            die("code ran that may not, or the reverse");
+        }
+    }
+}
+
+static void check_links(void)
+{
+    *(volatile uint32_t *)page(0) = 0x14000000 | 2 * PAGE_BYTES / 4; /* b */
+    write_function(1);
+    expect_function(1, false);
+    write_function(2);
+    expect_function(2, false);
+    system_call((long)page(2), PAGE_BYTES, PROT_DATA, 0, 0, SYS_MPROTECT);
+    expect_function(0, true);
+    map_memory((uintptr_t)page(2), PAGE_BYTES, false);
+    write_function(3);
+    expect_function(3, false);
+    system_call((long)page(2), PAGE_BYTES, 0, 0, 0, SYS_MUNMAP);
+    expect_function(0, true);
+}
+
+int guest_main(int argc, char **argv)
+{
+    memory = map_memory(MEMORY, (size_t)2 * THREADS * PAGE_BYTES, false);
+    catch_faults(on_fault);
+    switch (argc == 2 ? argv[1][0] : 0) {
+    case 'm':
+        check_moves(page(1));
+        break;
+    case 'f':
+        system_call((long)page(1), PAGE_BYTES, 0, 0, 0, SYS_MUNMAP);
+        check_faults(page(1));
+        break;
+    case 't':
+        check_threads();
+        break;
+    case 'l':
+        check_links();
+        break;
+    default:
+        die("usage: user moves|faults|threads|links");
+    }
+    return (int)system_call(0, 0, 0, 0, 0, SYS_EXIT_GROUP);
+}
