@@ -7,20 +7,20 @@
 
 #define MAX_VARIANTS 256
 
-Compiler compiler_new(const Isa *isa)
+Compiler compiler_new(const Isa *isa, bool makes_fragments)
 {
-    return (
-        Compiler){ isa,
-                   arena_new(),
-                   LLVMContextCreate(),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                   NULL,
-                   NULL };
+    LLVMContextRef context = LLVMContextCreate();
+
+    return (Compiler){
+        isa, arena_new(), context, makes_fragments ? native_new(context) : NULL,
+        .emitters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
+    };
 }
 
 void compiler_clear(Compiler *compiler)
 {
     g_hash_table_unref(compiler->emitters);
+    g_clear_pointer(&compiler->native, native_free);
     LLVMContextDispose(compiler->context);
     arena_free(compiler->arena);
 }
@@ -42,6 +42,23 @@ static char *module_text(Arena *arena, LLVMModuleRef module)
     return copy;
 }
 
+static const Emitter *with_fragments(const Compiler *compiler, Graph *graph,
+                                     Stages *stages)
+{
+    g_autoptr(GString) tried = g_string_new(NULL);
+    g_auto(Plan) plan = { 0 };
+    const Emitter *emitter;
+
+    native_watch(compiler->native, compiler->watch ? tried : NULL);
+    plan = plan_graph(graph, compiler->native);
+    native_watch(compiler->native, NULL);
+    stages->fragments = arena_printf(graph->arena, "%s", tried->str);
+    emitter = plan.has_fragment && !plan.refusal
+                  ? print_plan(compiler->arena, &plan)
+                  : NULL;
+    return emitter && !emitter->refusal ? emitter : NULL;
+}
+
 static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
                                  Stages *stages)
 {
@@ -60,11 +77,17 @@ static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
         stages->graph = arena_printf(arena, "%s", text->str);
     }
     if (!refusal) {
-        plan = plan_graph(graph);
+        plan = plan_graph(graph, NULL);
         refusal = plan.refusal;
     }
-    return refusal ? refuse(compiler, refusal)
-                   : print_plan(compiler->arena, &plan);
+    if (refusal) {
+        return refuse(compiler, refusal);
+    }
+    Emitter *emitter = print_plan(compiler->arena, &plan);
+
+    emitter->native =
+        compiler->native ? with_fragments(compiler, graph, stages) : NULL;
+    return emitter;
 }
 
 static const Emitter *compile_module(Compiler *compiler, Arena *arena,
@@ -72,7 +95,7 @@ static const Emitter *compile_module(Compiler *compiler, Arena *arena,
                                      const Lowered *lowered)
 {
     Stages stages = { variant, lowered, module_text(arena, lowered->module),
-                      .emitter = NULL };
+                      .fragments = "" };
     char *key =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, stages.before, -1);
 

@@ -8,7 +8,7 @@
 typedef struct Stages {
     const Variant *variant;
     const Lowered *lowered;
-    const char *before, *after, *graph;
+    const char *before, *after, *graph, *fragments;
     const Emitter *emitter;
 } Stages;
 
@@ -19,12 +19,13 @@ typedef struct Compiler {
     const Isa *isa;
     Arena *arena;
     LLVMContextRef context;
+    Native *native;       /* or NULL */
     GHashTable *emitters; /* by the text of their LLVM IR */
     StageWatcher *watch;
     void *watch_data;
 } Compiler;
 
-Compiler compiler_new(const Isa *isa);
+Compiler compiler_new(const Isa *isa, bool makes_fragments);
 void compiler_clear(Compiler *compiler);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiler, compiler_clear)
 

@@ -56,6 +56,16 @@ static void print_loops(const Stages *stages)
     }
 }
 
+static void print_emitter(const Emitter *emitter)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+
+    append_tables(text, emitter, shown);
+    append_body(text, emitter, NULL);
+    puts(text->str);
+}
+
 static void print_stages(const Stages *stages, void *data)
 {
     const Emitter *emitter = stages->emitter;
@@ -71,16 +81,15 @@ static void print_stages(const Stages *stages, void *data)
         puts(stages->graph);
     }
     if (heads(data, "tcg", "TCG ops")) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
-
-        for (unsigned i = 0; i < emitter->table_count; i++) {
-            if (g_hash_table_add(shown, (gpointer)emitter->tables[i].name)) {
-                append_line(text, emitter->tables[i].definition);
-            }
+        print_emitter(emitter);
+    }
+    if (heads(data, "x86", "Fragments tried for x86-64")) {
+        puts(stages->fragments);
+        if (emitter->native) {
+            print_emitter(emitter->native);
+        } else {
+            puts("none is cheaper than the TCG ops\n");
         }
-        append_body(text, emitter, NULL);
-        puts(text->str);
     }
     if (heads(data, "loops", "Loops")) {
         print_loops(stages);
@@ -92,7 +101,7 @@ int command_explain(int argc, char **argv)
     g_auto(GStrv) wanted = NULL;
     const GOptionEntry options[] = {
         { "dump", 0, 0, G_OPTION_ARG_STRING_ARRAY, &wanted,
-          "Show only this stage: llvm, optimized, graph, tcg or loops",
+          "Show only this stage: llvm, optimized, graph, tcg, x86 or loops",
           "STAGE" },
         G_OPTION_ENTRY_NULL,
     };
@@ -110,7 +119,7 @@ int command_explain(int argc, char **argv)
     if (!form) {
         return EXIT_BAD_INPUT;
     }
-    g_auto(Compiler) compiler = compiler_new(isa);
+    g_auto(Compiler) compiler = compiler_new(isa, true);
 
     compiler.watch = print_stages;
     compiler.watch_data = wanted;

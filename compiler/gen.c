@@ -62,7 +62,7 @@ static void add_tables(const Isa *isa, GHashTable *files)
 }
 
 /* False after reporting the forms that cannot be compiled. */
-static bool generate(const Isa *isa, GHashTable *files)
+static bool generate(const Isa *isa, bool makes_fragments, GHashTable *files)
 {
     const unsigned count = g_get_num_processors();
     g_autofree Code *codes = g_new0(Code, isa->form_count + 1);
@@ -71,7 +71,8 @@ static bool generate(const Isa *isa, GHashTable *files)
     bool is_good = true;
 
     for (unsigned i = 0; i < count; i++) {
-        workers[i] = (Worker){ &work, compiler_new(isa), NULL };
+        workers[i] =
+            (Worker){ &work, compiler_new(isa, makes_fragments), NULL };
         workers[i].thread = g_thread_new("compile", run_worker, &workers[i]);
     }
     for (unsigned i = 0; i < count; i++) {
@@ -123,11 +124,14 @@ int command_gen(int argc, char **argv)
 {
     g_autofree char *folder = NULL;
     g_autofree char *depfile = NULL;
+    gboolean makes_fragments = true;
     const GOptionEntry options[] = {
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
           "Write the files here", "DIR" },
         { "depfile", 'M', 0, G_OPTION_ARG_FILENAME, &depfile,
           "Write a make rule: FILE depends on all that was read", "FILE" },
+        { "no-fragments", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE,
+          &makes_fragments, "Write TCG emitters only, which is quicker", NULL },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GHashTable) files =
@@ -140,7 +144,7 @@ int command_gen(int argc, char **argv)
         return command_bad_usage("gen needs a folder to write to: -o DIR");
     }
     isa = command_load(argv[1]);
-    if (!isa || !generate(isa, files)) {
+    if (!isa || !generate(isa, makes_fragments, files)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *own = g_strconcat(isa->name, "-emit-*.c", NULL);

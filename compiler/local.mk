@@ -1,4 +1,19 @@
 # Everything but main.c goes into libcompiler_a_SOURCES.
+libcompiler_a_SOURCES += compiler/native/arithmetic.c
+libcompiler_a_SOURCES += compiler/native/builder.h
+libcompiler_a_SOURCES += compiler/native/bytes.c
+libcompiler_a_SOURCES += compiler/native/function.c
+libcompiler_a_SOURCES += compiler/native/horizontal.c
+libcompiler_a_SOURCES += compiler/native/ir.c
+libcompiler_a_SOURCES += compiler/native/native.h
+libcompiler_a_SOURCES += compiler/native/object.c
+libcompiler_a_SOURCES += compiler/native/ports.c
+libcompiler_a_SOURCES += compiler/native/table.c
+libcompiler_a_SOURCES += compiler/native/verify.c
+libcompiler_a_SOURCES += compiler/graph/idiom.c
+libcompiler_a_SOURCES += compiler/graph/idiom.h
+libcompiler_a_SOURCES += compiler/select/offload.c
+libcompiler_a_SOURCES += compiler/select/scheduler.h
 libcompiler_a_SOURCES += compiler/compile.c
 libcompiler_a_SOURCES += compiler/compile.h
 libcompiler_a_SOURCES += compiler/output.c

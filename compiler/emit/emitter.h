@@ -5,22 +5,25 @@
 #include "compiler/llvm/lower.h"
 #include "compiler/select/plan.h"
 
-/* Stands in an emitter's text for its next number. */
+/* Stands in an emitter's text for its next constant. */
 #define HOLE '\1'
 
 typedef struct Table {
     const char *name, *definition;
+    bool is_code; /* not for people to read, so on one line */
 } Table;
 
-/* Emitters with equal text differ only in numbers, and become one function. */
+/* Emitters with equal text differ only in constants, and become one function.
+ */
 typedef struct Emitter {
     const char *text;
-    const uint64_t *numbers;
-    unsigned number_count;
+    const char *const *holes; /* C constants */
+    unsigned hole_count;
     const Table *tables;
     unsigned table_count;
     bool faults_after_store;
-    const char *refusal; /* why there is none, or NULL */
+    const struct Emitter *native; /* one with fragments, for hosts that can */
+    const char *refusal;          /* why there is none, or NULL */
 } Emitter;
 
 /* An emitter, or a choice among several by a mode or a field. */
@@ -31,7 +34,7 @@ typedef struct Code {
 } Code;
 
 /* print.c */
-const Emitter *print_plan(Arena *arena, const Plan *plan);
+Emitter *print_plan(Arena *arena, const Plan *plan);
 
 /* bound.c: what a value costs in TCG ops for 8 bytes, on a host with no
  * vectors. */
@@ -47,7 +50,9 @@ const char *check_usage(Arena *arena, const Usage *usage);
 void append_number(GString *text, uint64_t number);
 /* Breaks after commas what is longer than a line. */
 void append_line(GString *text, const char *line);
-/* `names` has the text of each hole; without it they show their numbers. */
+/* Those whose names are not yet in `written`. */
+void append_tables(GString *text, const Emitter *emitter, GHashTable *written);
+/* `names` has the text of each hole; without it they show their own. */
 void append_body(GString *text, const Emitter *emitter,
                  const char *const *names);
 

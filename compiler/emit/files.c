@@ -33,17 +33,10 @@ static unsigned choice_count(const Code *code)
                : (unsigned)(code->selector.most - code->selector.least + 1);
 }
 
-static void add_shapes(Unit *unit, const Form *form, const Code *code)
+static void add_shape(Unit *unit, const Form *form, const Emitter *emitter)
 {
-    Shape *shape;
+    Shape *shape = g_hash_table_lookup(unit->by_text, emitter->text);
 
-    for (unsigned i = 0; i < choice_count(code); i++) {
-        add_shapes(unit, form, &code->choices[i]);
-    }
-    if (!code->emitter) {
-        return;
-    }
-    shape = g_hash_table_lookup(unit->by_text, code->emitter->text);
     if (!shape) {
         const Shape *last = unit->shapes->len
                                 ? unit->shapes->pdata[unit->shapes->len - 1]
@@ -58,10 +51,20 @@ static void add_shapes(Unit *unit, const Form *form, const Code *code)
                      form, g_ptr_array_new(),
                      g_array_new(false, false, sizeof(unsigned)) };
         g_ptr_array_add(unit->shapes, shape);
-        g_hash_table_insert(unit->by_text, (gpointer)code->emitter->text,
-                            shape);
+        g_hash_table_insert(unit->by_text, (gpointer)emitter->text, shape);
     }
-    g_ptr_array_add(shape->emitters, (gpointer)code->emitter);
+    g_ptr_array_add(shape->emitters, (gpointer)emitter);
+}
+
+static void add_shapes(Unit *unit, const Form *form, const Code *code)
+{
+    for (unsigned i = 0; i < choice_count(code); i++) {
+        add_shapes(unit, form, &code->choices[i]);
+    }
+    for (const Emitter *emitter = code->emitter; emitter;
+         emitter = emitter->native) {
+        add_shape(unit, form, emitter);
+    }
 }
 
 /* Whether two holes have equal numbers in every emitter; or one, with itself.
@@ -73,7 +76,8 @@ static bool holes_agree(const Shape *shape, unsigned a, unsigned b)
     for (unsigned i = 0; i < shape->emitters->len; i++) {
         const Emitter *emitter = shape->emitters->pdata[i];
 
-        if (emitter->numbers[a] != (a == b ? first : emitter)->numbers[b]) {
+        if (strcmp(emitter->holes[a], (a == b ? first : emitter)->holes[b]) !=
+            0) {
             return false;
         }
     }
@@ -109,17 +113,15 @@ static void write_shape(const Unit *unit, const Shape *shape,
 {
     const Emitter *emitter = shape->emitters->pdata[0];
     const char **names =
-        ARENA_NEW(unit->arena, const char *, emitter->number_count);
+        ARENA_NEW(unit->arena, const char *, emitter->hole_count);
     g_autofree char *file = plain_name(
         shape->form->at.source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-");
     g_autoptr(GString) comment = g_string_new(NULL);
 
-    for (unsigned i = 0; i < emitter->table_count; i++) {
-        if (g_hash_table_add(tables, (gpointer)emitter->tables[i].name)) {
-            append_line(unit->text, emitter->tables[i].definition);
-        }
+    for (unsigned i = 0; i < shape->emitters->len; i++) {
+        append_tables(unit->text, shape->emitters->pdata[i], tables);
     }
-    for (unsigned i = 0; i < emitter->number_count; i++) {
+    for (unsigned i = 0; i < emitter->hole_count; i++) {
         names[i] = parameter_for(unit, shape, i);
     }
     g_string_printf(comment, "/* %s:%u (", file, shape->form->at.line);
@@ -136,6 +138,20 @@ static void write_shape(const Unit *unit, const Shape *shape,
 
 static void write_codes(Unit *unit, const char *head, const Code *const *codes,
                         unsigned count, const Form *const *forms);
+
+static void describe_emitter(const Unit *unit, const char *macro,
+                             const Emitter *emitter, GString *text)
+{
+    const Shape *shape = g_hash_table_lookup(unit->by_text, emitter->text);
+
+    g_string_append_printf(text, "%s(%s", macro, shape->name);
+    for (unsigned i = 0; i < shape->holes->len; i++) {
+        g_string_append_printf(
+            text, ", %s",
+            emitter->holes[g_array_index(shape->holes, unsigned, i)]);
+    }
+    g_string_append(text, shape->holes->len ? ")" : ", 0)");
+}
 
 /* The initializer of a TinselCode, after writing the choices that it names. */
 static void describe_code(Unit *unit, const Code *code, GString *text)
@@ -160,20 +176,13 @@ static void describe_code(Unit *unit, const Code *code, GString *text)
                                selector->least, number);
         return;
     }
-    const Shape *shape =
-        g_hash_table_lookup(unit->by_text, code->emitter->text);
-
-    g_string_append_printf(text, "{ .emit = %s", shape->name);
-    for (unsigned i = 0; i < shape->holes->len; i++) {
-        g_string_append(text, i ? ", " : ", TINSEL_WITH(");
-        append_number(
-            text,
-            code->emitter->numbers[g_array_index(shape->holes, unsigned, i)]);
+    describe_emitter(unit, "{ TCG_CODE", code->emitter, text);
+    if (code->emitter->native) {
+        describe_emitter(unit, ", X86_CODE", code->emitter->native, text);
     }
-    g_string_append_printf(text, "%s%s }", shape->holes->len ? ")" : "",
-                           code->emitter->faults_after_store
-                               ? ", .faults_after_store = true"
-                               : "");
+    g_string_append(text, code->emitter->faults_after_store
+                              ? ", .faults_after_store = true }"
+                              : " }");
 }
 
 static void write_codes(Unit *unit, const char *head, const Code *const *codes,

@@ -19,7 +19,7 @@ typedef struct Use {
 
 typedef struct Text {
     GString *text;
-    GArray *numbers; /* one for each HOLE */
+    GPtrArray *holes; /* owns their texts */
 } Text;
 
 typedef struct Printer {
@@ -40,8 +40,7 @@ typedef struct Printer {
 
 static Text new_text(void)
 {
-    return (Text){ g_string_new(NULL),
-                   g_array_new(false, false, sizeof(uint64_t)) };
+    return (Text){ g_string_new(NULL), g_ptr_array_new_with_free_func(g_free) };
 }
 
 static void put(const Text *to, const char *text)
@@ -49,19 +48,26 @@ static void put(const Text *to, const char *text)
     g_string_append(to->text, text);
 }
 
-static void put_number(const Text *to, const char *before, uint64_t number)
+static void put_hole(const Text *to, const char *before, char *constant)
 {
     g_string_append_printf(to->text, "%s%c", before, HOLE);
-    g_array_append_val(to->numbers, number);
+    g_ptr_array_add(to->holes, constant);
+}
+
+static void put_number(const Text *to, const char *before, uint64_t number)
+{
+    GString *text = g_string_new(NULL);
+
+    append_number(text, number);
+    put_hole(to, before, g_string_free(text, false));
 }
 
 /* Consumes `from`. */
 static void put_text(const Text *to, Text from)
 {
     put(to, from.text->str);
-    g_array_append_vals(to->numbers, from.numbers->data, from.numbers->len);
+    g_ptr_array_extend_and_steal(to->holes, from.holes);
     g_string_free(from.text, true);
-    g_array_unref(from.numbers);
 }
 
 static void put_statement(Printer *p, const char *before, Text text,
@@ -111,7 +117,7 @@ static void put_table(Printer *p, const Text *to, const Value *value)
     const unsigned count = value->table_bytes / (is_map ? 2 : 8);
     g_autoptr(GString) items = g_string_new(NULL);
     g_autofree char *hash = NULL;
-    Table table;
+    Table table = { .is_code = false };
 
     for (unsigned i = 0; i < count; i++) {
         uint64_t word = 0;
@@ -405,6 +411,12 @@ static void print_call(Step *step, void *data)
             put_place(p, &text, argument->area, argument->number);
         } else if (argument->kind == ARGUMENT_SIZE) {
             put_size(&text, argument->number, false);
+        } else if (argument->kind == ARGUMENT_MACHINE) {
+            const Table code = { argument->machine->name,
+                                 argument->machine->definition, true };
+
+            g_array_append_val(p->tables, code);
+            put_hole(&text, "", g_strconcat("(uintptr_t)&", code.name, NULL));
         } else if (argument->kind == ARGUMENT_VARIABLE) {
             put_variable(p, &text, argument->number);
         } else {
@@ -518,7 +530,7 @@ static void run_pass(Printer *p, const GArray *steps, bool prints)
     }
 }
 
-const Emitter *print_plan(Arena *arena, const Plan *plan)
+Emitter *print_plan(Arena *arena, const Plan *plan)
 {
     g_autoptr(Arena) work = arena_new();
     g_autoptr(GArray) tables = g_array_new(false, false, sizeof(Table));
@@ -536,6 +548,7 @@ const Emitter *print_plan(Arena *arena, const Plan *plan)
                   .offsets = offsets,
                   .variables = variables };
     Emitter *emitter = ARENA_NEW(arena, Emitter, 1);
+    const char **holes;
     Table *kept;
 
     run_pass(&p, plan->steps, false);
@@ -546,19 +559,25 @@ const Emitter *print_plan(Arena *arena, const Plan *plan)
         const Table *table = &g_array_index(tables, Table, i);
 
         kept[i] = (Table){ arena_printf(arena, "%s", table->name),
-                           arena_printf(arena, "%s", table->definition) };
+                           arena_printf(arena, "%s", table->definition),
+                           table->is_code };
+    }
+    holes = ARENA_NEW(arena, const char *, p.body.holes->len);
+    for (unsigned i = 0; i < p.body.holes->len; i++) {
+        holes[i] =
+            arena_printf(arena, "%s", (const char *)p.body.holes->pdata[i]);
     }
     *emitter = (Emitter){
         arena_printf(arena, "%s", p.body.text->str),
-        arena_copy(arena, p.body.numbers->data,
-                   p.body.numbers->len * sizeof(uint64_t)),
-        p.body.numbers->len,
+        holes,
+        p.body.holes->len,
         kept,
         tables->len,
         plan->faults_after_store,
+        NULL,
         check_usage(arena, &p.usage),
     };
     g_string_free(p.body.text, true);
-    g_array_unref(p.body.numbers);
+    g_ptr_array_unref(p.body.holes);
     return emitter;
 }

@@ -34,6 +34,21 @@ void append_line(GString *text, const char *line)
     g_string_append_printf(text, "%s\n", line);
 }
 
+void append_tables(GString *text, const Emitter *emitter, GHashTable *written)
+{
+    for (const Table *table = emitter->tables;
+         table < emitter->tables + emitter->table_count; table++) {
+        if (!g_hash_table_add(written, (gpointer)table->name)) {
+            continue;
+        }
+        if (table->is_code) {
+            g_string_append_printf(text, "%s\n", table->definition);
+        } else {
+            append_line(text, table->definition);
+        }
+    }
+}
+
 void append_body(GString *text, const Emitter *emitter,
                  const char *const *names)
 {
@@ -46,10 +61,10 @@ void append_body(GString *text, const Emitter *emitter,
             g_string_truncate(line, 0);
         } else if (*at != HOLE) {
             g_string_append_c(line, *at);
-        } else if (names && names[hole]) {
-            g_string_append(line, names[hole++]);
         } else {
-            append_number(line, emitter->numbers[hole++]);
+            g_string_append(line, names && names[hole] ? names[hole]
+                                                       : emitter->holes[hole]);
+            hole++;
         }
     }
 }

@@ -4,14 +4,9 @@
  */
 #include "compiler/graph/graph.h"
 
-static bool is_uniform_constant(const Node *node)
-{
-    return node->kind == NODE_CONSTANT && node->lanes == 1;
-}
-
 static bool is_op_by_constant(const Node *node, Op op)
 {
-    return node_is_op(node, op) && is_uniform_constant(node->b);
+    return node_is_op(node, op) && node_is_uniform(node->b);
 }
 
 static const Node *fold_constants(Graph *graph, Op op, const Node *a,
@@ -34,7 +29,7 @@ static const Node *fold_constants(Graph *graph, Op op, const Node *a,
 static const Node *fold_nested(Graph *graph, Op op, const Node *a,
                                const Node *b)
 {
-    return is_op_by_constant(a, op) && is_uniform_constant(b)
+    return is_op_by_constant(a, op) && node_is_uniform(b)
                ? node_op(graph, op, a->a, node_op(graph, op, a->b, b))
                : NULL;
 }
@@ -49,7 +44,7 @@ static const Node *fold_and(Graph *graph, const Node *a, const Node *b)
     if (node_equals(b, -1) || a == b) {
         return a;
     }
-    if (is_uniform_constant(b) && mpz_sgn(b->range.lo) > 0 &&
+    if (node_is_uniform(b) && mpz_sgn(b->range.lo) > 0 &&
         mpz_scan0(b->range.lo, 0) == mpz_sizeinbase(b->range.lo, 2)) {
         return node_wrap(graph, a, range_bits(b->range), false);
     }
@@ -69,7 +64,7 @@ static const Node *fold_compare(Graph *graph, Op op, const Node *a,
         return op == OP_LT ? a : node_not(graph, a);
     }
     if (op == OP_EQ && a->kind == NODE_WRAP && a->bits == 1 &&
-        node_is_mask(a->a) && is_uniform_constant(b)) {
+        node_is_mask(a->a) && node_is_uniform(b)) {
         return node_op(graph, OP_EQ, a->a,
                        node_op(graph, OP_SUB, node_int(graph, 0), b));
     }
@@ -86,8 +81,7 @@ static const Node *fold_min_max(Graph *graph, Op op, const Node *a,
         return op == OP_MIN ? b : a;
     }
     /* A clamp has one form, with the minimum outside. */
-    if (op == OP_MAX && is_op_by_constant(a, OP_MIN) &&
-        is_uniform_constant(b)) {
+    if (op == OP_MAX && is_op_by_constant(a, OP_MIN) && node_is_uniform(b)) {
         return node_op(graph, OP_MIN, node_op(graph, OP_MAX, a->a, b), a->b);
     }
     return fold_nested(graph, op, a, b);
@@ -144,14 +138,14 @@ static const Node *fold(Graph *graph, Op op, const Node *a, const Node *b)
     case OP_ADD:
         return node_equals(b, 0) ? a : fold_nested(graph, op, a, b);
     case OP_SUB:
-        if (is_uniform_constant(b)) {
+        if (node_is_uniform(b)) {
             return node_op(graph, OP_ADD, a,
                            node_op(graph, OP_SUB, node_int(graph, 0), b));
         }
         return a == b ? node_int(graph, 0) : NULL;
     case OP_MUL:
     case OP_DIV:
-        return is_uniform_constant(b) && is_power_of_two(b->range.lo)
+        return node_is_uniform(b) && is_power_of_two(b->range.lo)
                    ? node_op_number(graph, op == OP_MUL ? OP_SHL : OP_SHR, a,
                                     b->low_zeros < 64
                                         ? b->low_zeros
@@ -284,8 +278,8 @@ const Node *node_select(Graph *graph, const Node *condition, const Node *a,
         return node_select(graph, condition->a, b, a);
     }
     if (node_is_mask(a) && node_is_mask(b) &&
-        (is_uniform_constant(a) || is_uniform_constant(b))) {
-        const bool picks_constant = is_uniform_constant(a);
+        (node_is_uniform(a) || node_is_uniform(b))) {
+        const bool picks_constant = node_is_uniform(a);
         const bool is_set = node_equals(picks_constant ? a : b, -1);
 
         return node_op(graph, is_set ? OP_OR : OP_AND,

@@ -140,7 +140,8 @@ const Node *node_area(Graph *graph, const Area *area, unsigned moment);
 const Node *node_window(Graph *graph, const Node *table, unsigned table_bytes,
                         const Node *offset, unsigned bytes);
 Int node_lane(const Node *constant, unsigned lane);
-/* Whether it is one constant that fits. */
+/* Whether it is one constant; and one that fits. */
+bool node_is_uniform(const Node *node);
 bool node_is_number(const Node *node, int64_t *value);
 bool node_equals(const Node *node, int64_t value);
 bool node_is_op(const Node *node, Op op);

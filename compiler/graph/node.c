@@ -226,10 +226,14 @@ Int node_lane(const Node *constant, unsigned lane)
     return constant->values[constant->lanes > 1 ? lane : 0];
 }
 
+bool node_is_uniform(const Node *node)
+{
+    return node->kind == NODE_CONSTANT && node->lanes == 1;
+}
+
 bool node_is_number(const Node *node, int64_t *value)
 {
-    return node->kind == NODE_CONSTANT && node->lanes == 1 &&
-           int_to_int64(node->values[0], value);
+    return node_is_uniform(node) && int_to_int64(node->values[0], value);
 }
 
 bool node_equals(const Node *node, int64_t value)

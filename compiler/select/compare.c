@@ -1,23 +1,6 @@
 /* Comparisons, minimum and maximum, and saturation, which is both. */
 #include "compiler/select/selector.h"
 
-/* `node` is, or with `is_negated` is not, within `bounds`. */
-typedef struct RangeTest {
-    const Node *node;
-    Range bounds;
-    bool is_negated;
-} RangeTest;
-
-static bool is_number(const Node *node)
-{
-    return node->kind == NODE_CONSTANT && node->lanes == 1;
-}
-
-static Int plus(Lanes l, Int a, int64_t b)
-{
-    return op_evaluate(l.graph->arena, OP_ADD, a, int_of(l.graph->arena, b));
-}
-
 static Int minus(Lanes l, Int a, Int b)
 {
     return op_evaluate(l.graph->arena, OP_SUB, a, b);
@@ -41,16 +24,6 @@ static Value *low(Lanes l, const Node *node)
 static Value *top_bit(Lanes l)
 {
     return each_lane(l, UINT64_C(1) << (l.bits - 1));
-}
-
-/* What is left of a node without its constant bounds. */
-static const Node *unclamped(const Node *node)
-{
-    while ((node_is_op(node, OP_MIN) || node_is_op(node, OP_MAX)) &&
-           is_number(node->b)) {
-        node = node->a;
-    }
-    return node;
 }
 
 /* A mask of the lanes in which a wide node fits one limb. */
@@ -93,7 +66,8 @@ static Value *saturate_sum(Lanes l, const Node *node, bool is_signed)
         b = a;
     } else if (!adds && !node_is_op(node, OP_SUB)) {
         return NULL;
-    } else if (adds && !is_signed && is_number(b) && mpz_sgn(b->range.lo) < 0) {
+    } else if (adds && !is_signed && node_is_uniform(b) &&
+               mpz_sgn(b->range.lo) < 0) {
         adds = false;
         b = node_op(l.graph, OP_SUB, node_int(l.graph, 0), b);
     } else if (adds && !fits(l, a, is_signed)) {
@@ -248,60 +222,6 @@ Value *select_abs(Lanes l, const Node *node, unsigned index)
                       index);
 }
 
-/* LLVM tests a range with one unsigned comparison of `x + offset`. */
-static bool as_wrapped_test(Lanes l, const Node *wrap, Int limit,
-                            RangeTest *test)
-{
-    if (wrap->kind != NODE_WRAP || wrap->is_signed ||
-        !range_fits(wrap->a->range, wrap->bits, true)) {
-        return false;
-    }
-    Int as_signed = int_wrap(l.graph->arena, limit, wrap->bits, true);
-
-    test->node = wrap->a;
-    test->bounds = (Range){ int_of(l.graph->arena, 0), plus(l, limit, -1) };
-    if (mpz_sgn(as_signed) < 0) {
-        test->bounds = (Range){ as_signed, int_of(l.graph->arena, -1) };
-        test->is_negated = !test->is_negated;
-    }
-    if (node_is_op(test->node, OP_ADD) && is_number(test->node->b)) {
-        Int offset = test->node->b->range.lo;
-
-        test->bounds = (Range){ minus(l, test->bounds.lo, offset),
-                                minus(l, test->bounds.hi, offset) };
-        test->node = test->node->a;
-    }
-    return true;
-}
-
-static bool as_range_test(Lanes l, const Node *compare, RangeTest *test)
-{
-    const Node *a = compare->a;
-    const Node *b = compare->b;
-
-    if (compare->op == OP_EQ) {
-        *test = (RangeTest){ a, b->range, false };
-        return a != b && unclamped(b) == a;
-    }
-    if (!is_number(a) && !is_number(b)) {
-        return false;
-    }
-    /* Either way round, it asks whether `node` is below `limit`. */
-    const Node *node = is_number(b) ? a : b;
-    Int limit = is_number(b) ? b->range.lo : plus(l, a->range.lo, 1);
-
-    test->is_negated = is_number(a);
-    if (as_wrapped_test(l, node, limit, test)) {
-        return true;
-    }
-    *test = mpz_sgn(limit) > 0
-                ? (RangeTest){ node,
-                               { node->range.lo, plus(l, limit, -1) },
-                               is_number(a) }
-                : (RangeTest){ node, { limit, node->range.hi }, !is_number(a) };
-    return !fits_somehow(l, node);
-}
-
 /* In the ways that share work with a clamp to the same bounds; or NULL. */
 static Value *select_within(Lanes l, const Node *node, Range bounds)
 {
@@ -390,7 +310,8 @@ static Value *compare_directly(Lanes l, const Node *node)
 Value *select_compare(Lanes l, const Node *node)
 {
     RangeTest test;
-    Value *within = as_range_test(l, node, &test)
+    Value *within = as_range_test(l.graph, node, &test) &&
+                            (!test.is_plain || !fits_somehow(l, test.node))
                         ? select_within(l, test.node, test.bounds)
                         : NULL;
 

@@ -161,7 +161,15 @@ unsigned value_cost(Values *values, Value *value)
 
 void value_pay(Values *values, Value *value)
 {
-    count_from(values, value, true);
+    values->spent += count_from(values, value, true);
+}
+
+void pay_pieces(Values *values, const Piece *pieces, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        value_pay(values, pieces[i].value);
+        values->spent += MAX(pieces[i].bytes / CHUNK_BYTES, 1);
+    }
 }
 
 Value *value_cheaper(Values *values, Value *a, Value *b)

@@ -2,6 +2,7 @@
 #ifndef TINSEL_COMPILER_SELECT_PLAN_H
 #define TINSEL_COMPILER_SELECT_PLAN_H
 
+#include "compiler/native/native.h"
 #include "compiler/select/value.h"
 
 #define STEP_ARGUMENTS 10
@@ -13,6 +14,7 @@ typedef enum ArgumentKind {
     ARGUMENT_VARIABLE,
     ARGUMENT_PLACE, /* `area`, or NULL, at offset `number` */
     ARGUMENT_VALUE,
+    ARGUMENT_MACHINE,
 } ArgumentKind;
 
 typedef struct Argument {
@@ -20,6 +22,7 @@ typedef struct Argument {
     uint64_t number;
     const Area *area;
     Value *value;
+    const Machine *machine;
 } Argument;
 
 typedef enum StepKind {
@@ -41,12 +44,12 @@ typedef struct Step {
 typedef struct Plan {
     GArray *steps; /* of Step */
     unsigned label_count;
-    bool faults_after_store;
+    bool faults_after_store, has_fragment;
     const char *refusal; /* why it cannot be carried out, or NULL */
 } Plan;
 
-/* schedule.c */
-Plan plan_graph(Graph *graph);
+/* schedule.c. With `native`, it uses fragments where they are cheaper. */
+Plan plan_graph(Graph *graph, Native *native);
 void plan_free(Plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_free)
 

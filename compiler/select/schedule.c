@@ -1,27 +1,10 @@
 /* Turning the graph's actions into steps, with the spills that they need first.
  */
-#include "compiler/select/plan.h"
-#include "compiler/select/selector.h"
+#include "compiler/select/scheduler.h"
 
 #include "lib/runtime/emitter-limits.h"
 
 #include <string.h>
-
-#define NUMBER(n) { ARGUMENT_NUMBER, .number = (n) }
-#define SIZE(n) { ARGUMENT_SIZE, .number = (n) }
-#define VARIABLE(n) { ARGUMENT_VARIABLE, .number = (n) }
-#define PLACE(a, offset) { ARGUMENT_PLACE, (offset), (a), NULL }
-#define VALUE(v) { ARGUMENT_VALUE, .value = (v) }
-#define CALL(name, ...) ((Step){ STEP_CALL, name, { __VA_ARGS__ }, .bytes = 0 })
-
-typedef struct Scheduler {
-    Chooser chooser;
-    Plan plan;
-    /* Values and areas, to the number of steps that they must come after. */
-    GHashTable *ready;
-    GArray *results; /* of Piece, until the block ends */
-    bool has_stored, has_float;
-} Scheduler;
 
 static guint hash_limb(gconstpointer key)
 {
@@ -104,7 +87,7 @@ static unsigned prepare_value(Scheduler *s, Value *value)
     return after;
 }
 
-static void add_step(Scheduler *s, Step step)
+void add_step(Scheduler *s, Step step)
 {
     for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
         if (step.arguments[i].value) {
@@ -173,11 +156,49 @@ static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
     }
 }
 
+/* Writes and flags that read nothing of each other. */
+static void add_group(Scheduler *s, const Action *actions, unsigned count)
+{
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    Values *values = &s->chooser.values;
+    const unsigned spent = values->spent;
+
+    for (const Action *action = actions; action < actions + count; action++) {
+        if (action->kind == ACTION_FLAG) {
+            choose_flag(&s->chooser, action->index, action->a, pieces);
+        } else {
+            choose_pieces(&s->chooser, action->area, action->index,
+                          action->data[0], pieces);
+        }
+    }
+    const Piece *chosen = (const Piece *)(const void *)pieces->data;
+
+    pay_pieces(values, chosen, pieces->len);
+    if (!offload_actions(s, actions, count, values->spent - spent)) {
+        add_pieces(s, chosen, pieces->len, s->plan.steps->len);
+    }
+}
+
 static void flush_results(Scheduler *s)
 {
-    add_pieces(s, (const Piece *)(const void *)s->results->data,
-               s->results->len, s->plan.steps->len);
+    add_group(s, (const Action *)(const void *)s->results->data,
+              s->results->len);
     g_array_set_size(s->results, 0);
+}
+
+/* Conditions of one flag become one, if they have the same lanes. */
+static void add_flag(Scheduler *s, const Action *flag)
+{
+    for (unsigned i = 0; i < s->results->len; i++) {
+        Action *other = &g_array_index(s->results, Action, i);
+
+        if (other->kind == ACTION_FLAG && other->index == flag->index &&
+            other->a->lanes == flag->a->lanes) {
+            other->a = node_op(s->chooser.graph, OP_OR, other->a, flag->a);
+            return;
+        }
+    }
+    g_array_append_vals(s->results, flag, 1);
 }
 
 static Value *scalar(Scheduler *s, const Node *node)
@@ -200,6 +221,24 @@ static Argument place(Scheduler *s, Bytes data, unsigned alignment)
     const Span span =
         data.count ? find_span(&s->chooser, data, alignment) : (Span){ 0 };
 
+    Values *values = &s->chooser.values;
+    Spill *spill = g_hash_table_lookup(values->spills, span.area);
+    const unsigned spent = values->spent;
+
+    if (spill && !g_hash_table_contains(s->ready, span.area)) {
+        const Action fill = { ACTION_WRITE, .area = span.area,
+                              .data = { data } };
+
+        pay_pieces(values, spill->pieces, spill->count);
+        /* The fragment names the area, which must not start the spill. */
+        g_hash_table_insert(s->ready, (gpointer)span.area, NULL);
+        if (offload_actions(s, &fill, 1, values->spent - spent)) {
+            g_hash_table_insert(s->ready, (gpointer)span.area,
+                                GUINT_TO_POINTER(s->plan.steps->len));
+        } else {
+            g_hash_table_remove(s->ready, span.area);
+        }
+    }
     return (Argument)PLACE(span.area, span.offset);
 }
 
@@ -268,12 +307,11 @@ static void add_float(Scheduler *s, const Action *action)
 
 static void add_write(Scheduler *s, const Action *action)
 {
-    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-
-    choose_pieces(&s->chooser, action->area, action->index, action->data[0],
-                  action->area->kind == AREA_REGISTER ? s->results : pieces);
-    add_pieces(s, (const Piece *)(const void *)pieces->data, pieces->len,
-               UINT_MAX);
+    if (action->area->kind == AREA_REGISTER) {
+        g_array_append_vals(s->results, action, 1);
+    } else {
+        add_group(s, action, 1);
+    }
 }
 
 static void note_fault(Scheduler *s, const Action *action, bool is_in_loop)
@@ -310,7 +348,7 @@ static void add_action(Scheduler *s, const Action *action, bool is_in_loop)
                                          action->count * 8))));
         break;
     case ACTION_FLAG:
-        choose_flag(&s->chooser, action->index, action->a, s->results);
+        add_flag(s, action);
         if (is_in_loop) {
             flush_results(s);
         }
@@ -436,7 +474,7 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
     }
 }
 
-Plan plan_graph(Graph *graph)
+Plan plan_graph(Graph *graph, Native *native)
 {
     g_autoptr(GHashTable) values = value_table_new();
     g_autoptr(GHashTable) spills = g_hash_table_new(NULL, NULL);
@@ -447,7 +485,7 @@ Plan plan_graph(Graph *graph)
     g_autoptr(GHashTable) spilled = table_by_bytes();
     g_autoptr(GHashTable) images = table_by_bytes();
     g_autoptr(GPtrArray) limb_order = g_ptr_array_new();
-    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Piece));
+    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Action));
     Scheduler *s = ARENA_NEW(graph->arena, Scheduler, 1);
 
     *s = (Scheduler){
@@ -464,8 +502,11 @@ Plan plan_graph(Graph *graph)
                   .label_count = graph->blocks->len },
         .ready = ready,
         .results = results,
+        .native = native,
     };
-    add_blocks(s, graph->blocks);
+    if (!offload_graph(s)) {
+        add_blocks(s, graph->blocks);
+    }
     if (s->plan.label_count > TINSEL_MAX_LABELS) {
         s->plan.refusal = "it has too many branches";
     }

@@ -8,6 +8,7 @@
 #ifndef TINSEL_COMPILER_SELECT_SELECTOR_H
 #define TINSEL_COMPILER_SELECT_SELECTOR_H
 
+#include "compiler/graph/idiom.h"
 #include "compiler/select/value.h"
 
 /* Which of a node's lanes is in each lane of a value; -1 for any. */

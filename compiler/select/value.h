@@ -83,6 +83,7 @@ typedef struct Values {
     GHashTable *spills; /* by area */
     Value impossible;
     unsigned count, visit;
+    unsigned spent; /* the sum of all that was paid */
 } Values;
 
 /* value.c */
@@ -105,6 +106,7 @@ unsigned lane_op_cost(TinselLaneOp op, unsigned bits, bool is_scalar);
 unsigned gather_cost(const int *map, unsigned bytes);
 unsigned value_cost(Values *values, Value *value);
 void value_pay(Values *values, Value *value);
+void pay_pieces(Values *values, const Piece *pieces, unsigned count);
 /* `a` wins a tie. Either may be NULL. */
 Value *value_cheaper(Values *values, Value *a, Value *b);
 

@@ -9,7 +9,14 @@
 #include "tinsel/tinsel.h"
 #include "tinsel/atomic-ops.h"
 #include "tinsel/emitter-limits.h"
+
 #include "tinsel/lane-ops.h"
+#include "tinsel/native.h"
+
+typedef struct TinselEmitter {
+    void (*emit)(const uint64_t *parameters);
+    const uint64_t *parameters;
+} TinselEmitter;
 
 typedef enum TinselChooser {
     TINSEL_FIRST,
@@ -19,23 +26,32 @@ typedef enum TinselChooser {
 
 /* An emitter; or else choices, counted from `least` by a mode or a field. */
 struct TinselCode {
-    void (*emit)(const uint64_t *parameters);
-    const uint64_t *parameters;
+    TinselEmitter tcg, x86;
     const TinselCode *choices;
     int32_t least;
     uint8_t chooser, index;
     bool faults_after_store;
 };
 
-#define TINSEL_WITH(...)                                                       \
-    .parameters = (const uint64_t[])                                           \
-    {                                                                          \
-        __VA_ARGS__                                                            \
-    }
-#define TINSEL_BY_MODE(mode, least, choices)                                   \
-    { NULL, NULL, choices, least, TINSEL_MODE, mode, false }
-#define TINSEL_BY_FIELD(operand, least, choices)                               \
-    { NULL, NULL, choices, least, TINSEL_FIELD, operand, false }
+#define TCG_CODE(emit, ...) .tcg = { emit, (const uint64_t[]){ __VA_ARGS__ } }
+#define X86_CODE(emit, ...) .x86 = { emit, (const uint64_t[]){ __VA_ARGS__ } }
+#define TINSEL_BY(by, which, first, all)                                       \
+    { .choices = all, .least = first, .chooser = by, .index = which }
+#define TINSEL_BY_MODE(...) TINSEL_BY(TINSEL_MODE, __VA_ARGS__)
+#define TINSEL_BY_FIELD(...) TINSEL_BY(TINSEL_FIELD, __VA_ARGS__)
+
+#define TINSEL_INLINE(name, code, ...)                                         \
+    static const TinselInline name = { (const uint8_t *)code, __VA_ARGS__ }
+#ifdef CONFIG_TINSEL_TCG
+/* C has no way to make an array executable. */
+#define TINSEL_CALLED(name, bytes)                                             \
+    extern const uint8_t name[] __attribute__((visibility("hidden")));         \
+    asm(".pushsection .text." #name ",\"axG\",@progbits," #name ",comdat\n"    \
+        ".weak " #name "\n.hidden " #name "\n.balign 32\n" #name               \
+        ": .byte " bytes "\n.popsection")
+#else
+#define TINSEL_CALLED(name, bytes) static const uint8_t name[1]
+#endif
 
 /*
  * A scalar, or one chunk of a vector. Passing a value uses it up, unless
@@ -149,6 +165,17 @@ void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
 void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,
                      TV address, TV value, TV expected);
 void tv_fence(TV orders);
+
+/*
+ * Fragments. Ports are listed first, in the order of compiler/native/ports.c;
+ * then comes the address of a TinselInline, or of code to call.
+ */
+void tv_port_in(TinselPlace place, unsigned bytes);
+void tv_port_out(TinselPlace place, unsigned bytes);
+void tv_port_flag(unsigned operand);
+void tv_port_scalar(TV scalar);
+void tv_inline(uintptr_t fragment);
+void tv_call(uintptr_t code);
 
 /* See tinsel_float_emit(). An argument in a register lies within `span` bytes.
  */

@@ -179,7 +179,7 @@ static const TinselCode *find_code(const TinselFrontend *frontend,
 {
     const TinselCode *code = &insn->isa->code[insn->form - insn->isa->forms];
 
-    while (!code->emit) {
+    while (code->choices) {
         int64_t value =
             code->chooser == TINSEL_MODE ? frontend->mode(context, code->index)
             : code->chooser == TINSEL_FIELD ? insn->field[code->index]
@@ -195,6 +195,8 @@ static void run(const TinselFrontend *frontend, void *context,
                 bool has_probed)
 {
     const TinselCode *code = find_code(frontend, context, insn);
+    const TinselEmitter *emitter =
+        code->x86.emit && tinsel_host_is_native() ? &code->x86 : &code->tcg;
     /* Too large to zero for each instruction. */
     Emitter QEMU_UNINITIALIZED e;
 
@@ -210,7 +212,7 @@ static void run(const TinselFrontend *frontend, void *context,
     e.vector_bytes = e.position = e.value_count = e.scoped_count = 0;
     e.scope_depth = e.pending_count = e.joined_bytes = 0;
     e.free_values = e.held_scalars = e.held_vectors = NULL;
-    e.variables_used = 0;
+    e.variables_used = e.port_count = 0;
     e.has_labels = false;
     tinsel_emitter = &e;
 #ifdef CONFIG_TINSEL_TCG
@@ -218,7 +220,7 @@ static void run(const TinselFrontend *frontend, void *context,
 #endif
 
     locate_operands(&e);
-    code->emit(code->parameters);
+    emitter->emit(emitter->parameters);
     tinsel_release_held(&e.held_scalars);
     tinsel_place_pending_stores();
     for (unsigned i = insn->form->operand_count; i-- > 0;) {

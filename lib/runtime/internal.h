@@ -43,6 +43,13 @@ typedef struct PendingStore {
     TCGOp *after;
 } PendingStore;
 
+typedef struct Port {
+    TV scalar;         /* or NULL */
+    TinselPlace place; /* for a flag, its operand */
+    unsigned bytes;
+    bool is_output, is_flag;
+} Port;
+
 typedef struct OperandState {
     const TinselRegisterParts *parts;
     unsigned part_bytes;
@@ -78,6 +85,9 @@ typedef struct Emitter {
     PendingStore pending[PENDING_MAX];
     unsigned pending_count;
     unsigned joined_bytes;
+
+    Port ports[TINSEL_FRAGMENT_INPUTS + TINSEL_FRAGMENT_OUTPUTS];
+    unsigned port_count;
 } Emitter;
 
 extern __thread Emitter *tinsel_emitter;

@@ -1,6 +1,7 @@
 tinsel_runtime = files(
   'chunk.c',
   'expand.c',
+  'fragment.c',
   'gather.c',
   'guest-helper.c',
   'guest.c',

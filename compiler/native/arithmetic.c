@@ -1,0 +1,341 @@
+/* Exact nodes in the narrowest lanes that give the bits asked for. */
+#include "compiler/native/builder.h"
+
+unsigned natural_bits(Range range)
+{
+    return 1U << g_bit_storage(MAX(range_bits(range), 8) - 1);
+}
+
+static bool is_signed(Range range)
+{
+    return mpz_sgn(range.lo) < 0;
+}
+
+static LLVMValueRef build_constant(const Builder *b, const Node *node,
+                                   unsigned bits)
+{
+    const unsigned count = (bits + 63) / 64;
+    LLVMValueRef *lanes = ARENA_NEW(b->graph->arena, LLVMValueRef, node->lanes);
+    uint64_t *words = ARENA_NEW(b->graph->arena, uint64_t, count);
+
+    for (unsigned lane = 0; lane < node->lanes; lane++) {
+        for (unsigned i = 0; i < count; i++) {
+            words[i] = int_bits(node->values[lane], 64 * i);
+        }
+        lanes[lane] = LLVMConstIntOfArbitraryPrecision(lanes_type(b, 1, bits),
+                                                       count, words);
+    }
+    return node->lanes > 1 ? LLVMConstVector(lanes, node->lanes) : lanes[0];
+}
+
+LLVMValueRef build_lanes(Builder *b, const Node *node, unsigned lanes,
+                         unsigned bits)
+{
+    return comes_from_outside(b, node)
+               ? outside_scalar(b, node, lanes, bits)
+               : ir_splat(b, build_node(b, node, bits), lanes);
+}
+
+/* An operation on both operands at one width. */
+static LLVMValueRef binary(Builder *b, const Node *node, LLVMOpcode opcode,
+                           unsigned bits)
+{
+    LLVMValueRef left = build_lanes(b, node->a, node->lanes, bits);
+
+    return LLVMBuildBinOp(b->at, opcode, left,
+                          build_lanes(b, node->b, node->lanes, bits), "");
+}
+
+static LLVMValueRef intrinsic(Builder *b, const Node *node, const char *name,
+                              unsigned bits)
+{
+    LLVMValueRef left = build_lanes(b, node->a, node->lanes, bits);
+
+    return ir_intrinsic(b, name, left,
+                        build_lanes(b, node->b, node->lanes, bits));
+}
+
+static LLVMValueRef compare(Builder *b, LLVMIntPredicate predicate,
+                            const Node *left, const Node *right, unsigned lanes,
+                            unsigned bits)
+{
+    LLVMValueRef value = build_lanes(b, left, lanes, bits);
+
+    return LLVMBuildICmp(b->at, predicate, value,
+                         build_lanes(b, right, lanes, bits), "");
+}
+
+/* The sum or difference that a clamp saturates to exactly a lane's range, or
+ * NULL. */
+static const Node *saturated_sum(const Builder *b, const Node *clamp)
+{
+    const Node *sum = unclamped(clamp);
+    const unsigned bits = natural_bits(clamp->range);
+    const bool has_sign = is_signed(clamp->range);
+    Range lane;
+
+    return (node_is_op(sum, OP_ADD) || node_is_op(sum, OP_SUB)) &&
+                   sum != clamp && range_fits(sum->a->range, bits, has_sign) &&
+                   range_fits(sum->b->range, bits, has_sign) &&
+                   range_intersect(
+                       sum->range,
+                       range_of_type(b->graph->arena, bits, has_sign), &lane) &&
+                   !mpz_cmp(lane.lo, clamp->range.lo) &&
+                   !mpz_cmp(lane.hi, clamp->range.hi)
+               ? sum
+               : NULL;
+}
+
+/* A test of saturation shares the clamp, and needs few bits if it overshoots
+ * little. */
+static LLVMValueRef test_range(Builder *b, const Node *node, unsigned lanes)
+{
+    Arena *arena = b->graph->arena;
+    RangeTest test;
+
+    if (!as_range_test(b->graph, node, &test) ||
+        !range_intersect(test.node->range, test.bounds, &test.bounds)) {
+        return NULL;
+    }
+    const Node *clamp = node_clamp(b->graph, test.node, test.bounds);
+    const Range overshoot = {
+        op_evaluate(arena, OP_SUB, test.bounds.lo, test.node->range.lo),
+        op_evaluate(arena, OP_SUB, test.node->range.hi, test.bounds.hi),
+    };
+    const unsigned bits =
+        MAX(natural_bits(clamp->range),
+            MAX(natural_bits((Range){ overshoot.lo, overshoot.lo }),
+                natural_bits((Range){ overshoot.hi, overshoot.hi })));
+
+    if (bits >= natural_bits(test.node->range) && test.is_plain) {
+        return NULL;
+    }
+    return compare(b, test.is_negated ? LLVMIntNE : LLVMIntEQ, clamp, test.node,
+                   lanes, bits);
+}
+
+LLVMValueRef build_test(Builder *b, const Node *mask, unsigned lanes)
+{
+    if (mask->kind == NODE_OP && mask->lanes == lanes &&
+        !comes_from_outside(b, mask)) {
+        if (mask->op == OP_EQ || mask->op == OP_LT) {
+            const Range both = range_union(mask->a->range, mask->b->range);
+            LLVMValueRef within = test_range(b, mask, lanes);
+
+            return within
+                       ? within
+                       : compare(b,
+                                 mask->op == OP_EQ ? LLVMIntEQ
+                                 : is_signed(both) ? LLVMIntSLT
+                                                   : LLVMIntULT,
+                                 mask->a, mask->b, lanes, natural_bits(both));
+        }
+        if (mask->op == OP_XOR && node_equals(mask->b, -1)) {
+            return LLVMBuildNot(b->at, build_test(b, mask->a, lanes), "");
+        }
+    }
+    return compare(b, LLVMIntSLT, mask, node_int(b->graph, 0), lanes,
+                   CLAMP(128 / lanes & -(128 / lanes), 8, 64));
+}
+
+static LLVMValueRef build_min_max(Builder *b, const Node *node, unsigned bits)
+{
+    static const char *const names[2][2][2] = {
+        { { "llvm.umax", "llvm.umin" }, { "llvm.smax", "llvm.smin" } },
+        { { "llvm.usub.sat", "llvm.uadd.sat" },
+          { "llvm.ssub.sat", "llvm.sadd.sat" } },
+    };
+    const Node *sum = saturated_sum(b, node);
+    const Range range =
+        sum ? node->range : range_union(node->a->range, node->b->range);
+
+    return ir_resize(
+        b,
+        intrinsic(b, sum ? sum : node,
+                  names[sum != NULL][is_signed(range)]
+                       [sum ? sum->op == OP_ADD : node->op == OP_MIN],
+                  natural_bits(range)),
+        bits, is_signed(node->range));
+}
+
+static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
+{
+    const Node *a = node->a;
+    const Node *count = node->b;
+    const unsigned most = (unsigned)MIN(int_bits(count->range.hi, 0), 1U << 20);
+    const bool is_left = node->op == OP_SHL;
+    unsigned width = bits;
+    LLVMValueRef value;
+
+    if (!is_left) {
+        while (a->kind == NODE_WRAP && a->bits >= most + bits) {
+            a = a->a;
+        }
+        width =
+            MIN(natural_bits(a->range), 1U << g_bit_storage(most + bits - 1));
+        if (node_is_op(a, OP_ADD) &&
+            width > MAX(natural_bits(a->a->range), natural_bits(a->b->range)) /
+                        (a->b->lanes > 1 ? 2 : 1)) {
+            const Node *rounded = round_without_carry(b->graph, a, count);
+
+            if (rounded) {
+                return build_node(b, rounded, bits);
+            }
+        }
+    }
+    const bool fills_sign = !is_left && is_signed(a->range);
+    const Node *safe = most < width
+                           ? count
+                           : node_op_number(b->graph, OP_MIN, count, width - 1);
+
+    value = build_lanes(b, a, node->lanes, width);
+    value = LLVMBuildBinOp(b->at,
+                           is_left      ? LLVMShl
+                           : fills_sign ? LLVMAShr
+                                        : LLVMLShr,
+                           value, build_lanes(b, safe, node->lanes, width), "");
+    if (safe != count && !fills_sign) {
+        value = LLVMBuildAnd(
+            b->at, value,
+            build_lanes(b, node_op_number(b->graph, OP_LT, count, width),
+                        node->lanes, width),
+            "");
+    }
+    return ir_resize(b, value, bits, fills_sign);
+}
+
+static LLVMValueRef build_unary(Builder *b, const Node *node, unsigned bits)
+{
+    const Node *a = node->a;
+    const unsigned width = natural_bits(a->range);
+    LLVMValueRef value;
+
+    if (node->op == OP_ABS && node_is_op(a, OP_SUB) &&
+        natural_bits(node->range) < width) {
+        return build_node(b,
+                          node_op(b->graph, OP_SUB,
+                                  node_op(b->graph, OP_MAX, a->a, a->b),
+                                  node_op(b->graph, OP_MIN, a->a, a->b)),
+                          bits);
+    }
+    value = build_node(b, a, width);
+    if (node->op == OP_POPCOUNT) {
+        value = ir_intrinsic(b, "llvm.ctpop", value, NULL);
+    } else {
+        value = ir_intrinsic(b, node->op == OP_ABS ? "llvm.abs" : "llvm.ctlz",
+                             value, ir_number(b, 1, 1, 0));
+    }
+    if (node->op == OP_BITLEN) {
+        value = LLVMBuildSub(b->at, ir_number(b, node->lanes, width, width),
+                             value, "");
+    }
+    return ir_resize(b, value, bits, false);
+}
+
+static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
+{
+    static const LLVMOpcode modular[OP_COUNT] = {
+        [OP_ADD] = LLVMAdd, [OP_SUB] = LLVMSub, [OP_MUL] = LLVMMul,
+        [OP_AND] = LLVMAnd, [OP_OR] = LLVMOr,   [OP_XOR] = LLVMXor,
+    };
+    LLVMValueRef horizontal = build_horizontal(b, node, bits);
+
+    if (horizontal) {
+        return horizontal;
+    }
+    switch (node->op) {
+    case OP_SHL:
+    case OP_SHR:
+        return build_shift(b, node, bits);
+    case OP_MIN:
+    case OP_MAX:
+        return build_min_max(b, node, bits);
+    case OP_EQ:
+    case OP_LT:
+        return ir_resize(b, build_test(b, node, node->lanes), bits, true);
+    case OP_DIV:
+        return ir_resize(
+            b,
+            binary(b, node, LLVMUDiv,
+                   natural_bits(range_union(node->a->range, node->b->range))),
+            bits, false);
+    case OP_ABS:
+    case OP_POPCOUNT:
+    case OP_BITLEN:
+        return build_unary(b, node, bits);
+    default:
+        return binary(b, node, modular[node->op], bits);
+    }
+}
+
+static LLVMValueRef build_wrap(Builder *b, const Node *node, unsigned bits)
+{
+    LLVMValueRef value = build_node(b, node->a, bits);
+
+    if (node->bits >= bits) {
+        return value;
+    }
+    LLVMValueRef count = ir_number(b, node->lanes, bits, bits - node->bits);
+
+    return LLVMBuildBinOp(b->at, node->is_signed ? LLVMAShr : LLVMLShr,
+                          LLVMBuildShl(b->at, value, count, ""), count, "");
+}
+
+static LLVMValueRef build_select(Builder *b, const Node *node, unsigned bits)
+{
+    LLVMValueRef test = build_test(
+        b, node->a, node->a->lanes > 1 || b->is_inline ? node->lanes : 1);
+    LLVMValueRef then = build_lanes(b, node->b, node->lanes, bits);
+
+    return LLVMBuildSelect(b->at, test, then,
+                           build_lanes(b, node->c, node->lanes, bits), "");
+}
+
+static LLVMValueRef build_fresh(Builder *b, const Node *node, unsigned bits)
+{
+    const unsigned natural = natural_bits(node->range);
+
+    if (node->kind == NODE_CONSTANT) {
+        return build_constant(b, node, bits);
+    }
+    if (comes_from_outside(b, node)) {
+        return outside_scalar(b, node, 1, bits);
+    }
+    if (node->kind == NODE_VIEW) {
+        return build_view(b, node, bits);
+    }
+    if (bits > natural && !node_is_mask(node)) {
+        return ir_resize(b, build_node(b, node, natural), bits,
+                         is_signed(node->range));
+    }
+    switch (node->kind) {
+    case NODE_OP:
+        return build_op(b, node, bits);
+    case NODE_WRAP:
+        return build_wrap(b, node, bits);
+    case NODE_SELECT:
+        return build_select(b, node, bits);
+    case NODE_LOOKUP:
+        return ir_resize(b, build_lookup(b, node), bits, false);
+    case NODE_WINDOW:
+        return build_window(b, node);
+    default:
+        g_assert(node->kind == NODE_VARIABLE);
+        return ir_resize(
+            b,
+            ir_load(b, lanes_type(b, 1, 64), variable_pointer(b, node->index)),
+            bits, false);
+    }
+}
+
+LLVMValueRef build_node(Builder *b, const Node *node, unsigned bits)
+{
+    gpointer key = GSIZE_TO_POINTER((gsize)node->id << 16 | bits);
+    LLVMValueRef value = g_hash_table_lookup(b->built, key);
+
+    if (!value) {
+        value = build_fresh(b, node, bits);
+        g_hash_table_insert(b->built, key, value);
+    }
+    return value;
+}

@@ -1,0 +1,97 @@
+/* Printing the lane graph back as vector IR: the state, shared by its files. */
+#ifndef TINSEL_COMPILER_NATIVE_BUILDER_H
+#define TINSEL_COMPILER_NATIVE_BUILDER_H
+
+#include "compiler/graph/idiom.h"
+#include "compiler/native/native.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct Builder {
+    Graph *graph;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef function;
+    LLVMBuilderRef entry, at;
+    bool is_inline;
+    bool is_whole; /* variables and scratch are the fragment's own */
+    bool has_failed;
+    GArray *ports;
+    GPtrArray *port_values;
+    unsigned slots;
+    GHashTable *built;  /* by node and width, in the current block */
+    GHashTable *locals; /* allocas, by area or variable node */
+} Builder;
+
+/* ir.c. A type or value with one lane is a scalar. */
+LLVMTypeRef lanes_type(const Builder *b, unsigned lanes, unsigned bits);
+unsigned ir_lanes(LLVMValueRef value);
+unsigned ir_bits(LLVMValueRef value);
+LLVMValueRef ir_number(const Builder *b, unsigned lanes, unsigned bits,
+                       int64_t value);
+LLVMValueRef ir_resize(const Builder *b, LLVMValueRef value, unsigned bits,
+                       bool is_signed);
+/* The same bytes as lanes of this width, always in a vector type. */
+LLVMValueRef ir_as_vector(const Builder *b, LLVMValueRef value, unsigned bits);
+/* -1 picks any value. `other` may be NULL. */
+LLVMValueRef ir_shuffle(const Builder *b, LLVMValueRef one, LLVMValueRef other,
+                        const int *picks, unsigned count);
+/* Lanes from `first` on; those past the end have any value. */
+LLVMValueRef ir_slice(const Builder *b, LLVMValueRef vector, unsigned first,
+                      unsigned count);
+LLVMValueRef ir_splat(const Builder *b, LLVMValueRef value, unsigned lanes);
+LLVMValueRef ir_intrinsic(const Builder *b, const char *name, LLVMValueRef x,
+                          LLVMValueRef y);
+/* An SSE or AVX2 intrinsic on two vectors of any one size, a register at a
+ * time. */
+LLVMValueRef ir_by_registers(const Builder *b, const char *sse, const char *avx,
+                             LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef ir_load(const Builder *b, LLVMTypeRef type, LLVMValueRef pointer);
+void ir_store(const Builder *b, LLVMValueRef value, LLVMValueRef pointer);
+LLVMValueRef ir_offset(const Builder *b, LLVMValueRef pointer,
+                       LLVMValueRef bytes);
+
+/* ports.c */
+LLVMValueRef port_value(Builder *b, Port port);
+/* The bytes of an area that one port covers. */
+unsigned port_step(const Builder *b, const Area *area);
+LLVMValueRef area_pointer(Builder *b, const Area *area, unsigned offset,
+                          bool is_write);
+LLVMValueRef variable_pointer(Builder *b, unsigned variable);
+bool comes_from_outside(const Builder *b, const Node *node);
+LLVMValueRef outside_scalar(Builder *b, const Node *node, unsigned lanes,
+                            unsigned bits);
+
+/* arithmetic.c: a node modulo 2^bits, with its own lanes or spread over
+ * `lanes`. */
+LLVMValueRef build_node(Builder *b, const Node *node, unsigned bits);
+LLVMValueRef build_lanes(Builder *b, const Node *node, unsigned lanes,
+                         unsigned bits);
+LLVMValueRef build_test(Builder *b, const Node *mask, unsigned lanes);
+unsigned natural_bits(Range range);
+
+/* horizontal.c: chains of one operation that x86 does across lanes, or NULL. */
+LLVMValueRef build_horizontal(Builder *b, const Node *node, unsigned bits);
+
+/* bytes.c. Bytes with no node and a lane that is not 0 have any value. */
+LLVMValueRef build_bytes(Builder *b, Bytes bytes);
+LLVMValueRef build_view(Builder *b, const Node *view, unsigned bits);
+
+/* table.c */
+LLVMValueRef build_lookup(Builder *b, const Node *lookup);
+LLVMValueRef build_window(Builder *b, const Node *window);
+
+/* object.c: NULL if the code does not meet the rules for its kind. */
+LLVMContextRef native_context(const Native *native);
+const Machine *compile_fragment(Native *native, const Builder *b);
+
+/* verify.c */
+typedef struct Listing {
+    unsigned instructions;
+    uint32_t clobbers;
+    bool can_inline; /* then its last byte is its only `ret` */
+} Listing;
+Listing verify_code(void *disassembler, uint8_t *code, unsigned bytes,
+                    GString *text);
+
+#endif

@@ -1,0 +1,289 @@
+/* A fragment's function: its results, and for a whole graph its blocks. */
+#include "compiler/native/builder.h"
+
+#include "lib/runtime/fragment.h"
+
+#include <string.h>
+
+#define VECTOR_PARAMETERS 8
+#define VECTOR_RESULTS 4
+/* Passing its parameters, the call, and the vectors that TCG then reloads. */
+#define CALL_COST 10
+
+static LLVMTypeRef register_type(const Builder *b)
+{
+    return lanes_type(b, 2, 64);
+}
+
+static void open_builder(Builder *b, LLVMTypeRef result)
+{
+    LLVMTypeRef types[VECTOR_PARAMETERS];
+
+    for (unsigned i = 0; i < VECTOR_PARAMETERS; i++) {
+        types[i] = b->is_inline ? register_type(b)
+                   : i          ? lanes_type(b, 1, 64)
+                                : LLVMPointerTypeInContext(b->context, 0);
+    }
+    b->module = LLVMModuleCreateWithNameInContext("fragment", b->context);
+    b->function = LLVMAddFunction(
+        b->module, "fragment",
+        LLVMFunctionType(
+            result, types,
+            b->is_inline ? VECTOR_PARAMETERS : 1 + TINSEL_CALLED_WORDS, false));
+    LLVMAddAttributeAtIndex(
+        b->function, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(
+            b->context,
+            LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")),
+            0));
+    b->entry = LLVMCreateBuilderInContext(b->context);
+    b->at = LLVMCreateBuilderInContext(b->context);
+    LLVMPositionBuilderAtEnd(b->entry, LLVMAppendBasicBlockInContext(
+                                           b->context, b->function, "entry"));
+    LLVMPositionBuilderAtEnd(
+        b->at, LLVMAppendBasicBlockInContext(b->context, b->function, "start"));
+    b->ports = g_array_new(false, false, sizeof(Port));
+    b->port_values = g_ptr_array_new();
+    b->built = g_hash_table_new(NULL, NULL);
+    b->locals = g_hash_table_new(NULL, NULL);
+}
+
+static const Fragment *close_builder(Builder *b, Native *native)
+{
+    Arena *arena = b->graph->arena;
+    Fragment fragment = { b->is_inline,
+                          arena_copy(arena, b->ports->data,
+                                     b->ports->len * sizeof(Port)),
+                          b->ports->len, NULL, 0 };
+
+    LLVMBuildBr(b->entry,
+                LLVMGetNextBasicBlock(LLVMGetEntryBasicBlock(b->function)));
+    fragment.machine = b->has_failed ? NULL : compile_fragment(native, b);
+    LLVMDisposeBuilder(b->entry);
+    LLVMDisposeBuilder(b->at);
+    LLVMDisposeModule(b->module);
+    g_array_unref(b->ports);
+    g_ptr_array_unref(b->port_values);
+    g_hash_table_unref(b->built);
+    g_hash_table_unref(b->locals);
+    if (!fragment.machine) {
+        return NULL;
+    }
+    fragment.cost = fragment.machine->instructions +
+                    (b->is_inline ? fragment.port_count : CALL_COST);
+    return arena_copy(arena, &fragment, sizeof(fragment));
+}
+
+/* The lanes of a flag's condition, folded into one register. */
+static LLVMValueRef build_flag(Builder *b, const Node *condition)
+{
+    const unsigned lanes = condition->lanes;
+    const unsigned bits = CLAMP(128 / lanes & -(128 / lanes), 8, 64);
+    const unsigned step = 128 / bits;
+    LLVMValueRef all = ir_as_vector(b, build_node(b, condition, bits), bits);
+    LLVMValueRef any = LLVMConstNull(lanes_type(b, step, bits));
+    int picks[16];
+
+    for (unsigned first = 0; first < lanes; first += step) {
+        for (unsigned i = 0; i < step; i++) {
+            picks[i] = (int)MIN(first + i, lanes);
+        }
+        any = LLVMBuildOr(
+            b->at,
+            ir_shuffle(b, all, LLVMConstNull(LLVMTypeOf(all)), picks, step),
+            any, "");
+    }
+    return LLVMBuildBitCast(b->at, any, register_type(b), "");
+}
+
+static LLVMValueRef build_piece(Builder *b, Bytes data, unsigned at,
+                                unsigned bytes)
+{
+    LLVMValueRef piece = ir_as_vector(
+        b, build_bytes(b, (Bytes){ data.at + at, MIN(bytes, data.count - at) }),
+        8);
+
+    return LLVMBuildBitCast(b->at, ir_slice(b, piece, 0, 16), register_type(b),
+                            "");
+}
+
+/* Lists the results as ports. False if they do not suit registers. */
+static bool list_results(const Builder *b, const Action *actions,
+                         unsigned count, GArray *results)
+{
+    for (const Action *action = actions; action < actions + count; action++) {
+        const Port flag = { PORT_FLAG, .offset = action->index, .bytes = 16 };
+
+        if (action->kind == ACTION_FLAG) {
+            g_array_append_val(results, flag);
+            continue;
+        }
+        const unsigned step = port_step(b, action->area);
+
+        if (action->index ||
+            (action->data[0].count % step &&
+             action->area->kind == AREA_REGISTER) ||
+            action->data[0].count + step <= action->area->bytes) {
+            return false;
+        }
+        for (unsigned at = 0; at < action->data[0].count; at += step) {
+            const Port port = { PORT_WRITE, .area = action->area, .offset = at,
+                                .bytes = step };
+
+            g_array_append_val(results, port);
+        }
+    }
+    return results->len <= VECTOR_RESULTS;
+}
+
+static const Fragment *as_inline(Native *native, Graph *graph,
+                                 const Action *actions, unsigned count)
+{
+    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Port));
+    Builder b = { graph, native_context(native), .is_inline = true };
+    LLVMTypeRef types[VECTOR_RESULTS];
+    LLVMValueRef values[VECTOR_RESULTS];
+    const Action *action = actions;
+
+    if (!list_results(&b, actions, count, results)) {
+        return NULL;
+    }
+    for (unsigned i = 0; i < results->len; i++) {
+        types[i] = register_type(&b);
+    }
+    open_builder(
+        &b, LLVMStructTypeInContext(b.context, types, results->len, false));
+    for (unsigned i = 0; i < results->len; i++) {
+        const Port *port = &g_array_index(results, Port, i);
+
+        action += i && (port->kind == PORT_FLAG || !port->offset);
+        values[i] =
+            port->kind == PORT_FLAG
+                ? build_flag(&b, action->a)
+                : build_piece(&b, action->data[0], port->offset, port->bytes);
+    }
+    LLVMBuildAggregateRet(b.at, values, results->len);
+    g_array_append_vals(b.ports, results->data, results->len);
+    return close_builder(&b, native);
+}
+
+/* All are worked out before any is stored, and the first is stored last. */
+static void build_writes(Builder *b, const Action *actions, unsigned count)
+{
+    g_autoptr(GPtrArray) stores = g_ptr_array_new();
+
+    for (const Action *action = actions;
+         action < actions + count && !b->has_failed; action++) {
+        b->has_failed |= action->kind != ACTION_WRITE;
+        for (unsigned at = 0, size; at < action->data[0].count; at += size) {
+            const unsigned step = port_step(b, action->area);
+
+            size = MIN(step - (action->index + at) % step,
+                       action->data[0].count - at);
+            g_ptr_array_add(
+                stores,
+                build_bytes(b, (Bytes){ action->data[0].at + at, size }));
+            g_ptr_array_add(stores, area_pointer(b, action->area,
+                                                 action->index + at, true));
+        }
+    }
+    for (unsigned i = stores->len; i; i -= 2) {
+        ir_store(b, stores->pdata[i - 2], stores->pdata[i - 1]);
+    }
+}
+
+const Fragment *native_actions(Native *native, Graph *graph,
+                               const Action *actions, unsigned count)
+{
+    const Fragment *fragment = as_inline(native, graph, actions, count);
+    Builder b = { graph, native_context(native), .is_inline = false };
+
+    if (fragment) {
+        return fragment;
+    }
+    open_builder(&b, LLVMVoidTypeInContext(b.context));
+    build_writes(&b, actions, count);
+    LLVMBuildRetVoid(b.at);
+    return close_builder(&b, native);
+}
+
+static void build_actions(Builder *b, const GArray *actions, bool are_moves)
+{
+    for (unsigned i = 0; are_moves && i < actions->len; i++) {
+        if (g_array_index(actions, Action, i).kind == ACTION_SET) {
+            build_node(b, g_array_index(actions, Action, i).a, 64);
+        }
+    }
+    for (unsigned i = 0; i < actions->len && !b->has_failed; i++) {
+        const Action *action = &g_array_index(actions, Action, i);
+
+        if (action->kind == ACTION_SET) {
+            ir_store(b, build_node(b, action->a, 64),
+                     variable_pointer(b, action->index));
+        } else if (action->kind == ACTION_WRITE_AT) {
+            LLVMValueRef value = build_bytes(b, action->data[0]);
+            LLVMValueRef start = area_pointer(b, action->area, 0, true);
+
+            ir_store(b, value,
+                     ir_offset(b, start, build_node(b, action->a, 64)));
+        } else if (action->kind == ACTION_WRITE &&
+                   action->area->kind == AREA_REGISTER) {
+            /* Results come last. */
+            build_writes(b, action, actions->len - i);
+            return;
+        } else {
+            build_writes(b, action, 1);
+        }
+    }
+}
+
+static void build_edges(Builder *b, const GArray *edges,
+                        const LLVMBasicBlockRef *blocks)
+{
+    for (unsigned i = 0; i < edges->len; i++) {
+        const Edge *edge = &g_array_index(edges, Edge, i);
+        LLVMBasicBlockRef otherwise = NULL;
+
+        if (edge->condition) {
+            LLVMBasicBlockRef taken =
+                LLVMAppendBasicBlockInContext(b->context, b->function, "edge");
+
+            otherwise =
+                LLVMAppendBasicBlockInContext(b->context, b->function, "else");
+            LLVMBuildCondBr(b->at, build_test(b, edge->condition, 1), taken,
+                            otherwise);
+            LLVMPositionBuilderAtEnd(b->at, taken);
+        }
+        build_actions(b, edge->moves, true);
+        LLVMBuildBr(b->at, blocks[edge->target]);
+        g_hash_table_remove_all(b->built);
+        if (otherwise) {
+            LLVMPositionBuilderAtEnd(b->at, otherwise);
+        }
+    }
+}
+
+const Fragment *native_graph(Native *native, Graph *graph)
+{
+    LLVMBasicBlockRef *blocks =
+        ARENA_NEW(graph->arena, LLVMBasicBlockRef, graph->blocks->len);
+    Builder b = { graph, native_context(native), .is_whole = true };
+
+    open_builder(&b, LLVMVoidTypeInContext(b.context));
+    for (unsigned i = 0; i < graph->blocks->len; i++) {
+        blocks[i] =
+            LLVMAppendBasicBlockInContext(b.context, b.function, "block");
+    }
+    LLVMBuildBr(b.at, blocks[0]);
+    for (unsigned i = 0; i < graph->blocks->len && !b.has_failed; i++) {
+        const Block *block = &g_array_index(graph->blocks, Block, i);
+
+        LLVMPositionBuilderAtEnd(b.at, blocks[i]);
+        build_actions(&b, block->actions, false);
+        build_edges(&b, block->edges, blocks);
+        if (!block->edges->len) {
+            LLVMBuildRetVoid(b.at);
+        }
+    }
+    return close_builder(&b, native);
+}

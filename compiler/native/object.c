@@ -1,0 +1,277 @@
+/* From a fragment's IR to an array of bytes: its code, then its constants. */
+#include "compiler/native/builder.h"
+
+#include "lib/runtime/fragment.h"
+
+#include <elf.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Disassembler.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#define TRIPLE "x86_64-unknown-linux-gnu"
+#define CPU "x86-64-v3"
+#define CONSTANT_ALIGNMENT 32
+/* Longer code is called, so that blocks stay small. */
+#define INLINE_BYTES 400
+
+struct Native {
+    LLVMContextRef context;
+    LLVMTargetMachineRef machine;
+    LLVMDisasmContextRef disassembler;
+    Arena *arena;
+    GHashTable *compiled; /* by a hash of the IR */
+    GString *watched;
+};
+
+typedef struct Image {
+    const uint8_t *file;
+    const Elf64_Shdr *sections;
+    unsigned *placed; /* where each section starts, plus one */
+    GByteArray *bytes;
+    unsigned code_bytes;
+    GString *relocations;
+    unsigned relocation_count;
+    bool can_inline, is_closed;
+} Image;
+
+Native *native_new(LLVMContextRef context)
+{
+    Native *native = g_new0(Native, 1);
+
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86Disassembler();
+    native->context = context;
+    /* TCG keeps values in the upper halves, and never mixes in SSE. */
+    native->machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("x86-64"), TRIPLE, CPU, "-vzeroupper",
+        LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    native->disassembler =
+        LLVMCreateDisasmCPU(TRIPLE, CPU, NULL, 0, NULL, NULL);
+    LLVMSetDisasmOptions(native->disassembler,
+                         LLVMDisassembler_Option_AsmPrinterVariant);
+    native->arena = arena_new();
+    native->compiled =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return native;
+}
+
+void native_free(Native *native)
+{
+    g_hash_table_unref(native->compiled);
+    arena_free(native->arena);
+    LLVMDisasmDispose(native->disassembler);
+    LLVMDisposeTargetMachine(native->machine);
+    g_free(native);
+}
+
+void native_watch(Native *native, GString *text)
+{
+    native->watched = text;
+}
+
+LLVMContextRef native_context(const Native *native)
+{
+    return native->context;
+}
+
+static unsigned place_section(Image *image, unsigned index)
+{
+    static const uint8_t zeros[CONSTANT_ALIGNMENT];
+    const Elf64_Shdr *section = &image->sections[index];
+
+    if (!image->placed[index]) {
+        g_byte_array_append(image->bytes, zeros,
+                            -image->bytes->len % CLAMP(section->sh_addralign, 8,
+                                                       CONSTANT_ALIGNMENT));
+        image->placed[index] = image->bytes->len + 1;
+        g_byte_array_append(image->bytes, image->file + section->sh_offset,
+                            (guint)section->sh_size);
+        /* The smallest constant that TCG pools is 8 bytes. */
+        g_byte_array_append(image->bytes, zeros,
+                            section->sh_entsize && section->sh_entsize < 8 ? 8
+                                                                           : 0);
+    }
+    return image->placed[index] - 1;
+}
+
+static void relocate(Image *image, const Elf64_Rela *relocation,
+                     const Elf64_Sym *symbol)
+{
+    image->is_closed &= ELF64_R_TYPE(relocation->r_info) == R_X86_64_PC32 &&
+                        symbol->st_shndx != SHN_UNDEF;
+    if (!image->is_closed) {
+        return;
+    }
+    const unsigned size =
+        (unsigned)image->sections[symbol->st_shndx].sh_entsize;
+    const unsigned constant =
+        place_section(image, symbol->st_shndx) + (unsigned)symbol->st_value;
+    const int32_t distance = (int32_t)(constant + relocation->r_addend -
+                                       (int64_t)relocation->r_offset);
+
+    memcpy(&image->bytes->data[relocation->r_offset], &distance,
+           sizeof(distance));
+    image->can_inline &= size && ELF64_ST_TYPE(symbol->st_info) != STT_SECTION;
+    g_string_append_printf(image->relocations, "{ %u, %u, %u, %d }, ",
+                           (unsigned)relocation->r_offset, constant,
+                           MAX(size, 8), (int)relocation->r_addend);
+    image->relocation_count++;
+}
+
+static void link_image(Image *image)
+{
+    const Elf64_Ehdr *header = (const void *)image->file;
+    g_autofree unsigned *placed = g_new0(unsigned, header->e_shnum);
+
+    image->sections = (const void *)(image->file + header->e_shoff);
+    image->placed = placed;
+    for (unsigned i = 0; i < header->e_shnum; i++) {
+        const Elf64_Shdr *section = &image->sections[i];
+
+        if (section->sh_flags & SHF_EXECINSTR && section->sh_size) {
+            place_section(image, i);
+            image->code_bytes = image->bytes->len;
+        }
+    }
+    for (unsigned i = 0; i < header->e_shnum; i++) {
+        const Elf64_Shdr *section = &image->sections[i];
+        const Elf64_Rela *relocations =
+            (const void *)(image->file + section->sh_offset);
+
+        if (section->sh_type != SHT_RELA) {
+            continue;
+        }
+        const Elf64_Sym *symbols =
+            (const void *)(image->file +
+                           image->sections[section->sh_link].sh_offset);
+
+        image->is_closed &=
+            (image->sections[section->sh_info].sh_flags & SHF_EXECINSTR) != 0;
+        for (size_t k = 0; k < section->sh_size / sizeof(Elf64_Rela); k++) {
+            relocate(image, &relocations[k],
+                     &symbols[ELF64_R_SYM(relocations[k].r_info)]);
+        }
+    }
+    image->placed = NULL;
+}
+
+static void describe_inline(GString *text, const Builder *b, const Image *image,
+                            uint32_t clobbers)
+{
+    g_autoptr(GString) inputs = g_string_new(NULL);
+    g_autoptr(GString) outputs = g_string_new(NULL);
+    unsigned counts[2] = { 0, 0 };
+
+    for (unsigned i = 0; i < b->ports->len; i++) {
+        const bool is_output =
+            g_array_index(b->ports, Port, i).kind >= PORT_WRITE;
+        const unsigned number = TINSEL_XMM0 + counts[is_output] +
+                                (counts[is_output] >= TINSEL_RESERVED_XMM);
+
+        g_string_append_printf(is_output ? outputs : inputs, "%u, ", number);
+        clobbers |= (uint32_t)is_output << number;
+        counts[is_output]++;
+    }
+    g_string_append_printf(
+        text,
+        "\", (const TinselRelocation[]){ %s}, 0x%x, %u, %u, %u, %u, { %s}, { "
+        "%s}",
+        image->relocation_count ? image->relocations->str : "{ 0 } ", clobbers,
+        image->code_bytes - 1, image->relocation_count, counts[0], counts[1],
+        counts[0] ? inputs->str : "0 ", outputs->str);
+}
+
+static const Machine *describe(const Native *native, const Builder *b,
+                               const Image *image, Listing listing)
+{
+    g_autoptr(GString) text = g_string_new("\"");
+    g_autofree char *hash = NULL;
+    Machine machine = { .instructions = listing.instructions };
+
+    for (unsigned i = 0; i < image->bytes->len; i++) {
+        g_string_append_printf(text,
+                               b->is_inline ? "\\x%02x"
+                               : i          ? ",%u"
+                                            : "%u",
+                               image->bytes->data[i]);
+    }
+    if (b->is_inline) {
+        describe_inline(text, b, image, listing.clobbers);
+    } else {
+        g_string_append_c(text, '"');
+    }
+    hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    machine.name = arena_printf(native->arena, "x86_%.10s", hash);
+    machine.definition = arena_printf(native->arena, "TINSEL_%s(%s, %s);",
+                                      b->is_inline ? "INLINE" : "CALLED",
+                                      machine.name, text->str);
+    return arena_copy(native->arena, &machine, sizeof(machine));
+}
+
+static LLVMMemoryBufferRef generate_code(const Native *native, const Builder *b)
+{
+    LLVMMemoryBufferRef object;
+    char *message;
+
+    LLVMSetTarget(b->module, TRIPLE);
+    LLVMVerifyModule(b->module, LLVMAbortProcessAction, NULL);
+    if (b->is_whole) {
+        LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+
+        LLVMConsumeError(
+            LLVMRunPasses(b->module, "function(mem2reg,simplifycfg,early-cse)",
+                          native->machine, options));
+        LLVMDisposePassBuilderOptions(options);
+    }
+    if (LLVMTargetMachineEmitToMemoryBuffer(
+            native->machine, b->module, LLVMObjectFile, &message, &object)) {
+        g_error("%s", message);
+    }
+    return object;
+}
+
+static const Machine *compile_anew(const Native *native, const Builder *b)
+{
+    LLVMMemoryBufferRef object = generate_code(native, b);
+    g_autofree uint8_t *file =
+        g_memdup2(LLVMGetBufferStart(object), LLVMGetBufferSize(object));
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autoptr(GString) relocations = g_string_new(NULL);
+    Image image = { file, .bytes = bytes, .relocations = relocations,
+                    .can_inline = true, .is_closed = true };
+    Listing listing;
+
+    LLVMDisposeMemoryBuffer(object);
+    link_image(&image);
+    listing = verify_code(native->disassembler, bytes->data, image.code_bytes,
+                          native->watched);
+    if (!image.is_closed ||
+        (b->is_inline && !(listing.can_inline && image.can_inline &&
+                           image.code_bytes <= INLINE_BYTES))) {
+        return NULL;
+    }
+    return describe(native, b, &image, listing);
+}
+
+const Machine *compile_fragment(Native *native, const Builder *b)
+{
+    char *text = LLVMPrintModuleToString(b->module);
+    char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    gpointer machine;
+
+    if (native->watched) {
+        g_string_append_printf(native->watched, "%s\n", strstr(text, "define"));
+    }
+    LLVMDisposeMessage(text);
+    if (native->watched ||
+        !g_hash_table_lookup_extended(native->compiled, key, NULL, &machine)) {
+        machine = (gpointer)compile_anew(native, b);
+    }
+    g_hash_table_insert(native->compiled, key, machine);
+    return machine;
+}

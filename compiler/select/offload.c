@@ -1,0 +1,80 @@
+/* Handing parts of a plan to fragments, where those are cheaper. */
+#include "compiler/select/scheduler.h"
+
+/* TCG ops that cost no more than this for each store cannot be bettered. */
+#define LEAST_COST_PER_CHUNK 6
+
+static void add_fragment(Scheduler *s, const Fragment *fragment)
+{
+    static const char *const functions[] = {
+        [PORT_READ] = "port_in",
+        [PORT_WRITE] = "port_out",
+    };
+
+    /* Scalars first, as they may need steps of their own. */
+    for (unsigned i = 0; i < fragment->port_count; i++) {
+        if (fragment->ports[i].kind == PORT_SCALAR) {
+            add_step(
+                s, (Step){ STEP_DEFINE,
+                           "",
+                           { VALUE(scalar_of(&s->chooser,
+                                             fragment->ports[i].scalar, 64)) },
+                           .bytes = 0 });
+        }
+    }
+    for (const Port *port = fragment->ports;
+         port < fragment->ports + fragment->port_count; port++) {
+        if (port->kind == PORT_SCALAR) {
+            add_step(s, CALL("port_scalar",
+                             VALUE(scalar_of(&s->chooser, port->scalar, 64))));
+        } else if (port->kind == PORT_FLAG) {
+            add_step(s, CALL("port_flag", NUMBER(port->offset)));
+        } else {
+            add_step(s, CALL(functions[port->kind],
+                             PLACE(port->area, port->offset),
+                             NUMBER(port->bytes)));
+        }
+    }
+    add_step(s, CALL(fragment->is_inline ? "inline" : "call",
+                     { ARGUMENT_MACHINE, .machine = fragment->machine }));
+    s->plan.has_fragment = true;
+}
+
+bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
+                     unsigned tcg_cost)
+{
+    const Fragment *fragment;
+    unsigned chunks = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        chunks += (actions[i].data[0].count + CHUNK_BYTES - 1) / CHUNK_BYTES;
+    }
+    if (!s->native || !chunks || tcg_cost <= chunks * LEAST_COST_PER_CHUNK) {
+        return false;
+    }
+    fragment = native_actions(s->native, s->chooser.graph, actions, count);
+    if (!fragment || fragment->cost >= tcg_cost) {
+        return false;
+    }
+    add_fragment(s, fragment);
+    return true;
+}
+
+/* TCG keeps nothing in registers across a label, so any branch is dear. */
+bool offload_graph(Scheduler *s)
+{
+    Graph *graph = s->chooser.graph;
+    const Fragment *fragment = NULL;
+    bool has_branch = false;
+
+    for (unsigned i = 0; i < graph->blocks->len; i++) {
+        has_branch |= g_array_index(graph->blocks, Block, i).edges->len > 1;
+    }
+    if (s->native && has_branch) {
+        fragment = native_graph(s->native, graph);
+    }
+    if (fragment) {
+        add_fragment(s, fragment);
+    }
+    return fragment;
+}
