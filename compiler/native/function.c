@@ -175,7 +175,7 @@ static void build_writes(Builder *b, const Action *actions, unsigned count)
     for (const Action *action = actions;
          action < actions + count && !b->has_failed; action++) {
         b->has_failed |= action->kind != ACTION_WRITE;
-        for (unsigned at = 0, size; at < action->data[0].count; at += size) {
+        for (unsigned at = 0, size; at < action->data[0].count && !b->has_failed; at += size) {
             const unsigned step = port_step(b, action->area);
 
             size = MIN(step - (action->index + at) % step,
