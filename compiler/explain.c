@@ -8,7 +8,8 @@
 #include <string.h>
 
 static const char *const stage_names[] = { "loops", "llvm", "optimized",
-                                           "graph", "tcg",  NULL };
+                                           "graph", "tcg",  "x86",
+                                           NULL };
 
 static bool heads(char **wanted, const char *stage, const char *title)
 {

@@ -13,6 +13,7 @@
 #define TRIPLE "x86_64-unknown-linux-gnu"
 #define CPU "x86-64-v3"
 #define CONSTANT_ALIGNMENT 32
+#define VPBROADCASTB 0x78 /* the opcode; vpbroadcastw is the next */
 /* Longer code is called, so that blocks stay small. */
 #define INLINE_BYTES 400
 
@@ -93,8 +94,10 @@ static unsigned place_section(Image *image, unsigned index)
                             (guint)section->sh_size);
         /* The smallest constant that TCG pools is 8 bytes. */
         g_byte_array_append(image->bytes, zeros,
-                            section->sh_entsize && section->sh_entsize < 8 ? 8
-                                                                           : 0);
+                            section->sh_entsize < 8 &&
+                                    !(section->sh_flags & SHF_EXECINSTR)
+                                ? 8
+                                : 0);
     }
     return image->placed[index] - 1;
 }
@@ -107,19 +110,22 @@ static void relocate(Image *image, const Elf64_Rela *relocation,
     if (!image->is_closed) {
         return;
     }
+    const unsigned field = (unsigned)relocation->r_offset;
     const unsigned size =
         (unsigned)image->sections[symbol->st_shndx].sh_entsize;
-    const unsigned constant =
-        place_section(image, symbol->st_shndx) + (unsigned)symbol->st_value;
-    const int32_t distance = (int32_t)(constant + relocation->r_addend -
-                                       (int64_t)relocation->r_offset);
+    const int64_t target = place_section(image, symbol->st_shndx) +
+                           (int64_t)symbol->st_value + relocation->r_addend;
+    const int32_t distance = (int32_t)(target - field);
+    /* Bytes and halfwords to broadcast have no section of their own. */
+    const bool is_tiny = (image->bytes->data[field - 2] & ~1) == VPBROADCASTB;
+    const int addend =
+        is_tiny ? -(int)sizeof(distance) : (int)relocation->r_addend;
 
-    memcpy(&image->bytes->data[relocation->r_offset], &distance,
-           sizeof(distance));
-    image->can_inline &= size && ELF64_ST_TYPE(symbol->st_info) != STT_SECTION;
-    g_string_append_printf(image->relocations, "{ %u, %u, %u, %d }, ",
-                           (unsigned)relocation->r_offset, constant,
-                           MAX(size, 8), (int)relocation->r_addend);
+    memcpy(&image->bytes->data[field], &distance, sizeof(distance));
+    image->can_inline &=
+        is_tiny || (size && ELF64_ST_TYPE(symbol->st_info) != STT_SECTION);
+    g_string_append_printf(image->relocations, "{ %u, %d, %u, %d }, ", field,
+                           (int)target - addend, MAX(size, 8), addend);
     image->relocation_count++;
 }
 

@@ -68,7 +68,10 @@ bool offload_graph(Scheduler *s)
     bool has_branch = false;
 
     for (unsigned i = 0; i < graph->blocks->len; i++) {
-        has_branch |= g_array_index(graph->blocks, Block, i).edges->len > 1;
+        const GArray *edges = g_array_index(graph->blocks, Block, i).edges;
+
+        has_branch |= edges->len > 1 &&
+                      !g_array_index(edges, Edge, 0).condition->is_known;
     }
     if (s->native && has_branch) {
         fragment = native_graph(s->native, graph);

@@ -77,7 +77,7 @@ void tv_inline(uintptr_t fragment G_GNUC_UNUSED)
 
 static void call(void *code, TCGTemp **words, unsigned count)
 {
-#define WORD(n) dh_typemask(i64, (n) + 2)
+#define WORD(n) dh_typemask(i64, ((n) + 2))
 #define INFO(words)                                                            \
     { .name = "tinsel_fragment",                                               \
       .flags = TCG_CALL_NO_RWG,                                                \
