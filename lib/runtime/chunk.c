@@ -18,7 +18,7 @@ static unsigned widest_chunk(void)
             limit = 16;
         } else if (!g_strcmp0(bits, "0")) {
             limit = 1;
-        } else if (bits && strcmp(bits, "256")) {
+        } else if (bits && strcmp(bits, "256") != 0) {
             error_report("TINSEL_VECTOR_BITS must be 256, 128 or 0");
             exit(EXIT_FAILURE);
         }

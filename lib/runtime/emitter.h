@@ -104,7 +104,7 @@ TV tv_words(const uint64_t *words);
 TV tv_field(unsigned operand);
 
 TV tv_pc(void);
-TV tv_scalar(unsigned operand);
+TV tv_scalar(unsigned index);
 void tv_result(unsigned operand, TV value);
 void tv_set_flag(unsigned operand, TV any);
 void tv_jump(TV taken, TV target);
@@ -112,11 +112,11 @@ void tv_check(unsigned check, TV argument);
 void tv_raise(unsigned exception);
 
 /* Scalars that cross labels. */
-TV tv_get(unsigned variable);
-void tv_set(unsigned variable, TV value);
-void tv_label(unsigned label);
-void tv_goto(unsigned label);
-void tv_goto_if(TV condition, unsigned label);
+TV tv_get(unsigned index);
+void tv_set(unsigned index, TV value);
+void tv_label(unsigned index);
+void tv_goto(unsigned index);
+void tv_goto_if(TV condition, unsigned index);
 
 /*
  * A byte of the CPU state: one of these plus an offset. A register operand
@@ -162,7 +162,7 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
                            TV address);
 /* Sets a variable to the old value, zero-extended. */
-void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,
+void tv_guest_atomic(unsigned index, TinselAtomicOp op, unsigned bytes,
                      TV address, TV value, TV expected);
 void tv_fence(TV orders);
 

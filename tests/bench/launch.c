@@ -1,6 +1,6 @@
 /*
  * Usage: launch COMMAND...
- * Prints the least microseconds and the least peak kilobytes of several runs.
+ * Prints the least CPU microseconds and peak kilobytes of several runs.
  */
 #include <glib.h>
 #include <stdio.h>
@@ -8,6 +8,11 @@
 #include <sys/wait.h>
 
 #define RUNS 20
+
+static gint64 microseconds_of(struct timeval time)
+{
+    return time.tv_sec * G_USEC_PER_SEC + time.tv_usec;
+}
 
 int main(int argc, char **argv)
 {
@@ -22,7 +27,6 @@ int main(int argc, char **argv)
         return 2;
     }
     for (int i = 0; i < RUNS; i++) {
-        gint64 start = g_get_monotonic_time();
         struct rusage usage;
         GPid child;
         int status;
@@ -33,7 +37,8 @@ int main(int argc, char **argv)
             g_printerr("launch: %s failed\n", argv[1]);
             return 1;
         }
-        gint64 taken = g_get_monotonic_time() - start;
+        gint64 taken =
+            microseconds_of(usage.ru_utime) + microseconds_of(usage.ru_stime);
         microseconds = MIN(microseconds, taken);
         kilobytes = MIN(kilobytes, usage.ru_maxrss);
     }

@@ -49,6 +49,6 @@ lint/%.guest: % $(lint_inputs)
 		-I$(srcdir)/lib/frontends/$t &&) \
 		$(MKDIR_P) $(@D) && touch $@
 
-lint-qemu: qemu-portable
-	$(AM_V_at)$(SHELL) $(srcdir)/tests/lint/qemu.sh '$(qemu_dir)/trees/portable' \
+lint-qemu: qemu-tinsel
+	$(AM_V_at)$(SHELL) $(srcdir)/tests/lint/qemu.sh '$(qemu_dir)/trees/tinsel' \
 		$(tidy)

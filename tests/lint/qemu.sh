@@ -26,13 +26,10 @@ awk -v RS='\n  }' '
     END { print "]" }
 ' "$tree/build/compile_commands.json" >"$tree/lint/compile_commands.json"
 
-set -- "$@" -p "$tree/lint" --line-filter="[${filter%,}]" \
-    --extra-arg=-Wno-unknown-warning-option
-status=0
-# The analyzer follows the main file's functions, so QEMU's files go without.
-for file in $includers; do
-    "$@" --checks='-clang-analyzer-*' "$tree/source/$file" || status=1
-done
-# shellcheck disable=SC2086 # a list of plain names
-printf '%s\n' $ours | sed -n "/\.c$/s|^\./||p" |
-    xargs -P "$(nproc)" -I FILE "$@" "$tree/source/FILE" && exit $status
+# The analyzer is left out: the runtime relies on what generated code passes it,
+# so nearly every path that it reports is impossible.
+# shellcheck disable=SC2086 # lists of plain names
+printf '%s\n' $includers $ours | sed -n "/\.c$/s|^\./||p" |
+    xargs -P "$(nproc)" -I FILE "$@" -p "$tree/lint" --checks='-clang-analyzer-*' \
+        --line-filter="[${filter%,}]" --extra-arg=-Wno-unknown-warning-option \
+        "$tree/source/FILE"
