@@ -19,13 +19,13 @@ EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy .shellcheckrc \
 # Includes are written from the root, as in "lang/model.h".
 AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
 	-DTINSEL_CLANG='"$(CLANG)"' \
-	$(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GMP_CFLAGS)) $(LLVM_CFLAGS)
+	$(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GMP_CFLAGS) $(JANSSON_CFLAGS)) $(LLVM_CFLAGS)
 AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
 ARFLAGS = cr
 LDADD = liblang.a $(GLIB_LIBS) $(GMP_LIBS) -lm
 
 tinsel_SOURCES = compiler/main.c
-tinsel_LDADD = libcompiler.a $(LDADD) $(LLVM_LIBS)
+tinsel_LDADD = libcompiler.a $(LDADD) $(JANSSON_LIBS) $(LLVM_LIBS)
 
 %.c: %.re
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \

@@ -14,6 +14,7 @@ int command_check(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_gen(int argc, char **argv);
 int command_explain(int argc, char **argv);
+int command_doc(int argc, char **argv);
 int command_test(int argc, char **argv);
 int command_asm(int argc, char **argv);
 int command_disasm(int argc, char **argv);

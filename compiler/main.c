@@ -20,6 +20,8 @@ static const Command commands[] = {
       command_gen },
     { "explain", "FILE INSN",
       "Show one instruction at each stage of the compiler", command_explain },
+    { "doc", "FILE -o DIR", "Write the reference manual, or export the model",
+      command_doc },
     { "test", "FILE [PATTERN...]",
       "Compare emulators with the interpreter on every instruction",
       command_test },

@@ -234,9 +234,9 @@ void declare(Checker *c, const Name *name, Value value);
 void declare_pattern(Checker *c, const Node *pattern, Value value);
 /* Gives each name of the pattern a value of this kind. */
 void declare_unknown(Checker *c, const Node *pattern, ValueKind kind);
-Value look_up(Checker *c, Location at, Name *name);
+Value look_up(Checker *c, const Node *node);
 /* NULL if no type has the name; other things that hide it do not count. */
-const Type *look_up_type(Checker *c, Location at, Name *name);
+const Type *look_up_type(Checker *c, const Node *node);
 void offer_names(Checker *c, Suggestion *suggestion, bool only_types);
 
 /* term.c: expressions of the model, folded as they are made. */

@@ -121,6 +121,12 @@ static void add_named_bits(Checker *c, Layout *layout, const Node *item)
     uint64_t number = (int_bits(value.expr->range.lo, lo) & low_mask(bits))
                       << position;
     if (value.kind == VALUE_FIELD) {
+        FrontendSlice slice = { item->a->name ? item->a->name->text : "field",
+                                position, bits,
+                                layout->encoding->frontend_slices };
+
+        layout->encoding->frontend_slices =
+            arena_copy(c->arena, &slice, sizeof(slice));
         layout->encoding->defaults |= number;
     } else {
         layout->encoding->match |= number;
@@ -218,6 +224,9 @@ void check_encoding(Checker *c, const Node *family)
     encoding->match >>= unused;
     encoding->defaults >>= unused;
     encoding->ignored >>= unused;
+    for (const FrontendSlice *s = encoding->frontend_slices; s; s = s->next) {
+        ((FrontendSlice *)s)->word_bit -= unused;
+    }
     for (unsigned i = 0; i < draft->form->operand_count; i++) {
         if (!draft->operands[i]->is_implicit) {
             finish_operand(c, at, &layout, draft->operands[i]);

@@ -202,7 +202,7 @@ static Value evaluate_kind(Checker *c, const Node *node, const Type *hint)
     case NODE_NUMBER:
         return value_int(node->constant, NULL);
     case NODE_NAME:
-        return look_up(c, node->at, node->name);
+        return look_up(c, node);
     case NODE_STRING:
         return evaluate_string(c, node);
     case NODE_TUPLE:

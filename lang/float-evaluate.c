@@ -412,3 +412,32 @@ uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
     *events = d.options & OPTION_NO_EVENTS ? 0 : context.events & ~hidden;
     return result;
 }
+
+typedef union Double {
+    double value;
+    uint64_t bits;
+} Double;
+
+static uint64_t convert_plainly(FloatFormat to, FloatFormat from, uint64_t bits)
+{
+    FloatDescriptor descriptor = { .op = FLOAT_CONVERT,
+                                   .result = to,
+                                   .source = from,
+                                   .rounding = ROUND_NEAREST };
+    const uint64_t arguments[4] = { bits };
+    unsigned events = 0;
+
+    return float_evaluate(descriptor_pack(descriptor), (FloatSettings){ 0 },
+                          arguments, &events);
+}
+
+double float_to_double(FloatFormat format, uint64_t bits)
+{
+    return (Double){ .bits = convert_plainly(FORMAT_DOUBLE, format, bits) }
+        .value;
+}
+
+uint64_t float_from_double(FloatFormat format, double value)
+{
+    return convert_plainly(format, FORMAT_DOUBLE, (Double){ value }.bits);
+}

@@ -35,4 +35,8 @@ typedef struct FloatSettings {
 uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
                         const uint64_t *arguments, unsigned *events);
 
+/* For showing and reading values. Every format fits a double exactly. */
+double float_to_double(FloatFormat format, uint64_t bits);
+uint64_t float_from_double(FloatFormat format, double value);
+
 #endif

@@ -45,7 +45,7 @@ static bool has_lanes(Value value)
 /* The lane type that `base.name` asks for, or NULL. */
 static const Type *find_view(Checker *c, const Node *member, Value base)
 {
-    return has_lanes(base) ? look_up_type(c, member->at, member->name) : NULL;
+    return has_lanes(base) ? look_up_type(c, member) : NULL;
 }
 
 static Value select_member(Checker *c, const Node *node, Value base)

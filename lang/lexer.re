@@ -139,6 +139,8 @@ static int declaration(Scanner *s, ISA_STYPE *value, int token)
 {
     s->top = 0;
     s->modes[0].brackets = 0;
+    s->starts[1] = s->starts[0];
+    s->starts[0] = s->token;
     value->TOKEN_INSN =
         s->prose->len > 0
             ? arena_strndup(s->reader->arena, s->prose->str, s->prose->len)
@@ -309,6 +311,9 @@ int isa_lex(ISA_STYPE *value, Location *at, Scanner *s)
     }
     *at = locate(s, s->token);
     g_string_truncate(s->prose, 0);
+    if (token == ';' || token == '}') {
+        s->closed = s->cursor;
+    }
     if (token != TOKEN_END) {
         s->last_token = token;
     }

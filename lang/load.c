@@ -151,6 +151,9 @@ Isa *isa_load(const char *path, const char *prelude_path)
     if (loader.reader.error_count > 0 || !check(&loader, isa, root)) {
         return NULL;
     }
+    isa->declaration_count = declarations->len;
+    isa->declarations = arena_copy(arena, (const void *)declarations->pdata,
+                                   declarations->len * sizeof(void *));
     isa->source_count = sources->len;
     isa->sources = arena_copy(arena, (const void *)sources->pdata,
                               sources->len * sizeof(void *));

@@ -20,6 +20,7 @@ enum {
 typedef struct Source Source;
 typedef struct Decision Decision;
 typedef struct Expr Expr;
+typedef struct Node Node;
 typedef struct Stmt Stmt;
 typedef struct Environment Environment;
 
@@ -276,11 +277,19 @@ typedef struct SyntaxPiece {
     const char *const *choices;
 } SyntaxPiece;
 
+/* Bits of the word that belong to the frontend. */
+typedef struct FrontendSlice {
+    const char *name;
+    unsigned word_bit, bits;
+    const struct FrontendSlice *next;
+} FrontendSlice;
+
 typedef struct Encoding {
     unsigned bits;
     uint64_t mask, match;
-    uint64_t defaults;      /* of the bits that belong to the frontend */
-    uint64_t ignored;       /* the bits written `-` */
+    uint64_t defaults; /* of the bits that belong to the frontend */
+    uint64_t ignored;  /* the bits written `-` */
+    const FrontendSlice *frontend_slices;
     const Expr *constraint; /* of fields alone, or NULL */
 } Encoding;
 
@@ -333,6 +342,8 @@ typedef struct Isa {
     const Decision *decoder;
     const Type *const *types; /* those declared by name */
     unsigned type_count;
+    const Node *const *declarations; /* as written; see syntax.h */
+    unsigned declaration_count;
     const Source *const *sources;
     unsigned source_count;
 } Isa;

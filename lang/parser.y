@@ -92,7 +92,8 @@ start
 
 declarations
     : %empty                   { $$ = NONE; }
-    | declarations declaration { $$ = nodes_append($1, $2); }
+    | declarations declaration
+        { $$ = nodes_append($1, node_spanned(scanner, $2)); }
     | declarations error       { $$ = $1; }
     ;
 

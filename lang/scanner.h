@@ -32,6 +32,8 @@ typedef struct Scanner {
     } modes[MAX_SCAN_MODES];
     unsigned top;
 
+    /* The last two keywords that began a declaration, and the last ; or }. */
+    const char *starts[2], *closed;
     GString *prose;
     bool is_too_deep;
     bool is_lost; /* a block never closed, so later errors mean nothing */
@@ -48,6 +50,8 @@ void scanner_error(Scanner *scanner, Location at, const char *format, ...)
 /* Copies `node` into the arena and sums up its children. */
 Node *node_new(Scanner *scanner, Node node);
 Node *node_number(Scanner *scanner, Location at, Int value);
+/* Gives a declaration that has just ended its text. */
+Node *node_spanned(const Scanner *scanner, Node *node);
 Nodes nodes_append(Nodes list, Node *node);
 
 #endif

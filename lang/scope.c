@@ -86,8 +86,17 @@ static Value usable(Checker *c, Value value)
     return value;
 }
 
-Value look_up(Checker *c, Location at, Name *name)
+static Value use_global(Checker *c, const Node *node, Global *global)
 {
+    ((Node *)node)->meant = global->node;
+    return usable(c, global_value(c, node->at, global));
+}
+
+Value look_up(Checker *c, const Node *node)
+{
+    Location at = node->at;
+    Name *name = node->name;
+
     for (const Binding *b = c->now.scope; b; b = b->outer) {
         if (b->name != name) {
             continue;
@@ -106,11 +115,14 @@ Value look_up(Checker *c, Location at, Name *name)
         fail(c, at, "'%s' is not declared%s", name->text,
              suggestion_text(&suggestion, c->arena));
     }
-    return usable(c, global_value(c, at, global));
+    return use_global(c, node, global);
 }
 
-const Type *look_up_type(Checker *c, Location at, Name *name)
+const Type *look_up_type(Checker *c, const Node *node)
 {
+    Location at = node->at;
+    Name *name = node->name;
+
     for (const Binding *b = c->now.scope; b; b = b->outer) {
         if (b->name == name &&
             (b->value.kind == VALUE_TYPE || b->value.kind == VALUE_BROKEN)) {
@@ -122,6 +134,6 @@ const Type *look_up_type(Checker *c, Location at, Name *name)
         !(global && global->node && global->node->kind == NODE_CONST)) {
         return NULL;
     }
-    Value value = usable(c, global_value(c, at, global));
+    Value value = use_global(c, node, global);
     return value.kind == VALUE_TYPE ? value.type : NULL;
 }

@@ -60,6 +60,14 @@ Node *node_number(Scanner *scanner, Location at, Int value)
         scanner, (Node){ .kind = NODE_NUMBER, .at = at, .constant = constant });
 }
 
+Node *node_spanned(const Scanner *scanner, Node *node)
+{
+    /* The parser may have looked at the keyword of the next one. */
+    node->start = scanner->starts[scanner->starts[0] >= scanner->closed];
+    node->end = scanner->closed;
+    return node;
+}
+
 Nodes nodes_append(Nodes list, Node *node)
 {
     if (!node) {

@@ -78,7 +78,7 @@ typedef enum NodeKind {
     NODE_INSN,        /* a: string, b: operands, c: clauses, d: statements */
 } NodeKind;
 
-typedef struct Node {
+struct Node {
     NodeKind kind;
     Location at;
     struct Node *next;
@@ -89,11 +89,13 @@ typedef struct Node {
     Op op;
     bool is_swapped; /* b op a */
     Direction direction;
+    const char *start, *end;  /* of a declaration, in its source's text */
+    const struct Node *meant; /* the declaration that a name proved to be */
 
     /* Of the whole subtree. */
     unsigned depth;
     bool has_call, has_return;
-} Node;
+};
 
 /* What all the files of a description share while they are read. */
 typedef struct Reader {

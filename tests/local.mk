@@ -40,6 +40,7 @@ check-long:
 
 include tests/arm/local.mk
 include tests/bench/local.mk
+include tests/doc/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk
 include tests/lint/local.mk

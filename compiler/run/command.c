@@ -1,145 +1,13 @@
 /* `tinsel run`: one instruction in the interpreter. */
 #include "compiler/command.h"
-#include "compiler/run/session.h"
+#include "compiler/run/trial.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    FIELD_TRIES = 1 << 16
-};
-
-static int compare_bytes(const void *a, const void *b)
-{
-    uint64_t x = ((const Byte *)a)->address;
-    uint64_t y = ((const Byte *)b)->address;
-
-    return (x > y) - (x < y);
-}
-
-Byte *session_byte(Session *s, uint64_t address)
-{
-    Byte key = { .address = address };
-    Byte *byte = g_tree_lookup(s->memory, &key);
-
-    if (!byte) {
-        byte = arena_copy(s->arena, &key, sizeof(key));
-        g_tree_insert(s->memory, byte, byte);
-    }
-    return byte;
-}
-
-static bool read_memory(void *context, uint64_t address, uint8_t *byte)
-{
-    *byte = session_byte(context, address)->value;
-    return true;
-}
-
-static bool write_memory(void *context, uint64_t address, const uint8_t *byte)
-{
-    if (byte) {
-        *session_byte(context, address) = (Byte){ address, *byte, true };
-    }
-    return true;
-}
-
-/* Whether two operands share stored bits. */
-static bool overlap(const Instruction *instruction, const Operand *a,
-                    const Operand *b)
-{
-    const Register *x = &a->file->registers[instruction_field(instruction, a)];
-    const Register *y = &b->file->registers[instruction_field(instruction, b)];
-
-    for (unsigned i = 0; i < x->part_count * y->part_count; i++) {
-        const RegisterPart *p = &x->parts[i / y->part_count];
-        const RegisterPart *q = &y->parts[i % y->part_count];
-
-        if (p->file == q->file && p->number == q->number &&
-            p->first_bit < q->first_bit + q->bits &&
-            q->first_bit < p->first_bit + p->bits) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A register of its own, which holds what it is given. */
-static bool is_free(const Session *s, const Operand *operand, unsigned settled)
-{
-    const Instruction *instruction = &s->instruction;
-    int64_t number = instruction_field(instruction, operand);
-
-    for (unsigned i = 0; i < instruction->form->operand_count; i++) {
-        const Operand *other = instruction->form->operands[i];
-
-        if (other != operand && other->file &&
-            (i < settled || s->is_chosen[i] || other->is_implicit) &&
-            overlap(instruction, operand, other)) {
-            return false;
-        }
-    }
-    return operand->file->registers[number].part_count > 0;
-}
-
-/* Immediates start at 0, and registers at the first one that is free. */
-static void choose_first_field(Session *s, const Operand *operand)
-{
-    int64_t *field = &s->instruction.field[operand->index];
-    int64_t last = mpz_get_si(operand->field_range.hi);
-
-    for (*field = operand->bias; operand->file && *field <= last; ++*field) {
-        if (operand_encode(operand, *field, &(uint64_t){ 0 }) &&
-            is_free(s, operand, operand->index)) {
-            return;
-        }
-    }
-    *field = operand->bias;
-}
-
-/* Fills in the fields that were not given; false if `when` refuses them all. */
-static bool choose_fields(Session *s)
-{
-    const Form *form = s->instruction.form;
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    uint64_t word = 0;
-
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        if (!s->is_chosen[i]) {
-            choose_first_field(s, form->operands[i]);
-        }
-    }
-    const Instruction first = s->instruction;
-    /* Only the later tries let registers overlap. */
-    for (int tries = 0; tries < FIELD_TRIES; tries++) {
-        bool is_apart = true;
-
-        for (unsigned i = 0; i < form->operand_count; i++) {
-            const Operand *operand = form->operands[i];
-
-            is_apart &= !operand->file || s->is_chosen[i] ||
-                        operand->slice_count == 0 || is_free(s, operand, i);
-        }
-        if ((is_apart || tries > FIELD_TRIES / 2 || tries == 0) &&
-            instruction_encode(&s->instruction, &word)) {
-            return true;
-        }
-        word = (uint64_t)g_rand_int(random) << 32;
-        word |= g_rand_int(random);
-        for (unsigned i = 0; i < form->operand_count; i++) {
-            bool changes = !s->is_chosen[i] && g_rand_boolean(random);
-
-            s->instruction.field[i] =
-                changes ? operand_field(form->operands[i], word)
-                        : first.field[i];
-        }
-    }
-    command_bad_input("these fields do not meet the 'when' of %s", form->name);
-    return false;
-}
-
 int command_run(int argc, char **argv)
 {
-    static const MachineHooks hooks = { read_memory, write_memory, NULL };
     gboolean is_hex = FALSE;
     const GOptionEntry options[] = {
         { "hex", 'x', 0, G_OPTION_ARG_NONE, &is_hex,
@@ -158,20 +26,21 @@ int command_run(int argc, char **argv)
     if (!form) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GTree) memory = g_tree_new(compare_bytes);
-    Session session = { .isa = isa,
-                        .arena = arena,
-                        .instruction = { .form = form },
-                        .memory = memory,
-                        .is_hex = is_hex };
-    g_autoptr(Machine) machine = machine_new(isa, &hooks, &session);
+    g_autoptr(Trial) trial = trial_new(isa, form);
+    g_autoptr(GString) results = g_string_new(NULL);
 
-    session.machine = machine;
-    if (!session_set_fields(&session, argv + 3) || !choose_fields(&session) ||
-        !session_set_state(&session, argv + 3)) {
+    trial->is_hex = is_hex;
+    if (!trial_set_fields(trial, argv + 3)) {
         return EXIT_BAD_INPUT;
     }
-    session_show(&session);
+    if (!trial_choose_fields(trial)) {
+        return command_bad_input("these fields do not meet the 'when' of %s",
+                                 form->name);
+    }
+    if (!trial_set_state(trial, argv + 3)) {
+        return EXIT_BAD_INPUT;
+    }
+    trial_run(trial, results);
+    fputs(results->str, stdout);
     return EXIT_SUCCESS;
 }

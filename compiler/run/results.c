@@ -1,13 +1,14 @@
 /* Prints what an instruction did, in the spelling that `tinsel run` reads. */
-#include "compiler/run/session.h"
+#include "compiler/run/trial.h"
 #include "lang/bytes.h"
+#include "lang/float-evaluate.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
-    BYTES_PER_ROW = 16
+    BYTES_PER_ROW = 16,
+    MOST_LANES_IN_FULL = 16,
 };
 
 /* How each storage is first assigned. A copy has the lanes of its source. */
@@ -33,40 +34,70 @@ static void find_lanes(const Stmt *stmt, const Type **lanes)
     }
 }
 
-static void print_value(const uint8_t *bytes, unsigned first_bit, Type type,
-                        bool is_hex)
+static void print_value(const Trial *s, const uint8_t *bytes,
+                        unsigned first_bit, Type type, bool is_hex)
 {
     mpz_t value;
 
     mpz_init(value);
     type.is_signed &= !is_hex;
     bytes_get_int(value, bytes, first_bit, &type);
-    if (is_hex && type.bits > 1) {
-        gmp_printf("0x%0*Zx", (int)(type.bits + 3) / 4, value);
-    } else {
-        gmp_printf("%Zd", value);
-    }
+
+    bool has_digits = is_hex && type.bits > 1;
+    g_autofree char *text = g_malloc(type.bits + sizeof("-0x0"));
+    gmp_sprintf(text, has_digits ? "0x%0*Zx" : "%*Zd",
+                has_digits ? (int)(type.bits + 3) / 4 : 0, value);
+    g_string_append(s->out, text);
     mpz_clear(value);
 }
 
+/* How many lanes to print: of a long vector that repeats, only one period. */
+static unsigned lanes_shown(const uint8_t *bytes, const Type *type,
+                            const Type *lane)
+{
+    unsigned count = type->bits / lane->bits;
+
+    for (unsigned period = 1; count > MOST_LANES_IN_FULL && period <= count / 2;
+         period *= 2) {
+        unsigned bits = period * lane->bits;
+
+        if (bits % 8 == 0 &&
+            memcmp(bytes, bytes + bits / 8, (type->bits - bits) / 8) == 0) {
+            return period;
+        }
+    }
+    return count;
+}
+
 /* By lane if it has lanes; else whole, in hexadecimal. */
-static void print_register(const Session *s, const char *name, const Type *type,
+static void print_register(const Trial *s, const char *name, const Type *type,
                            const Type *lane, const uint8_t *bytes)
 {
     if (type->kind != TYPE_BITS || !lane || type->bits % lane->bits != 0) {
-        printf("%s=", name);
-        print_value(bytes, 0, *type, true);
-        putchar('\n');
+        g_string_append_printf(s->out, "%s=", name);
+        print_value(s, bytes, 0, *type, true);
+        g_string_append_c(s->out, '\n');
         return;
     }
-    printf("%s.%s=", name, lane->name);
-    for (unsigned bit = 0; bit < type->bits; bit += lane->bits) {
-        print_value(bytes, bit, *lane, s->is_hex);
-        putchar(bit + lane->bits < type->bits ? ',' : '\n');
+    unsigned shown = lanes_shown(bytes, type, lane);
+
+    g_string_append_printf(s->out, "%s.%s", name, lane->name);
+    for (unsigned i = 0; i < shown; i++) {
+        g_string_append_c(s->out, i ? ',' : '=');
+        print_value(s, bytes, i * lane->bits, *lane, s->is_hex || lane->format);
     }
+    g_string_append_printf(s->out, "%s",
+                           shown * lane->bits < type->bits ? ",..." : "");
+    for (unsigned i = 0; lane->format && i < shown; i++) {
+        uint64_t bits = bytes_get(bytes, (size_t)i * lane->bits, lane->bits);
+
+        g_string_append_printf(s->out, "%s%.8g", i ? ", " : "    // ",
+                               float_to_double(lane->format, bits));
+    }
+    g_string_append_c(s->out, '\n');
 }
 
-static void print_changes(const Session *s, const RegisterFile *file,
+static void print_changes(const Trial *s, const RegisterFile *file,
                           const Type *lane, const uint8_t *before)
 {
     const uint8_t *after = machine_file(s->machine, file);
@@ -80,7 +111,7 @@ static void print_changes(const Session *s, const RegisterFile *file,
     }
 }
 
-static void print_registers(const Session *s, const uint8_t *const *before)
+static void print_registers(const Trial *s, const uint8_t *const *before)
 {
     const Form *form = s->instruction.form;
     const Type **lanes = ARENA_NEW(s->arena, const Type *, form->storage_count);
@@ -104,7 +135,7 @@ static void print_registers(const Session *s, const uint8_t *const *before)
 }
 
 /* The flags that are set and no operands, such as an environment's. */
-static void print_other_flags(const Session *s)
+static void print_other_flags(const Trial *s)
 {
     const Form *form = s->instruction.form;
 
@@ -116,12 +147,12 @@ static void print_other_flags(const Session *s)
             is_shown &= form->operands[j]->file != file;
         }
         if (is_shown) {
-            printf("%s=1\n", file->name);
+            g_string_append_printf(s->out, "%s=1\n", file->name);
         }
     }
 }
 
-static void print_memory(const Session *s)
+static void print_memory(const Trial *s)
 {
     uint64_t next = 0;
     unsigned in_row = 0;
@@ -134,18 +165,20 @@ static void print_memory(const Session *s)
             continue;
         }
         if (in_row % BYTES_PER_ROW == 0 || byte->address != next) {
-            printf("%s@0x%" PRIx64 "=", in_row ? "\n" : "", byte->address);
+            g_string_append_printf(s->out, "%s@0x%" PRIx64 "=",
+                                   in_row ? "\n" : "", byte->address);
             in_row = 0;
         }
-        printf("%s0x%02x", in_row++ ? "," : "", byte->value);
+        g_string_append_printf(s->out, "%s0x%02x", in_row++ ? "," : "",
+                               byte->value);
         next = byte->address + 1;
     }
     if (in_row > 0) {
-        putchar('\n');
+        g_string_append_c(s->out, '\n');
     }
 }
 
-void session_show(Session *s)
+void trial_run(Trial *s, GString *out)
 {
     const Form *form = s->instruction.form;
     const uint8_t **before =
@@ -153,10 +186,11 @@ void session_show(Session *s)
     g_autoptr(GString) text = g_string_new(NULL);
     uint64_t word = 0;
 
+    s->out = out;
     instruction_encode(&s->instruction, &word);
     instruction_print(&s->instruction, text);
-    printf("%s    // 0x%0*" PRIx64 "\n", text->str,
-           (int)form->encoding.bits / 4, word);
+    g_string_append_printf(s->out, "%s    // 0x%0*" PRIx64 "\n", text->str,
+                           (int)form->encoding.bits / 4, word);
     for (unsigned i = 0; i < form->storage_count; i++) {
         const Storage *storage = form->storages[i];
 
@@ -174,10 +208,12 @@ void session_show(Session *s)
     print_memory(s);
     /* Memory never faults here, and every check passes. */
     if (outcome.kind == OUTCOME_JUMPED) {
-        printf("pc=0x%" PRIx64 "\n", machine_pc(s->machine));
+        g_string_append_printf(s->out, "pc=0x%" PRIx64 "\n",
+                               machine_pc(s->machine));
     } else if (outcome.kind == OUTCOME_RAISED) {
-        printf("raises %s\n", outcome.symbol->name);
+        g_string_append_printf(s->out, "raises %s\n", outcome.symbol->name);
     } else if (outcome.kind == OUTCOME_MISALIGNED) {
-        printf("faults: 0x%" PRIx64 " is misaligned\n", outcome.address);
+        g_string_append_printf(s->out, "faults: 0x%" PRIx64 " is misaligned\n",
+                               outcome.address);
     }
 }

@@ -1,7 +1,8 @@
 /* The NAME=VALUE arguments of `tinsel run`. */
 #include "compiler/command.h"
-#include "compiler/run/session.h"
+#include "compiler/run/trial.h"
 #include "lang/bytes.h"
+#include "lang/float-evaluate.h"
 #include "lang/source.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ typedef struct Setting {
 } Setting;
 
 G_GNUC_PRINTF(3, 4)
-static bool refuse(Session *s, const Setting *setting, const char *format, ...)
+static bool refuse(Trial *s, const Setting *setting, const char *format, ...)
 {
     va_list arguments;
 
@@ -24,7 +25,7 @@ static bool refuse(Session *s, const Setting *setting, const char *format, ...)
 }
 
 /* A number as the language writes one, with a sign if need be; or NULL. */
-static Int parse_number(Session *s, const char *text)
+static Int parse_number(Trial *s, const char *text)
 {
     bool is_negative = *text == '-';
 
@@ -38,7 +39,7 @@ static Int parse_number(Session *s, const char *text)
 }
 
 /* A value may be written signed or unsigned, whatever its type. */
-static Int parse_bits(Session *s, const Setting *setting, const char *text,
+static Int parse_bits(Trial *s, const Setting *setting, const char *text,
                       unsigned bits)
 {
     Int number = parse_number(s, text);
@@ -54,7 +55,7 @@ static Int parse_bits(Session *s, const Setting *setting, const char *text,
     return number;
 }
 
-static bool parse_within(Session *s, const Setting *setting, Range range,
+static bool parse_within(Trial *s, const Setting *setting, Range range,
                          int64_t *value)
 {
     Int number = parse_number(s, setting->values);
@@ -69,33 +70,46 @@ static bool parse_within(Session *s, const Setting *setting, Range range,
     return true;
 }
 
-/* The width of the lanes that a setting gives; 0 after an error. */
-static unsigned view_bits(Session *s, const Setting *setting, unsigned whole)
+/* The lanes that a setting gives; they have no bits after an error. */
+static Type view_type(Trial *s, const Setting *setting, unsigned whole)
 {
     Suggestion suggestion = { .wanted = setting->view };
-    Type plain;
+    Type plain = { 0 };
 
     if (!setting->view) {
-        return whole;
+        return (Type){ .bits = whole };
     }
     for (unsigned i = 0; i < s->isa->type_count; i++) {
         if (g_str_equal(s->isa->types[i]->name, setting->view)) {
-            return s->isa->types[i]->bits;
+            return *s->isa->types[i];
         }
         suggestion_offer(&suggestion, s->isa->types[i]->name);
     }
-    if (type_parse(setting->view, &plain)) {
-        return plain.bits;
+    if (!type_parse(setting->view, &plain)) {
+        refuse(s, setting, "there is no type '%s'%s", setting->view,
+               suggestion_text(&suggestion, s->arena));
     }
-    return refuse(s, setting, "there is no type '%s'%s", setting->view,
-                  suggestion_text(&suggestion, s->arena));
+    return plain;
 }
 
-static bool set_register(Session *s, const Setting *setting,
+/* A floating-point lane takes a number such as 1.5, or bits after 0x or 0b. */
+static Int parse_lane(Trial *s, const Setting *setting, char *text, Type lane)
+{
+    char *end = NULL;
+    double value = g_ascii_strtod(g_strstrip(text), &end);
+
+    if (lane.format && *text && !*end && !strpbrk(text, "xX")) {
+        return int_of_unsigned(s->arena, float_from_double(lane.format, value));
+    }
+    return parse_bits(s, setting, text, lane.bits);
+}
+
+static bool set_register(Trial *s, const Setting *setting,
                          const RegisterFile *file, unsigned number)
 {
     unsigned bits = file->type->bits;
-    unsigned lane = view_bits(s, setting, bits);
+    Type view = view_type(s, setting, bits);
+    unsigned lane = view.bits;
     g_auto(GStrv) values = g_strsplit(setting->values, ",", 0);
     unsigned count = g_strv_length(values);
     bool repeats = count > 1 && g_str_equal(values[count - 1], "...");
@@ -111,7 +125,7 @@ static bool set_register(Session *s, const Setting *setting,
     }
     machine_read(s->machine, file, number, bytes);
     for (unsigned i = 0; i < (repeats ? bits / lane : count); i++) {
-        Int value = parse_bits(s, setting, g_strstrip(values[i % count]), lane);
+        Int value = parse_lane(s, setting, values[i % count], view);
 
         if (!value) {
             return false;
@@ -122,10 +136,11 @@ static bool set_register(Session *s, const Setting *setting,
     return true;
 }
 
-static bool set_memory(Session *s, const Setting *setting)
+static bool set_memory(Trial *s, const Setting *setting)
 {
     Int start = parse_bits(s, setting, setting->name + 1, s->isa->address_bits);
-    unsigned lane = start ? view_bits(s, setting, 8) : 0;
+    Type view = start ? view_type(s, setting, 8) : (Type){ 0 };
+    unsigned lane = view.bits;
     g_auto(GStrv) values = g_strsplit(setting->values, ",", 0);
 
     if (lane == 0) {
@@ -137,13 +152,13 @@ static bool set_memory(Session *s, const Setting *setting)
     uint64_t address = int_bits(start, 0);
     uint64_t mask = UINT64_MAX >> (64 - s->isa->address_bits);
     for (char **text = values; *text; text++) {
-        Int value = parse_bits(s, setting, g_strstrip(*text), lane);
+        Int value = parse_lane(s, setting, *text, view);
 
         if (!value) {
             return false;
         }
         for (unsigned bit = 0; bit < lane; bit += 8) {
-            session_byte(s, address++ & mask)->value =
+            trial_byte(s, address++ & mask)->value =
                 (uint8_t)int_bits(value, bit);
         }
     }
@@ -156,7 +171,7 @@ static bool is_named(Suggestion *suggestion, const char *name)
     return g_str_equal(suggestion->wanted, name);
 }
 
-static const Operand *find_operand(const Session *s, Suggestion *name)
+static const Operand *find_operand(const Trial *s, Suggestion *name)
 {
     const Form *form = s->instruction.form;
 
@@ -169,7 +184,7 @@ static const Operand *find_operand(const Session *s, Suggestion *name)
 }
 
 /* The operand whose field this sets, if it sets one. */
-static const Operand *field_set_by(const Session *s, const Setting *setting)
+static const Operand *field_set_by(const Trial *s, const Setting *setting)
 {
     const Operand *operand =
         find_operand(s, &(Suggestion){ .wanted = setting->name });
@@ -180,7 +195,7 @@ static const Operand *field_set_by(const Session *s, const Setting *setting)
                : NULL;
 }
 
-static bool set_field(Session *s, const Setting *setting)
+static bool set_field(Trial *s, const Setting *setting)
 {
     const Operand *operand = field_set_by(s, setting);
 
@@ -194,7 +209,7 @@ static bool set_field(Session *s, const Setting *setting)
             refuse(s, setting, "the encoding has no room for its low bits"));
 }
 
-static bool set_state(Session *s, const Setting *setting)
+static bool set_state(Trial *s, const Setting *setting)
 {
     const Isa *isa = s->isa;
     Suggestion name = { .wanted = setting->name };
@@ -251,8 +266,8 @@ static bool set_state(Session *s, const Setting *setting)
                   setting->name, suggestion_text(&name, s->arena));
 }
 
-static bool apply(Session *s, char **arguments,
-                  bool (*set)(Session *, const Setting *))
+static bool apply(Trial *s, char **arguments,
+                  bool (*set)(Trial *, const Setting *))
 {
     for (; *arguments; arguments++) {
         char *name = arena_printf(s->arena, "%s", *arguments);
@@ -272,12 +287,12 @@ static bool apply(Session *s, char **arguments,
     return true;
 }
 
-bool session_set_fields(Session *s, char **arguments)
+bool trial_set_fields(Trial *s, char **arguments)
 {
     return apply(s, arguments, set_field);
 }
 
-bool session_set_state(Session *s, char **arguments)
+bool trial_set_state(Trial *s, char **arguments)
 {
     return apply(s, arguments, set_state);
 }

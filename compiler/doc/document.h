@@ -1,0 +1,133 @@
+/* A manual laid out as pages of blocks. A format only has to spell these. */
+#ifndef TINSEL_COMPILER_DOC_DOCUMENT_H
+#define TINSEL_COMPILER_DOC_DOCUMENT_H
+
+#include "compiler/doc/manual.h"
+
+/* Both are letters, digits, `_` and `-`. Ids differ by more than case. */
+typedef struct Anchor {
+    const char *page, *id;
+} Anchor;
+
+typedef enum SpanKind {
+    SPAN_PLAIN,
+    SPAN_CODE,
+    SPAN_COMMENT,
+} SpanKind;
+
+/* Its text has no control character, but for line feeds in a listing. */
+typedef struct Span {
+    SpanKind kind;
+    const char *text;
+    const Anchor *link; /* or NULL */
+    struct Span *next;
+} Span;
+
+typedef struct Text {
+    Span *first, *last;
+} Text;
+
+typedef enum PartKind {
+    PART_HEADING,   /* level from 1 below the page's title, text, anchor or NULL
+                     */
+    PART_LABEL,     /* text: a heading too small for the contents */
+    PART_PARAGRAPH, /* text */
+    PART_LISTING,   /* text */
+    PART_TABLE,     /* cells by rows, the first of headings */
+    PART_BITS,      /* a table of bit numbers over fields */
+    PART_PICTURE,   /* map */
+} PartKind;
+
+typedef struct Part {
+    PartKind kind;
+    unsigned level, columns;
+    Text text;
+    const Anchor *anchor;
+    GPtrArray *cells; /* of Span, the first of each cell or NULL */
+    const LaneMap *map;
+} Part;
+
+typedef struct Page {
+    const Anchor *anchor;
+    const char *title;
+    GPtrArray *parts;
+} Page;
+
+/* Something to search for. */
+typedef struct Entry {
+    const char *name, *detail;
+    const Anchor *anchor;
+} Entry;
+
+typedef struct Document {
+    Manual *manual;
+    Arena *arena;
+    GPtrArray *pages; /* the index first */
+    GPtrArray *entries;
+    GHashTable *anchors; /* by declaration, and by its name */
+    GHashTable *ids;
+    Page *page; /* being written */
+} Document;
+
+/* pages.c */
+
+Document *document_new(const Isa *isa);
+void document_free(Document *document);
+
+/* family.c */
+
+void add_family(Document *d, const InsnFamily *family);
+
+/* document.c: these add to the page being written. */
+
+void text_add(Document *d, Text *text, SpanKind kind, const char *string,
+              const Anchor *link);
+Text text_of(Document *d, SpanKind kind, const char *string,
+             const Anchor *link);
+/* A declaration's name, linked to it. */
+void text_add_name(Document *d, Text *text, const char *name);
+Part *add_part(Document *d, PartKind kind, Text text);
+void add_heading(Document *d, unsigned level, const char *title,
+                 const Anchor *anchor);
+/* Paragraphs, with `code` between backquotes. `prose` may be NULL. */
+void add_prose(Document *d, const char *prose);
+Text first_sentence(Document *d, const char *prose);
+/* Its source, with the names that it uses linked. */
+void add_declaration(Document *d, const Node *node);
+void add_listing(Document *d, const char *lines);
+/* `headings` ends in NULL. */
+Part *add_table(Document *d, PartKind kind, const char *const *headings);
+void add_cell(Part *table, Text text);
+void add_entry(Document *d, const char *name, const char *detail,
+               const Anchor *anchor);
+
+/* picture.c */
+
+enum {
+    PICTURE_WIDTH = 720,
+    PICTURE_HEIGHT = 170,
+    PICTURE_COLOURS = 4,
+};
+
+typedef enum ShapeKind {
+    SHAPE_LINE,  /* from one corner to the other */
+    SHAPE_BOX,   /* with `text` in its middle, if there is room */
+    SHAPE_LABEL, /* `text`, likewise but with no box */
+} ShapeKind;
+
+/* y grows downwards. Colour 0 is for a lane that no line touches. */
+typedef struct Shape {
+    ShapeKind kind;
+    double x1, y1, x2, y2;
+    unsigned colour;
+    const char *text;
+} Shape;
+
+/* Gives an array of Shape, for the caller to free. */
+GArray *picture_shapes(Arena *arena, const LaneMap *map);
+const char *picture_colour(unsigned colour);
+void picture_append_svg(Arena *arena, const LaneMap *map, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
+
+#endif

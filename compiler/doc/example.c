@@ -1,0 +1,304 @@
+/* Worked examples: arguments for `tinsel run`, and what it prints for them. */
+#include "compiler/doc/manual.h"
+
+#include "compiler/run/trial.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    READABLE_LANES = 8,
+    MOST_LANES_IN_FULL = 16,
+    MOST_MEMBERS_TRIED = 12,
+    MOST_MEMORY_BYTES = 128,
+    FIRST_IN_MEMORY = 100,
+    ADDRESS = 0x1000,
+};
+
+/* Small values read best, but a high half or a right shift needs larger ones.
+ */
+typedef enum Magnitude {
+    MAGNITUDE_SMALL,
+    MAGNITUDE_FIRST_LARGE,
+    MAGNITUDE_LARGE,
+    MAGNITUDES,
+} Magnitude;
+
+typedef struct Draft {
+    Manual *manual;
+    Instruction instruction;
+    Trace trace;
+    GPtrArray *arguments;
+} Draft;
+
+/* An immediate of 0 shows little, so each gets a few of its steps. */
+static Trial *open_trial(const Isa *isa, const Form *form)
+{
+    Trial *s = trial_new(isa, form);
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        int64_t *field = &s->instruction.field[i];
+
+        for (unsigned bit = 0; !operand->file && bit < 32 && !s->is_chosen[i];
+             bit++) {
+            *field = (operand->type->bits > bit + 2 ? INT64_C(3) : 1) << bit;
+            s->is_chosen[i] = operand_encode(operand, *field, &(uint64_t){ 0 });
+        }
+    }
+    if (!trial_choose_fields(s)) {
+        memset(s->is_chosen, 0, sizeof(s->is_chosen));
+        trial_choose_fields(s);
+    }
+    return s;
+}
+
+static void append_lane(Draft *d, GString *text, const Type *lane,
+                        unsigned serial, bool is_large)
+{
+    Arena *arena = d->manual->arena;
+    bool is_negative =
+        !d->trace.map && serial % 3 == 2 && (lane->is_signed || lane->format);
+
+    if (lane->format) {
+        g_string_append_printf(text, "%s%u%s", is_negative ? "-" : "",
+                               1 + serial / 2, serial % 2 ? ".5" : "");
+        return;
+    }
+    int64_t small = 1 + serial % (lane->is_signed ? 127 : 255);
+    unsigned shift = !is_large ? 0 : lane->bits > 8 ? lane->bits - 7 : 2;
+    Int value =
+        op_evaluate(arena, OP_SHL, int_of(arena, is_negative ? -small : small),
+                    int_of(arena, shift));
+
+    g_string_append(text, int_text(arena, int_wrap(arena, value, lane->bits,
+                                                   lane->is_signed)));
+}
+
+/* Where the semantics do not say, inputs are given in the result's lanes. */
+static const Type *choose_lane(const Draft *d, const Type *read_as,
+                               unsigned bits)
+{
+    static const Type byte = { .kind = TYPE_INT, .bits = 8, .name = "u8" };
+    const Type *lane = read_as ? read_as : d->trace.written_as;
+
+    return lane && lane->kind == TYPE_INT && lane->bits % 8 == 0 &&
+                   lane->bits <= 64 && bits % lane->bits == 0
+               ? lane
+               : &byte;
+}
+
+/* `serial` counts lanes across the operands, so that each can be told apart. */
+static void set_lanes(Draft *d, const Operand *operand, unsigned *serial,
+                      bool is_large)
+{
+    const Type *lane =
+        choose_lane(d, d->trace.read_as[operand->index], operand->type->bits);
+    g_autoptr(GString) text = g_string_new(NULL);
+    unsigned count = operand->type->bits / lane->bits;
+    unsigned given =
+        count > MOST_LANES_IN_FULL && !d->trace.map ? READABLE_LANES : count;
+
+    g_string_printf(text, "%s.%s", operand->name, lane->name);
+    for (unsigned i = 0; i < given; i++) {
+        g_string_append_c(text, i ? ',' : '=');
+        append_lane(d, text, lane, (*serial)++, is_large);
+    }
+    g_ptr_array_add(d->arguments,
+                    arena_printf(d->manual->arena, "%s%s", text->str,
+                                 given < count ? ",..." : ""));
+}
+
+static void set_whole(Draft *d, const Operand *operand, unsigned *scalars)
+{
+    Arena *arena = d->manual->arena;
+    const Type *type = operand->type;
+    bool is_address = d->instruction.form->effects &
+                          (EFFECT_LOAD | EFFECT_STORE | EFFECT_JUMP) &&
+                      *scalars == 0;
+    Int value = int_of(arena, is_address ? ADDRESS : 6 + 6 * *scalars);
+
+    if (type->kind == TYPE_MASK) {
+        value = int_of(arena, 0x0ff0f0ff >> (4 * (operand->index % 4)));
+    } else {
+        ++*scalars;
+    }
+    g_ptr_array_add(
+        d->arguments,
+        arena_printf(arena, "%s=0x%" PRIx64, operand->name,
+                     int_bits(int_wrap(arena, value, type->bits, false), 0)));
+}
+
+static void set_inputs(Draft *d, Magnitude magnitude)
+{
+    const Form *form = d->instruction.form;
+    unsigned serial = 0;
+    unsigned scalars = 0;
+    unsigned sources = 0;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+
+        if (!operand->file) {
+            g_ptr_array_add(d->arguments,
+                            arena_printf(d->manual->arena, "%s=%" PRId64,
+                                         operand->name,
+                                         d->instruction.field[i]));
+        } else if (!(operand->direction & DIRECTION_IN) ||
+                   operand->is_implicit) {
+            continue;
+        } else if (operand->type->kind == TYPE_BITS || d->trace.read_as[i]) {
+            sources += operand->direction == DIRECTION_IN;
+            set_lanes(d, operand, &serial,
+                      magnitude == MAGNITUDE_LARGE ||
+                          (magnitude == MAGNITUDE_FIRST_LARGE && sources == 1));
+        } else {
+            set_whole(d, operand, &scalars);
+        }
+    }
+}
+
+/* Gives contents to the first bytes that the last run read; false if none. */
+static bool set_memory(Draft *d, const Trial *s)
+{
+    GTreeNode *node = g_tree_node_first(s->memory);
+    unsigned bytes = 0;
+
+    if (!node) {
+        return false;
+    }
+    uint64_t start = ((const Byte *)g_tree_node_value(node))->address;
+    for (; node && bytes < MOST_MEMORY_BYTES &&
+           ((const Byte *)g_tree_node_value(node))->address == start + bytes;
+         node = g_tree_node_next(node)) {
+        bytes++;
+    }
+    const Type *lane = choose_lane(d, NULL, bytes * 8);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    g_string_printf(text, "@0x%" PRIx64 ".%s", start, lane->name);
+    for (unsigned i = 0; i < bytes * 8 / lane->bits; i++) {
+        g_string_append_c(text, i ? ',' : '=');
+        append_lane(d, text, lane, FIRST_IN_MEMORY + i, false);
+    }
+    g_ptr_array_add(d->arguments,
+                    arena_printf(d->manual->arena, "%s", text->str));
+    return true;
+}
+
+static Example run_draft(Draft *d, bool fills_memory)
+{
+    Arena *arena = d->manual->arena;
+    Example example = { .form = d->instruction.form,
+                        .arguments =
+                            ARENA_NEW(arena, char *, d->arguments->len + 1) };
+    g_autoptr(Trial) s = trial_new(d->manual->isa, example.form);
+    g_autoptr(GString) output = g_string_new(NULL);
+
+    for (unsigned i = 0; i < d->arguments->len; i++) {
+        example.arguments[i] = d->arguments->pdata[i];
+    }
+    if (!trial_set_fields(s, example.arguments) || !trial_choose_fields(s) ||
+        !trial_set_state(s, example.arguments)) {
+        return example;
+    }
+    d->trace = trace_lanes(arena, &s->instruction, s->machine);
+    trial_run(s, output);
+    if (fills_memory && set_memory(d, s)) {
+        return run_draft(d, false);
+    }
+    example.map = d->trace.map;
+    example.output = arena_printf(arena, "%s", output->str);
+    return example;
+}
+
+/* An example says more, the more new values its results have. */
+static unsigned variety(const Example *example)
+{
+    const char *results =
+        example->output ? strchr(example->output, '\n') : NULL;
+    g_auto(GStrv) values = g_strsplit_set(results ? results : "", "=,\n", 0);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (char **value = values; *value; value++) {
+        g_hash_table_add(seen, *value);
+    }
+    for (char **argument = example->arguments; argument && *argument;
+         argument++) {
+        g_auto(GStrv) given = g_strsplit_set(*argument, "=,", 0);
+
+        for (char **value = given; *value; value++) {
+            g_hash_table_remove(seen, *value);
+        }
+    }
+    return g_hash_table_size(seen);
+}
+
+static Example best_example(Draft *d)
+{
+    Example best = { 0 };
+
+    for (int magnitude = 0; magnitude < MAGNITUDES; magnitude++) {
+        d->arguments = manual_array(d->manual);
+        set_inputs(d, (Magnitude)magnitude);
+
+        Example example =
+            run_draft(d, d->instruction.form->effects & EFFECT_LOAD);
+        if (3 * variety(&example) > 4 * variety(&best)) {
+            best = example;
+        }
+    }
+    return best;
+}
+
+/* Of the members with one mnemonic, that whose lanes are easiest to read. */
+static Draft best_member(Manual *manual, const InsnFamily *family,
+                         const char *mnemonic)
+{
+    Draft best = { .manual = manual };
+    int best_score = INT_MIN;
+    unsigned tried = 0;
+
+    for (unsigned i = 0; i < family->member_count && tried < MOST_MEMBERS_TRIED;
+         i++) {
+        if (!g_str_equal(family->members[i].mnemonic, mnemonic)) {
+            continue;
+        }
+        g_autoptr(Trial) s = open_trial(manual->isa, family->members[i].form);
+        Trace trace = trace_lanes(manual->arena, &s->instruction, s->machine);
+        int score = -abs((int)g_bit_storage(trace.result_lanes) -
+                         (int)g_bit_storage(READABLE_LANES));
+        unsigned edges = trace.map ? trace.map->edge_count : 0;
+
+        /* A form that fills its register has the most edges. */
+        score = score * 1024 + (int)edges;
+        if (score >= best_score) {
+            best_score = score;
+            best.instruction = s->instruction;
+            best.trace = trace;
+        }
+        tried++;
+    }
+    return best;
+}
+
+void add_examples(Manual *manual, InsnFamily *family)
+{
+    GPtrArray *mnemonics = manual_array(manual);
+
+    for (unsigned i = 0; i < family->member_count; i++) {
+        add_name(mnemonics, family->members[i].mnemonic);
+    }
+    for (unsigned i = 0; i < mnemonics->len; i++) {
+        Draft draft = best_member(manual, family, mnemonics->pdata[i]);
+        Example example =
+            draft.instruction.form ? best_example(&draft) : (Example){ 0 };
+
+        if (example.output) {
+            g_ptr_array_add(
+                family->examples,
+                arena_copy(manual->arena, &example, sizeof(example)));
+        }
+    }
+}

@@ -1,0 +1,250 @@
+/* The section of one instruction or family. */
+#include "compiler/doc/document.h"
+
+#include <string.h>
+
+/* Bits that every member uses alike, or that tell the members apart. */
+typedef struct Segment {
+    unsigned first, end;
+    const char *letter; /* if they differ */
+} Segment;
+
+static uint64_t differing_bits(Arena *arena, const GPtrArray *members)
+{
+    const Form *model = ((const Member *)members->pdata[0])->form;
+    uint64_t differing = 0;
+
+    for (unsigned bit = 0; bit < model->encoding.bits; bit++) {
+        BitRun a[64];
+        BitRun b[64];
+
+        find_bit_runs(arena, model, bit, bit + 1, a);
+        for (unsigned i = 1; i < members->len && !(differing >> bit & 1); i++) {
+            find_bit_runs(arena, ((const Member *)members->pdata[i])->form, bit,
+                          bit + 1, b);
+            differing |= (uint64_t)!g_str_equal(a->label, b->label) << bit;
+        }
+    }
+    return differing;
+}
+
+static unsigned find_segments(Arena *arena, const GPtrArray *members,
+                              Segment segments[64])
+{
+    uint64_t differing = differing_bits(arena, members);
+    unsigned end = ((const Member *)members->pdata[0])->form->encoding.bits;
+    unsigned count = 0;
+    int letters = 0;
+
+    while (end > 0) {
+        bool differs = differing >> (end - 1) & 1;
+        unsigned first = end - 1;
+
+        while (first > 0 && (differing >> (first - 1) & 1) == differs) {
+            first--;
+        }
+        segments[count++] = (Segment){
+            first, end,
+            differs ? arena_printf(arena, "%c",
+                                   (G_CSET_A_2_Z G_CSET_a_2_z)[letters++])
+                    : NULL
+        };
+        end = first;
+    }
+    return count;
+}
+
+static void add_diagram(Document *d, const Form *model, const Segment *segments,
+                        unsigned count)
+{
+    const char *numbers[65] = { NULL };
+    Text labels[64];
+    unsigned columns = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        const Segment *segment = &segments[i];
+        BitRun runs[64] = { { .word_bit = segment->first,
+                              .bits = segment->end - segment->first,
+                              .label = segment->letter } };
+        unsigned run_count =
+            segment->letter ? 1
+                            : find_bit_runs(d->arena, model, segment->first,
+                                            segment->end, runs);
+
+        for (const BitRun *run = runs; run < runs + run_count; run++) {
+            numbers[columns] = run->bits == 1
+                                   ? arena_printf(d->arena, "%u", run->word_bit)
+                                   : arena_printf(d->arena, "%u:%u",
+                                                  run->word_bit + run->bits - 1,
+                                                  run->word_bit);
+            labels[columns++] = text_of(
+                d, segment->letter ? SPAN_PLAIN : SPAN_CODE, run->label, NULL);
+        }
+    }
+    Part *table = add_table(d, PART_BITS, numbers);
+    for (unsigned i = 0; i < columns; i++) {
+        add_cell(table, labels[i]);
+    }
+}
+
+static Text segment_text(Document *d, const Form *form, const Segment *segment)
+{
+    BitRun runs[64];
+    unsigned count =
+        find_bit_runs(d->arena, form, segment->first, segment->end, runs);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (unsigned i = 0; i < count; i++) {
+        g_string_append_printf(text, "%s%s", i ? " " : "", runs[i].label);
+    }
+    return text_of(d, SPAN_CODE, text->str, NULL);
+}
+
+static Text features_text(Document *d, const Form *form)
+{
+    const Symbols *features = &d->manual->isa->features;
+    Text text = { NULL, NULL };
+
+    for (unsigned i = 0; i < features->count; i++) {
+        if (form->features >> i & 1) {
+            text_add(d, &text, SPAN_PLAIN, text.first ? " " : "", NULL);
+            text_add_name(d, &text, features->items[i]->name);
+        }
+    }
+    return text;
+}
+
+/* Of members that have one length. */
+static void add_encodings(Document *d, const InsnFamily *family,
+                          const GPtrArray *members)
+{
+    const Form *model = ((const Member *)members->pdata[0])->form;
+    Segment segments[64];
+    unsigned count = find_segments(d->arena, members, segments);
+    const char *headings[64 + 4] = { "Syntax" };
+    unsigned columns = 1;
+    bool features_differ = false;
+
+    for (unsigned i = 0; i < count; i++) {
+        if (segments[i].letter) {
+            headings[columns++] = segments[i].letter;
+        }
+    }
+    for (unsigned i = 0; i < family->member_count; i++) {
+        features_differ |= family->members[i].form->features != model->features;
+    }
+    headings[columns++] = "Name";
+    headings[columns] = features_differ ? "Requires" : NULL;
+    add_diagram(d, model, segments, count);
+
+    Part *table = add_table(d, PART_TABLE, headings);
+    for (unsigned i = 0; i < members->len; i++) {
+        const Member *member = members->pdata[i];
+
+        add_cell(table, text_of(d, SPAN_CODE, member->syntax, NULL));
+        for (unsigned j = 0; j < count; j++) {
+            if (segments[j].letter) {
+                add_cell(table, segment_text(d, member->form, &segments[j]));
+            }
+        }
+        add_cell(table, text_of(d, SPAN_CODE, member->form->name, NULL));
+        if (features_differ) {
+            add_cell(table, features_text(d, member->form));
+        }
+    }
+}
+
+static void add_notes(Document *d, const InsnFamily *family)
+{
+    static const char *const openings[NOTE_KINDS] = {
+        [NOTE_FEATURE] = "Features: ",   [NOTE_MODE] = "Depends on ",
+        [NOTE_FLAG] = "May set ",        [NOTE_ENVIRONMENT] = "Computes under ",
+        [NOTE_EXCEPTION] = "May raise ", [NOTE_CHECK] = "Subject to ",
+    };
+    Notes notes = find_notes(d->manual, family->members, family->member_count);
+    const struct {
+        bool applies;
+        const char *sentence;
+    } remarks[] = {
+        { notes.names[NOTE_FLAG]->len == 0, "Sets no flags. " },
+        { notes.effects & EFFECT_LOAD, "Reading memory may fault. " },
+        { notes.effects & EFFECT_STORE, "Writing memory may fault. " },
+        { notes.needs_alignment, "A misaligned address may fault. " },
+        { notes.effects & EFFECT_JUMP, "May jump. " },
+        { !(notes.effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)),
+          "Raises no exceptions. " },
+    };
+    Text text = { NULL, NULL };
+
+    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+        const GPtrArray *names = notes.names[kind];
+
+        for (unsigned i = 0; i < names->len; i++) {
+            text_add(d, &text, SPAN_PLAIN, i ? ", " : openings[kind], NULL);
+            text_add_name(d, &text, names->pdata[i]);
+        }
+        text_add(d, &text, SPAN_PLAIN, names->len ? ". " : "", NULL);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++) {
+        text_add(d, &text, SPAN_PLAIN,
+                 remarks[i].applies ? remarks[i].sentence : "", NULL);
+    }
+    add_part(d, PART_PARAGRAPH, text);
+}
+
+static void add_example(Document *d, const Example *example)
+{
+    const char *results = strchr(example->output, '\n') + 1;
+    g_autoptr(GString) text =
+        g_string_new_len(example->output, results - example->output);
+
+    for (char **argument = example->arguments; *argument; argument++) {
+        g_string_append_printf(
+            text, "%s%s\n",
+            argument == example->arguments ? "given  " : "       ", *argument);
+    }
+    for (const char *line = results; *line; line = strchr(line, '\n') + 1) {
+        g_string_append_printf(text, "%s%.*s\n",
+                               line == results ? "gives  " : "       ",
+                               (int)strcspn(line, "\n"), line);
+    }
+    add_listing(d, text->str);
+    if (example->map) {
+        add_part(d, PART_PICTURE, (Text){ NULL, NULL })->map = example->map;
+    }
+}
+
+static void add_label(Document *d, const char *label)
+{
+    add_part(d, PART_LABEL, text_of(d, SPAN_PLAIN, label, NULL));
+}
+
+void add_family(Document *d, const InsnFamily *family)
+{
+    add_heading(d, 1, family->title,
+                g_hash_table_lookup(d->anchors, family->node));
+    add_prose(d, family->node->text);
+    add_label(d, "Syntax and encoding");
+    for (unsigned bits = 8; bits <= 64; bits += 8) {
+        g_autoptr(GPtrArray) members = g_ptr_array_new();
+
+        for (unsigned i = 0; i < family->member_count; i++) {
+            if (family->members[i].form->encoding.bits == bits) {
+                g_ptr_array_add(members, (void *)&family->members[i]);
+            }
+        }
+        if (members->len > 0) {
+            add_encodings(d, family, members);
+        }
+    }
+    add_label(d, "Operation");
+    add_declaration(d, family->node);
+    add_label(d, "Flags and exceptions");
+    add_notes(d, family);
+    for (unsigned i = 0; i < family->examples->len; i++) {
+        if (i == 0) {
+            add_label(d, family->examples->len > 1 ? "Examples" : "Example");
+        }
+        add_example(d, family->examples->pdata[i]);
+    }
+}

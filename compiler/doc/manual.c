@@ -1,0 +1,281 @@
+/* Sorts forms into families and groups, and finds what each one touches. */
+#include "compiler/doc/manual.h"
+
+#include <string.h>
+
+enum {
+    MOST_MNEMONICS_IN_TITLE = 8
+};
+
+GPtrArray *manual_array(Manual *manual)
+{
+    GPtrArray *array = g_ptr_array_new();
+
+    g_ptr_array_add(manual->arrays, array);
+    return array;
+}
+
+void add_name(GPtrArray *names, const char *name)
+{
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+        g_ptr_array_add(names, (void *)name);
+    }
+}
+
+static void note_form(Notes *notes, const Form *form);
+static void note_block(Notes *notes, const Stmt *stmt);
+
+static void note_expr(Notes *notes, const Expr *expr)
+{
+    if (!expr) {
+        return;
+    }
+    if (expr->kind == EXPR_MODE) {
+        add_name(notes->names[NOTE_MODE], expr->mode->name);
+    } else if (expr->kind == EXPR_READ) {
+        note_expr(notes, expr->place->index);
+    } else if (expr->kind == EXPR_BLOCK) {
+        note_block(notes, expr->body);
+    } else if (expr->kind == EXPR_FLOAT) {
+        const Environment *environment = expr->call->environment;
+        unsigned known = notes->names[NOTE_ENVIRONMENT]->len;
+
+        add_name(notes->names[NOTE_ENVIRONMENT], environment->symbol.name);
+        if (notes->names[NOTE_ENVIRONMENT]->len > known) {
+            note_form(notes, &environment->form);
+        }
+        for (unsigned i = 0; i < expr->call->argument_count; i++) {
+            note_expr(notes, expr->call->arguments[i]);
+        }
+    }
+    note_expr(notes, expr->a);
+    note_expr(notes, expr->b);
+    note_expr(notes, expr->c);
+}
+
+static void note_block(Notes *notes, const Stmt *stmt)
+{
+    for (; stmt; stmt = stmt->next) {
+        if (stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK) {
+            add_name(notes->names[stmt->kind == STMT_RAISE ? NOTE_EXCEPTION
+                                                           : NOTE_CHECK],
+                     stmt->symbol->name);
+        }
+        notes->needs_alignment |= stmt->alignment > 1;
+        note_expr(notes, stmt->value);
+        note_expr(notes, stmt->place ? stmt->place->index : NULL);
+        note_expr(notes, stmt->source ? stmt->source->index : NULL);
+        note_block(notes, stmt->body);
+        note_block(notes, stmt->otherwise);
+    }
+}
+
+static void note_form(Notes *notes, const Form *form)
+{
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const RegisterFile *file = form->operands[i]->file;
+
+        if (file && file->is_sticky) {
+            add_name(notes->names[NOTE_FLAG], file->name);
+        }
+    }
+    note_block(notes, form->body);
+}
+
+Notes find_notes(Manual *manual, const Member *members, unsigned count)
+{
+    const Symbols *features = &manual->isa->features;
+    Notes notes = { .effects = 0 };
+
+    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+        notes.names[kind] = manual_array(manual);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        const Form *form = members[i].form;
+
+        for (unsigned j = 0; j < features->count; j++) {
+            if (form->features >> j & 1) {
+                add_name(notes.names[NOTE_FEATURE], features->items[j]->name);
+            }
+        }
+        notes.effects |= form->effects;
+        note_form(&notes, form);
+    }
+    return notes;
+}
+
+static void collect_mentions(GPtrArray *mentions, const Node *node)
+{
+    const Node *children[] = { node->a, node->b, node->c, node->d };
+
+    if (node->meant) {
+        g_ptr_array_add(mentions, (void *)node);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(children); i++) {
+        for (const Node *child = children[i]; child; child = child->next) {
+            collect_mentions(mentions, child);
+        }
+    }
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    Location x = (*(const Node *const *)a)->at;
+    Location y = (*(const Node *const *)b)->at;
+
+    return x.line != y.line ? (int)x.line - (int)y.line
+                            : (int)x.column - (int)y.column;
+}
+
+GPtrArray *find_mentions(Manual *manual, const Node *declaration)
+{
+    GPtrArray *mentions = manual_array(manual);
+
+    collect_mentions(mentions, declaration);
+    g_ptr_array_sort(mentions, compare_places);
+    return mentions;
+}
+
+const char *source_stem(Arena *arena, const Source *source)
+{
+    g_autofree char *base = g_filename_display_basename(source->path);
+    size_t length = strlen(base);
+
+    return arena_strndup(
+        arena, base,
+        length > 4 && g_str_has_suffix(base, ".isa") ? length - 4 : length);
+}
+
+/* The `//` lines with which a file begins. */
+static const char *opening_comment(Arena *arena, const Source *source)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *line = source->text;
+
+    while (g_str_has_prefix(line, "//") && line[2] != '/') {
+        line += 2 + (line[2] == ' ');
+
+        size_t length = strcspn(line, "\n");
+        g_string_append_printf(text, "%s%.*s", text->len ? "\n" : "",
+                               (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+    return text->len ? arena_printf(arena, "%s", text->str) : NULL;
+}
+
+static Group *new_group(Manual *manual, const Source *source)
+{
+    Arena *arena = manual->arena;
+    Group *group = ARENA_NEW(arena, Group, 1);
+    const char *stem = source_stem(arena, source);
+    char *title = g_strdelimit(arena_printf(arena, "%s", stem), "-_", ' ');
+    char *name = g_strcanon(arena_printf(arena, "%s", stem),
+                            G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '-');
+
+    title[0] = g_ascii_toupper(title[0]);
+    for (unsigned i = 0; i < manual->groups->len; i++) {
+        const Group *other = manual->groups->pdata[i];
+
+        if (g_ascii_strcasecmp(other->name, name) == 0) {
+            name = arena_printf(arena, "%s_%u", name, manual->groups->len);
+        }
+    }
+    *group = (Group){ name, title, opening_comment(arena, source),
+                      manual_array(manual) };
+    g_ptr_array_add(manual->groups, group);
+    return group;
+}
+
+static const char *family_title(Manual *manual, const InsnFamily *family)
+{
+    GPtrArray *mnemonics = manual_array(manual);
+    g_autoptr(GString) title = g_string_new(NULL);
+
+    for (unsigned i = 0; i < family->member_count; i++) {
+        add_name(mnemonics, family->members[i].mnemonic);
+    }
+    for (unsigned i = 0; i < MIN(mnemonics->len, MOST_MNEMONICS_IN_TITLE);
+         i++) {
+        g_string_append_printf(title, "%s%s", i ? ", " : "",
+                               (char *)mnemonics->pdata[i]);
+    }
+    if (mnemonics->len > MOST_MNEMONICS_IN_TITLE) {
+        g_string_append_printf(title, " and %u more",
+                               mnemonics->len - MOST_MNEMONICS_IN_TITLE);
+    }
+    return arena_printf(manual->arena, "%s", title->str);
+}
+
+/* Members that differ only in their register files name them. */
+static void tell_apart(Arena *arena, Member *members, unsigned count)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; i < count; i++) {
+        if (!g_hash_table_add(seen, (void *)members[i].syntax)) {
+            g_hash_table_add(repeated, (void *)members[i].syntax);
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (g_hash_table_contains(repeated, members[i].syntax)) {
+            members[i] = describe_member(arena, members[i].form, true);
+        }
+    }
+}
+
+static bool is_member(const Form *form, const Node *family)
+{
+    return form->at.source == family->at.source &&
+           form->at.line == family->at.line &&
+           form->at.column == family->at.column;
+}
+
+Manual *manual_new(const Isa *isa)
+{
+    Arena *arena = arena_new();
+    Manual *manual = ARENA_NEW(arena, Manual, 1);
+    Member *members = ARENA_NEW(arena, Member, isa->form_count);
+    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+    unsigned done = 0;
+
+    manual->isa = isa;
+    manual->arena = arena;
+    manual->arrays =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    manual->groups = manual_array(manual);
+    for (unsigned i = 0; i < isa->declaration_count; i++) {
+        const Node *node = isa->declarations[i];
+
+        if (node->kind != NODE_INSN) {
+            continue;
+        }
+        InsnFamily *family = ARENA_NEW(arena, InsnFamily, 1);
+        *family = (InsnFamily){ .node = node,
+                                .members = &members[done],
+                                .examples = manual_array(manual) };
+        for (; done < isa->form_count && is_member(isa->forms[done], node);
+             done++) {
+            members[done] = describe_member(arena, isa->forms[done], false);
+            family->member_count++;
+        }
+        tell_apart(arena, members + done - family->member_count,
+                   family->member_count);
+        family->title = family_title(manual, family);
+        add_examples(manual, family);
+
+        Group *group = g_hash_table_lookup(groups, node->at.source);
+        if (!group) {
+            group = new_group(manual, node->at.source);
+            g_hash_table_insert(groups, (void *)node->at.source, group);
+        }
+        g_ptr_array_add(group->families, family);
+    }
+    return manual;
+}
+
+void manual_free(Manual *manual)
+{
+    g_ptr_array_unref(manual->arrays);
+    arena_free(manual->arena);
+}

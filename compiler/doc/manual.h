@@ -1,0 +1,140 @@
+/* What a manual says about an ISA, in no particular format. */
+#ifndef TINSEL_COMPILER_DOC_MANUAL_H
+#define TINSEL_COMPILER_DOC_MANUAL_H
+
+#include "lang/interpret.h"
+#include "lang/syntax.h"
+
+typedef enum BitKind {
+    BIT_FIXED,
+    BIT_IGNORED,
+    BIT_FRONTEND,
+    BIT_OPERAND,
+} BitKind;
+
+/* Neighbouring bits of an encoding that have one meaning. */
+typedef struct BitRun {
+    BitKind kind;
+    unsigned word_bit, bits;
+    const char *name;   /* of an operand or a frontend's field */
+    unsigned field_bit; /* of an operand */
+    const char *label;  /* such as 0110, Vd or imm[6:4] */
+} BitRun;
+
+/* A vector, or memory, as a row of lanes. */
+typedef struct LaneRow {
+    const char *name;
+    unsigned lanes, lane_bits;
+} LaneRow;
+
+typedef struct LaneEdge {
+    unsigned input, input_lane, output, output_lane;
+} LaneEdge;
+
+/* Which lanes of the inputs reach which lanes of the results. */
+typedef struct LaneMap {
+    LaneRow inputs[MAX_OPERANDS + 1], outputs[MAX_OPERANDS + 1];
+    unsigned input_count, output_count;
+    const LaneEdge *edges;
+    unsigned edge_count;
+} LaneMap;
+
+typedef struct Trace {
+    const Type *read_as[MAX_OPERANDS]; /* each operand's lanes, if it has any */
+    const Type *written_as;            /* the first vector result's */
+    unsigned result_lanes;             /* of it, that depend on a vector */
+    const LaneMap *map; /* NULL if no lane moves, or if data decides where */
+} Trace;
+
+typedef struct Example {
+    const Form *form;
+    char **arguments;   /* of `tinsel run`, after the instruction's name */
+    const char *output; /* what that prints */
+    const LaneMap *map;
+} Example;
+
+typedef struct Member {
+    const Form *form;
+    const char *mnemonic, *syntax;
+} Member;
+
+/* What instructions do besides computing their results. */
+typedef enum NoteKind {
+    NOTE_FEATURE,
+    NOTE_MODE,
+    NOTE_FLAG,
+    NOTE_ENVIRONMENT,
+    NOTE_EXCEPTION,
+    NOTE_CHECK,
+    NOTE_KINDS,
+} NoteKind;
+
+typedef struct Notes {
+    GPtrArray *names[NOTE_KINDS]; /* of declarations */
+    unsigned effects;             /* of Effect */
+    bool needs_alignment;
+} Notes;
+
+typedef struct InsnFamily {
+    const Node *node;
+    const char *title;
+    const Member *members;
+    unsigned member_count;
+    GPtrArray *examples; /* one for each mnemonic */
+} InsnFamily;
+
+/* The instructions of one file. */
+typedef struct Group {
+    const char *name, *title, *prose;
+    GPtrArray *families;
+} Group;
+
+typedef struct Manual {
+    const Isa *isa;
+    Arena *arena;
+    GPtrArray *groups;
+    GPtrArray *arrays; /* owns every other one */
+} Manual;
+
+/* manual.c */
+
+Manual *manual_new(const Isa *isa);
+void manual_free(Manual *manual);
+GPtrArray *manual_array(Manual *manual);
+/* Names do not repeat. */
+void add_name(GPtrArray *names, const char *name);
+Notes find_notes(Manual *manual, const Member *members, unsigned count);
+/* The names in a declaration that mean other declarations, in source order. */
+GPtrArray *find_mentions(Manual *manual, const Node *declaration);
+/* The file's name without its folder and `.isa`. */
+const char *source_stem(Arena *arena, const Source *source);
+
+/* notation.c */
+
+/* An expression of fields, in the language. */
+const char *expr_text(Arena *arena, const Expr *expr);
+Member describe_member(Arena *arena, const Form *form, bool names_files);
+/* Fills `runs` from bit `end - 1` down to bit `first`, and gives their number.
+ */
+unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
+                       unsigned end, BitRun runs[64]);
+
+/* lanes.c and example.c */
+
+/* The machine gives scalars their values. */
+Trace trace_lanes(Arena *arena, const Instruction *instruction,
+                  const Machine *machine);
+void add_examples(Manual *manual, InsnFamily *family);
+
+/* Each format adds names and texts, which `files` frees. */
+bool html_write(const Isa *isa, GHashTable *files);
+bool rst_write(const Isa *isa, GHashTable *files);
+bool latex_write(const Isa *isa, GHashTable *files);
+bool json_write(const Isa *isa, GHashTable *files);
+
+/* A file of lib/doc/; NULL after an error, which it reports. */
+char *read_asset(const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manual, manual_free)
+
+#endif

@@ -1,0 +1,239 @@
+/* How a form's syntax, conditions and encoding are written down. */
+#include "compiler/doc/manual.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_EXPR_IN_SYNTAX = 5,
+    MOST_CHOICES_IN_SYNTAX = 4,
+};
+
+static const char *operand_text(Arena *arena, const Expr *expr)
+{
+    bool is_call =
+        expr->kind == EXPR_OP &&
+        (expr->op == OP_MIN || expr->op == OP_MAX || op_arity(expr->op) == 1);
+    const char *text = expr_text(arena, expr);
+
+    return expr->b && !is_call ? arena_printf(arena, "(%s)", text) : text;
+}
+
+static const char *op_text(Arena *arena, const Expr *expr)
+{
+    static const char *const signs[OP_COUNT] = {
+        [OP_ADD] = "+",  [OP_SUB] = "-",  [OP_MUL] = "*", [OP_DIV] = "/",
+        [OP_MOD] = "%",  [OP_AND] = "&",  [OP_OR] = "|",  [OP_XOR] = "^",
+        [OP_SHL] = "<<", [OP_SHR] = ">>", [OP_EQ] = "==", [OP_NE] = "!=",
+        [OP_LT] = "<",   [OP_LE] = "<=",
+    };
+
+    if (signs[expr->op]) {
+        return arena_printf(arena, "%s %s %s", operand_text(arena, expr->a),
+                            signs[expr->op], operand_text(arena, expr->b));
+    }
+    return arena_printf(arena, "%s(%s%s%s)", op_name(expr->op),
+                        expr_text(arena, expr->a), expr->b ? ", " : "",
+                        expr->b ? expr_text(arena, expr->b) : "");
+}
+
+const char *expr_text(Arena *arena, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_CONSTANT:
+        return int_text(arena, expr->range.lo);
+    case EXPR_FIELD:
+        return arena_printf(arena, "%s%s", expr->operand->name,
+                            expr->operand->file ? ".number" : "");
+    case EXPR_READ:
+        return arena_printf(arena, "%s[%s]", expr->place->storage->name,
+                            expr_text(arena, expr->place->index));
+    case EXPR_WRAP:
+        return arena_printf(arena, "%s(%s)", expr->type->name,
+                            expr_text(arena, expr->a));
+    case EXPR_SELECT:
+        return arena_printf(arena, "%s ? %s : %s", operand_text(arena, expr->a),
+                            operand_text(arena, expr->b),
+                            operand_text(arena, expr->c));
+    default:
+        return op_text(arena, expr);
+    }
+}
+
+static void find_fields(GPtrArray *names, const Expr *expr)
+{
+    if (!expr) {
+        return;
+    }
+    if (expr->kind == EXPR_FIELD) {
+        add_name(names, expr->operand->name);
+    }
+    find_fields(names, expr->kind == EXPR_READ ? expr->place->index : expr->a);
+    find_fields(names, expr->b);
+    find_fields(names, expr->c);
+}
+
+static void append_joined(GString *text, const char *opening,
+                          const GPtrArray *items, const char *separator,
+                          const char *closing)
+{
+    g_string_append(text, opening);
+    for (unsigned i = 0; i < items->len; i++) {
+        g_string_append_printf(text, "%s%s", i ? separator : "",
+                               (char *)items->pdata[i]);
+    }
+    g_string_append(text, closing);
+}
+
+/* A short choice is {a|b}, a short expression <it>, and the rest <f(FIELDS)>.
+ */
+static void append_computed(Arena *arena, GString *text,
+                            const SyntaxPiece *piece)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    if (piece->kind == SYNTAX_CHOICE) {
+        for (long i = mpz_get_si(piece->value->range.lo);
+             i <= mpz_get_si(piece->value->range.hi); i++) {
+            add_name(items, piece->choices[i]);
+        }
+        if (items->len <= MOST_CHOICES_IN_SYNTAX) {
+            append_joined(text, "{", items, "|", "}");
+            return;
+        }
+    } else if (piece->value->size <= LARGEST_EXPR_IN_SYNTAX) {
+        g_string_append_printf(text, "<%s>", expr_text(arena, piece->value));
+        return;
+    }
+    g_ptr_array_set_size(items, 0);
+    find_fields(items, piece->value);
+
+    g_autoptr(GString) call = g_string_new(NULL);
+    append_joined(call, "<f(", items, ", ", ")>");
+    if (!g_str_has_suffix(text->str, call->str)) {
+        g_string_append(text, call->str);
+    }
+}
+
+/*
+ * The word that assembly begins with, less any suffix such as `.i8`. In an
+ * algebraic syntax it is the first function called, and failing that the name.
+ */
+static const char *find_mnemonic(Arena *arena, const Form *form,
+                                 const char *syntax)
+{
+    static GRegex *pattern;
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!pattern) {
+        pattern = g_regex_new(
+            "^(?!.* [-+|&^]?= )([A-Za-z]\\w*(?:\\.[A-Za-z_]+\\b)*)(?=[ "
+            ".{]|$)(?! \\()"
+            "|(?<![<\\w])([A-Za-z]\\w*)\\(",
+            0, 0, NULL);
+    }
+    if (!g_regex_match(pattern, syntax, 0, &match)) {
+        return form->name;
+    }
+    g_autofree char *word =
+        g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
+    return arena_printf(arena, "%s", word);
+}
+
+Member describe_member(Arena *arena, const Form *form, bool names_files)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (const SyntaxPiece *piece = form->syntax; piece; piece = piece->next) {
+        if (piece->kind == SYNTAX_TEXT) {
+            g_string_append(text, piece->text);
+        } else if (piece->kind == SYNTAX_REGISTER) {
+            g_string_append_printf(
+                text, "<%s%s%s>", piece->operand->name, names_files ? ":" : "",
+                names_files ? piece->operand->file->name : "");
+        } else {
+            append_computed(arena, text, piece);
+        }
+    }
+    return (Member){ form, find_mnemonic(arena, form, text->str),
+                     arena_printf(arena, "%s", text->str) };
+}
+
+/* `whole` is the width of the operand's field, if one slice holds all of it. */
+static BitRun meaning_of_bit(const Form *form, unsigned bit, unsigned *whole)
+{
+    BitRun run = { .kind =
+                       form->encoding.mask >> bit & 1 ? BIT_FIXED : BIT_IGNORED,
+                   .word_bit = bit,
+                   .bits = 1 };
+
+    *whole = 0;
+    for (const FrontendSlice *s = form->encoding.frontend_slices; s;
+         s = s->next) {
+        if (bit - s->word_bit < s->bits) {
+            run.kind = BIT_FRONTEND;
+            run.name = s->name;
+        }
+    }
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+
+        for (unsigned j = 0; j < operand->slice_count; j++) {
+            const FieldSlice *slice = &operand->slices[j];
+
+            if (bit - slice->word_bit < slice->bits) {
+                run.kind = BIT_OPERAND;
+                run.name = operand->name;
+                run.field_bit = slice->field_bit + bit - slice->word_bit;
+                *whole = operand->slice_count == 1 && slice->field_bit == 0
+                             ? slice->bits
+                             : 0;
+            }
+        }
+    }
+    return run;
+}
+
+static const char *label_run(Arena *arena, const Form *form, BitRun run,
+                             unsigned whole)
+{
+    if (run.kind == BIT_FRONTEND || run.bits == whole) {
+        return run.name;
+    }
+    if (run.kind == BIT_OPERAND) {
+        return run.bits == 1
+                   ? arena_printf(arena, "%s[%u]", run.name, run.field_bit)
+                   : arena_printf(arena, "%s[%u:%u]", run.name,
+                                  run.field_bit + run.bits - 1, run.field_bit);
+    }
+    char *digits = arena_alloc(arena, run.bits + 1);
+    for (unsigned i = 0; i < run.bits; i++) {
+        unsigned value = form->encoding.match >> (run.word_bit + i) & 1;
+
+        digits[run.bits - 1 - i] = "01-"[run.kind == BIT_IGNORED ? 2 : value];
+    }
+    return digits;
+}
+
+unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
+                       unsigned end, BitRun runs[64])
+{
+    unsigned wholes[64];
+    unsigned count = 0;
+
+    for (unsigned bit = end; bit-- > first;) {
+        BitRun run = meaning_of_bit(form, bit, &wholes[count]);
+        BitRun *last = count > 0 ? &runs[count - 1] : NULL;
+
+        if (last && last->kind == run.kind && last->name == run.name &&
+            (run.kind != BIT_OPERAND || last->field_bit == run.field_bit + 1)) {
+            run.bits += last->bits;
+            *last = run;
+        } else {
+            runs[count++] = run;
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        runs[i].label = label_run(arena, form, runs[i], wholes[i]);
+    }
+    return count;
+}

@@ -1,0 +1,316 @@
+/* The pages of the manual: overview, state, mnemonics, groups, definitions. */
+#include "compiler/doc/document.h"
+
+static const char reading_guide[] =
+    "Each group has a section for every instruction or family. Its diagram "
+    "shows the bits, most significant first. A lone capital letter stands for "
+    "bits that differ between the members, and the table below the diagram "
+    "gives them; `-` is ignored. In the syntax, `<x>` is an operand, `<x:F>` "
+    "one from the register file `F`, `{a|b}` a choice and `<f(x)>` text that "
+    "the operation's `syntax` clause works out from `x`.\n\n"
+    "The operation is the description itself. Arithmetic in it is exact, and "
+    "a value wraps only when it is stored or cast. `x.T[i]` is lane `i` of "
+    "`x` seen as lanes of type `T`, and `a..b` stops short of `b`. Operands "
+    "are private copies, and a result starts as zero unless it is `inout`.\n\n"
+    "The examples were computed from the operation. They list lane 0 first, "
+    "`...` repeats the lanes before it, and what is not given is zero. A "
+    "picture shows which lanes reach which in the example above it, with lane "
+    "0 on the right. It leaves out lanes of a result that only accumulate or "
+    "keep their value.";
+
+static const struct {
+    NodeKind kind;
+    const char *title;
+} state_kinds[] = {
+    { NODE_REGISTER, "Register files" },
+    { NODE_MODE, "Modes" },
+    { NODE_ENVIRONMENT, "Floating-point environments" },
+    { NODE_FEATURE, "Features" },
+    { NODE_EXCEPTION, "Exceptions" },
+    { NODE_CHECK, "Checks" },
+    { NODE_FIELD, "Fields of the frontend" },
+};
+
+static bool is_state(const Node *node)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(state_kinds); i++) {
+        if (node->kind == state_kinds[i].kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_definition(const Node *node)
+{
+    return node->kind == NODE_FUNCTION || node->kind == NODE_CONST ||
+           node->kind == NODE_TYPE;
+}
+
+static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
+                          const char *name)
+{
+    Anchor *anchor = ARENA_NEW(d->arena, Anchor, 1);
+
+    anchor->page = page;
+    anchor->id = arena_printf(d->arena, "%s%s", prefix, name);
+    for (unsigned copy = 2;
+         !g_hash_table_add(d->ids, g_ascii_strdown(anchor->id, -1)); copy++) {
+        anchor->id = arena_printf(d->arena, "%s%s-%u", prefix, name, copy);
+    }
+    return anchor;
+}
+
+static Page *new_page(Document *d, const char *name, const char *title)
+{
+    Page *page = ARENA_NEW(d->arena, Page, 1);
+
+    *page = (Page){ new_anchor(d, name, "page-", name),
+                    text_of(d, SPAN_PLAIN, title, NULL).first->text,
+                    manual_array(d->manual) };
+    g_ptr_array_add(d->pages, page);
+    return page;
+}
+
+static void anchor_declarations(Document *d)
+{
+    const Isa *isa = d->manual->isa;
+
+    for (unsigned i = 0; i < isa->declaration_count; i++) {
+        const Node *node = isa->declarations[i];
+
+        if (is_state(node) || is_definition(node)) {
+            Anchor *anchor =
+                new_anchor(d, is_state(node) ? "registers" : "definitions",
+                           "def-", node->name->text);
+
+            g_hash_table_insert(d->anchors, (void *)node, anchor);
+            g_hash_table_insert(d->anchors, (void *)node->name->text, anchor);
+        }
+    }
+}
+
+static void add_named(Document *d, const Node *node)
+{
+    const Anchor *anchor = g_hash_table_lookup(d->anchors, node);
+
+    add_heading(d, 2, node->name->text, anchor);
+    add_prose(d, node->text);
+    add_declaration(d, node);
+    add_entry(d, node->name->text, d->page->title, anchor);
+}
+
+static void add_register_table(Document *d)
+{
+    const Isa *isa = d->manual->isa;
+    Part *table = add_table(
+        d, PART_TABLE,
+        (const char *[]){ "File", "Registers", "Holds", "Kind", NULL });
+
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        const char *first = file->registers[0].name;
+        Text name = { NULL, NULL };
+
+        text_add_name(d, &name, file->name);
+        add_cell(table, name);
+        add_cell(
+            table,
+            text_of(d, SPAN_CODE,
+                    file->count == 1
+                        ? first
+                        : arena_printf(d->arena, "%s ... %s", first,
+                                       file->registers[file->count - 1].name),
+                    NULL));
+        add_cell(table, text_of(d, SPAN_CODE, file->type->name, NULL));
+        add_cell(table, text_of(d, SPAN_PLAIN,
+                                file->is_sticky  ? "sticky flag"
+                                : file->is_alias ? "alias"
+                                                 : "storage",
+                                NULL));
+    }
+}
+
+static void write_state(Document *d)
+{
+    const Isa *isa = d->manual->isa;
+
+    if (isa->file_count > 0) {
+        add_register_table(d);
+    }
+    for (size_t k = 0; k < G_N_ELEMENTS(state_kinds); k++) {
+        unsigned count = 0;
+
+        for (unsigned i = 0; i < isa->declaration_count; i++) {
+            if (isa->declarations[i]->kind != state_kinds[k].kind) {
+                continue;
+            }
+            if (count++ == 0) {
+                add_heading(d, 1, state_kinds[k].title, NULL);
+            }
+            add_named(d, isa->declarations[i]);
+        }
+    }
+}
+
+static void write_definitions(Document *d)
+{
+    const Isa *isa = d->manual->isa;
+
+    for (unsigned s = 0; s < isa->source_count; s++) {
+        unsigned count = 0;
+
+        for (unsigned i = 0; i < isa->declaration_count; i++) {
+            const Node *node = isa->declarations[i];
+
+            if (node->at.source != isa->sources[s] || !is_definition(node)) {
+                continue;
+            }
+            if (count++ == 0) {
+                add_heading(
+                    d, 1,
+                    arena_printf(d->arena, "From %s.isa",
+                                 source_stem(d->arena, isa->sources[s])),
+                    NULL);
+            }
+            add_named(d, node);
+        }
+    }
+}
+
+typedef struct Use {
+    const char *mnemonic;
+    const Page *page;
+    const InsnFamily *family;
+} Use;
+
+static int compare_uses(const void *a, const void *b)
+{
+    return g_ascii_strcasecmp((*(const Use *const *)a)->mnemonic,
+                              (*(const Use *const *)b)->mnemonic);
+}
+
+static void write_mnemonics(Document *d, GPtrArray *uses)
+{
+    Part *table = uses->len ? add_table(d, PART_TABLE,
+                                        (const char *[]){ "Mnemonic", "Group",
+                                                          "Summary", NULL })
+                            : NULL;
+
+    g_ptr_array_sort(uses, compare_uses);
+    for (unsigned i = 0; table && i < uses->len; i++) {
+        const Use *use = uses->pdata[i];
+
+        add_cell(table,
+                 text_of(d, SPAN_CODE, use->mnemonic,
+                         g_hash_table_lookup(d->anchors, use->family->node)));
+        add_cell(table, text_of(d, SPAN_PLAIN, use->page->title, NULL));
+        add_cell(table, first_sentence(d, use->family->node->text));
+    }
+}
+
+static void write_group(Document *d, const Group *group, GPtrArray *uses)
+{
+    d->page = new_page(d, arena_printf(d->arena, "group-%s", group->name),
+                       group->title);
+    add_prose(d, group->prose);
+
+    Part *table = add_table(
+        d, PART_TABLE, (const char *[]){ "Instructions", "Summary", NULL });
+    for (unsigned i = 0; i < group->families->len; i++) {
+        const InsnFamily *family = group->families->pdata[i];
+        const Anchor *anchor = new_anchor(d, d->page->anchor->page, "insn-",
+                                          family->members[0].form->name);
+        GPtrArray *mnemonics = manual_array(d->manual);
+
+        g_hash_table_insert(d->anchors, (void *)family->node, (void *)anchor);
+        add_cell(table, text_of(d, SPAN_PLAIN, family->title, anchor));
+        add_cell(table, first_sentence(d, family->node->text));
+        for (unsigned j = 0; j < family->member_count; j++) {
+            add_entry(d, family->members[j].syntax,
+                      family->members[j].form->name, anchor);
+            add_name(mnemonics, family->members[j].mnemonic);
+        }
+        for (unsigned j = 0; j < mnemonics->len; j++) {
+            g_ptr_array_add(
+                uses, arena_copy(d->arena,
+                                 &(Use){ mnemonics->pdata[j], d->page, family },
+                                 sizeof(Use)));
+        }
+        add_family(d, family);
+    }
+}
+
+static void write_index(Document *d, unsigned first_group)
+{
+    const GPtrArray *groups = d->manual->groups;
+
+    add_prose(d, d->manual->isa->prose);
+    add_heading(d, 1, "Instruction groups", NULL);
+
+    Part *table =
+        groups->len
+            ? add_table(d, PART_TABLE,
+                        (const char *[]){ "Group", "Forms", "Summary", NULL })
+            : NULL;
+    for (unsigned i = 0; table && i < groups->len; i++) {
+        const Group *group = groups->pdata[i];
+        const Page *page = d->pages->pdata[first_group + i];
+        unsigned forms = 0;
+
+        for (unsigned j = 0; j < group->families->len; j++) {
+            forms +=
+                ((const InsnFamily *)group->families->pdata[j])->member_count;
+        }
+        add_cell(table, text_of(d, SPAN_PLAIN, page->title, page->anchor));
+        add_cell(table, text_of(d, SPAN_PLAIN,
+                                arena_printf(d->arena, "%u", forms), NULL));
+        add_cell(table, first_sentence(d, group->prose));
+    }
+    add_heading(d, 1, "How to read this manual", NULL);
+    add_prose(d, reading_guide);
+}
+
+Document *document_new(const Isa *isa)
+{
+    Manual *manual = manual_new(isa);
+    Document *d = ARENA_NEW(manual->arena, Document, 1);
+    GPtrArray *uses = manual_array(manual);
+
+    *d = (Document){
+        .manual = manual,
+        .arena = manual->arena,
+        .pages = manual_array(manual),
+        .entries = manual_array(manual),
+        .anchors = g_hash_table_new(NULL, NULL),
+        .ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    anchor_declarations(d);
+
+    Page *index =
+        new_page(d, "index",
+                 arena_printf(d->arena, "The %s instruction set", isa->name));
+    Page *state = new_page(d, "registers", "Registers and state");
+    Page *mnemonics = new_page(d, "mnemonics", "Index of mnemonics");
+    unsigned first_group = d->pages->len;
+
+    for (unsigned i = 0; i < manual->groups->len; i++) {
+        write_group(d, manual->groups->pdata[i], uses);
+    }
+    d->page = state;
+    write_state(d);
+    d->page = mnemonics;
+    write_mnemonics(d, uses);
+    d->page = index;
+    write_index(d, first_group);
+    d->page = new_page(d, "definitions", "Functions, constants and types");
+    write_definitions(d);
+    return d;
+}
+
+void document_free(Document *document)
+{
+    g_hash_table_unref(document->anchors);
+    g_hash_table_unref(document->ids);
+    manual_free(document->manual);
+}
