@@ -39,11 +39,13 @@ check-long:
 		TEST_SUITE_LOG=test-suite-long.log
 
 include tests/arm/local.mk
+include tests/asm/local.mk
 include tests/bench/local.mk
 include tests/doc/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk
 include tests/lint/local.mk
 include tests/qemu/local.mk
+include tests/riscv/local.mk
 include tests/setup/local.mk
 include tests/tcg/local.mk

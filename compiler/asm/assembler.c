@@ -222,13 +222,21 @@ static void read_instruction(Assembler *a, const char *at)
     put(a, match.word, *length);
 }
 
+/* A colon inside a word, as in the register pair v1:0, makes no label. */
+static bool is_label(const char *at)
+{
+    const char *end = read_name(at);
+
+    return end && end[0] == ':' && (!end[1] || g_ascii_isspace(end[1]));
+}
+
 static void read_line(Assembler *a)
 {
     const char *at = skip_spaces(a->line);
 
     a->scope.pc = a->address + a->bytes->len;
     a->scope.undefined = NULL;
-    while (read_name(at) && *read_name(at) == ':') {
+    while (is_label(at)) {
         define(a, at, a->scope.pc);
         at = skip_spaces(read_name(at) + 1);
     }

@@ -1,0 +1,2 @@
+TESTS += tests/asm/round-trip.test
+TESTS += tests/asm/source.test
