@@ -87,8 +87,8 @@ static bool match_name(Matcher *m, const SyntaxPiece *piece, const char *at)
     const uint64_t last =
         is_choice ? int_bits(piece->value->range.hi, 0) : file->count - 1;
 
-    /* An empty choice comes last, or a number would take the sign of -0.5. */
-    for (int wants_empty = 0; wants_empty <= is_choice; wants_empty++) {
+    /* An empty name comes last, or a number would take the sign of -0.5. */
+    for (int wants_empty = 0; wants_empty < 2; wants_empty++) {
         for (uint64_t i = first; i <= last; i++) {
             const char *name =
                 is_choice ? piece->choices[i] : file->registers[i].name;

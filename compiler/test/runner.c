@@ -218,7 +218,8 @@ static void read_calls(const char *path, const Batch *batch, Replies *replies)
             if (slot >= 0 && !replies->calls[slot]) {
                 replies->calls[slot] = g_ptr_array_new_with_free_func(g_free);
             }
-        } else if (slot >= 0 && g_str_has_prefix(line, " call ") && !g_str_has_prefix(line, " call native_")) {
+        } else if (slot >= 0 && g_str_has_prefix(line, " call ") &&
+                   !g_str_has_prefix(line, " call native_")) {
             g_ptr_array_add(replies->calls[slot],
                             g_strndup(line + 6, strcspn(line + 6, ",")));
         }
@@ -239,8 +240,14 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
         g_strv_builder_add_many(builder, "-d", "op", "-dfilter", filter, "-D",
                                 exchange->log, NULL);
     }
-    g_strv_builder_add_many(builder, "-cpu", runner->target->cpu, runner->guest,
-                            NULL);
+    g_autofree char *group = g_strconcat("cpu ", runner->target->cpu, NULL);
+    g_autofree char *stock =
+        g_key_file_get_string(runner->target->settings, group, "stock", NULL);
+    if (!stock || emulator->is_reference) {
+        g_strv_builder_add_many(builder, "-cpu",
+                                stock ? stock : runner->target->cpu, NULL);
+    }
+    g_strv_builder_add(builder, runner->guest);
     return run_command(builder, exchange, error);
 }
 
