@@ -177,8 +177,7 @@ void tv_port_scalar(TV scalar);
 void tv_inline(uintptr_t fragment);
 void tv_call(uintptr_t code);
 
-/* See tinsel_float_emit(). An argument in a register lies within `span` bytes.
- */
+/* See FloatPlaces. An argument in a register lies within `span` bytes. */
 void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
               unsigned span, TinselPlace result, TinselPlace active,
               TinselPlace a, TinselPlace b, TinselPlace c, TinselPlace d);

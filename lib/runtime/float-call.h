@@ -18,7 +18,7 @@
 #define FLOAT_PARAMETERS                                                       \
     void *state, uint64_t places, uint64_t ab, uint64_t cd, uint64_t shape
 
-/* The TCGHelperInfo of `void routine(FLOAT_PARAMETERS, int64_t active)`. */
+/* The TCGHelperInfo of a FloatRoutine. */
 #define FLOAT_ROUTINE_INFO(routine)                                            \
     { .func = (routine),                                                       \
       .name = #routine,                                                        \
@@ -26,6 +26,13 @@
       .typemask = dh_typemask(ptr, 1) | dh_typemask(i64, 2) |                  \
                   dh_typemask(i64, 3) | dh_typemask(i64, 4) |                  \
                   dh_typemask(i64, 5) | dh_typemask(i64, 6) }
+
+typedef void FloatRoutine(FLOAT_PARAMETERS, int64_t active);
+
+static inline uint64_t pair_of(uint32_t first, uint32_t second)
+{
+    return deposit64(first, 32, 32, second);
+}
 
 static inline void *at_first(void *state, uint64_t pair)
 {
@@ -57,6 +64,10 @@ static inline FloatRoundMode rounding_in_force(FloatRounding rounding,
 
 /* Computes with softfloat the lanes whose bits are set. */
 void tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes);
+
+/* The best routine for an operation. */
+TCGHelperInfo *tinsel_float_routine(uint32_t descriptor, unsigned lanes,
+                                    bool is_masked);
 
 /* A routine that uses the host's vector unit, or NULL if there is none. */
 TCGHelperInfo *tinsel_float_host_routine(FloatDescriptor d, unsigned lanes,

@@ -28,22 +28,28 @@ static void tinsel_float_soft(FLOAT_PARAMETERS, int64_t active)
 
 static TCGTemp *pair(uint32_t first, uint32_t second)
 {
-    return tcgv_i64_temp(tcg_constant_i64(deposit64(first, 32, 32, second)));
+    return tcgv_i64_temp(tcg_constant_i64(pair_of(first, second)));
 }
 
-void tinsel_float_emit(uint32_t descriptor, unsigned lanes, intptr_t status,
-                       intptr_t result, const intptr_t *arguments,
-                       intptr_t active)
+TCGHelperInfo *tinsel_float_routine(uint32_t descriptor, unsigned lanes,
+                                    bool is_masked)
 {
     static TCGHelperInfo soft = FLOAT_ROUTINE_INFO(tinsel_float_soft);
-    TCGHelperInfo *info = tinsel_float_host_routine(
-        descriptor_unpack(descriptor), lanes, active != -1);
+    TCGHelperInfo *host = tinsel_float_host_routine(
+        descriptor_unpack(descriptor), lanes, is_masked);
 
-    if (!info) {
-        info = &soft;
-    }
+    return host ? host : &soft;
+}
+
+void tinsel_float_emit_call(const FloatPlaces *p)
+{
+    const intptr_t active = p->inputs[FLOAT_ACTIVE];
+    TCGHelperInfo *info =
+        tinsel_float_routine(p->descriptor, p->lanes, active != -1);
+
     tcg_gen_call6(info->func, info, NULL, tcgv_ptr_temp(tcg_env),
-                  pair(status, result), pair(arguments[0], arguments[1]),
-                  pair(arguments[2], arguments[3]), pair(descriptor, lanes),
+                  pair(p->status, p->result), pair(p->inputs[0], p->inputs[1]),
+                  pair(p->inputs[2], p->inputs[3]),
+                  pair(p->descriptor, p->lanes),
                   tcgv_i64_temp(tcg_constant_i64(active)));
 }

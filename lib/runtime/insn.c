@@ -90,7 +90,12 @@ void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
 {
     Emitter *e = tinsel_emitter;
     const TinselPlace places[] = { a, b, c, d, active };
-    intptr_t offsets[ARRAY_SIZE(places)];
+    FloatPlaces found = {
+        .descriptor = descriptor,
+        .lanes = lanes,
+        .status = e->frontend->environment(e->context, (int)environment),
+        .result = tinsel_locate(result, true),
+    };
 
     for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
         unsigned part = tinsel_part_bytes(places[i]);
@@ -102,15 +107,16 @@ void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
 
             bytes = MIN(span,
                         part * operand->parts->count - places[i] % TV_SCRATCH);
+            found.register_bytes[i] = places[i] % TV_SCRATCH ? 0 : part;
         }
-        offsets[i] = places[i] ? tinsel_join_parts(places[i], bytes) : -1;
+        found.inputs[i] = places[i] ? tinsel_join_parts(places[i], bytes) : -1;
     }
-    tinsel_float_emit(descriptor, lanes,
-                      e->frontend->environment(e->context, (int)environment),
-                      tinsel_locate(result, true), offsets, offsets[4]);
+    if (!tinsel_float_emit_guarded(&found)) {
+        tinsel_float_emit_call(&found);
+    }
     for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
         if (places[i]) {
-            tinsel_note_read(offsets[i], span);
+            tinsel_note_read(found.inputs[i], span);
         }
     }
     e->joined_bytes = 0;

@@ -11,6 +11,8 @@ tinsel_runtime = files(
   'ops.c',
   'state.c',
   'value.c',
+  'float-assemble.c',
+  'float-guarded.c',
   'float-host.c',
   'float-soft.c',
   'float.c',

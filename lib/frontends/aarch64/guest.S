@@ -10,7 +10,7 @@
 #define LOW 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #define MIDDLE 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29
 
-    .arch armv8.2-a+sve
+    .arch armv8.2-a+fp16+sve
 
 // The state block is at x30 in these three.
 .macro general op
@@ -55,6 +55,20 @@
     str x0, [x30, #\offset]
 .endm
 
+// QEMU takes its fast paths only after an inexact result of its own, so if FPSR
+// has that flag, it is raised again in each precision.
+.macro repeat_inexact
+    ldr x0, [x30, #FPSR]
+    tbz x0, #4, 0f
+    fmov s0, #3.0
+    fsqrt s0, s0
+#ifdef HAS_FEAT_FP16
+    fmov h0, #3.0
+    fsqrt h0, h0
+#endif
+0:
+.endm
+
 .macro caller op
     adr x1, caller_registers
     .irp n, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 2
@@ -85,8 +99,9 @@ guest_run:
     caller str
     str x0, [x1]
     adr x30, guest_state
-    vectors ldr
     system load_system
+    repeat_inexact
+    vectors ldr
     ldp x0, x1, [x30, #SP - 8]
     msr tpidr_el0, x0
     mov sp, x1
