@@ -116,9 +116,11 @@ static size_t print_line(const Isa *isa, Extent rest, size_t unit)
                                    rest.bytes[i]);
         }
     }
-    printf("%8" PRIx64 ":\t%0*" PRIx64 "%*s\t%s\n", rest.address,
-           (int)(2 * length), word & UINT64_MAX >> (64 - 8 * length),
-           length < 4 ? (int)(8 - 2 * length) : 0, "", text->str);
+    printf("%8" PRIx64 ":\t", rest.address);
+    for (size_t i = length; i-- > 0;) {
+        printf("%02x", rest.bytes[i]);
+    }
+    printf("%*s\t%s\n", length < 4 ? (int)(8 - 2 * length) : 0, "", text->str);
     return length;
 }
 
