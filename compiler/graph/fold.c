@@ -2,7 +2,7 @@
  * Building arithmetic nodes. Each fold_* gives a simpler node of equal value,
  * or NULL. They see constants on the right.
  */
-#include "compiler/graph/graph.h"
+#include "compiler/graph/idiom.h"
 
 static bool is_op_by_constant(const Node *node, Op op)
 {
@@ -56,6 +56,21 @@ static const Node *fold_compare(Graph *graph, Op op, const Node *a,
 {
     if (a == b) {
         return node_int(graph, op == OP_EQ ? -1 : 0);
+    }
+    if (op == OP_EQ && node_is_op(b, OP_MIN) && b->a == a &&
+        exceeds_by_one(a, b->b)) {
+        return node_not(graph, node_op(graph, OP_LT, b->b, a));
+    }
+    if (op == OP_EQ && node_is_uniform(b) && is_op_by_constant(a, OP_ADD)) {
+        return node_op(graph, OP_EQ, a->a, node_op(graph, OP_SUB, b, a->b));
+    }
+    /* Equality needs fewer bits than order. */
+    if (op == OP_LT && !node_is_mask(b) && exceeds_by_one(b, a)) {
+        return node_op(graph, OP_EQ, b, node_constant(graph, b->range.hi));
+    }
+    if (op == OP_LT && !node_is_mask(a) && node_is_uniform(b) &&
+        !mpz_cmp(a->range.hi, b->range.lo)) {
+        return node_not(graph, node_op(graph, OP_EQ, a, b));
     }
     if (op == OP_LT && node_equals(a, -1)) {
         return node_not(graph, node_op_number(graph, OP_LT, b, 0));
@@ -132,11 +147,32 @@ static const Node *fold_shift(Graph *graph, Op op, const Node *a, const Node *b)
     return NULL;
 }
 
+/* A doubling moves out of a product, and then of a rounding sum. */
+static const Node *fold_scaled(Graph *graph, Op op, const Node *a,
+                               const Node *b)
+{
+    if (op == OP_MUL && is_op_by_constant(b, OP_SHL) &&
+        !is_op_by_constant(a, OP_SHL)) {
+        return fold_scaled(graph, op, b, a);
+    }
+    if (!is_op_by_constant(a, OP_SHL) ||
+        (op == OP_ADD && (!node_is_uniform(b) || !node_is_op(a->a, OP_MUL) ||
+                          mpz_cmp_ui(a->b->range.lo, b->low_zeros) > 0))) {
+        return NULL;
+    }
+    return node_op(graph, OP_SHL,
+                   node_op(graph, op, a->a,
+                           op == OP_ADD ? node_op(graph, OP_SHR, b, a->b) : b),
+                   a->b);
+}
+
 static const Node *fold(Graph *graph, Op op, const Node *a, const Node *b)
 {
     switch (op) {
     case OP_ADD:
-        return node_equals(b, 0) ? a : fold_nested(graph, op, a, b);
+        return node_equals(b, 0)       ? a
+               : node_is_op(a, OP_SHL) ? fold_scaled(graph, op, a, b)
+                                       : fold_nested(graph, op, a, b);
     case OP_SUB:
         if (node_is_uniform(b)) {
             return node_op(graph, OP_ADD, a,
@@ -150,7 +186,8 @@ static const Node *fold(Graph *graph, Op op, const Node *a, const Node *b)
                                     b->low_zeros < 64
                                         ? b->low_zeros
                                         : range_bits(b->range) - 1)
-                   : NULL;
+               : op == OP_MUL ? fold_scaled(graph, op, a, b)
+                              : NULL;
     case OP_AND:
         return fold_and(graph, a, b);
     case OP_OR:
@@ -198,6 +235,16 @@ const Node *node_op(Graph *graph, Op op, const Node *a, const Node *b)
     if (op == OP_EQ || op == OP_LT) {
         range = (Range){ int_of(graph->arena, -mpz_sgn(range.hi)),
                          int_of(graph->arena, -mpz_sgn(range.lo)) };
+    }
+    if (op == OP_SHR && b->kind != NODE_CONSTANT) {
+        const Node *x = rounded_operand(graph, a, b);
+        Int zero = int_of(graph->arena, 0);
+
+        /* Rounding never moves it away from zero. */
+        if (x) {
+            range_intersect(range, range_union(x->range, (Range){ zero, zero }),
+                            &range);
+        }
     }
     folded = range_is_constant(range) ? NULL : fold(graph, op, a, b);
     return folded

@@ -70,7 +70,9 @@ struct Node {
     unsigned widest;    /* range_bits() of any vector it is computed from */
     unsigned shuffles;  /* the longest chain of views of computed vectors */
     unsigned low_zeros; /* bits that are always zero */
-    bool is_known;      /* at translation time */
+    unsigned depth;     /* the longest chain of nodes that it ends */
+    bool reads_area;
+    bool is_known; /* at translation time */
 };
 
 typedef enum EffectKind {

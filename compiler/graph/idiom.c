@@ -69,13 +69,18 @@ static bool is_half(Graph *graph, const Node *addend, const Node *count)
     return false;
 }
 
+const Node *rounded_operand(Graph *graph, const Node *sum, const Node *count)
+{
+    return !node_is_op(sum, OP_ADD)        ? NULL
+           : is_half(graph, sum->b, count) ? sum->a
+           : is_half(graph, sum->a, count) ? sum->b
+                                           : NULL;
+}
+
 const Node *round_without_carry(Graph *graph, const Node *sum,
                                 const Node *count)
 {
-    const Node *x = !node_is_op(sum, OP_ADD)        ? NULL
-                    : is_half(graph, sum->b, count) ? sum->a
-                    : is_half(graph, sum->a, count) ? sum->b
-                                                    : NULL;
+    const Node *x = rounded_operand(graph, sum, count);
 
     if (!x) {
         return NULL;
@@ -92,6 +97,25 @@ const Node *round_without_carry(Graph *graph, const Node *sum,
     return node_op(graph, OP_ADD, node_op(graph, OP_SHR, x, count),
                    node_op(graph, OP_AND, almost,
                            node_op_number(graph, OP_MIN, count, 1)));
+}
+
+bool exceeds_by_one(const Node *node, const Node *bound)
+{
+    int64_t most;
+    int64_t limit;
+
+    return int_to_int64(node->range.hi, &most) &&
+           node_is_number(bound, &limit) && limit < most && limit + 1 == most;
+}
+
+const Node *min_by_equality(Graph *graph, const Node *min)
+{
+    if (!node_is_op(min, OP_MIN) || !exceeds_by_one(min->a, min->b)) {
+        return NULL;
+    }
+    return node_op(
+        graph, OP_ADD, min->a,
+        node_op(graph, OP_EQ, min->a, node_constant(graph, min->a->range.hi)));
 }
 
 const Node *unclamped(const Node *node)

@@ -4,10 +4,16 @@
 
 #include "compiler/graph/graph.h"
 
-/* `sum >> count` if it is (x + 2^n / 2) >> n, from x's last bit out; or NULL.
- */
+/* x, if `sum >> count` is (x + 2^n / 2) >> n; or NULL. */
+const Node *rounded_operand(Graph *graph, const Node *sum, const Node *count);
+/* That shift, from the last bit of x that goes out; or NULL. */
 const Node *round_without_carry(Graph *graph, const Node *sum,
                                 const Node *count);
+
+/* Whether a node's largest value, alone, is above a constant. */
+bool exceeds_by_one(const Node *node, const Node *bound);
+/* The minimum of such a pair with no ordered comparison; or NULL. */
+const Node *min_by_equality(Graph *graph, const Node *min);
 
 /* What is left of a node without its constant bounds. */
 const Node *unclamped(const Node *node);

@@ -135,9 +135,12 @@ static void inherit(Node *node, const Node *from, bool is_shuffled)
                                  from->kind != NODE_CONSTANT;
 
         node->is_known &= from->is_known;
+        node->reads_area |= from->reads_area && node->kind != NODE_LOOKUP;
+        node->depth = MAX(node->depth, from->depth + 1);
         node->shuffles =
             MAX(node->shuffles, from->shuffles + (is_shuffled && is_computed));
-        if (from->lanes > 1 && !is_shuffled) {
+        if ((from->lanes > 1 || (node->lanes == 1 && from->reads_area)) &&
+            !is_shuffled) {
             node->widest = MAX(node->widest, from->widest);
         }
     }
@@ -157,6 +160,7 @@ const Node *node_intern(Graph *graph, Node shape)
     node->id = g_hash_table_size(graph->nodes) + 1;
     node->widest = range_bits(node->range);
     node->low_zeros = low_zeros(node);
+    node->reads_area = node->kind == NODE_AREA;
     node->is_known = node->kind == NODE_CONSTANT || node->kind == NODE_FIELD ||
                      node->kind == NODE_OP || node->kind == NODE_WRAP ||
                      node->kind == NODE_SELECT || node->kind == NODE_VIEW;

@@ -66,8 +66,8 @@ static Cell find_cell(Lowering *l, const Place *place, bool is_written)
                   .index = lane };
 
     if (storage->type->kind == TYPE_INT &&
-        (lane.variance != VARIES_BY_LANE ||
-         (is_written || loop_writes(l, storage)))) {
+        (lane.variance <= VARIES_OUTSIDE || is_written ||
+         loop_writes(l, storage))) {
         cell.bytes = storage_bytes(storage);
     }
     l->locals[local.index] = lane;

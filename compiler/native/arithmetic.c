@@ -6,6 +6,23 @@ unsigned natural_bits(Range range)
     return 1U << g_bit_storage(MAX(range_bits(range), 8) - 1);
 }
 
+/* Lanes narrower than the results' would only be packed and unpacked again. */
+static unsigned working_bits(const Builder *b, const Node *node, Range range)
+{
+    const unsigned share = node->lanes > 1 ? b->result_bits / node->lanes : 0;
+
+    return MAX(natural_bits(range), MIN(share & -share, 32));
+}
+
+/* The lane width in which values that differ by this much are still unequal. */
+static unsigned telling_bits(Range difference)
+{
+    const size_t bits =
+        MAX(mpz_sizeinbase(difference.lo, 2), mpz_sizeinbase(difference.hi, 2));
+
+    return 1U << g_bit_storage(MAX(bits, 8) - 1);
+}
+
 static bool is_signed(Range range)
 {
     return mpz_sgn(range.lo) < 0;
@@ -31,6 +48,11 @@ static LLVMValueRef build_constant(const Builder *b, const Node *node,
 LLVMValueRef build_lanes(Builder *b, const Node *node, unsigned lanes,
                          unsigned bits)
 {
+    if (node->kind == NODE_WRAP && node->a->kind == NODE_LOOKUP &&
+        node->bits == node->a->bits && node->lanes < lanes) {
+        return ir_resize(b, build_lanes(b, node->a, lanes, node->bits), bits,
+                         node->is_signed);
+    }
     return comes_from_outside(b, node)
                ? outside_scalar(b, node, lanes, bits)
                : ir_splat(b, build_node(b, node, bits), lanes);
@@ -103,9 +125,7 @@ static LLVMValueRef test_range(Builder *b, const Node *node, unsigned lanes)
         op_evaluate(arena, OP_SUB, test.node->range.hi, test.bounds.hi),
     };
     const unsigned bits =
-        MAX(natural_bits(clamp->range),
-            MAX(natural_bits((Range){ overshoot.lo, overshoot.lo }),
-                natural_bits((Range){ overshoot.hi, overshoot.hi })));
+        MAX(natural_bits(clamp->range), telling_bits(overshoot));
 
     if (bits >= natural_bits(test.node->range) && test.is_plain) {
         return NULL;
@@ -121,14 +141,20 @@ LLVMValueRef build_test(Builder *b, const Node *mask, unsigned lanes)
         if (mask->op == OP_EQ || mask->op == OP_LT) {
             const Range both = range_union(mask->a->range, mask->b->range);
             LLVMValueRef within = test_range(b, mask, lanes);
+            unsigned bits = working_bits(b, mask, both);
 
-            return within
-                       ? within
-                       : compare(b,
-                                 mask->op == OP_EQ ? LLVMIntEQ
-                                 : is_signed(both) ? LLVMIntSLT
-                                                   : LLVMIntULT,
-                                 mask->a, mask->b, lanes, natural_bits(both));
+            if (mask->op == OP_EQ && natural_bits(both) == bits) {
+                bits = MIN(bits, telling_bits(op_range(b->graph->arena, OP_SUB,
+                                                       mask->a->range,
+                                                       mask->b->range)));
+            }
+
+            return within ? within
+                          : compare(b,
+                                    mask->op == OP_EQ ? LLVMIntEQ
+                                    : is_signed(both) ? LLVMIntSLT
+                                                      : LLVMIntULT,
+                                    mask->a, mask->b, lanes, bits);
         }
         if (mask->op == OP_XOR && node_equals(mask->b, -1)) {
             return LLVMBuildNot(b->at, build_test(b, mask->a, lanes), "");
@@ -145,17 +171,30 @@ static LLVMValueRef build_min_max(Builder *b, const Node *node, unsigned bits)
         { { "llvm.usub.sat", "llvm.uadd.sat" },
           { "llvm.ssub.sat", "llvm.sadd.sat" } },
     };
+    const Node *equality = min_by_equality(b->graph, node);
     const Node *sum = saturated_sum(b, node);
     const Range range =
         sum ? node->range : range_union(node->a->range, node->b->range);
 
+    if (equality && !sum && natural_bits(node->range) < natural_bits(range)) {
+        return build_node(b, equality, bits);
+    }
     return ir_resize(
         b,
         intrinsic(b, sum ? sum : node,
                   names[sum != NULL][is_signed(range)]
                        [sum ? sum->op == OP_ADD : node->op == OP_MIN],
-                  natural_bits(range)),
+                  sum ? natural_bits(range) : working_bits(b, node, range)),
         bits, is_signed(node->range));
+}
+
+/* What pmulhrsw shifts right by 15. */
+static bool is_rounded_product(const Node *sum)
+{
+    return node_is_op(sum, OP_ADD) && node_equals(sum->b, 1 << 14) &&
+           node_is_op(sum->a, OP_MUL) &&
+           range_fits(sum->a->a->range, 16, true) &&
+           range_fits(sum->a->b->range, 16, true);
 }
 
 static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
@@ -171,8 +210,19 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
         while (a->kind == NODE_WRAP && a->bits >= most + bits) {
             a = a->a;
         }
-        width =
-            MIN(natural_bits(a->range), 1U << g_bit_storage(most + bits - 1));
+        width = MIN(working_bits(b, node, a->range),
+                    1U << g_bit_storage(most + bits - 1));
+        if (bits <= 16 && node->lanes > 1 && node_equals(count, 15) &&
+            is_rounded_product(a)) {
+            LLVMValueRef left = build_lanes(b, a->a->a, node->lanes, 16);
+
+            return ir_resize(
+                b,
+                ir_by_registers(b, "llvm.x86.ssse3.pmul.hr.sw.128",
+                                "llvm.x86.avx2.pmul.hr.sw", left,
+                                build_lanes(b, a->a->b, node->lanes, 16)),
+                bits, true);
+        }
         if (node_is_op(a, OP_ADD) &&
             width > MAX(natural_bits(a->a->range), natural_bits(a->b->range)) /
                         (a->b->lanes > 1 ? 2 : 1)) {
@@ -293,7 +343,7 @@ static LLVMValueRef build_select(Builder *b, const Node *node, unsigned bits)
 
 static LLVMValueRef build_fresh(Builder *b, const Node *node, unsigned bits)
 {
-    const unsigned natural = natural_bits(node->range);
+    const unsigned natural = working_bits(b, node, node->range);
 
     if (node->kind == NODE_CONSTANT) {
         return build_constant(b, node, bits);

@@ -19,8 +19,9 @@ typedef struct Builder {
     GArray *ports;
     GPtrArray *port_values;
     unsigned slots;
-    GHashTable *built;  /* by node and width, in the current block */
-    GHashTable *locals; /* allocas, by area or variable node */
+    unsigned result_bits; /* of the piece being built, without its zeros */
+    GHashTable *built;    /* by node and width, in the current block */
+    GHashTable *locals;   /* allocas, by area or variable node */
 } Builder;
 
 /* ir.c. A type or value with one lane is a scalar. */
@@ -75,6 +76,7 @@ LLVMValueRef build_horizontal(Builder *b, const Node *node, unsigned bits);
 
 /* bytes.c. Bytes with no node and a lane that is not 0 have any value. */
 LLVMValueRef build_bytes(Builder *b, Bytes bytes);
+LLVMValueRef build_result(Builder *b, Bytes bytes);
 LLVMValueRef build_view(Builder *b, const Node *view, unsigned bits);
 
 /* table.c */

@@ -133,6 +133,16 @@ static LLVMValueRef place_origin(const Builder *b, const GArray *origins,
         NULL, mask, count);
 }
 
+LLVMValueRef build_result(Builder *b, Bytes bytes)
+{
+    b->result_bits = 0;
+    for (unsigned i = 0; i < bytes.count; i++) {
+        b->result_bits +=
+            bytes.at[i].node && bytes.at[i].node->kind != NODE_AREA ? 8 : 0;
+    }
+    return build_bytes(b, bytes);
+}
+
 LLVMValueRef build_bytes(Builder *b, Bytes bytes)
 {
     g_autoptr(GArray) origins = g_array_new(false, false, sizeof(Origin));

@@ -100,7 +100,8 @@ static LLVMValueRef build_piece(Builder *b, Bytes data, unsigned at,
                                 unsigned bytes)
 {
     LLVMValueRef piece = ir_as_vector(
-        b, build_bytes(b, (Bytes){ data.at + at, MIN(bytes, data.count - at) }),
+        b,
+        build_result(b, (Bytes){ data.at + at, MIN(bytes, data.count - at) }),
         8);
 
     return LLVMBuildBitCast(b->at, ir_slice(b, piece, 0, 16), register_type(b),
@@ -175,14 +176,15 @@ static void build_writes(Builder *b, const Action *actions, unsigned count)
     for (const Action *action = actions;
          action < actions + count && !b->has_failed; action++) {
         b->has_failed |= action->kind != ACTION_WRITE;
-        for (unsigned at = 0, size; at < action->data[0].count && !b->has_failed; at += size) {
+        for (unsigned at = 0, size;
+             at < action->data[0].count && !b->has_failed; at += size) {
             const unsigned step = port_step(b, action->area);
 
             size = MIN(step - (action->index + at) % step,
                        action->data[0].count - at);
             g_ptr_array_add(
                 stores,
-                build_bytes(b, (Bytes){ action->data[0].at + at, size }));
+                build_result(b, (Bytes){ action->data[0].at + at, size }));
             g_ptr_array_add(stores, area_pointer(b, action->area,
                                                  action->index + at, true));
         }
@@ -221,7 +223,7 @@ static void build_actions(Builder *b, const GArray *actions, bool are_moves)
             ir_store(b, build_node(b, action->a, 64),
                      variable_pointer(b, action->index));
         } else if (action->kind == ACTION_WRITE_AT) {
-            LLVMValueRef value = build_bytes(b, action->data[0]);
+            LLVMValueRef value = build_result(b, action->data[0]);
             LLVMValueRef start = area_pointer(b, action->area, 0, true);
 
             ir_store(b, value,

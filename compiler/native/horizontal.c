@@ -89,8 +89,10 @@ static LLVMValueRef build_reduction(Builder *b, const Node *node, Chain *chain,
 
 static bool is_short_product(const Node *node)
 {
-    return node_is_op(node, OP_MUL) && node->a->kind == NODE_VIEW &&
-           node->b->kind == NODE_VIEW && range_fits(node->a->range, 16, true) &&
+    return node_is_op(node, OP_MUL) &&
+           (node->a->kind == NODE_VIEW || node->a->lanes == 1) &&
+           (node->b->kind == NODE_VIEW || node->b->lanes == 1) &&
+           range_fits(node->a->range, 16, true) &&
            range_fits(node->b->range, 16, true);
 }
 
@@ -100,10 +102,15 @@ static const Node *pair_factors(Builder *b, const Node *first,
 {
     const Node *views[] = { first, second };
 
-    if (!are_alike(first, second)) {
+    const Byte scalars[] = { node_byte(first, 0, 0), node_byte(first, 0, 1),
+                             node_byte(second, 0, 0), node_byte(second, 0, 1) };
+
+    if (!are_alike(first, second) && (first->lanes > 1 || second->lanes > 1)) {
         return NULL;
     }
-    const Node *pair = interleave(b->graph, views, 2);
+    const Node *pair = are_alike(first, second)
+                           ? interleave(b->graph, views, 2)
+                           : node_view(b->graph, scalars, 2, 2, true);
     int *picks = ARENA_NEW(b->graph->arena, int, 2 * lanes);
 
     for (unsigned i = 0; i < 2 * lanes; i++) {
@@ -118,16 +125,21 @@ static int distance(const Node *first, const Node *second)
     const Byte *a = first->bytes;
     const Byte *b = second->bytes;
 
-    return a->node == b->node
+    return a && b && a->node == b->node
                ? (int)(b->lane + b->byte) - (int)(a->lane + a->byte)
                : 0;
+}
+
+static const Node *source_of(const Node *factor)
+{
+    return factor->lanes > 1 ? factor->bytes->node : NULL;
 }
 
 /* Two products whose factors lie 16 bits apart are one pmaddwd. */
 static LLVMValueRef pair_products(Builder *b, const Node *first,
                                   const Node *second)
 {
-    const bool is_crossed = first->a->bytes->node != second->a->bytes->node;
+    const bool is_crossed = source_of(first->a) != source_of(second->a);
     const Node *second_a = is_crossed ? second->b : second->a;
     const Node *second_b = is_crossed ? second->a : second->b;
 

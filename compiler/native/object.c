@@ -230,7 +230,9 @@ static LLVMMemoryBufferRef generate_code(const Native *native, const Builder *b)
         LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 
         LLVMConsumeError(
-            LLVMRunPasses(b->module, "function(mem2reg,simplifycfg,early-cse)",
+            LLVMRunPasses(b->module,
+                          "function(mem2reg,simplifycfg,early-cse,instcombine<"
+                          "no-verify-fixpoint>,loop(indvars))",
                           native->machine, options));
         LLVMDisposePassBuilderOptions(options);
     }

@@ -108,9 +108,9 @@ static bool is_plain_scalar(const Builder *b, const Node *node, unsigned depth)
         (b->is_whole && node->kind == NODE_VARIABLE)) {
         return false;
     }
-    /* A lane that an immediate picks is one load for TCG. */
+    /* A lane that an immediate picks is one load for TCG, into every lane. */
     if (node->kind == NODE_LOOKUP) {
-        return node->b->is_known && !b->is_whole;
+        return depth == OUTSIDE_DEPTH && node->b->is_known && !b->is_whole;
     }
     for (unsigned i = 0; node->bytes && i < node->bits / 8; i++) {
         if ((i == 0 || node->bytes[i].node != node->bytes[i - 1].node) &&
@@ -137,7 +137,18 @@ bool comes_from_outside(const Builder *b, const Node *node)
 LLVMValueRef outside_scalar(Builder *b, const Node *node, unsigned lanes,
                             unsigned bits)
 {
-    LLVMValueRef value = port_value(b, (Port){ PORT_SCALAR, .scalar = node });
+    const unsigned lane_bits = node->kind == NODE_LOOKUP ? node->bits : 64;
+    LLVMValueRef value =
+        port_value(b, (Port){ PORT_SCALAR, node, .bytes = lane_bits / 8 });
+
+    if (b->is_inline && lane_bits < 64) {
+        value = ir_as_vector(b, value, lane_bits);
+        value = lanes == 1 ? LLVMBuildExtractElement(b->at, value,
+                                                     ir_number(b, 1, 32, 0), "")
+                : lanes <= ir_lanes(value) ? ir_slice(b, value, 0, lanes)
+                                           : ir_splat(b, value, lanes);
+        return ir_resize(b, value, bits, false);
+    }
 
     if (b->is_inline && lanes > 1 && bits <= 64) {
         /* It is in both words of the register. */

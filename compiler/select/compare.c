@@ -188,7 +188,10 @@ Value *select_min_max(Lanes l, const Node *node, unsigned index)
                 l, LANE_SUB,
                 op_biased(l, is_min ? LANE_SMIN : LANE_SMAX, node, bias), bias);
         }
+        const Node *equality = min_by_equality(l.graph, node);
+
         value = cheaper(l, value, select_clamp(l, node));
+        value = cheaper(l, equality ? low(l, equality) : NULL, value);
     }
     return value ? value
                  : whole_limb(

@@ -8,7 +8,8 @@
 
 static void collect_operands(GHashTable *nodes, const Node *node)
 {
-    if (node && node->lanes > 1 && g_hash_table_add(nodes, (gpointer)node)) {
+    if (node && (node->lanes > 1 || node->reads_area) &&
+        g_hash_table_add(nodes, (gpointer)node)) {
         collect_operands(nodes, node->a);
         collect_operands(nodes, node->b);
         collect_operands(nodes, node->c);

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Work on one lane that is no deeper than this may stay in a vector. */
+#define VECTOR_SCALAR_DEPTH 12
+
 Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits,
                const int16_t *lanes)
 {
@@ -404,9 +407,8 @@ static Value *select_limb(Lanes l, const Node *node, unsigned index,
         return cheaper(l,
                        value_dup(&l.chooser->values, l.layout->bytes, l.bits,
                                  scalar_of(l.chooser, part, needed)),
-                       node->kind == NODE_VIEW && node->bytes->node &&
-                               node->bytes->node->lanes > 1
-                           ? select_view(l, node, index, needed)
+                       node->reads_area && node->depth <= VECTOR_SCALAR_DEPTH
+                           ? select_node(l, node, index, needed)
                            : NULL);
     }
     Value *value = select_node(l, node, index, needed);

@@ -25,7 +25,7 @@ static void add_fragment(Scheduler *s, const Fragment *fragment)
     for (const Port *port = fragment->ports;
          port < fragment->ports + fragment->port_count; port++) {
         if (port->kind == PORT_SCALAR) {
-            add_step(s, CALL("port_scalar",
+            add_step(s, CALL("port_scalar", NUMBER(port->bytes * 8),
                              VALUE(scalar_of(&s->chooser, port->scalar, 64))));
         } else if (port->kind == PORT_FLAG) {
             add_step(s, CALL("port_flag", NUMBER(port->offset)));

@@ -9,7 +9,7 @@
 unsigned vector_extent(unsigned bytes)
 {
     if (bytes <= SHORT_BYTES) {
-        return bytes <= 8 ? 8 : 16;
+        return bytes < 16 ? 8 : 16;
     }
     return MAX(MIN(bytes & -bytes, VECTOR_MAX), 16);
 }

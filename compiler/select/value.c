@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define DUP_COST 2
+#define DUP_COST 3
 #define LOOKUP_COST 5 /* for each lane */
 
 static const struct {
@@ -159,8 +159,10 @@ static unsigned cost_of(const Value *value)
     case VALUE_CONSTANT:
         return value->table != NULL;
     case VALUE_LOAD:
-    case VALUE_READ:
         return 1;
+    case VALUE_READ:
+        /* TCG does not forward a vector store to it. */
+        return 2;
     case VALUE_LOOKUP:
         return (unsigned)value->number * LOOKUP_COST / chunks +
                MIN(value->bytes, CHUNK_BYTES) / 2;

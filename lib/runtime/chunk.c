@@ -140,6 +140,11 @@ TV tv_dup(unsigned bits, TV scalar)
     } else if (tinsel_emitter->type == TCG_TYPE_I64) {
         chunk = tv_mul(64, tv_and(64, scalar, tv_const(lane_ones(bits))),
                        tv_const(lane_repeat(bits, 1)));
+    } else if (bits <= scalar->origin_bytes * 8) {
+        chunk = tinsel_new_value();
+        tcg_gen_dup_mem_vec(ctz32(bits / 8), tinsel_vec(chunk), tcg_env,
+                            scalar->origin);
+        tinsel_note_read(scalar->origin, bits / 8);
     } else {
         chunk = tinsel_new_value();
         tcg_gen_dup_i64_vec(ctz32(bits / 8), tinsel_vec(chunk),

@@ -173,7 +173,7 @@ void tv_fence(TV orders);
 void tv_port_in(TinselPlace place, unsigned bytes);
 void tv_port_out(TinselPlace place, unsigned bytes);
 void tv_port_flag(unsigned operand);
-void tv_port_scalar(TV scalar);
+void tv_port_scalar(unsigned lane_bits, TV scalar);
 void tv_inline(uintptr_t fragment);
 void tv_call(uintptr_t code);
 

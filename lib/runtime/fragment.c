@@ -26,9 +26,9 @@ void tv_port_flag(unsigned operand)
     add_port((Port){ NULL, operand, 16, .is_output = true, .is_flag = true });
 }
 
-void tv_port_scalar(TV scalar)
+void tv_port_scalar(unsigned bits, TV scalar)
 {
-    add_port((Port){ .scalar = scalar, .bytes = 16 });
+    add_port((Port){ scalar, bits, .bytes = 16 });
 }
 
 static void close_ports(unsigned scope)
@@ -56,7 +56,7 @@ void tv_inline(uintptr_t fragment G_GNUC_UNUSED)
 
         for (tv_begin(port->bytes); tv_next();) {
             values[i] = port->is_output ? tinsel_new_value()
-                        : port->scalar  ? tv_dup(64, port->scalar)
+                        : port->scalar  ? tv_dup(port->place, port->scalar)
                                         : tv_load(port->place);
             temps[i] = tcgv_vec_temp(tinsel_vec(values[i]));
         }

@@ -30,6 +30,9 @@
 struct TinselValue {
     TCGTemp *temp; /* NULL for a constant */
     uint64_t constant;
+    /* The bytes of a register that a scalar was read from, if any. */
+    intptr_t origin;
+    unsigned origin_bytes;
     unsigned uses; /* 0 once free */
     TV next;       /* in the free list or a list of held values */
 };
@@ -45,7 +48,7 @@ typedef struct PendingStore {
 
 typedef struct Port {
     TV scalar;         /* or NULL */
-    TinselPlace place; /* for a flag, its operand */
+    TinselPlace place; /* or a flag's operand, or a scalar's lane width */
     unsigned bytes;
     bool is_output, is_flag;
 } Port;

@@ -87,6 +87,9 @@ static TV close_table(Pointer table, unsigned bytes, TV found)
 TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
              unsigned bytes, TV index)
 {
+    if (!index->temp && !tinsel_emitter->vector_bytes) {
+        return tv_read(table + (tv_known(index) << element), element);
+    }
     Pointer start = open_table(table, bytes);
 
     return close_table(start, bytes,

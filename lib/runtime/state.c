@@ -230,6 +230,10 @@ TV tv_read(TinselPlace place, MemOp size_and_sign)
     const intptr_t offset = tinsel_join_parts(place, bytes);
     TV scalar = tinsel_load_scalar(tcg_env, offset, size_and_sign);
 
+    if (operand_of(place) && !tinsel_emitter->joined_bytes) {
+        scalar->origin = offset;
+        scalar->origin_bytes = bytes;
+    }
     tinsel_note_read(offset, bytes);
     tinsel_emitter->joined_bytes = 0;
     return scalar;
@@ -253,8 +257,12 @@ void tv_set_flag(unsigned operand, TV any)
     if (e->is_probing || tinsel_is(any, 0)) {
         /* Nothing to set. */
     } else if (e->chunk_bytes <= 16) {
-        tinsel_store_chunk(tcg_env, flag,
-                           tv_or(64, tinsel_load_chunk(tcg_env, flag), any));
+        TCGTemp *temp = tinsel_new_temp(e->type);
+
+        /* Kept, or the next instruction to set it would wait for this store. */
+        tinsel_move(temp, tv_or(64, tinsel_load_chunk(tcg_env, flag), any));
+        tinsel_store_temp(temp, tcg_env, flag, e->chunk_bytes);
+        keep_recent(temp);
     } else {
         TV words[CHUNK_MAX / 8];
         TV merged = tinsel_load_scalar(tcg_env, flag, MO_UQ);

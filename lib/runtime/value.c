@@ -15,7 +15,7 @@ static TV allocate(TCGTemp *temp, uint64_t constant)
         g_assert(e->value_count < VALUES_MAX);
         value = &e->values[e->value_count++];
     }
-    *value = (struct TinselValue){ temp, constant, 1, NULL };
+    *value = (struct TinselValue){ temp, constant, .uses = 1 };
     if (e->scope_depth) {
         g_assert(e->scoped_count < SCOPED_MAX);
         e->scoped[e->scoped_count++] = value;
@@ -103,6 +103,8 @@ TV tv_hold(TV value)
 
     if (held->temp) {
         tinsel_move(held->temp, value);
+        held->origin = value->origin;
+        held->origin_bytes = value->origin_bytes;
     }
     tinsel_use(value);
     held->uses = HELD;
