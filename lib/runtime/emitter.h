@@ -36,7 +36,7 @@ struct TinselCode {
 #define TCG_CODE(emit, ...) .tcg = { emit, (const uint64_t[]){ __VA_ARGS__ } }
 #define X86_CODE(emit, ...) .x86 = { emit, (const uint64_t[]){ __VA_ARGS__ } }
 #define TINSEL_BY(by, which, first, all)                                       \
-    { .choices = all, .least = first, .chooser = by, .index = which }
+    { .choices = (all), .least = (first), .chooser = (by), .index = (which) }
 #define TINSEL_BY_MODE(...) TINSEL_BY(TINSEL_MODE, __VA_ARGS__)
 #define TINSEL_BY_FIELD(...) TINSEL_BY(TINSEL_FIELD, __VA_ARGS__)
 
@@ -162,7 +162,7 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
                            TV address);
 /* Sets a variable to the old value, zero-extended. */
-void tv_guest_atomic(unsigned index, TinselAtomicOp op, unsigned bytes,
+void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,
                      TV address, TV value, TV expected);
 void tv_fence(TV orders);
 

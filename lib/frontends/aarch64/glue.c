@@ -31,7 +31,7 @@ static const TinselArmField control_fields[] = {
 };
 
 static intptr_t locate(void *context, int operand, TinselRegister reg,
-                       bool is_write)
+                       G_GNUC_UNUSED bool is_write)
 {
     assert_fp_access_checked(context);
     if (reg.file == A64_FILE_QC) {
@@ -141,7 +141,7 @@ static void perform_check(void *context, int check, int64_t applies)
 }
 
 /* Every exception of a description is Undefined Instruction. */
-static void raise_undefined(void *context, int exception)
+static void raise_undefined(void *context, G_GNUC_UNUSED int exception)
 {
     DisasContext *s = context;
     DisasJumpType is_jmp = s->base.is_jmp;

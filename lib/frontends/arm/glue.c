@@ -10,7 +10,8 @@
 #if defined(CONFIG_USER_ONLY) && defined(TARGET_AARCH64)
 
 /* This emulator links the AArch32 translator but never enters it. */
-static bool translate(DisasContext *s, uint32_t word)
+static bool translate(G_GNUC_UNUSED DisasContext *s,
+                      G_GNUC_UNUSED uint32_t word)
 {
     g_assert_not_reached();
 }

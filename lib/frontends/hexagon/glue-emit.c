@@ -63,7 +63,8 @@ static intptr_t locate(void *context, int operand, TinselRegister reg,
     return home_of(reg);
 }
 
-static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
+static void read_scalar(G_GNUC_UNUSED void *context, TinselRegister reg,
+                        TCGv_i64 value)
 {
     int first = reg.file == HVX_FILE_M ? HEX_REG_M0 : HEX_REG_R00;
 

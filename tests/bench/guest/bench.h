@@ -37,9 +37,12 @@ typedef struct Benchmark {
     void (*run)(uint32_t count);
 } Benchmark;
 
-/* Opens the definition of a kernel, and registers it. */
+/*
+ * Opens the definition of a kernel, and registers it. It starts a page, since
+ * QEMU is slow on a loop that straddles two.
+ */
 #define KERNEL(name)                                                           \
-    __attribute__((noinline)) static void name(void);                          \
+    __attribute__((noinline, aligned(4096))) static void name(void);           \
     static void repeat_##name(uint32_t count)                                  \
     {                                                                          \
         while (count--) {                                                      \

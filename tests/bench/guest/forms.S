@@ -21,7 +21,8 @@
     .balign POINTER_BYTES
     POINTER .Lname_\name, .Lenter_\name
     .text
-    .balign 16
+    // QEMU runs a loop that straddles a page many times slower.
+    .balign 256
 .Lenter_\name:
     enter \inputs
     // The symbol covers the loop alone, and marks it in QEMU's log.
