@@ -76,6 +76,19 @@ static void append_lane(Draft *d, GString *text, const Type *lane,
                                                    lane->is_signed)));
 }
 
+/* Whether `tinsel run` knows the type by its name. */
+static bool has_name(const Isa *isa, const Type *type)
+{
+    Type plain;
+
+    for (unsigned i = isa->type_count; i-- > 0;) {
+        if (isa->types[i] == type) {
+            return true;
+        }
+    }
+    return type_parse(type->name, &plain) && !type->format;
+}
+
 /* Where the semantics do not say, inputs are given in the result's lanes. */
 static const Type *choose_lane(const Draft *d, const Type *read_as,
                                unsigned bits)
@@ -84,9 +97,24 @@ static const Type *choose_lane(const Draft *d, const Type *read_as,
     const Type *lane = read_as ? read_as : d->trace.written_as;
 
     return lane && lane->kind == TYPE_INT && lane->bits % 8 == 0 &&
-                   lane->bits <= 64 && bits % lane->bits == 0
+                   lane->bits <= 64 && bits % lane->bits == 0 &&
+                   has_name(d->manual->isa, lane)
                ? lane
                : &byte;
+}
+
+static const Type *type_read(const Draft *d, const Operand *operand)
+{
+    const Isa *isa = d->manual->isa;
+    unsigned format = d->trace.formats[operand->index];
+
+    for (unsigned i = 0; format && i < isa->type_count; i++) {
+        if (isa->types[i]->format == format &&
+            isa->types[i]->bits <= operand->type->bits) {
+            return isa->types[i];
+        }
+    }
+    return d->trace.read_as[operand->index];
 }
 
 /* `serial` counts lanes across the operands, so that each can be told apart. */
@@ -94,7 +122,7 @@ static void set_lanes(Draft *d, const Operand *operand, unsigned *serial,
                       bool is_large)
 {
     const Type *lane =
-        choose_lane(d, d->trace.read_as[operand->index], operand->type->bits);
+        choose_lane(d, type_read(d, operand), operand->type->bits);
     g_autoptr(GString) text = g_string_new(NULL);
     unsigned count = operand->type->bits / lane->bits;
     unsigned given =
@@ -103,7 +131,13 @@ static void set_lanes(Draft *d, const Operand *operand, unsigned *serial,
     g_string_printf(text, "%s.%s", operand->name, lane->name);
     for (unsigned i = 0; i < given; i++) {
         g_string_append_c(text, i ? ',' : '=');
-        append_lane(d, text, lane, (*serial)++, is_large);
+        if (i > 0 && lane->format && operand->type->kind == TYPE_INT) {
+            /* A narrow float in a scalar is commonly boxed in ones. */
+            g_string_append_printf(text, "0x%" PRIx64,
+                                   UINT64_MAX >> (64 - lane->bits));
+        } else {
+            append_lane(d, text, lane, (*serial)++, is_large);
+        }
     }
     g_ptr_array_add(d->arguments,
                     arena_printf(d->manual->arena, "%s%s", text->str,
@@ -116,8 +150,9 @@ static void set_whole(Draft *d, const Operand *operand, unsigned *scalars)
     const Type *type = operand->type;
     bool is_address = d->instruction.form->effects &
                           (EFFECT_LOAD | EFFECT_STORE | EFFECT_JUMP) &&
-                      *scalars == 0;
-    Int value = int_of(arena, is_address ? ADDRESS : 6 + 6 * *scalars);
+                      type->bits >= 16;
+    Int value =
+        int_of(arena, is_address ? ADDRESS * (1 + *scalars) : 6 + 6 * *scalars);
 
     if (type->kind == TYPE_MASK) {
         value = int_of(arena, 0x0ff0f0ff >> (4 * (operand->index % 4)));
@@ -133,7 +168,7 @@ static void set_whole(Draft *d, const Operand *operand, unsigned *scalars)
 static void set_inputs(Draft *d, Magnitude magnitude)
 {
     const Form *form = d->instruction.form;
-    unsigned serial = 0;
+    unsigned serial = form->effects & EFFECT_FLOAT ? 1 : 0;
     unsigned scalars = 0;
     unsigned sources = 0;
 
@@ -148,7 +183,7 @@ static void set_inputs(Draft *d, Magnitude magnitude)
         } else if (!(operand->direction & DIRECTION_IN) ||
                    operand->is_implicit) {
             continue;
-        } else if (operand->type->kind == TYPE_BITS || d->trace.read_as[i]) {
+        } else if (operand->type->kind == TYPE_BITS || type_read(d, operand)) {
             sources += operand->direction == DIRECTION_IN;
             set_lanes(d, operand, &serial,
                       magnitude == MAGNITUDE_LARGE ||

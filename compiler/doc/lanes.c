@@ -5,6 +5,7 @@
 #include "compiler/doc/manual.h"
 
 #include "lang/bytes.h"
+#include "lang/float-evaluate.h"
 
 enum {
     MOST_STEPS = 1 << 17,
@@ -15,7 +16,7 @@ enum {
 
 typedef struct Traced {
     Int value;   /* NULL if it is not known */
-    Int sources; /* a bit for each input byte */
+    Int sources; /* a bit for each scalar operand, then each input byte */
 } Traced;
 
 typedef struct Tracked {
@@ -175,6 +176,24 @@ static Traced trace_op(Tracer *t, const Expr *expr)
                      either(t, a.sources, b.sources) };
 }
 
+static Int trace_float(Tracer *t, const FloatCall *call)
+{
+    Int all = t->none;
+
+    for (unsigned i = 0; i < call->argument_count; i++) {
+        Int sources = trace_expr(t, call->arguments[i]).sources;
+
+        for (unsigned j = 0; j < MAX_OPERANDS; j++) {
+            if (mpz_tstbit(sources, j) && !call->argument_types[i]->is_signed) {
+                t->trace.formats[j] =
+                    descriptor_unpack(call->descriptor).source;
+            }
+        }
+        all = either(t, all, sources);
+    }
+    return all;
+}
+
 static Traced trace_expr(Tracer *t, const Expr *expr)
 {
     Traced result = { NULL, t->none };
@@ -211,12 +230,7 @@ static Traced trace_expr(Tracer *t, const Expr *expr)
         trace_block(t, expr->body);
         return trace_expr(t, expr->a);
     case EXPR_FLOAT:
-        for (unsigned i = 0; i < expr->call->argument_count; i++) {
-            result.sources =
-                either(t, result.sources,
-                       trace_expr(t, expr->call->arguments[i]).sources);
-        }
-        return result;
+        return (Traced){ NULL, trace_float(t, expr->call) };
     default:
         return result;
     }
@@ -313,6 +327,8 @@ static void trace_statement(Tracer *t, const Stmt *stmt)
         }
     } else if (stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE) {
         trace_access(t, stmt);
+    } else if (stmt->kind == STMT_ATOMIC) {
+        t->is_lost = true;
     }
 }
 
@@ -331,6 +347,7 @@ static void prepare_storage(Tracer *t, const Storage *storage,
     unsigned bytes = type_bytes(storage->type);
     bool is_vector = operand && storage->type->kind == TYPE_BITS;
     bool is_read = operand && operand->direction & DIRECTION_IN;
+    bool is_scalar = is_read && storage->type->kind == TYPE_INT;
 
     t->is_lost |= is_vector && bytes > MOST_BYTES;
     if (is_vector && operand->direction & DIRECTION_OUT) {
@@ -345,9 +362,10 @@ static void prepare_storage(Tracer *t, const Storage *storage,
     }
     tracked->sources = ARENA_NEW(t->arena, Int, bytes);
     for (unsigned i = 0; i < bytes; i++) {
-        tracked->sources[i] = t->none;
+        tracked->sources[i] =
+            is_scalar ? int_of(t->arena, 1 << operand->index) : t->none;
     }
-    if (is_read && storage->type->kind == TYPE_INT) {
+    if (is_scalar) {
         tracked->bytes = arena_alloc(t->arena, bytes);
         machine_read(machine, operand->file,
                      (unsigned)instruction_field(t->instruction, operand),
@@ -387,7 +405,7 @@ static bool add_edges(Tracer *t, LaneMap *map, GArray *edges, const Port *input)
             for (mp_bitcnt_t byte = mpz_scan1(sources, input->first);
                  byte < input->first + input->bytes;) {
                 unsigned from =
-                    (unsigned)(byte - input->first) / (row.lane_bits / 8);
+                    (unsigned)(byte - input->first) * row.lanes / input->bytes;
                 bool stays =
                     (from + 1) * row.lane_bits > lane * output->lane_bits &&
                     from * row.lane_bits < (lane + 1) * output->lane_bits;
@@ -456,6 +474,7 @@ Trace trace_lanes(Arena *arena, const Instruction *instruction,
     Tracer t = {
         .arena = scratch,
         .instruction = instruction,
+        .input_bytes = MAX_OPERANDS,
         .storages = ARENA_NEW(scratch, Tracked, form->storage_count),
         .locals = ARENA_NEW(scratch, Traced, form->local_count),
         .none = int_of(scratch, 0),

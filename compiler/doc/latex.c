@@ -103,6 +103,7 @@ static void append_table(GString *out, const Part *table)
 {
     bool is_bits = table->kind == PART_BITS;
 
+    g_assert(table->columns > 0);
     if (is_bits) {
         g_string_append_printf(out, "\\bitdiagram{%u}{%%\n", table->columns);
     } else {

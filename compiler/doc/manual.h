@@ -41,8 +41,9 @@ typedef struct LaneMap {
 
 typedef struct Trace {
     const Type *read_as[MAX_OPERANDS]; /* each operand's lanes, if it has any */
+    unsigned formats[MAX_OPERANDS];    /* of a scalar that is used as a float */
     const Type *written_as;            /* the first vector result's */
-    unsigned result_lanes;             /* of it, that depend on a vector */
+    unsigned result_lanes;             /* of it, that depend on a register */
     const LaneMap *map; /* NULL if no lane moves, or if data decides where */
 } Trace;
 

@@ -121,15 +121,15 @@ static void append_computed(Arena *arena, GString *text,
 static const char *find_mnemonic(Arena *arena, const Form *form,
                                  const char *syntax)
 {
+    static const char words[] = "^(?!.* [-+|&^]?= )"
+                                "([A-Za-z]\\w*(?:\\.(?![a-z]{0,2}\\d)\\w+)*)"
+                                "(?=[ .{]|$)(?! \\()"
+                                "|(?<![<\\w])([A-Za-z]\\w*)\\(";
     static GRegex *pattern;
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!pattern) {
-        pattern = g_regex_new(
-            "^(?!.* [-+|&^]?= )([A-Za-z]\\w*(?:\\.[A-Za-z_]+\\b)*)(?=[ "
-            ".{]|$)(?! \\()"
-            "|(?<![<\\w])([A-Za-z]\\w*)\\(",
-            0, 0, NULL);
+        pattern = g_regex_new(words, 0, 0, NULL);
     }
     if (!g_regex_match(pattern, syntax, 0, &match)) {
         return form->name;
