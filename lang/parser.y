@@ -83,6 +83,9 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 %precedence '!' '~'
 %precedence '(' '[' '.'
 
+/* Bison counts errors in a variable that nothing here reads. */
+%initial-action { (void)yynerrs; }
+
 %%
 
 start

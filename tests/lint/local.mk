@@ -5,7 +5,7 @@ lint_c_files = $(call lint_find,-name '*.[ch]' -o -name '*.c.inc')
 lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
 	$(call lint_find,-name '*.sh' -o -name '*.test')
 lint_host_files = $(filter $(SOURCES),$(filter %.c,$(lint_c_files)))
-lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
+lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% lib/target/% \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))
 lint_inputs = $(srcdir)/.clang-tidy $(addprefix $(srcdir)/,$(filter %.h,$(lint_c_files)))
 
@@ -48,6 +48,10 @@ lint/%.guest: % $(lint_inputs)
 		$(tidy) $< -- $(guest_flags_$t) -ffreestanding -I$(srcdir) \
 		-I$(srcdir)/lib/frontends/$t &&) \
 		$(MKDIR_P) $(@D) && touch $@
+
+lint/tests/tcg/plugin.c.guest: tests/tcg/plugin.c $(lint_inputs) | qemu-source
+	$(AM_V_at)$(tidy) $< -- $(AM_CPPFLAGS) -isystem '$(qemu_dir)/source/include/plugins'
+	$(AM_V_at)$(MKDIR_P) $(@D) && touch $@
 
 lint-qemu: qemu-tinsel
 	$(AM_V_at)$(SHELL) $(srcdir)/tests/lint/qemu.sh '$(qemu_dir)/trees/tinsel' \
