@@ -6,7 +6,8 @@
 
 here=$top_srcdir/tests/hexagon
 need_program "$CLANG"
-need_qemu "$QEMU_PORTABLE/qemu-hexagon" "$QEMU_DEBUG/qemu-hexagon"
+need_qemu "$QEMU_PORTABLE/qemu-hexagon" "$QEMU_DEBUG/qemu-hexagon" \
+    "$QEMU_TINSEL/qemu-hexagon"
 
 # compile CLANG-ARGUMENT...
 compile() {
@@ -30,7 +31,7 @@ link_guest() {
 everywhere() {
     subject=$1
     shift
-    for tree in "$QEMU_PORTABLE" "$QEMU_DEBUG"; do
+    for tree in "$QEMU_PORTABLE" "$QEMU_TINSEL" "$QEMU_DEBUG"; do
         qemu=$tree/qemu-hexagon
         for bits in 256 128 0; do
             export TINSEL_VECTOR_BITS=$bits

@@ -10,7 +10,7 @@ packets() {
     # Links keep the build folder's name out of the commands, which are split.
     ln -sf "$QEMU_STOCK/qemu-hexagon" "$scratch/stock"
     set -- "$1" ./stock
-    for tree in "$QEMU_PORTABLE" "$QEMU_DEBUG"; do
+    for tree in "$QEMU_PORTABLE" "$QEMU_TINSEL" "$QEMU_DEBUG"; do
         ln -sf "$tree/qemu-hexagon" "$scratch/${tree##*/}"
         for bits in 256 128 0; do
             set -- "$@" "env TINSEL_VECTOR_BITS=$bits ./${tree##*/}"

@@ -38,11 +38,11 @@ agrees() {
     [ "$status" -eq 0 ] && ! grep -q '^ok .*# SKIP' "$scratch/tap"
 }
 
-# check_forms OPTION...: every form, in both builds at each host vector level.
+# check_forms OPTION...: every form, in each build at each host vector level.
 check_forms() {
     for target in $targets; do
         need_qemu "$QEMU_STOCK/qemu-$target" "$QEMU_PORTABLE/qemu-$target" \
-            "$QEMU_DEBUG/qemu-$target"
+            "$QEMU_TINSEL/qemu-$target" "$QEMU_DEBUG/qemu-$target"
         check_target_forms "$target" "$@"
         check_debug_forms "$target" "$@"
     done
@@ -57,13 +57,13 @@ check_target_forms() {
         check "$target: every form on $cpu" agrees "$@" --cpu "$cpu" \
             --qemu "$(quoted "$QEMU_PORTABLE/qemu-$target")" --cases 4
     done
-    for tree in "$QEMU_PORTABLE" "$QEMU_DEBUG"; do
+    for tree in "$QEMU_PORTABLE" "$QEMU_TINSEL" "$QEMU_DEBUG"; do
         for bits in 256 128 0; do
             set -- "$@" --qemu \
                 "env TINSEL_VECTOR_BITS=$bits $(quoted "$tree/qemu-$target")"
         done
     done
-    check "$target: every form, in two builds at three levels" agrees "$@"
+    check "$target: every form, in three builds at three levels" agrees "$@"
     tail -n 1 "$scratch/tap"
 }
 

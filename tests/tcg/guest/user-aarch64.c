@@ -1,4 +1,5 @@
-/* Usage: user moves|faults|threads|links. Exits with 0 if all is well. */
+/* Usage: user moves|faults|threads|links|signatures|guards. Exits with 0 if all
+ * is well. */
 #include "moves.h"
 
 enum {
@@ -7,7 +8,11 @@ enum {
     SYS_CLONE = 220,
     SYS_EXIT_GROUP = 94,
     CLONE_AS_THREAD = 0x50f00,
+    SYS_PRCTL = 167,
+    PR_PAC_RESET_KEYS = 54,
     PROT_DATA = 3,
+    PROT_CODE = 5,
+    PROT_BTI = 0x10,
     CONTEXT_LR = 424,
     CONTEXT_PC = 440,
 };
@@ -34,8 +39,9 @@ static void on_fault(int number, const SignalInfo *info, void *context)
 
     (void)number;
     fault_address = info->address;
-    *pc = *pc == info->address ? *(uint64_t *)((char *)context + CONTEXT_LR)
-                               : *pc + 4;
+    *pc = *pc == (uintptr_t)page(2)
+              ? *(uint64_t *)((char *)context + CONTEXT_LR)
+              : *pc + 4;
 }
 
 /* Each thread fills this with a byte of its own, and reads the others'. */
@@ -132,6 +138,65 @@ static void check_links(void)
     expect_function(0, true);
 }
 
+static uint64_t sign(uint64_t pointer, uint64_t modifier)
+{
+    __asm__ volatile(".arch armv8.3-a\n pacia %0, %1"
+                     : "+r"(pointer)
+                     : "r"(modifier));
+    return pointer;
+}
+
+static bool restores(uint64_t pointer, uint64_t modifier, uint64_t plain)
+{
+    fault_address = 0;
+    __asm__ volatile(".arch armv8.3-a\n autia %0, %1"
+                     : "+r"(pointer)
+                     : "r"(modifier)
+                     : "memory");
+    return !fault_address && pointer == plain;
+}
+
+/* A signature is short, so one wrong modifier or key in many may pass. */
+static void check_signatures(void)
+{
+    const unsigned rounds = 200;
+    unsigned lucky = 0;
+
+    for (uint64_t plain = MEMORY; plain < MEMORY + rounds; plain++) {
+        const uint64_t pointer = sign(plain, 0);
+
+        if (sign(plain, 0) != pointer || !restores(pointer, 0, plain) ||
+            restores(pointer ^ 1ULL << 50, 0, plain)) {
+            die("a signature is wrong");
+        }
+        lucky += restores(pointer, 1ULL << 32, plain);
+        system_call(PR_PAC_RESET_KEYS, 0, 0, 0, 0, SYS_PRCTL);
+        lucky += restores(pointer, 0, plain);
+        lucky += sign(plain, 0) == pointer;
+    }
+    if (lucky > rounds / 4) {
+        die("a signature outlived its modifier or key");
+    }
+}
+
+/* The function has no landing pad, so only an unguarded page may run it. */
+static void check_guards(void)
+{
+    write_function(1);
+    for (int round = 0; round < 4; round++) {
+        const bool is_guarded = round % 2;
+
+        system_call((long)page(2), PAGE_BYTES,
+                    PROT_CODE | (is_guarded ? PROT_BTI : 0), 0, 0,
+                    SYS_MPROTECT);
+        fault_address = 0;
+        ((void (*)(void))page(2))();
+        if ((fault_address != 0) != is_guarded) {
+            die("a page's guard is out of date");
+        }
+    }
+}
+
 int guest_main(int argc, char **argv)
 {
     memory = map_memory(MEMORY, (size_t)2 * THREADS * PAGE_BYTES, false);
@@ -150,8 +215,14 @@ int guest_main(int argc, char **argv)
     case 'l':
         check_links();
         break;
+    case 's':
+        check_signatures();
+        break;
+    case 'g':
+        check_guards();
+        break;
     default:
-        die("usage: user moves|faults|threads|links");
+        die("usage: user moves|faults|threads|links|signatures|guards");
     }
     return (int)system_call(0, 0, 0, 0, 0, SYS_EXIT_GROUP);
 }
