@@ -373,6 +373,56 @@ static TV load_chunk(const Access *access, unsigned offset)
     return tinsel_join_words(words);
 }
 
+/* Up to 8 bytes, zero-extended. */
+static TV load_part_of_word(const Access *access, unsigned offset)
+{
+    const unsigned end = MIN(access->glue.bytes, offset + 8);
+    TV word = tv_const(0);
+
+    for (unsigned at = offset, size; at < end; at += size) {
+        size = pow2floor(end - at);
+        word = tinsel_scalar_op(LANE_OR, word,
+                                tinsel_scalar_op(LANE_SHLS,
+                                                 load_word(access, at, size),
+                                                 tv_const(8 * (at - offset))));
+    }
+    return word;
+}
+
+static TV load_tail(const Access *access, unsigned offset)
+{
+    TV words[CHUNK_MAX / 8];
+
+    words[0] = load_part_of_word(access, offset);
+    words[1] = offset + 8 < access->glue.bytes
+                   ? load_part_of_word(access, offset + 8)
+                   : tv_const(0);
+    return tinsel_join_words(words);
+}
+
+/*
+ * An area of scratch is padded. Filling it in whole vectors lets the loads that
+ * follow come from registers, where narrower stores would stall them.
+ */
+static bool loads_padded(TinselPlace to, unsigned bytes)
+{
+    return to < TV_REG(0) && to % 16 == 0 && bytes % 16 && bytes % 3 == 0 &&
+           tinsel_chunk_type(16) == TCG_TYPE_V128;
+}
+
+static void load_padded(const Access *access, TinselPlace to)
+{
+    const Emitter *e = tinsel_emitter;
+
+    for (tv_begin(16); tv_next();) {
+        for (unsigned at = 0; at < access->glue.bytes; at += e->chunk_bytes) {
+            tv_store(to + at, at + e->chunk_bytes <= access->glue.bytes
+                                  ? load_chunk(access, at)
+                                  : load_tail(access, at));
+        }
+    }
+}
+
 void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
                    unsigned alignment, unsigned known_alignment, TV address)
 {
@@ -381,6 +431,13 @@ void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
     Access access = open_access(
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = false },
         known_alignment, address);
+
+    if (loads_padded(to, bytes)) {
+        load_padded(&access, to);
+        close_access(&access, NULL);
+        return;
+    }
+
     const TCGType type = tinsel_chunk_type(unit);
     const TCGv_ptr host = bytes % 8 ? NULL : host_address(&access, type);
 

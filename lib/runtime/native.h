@@ -59,5 +59,23 @@ void tcg_gen_tinsel_store(TCGTemp *vector, TCGTemp *address, unsigned bytes,
 /* Names bytes of the CPU state that never outlast a guest instruction. */
 void tcg_tinsel_set_scratch(intptr_t offset, size_t bytes);
 
+/*
+ * For user mode on a native host. Of up to 32 registers, `stride` bytes apart,
+ * those that are dirty have `bytes` cleared and become clean. The caller adds
+ * registers to the set that this returns, until the block is translated.
+ */
+uint32_t *tcg_gen_tinsel_clear_dirty(intptr_t first, unsigned stride,
+                                     unsigned bytes);
+
+/* All become dirty: at this point of the block, or now. */
+void tcg_gen_tinsel_mark_dirty(void);
+void tinsel_mark_dirty(void);
+
+#else
+
+static inline void tinsel_mark_dirty(void)
+{
+}
+
 #endif
 #endif

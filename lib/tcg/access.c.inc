@@ -150,7 +150,7 @@ static void emit_host_access(TCGContext *s, const AccessOp *self, bool is_load,
                                     vector } };
 
         QSIMPLEQ_REMOVE(&s->ldst_labels, miss, TCGLabelQemuLdst, next);
-        add_slow_path(s, miss->label_ptr[0],
+        add_slow_call(s, miss->label_ptr[0],
                       is_load ? load_slowly : store_slowly, slow.word);
     }
 }

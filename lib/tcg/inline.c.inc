@@ -118,9 +118,8 @@ static void emit_inline(TCGContext *s, TCGOp *op)
     prepare_registers(s, op, code->inputs, code->clobbers);
     copy_code(s, code);
     if (self->slow_path) {
-        tcg_out_opc(s, OPC_JCC_long + JCC_JNE, 0, 0, 0);
-        tcg_out32(s, 0);
-        add_slow_path(s, s->code_ptr - 4, self->slow_path, self->argument);
+        add_slow_call(s, emit_branch_if_not_zero(s), self->slow_path,
+                      self->argument);
     }
     for (unsigned i = 0; i < code->output_count; i++) {
         define_output(s, op, i, code->outputs[i]);

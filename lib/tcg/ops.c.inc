@@ -172,6 +172,7 @@ static bool tinsel_emit_op(TCGContext *s, TCGOp *op)
 
 #include "tinsel/tcg/access.c.inc"
 #include "tinsel/tcg/dead-stores.c.inc"
+#include "tinsel/tcg/lazy-clear.c.inc"
 #include "tinsel/tcg/lookup.c.inc"
 
 #endif

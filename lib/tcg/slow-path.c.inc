@@ -1,4 +1,4 @@
-/* Calls from the end of a block that keep every register. */
+/* Code at the end of a block, and calls from there that keep every register. */
 
 /* Tells our labels from those of qemu_ld and qemu_st. */
 #define SLOW_PATH_TYPE TCG_TYPE_COUNT
@@ -8,7 +8,9 @@
 
 typedef struct SlowPath {
     TCGLabelQemuLdst label;
-    TinselSlowPath *function;
+    void (*emit)(TCGContext *s, const struct SlowPath *path);
+    const void *owner;
+    TinselSlowPath *function; /* for emit_slow_call() */
     uint64_t argument;
 } SlowPath;
 
@@ -53,19 +55,23 @@ asm(".pushsection .text\n"
     "  ret\n"
     ".popsection\n");
 
-/* `branch` is the 32-bit field of a jump. The path returns to this point. */
-static void add_slow_path(TCGContext *s, tcg_insn_unit *branch,
-                          TinselSlowPath *function, uint64_t argument)
+/* Gives the jump's 32-bit field. */
+static tcg_insn_unit *emit_branch_if_not_zero(TCGContext *s)
+{
+    tcg_out_opc(s, OPC_JCC_long + JCC_JNE, 0, 0, 0);
+    tcg_out32(s, 0);
+    return s->code_ptr - 4;
+}
+
+/* `branch` is the field of a jump to the path, which returns to this point. */
+static void add_slow_path(TCGContext *s, tcg_insn_unit *branch, SlowPath model)
 {
     SlowPath *path = tcg_malloc(sizeof(*path));
 
-    *path = (SlowPath){
-        .label = { .type = SLOW_PATH_TYPE,
-                   .raddr = tcg_splitwx_to_rx(s->code_ptr),
-                   .label_ptr = { branch } },
-        .function = function,
-        .argument = argument,
-    };
+    *path = model;
+    path->label.type = SLOW_PATH_TYPE;
+    path->label.raddr = tcg_splitwx_to_rx(s->code_ptr);
+    path->label.label_ptr[0] = branch;
     QSIMPLEQ_INSERT_TAIL(&s->ldst_labels, &path->label, next);
 }
 
@@ -77,6 +83,25 @@ static void push_constant(TCGContext *s, uint64_t value)
     tcg_out32(s, 0);
 }
 
+static void emit_slow_call(TCGContext *s, const SlowPath *path)
+{
+    push_constant(s, (uintptr_t)path->label.raddr);
+    push_constant(s, path->argument);
+    push_constant(s, (uintptr_t)path->function);
+    tcg_out_branch(s, 1, tinsel_enter_slow_path);
+    tcg_out_addi(s, TCG_REG_CALL_STACK,
+                 sizeof(TinselFrame) - offsetof(TinselFrame, slow_path));
+}
+
+static void add_slow_call(TCGContext *s, tcg_insn_unit *branch,
+                          TinselSlowPath *function, uint64_t argument)
+{
+    add_slow_path(s, branch,
+                  (SlowPath){ .emit = emit_slow_call,
+                              .function = function,
+                              .argument = argument });
+}
+
 static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label)
 {
     const SlowPath *path = (const SlowPath *)label;
@@ -85,12 +110,7 @@ static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label)
         return false;
     }
     tcg_patch32(label->label_ptr[0], s->code_ptr - label->label_ptr[0] - 4);
-    push_constant(s, (uintptr_t)label->raddr);
-    push_constant(s, path->argument);
-    push_constant(s, (uintptr_t)path->function);
-    tcg_out_branch(s, 1, tinsel_enter_slow_path);
-    tcg_out_addi(s, TCG_REG_CALL_STACK,
-                 sizeof(TinselFrame) - offsetof(TinselFrame, slow_path));
+    path->emit(s, path);
     tcg_out_jmp(s, label->raddr);
     return true;
 }

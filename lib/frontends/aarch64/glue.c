@@ -4,6 +4,7 @@
 #include "target/arm/tcg/translate-a64.h"
 #include "tinsel/aarch64/glue-hooks.h"
 #include "tinsel/a64/a64.h"
+#include "tinsel/native.h"
 
 #define INSN_BYTES 4
 #define VECTOR_BYTES 16
@@ -41,6 +42,33 @@ static intptr_t locate(void *context, int operand, TinselRegister reg,
     return tinsel_arm_vector(reg);
 }
 
+#if defined(CONFIG_TINSEL_TCG) && defined(CONFIG_USER_ONLY)
+/*
+ * High parts are mostly zero already, which one test can tell for a run of
+ * instructions that nothing can interrupt. A plugin can, and can set them too.
+ */
+static bool clear_lazily(DisasContext *s, unsigned number, unsigned bytes)
+{
+    TinselArmBlock *block = tinsel_arm_block(s);
+
+    if (block->has_sve_or_sme || s->base.plugin_enabled ||
+        !tinsel_host_is_native()) {
+        return false;
+    }
+    if (!block->open_clear) {
+        block->open_clear =
+            tcg_gen_tinsel_clear_dirty(vec_full_reg_offset(s, 0) + VECTOR_BYTES,
+                                       sizeof(ARMVectorReg), bytes);
+    }
+    *block->open_clear |= BIT(number);
+    return true;
+}
+#define mark_high_parts_dirty tcg_gen_tinsel_mark_dirty
+#else
+#define clear_lazily(s, number, bytes) false
+#define mark_high_parts_dirty()
+#endif
+
 /* Writing Vn zeroes the rest of the SVE register Zn. */
 static void clear_high_part(void *context, TinselRegister reg)
 {
@@ -50,8 +78,10 @@ static void clear_high_part(void *context, TinselRegister reg)
 
     if (bytes && !(block->cleared_high_parts & BIT(reg.number))) {
         block->cleared_high_parts |= BIT(reg.number);
-        tinsel_emit_clear(vec_full_reg_offset(s, reg.number) + VECTOR_BYTES,
-                          bytes);
+        if (!clear_lazily(s, reg.number, bytes)) {
+            tinsel_emit_clear(vec_full_reg_offset(s, reg.number) + VECTOR_BYTES,
+                              bytes);
+        }
     }
 }
 
@@ -267,6 +297,10 @@ bool tinsel_disas_a64(DisasContext *s, uint32_t word)
 
     /* Nothing else sets a high part, and a new vector length ends the block. */
     if (is_sve_or_sme(word)) {
+        if (!block->has_sve_or_sme) {
+            mark_high_parts_dirty();
+        }
+        block->has_sve_or_sme = true;
         block->cleared_high_parts = 0;
     }
     if (!a64_isa.decode(&insn, word) ||
@@ -277,6 +311,12 @@ bool tinsel_disas_a64(DisasContext *s, uint32_t word)
         return is_simd;
     }
     if (!is_simd || check_simd_access(s, insn.form)) {
+        if (s->pc_curr != block->open_until ||
+            insn.form->effects &
+                (TINSEL_LOADS | TINSEL_STORES | TINSEL_RAISES)) {
+            block->open_clear = NULL;
+        }
+        block->open_until = s->pc_curr + INSN_BYTES;
         block->checks_tags = false;
         tinsel_emit(&frontend, s, &block->runtime, &insn);
     }

@@ -14,6 +14,10 @@ typedef struct TinselArmBlock {
     TinselBlock runtime;
     /* A64: a bit for each Z register that is zero above its V register. */
     uint32_t cleared_high_parts;
+    /* A64: the set of a lazy clear that may take more, up to this address. */
+    uint32_t *open_clear;
+    vaddr open_until;
+    bool has_sve_or_sme;
     /* A64: whether this instruction's accesses have their tags checked. */
     bool checks_tags;
 } TinselArmBlock;

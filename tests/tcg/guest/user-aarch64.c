@@ -1,5 +1,4 @@
-/* Usage: user moves|faults|threads|links|signatures|guards. Exits with 0 if all
- * is well. */
+/* Runs the check that its argument names, and exits with 0 if it passes. */
 #include "moves.h"
 
 enum {
@@ -18,6 +17,7 @@ enum {
 };
 
 #define MEMORY 0x10000000
+#define SVE_BYTES_MAX 256
 #define THREADS 4
 #define STACK_BYTES 16384
 
@@ -38,6 +38,8 @@ static void on_fault(int number, const SignalInfo *info, void *context)
     uint64_t *pc = (uint64_t *)((char *)context + CONTEXT_PC);
 
     (void)number;
+    /* Clears the high part of z0, until the return restores it. */
+    __asm__ volatile(".arch armv8-a+simd\n movi v0.16b, #0");
     fault_address = info->address;
     *pc = *pc == (uintptr_t)page(2)
               ? *(uint64_t *)((char *)context + CONTEXT_LR)
@@ -197,6 +199,28 @@ static void check_guards(void)
     }
 }
 
+/* Sets z0 and z1, faults, writes v0, faults again and writes v1. */
+static void check_high_parts(void)
+{
+    static uint8_t seen[3][SVE_BYTES_MAX];
+    size_t bytes;
+
+    __asm__ volatile(".arch armv8.2-a+sve\n cntb %0\n"
+                     "dup z0.b, #1\n dup z1.b, #1\n b 1f\n"
+                     "1: ldr q2, [%4]\n b 2f\n"
+                     "2: movi v0.16b, #2\n ldr q1, [%4]\n"
+                     "str z0, [%1]\n str z1, [%2]\n b 3f\n"
+                     "3: movi v2.16b, #2\n movi v1.16b, #2\n str z1, [%3]"
+                     : "=&r"(bytes)
+                     : "r"(seen[0]), "r"(seen[1]), "r"(seen[2]), "r"(0L)
+                     : "memory");
+    for (size_t at = 16; at < bytes; at++) {
+        if (seen[0][at] != 0 || seen[1][at] != 1 || seen[2][at] != 0) {
+            die("a high part was not cleared, or was too soon");
+        }
+    }
+}
+
 int guest_main(int argc, char **argv)
 {
     memory = map_memory(MEMORY, (size_t)2 * THREADS * PAGE_BYTES, false);
@@ -221,8 +245,12 @@ int guest_main(int argc, char **argv)
     case 'g':
         check_guards();
         break;
+    case 'h':
+        check_high_parts();
+        break;
     default:
-        die("usage: user moves|faults|threads|links|signatures|guards");
+        die("usage: user "
+            "moves|faults|threads|links|signatures|guards|high-parts");
     }
     return (int)system_call(0, 0, 0, 0, 0, SYS_EXIT_GROUP);
 }
