@@ -13,6 +13,7 @@ enum {
 int command_check(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_gen(int argc, char **argv);
+int command_target(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_doc(int argc, char **argv);
 int command_test(int argc, char **argv);
@@ -29,6 +30,9 @@ void command_parse(int *argc, char ***argv, const GOptionEntry *options,
 /* Each prints `tinsel: MESSAGE` and returns the exit status. */
 int command_bad_usage(const char *format, ...) G_GNUC_PRINTF(1, 2);
 int command_bad_input(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Adds `tinsel gen`'s texts by name; false after reporting what failed. */
+bool command_generate(const Isa *isa, bool makes_fragments, GHashTable *files);
 
 /* The folder that holds the prelude, the runtime and the frontends. */
 const char *command_library(void);

@@ -61,8 +61,7 @@ static void add_tables(const Isa *isa, GHashTable *files)
                         g_string_free(source, false));
 }
 
-/* False after reporting the forms that cannot be compiled. */
-static bool generate(const Isa *isa, bool makes_fragments, GHashTable *files)
+bool command_generate(const Isa *isa, bool makes_fragments, GHashTable *files)
 {
     const unsigned count = g_get_num_processors();
     g_autofree Code *codes = g_new0(Code, isa->form_count + 1);
@@ -144,7 +143,7 @@ int command_gen(int argc, char **argv)
         return command_bad_usage("gen needs a folder to write to: -o DIR");
     }
     isa = command_load(argv[1]);
-    if (!isa || !generate(isa, makes_fragments, files)) {
+    if (!isa || !command_generate(isa, makes_fragments, files)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *own = g_strconcat(isa->name, "-emit-*.c", NULL);

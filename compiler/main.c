@@ -18,6 +18,8 @@ static const Command commands[] = {
       "Run one instruction in the reference interpreter", command_run },
     { "gen", "FILE -o DIR", "Write the decoder and the TCG emitters",
       command_gen },
+    { "target", "FILE --qemu DIR", "Add a whole architecture to a QEMU tree",
+      command_target },
     { "explain", "FILE INSN",
       "Show one instruction at each stage of the compiler", command_explain },
     { "doc", "FILE -o DIR", "Write the reference manual, or export the model",

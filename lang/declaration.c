@@ -1,4 +1,5 @@
 /* Declarations. Each is checked when first needed, so order does not matter. */
+#include "lang/abi.h"
 #include "lang/checker.h"
 
 #include <string.h>
@@ -165,10 +166,9 @@ static void check_property(Checker *c, void *data)
     }
 }
 
-static void check_isa(Checker *c, const Node *node)
+static void check_properties(Checker *c, const Node *node,
+                             void (*check)(Checker *c, void *property))
 {
-    c->isa->name = node->name->text;
-    c->isa->prose = node->text;
     for (Node *p = node->a; p && !c->is_stopped; p = p->next) {
         const Node *first = node->a;
 
@@ -178,8 +178,26 @@ static void check_isa(Checker *c, const Node *node)
         if (first != p) {
             complain(c, p->at, "'%s' is set twice", p->name->text);
         }
-        attempt(c, check_property, p);
+        attempt(c, check, p);
     }
+}
+
+static void check_isa(Checker *c, const Node *node)
+{
+    c->isa->name = node->name->text;
+    c->isa->prose = node->text;
+    c->isa->at = node->at;
+    check_properties(c, node, check_property);
+}
+
+static void check_abi(Checker *c, const Node *node)
+{
+    if (c->isa->abi && complain(c, node->at, "'abi' is declared twice")) {
+        report_note(c->isa->abi->at, "the first is here");
+    }
+    c->isa->abi = ARENA_NEW(c->arena, Abi, 1);
+    c->isa->abi->at = node->at;
+    check_properties(c, node, check_abi_property);
 }
 
 /* Gives each name its Global, and finds the isa. */
@@ -192,7 +210,7 @@ static const Node *collect(Checker *c, const GPtrArray *declarations)
         const Node *node = declarations->pdata[i];
         const Node *earlier = NULL;
 
-        if (node->kind == NODE_INSN) {
+        if (node->kind == NODE_INSN || node->kind == NODE_ABI) {
             continue;
         }
         if (node->kind == NODE_ISA) {
@@ -281,6 +299,8 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
         renew_step_limit(c);
         if (node->kind == NODE_INSN) {
             check_family(c, node);
+        } else if (node->kind == NODE_ABI) {
+            check_abi(c, node);
         } else if (node->kind != NODE_ISA) {
             global_value(c, node->at, *global_slot(node));
         }

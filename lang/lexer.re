@@ -190,6 +190,7 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
             return declaration_or_name(s, value, TOKEN_ENVIRONMENT);
         }
         "exception"  { return declaration_or_name(s, value, TOKEN_EXCEPTION); }
+        "abi"        { return declaration_or_name(s, value, TOKEN_ABI); }
         "feature"    { return declaration_or_name(s, value, TOKEN_FEATURE); }
         "field"      { return declaration_or_name(s, value, TOKEN_FIELD); }
         "import"     { return declaration_or_name(s, value, TOKEN_IMPORT); }

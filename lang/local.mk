@@ -51,3 +51,4 @@ EXTRA_DIST += lang/lexer.re lang/parser.y
 liblang_a_SOURCES += lang/float-builtin.c
 liblang_a_SOURCES += lang/float-environment.c
 liblang_a_SOURCES += lang/float-run.c
+liblang_a_SOURCES += lang/abi.c

@@ -17,6 +17,7 @@ enum {
     MAX_VALUE_BITS = 4096,
 };
 
+typedef struct Abi Abi;
 typedef struct Source Source;
 typedef struct Decision Decision;
 typedef struct Expr Expr;
@@ -332,6 +333,8 @@ typedef struct Isa {
     Arena *arena;
     const char *name, *prose;
     const char *frontend; /* a folder of lib/frontends, or NULL */
+    Abi *abi;             /* of lang/abi.h, or NULL */
+    Location at;
     unsigned address_bits;
     bool has_whole_stores; /* a fault leaves memory as it was */
     const RegisterFile *const *files;

@@ -54,7 +54,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
     CHECK "a declaration" CONST "'const'" ENVIRONMENT "'environment'"
     EXCEPTION "'exception'"
     FEATURE "'feature'" FIELD "'field'" FN "'fn'" IMPORT "'import'"
-    INSN "'insn'" ISA "'isa'" MODE "'mode'" REGISTER "'register'" TYPE "'type'"
+    ABI "'abi'" INSN "'insn'" ISA "'isa'" MODE "'mode'" REGISTER "'register'" TYPE "'type'"
 
 %token
     ELSE "'else'" ENCODING "'encoding'" FOR "'for'" IF "'if'" IN "'in'"
@@ -105,6 +105,7 @@ declaration
         { (void)$1; $$ = NODE(IMPORT, @2, .text = $3); }
     | ISA NAME '{' properties '}'
         { $$ = NODE(ISA, @2, .text = $1, .name = $2, .a = $4.first); }
+    | ABI '{' properties '}' { $$ = NODE(ABI, @1, .text = $1, .a = $3.first); }
     | TYPE NAME '=' value ';'
         { $$ = NODE(TYPE, @2, .text = $1, .name = $2, .a = $4); }
     | CONST NAME '=' row ';'

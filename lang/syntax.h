@@ -65,6 +65,7 @@ typedef enum NodeKind {
 
     NODE_IMPORT,      /* text */
     NODE_ISA,         /* name, a: properties */
+    NODE_ABI,         /* a: properties */
     NODE_TYPE,        /* name = a */
     NODE_CONST,       /* name = a */
     NODE_FUNCTION,    /* name, a: parameters, b: statements */

@@ -1,4 +1,5 @@
 include lib/qemu/local.mk
+include lib/target/local.mk
 
 # Descriptions import from lib/, so the two are installed side by side.
 AM_CPPFLAGS += -DTINSEL_BINDIR='"$(bindir)"' -DTINSEL_DATADIR='"$(pkgdatadir)/lib"'

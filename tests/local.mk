@@ -47,5 +47,6 @@ include tests/lang/local.mk
 include tests/lint/local.mk
 include tests/qemu/local.mk
 include tests/riscv/local.mk
+include tests/target/local.mk
 include tests/setup/local.mk
 include tests/tcg/local.mk

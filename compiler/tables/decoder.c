@@ -9,8 +9,6 @@ enum {
     NODE_HEADER = 2,
 };
 
-static const char *print_expr(Pool *pool, const Expr *expr);
-
 /* C's division truncates, where the language's floors. */
 static const char *floor_quotient(Pool *pool, const char *a, const char *b)
 {
@@ -31,8 +29,8 @@ static const char *print_op(Pool *pool, const Expr *expr)
         [OP_EQ] = "==", [OP_NE] = "!=", [OP_LT] = "<",  [OP_LE] = "<=",
     };
     Arena *arena = pool->arena;
-    const char *a = print_expr(pool, expr->a);
-    const char *b = expr->b ? print_expr(pool, expr->b) : NULL;
+    const char *a = pool_expression(pool, expr->a);
+    const char *b = expr->b ? pool_expression(pool, expr->b) : NULL;
     bool is_negative = mpz_sgn(expr->a->range.lo) < 0 ||
                        (expr->b && mpz_sgn(expr->b->range.lo) < 0);
 
@@ -89,11 +87,11 @@ static const char *print_lookup(Pool *pool, const Place *place)
     }
     const char *name = pool_define_array(pool, "const int64_t", "table", items);
     return arena_printf(pool->arena, "%s[%s]", name,
-                        print_expr(pool, place->index));
+                        pool_expression(pool, place->index));
 }
 
 /* The checker has seen to it that every value fits int64_t. */
-static const char *print_expr(Pool *pool, const Expr *expr)
+const char *pool_expression(Pool *pool, const Expr *expr)
 {
     Arena *arena = pool->arena;
 
@@ -102,21 +100,28 @@ static const char *print_expr(Pool *pool, const Expr *expr)
         return print_int64(arena, mpz_get_si(expr->range.lo));
     case EXPR_FIELD:
         return arena_printf(arena, "field[%u]", expr->operand->index);
+    case EXPR_PC:
+        return "(int64_t)pc";
+    case EXPR_LOCAL:
+        return arena_printf(arena, "local_%u", expr->local->index);
     case EXPR_READ:
-        return print_lookup(pool, expr->place);
+        return expr->place->storage->kind == STORAGE_TABLE
+                   ? print_lookup(pool, expr->place)
+                   : arena_printf(arena, "value[%u]",
+                                  expr->place->storage->index);
     case EXPR_OP:
         return print_op(pool, expr);
     case EXPR_WRAP:
         return arena_printf(arena, "(int64_t)%sextract64(%s, 0, %u)",
                             expr->type->is_signed ? "s" : "",
-                            print_expr(pool, expr->a),
+                            pool_expression(pool, expr->a),
                             MIN(expr->type->bits, 64));
     case EXPR_SELECT: {
-        const char *condition = print_expr(pool, expr->a);
-        const char *yes = print_expr(pool, expr->b);
+        const char *condition = pool_expression(pool, expr->a);
+        const char *yes = pool_expression(pool, expr->b);
 
         return arena_printf(arena, "(%s ? %s : %s)", condition, yes,
-                            print_expr(pool, expr->c));
+                            pool_expression(pool, expr->c));
     }
     default:
         g_assert_not_reached();
@@ -176,7 +181,7 @@ const char *decoder_pattern(Pool *pool, const Form *form)
             pool, "bool", "when",
             arena_printf(pool->arena,
                          "(const int64_t *field)\n{\n    return %s;\n}\n",
-                         print_expr(pool, encoding->constraint)));
+                         pool_expression(pool, encoding->constraint)));
     }
     return arena_printf(pool->arena, "0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %s, %s",
                         digits, encoding->mask, digits, encoding->match,

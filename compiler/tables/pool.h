@@ -21,6 +21,12 @@ const char *pool_define_array(Pool *pool, const char *type, const char *prefix,
 void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/*
+ * C for an expression without effects, in int64_t. It refers to `field[]`,
+ * `pc`, `local_N`, and `value[]` for whole storages.
+ */
+const char *pool_expression(Pool *pool, const Expr *expr);
+
 /* Writes the types that the patterns use. */
 void decoder_begin(Pool *pool);
 /* Gives the initializer of a form's Pattern, without its braces. */

@@ -55,13 +55,19 @@ add_glue() (
     add_patches "$folder"
 )
 
-# add_frontend FRONTEND:ISA:GENERATED-FOLDER
+# add_frontend FRONTEND:ISA:GENERATED-FOLDER. The frontend `target` is the
+# generic one, for the output of `tinsel target`.
 add_frontend() {
     rest=${1#*:}
     isa=${rest%%:*}
     add_files "$isa" "${rest#*:}"/*
     echo "$isa" >>"$overlay/tinsel/isas"
-    add_glue "${1%%:*}"
+    if [ "${1%%:*}" = target ]; then
+        add_patches "$lib/target"
+        sh "$lib/target/lay.sh" "$overlay" "$isa"
+    else
+        add_glue "${1%%:*}"
+    fi
 }
 
 # add_tcg KIND: every kind but `portable` has the patches to TCG itself.

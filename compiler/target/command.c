@@ -1,0 +1,89 @@
+/* `tinsel target`: a description becomes an architecture in a QEMU tree. */
+#include "compiler/command.h"
+#include "compiler/output.h"
+#include "compiler/target/target.h"
+
+#include <stdlib.h>
+
+static bool tree_has(const char *tree, const char *format, const char *name)
+{
+    g_autoptr(GString) inside = g_string_new(format);
+
+    g_string_replace(inside, "NAME", name, 0);
+
+    g_autofree char *path = g_build_filename(tree, inside->str, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* Whether QEMU, or glue of ours, already has something under this name. */
+static bool is_taken(const char *tree, const char *name)
+{
+    return !tree_has(tree, "tinsel/NAME/NAME-sizes.h", name) &&
+           (tree_has(tree, "tinsel/NAME", name) ||
+            tree_has(tree, "configs/targets/NAME-linux-user.mak", name) ||
+            tree_has(tree, "configs/targets/NAME-softmmu.mak", name));
+}
+
+static int add_to_tree(const char *tree, const char *name)
+{
+    g_autofree char *script =
+        g_build_filename(command_library(), "target", "add.sh", NULL);
+    const char *arguments[] = { "sh", script, tree, name, NULL };
+    g_autoptr(GError) error = NULL;
+    int status;
+
+    if (!g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL,
+                      NULL, NULL, NULL, &status, &error)) {
+        return command_bad_input("%s", error->message);
+    }
+    return status == 0 ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+}
+
+int command_target(int argc, char **argv)
+{
+    g_autofree char *given_tree = NULL;
+    g_autofree char *folder = NULL;
+    const GOptionEntry options[] = {
+        { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &given_tree,
+          "The QEMU source tree to change", "DIR" },
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
+          "Only write the generated files, here", "DIR" },
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GError) error = NULL;
+
+    command_parse(&argc, &argv, options, 1, 1);
+    if (!given_tree == !folder) {
+        return command_bad_usage("target needs either --qemu DIR or -o DIR");
+    }
+    g_autofree char *tree =
+        given_tree ? g_canonicalize_filename(given_tree, NULL) : NULL;
+    g_autoptr(Isa) isa = command_load(argv[1]);
+
+    if (!isa || !target_check_needs(isa)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (tree && !tree_has(tree, "configs/targets", isa->name)) {
+        return command_bad_input("%s is not a QEMU source tree", tree);
+    }
+    if (tree && is_taken(tree, isa->name)) {
+        return command_bad_input(
+            "%s already has something called %s: rename the isa", tree,
+            isa->name);
+    }
+    if (!command_generate(isa, true, files)) {
+        return EXIT_BAD_INPUT;
+    }
+    target_write_files(isa, files);
+    if (tree) {
+        folder = g_build_filename(tree, "tinsel", isa->name, NULL);
+    }
+    g_autofree char *own = g_strconcat(isa->name, "-*", NULL);
+
+    if (!output_replace(folder, files, own, &error)) {
+        return command_bad_input("%s", error->message);
+    }
+    return tree ? add_to_tree(tree, isa->name) : EXIT_SUCCESS;
+}

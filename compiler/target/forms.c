@@ -1,0 +1,174 @@
+/* What a target knows of each form: its length, its text and where it goes. */
+#include "compiler/target/target.h"
+
+const char *target_quote(TargetWriter *w, const char *text)
+{
+    g_autofree char *escaped = g_strescape(text, NULL);
+    g_autoptr(GString) quoted = g_string_new(escaped);
+
+    g_string_replace(quoted, "?", "\\?", 0); /* no trigraphs */
+    return arena_printf(w->pool.arena, "\"%s\"", quoted->str);
+}
+
+static const char *chosen_text(TargetWriter *w, const SyntaxPiece *piece)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    const Operand *operand =
+        piece->kind == SYNTAX_REGISTER ? piece->operand : NULL;
+    unsigned count = operand ? operand->file->count
+                             : (unsigned)mpz_get_ui(piece->value->range.hi) + 1;
+
+    for (unsigned i = 0; i < count; i++) {
+        const char *text =
+            operand ? operand->file->registers[i].name : piece->choices[i];
+
+        pool_add(&w->pool, items, "%s", target_quote(w, text ? text : ""));
+    }
+    const char *table =
+        pool_define_array(&w->pool, "const char *const", "names", items);
+    return operand ? arena_printf(w->pool.arena, "%s[field[%u]]", table,
+                                  operand->index)
+                   : arena_printf(w->pool.arena, "%s[%s]", table,
+                                  pool_expression(&w->pool, piece->value));
+}
+
+static const char *print_piece(TargetWriter *w, const SyntaxPiece *piece)
+{
+    Arena *arena = w->pool.arena;
+
+    if (piece->kind != SYNTAX_DECIMAL && piece->kind != SYNTAX_HEX) {
+        return arena_printf(arena, "g_string_append(text, %s)",
+                            piece->kind == SYNTAX_TEXT
+                                ? target_quote(w, piece->text)
+                                : chosen_text(w, piece));
+    }
+    const char *value = pool_expression(&w->pool, piece->value);
+    return arena_printf(arena,
+                        piece->is_relative ? "print_address(text, pc + %s)"
+                        : piece->kind == SYNTAX_HEX ? "print_hex(text, %s)"
+                                                    : "print_decimal(text, %s)",
+                        value);
+}
+
+static const char *define_printer(TargetWriter *w, const Form *form)
+{
+    g_autoptr(GString) body =
+        g_string_new("(GString *text, const int64_t *field, uint64_t pc)\n{\n");
+
+    if (!form->syntax) {
+        g_string_append_printf(body, "    g_string_append(text, \"%s\");\n",
+                               form->name);
+    }
+    for (const SyntaxPiece *piece = form->syntax; piece; piece = piece->next) {
+        g_string_append_printf(body, "    %s;\n", print_piece(w, piece));
+    }
+    return pool_define(&w->pool, "void", "print",
+                       arena_printf(w->pool.arena, "%s}\n", body->str));
+}
+
+/* Whether its low 64 bits follow from those of pc, and from fields. */
+static bool is_fixed(const Expr *expr)
+{
+    if (!(expr->depends & ~DEPENDS_ON_FIELD)) {
+        return target_can_compute(expr);
+    }
+    if (expr->kind == EXPR_OP) {
+        return (expr->op == OP_ADD || expr->op == OP_SUB ||
+                expr->op == OP_AND || expr->op == OP_OR) &&
+               is_fixed(expr->a) && is_fixed(expr->b);
+    }
+    return expr->kind == EXPR_PC ||
+           (expr->kind == EXPR_WRAP && is_fixed(expr->a));
+}
+
+static void find_jumps(const Stmt *stmt, GPtrArray *found);
+
+static void find_jumps_in(const Expr *expr, GPtrArray *found)
+{
+    if (expr && expr->depends & DEPENDS_ON_EFFECT) {
+        find_jumps(expr->kind == EXPR_BLOCK ? expr->body : NULL, found);
+        find_jumps_in(expr->a, found);
+        find_jumps_in(expr->b, found);
+        find_jumps_in(expr->c, found);
+        for (unsigned i = 0;
+             expr->kind == EXPR_FLOAT && i < expr->call->argument_count; i++) {
+            find_jumps_in(expr->call->arguments[i], found);
+        }
+    }
+}
+
+static void find_jumps(const Stmt *stmt, GPtrArray *found)
+{
+    for (; stmt; stmt = stmt->next) {
+        if (stmt->kind == STMT_JUMP) {
+            g_ptr_array_add(found, (void *)stmt->value);
+        }
+        find_jumps_in(stmt->value, found);
+        find_jumps_in(stmt->place ? stmt->place->index : NULL, found);
+        find_jumps(stmt->body, found);
+        find_jumps(stmt->otherwise, found);
+    }
+}
+
+static const char *define_destination(TargetWriter *w, const Form *form)
+{
+    g_autoptr(GPtrArray) jumps = g_ptr_array_new();
+
+    find_jumps(form->body, jumps);
+    if (jumps->len != 1 || !is_fixed(jumps->pdata[0])) {
+        return "NULL";
+    }
+    return pool_define(
+        &w->pool, "uint64_t", "destination",
+        arena_printf(
+            w->pool.arena,
+            "(const int64_t *field, uint64_t pc)\n{\n    return %s;\n}\n",
+            pool_expression(&w->pool, jumps->pdata[0])));
+}
+
+static bool always_raises(const Stmt *stmt)
+{
+    return stmt && (stmt->kind == STMT_RAISE || always_raises(stmt->next));
+}
+
+static const char *float_needs(const TargetWriter *w, const Form *form)
+{
+    bool before = false;
+    bool after = false;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+
+        for (unsigned n = 0; operand->file && n < operand->file->count; n++) {
+            const Register *reg = &operand->file->registers[n];
+
+            for (unsigned k = 0; k < reg->part_count; k++) {
+                const FilePlan *plan = &w->files[reg->parts[k].file->index];
+
+                before |= plan->is_float_result;
+                after |= plan->is_float_control &&
+                         operand->direction & DIRECTION_OUT;
+            }
+        }
+    }
+    return before && after ? "FLOATS_BEFORE | FLOATS_AFTER"
+           : before        ? "FLOATS_BEFORE"
+           : after         ? "FLOATS_AFTER"
+                           : "0";
+}
+
+const char *target_forms(TargetWriter *w)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    for (unsigned i = 0; i < w->isa->form_count; i++) {
+        const Form *form = w->isa->forms[i];
+        const char *printer = define_printer(w, form);
+
+        pool_add(&w->pool, items, "{%u, %s, %s, %s, %s}",
+                 form->encoding.bits / 8, float_needs(w, form),
+                 always_raises(form->body) ? "true" : "false", printer,
+                 define_destination(w, form));
+    }
+    return pool_define_array(&w->pool, "const TargetForm", "forms", items);
+}

@@ -1,0 +1,199 @@
+/* Tells an author what a description lacks to be a whole target. */
+#include "compiler/target/target.h"
+#include "lang/interpret.h"
+
+enum {
+    SIGNAL_ARGUMENTS = 3,
+    MAX_SIGNAL_RETURN = 64,
+};
+
+bool target_has_linux(const Abi *abi)
+{
+    return abi->system_call || abi->system_call_number.count ||
+           abi->arguments.count;
+}
+
+bool target_has_board(const Abi *abi)
+{
+    return abi->ram.count || abi->uart.count || abi->exit_device.count;
+}
+
+bool target_can_compute(const Expr *expr)
+{
+    if (!expr) {
+        return true;
+    }
+    switch (expr->kind) {
+    case EXPR_READ:
+        if (expr->place->storage->kind == STORAGE_TABLE) {
+            return expr->is_narrow && target_can_compute(expr->place->index);
+        }
+        return expr->is_narrow && !expr->place->type->is_signed &&
+               expr->place->type->bits == expr->place->storage->type->bits;
+    case EXPR_CONSTANT:
+    case EXPR_FIELD:
+    case EXPR_LOCAL:
+        return expr->is_narrow;
+    case EXPR_OP:
+    case EXPR_WRAP:
+    case EXPR_SELECT:
+        return expr->is_narrow && target_can_compute(expr->a) &&
+               target_can_compute(expr->b) && target_can_compute(expr->c);
+    default:
+        return false;
+    }
+}
+
+static bool require(bool holds, Location at, const char *complaint)
+{
+    if (!holds) {
+        report_error(at, "%s", complaint);
+    }
+    return holds;
+}
+
+static bool check_environment(const Stmt *stmt)
+{
+    bool is_good = true;
+
+    for (; stmt; stmt = stmt->next) {
+        bool is_whole = !stmt->place || stmt->place->type->bits ==
+                                            stmt->place->storage->type->bits;
+        bool is_plain = stmt->kind != STMT_FOR && stmt->kind != STMT_COPY;
+
+        is_good &=
+            require(
+                is_whole && is_plain && target_can_compute(stmt->value),
+                stmt->at,
+                "a target's environment has no loops, assigns whole places and "
+                "computes with unsigned registers within 63 bits") &&
+            check_environment(stmt->body) && check_environment(stmt->otherwise);
+    }
+    return is_good;
+}
+
+static bool check_forms(const Isa *isa)
+{
+    bool is_good =
+        require(isa->form_count > 0, isa->at, "a target needs an instruction");
+
+    for (unsigned i = 0; is_good && i < isa->form_count; i++) {
+        const Form *form = isa->forms[i];
+
+        is_good = require(
+            !isa->abi || !isa->abi->big_endian ||
+                form->encoding.bits == isa->forms[0]->encoding.bits,
+            form->at,
+            "the instructions of a big-endian target must have one length");
+        for (const SyntaxPiece *piece = form->syntax; piece;
+             piece = piece->next) {
+            is_good &=
+                require(target_can_compute(piece->value), form->at,
+                        "a target's syntax shows only numbers that fit s64");
+        }
+    }
+    return is_good;
+}
+
+static bool check_state(const Isa *isa)
+{
+    bool is_good =
+        require(isa->address_bits == 32 || isa->address_bits == 64, isa->at,
+                "a target needs 'address u32;' or 'address u64;'");
+
+    is_good &= require(
+        g_regex_match_simple("^[a-z][a-z0-9_]*$", isa->name, 0, 0), isa->at,
+        "a target's name has only lower-case letters, digits and '_'");
+    for (unsigned i = 0; i < isa->modes.count; i++) {
+        is_good &= require(
+            false, isa->modes.items[i]->at,
+            "nothing sets a mode in a generated target: make this a register");
+    }
+    for (unsigned i = 0; i < isa->checks.count; i++) {
+        is_good &= require(false, isa->checks.items[i]->at,
+                           "nothing performs a check in a generated target: "
+                           "use 'if' and 'raise'");
+    }
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+
+        is_good &= require(
+            file->is_alias || file->type->kind != TYPE_BITS ||
+                file->type->bits % 64 == 0,
+            file->at, "a target's vector registers are multiples of 64 bits");
+    }
+    for (unsigned i = 0; i < isa->environments.count; i++) {
+        is_good &= check_environment(
+            ((const Environment *)isa->environments.items[i])->form.body);
+    }
+    return is_good;
+}
+
+static bool check_linux(const Isa *isa)
+{
+    const Abi *abi = isa->abi;
+    bool is_good =
+        require(abi->system_call, abi->at,
+                "add 'system_call EXCEPTION;', the exception that calls Linux");
+
+    is_good &= require(
+        abi->system_call_number.count, abi->at,
+        "add 'system_call_number REGISTER;', which says what Linux is to do");
+    is_good &= require(abi->arguments.count >= SIGNAL_ARGUMENTS &&
+                           abi->arguments.count <= MAX_ABI_ARGUMENTS,
+                       abi->at,
+                       "add 'arguments [REGISTER, ...];' with 3 to 6 "
+                       "registers; the first also takes the result");
+    is_good &= require(
+        !abi->return_address.count == !abi->signal_return.count, abi->at,
+        "to return from signal handlers, give both 'return_address REGISTER;' "
+        "and 'signal_return [WORD, ...];'");
+    is_good &= require(abi->signal_return.count <= MAX_SIGNAL_RETURN, abi->at,
+                       "'signal_return' has at most 64 words");
+    for (unsigned i = 0; i < abi->signal_return.count; i++) {
+        uint64_t word = abi->signal_return.items[i];
+        Instruction instruction;
+
+        is_good &= require(
+            instruction_decode(&instruction, isa, word) &&
+                word >> (instruction.form->encoding.bits - 1) <= 1,
+            abi->at, "each word of 'signal_return' must be one instruction");
+    }
+    return is_good;
+}
+
+static bool check_abi(const Isa *isa)
+{
+    const Abi *abi = isa->abi;
+    bool is_good =
+        require(abi_number(abi->elf_machine, UINT64_MAX) <= UINT16_MAX, abi->at,
+                "add 'elf_machine NUMBER;', the e_machine of its programs, "
+                "below 65536");
+
+    is_good &= require(abi->stack_pointer.count, abi->at,
+                       "add 'stack_pointer REGISTER;'");
+    if (target_has_board(abi)) {
+        is_good &=
+            require(abi->ram.count && abi->uart.count && abi->exit_device.count,
+                    abi->at,
+                    "a board needs all of 'ram ADDRESS;', 'uart ADDRESS;' and "
+                    "'exit_device ADDRESS;'");
+    }
+    if (target_has_linux(abi) || !target_has_board(abi)) {
+        is_good &= check_linux(isa);
+    }
+    return is_good;
+}
+
+bool target_check_needs(const Isa *isa)
+{
+    bool is_good = check_state(isa);
+
+    is_good &= check_forms(isa);
+    return require(isa->abi, isa->at,
+                   "a target needs a section such as 'abi { elf_machine "
+                   "NUMBER; stack_pointer REGISTER; "
+                   "system_call EXCEPTION; system_call_number REGISTER; "
+                   "arguments [REGISTER, ...]; }'") &&
+           check_abi(isa) && is_good;
+}

@@ -1,0 +1,248 @@
+/* The layout of a target's registers, and the environments that use them. */
+#include "compiler/target/target.h"
+
+#include <inttypes.h>
+
+enum {
+    WORD_BITS = 64,
+    STICKY_WORDS = 2,
+    VECTOR_ALIGNMENT_WORDS = 2,
+    MAX_FLAG_BITS = 16,
+};
+
+static const Form *environment_form(const Isa *isa, unsigned index)
+{
+    return &((const Environment *)isa->environments.items[index])->form;
+}
+
+/* A mask has a byte for each bit. */
+static unsigned stored_bits(const RegisterFile *file)
+{
+    return file->type->bits * (file->type->kind == TYPE_MASK ? 8 : 1);
+}
+
+static void note_environment(TargetWriter *w, const Form *form)
+{
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        const Register *reg =
+            operand->file ? &operand->file->registers[operand->bias] : NULL;
+
+        for (unsigned k = 0; reg && k < reg->part_count; k++) {
+            FilePlan *plan = &w->files[reg->parts[k].file->index];
+
+            plan->is_float_control |= operand->direction & DIRECTION_IN;
+            plan->is_float_result |= operand->direction & DIRECTION_OUT;
+        }
+    }
+}
+
+void target_plan_state(TargetWriter *w)
+{
+    const Isa *isa = w->isa;
+    unsigned flag_bits = 0;
+
+    w->files = ARENA_NEW(w->pool.arena, FilePlan, isa->file_count);
+    w->state_words = 1;
+    for (unsigned i = 0; i < isa->environments.count; i++) {
+        note_environment(w, environment_form(isa, i));
+    }
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        FilePlan *plan = &w->files[i];
+
+        plan->flag_bit = -1;
+        if (file->is_alias) {
+            continue;
+        }
+        if (file->is_sticky || file->type->kind != TYPE_INT) {
+            w->state_words += w->state_words % VECTOR_ALIGNMENT_WORDS;
+        } else if (file->is_single && plan->is_float_control &&
+                   !plan->is_float_result &&
+                   flag_bits + file->type->bits <= MAX_FLAG_BITS) {
+            /* Such a register seldom changes, so blocks take it as constant. */
+            plan->flag_bit = (int)flag_bits;
+            flag_bits += file->type->bits;
+        }
+        plan->word = w->state_words;
+        plan->words_each =
+            file->is_sticky ? STICKY_WORDS
+                            : (stored_bits(file) + WORD_BITS - 1) / WORD_BITS;
+        w->state_words += file->count * plan->words_each;
+    }
+}
+
+AbiRegisters target_all_registers(TargetWriter *w)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(AbiRegister));
+
+    g_array_append_vals(all, &(AbiRegister){ .name = "pc" }, 1);
+    for (unsigned i = 0; i < w->isa->file_count; i++) {
+        const RegisterFile *file = w->isa->files[i];
+
+        for (unsigned n = 0; !file->is_alias && n < file->count; n++) {
+            AbiRegister reg = {
+                file->registers[n].name, file->at, { file }, { n }, 1
+            };
+
+            g_array_append_val(all, reg);
+        }
+    }
+    return (AbiRegisters){ arena_copy(w->pool.arena, all->data,
+                                      all->len * sizeof(AbiRegister)),
+                           all->len };
+}
+
+unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg)
+{
+    unsigned bits = reg->count ? 0 : isa->address_bits;
+
+    for (unsigned i = 0; i < reg->count; i++) {
+        bits += stored_bits(reg->files[i]);
+    }
+    return reg->count && reg->files[0]->type->kind != TYPE_INT ? bits / 8
+           : bits > 32                                         ? 8
+                                                               : 4;
+}
+
+/* Gives how many it appended. */
+static unsigned append_parts(TargetWriter *w, GString *out,
+                             const RegisterFile *file, unsigned number)
+{
+    const Register *reg = &file->registers[number];
+
+    if (reg->part_count == 0) {
+        g_string_append_printf(out, "{PART_CONSTANT, %u, %#" PRIx64 "}, ",
+                               file->type->bits, int_bits(reg->constant, 0));
+    }
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterFile *stored = reg->parts[i].file;
+        const FilePlan *plan = &w->files[stored->index];
+
+        g_string_append_printf(out, "{PART_%s, %u, %u}, ",
+                               stored->is_sticky                ? "STICKY"
+                               : stored->type->kind == TYPE_INT ? "INTEGER"
+                                                                : "BYTES",
+                               stored->type->bits,
+                               plan->word +
+                                   reg->parts[i].number * plan->words_each);
+    }
+    return MAX(reg->part_count, 1);
+}
+
+static void add_slot(TargetWriter *w, GPtrArray *items, const AbiRegister *reg)
+{
+    g_autoptr(GString) parts = g_string_new(NULL);
+    unsigned count = !reg->count;
+
+    if (!reg->count) {
+        g_string_printf(parts, "{PART_INTEGER, %u, PC_WORD}",
+                        w->isa->address_bits);
+    }
+    for (unsigned i = 0; i < reg->count; i++) {
+        count += append_parts(w, parts, reg->files[i], reg->numbers[i]);
+    }
+    pool_add(&w->pool, items, "{%s, %u, %u, {%s}}", target_quote(w, reg->name),
+             target_register_bytes(w->isa, reg), count, parts->str);
+}
+
+static const char *define_slots(TargetWriter *w, GPtrArray *items)
+{
+    return items->len == 0
+               ? "{0}"
+               : arena_printf(
+                     w->pool.arena, "{%s, %u}",
+                     pool_define_array(&w->pool, "const Slot", "slots", items),
+                     items->len);
+}
+
+const char *target_slots(TargetWriter *w, AbiRegisters registers)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    for (unsigned i = 0; i < registers.count; i++) {
+        add_slot(w, items, &registers.items[i]);
+    }
+    return define_slots(w, items);
+}
+
+const char *target_layouts(TargetWriter *w)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    for (unsigned i = 0; i < w->isa->file_count; i++) {
+        const RegisterFile *file = w->isa->files[i];
+        const FilePlan *plan = &w->files[i];
+
+        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d}",
+                 file->is_alias ? "NULL" : target_quote(w, file->name),
+                 plan->word, plan->words_each, file->type->bits,
+                 plan->flag_bit);
+    }
+    return pool_define_array(&w->pool, "const FileLayout", "layouts", items);
+}
+
+static void append_statements(TargetWriter *w, GString *out, const Stmt *stmt,
+                              int indent)
+{
+    for (; stmt; stmt = stmt->next) {
+        const char *value =
+            stmt->value ? pool_expression(&w->pool, stmt->value) : "0";
+
+        g_string_append_printf(out, "%*s", indent, "");
+        if (stmt->kind == STMT_IF) {
+            g_string_append_printf(out, "if (%s) {\n", value);
+            append_statements(w, out, stmt->body, indent + 4);
+            g_string_append_printf(out, "%*s} else {\n", indent, "");
+            append_statements(w, out, stmt->otherwise, indent + 4);
+            g_string_append_printf(out, "%*s}\n", indent, "");
+        } else if (stmt->kind == STMT_LET) {
+            g_string_append_printf(out,
+                                   "G_GNUC_UNUSED int64_t local_%u = %s;\n",
+                                   stmt->local->index, value);
+        } else if (stmt->place) {
+            g_string_append_printf(out, "value[%u] %s extract64(%s, 0, %u);\n",
+                                   stmt->place->storage->index,
+                                   stmt->kind == STMT_SET_FLAG ? "|=" : "=",
+                                   value,
+                                   MIN(stmt->place->type->bits, WORD_BITS));
+        }
+    }
+}
+
+const char *target_environments(TargetWriter *w)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    for (unsigned i = 0; i < w->isa->environments.count; i++) {
+        const Form *form = environment_form(w->isa, i);
+        g_autoptr(GPtrArray) values = g_ptr_array_new();
+        g_autoptr(GString) body =
+            g_string_new("(int64_t *value, const int64_t *field)\n{\n");
+
+        for (unsigned k = 0; k < form->storage_count; k++) {
+            const Operand *operand = form->storages[k]->operand;
+
+            if (operand) {
+                add_slot(w, values,
+                         &(AbiRegister){ operand->name,
+                                         form->at,
+                                         { operand->file },
+                                         { (unsigned)operand->bias },
+                                         1 });
+            } else {
+                pool_add(&w->pool, values, "{0}");
+            }
+        }
+        append_statements(w, body, form->body, 4);
+        g_string_append(body, "}\n");
+
+        const char *run =
+            pool_define(&w->pool, "void", "environment",
+                        arena_printf(w->pool.arena, "%s", body->str));
+        pool_add(&w->pool, items, "{%s, %s}", run, define_slots(w, values));
+    }
+    return items->len ? pool_define_array(&w->pool, "const TargetEnvironment",
+                                          "environments", items)
+                      : "NULL";
+}

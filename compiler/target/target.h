@@ -1,0 +1,44 @@
+/* Writing the tables that make lib/target's generic CPU a particular one. */
+#ifndef TINSEL_COMPILER_TARGET_TARGET_H
+#define TINSEL_COMPILER_TARGET_TARGET_H
+
+#include "compiler/tables/pool.h"
+#include "lang/abi.h"
+
+/* Where a storing file lies in the state, in 64-bit words. Word 0 is pc. */
+typedef struct FilePlan {
+    unsigned word, words_each;
+    int flag_bit;                           /* in a block's flags, or -1 */
+    bool is_float_control, is_float_result; /* of some environment */
+} FilePlan;
+
+typedef struct TargetWriter {
+    const Isa *isa;
+    Pool pool;
+    FilePlan *files;
+    unsigned state_words;
+} TargetWriter;
+
+/* False after reporting everything that the description must add or change. */
+bool target_check_needs(const Isa *isa);
+bool target_has_linux(const Abi *abi);
+bool target_has_board(const Abi *abi);
+/* Whether pool_expression() can compute it exactly. */
+bool target_can_compute(const Expr *expr);
+
+void target_plan_state(TargetWriter *w);
+/* pc, and every register that stores. */
+AbiRegisters target_all_registers(TargetWriter *w);
+unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg);
+/* These give initializers for lib/target/cpu/description.h. */
+const char *target_slots(TargetWriter *w, AbiRegisters registers);
+const char *target_layouts(TargetWriter *w);
+const char *target_forms(TargetWriter *w);
+const char *target_environments(TargetWriter *w);
+/* A C string literal. */
+const char *target_quote(TargetWriter *w, const char *text);
+
+/* Adds the texts by name, beside those of `tinsel gen`. */
+void target_write_files(const Isa *isa, GHashTable *files);
+
+#endif

@@ -1,0 +1,72 @@
+/* The CPU of every generated target. */
+#ifndef TINSEL_CPU_H
+#define TINSEL_CPU_H
+
+#include "exec/cpu-common.h"
+#include "exec/cpu-defs.h"
+#include "exec/cpu-interrupt.h"
+#include "fpu/softfloat-types.h"
+#include "hw/core/cpu.h"
+#include "tinsel/tinsel-state.h"
+#include "description.h"
+
+#include TARGET_TINSEL_SIZES
+
+#define TYPE_TINSEL_CPU TARGET_NAME "-cpu"
+#define CPU_RESOLVING_TYPE TYPE_TINSEL_CPU
+
+OBJECT_DECLARE_CPU_TYPE(TinselCPU, TinselCPUClass, TINSEL_CPU)
+
+#define TINSEL_BYTE_ORDER (TARGET_BIG_ENDIAN ? MO_BE : MO_LE)
+
+/* The description's own exceptions keep their numbers. */
+#define EXCP_NO_INSTRUCTION 0xffff
+
+#define PC_WORD 0
+
+typedef struct CPUArchState {
+    uint64_t state[TINSEL_STATE_WORDS] QEMU_ALIGNED(16);
+    float_status floats[MAX_CONST(TINSEL_ENVIRONMENTS, 1)];
+    uint32_t raiser_bytes; /* the length of the instruction that raised */
+} CPUArchState;
+
+struct ArchCPU {
+    CPUState parent_obj;
+    CPUArchState env;
+    TinselScratch scratch QEMU_ALIGNED(32);
+};
+
+struct TinselCPUClass {
+    CPUClass parent_class;
+    DeviceRealize parent_realize;
+    ResettablePhases parent_phases;
+};
+
+/* A slot of at most 64 bits. */
+uint64_t slot_get(const CPUArchState *env, const Slot *slot);
+void slot_set(CPUArchState *env, const Slot *slot, uint64_t value);
+/* Any slot, as slot->bytes bytes in the target's order. */
+void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes);
+void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes);
+
+/*
+ * Moves floating-point flags into their registers, and settings out of theirs.
+ * Call it before reading such registers, and before and after writing them.
+ */
+void synchronize_floats(CPUArchState *env);
+
+/* Gives the length of the instruction, or 0. `fetch` gives one of its bytes. */
+struct TinselInsn;
+unsigned decode_next(struct TinselInsn *insn, uint64_t *word,
+                     uint8_t (*fetch)(void *context, unsigned at),
+                     void *context);
+
+void translate_init(void);
+void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,
+                    vaddr pc, void *host_pc);
+void set_disassembler(const CPUState *cs, disassemble_info *info);
+void gdbstub_class_init(CPUClass *cc);
+void gdbstub_realize(CPUState *cs);
+void system_class_init(CPUClass *cc, struct TCGCPUOps *ops);
+
+#endif

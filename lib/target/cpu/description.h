@@ -1,0 +1,103 @@
+/* What `tinsel target` tells the generic CPU about one description. */
+#ifndef TINSEL_DESCRIPTION_H
+#define TINSEL_DESCRIPTION_H
+
+#define MAX_SLOT_PARTS 8
+
+typedef enum PartKind {
+    PART_INTEGER,  /* a word of the state, zero-extended */
+    PART_BYTES,    /* `bits` / 8 bytes of it */
+    PART_STICKY,   /* two words, set if either is not zero */
+    PART_CONSTANT, /* `word` is the value */
+} PartKind;
+
+typedef struct Part {
+    PartKind kind;
+    uint16_t bits;
+    uint64_t word; /* the first in the state */
+} Part;
+
+/* A register as the ABI or a debugger sees it. */
+typedef struct Slot {
+    const char *name;
+    unsigned bytes, part_count;
+    Part parts[MAX_SLOT_PARTS]; /* least significant first */
+} Slot;
+
+typedef struct Slots {
+    const Slot *items;
+    unsigned count;
+} Slots;
+
+/* Where a storing file is. */
+typedef struct FileLayout {
+    const char *name;
+    unsigned word, words_each, bits;
+    /* Its one register is part of a block's flags, from this bit; else -1. */
+    int flag_bit;
+} FileLayout;
+
+enum {
+    FLOATS_BEFORE = 1, /* it has an operand that an environment writes */
+    FLOATS_AFTER = 2,  /* it writes a register that an environment reads */
+};
+
+typedef struct TargetForm {
+    uint8_t bytes, floats;
+    bool always_raises;
+    void (*print)(GString *text, const int64_t *field, uint64_t pc);
+    /* Where it jumps, or NULL if that is known only at run time. */
+    uint64_t (*destination)(const int64_t *field, uint64_t pc);
+} TargetForm;
+
+/* The first values of an environment. Registers and variables follow. */
+enum {
+    SETTING_ROUNDING,
+    SETTING_FLUSH_INPUTS,
+    SETTING_FLUSH_OUTPUTS,
+    SETTING_TINY_BEFORE_ROUNDING,
+    SETTING_DEFAULT_NAN,
+    SETTING_NEGATIVE_NAN,
+    SETTING_SIGNALLING_FIRST,
+    SETTING_ADDEND_FIRST,
+    SETTING_INVALID_HIDES_NAN,
+    SETTING_LONE_NAN_SIGNALS,
+};
+
+typedef struct TargetEnvironment {
+    /* The one field is the events. */
+    void (*run)(int64_t *value, const int64_t *field);
+    Slots values; /* those that are not registers have no parts */
+} TargetEnvironment;
+
+typedef struct GdbGroup {
+    const char *xml;
+    Slots registers;
+} GdbGroup;
+
+typedef struct Description {
+    const struct TinselIsa *isa;
+    const FileLayout *files;
+    const TargetForm *forms;
+    const TargetEnvironment *environments;
+    const char *const *exceptions;
+    unsigned file_count, environment_count, exceptions_count;
+    unsigned lengths; /* bit n: some form has n bytes */
+
+    const char *gdb_architecture;
+    const GdbGroup *gdb_groups;
+    unsigned gdb_groups_count;
+
+    /* The properties of `abi`. An absent register has no items. */
+    Slots stack_pointer, thread_pointer, return_address, system_call_number;
+    Slots arguments, signal_context, cleared_by_signals;
+    int system_call, breakpoint; /* exceptions, or -1 */
+    const uint8_t *signal_return;
+    const uint64_t *ignored_system_calls;
+    unsigned signal_return_count, ignored_system_calls_count;
+    uint64_t hardware_capabilities, ram, uart, exit_device;
+} Description;
+
+extern const Description description;
+
+#endif

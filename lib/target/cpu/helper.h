@@ -1,0 +1,2 @@
+DEF_HELPER_3(tinsel_raise, noreturn, env, i32, i32)
+DEF_HELPER_1(tinsel_synchronize_floats, void, env)

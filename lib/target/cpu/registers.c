@@ -1,0 +1,58 @@
+/* Registers from outside generated code. */
+#include "qemu/osdep.h"
+#include "qemu/bswap.h"
+#include "cpu.h"
+
+uint64_t slot_get(const CPUArchState *env, const Slot *slot)
+{
+    uint64_t value = 0;
+
+    for (unsigned i = 0, at = 0; i < slot->part_count; i++) {
+        const Part *part = &slot->parts[i];
+        uint64_t bits =
+            part->kind == PART_CONSTANT ? part->word : env->state[part->word];
+
+        if (part->kind == PART_STICKY) {
+            bits = bits || env->state[part->word + 1];
+        }
+        value = deposit64(value, at, part->bits, bits);
+        at += part->bits;
+    }
+    return value;
+}
+
+void slot_set(CPUArchState *env, const Slot *slot, uint64_t value)
+{
+    for (unsigned i = 0, at = 0; i < slot->part_count; i++) {
+        const Part *part = &slot->parts[i];
+
+        if (part->kind != PART_CONSTANT) {
+            env->state[part->word] = extract64(value, at, part->bits);
+        }
+        if (part->kind == PART_STICKY) {
+            env->state[part->word + 1] = 0;
+        }
+        at += part->bits;
+    }
+}
+
+/* A vector is saved lane 0 first, whatever the byte order. */
+void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes)
+{
+    if (slot->parts[0].kind == PART_BYTES) {
+        memcpy(bytes, &env->state[slot->parts[0].word], slot->bytes);
+    } else {
+        (TARGET_BIG_ENDIAN ? stn_be_p : stn_le_p)(bytes, slot->bytes,
+                                                  slot_get(env, slot));
+    }
+}
+
+void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes)
+{
+    if (slot->parts[0].kind == PART_BYTES) {
+        memcpy(&env->state[slot->parts[0].word], bytes, slot->bytes);
+    } else {
+        slot_set(env, slot,
+                 (TARGET_BIG_ENDIAN ? ldn_be_p : ldn_le_p)(bytes, slot->bytes));
+    }
+}

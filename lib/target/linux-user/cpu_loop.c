@@ -1,0 +1,82 @@
+/* Turns a description's exceptions into system calls and signals. */
+#include "qemu/osdep.h"
+#include "qemu.h"
+#include "user-internals.h"
+#include "user/cpu_loop.h"
+#include "signal-common.h"
+
+#define MAX_ARGUMENTS 6
+
+static bool is_ignored(uint64_t number)
+{
+    for (unsigned i = 0; i < description.ignored_system_calls_count; i++) {
+        if (description.ignored_system_calls[i] == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void system_call(CPUArchState *env)
+{
+    const Slots arguments = description.arguments;
+    uint64_t number = slot_get(env, description.system_call_number.items);
+    uint64_t pc = env->state[PC_WORD];
+    abi_long a[MAX_ARGUMENTS] = { 0 };
+    abi_long result = 0;
+
+    for (unsigned i = 0; i < arguments.count; i++) {
+        a[i] = slot_get(env, &arguments.items[i]);
+    }
+    env->state[PC_WORD] = (abi_ulong)(pc + env->raiser_bytes);
+    if (!is_ignored(number)) {
+        result =
+            do_syscall(env, number, a[0], a[1], a[2], a[3], a[4], a[5], 0, 0);
+    }
+    if (result == -QEMU_ERESTARTSYS) {
+        env->state[PC_WORD] = pc;
+    } else if (result != -QEMU_ESIGRETURN && result != -QEMU_ESETPC) {
+        slot_set(env, arguments.items, result);
+    }
+}
+
+static void trap(CPUArchState *env, int exception)
+{
+    bool stops = exception == EXCP_DEBUG || exception == description.breakpoint;
+
+    if (exception == description.system_call) {
+        system_call(env);
+        stops = cpu_single_stepping(env_cpu(env));
+    } else if (!stops) {
+        force_sig_fault(TARGET_SIGILL, TARGET_ILL_ILLOPC, env->state[PC_WORD]);
+    }
+    if (stops) {
+        force_sig_fault(TARGET_SIGTRAP, TARGET_TRAP_BRKPT, env->state[PC_WORD]);
+    }
+}
+
+void cpu_loop(CPUArchState *env)
+{
+    CPUState *cs = env_cpu(env);
+
+    for (;;) {
+        int exception;
+
+        cpu_exec_start(cs);
+        exception = cpu_exec(cs);
+        cpu_exec_end(cs);
+        qemu_process_cpu_events(cs);
+        if (exception == EXCP_ATOMIC) {
+            cpu_exec_step_atomic(cs);
+        } else if (exception != EXCP_INTERRUPT) {
+            trap(env, exception);
+        }
+        process_pending_signals(env);
+    }
+}
+
+void init_main_thread(CPUState *cs, struct image_info *info)
+{
+    cpu_set_pc(cs, info->entry);
+    slot_set(cpu_env(cs), description.stack_pointer.items, info->start_stack);
+}

@@ -1,0 +1,13 @@
+#include "qemu/osdep.h"
+#include "qemu.h"
+#include "loader.h"
+
+const char *get_elf_cpu_model(uint32_t flags)
+{
+    return TARGET_NAME;
+}
+
+abi_ulong get_elf_hwcap(CPUState *cs)
+{
+    return description.hardware_capabilities;
+}
