@@ -23,6 +23,7 @@ OBJECT_DECLARE_CPU_TYPE(TinselCPU, TinselCPUClass, TINSEL_CPU)
 #define EXCP_NO_INSTRUCTION 0xffff
 
 #define PC_WORD 0
+#define MMU_USER_IDX 0
 
 typedef struct CPUArchState {
     uint64_t state[TINSEL_STATE_WORDS] QEMU_ALIGNED(16);

@@ -117,7 +117,7 @@ static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 static void prepare_access(void *context, TinselAccess *access)
 {
     access->flags = TINSEL_BYTE_ORDER;
-    access->mmu_index = 0;
+    access->mmu_index = MMU_USER_IDX;
 }
 
 static void raise_exception(void *context, int exception)
