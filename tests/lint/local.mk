@@ -7,6 +7,8 @@ lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
 lint_host_files = $(filter $(SOURCES),$(filter %.c,$(lint_c_files)))
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% lib/target/% \
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% tests/tcg/plugin.c \
+lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
+	lib/target/% tests/target/% \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))
 lint_inputs = $(srcdir)/.clang-tidy $(addprefix $(srcdir)/,$(filter %.h,$(lint_c_files)))
 
