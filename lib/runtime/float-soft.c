@@ -257,6 +257,14 @@ static FloatParts64 add_units(Int128 sum, int scale, FloatParts64 addend,
                         .exp = addend.exp,
                         .frac_hi = addend.frac };
 
+    /* With bits to spare below it, the narrower sum is as exact and faster. */
+    if (!a.frac_lo && !(a.frac_hi & 0xff)) {
+        FloatParts64 narrow = {
+            .cls = a.cls, .sign = a.sign, .exp = a.exp, .frac = a.frac_hi
+        };
+
+        return parts64_addsub(&narrow, &addend, s, false);
+    }
     a = parts128_addsub(&a, &b, s, false);
     return (FloatParts64){ .cls = a.cls,
                            .sign = a.sign,
