@@ -5,10 +5,8 @@ lint_c_files = $(call lint_find,-name '*.[ch]' -o -name '*.c.inc')
 lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
 	$(call lint_find,-name '*.sh' -o -name '*.test')
 lint_host_files = $(filter $(SOURCES),$(filter %.c,$(lint_c_files)))
-lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% lib/target/% \
-lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% tests/tcg/plugin.c \
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
-	lib/target/% tests/target/% \
+	lib/target/% tests/target/% tests/tcg/plugin.c \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))
 lint_inputs = $(srcdir)/.clang-tidy $(addprefix $(srcdir)/,$(filter %.h,$(lint_c_files)))
 
