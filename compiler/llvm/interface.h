@@ -34,9 +34,8 @@ typedef enum ParameterKind {
 #define CALL_LOAD "tinsel.load"   /* (to, address, bytes, element, alignment) */
 #define CALL_STORE "tinsel.store" /* (from, and the same) */
 #define CALL_MASKED "tinsel.masked" /* (from, address, bytes, mask) */
-#define CALL_ATOMIC                                                            \
-    "tinsel.atomic"                 /* (op, address, bytes, value, expected)   \
-                                     */
+/* (op, address, bytes, value, expected) */
+#define CALL_ATOMIC "tinsel.atomic"
 #define CALL_FENCE "tinsel.fence"   /* (orders) */
 #define CALL_TABLE "tinsel.table"   /* (from, bytes): names what is there now */
 #define CALL_LOOKUP "tinsel.lookup" /* (table, index) */

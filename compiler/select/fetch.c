@@ -38,7 +38,7 @@ static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
 {
     const unsigned position = first % width;
     const unsigned byte = map[first].byte;
-    int16_t lanes[VECTOR_MAX];
+    int16_t lanes[VECTOR_MAX] = { 0 };
     unsigned length = width - position;
     Part part = { NULL, { false } };
 

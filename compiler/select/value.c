@@ -383,6 +383,7 @@ Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
     Value *folded;
 
     for (unsigned i = 0; i < lane_op_operands(op); i++) {
+        g_assert(operands[i]);
         if (operands[i]->kind == VALUE_IMPOSSIBLE) {
             return operands[i];
         }
