@@ -139,3 +139,4 @@ libcompiler_a_SOURCES += compiler/run/trial.c
 EXTRA_DIST += lib/doc
 libcompiler_a_SOURCES += compiler/target/command.c compiler/target/files.c \
 	compiler/target/forms.c compiler/target/needs.c compiler/target/state.c
+libcompiler_a_SOURCES += compiler/asm/order.h

@@ -48,5 +48,6 @@ include tests/lint/local.mk
 include tests/qemu/local.mk
 include tests/riscv/local.mk
 include tests/target/local.mk
+include tests/tutorial/local.mk
 include tests/setup/local.mk
 include tests/tcg/local.mk

@@ -5,6 +5,7 @@
 #include "compiler/asm/assembler.h"
 
 #include "compiler/asm/match.h"
+#include "compiler/asm/order.h"
 #include "lang/source.h"
 
 #include <string.h>
@@ -77,9 +78,10 @@ static const char *expect_value(Assembler *a, const char *at, uint64_t *value)
 
 static void put(Assembler *a, uint64_t value, unsigned size)
 {
-    const uint64_t little = GUINT64_TO_LE(value);
+    uint8_t bytes[sizeof(value)];
 
-    g_byte_array_append(a->bytes, (const uint8_t *)&little, size);
+    word_set(bytes, size, is_big_endian(a->isa), value);
+    g_byte_array_append(a->bytes, bytes, size);
 }
 
 static void define(Assembler *a, const char *at, uint64_t value)

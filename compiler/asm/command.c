@@ -3,6 +3,7 @@
 
 #include "compiler/asm/assembler.h"
 #include "compiler/asm/executable.h"
+#include "compiler/asm/order.h"
 #include "lang/interpret.h"
 #include "lang/source.h"
 
@@ -80,8 +81,12 @@ int command_asm(int argc, char **argv)
     contents.bytes = bytes->data;
     contents.size = bytes->len;
 
+    if (!machine && isa->abi) {
+        machine = (int)abi_number(isa->abi->elf_machine, 0);
+    }
     g_autoptr(GByteArray) file = executable_write(
-        contents, entry, (uint16_t)machine, isa->address_bits > 32);
+        contents, entry, (uint16_t)machine,
+        (ElfFormat){ isa->address_bits > 32, is_big_endian(isa) });
     return write_program(output, file, 0777);
 }
 
@@ -101,10 +106,11 @@ static size_t print_line(const Isa *isa, Extent rest, size_t unit)
     g_autoptr(GString) text = g_string_new(NULL);
     size_t length = MIN(rest.size, unit);
     Instruction instruction;
-    uint64_t word = 0;
+    /* Big-endian instructions all have one length. */
+    const bool is_big = is_big_endian(isa);
+    const uint64_t word = word_get(
+        rest.bytes, is_big ? length : MIN(rest.size, sizeof(word)), is_big);
 
-    memcpy(&word, rest.bytes, MIN(rest.size, sizeof(word)));
-    word = GUINT64_FROM_LE(word);
     if (instruction_decode(&instruction, isa, word) &&
         instruction.form->encoding.bits / 8 <= rest.size) {
         length = instruction.form->encoding.bits / 8;
@@ -118,7 +124,7 @@ static size_t print_line(const Isa *isa, Extent rest, size_t unit)
     }
     printf("%8" PRIx64 ":\t", rest.address);
     for (size_t i = length; i-- > 0;) {
-        printf("%02x", rest.bytes[i]);
+        printf("%02x", (uint8_t)(word >> 8 * i));
     }
     printf("%*s\t%s\n", length < 4 ? (int)(8 - 2 * length) : 0, "", text->str);
     return length;
@@ -166,8 +172,7 @@ int command_disasm(int argc, char **argv)
     g_autoptr(GArray) code = executable_code((uint8_t *)file, size);
     if (!code) {
         return command_bad_input(
-            "%s is not a sound little-endian ELF file; --raw reads bare bytes",
-            argv[2]);
+            "%s is not a sound ELF file; --raw reads bare bytes", argv[2]);
     }
     for (unsigned i = 0; i < code->len; i++) {
         print_extent(isa, g_array_index(code, Extent, i));

@@ -1,4 +1,4 @@
-/* Little-endian ELF files of either width. */
+/* ELF files of either width and byte order. */
 #ifndef TINSEL_ASM_EXECUTABLE_H
 #define TINSEL_ASM_EXECUTABLE_H
 
@@ -13,9 +13,13 @@ typedef struct Extent {
     size_t size;
 } Extent;
 
+typedef struct ElfFormat {
+    bool is_wide, is_big;
+} ElfFormat;
+
 /* One segment, which can be read, written and run. */
 GByteArray *executable_write(Extent contents, uint64_t entry, uint16_t machine,
-                             bool is_wide);
+                             ElfFormat format);
 /*
  * The Extents of a file's executable sections, or of its executable segments
  * if it has no sections. NULL if it is not sound.

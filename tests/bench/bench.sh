@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: bench.sh TREE TARGETS SUITE...
-# Runs each SUITE (sample, forms, kernels, codecs or startup) under stock and under the
-# emulators in the folder TREE. Tables are left in bench/*.tsv.
+# Runs each SUITE (sample, forms, kernels, codecs, startup or riscv) under stock and
+# under the emulators in the folder TREE. Tables are left in bench/*.tsv.
 set -eu
 . "$top_srcdir/tests/bench/common.sh"
 . "$top_srcdir/tests/bench/codecs.sh"
@@ -114,6 +114,29 @@ bench_startup() {
     for target in $targets; do
         compare_launches "$target, no vectors" "$target"
         compare_launches "$target, one kernel" "$target" 0 half_pixel
+    done
+}
+
+# run_riscv FOLDER PROGRAM [ARGUMENT]...: each emulator has a tree of its own.
+run_riscv() (
+    folder=$1
+    shift
+    case $folder in
+    "$QEMU_STOCK") run_guest "$QEMU_STOCK-riscv64" riscv64 "$@" ;;
+    *) run_guest "$folder" rv64 "$@" ;;
+    esac
+)
+
+bench_riscv() {
+    for kind in call float; do
+        names=$(run_riscv "$QEMU_STOCK" "riscv-$kind" | filter_names)
+        [ -n "$names" ] || continue
+        matched=yes
+        # shellcheck disable=SC2086 # a list
+        in_rounds "$top_builddir/qemu/rv64" run_riscv "riscv-$kind" 20000 $names \
+            >"$bench_build/riscv-$kind.tsv" || status=1
+        report kernels.awk title="RV64GC $kind programs" unit=us "$bench_build/riscv-$kind.tsv"
+        tables="$tables suite=$kind target=riscv64 riscv-$kind.tsv"
     done
 }
 

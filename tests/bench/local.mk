@@ -1,6 +1,7 @@
 # `make bench` and its parts; doc/performance.md describes them.
 BENCH_TREE = tinsel
-BENCH_SUITES = forms kernels codecs startup
+BENCH_SUITES = forms kernels codecs startup riscv
+guest_flags_riscv64 = --target=riscv64-linux-gnu -march=rv64gc -mno-relax
 guest_flags_host = -march=native
 
 bench_guest = $(srcdir)/tests/bench/guest
@@ -34,6 +35,12 @@ bench/kernels-%: bench/%/main.o bench/%/plain.s bench/%/own.s
 bench/storeless-hexagon: $(addprefix bench/hexagon/,main.o plain-storeless.s own-storeless.s)
 	$(call bench_link,hexagon) -Wa,--no-warn
 
+bench/riscv64/%-programs.o: $(bench_guest)/%-programs.c $(bench_headers)
+	$(call bench_compile,riscv64) -fno-math-errno -c -o $@ $<
+
+bench/riscv-%: bench/riscv64/main.o bench/riscv64/%-programs.o
+	$(call bench_link,riscv64)
+
 check_PROGRAMS += tests/bench/forms tests/bench/launch
 tests_bench_forms_LDADD = libcompiler.a $(LDADD)
 
@@ -56,6 +63,7 @@ bench_programs_forms = $(QEMU_TARGETS:%=bench/forms-%)
 bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon \
 	bench/kernels-host
 bench_programs_startup = $(bench_programs_sample) tests/bench/launch
+bench_programs_riscv = qemu-rv64 qemu-stock-riscv64 bench/riscv-call bench/riscv-float
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) \
 	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(QEMU_TARGETS)'
 

@@ -1,1 +1,2 @@
 TESTS += tests/riscv/syntax.test
+LONG_TESTS += tests/riscv/forms.test

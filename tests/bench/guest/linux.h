@@ -21,6 +21,11 @@ _Noreturn void start(char **stack);
 #define ENTRY "mov r0, sp\n b start"
 #define TRAP "svc #0"
 #define REGISTERS(X) X("r7", "r0", "r1", "r2")
+#elif defined(__riscv)
+#define CALLS SYS_WRITE = 64, SYS_EXIT = 94, SYS_CLOCK_GETTIME64 = 113
+#define ENTRY "mv a0, sp\n j start"
+#define TRAP "ecall"
+#define REGISTERS(X) X("a7", "a0", "a1", "a2")
 #elif defined(__x86_64__)
 #define CALLS SYS_WRITE = 1, SYS_EXIT = 231, SYS_CLOCK_GETTIME64 = 228
 #define ENTRY "mov %rsp, %rdi\n call start"

@@ -1,0 +1,21 @@
+# shellcheck shell=sh
+# shellcheck source=tests/tap.sh
+. "$top_srcdir/tests/tap.sh"
+
+# blocks KIND LAST: the tutorial's blocks of that kind, ahead of the heading LAST.
+blocks() {
+    awk -v kind="$1" -v last="$2" '
+        $0 == "## " last { exit }
+        /^```/ { is_wanted = $0 == "```" kind; next }
+        is_wanted' "$top_srcdir/doc/tutorial.md"
+}
+
+# follows_tutorial LAST: its commands, as written, print what it shows.
+follows_tutorial() {
+    blocks sh "$1" >"$scratch/commands"
+    blocks text "$1" >"$scratch/expected"
+    mkdir "$scratch/folder" &&
+        (cd "$scratch/folder" &&
+            BUILD=$top_builddir PATH=$top_builddir:$PATH sh -e ../commands) >"$scratch/actual" &&
+        [ -s "$scratch/expected" ] && diff "$scratch/expected" "$scratch/actual"
+}

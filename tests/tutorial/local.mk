@@ -1,0 +1,2 @@
+TESTS += tests/tutorial/description.test
+LONG_TESTS += tests/tutorial/emulator.test
