@@ -41,6 +41,7 @@ check-long:
 include tests/arm/local.mk
 include tests/asm/local.mk
 include tests/bench/local.mk
+include tests/compiler/local.mk
 include tests/doc/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk

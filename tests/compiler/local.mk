@@ -1,0 +1,2 @@
+TESTS += tests/compiler/explain.test
+TESTS += tests/compiler/gen.test
