@@ -1,6 +1,7 @@
 /* Cutting vectors into chunks that the host has, and building chunks. */
 #include "qemu/osdep.h"
 #include "qemu/error-report.h"
+#include "qemu/log.h"
 #include "qemu/memalign.h"
 #include "tinsel/internal.h"
 
@@ -177,6 +178,11 @@ static const uint8_t *intern(const uint64_t *words, unsigned bytes)
         }
         copy = memcpy(pool + used, words, bytes);
         used += CHUNK_MAX;
+        /* For `tinsel prove`, which reads the log. */
+        for (unsigned at = 0; at < bytes; at += 8) {
+            qemu_log_mask(CPU_LOG_TB_OP, "tinsel constant %p %" PRIx64 "\n",
+                          copy + at, words[at / 8]);
+        }
         g_hash_table_insert(known, g_bytes_new_static(copy, bytes), copy);
     }
     return copy;

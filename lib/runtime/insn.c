@@ -1,5 +1,6 @@
 /* Running one emitter, and its dealings with the frontend. */
 #include "qemu/osdep.h"
+#include "qemu/log.h"
 #include "tinsel/internal.h"
 #include "tinsel/native.h"
 #include "tinsel/float.h"
@@ -122,6 +123,27 @@ void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
     e->joined_bytes = 0;
 }
 
+/* Tells `tinsel prove`, once for each file, where its registers lie. */
+static void log_homes(const Emitter *e, int operand, const TinselFile *file)
+{
+    static __thread GHashTable *logged;
+
+    logged = logged ? logged : g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_add(logged, (void *)file)) {
+        return;
+    }
+    for (unsigned n = 0; n < file->count; n++) {
+        for (unsigned k = 0; k < file->registers[n].count; k++) {
+            TinselRegister reg = file->registers[n].part[k];
+
+            reg.first_byte = 0;
+            qemu_log("tinsel register %x %x %" PRIxPTR "\n", reg.file,
+                     reg.number,
+                     e->frontend->locate(e->context, operand, reg, false));
+        }
+    }
+}
+
 static void locate_operands(Emitter *e)
 {
     const TinselForm *form = e->insn->form;
@@ -139,6 +161,9 @@ static void locate_operands(Emitter *e)
             declared->file->bytes / MAX(operand->parts->count, 1);
         if (declared->file->kind == TINSEL_FILE_SCALAR) {
             continue;
+        }
+        if (qemu_loglevel_mask(CPU_LOG_TB_OP)) {
+            log_homes(e, i, declared->file);
         }
         for (unsigned k = 0; k < operand->parts->count; k++) {
             TinselRegister part = operand->parts->part[k];
