@@ -16,6 +16,7 @@ int command_gen(int argc, char **argv);
 int command_target(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_doc(int argc, char **argv);
+int command_prove(int argc, char **argv);
 int command_test(int argc, char **argv);
 int command_asm(int argc, char **argv);
 int command_disasm(int argc, char **argv);

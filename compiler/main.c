@@ -29,6 +29,8 @@ static const Command commands[] = {
       command_test },
     { "asm", "FILE SOURCE -o PROGRAM", "Assemble a program", command_asm },
     { "disasm", "FILE PROGRAM", "Disassemble a program", command_disasm },
+    { "prove", "FILE [PATTERN...]",
+      "Prove that an emulator's TCG ops equal the description", command_prove },
 };
 
 static const Command *current;

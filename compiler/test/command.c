@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #define MAX_CASES 100000
-#define MAX_JOBS 1024
 #define SEQUENCE_FORMS 4
 
 typedef struct Options {
@@ -118,36 +117,6 @@ static bool list_forms(const Session *session, const GPtrArray *forms,
         }
     }
     return true;
-}
-
-/* NULL if a pattern matches nothing. No patterns select every form. */
-static GPtrArray *select_forms(const Isa *isa, char *const *patterns,
-                               GError **error)
-{
-    g_autoptr(GPtrArray) forms = g_ptr_array_new();
-
-    for (char *const *pattern = patterns; *pattern; pattern++) {
-        unsigned i = 0;
-        while (i < isa->form_count &&
-               !g_pattern_match_simple(*pattern, isa->forms[i]->name)) {
-            i++;
-        }
-        if (i == isa->form_count) {
-            g_set_error(error, TEST_ERROR, 0, "no instruction matches '%s'",
-                        *pattern);
-            return NULL;
-        }
-    }
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        if (!*patterns || matches_any(patterns, isa->forms[i]->name)) {
-            g_ptr_array_add(forms, (void *)isa->forms[i]);
-        }
-    }
-    if (forms->len == 0) {
-        g_set_error(error, TEST_ERROR, 0, "%s has no instructions", isa->name);
-        return NULL;
-    }
-    return g_steal_pointer(&forms);
 }
 
 static GArray *gather_emulators(const Options *options)

@@ -47,9 +47,10 @@ static void reply_clear(void *data)
 void replies_free(Replies *replies)
 {
     for (unsigned i = 0; i < SLOT_COUNT; i++) {
-        g_clear_pointer(&replies->calls[i], g_ptr_array_unref);
+        g_clear_pointer(&replies->ops[i], g_ptr_array_unref);
     }
     g_array_unref(replies->items);
+    g_ptr_array_unref(replies->notes);
     g_free(replies);
 }
 
@@ -200,7 +201,7 @@ static int slot_at(const Batch *batch, uint64_t address)
 }
 
 /* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
-static void read_calls(const char *path, const Batch *batch, Replies *replies)
+static void read_ops(const char *path, const Batch *batch, Replies *replies)
 {
     g_autofree char *log = NULL;
     if (!g_file_get_contents(path, &log, NULL, NULL)) {
@@ -211,17 +212,17 @@ static void read_calls(const char *path, const Batch *batch, Replies *replies)
 
     for (char *line = strtok_r(log, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
-        if (g_str_has_prefix(line, "OP")) {
+        if (g_str_has_prefix(line, "tinsel ")) {
+            g_ptr_array_add(replies->notes, g_strdup(line + strlen("tinsel ")));
+        } else if (g_str_has_prefix(line, "OP")) {
             slot = -1;
         } else if (g_str_has_prefix(line, " ---- ")) {
             slot = slot_at(batch, g_ascii_strtoull(line + 6, NULL, 16));
-            if (slot >= 0 && !replies->calls[slot]) {
-                replies->calls[slot] = g_ptr_array_new_with_free_func(g_free);
+            if (slot >= 0 && !replies->ops[slot]) {
+                replies->ops[slot] = g_ptr_array_new_with_free_func(g_free);
             }
-        } else if (slot >= 0 && g_str_has_prefix(line, " call ") &&
-                   !g_str_has_prefix(line, " call native_")) {
-            g_ptr_array_add(replies->calls[slot],
-                            g_strndup(line + 6, strcspn(line + 6, ",")));
+        } else if (slot >= 0) {
+            g_ptr_array_add(replies->ops[slot], g_strdup(g_strchug(line)));
         }
     }
 }
@@ -236,7 +237,7 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
     if (!add_words(builder, emulator->command, error)) {
         return false;
     }
-    if (emulator->lists_calls) {
+    if (emulator->logs_ops) {
         g_strv_builder_add_many(builder, "-d", "op", "-dfilter", filter, "-D",
                                 exchange->log, NULL);
     }
@@ -276,6 +277,7 @@ Replies *runner_run(const Runner *runner, const Emulator *emulator,
 {
     Replies *replies = g_new0(Replies, 1);
     replies->items = g_array_new(false, true, sizeof(Reply));
+    replies->notes = g_ptr_array_new_with_free_func(g_free);
     g_array_set_clear_func(replies->items, reply_clear);
 
     while (replies->items->len < batch->runs->len) {
@@ -289,7 +291,7 @@ Replies *runner_run(const Runner *runner, const Emulator *emulator,
             start_emulator(runner, emulator, &exchange, &error);
         }
         read_replies(output, batch, replies);
-        read_calls(log, batch, replies);
+        read_ops(log, batch, replies);
         blame_slot(batch, replies,
                    error ? error->message : "It gave no result");
         g_unlink(input);

@@ -11,7 +11,7 @@
 typedef struct Emulator {
     const char *command; /* split into words as by a shell */
     bool is_reference;   /* stock QEMU, given with --against */
-    bool lists_calls;
+    bool logs_ops;
 } Emulator;
 
 /* A program in the guest's memory. */
@@ -39,8 +39,9 @@ typedef struct Reply {
 
 typedef struct Replies {
     GArray *items; /* a Reply for each run */
-    /* If the emulator lists calls: for each slot, the functions' names. */
-    GPtrArray *calls[SLOT_COUNT];
+    /* If the emulator logs ops: those of each slot's words, as lines. */
+    GPtrArray *ops[SLOT_COUNT];
+    GPtrArray *notes; /* the log's lines from tinsel's runtime */
 } Replies;
 
 /* Threads may share it. */

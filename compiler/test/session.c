@@ -173,16 +173,23 @@ static int compare_names(const void *a, const void *b)
 static void note_calls(const Case *cases, unsigned count,
                        const Replies *replies, Verdict *verdict)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     unsigned effects = 0;
 
     for (const Case *test = cases; test < cases + count; test++) {
-        if (!replies->calls[test->slot]) {
+        const GPtrArray *ops = replies->ops[test->slot];
+        if (!ops) {
             g_string_append(verdict->notes, "it is not in the -d op log\n");
             verdict->has_failed = true;
             return;
         }
-        g_ptr_array_extend(names, replies->calls[test->slot], NULL, NULL);
+        for (unsigned i = 0; i < ops->len; i++) {
+            const char *line = ops->pdata[i];
+            if (g_str_has_prefix(line, "call ")) {
+                line += strlen("call ");
+                g_ptr_array_add(names, g_strndup(line, strcspn(line, ",")));
+            }
+        }
         for (unsigned i = 0; i < test->program->step_count; i++) {
             effects |= test->program->steps[i].instruction.form->effects;
         }
@@ -265,7 +272,7 @@ static void run_share(Workbench *bench, const Share *share,
         }
         reply = judge_cases(campaign, emulator, cases + start, count, reply,
                             verdict);
-        if (emulator->lists_calls) {
+        if (emulator->logs_ops) {
             note_calls(cases + start, count, replies, verdict);
         }
         start += count;

@@ -4,6 +4,8 @@
 
 #include "compiler/test/runner.h"
 
+#define MAX_JOBS 1024
+
 /* Appends steps to an empty program. It may fail now and then. */
 typedef bool ChooseProgram(Program *program, const Target *target,
                            const void *subject, GRand *rand);

@@ -16,6 +16,34 @@ bool matches_any(char *const *patterns, const char *name)
     return false;
 }
 
+GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error)
+{
+    g_autoptr(GPtrArray) forms = g_ptr_array_new();
+
+    for (char *const *pattern = patterns; *pattern; pattern++) {
+        unsigned i = 0;
+        while (i < isa->form_count &&
+               !g_pattern_match_simple(*pattern, isa->forms[i]->name)) {
+            i++;
+        }
+        if (i == isa->form_count) {
+            g_set_error(error, TEST_ERROR, 0, "no instruction matches '%s'",
+                        *pattern);
+            return NULL;
+        }
+    }
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        if (!*patterns || matches_any(patterns, isa->forms[i]->name)) {
+            g_ptr_array_add(forms, (void *)isa->forms[i]);
+        }
+    }
+    if (forms->len == 0) {
+        g_set_error(error, TEST_ERROR, 0, "%s has no instructions", isa->name);
+        return NULL;
+    }
+    return g_steal_pointer(&forms);
+}
+
 bool parse_number(const char *text, uint64_t *number)
 {
     bool is_hex = g_str_has_prefix(text, "0x");

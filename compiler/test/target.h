@@ -68,6 +68,8 @@ bool target_has_form(const Target *target, const Form *form);
 
 /* Whether any of the glob patterns matches. */
 bool matches_any(char *const *patterns, const char *name);
+/* NULL if a pattern matches nothing. No patterns select every form. */
+GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error);
 /* Reads a decimal or 0x number that fills `text`. */
 bool parse_number(const char *text, uint64_t *number);
 /* Sets an error about a settings file, and gives false. */

@@ -1,0 +1,449 @@
+/*
+ * Both sides start from one variable for each cell of each register: a byte, or
+ * a bit of a mask or a flag. Every register is then compared, lane by lane.
+ */
+#include "compiler/prove/proof.h"
+
+#include "compiler/prove/flag.h"
+#include "compiler/prove/tcg.h"
+#include "compiler/smt/meaning.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A sticky flag is set if any of these is not zero. */
+#define FLAG_BYTES 16
+
+struct Proof {
+    const Target *target;
+    Solver *solver;
+    const Step *step;
+    Formulas *terms;
+    const char *obstacle;
+    GHashTable *results; /* whole storing registers, by key_of() */
+    unsigned lane_bits;
+    const Layout *layout; /* of the emulator being checked */
+};
+
+Layout layout_read(const Isa *isa, const GPtrArray *notes)
+{
+    Layout layout = { g_array_new(false, false, sizeof(Home)),
+                      g_hash_table_new(NULL, NULL) };
+
+    for (unsigned i = 0; i < notes->len; i++) {
+        g_auto(GStrv) words = g_strsplit(notes->pdata[i], " ", 4);
+        uint64_t numbers[3] = { 0 };
+        for (unsigned j = 1; j < g_strv_length(words); j++) {
+            numbers[j - 1] = g_ascii_strtoull(words[j], NULL, 16);
+        }
+        if (g_strcmp0(words[0], "constant") == 0) {
+            g_hash_table_insert(layout.constants, GSIZE_TO_POINTER(numbers[0]),
+                                GSIZE_TO_POINTER(numbers[1]));
+        } else if (numbers[0] < isa->file_count &&
+                   numbers[1] < isa->files[numbers[0]]->count) {
+            Home home = { isa->files[numbers[0]], numbers[1],
+                          ENV_ADDRESS + numbers[2] };
+            unsigned known = 0;
+            while (known < layout.homes->len &&
+                   g_array_index(layout.homes, Home, known).address !=
+                       home.address) {
+                known++;
+            }
+            g_array_append_vals(layout.homes, &home,
+                                known == layout.homes->len);
+        }
+    }
+    return layout;
+}
+
+void layout_clear(Layout *layout)
+{
+    g_array_unref(layout->homes);
+    g_hash_table_unref(layout->constants);
+}
+
+static uint64_t key_of(const RegisterFile *file, unsigned number, unsigned cell)
+{
+    return (uint64_t)file->index << 40 | (uint64_t)number << 20 | cell;
+}
+
+static unsigned cell_bits(const RegisterFile *file)
+{
+    return file->type->kind == TYPE_MASK || file->type->bits % 8 ? 1 : 8;
+}
+
+static unsigned home_bytes(const RegisterFile *file)
+{
+    return file->is_sticky ? FLAG_BYTES : file->type->bits / cell_bits(file);
+}
+
+static const Formula *initial_cell(const Proof *proof, const RegisterFile *file,
+                                   unsigned number, unsigned cell)
+{
+    return formula_variable(proof->terms, file->is_sticky ? 8 : cell_bits(file),
+                            key_of(file, number, cell));
+}
+
+static const Formula *
+initial_register(const Proof *proof, const RegisterFile *file, unsigned number)
+{
+    unsigned count = home_bytes(file);
+    g_autofree const Formula **cells = g_new(const Formula *, count);
+
+    for (unsigned i = 0; i < count; i++) {
+        cells[i] = initial_cell(proof, file, number, i);
+    }
+    const Formula *whole = formula_join(cells, count);
+    return file->is_sticky ? flag_of(whole) : whole;
+}
+
+static const Formula *final_register(const Proof *proof,
+                                     const RegisterFile *file, unsigned number)
+{
+    const Formula *result = g_hash_table_lookup(
+        proof->results, GSIZE_TO_POINTER(key_of(file, number, 0)));
+    return result ? result : initial_register(proof, file, number);
+}
+
+static const Formula *read_operand(const Proof *proof, const Operand *operand)
+{
+    const Register *reg = step_register(proof->step, operand->index);
+    const Formula *parts[MAX_PARTS];
+
+    if (reg->part_count == 0) {
+        return formula_constant(proof->terms, operand->type->bits,
+                                int_bits(reg->constant, 0));
+    }
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterPart *part = &reg->parts[i];
+        parts[i] =
+            formula_extract(initial_register(proof, part->file, part->number),
+                            part->first_bit, part->bits);
+    }
+    return formula_join(parts, reg->part_count);
+}
+
+static void write_operand(Proof *proof, const Operand *operand,
+                          const Formula *value)
+{
+    const Register *reg = step_register(proof->step, operand->index);
+
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterPart *part = &reg->parts[i];
+        const Formula *old = final_register(proof, part->file, part->number);
+        const Formula *new = formula_extract(value, i * part->bits, part->bits);
+        if (part->file->is_sticky) {
+            new = formula_binary(FORMULA_OR, old, new);
+        }
+        if (part->first_bit) {
+            new = formula_concat(formula_extract(old, 0, part->first_bit), new);
+        }
+        if (new->bits < old->bits) {
+            new = formula_concat(
+                new, formula_extract(old, new->bits, old->bits - new->bits));
+        }
+        g_hash_table_insert(
+            proof->results,
+            GSIZE_TO_POINTER(key_of(part->file, part->number, 0)), (void *)new);
+    }
+}
+
+Proof *proof_new(const Target *target, Solver *solver, const Step *step)
+{
+    const Isa *isa = target->isa;
+    const Form *form = step->instruction.form;
+    Proof *proof = g_new0(Proof, 1);
+    Formulas *terms = formulas_new();
+    g_autofree const Formula **modes =
+        g_new(const Formula *, isa->modes.count + 1);
+    Meaning meaning = { .terms = terms,
+                        .isa = isa,
+                        .form = form,
+                        .modes = modes,
+                        .pc = formula_unspecified(terms, isa->address_bits) };
+
+    *proof = (Proof){ target, solver, step,
+                      terms,  NULL,   g_hash_table_new(NULL, NULL),
+                      8,      NULL };
+    for (unsigned i = 0; i < isa->modes.count; i++) {
+        modes[i] = formula_constant(terms, isa->modes.items[i]->type->bits, 0);
+    }
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        meaning.fields[i] =
+            formula_constant(terms, range_bits(operand->field_range),
+                             instruction_field(&step->instruction, operand));
+        meaning.values[i] = operand->file ? read_operand(proof, operand) : NULL;
+    }
+    proof->obstacle = meaning_run(&meaning);
+    for (unsigned i = form->operand_count; !proof->obstacle && i--;) {
+        const Operand *operand = form->operands[i];
+        if (operand->file && operand->direction & DIRECTION_OUT) {
+            unsigned bits = target->usages[form->index].lane_bits[i];
+            write_operand(proof, operand, meaning.values[i]);
+            proof->lane_bits = MAX(proof->lane_bits, bits);
+        }
+    }
+    return proof;
+}
+
+void proof_free(Proof *proof)
+{
+    g_hash_table_unref(proof->results);
+    formulas_free(proof->terms);
+    g_free(proof);
+}
+
+static const Formula *initial_byte(void *context, uint64_t address)
+{
+    const Proof *proof = context;
+    const Layout *layout = proof->layout;
+    void *word;
+
+    for (unsigned i = 0; i < layout->homes->len; i++) {
+        const Home *home = &g_array_index(layout->homes, Home, i);
+        uint64_t cell = address - home->address;
+        if (cell < home_bytes(home->file)) {
+            /* A bit of a mask fills its byte. */
+            return formula_resize(
+                initial_cell(proof, home->file, home->number, cell), 8, true);
+        }
+    }
+    if (g_hash_table_lookup_extended(layout->constants,
+                                     GSIZE_TO_POINTER(address & ~UINT64_C(7)),
+                                     NULL, &word)) {
+        return formula_constant(proof->terms, 8,
+                                GPOINTER_TO_SIZE(word) >> address % 8 * 8);
+    }
+    return NULL;
+}
+
+/* A global bears its register's name, unless guest.ini gives another. */
+static bool find_global(const Target *target, const char *global, Home *home)
+{
+    const Isa *isa = target->isa;
+    g_autofree char *other =
+        g_str_has_prefix(global, "tmp")
+            ? NULL
+            : g_key_file_get_string(target->settings, "globals", global, NULL);
+
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        bool is_scalar =
+            !file->is_alias && !file->is_sticky && file->type->kind == TYPE_INT;
+        for (unsigned n = 0; is_scalar && n < file->count; n++) {
+            if (g_str_equal(file->registers[n].name, other ? other : global)) {
+                *home = (Home){ file, n, 0 };
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const Formula *initial_global(void *context, const char *name)
+{
+    const Proof *proof = context;
+    Home home;
+
+    return !g_str_has_prefix(name, "tmp") &&
+                   find_global(proof->target, name, &home)
+               ? initial_register(proof, home.file, home.number)
+               : NULL;
+}
+
+static void append_register(const Proof *proof, const Home *home,
+                            const GArray *witnesses, GString *report)
+{
+    const RegisterFile *file = home->file;
+    mpz_t value, cell;
+
+    mpz_inits(value, cell, NULL);
+    for (unsigned i = 0; i < witnesses->len; i++) {
+        const Witness *witness = &g_array_index(witnesses, Witness, i);
+        uint64_t index =
+            witness->variable->value - key_of(file, home->number, 0);
+        if (index < home_bytes(file)) {
+            mpz_set_ui(cell,
+                       file->is_sticky ? !!witness->value : witness->value);
+            mpz_mul_2exp(cell, cell,
+                         file->is_sticky ? 0 : index * cell_bits(file));
+            mpz_ior(value, value, cell);
+        }
+    }
+    if (mpz_sgn(value) &&
+        !proof->target->file_regions[file->index]->is_hidden) {
+        g_autofree char *digits = g_malloc(mpz_sizeinbase(value, 16) + 2);
+        g_string_append_printf(report, " %s=0x%s",
+                               file->registers[home->number].name,
+                               mpz_get_str(digits, 16, value));
+    }
+    mpz_clears(value, cell, NULL);
+}
+
+static void append_replay(const Proof *proof, const GArray *witnesses,
+                          GString *report)
+{
+    const Isa *isa = proof->target->isa;
+    const Instruction *instruction = &proof->step->instruction;
+    const Form *form = instruction->form;
+
+    g_string_append_printf(report, "run: %s", form->name);
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (!operand->is_implicit) {
+            g_string_append_printf(report, " %s%s=%" PRId64, operand->name,
+                                   operand->file ? ".number" : "",
+                                   instruction->field[i]);
+        }
+    }
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        for (unsigned n = 0; !file->is_alias && n < file->count; n++) {
+            append_register(proof, &(Home){ file, n, 0 }, witnesses, report);
+        }
+    }
+    g_string_append_c(report, '\n');
+}
+
+/* `lane` is -1 for a whole register. */
+static Verdict compare(const Proof *proof, const Home *home, int lane,
+                       const Formula *wanted, const Formula *found,
+                       GString *report)
+{
+    g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
+    Answer answer = solver_compare(proof->solver, wanted, found, witnesses);
+
+    if (answer == ANSWER_EQUAL) {
+        return VERDICT_PROVED;
+    }
+    g_string_append(report, home->file->registers[home->number].name);
+    if (lane >= 0) {
+        g_string_append_printf(report, ".u%u[%d]", wanted->bits, lane);
+    }
+    if (answer == ANSWER_UNKNOWN) {
+        g_string_append(report, " is beyond the solver in the time allowed\n");
+        return VERDICT_UNKNOWN;
+    }
+    g_string_append(report, " differs from the description\n");
+    append_replay(proof, witnesses, report);
+    return VERDICT_REFUTED;
+}
+
+static const Formula *read_home(Host *host, const Home *home, unsigned first,
+                                unsigned bytes)
+{
+    const Formula *parts[FLAG_BYTES];
+
+    for (unsigned i = 0; i < bytes; i++) {
+        parts[i] = host_byte(host, home->address + first + i);
+    }
+    return formula_join(parts, bytes);
+}
+
+static bool is_touched(const Proof *proof, const Host *host, const Home *home)
+{
+    bool touched = g_hash_table_contains(
+        proof->results, GSIZE_TO_POINTER(key_of(home->file, home->number, 0)));
+
+    for (unsigned i = 0; i < home_bytes(home->file) && !touched; i++) {
+        touched = g_hash_table_contains(host->bytes,
+                                        GSIZE_TO_POINTER(home->address + i));
+    }
+    return touched;
+}
+
+static Verdict check_home(const Proof *proof, Host *host, const Home *home,
+                          GString *report)
+{
+    const RegisterFile *file = home->file;
+    const Formula *wanted = final_register(proof, file, home->number);
+
+    if (file->is_sticky) {
+        const Formula *found = flag_of(read_home(host, home, 0, FLAG_BYTES));
+        return flags_agree_by_parts(proof->solver, wanted, found)
+                   ? VERDICT_PROVED
+                   : compare(proof, home, -1, wanted, found, report);
+    }
+    bool is_mask = file->type->kind == TYPE_MASK;
+    unsigned bytes =
+        is_mask || wanted->bits % proof->lane_bits ? 1 : proof->lane_bits / 8;
+    unsigned bits = is_mask ? 1 : 8 * bytes;
+    Verdict verdict = VERDICT_PROVED;
+
+    for (unsigned i = 0; i < wanted->bits / bits && !verdict; i++) {
+        verdict =
+            compare(proof, home, (int)i,
+                    formula_resize(formula_extract(wanted, i * bits, bits),
+                                   8 * bytes, true),
+                    read_home(host, home, i * bytes, bytes), report);
+    }
+    return verdict;
+}
+
+/* Counts in `checked` the results that it comes across. */
+static Verdict check_registers(const Proof *proof, Host *host,
+                               unsigned *checked, GString *report)
+{
+    Verdict verdict = VERDICT_PROVED;
+    g_autoptr(GArray) homes = g_array_copy(proof->layout->homes);
+    GHashTableIter globals;
+    void *name, *value;
+
+    for (unsigned i = 0; i < homes->len && !verdict; i++) {
+        const Home *home = &g_array_index(homes, Home, i);
+        if (is_touched(proof, host, home) &&
+            !proof->target->file_regions[home->file->index]->is_hidden) {
+            verdict = check_home(proof, host, home, report);
+        }
+    }
+    g_hash_table_iter_init(&globals, host->values);
+    while (!verdict && g_hash_table_iter_next(&globals, &name, &value)) {
+        Home home;
+        if (find_global(proof->target, name, &home)) {
+            const Formula *wanted =
+                final_register(proof, home.file, home.number);
+            verdict =
+                compare(proof, &home, -1, wanted,
+                        formula_resize(value, wanted->bits, false), report);
+            g_array_append_val(homes, home);
+        }
+    }
+    for (unsigned i = 0; i < homes->len; i++) {
+        const Home *home = &g_array_index(homes, Home, i);
+        *checked +=
+            !proof->target->file_regions[home->file->index]->is_hidden &&
+            g_hash_table_contains(
+                proof->results,
+                GSIZE_TO_POINTER(key_of(home->file, home->number, 0)));
+    }
+    return verdict;
+}
+
+Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
+                    GString *report)
+{
+    if (proof->obstacle) {
+        g_string_append_printf(report, "%s\n", proof->obstacle);
+        return VERDICT_UNKNOWN;
+    }
+    g_autoptr(GHashTable) bytes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) values =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Host host = { proof->terms, initial_byte, initial_global,
+                  proof,        bytes,        values };
+    unsigned checked = 0;
+
+    proof->layout = layout;
+    const char *line = host_run(&host, ops);
+    if (line) {
+        g_string_append_printf(report, "cannot follow the op `%s`\n", line);
+        return VERDICT_UNKNOWN;
+    }
+    Verdict verdict = check_registers(proof, &host, &checked, report);
+    if (!verdict && checked < g_hash_table_size(proof->results)) {
+        g_string_append(report, "the log does not show where a result goes\n");
+        return VERDICT_UNKNOWN;
+    }
+    return verdict;
+}

@@ -1,0 +1,409 @@
+/*
+ * Parses ops and keeps temps and host memory. After a branch that may go either
+ * way, every op runs and writes under a guard; a loop must have a known count.
+ */
+#include "compiler/prove/tcg.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_ARGUMENTS 8
+#define MAX_OPS 1000000
+/* How far past its base a load at an unknown offset is followed. */
+#define MAX_WINDOW_BYTES 1024
+
+typedef struct Op {
+    char text[256];
+    char *name; /* without its type */
+    char *arguments[MAX_ARGUMENTS];
+    unsigned argument_count;
+    unsigned bits, lane_bits; /* the latter only of a vector op */
+} Op;
+
+typedef struct Flow {
+    Host *host;
+    const GPtrArray *lines;
+    unsigned next;
+    const Formula *guard;
+    GHashTable *arrivals; /* by label: when a branch has gone there */
+    GHashTable *passed;   /* by label: the line after it */
+} Flow;
+
+static bool parse(Op *op, const char *line)
+{
+    char *rest = NULL;
+
+    *op = (Op){ .bits = 64 };
+    g_strlcpy(op->text, line, sizeof(op->text));
+    op->name = strtok_r(op->text, " ", &rest);
+    char *word = op->name ? strtok_r(NULL, ", ", &rest) : NULL;
+    if (!word) {
+        return false;
+    }
+    if (g_str_has_suffix(op->name, "_vec")) {
+        const char *lanes = strtok_r(NULL, ", ", &rest);
+        op->bits = strtoul(word + 1, NULL, 10);
+        op->lane_bits = lanes ? strtoul(lanes + 1, NULL, 10) : 0;
+        word = strtok_r(NULL, ", ", &rest);
+        if (op->bits % 64 || !op->bits || op->bits > 256 || op->lane_bits < 8) {
+            return false;
+        }
+    } else if (g_str_has_suffix(op->name, "_i32")) {
+        op->bits = 32;
+    }
+    if (op->lane_bits || op->bits == 32 || g_str_has_suffix(op->name, "_i64")) {
+        *strrchr(op->name, '_') = '\0';
+    }
+    for (; word && op->argument_count < MAX_ARGUMENTS;
+         word = strtok_r(NULL, ", ", &rest)) {
+        op->arguments[op->argument_count++] = word;
+    }
+    return op->argument_count > 0;
+}
+
+const Formula *host_byte(Host *host, uint64_t address)
+{
+    void *key = GSIZE_TO_POINTER(address);
+    const Formula *byte = g_hash_table_lookup(host->bytes, key);
+
+    if (!byte) {
+        byte = host->initial_byte(host->context, address);
+    }
+    if (!byte) {
+        byte = formula_unspecified(host->terms, 8);
+        g_hash_table_insert(host->bytes, key, (void *)byte);
+    }
+    return byte;
+}
+
+static const Formula *fill(const Formula *lane, unsigned bits)
+{
+    return lane->bits >= bits ? formula_extract(lane, 0, bits)
+                              : fill(formula_concat(lane, lane), bits);
+}
+
+/* Bits that a narrower value lacks are unspecified. */
+static const Formula *fit(const Formula *value, unsigned bits)
+{
+    return value->bits >= bits
+               ? formula_extract(value, 0, bits)
+               : formula_concat(value, formula_unspecified(value->owner,
+                                                           bits - value->bits));
+}
+
+static const Formula *find_value(Host *host, const char *name)
+{
+    const Formula *value = g_hash_table_lookup(host->values, name);
+    return value ? value : host->initial_global(host->context, name);
+}
+
+static const Formula *read_value(Host *host, const char *name, unsigned bits)
+{
+    const char *constant = strchr(name, '$');
+
+    if (constant) {
+        uint64_t number = g_ascii_strtoull(constant + 1, NULL, 16);
+        return fill(formula_constant(host->terms, 64, number), bits);
+    }
+    if (g_str_equal(name, "env")) {
+        return formula_constant(host->terms, bits, ENV_ADDRESS);
+    }
+    const Formula *value = find_value(host, name);
+    return value ? fit(value, bits) : formula_unspecified(host->terms, bits);
+}
+
+static bool write_value(Flow *flow, const char *name, const Formula *value)
+{
+    if (!value) {
+        return false;
+    }
+    const Formula *old = find_value(flow->host, name);
+    if (old && !formula_is(flow->guard, 1)) {
+        value = formula_ite(flow->guard, value, fit(old, value->bits));
+    }
+    g_hash_table_insert(flow->host->values, g_strdup(name), (void *)value);
+    return true;
+}
+
+static const Formula *load_at(Host *host, uint64_t address, unsigned bytes)
+{
+    const Formula *parts[256 / 8];
+
+    for (unsigned i = 0; i < bytes; i++) {
+        parts[i] = host_byte(host, address + i);
+    }
+    return formula_join(parts, bytes);
+}
+
+/* A pointer is `base` plus `offset`, which is NULL if it is known. */
+typedef struct Pointer {
+    uint64_t base;
+    const Formula *offset;
+} Pointer;
+
+/* Sums with a base stay whole, so that the base can be told from the offset. */
+static bool add_to_base(Flow *flow, const Op *op)
+{
+    Host *host = flow->host;
+    const Formula *offset = read_value(host, op->arguments[2], 64);
+
+    return write_value(
+        flow, op->arguments[0],
+        formula_make(host->terms,
+                     (Formula){ .kind = FORMULA_ADD,
+                                .bits = 64,
+                                .a = offset,
+                                .b = read_value(host, "env", 64) }));
+}
+
+static Pointer pointer_of(Host *host, const Op *op)
+{
+    const Formula *pointer = read_value(host, op->arguments[1], 64);
+    Pointer result = { read_value(host, op->arguments[2], 64)->value, pointer };
+
+    if (pointer->kind == FORMULA_ADD && pointer->b->kind == FORMULA_CONSTANT) {
+        result.base += pointer->b->value;
+        result.offset = pointer->a;
+    }
+    if (result.offset->kind == FORMULA_CONSTANT) {
+        result.base += result.offset->value;
+        result.offset = NULL;
+    }
+    return result;
+}
+
+static const Formula *load(Host *host, const Op *op, unsigned bits)
+{
+    Pointer pointer = pointer_of(host, op);
+    if (!pointer.offset) {
+        return load_at(host, pointer.base, bits / 8);
+    }
+    /* The log does not show the tables that lie outside the CPU state. */
+    if (pointer.base - ENV_ADDRESS >= ENV_ADDRESS) {
+        return NULL;
+    }
+    const Formula *offset = pointer.offset;
+    const Formula *lowest = formula_lowest_piece(offset);
+    unsigned zeros = formula_is(lowest, 0) ? MIN(lowest->bits, 3) : 0;
+    unsigned offset_bits = formula_significant_bits(offset, false);
+    unsigned count =
+        MIN(UINT64_C(1) << MIN(offset_bits, 32), MAX_WINDOW_BYTES) >> zeros;
+    const Formula *choices[MAX_WINDOW_BYTES], *bytes[256 / 8];
+
+    for (unsigned at = 0; at < bits / 8; at++) {
+        for (unsigned i = 0; i < count; i++) {
+            choices[i] = host_byte(host, pointer.base + (i << zeros) + at);
+        }
+        bytes[at] =
+            formula_choose(formula_extract(offset, zeros, 64 - zeros), 0,
+                           choices, count, formula_unspecified(host->terms, 8));
+    }
+    return formula_join(bytes, bits / 8);
+}
+
+static bool store(Flow *flow, const Op *op, unsigned bits)
+{
+    Host *host = flow->host;
+    Pointer pointer = pointer_of(host, op);
+    const Formula *value = read_value(host, op->arguments[0], bits);
+
+    for (unsigned i = 0; !pointer.offset && i < bits / 8; i++) {
+        const Formula *byte =
+            formula_ite(flow->guard, formula_extract(value, 8 * i, 8),
+                        host_byte(host, pointer.base + i));
+        g_hash_table_insert(host->bytes, GSIZE_TO_POINTER(pointer.base + i),
+                            (void *)byte);
+    }
+    return !pointer.offset;
+}
+
+/* As in ld, ld8s and st16. */
+static bool run_access(Flow *flow, const Op *op)
+{
+    char *sign = NULL;
+    unsigned bits = strtoul(op->name + 2, &sign, 10);
+
+    bits = bits ? bits : op->bits;
+    if (op->argument_count != 3 || bits % 8 || bits > op->bits) {
+        return false;
+    }
+    if (op->name[0] == 's') {
+        return store(flow, op, bits);
+    }
+    const Formula *value = load(flow->host, op, bits);
+    return value && write_value(flow, op->arguments[0],
+                                formula_resize(value, op->bits, *sign == 's'));
+}
+
+static bool branch(Flow *flow, const char *label, const Formula *condition)
+{
+    if (!condition) {
+        return false;
+    }
+    unsigned back = GPOINTER_TO_UINT(g_hash_table_lookup(flow->passed, label));
+    const Formula *taken = formula_binary(FORMULA_AND, flow->guard, condition);
+    if (back) {
+        flow->next = formula_is(taken, 0) ? flow->next : back;
+        return formula_is(taken, 0) || formula_is(condition, 1);
+    }
+    const Formula *earlier = g_hash_table_lookup(flow->arrivals, label);
+    g_hash_table_insert(
+        flow->arrivals, g_strdup(label),
+        (void *)(earlier ? formula_binary(FORMULA_OR, earlier, taken) : taken));
+    flow->guard =
+        formula_binary(FORMULA_AND, flow->guard, formula_not(condition));
+    return true;
+}
+
+static void pass_label(Flow *flow, const char *label)
+{
+    const Formula *arrival = g_hash_table_lookup(flow->arrivals, label);
+
+    if (arrival) {
+        flow->guard = formula_binary(FORMULA_OR, flow->guard, arrival);
+        g_hash_table_remove(flow->arrivals, label);
+    }
+    /* With no branch under way, every path is here. */
+    if (g_hash_table_size(flow->arrivals) == 0) {
+        flow->guard = formula_constant(flow->host->terms, 1, 1);
+    }
+    g_hash_table_insert(flow->passed, g_strdup(label),
+                        GUINT_TO_POINTER(flow->next));
+}
+
+static bool run_arithmetic(Flow *flow, const Op *op)
+{
+    static const char *const conditional[] = { "setcond", "negsetcond",
+                                               "movcond", "cmp",
+                                               "cmpsel",  NULL };
+    bool has_condition = g_strv_contains(conditional, op->name);
+    /* On x86 a 64-bit vector has a 128-bit register, and expansions use it. */
+    unsigned bits = op->lane_bits ? MAX(op->bits, 128) : op->bits;
+    bool has_one_count =
+        op->lane_bits && strchr("is", op->name[strlen(op->name) - 1]);
+    LaneOp lane = {
+        .name = op->name,
+        .input_count = op->argument_count - 1 - has_condition,
+        .condition =
+            has_condition ? op->arguments[op->argument_count - 1] : NULL,
+    };
+
+    if (lane.input_count > G_N_ELEMENTS(lane.inputs)) {
+        return false;
+    }
+    for (unsigned i = 0; i < lane.input_count; i++) {
+        const char *name = op->arguments[i + 1];
+        lane.inputs[i] = read_value(flow->host, name, bits);
+        if (i == 1 && has_one_count && !g_str_has_prefix(op->name, "x86_")) {
+            const Formula *count = read_value(flow->host, name, 32);
+            /* A count too large for the lane must stay too large. */
+            const Formula *is_wild = formula_any(formula_extract(count, 7, 25));
+            count = formula_concat(formula_extract(count, 0, 7), is_wild);
+            lane.inputs[i] =
+                fill(formula_resize(count, op->lane_bits, false), bits);
+        }
+    }
+    return write_value(flow, op->arguments[0],
+                       op->lane_bits ? tcg_vector_op(&lane, op->lane_bits)
+                                     : tcg_lane_op(&lane));
+}
+
+/* The value of an op that changes the width, or NULL. */
+static const Formula *convert(Host *host, const Op *op)
+{
+    const char *name = op->name, *source = op->arguments[1];
+
+    if (g_str_equal(name, "dup")) {
+        return fill(read_value(host, source, op->lane_bits), op->bits);
+    }
+    if (g_str_equal(name, "dupm") && op->argument_count == 3) {
+        const Formula *lane = load(host, op, op->lane_bits);
+        return lane ? fill(lane, op->bits) : NULL;
+    }
+    if (g_str_equal(name, "ext_i32") || g_str_equal(name, "extu_i32")) {
+        return formula_resize(read_value(host, source, 32), 64, name[3] != 'u');
+    }
+    if (g_str_equal(name, "extrl_i64") || g_str_equal(name, "extrh_i64")) {
+        return formula_extract(read_value(host, source, 64),
+                               name[4] == 'h' ? 32 : 0, 32);
+    }
+    return NULL;
+}
+
+static bool multiply_twice_as_wide(Flow *flow, const Op *op)
+{
+    const Formula *factors[2];
+
+    for (unsigned i = 0; i < 2; i++) {
+        factors[i] = formula_resize(
+            read_value(flow->host, op->arguments[2 + i], op->bits),
+            2 * op->bits, op->name[3] == 's');
+    }
+    const Formula *product =
+        formula_binary(FORMULA_MUL, factors[0], factors[1]);
+    write_value(flow, op->arguments[0], formula_extract(product, 0, op->bits));
+    return write_value(flow, op->arguments[1],
+                       formula_extract(product, op->bits, op->bits));
+}
+
+static bool run_op(Flow *flow, const Op *op)
+{
+    Host *host = flow->host;
+    const char *name = op->name;
+    char *const *arguments = op->arguments;
+    unsigned count = op->argument_count;
+
+    if (g_str_equal(name, "set_label")) {
+        pass_label(flow, arguments[0]);
+        return true;
+    }
+    if (formula_is(flow->guard, 0) || g_str_equal(name, "discard")) {
+        return true;
+    }
+    if (g_str_equal(name, "br")) {
+        return branch(flow, arguments[0], formula_constant(host->terms, 1, 1));
+    }
+    if (count < 2) {
+        return false;
+    }
+    if (g_str_equal(name, "brcond") && count == 4) {
+        return branch(flow, arguments[3],
+                      tcg_condition(arguments[2],
+                                    read_value(host, arguments[0], op->bits),
+                                    read_value(host, arguments[1], op->bits)));
+    }
+    if (g_str_has_prefix(name, "ld") || g_str_has_prefix(name, "st")) {
+        return run_access(flow, op);
+    }
+    if (g_str_equal(name, "add") && count == 3 &&
+        g_str_equal(arguments[1], "env")) {
+        return add_to_base(flow, op);
+    }
+    if ((g_str_equal(name, "mulu2") || g_str_equal(name, "muls2")) &&
+        count == 4) {
+        return multiply_twice_as_wide(flow, op);
+    }
+    return write_value(flow, arguments[0], convert(host, op)) ||
+           run_arithmetic(flow, op);
+}
+
+const char *host_run(Host *host, const GPtrArray *lines)
+{
+    g_autoptr(GHashTable) arrivals =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) passed =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Flow flow = { host,     lines, 0, formula_constant(host->terms, 1, 1),
+                  arrivals, passed };
+    const char *line = NULL;
+
+    for (unsigned done = 0; flow.next < lines->len; done++) {
+        Op op;
+        line = lines->pdata[flow.next++];
+        if (done == MAX_OPS || !parse(&op, line) || !run_op(&flow, &op)) {
+            return line;
+        }
+    }
+    /* A branch that leaves the instruction has not been followed. */
+    return g_hash_table_size(arrivals) ? line : NULL;
+}

@@ -1,0 +1,27 @@
+/* Runs a form on formulas in place of values. */
+#ifndef TINSEL_SMT_MEANING_H
+#define TINSEL_SMT_MEANING_H
+
+#include "compiler/smt/formula.h"
+#include "lang/model.h"
+
+/* What a form reads, which meaning_run() turns into what it leaves. */
+typedef struct Meaning {
+    Formulas *terms;
+    const Isa *isa;
+    const Form *form;
+    const Formula
+        *fields[MAX_OPERANDS]; /* as wide as range_bits(field_range) */
+    const Formula *const *modes;
+    const Formula *values[MAX_OPERANDS]; /* of register operands */
+    const Formula *pc, *memory;
+    const Formula
+        *faults; /* set only: it raises, or an address is misaligned */
+} Meaning;
+
+/* Gives NULL, or why the form has no formula. Every `check` passes. */
+const char *meaning_run(Meaning *meaning);
+/* An expression of fields alone. */
+const Formula *meaning_of_fields(Meaning *meaning, const Expr *expr);
+
+#endif
