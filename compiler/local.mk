@@ -158,3 +158,7 @@ libcompiler_a_SOURCES += compiler/prove/tcg.c
 libcompiler_a_SOURCES += compiler/prove/tcg.h
 libcompiler_a_SOURCES += compiler/prove/algebra.c
 libcompiler_a_SOURCES += compiler/prove/algebra.h
+libcompiler_a_SOURCES += compiler/prove/products.c
+libcompiler_a_SOURCES += compiler/prove/products.h
+libcompiler_a_SOURCES += compiler/smt/export.c
+libcompiler_a_SOURCES += compiler/smt/export.h

@@ -3,6 +3,7 @@
 #include "compiler/prove/solver.h"
 
 #include "compiler/prove/algebra.h"
+#include "compiler/prove/products.h"
 #include "compiler/test/target.h"
 
 #include <gio/gio.h>
@@ -140,35 +141,56 @@ static void read_witnesses(const char *output, const GPtrArray *variables,
     }
 }
 
-Answer solver_compare(Solver *solver, const Formula *a, const Formula *b,
-                      GArray *witnesses)
-{
-    const Formula *bit = formula_not(formula_binary(FORMULA_EQ, a, b));
+static Answer decide(Solver *solver, const Formula *a, const Formula *b,
+                     const Formula *differ, GArray *witnesses);
 
-    if (bit->kind == FORMULA_CONSTANT) {
-        return bit->value ? ANSWER_DIFFERENT : ANSWER_EQUAL;
+/* Gives the solver's output, or as good. */
+static char *work_out(Solver *solver, const Formula *a, const Formula *b,
+                      const Formula *differ, const char *query)
+{
+    const Formula *vaguer = a ? hide_products(differ) : differ;
+
+    if ((a && algebra_shows_equal(a, b)) ||
+        (vaguer != differ &&
+         decide(solver, NULL, NULL, vaguer, NULL) == ANSWER_EQUAL)) {
+        return g_strdup("unsat\n");
     }
+    char *output = run_solver(solver, query, NULL);
+    if (output && g_str_has_prefix(output, "unsat\n")) {
+        /* Complaints about get-value follow. */
+        output[strlen("unsat\n")] = '\0';
+    }
+    return output ? output : g_strdup("");
+}
+
+/* `a`, `b` and `witnesses` are NULL to ask only the solver. */
+static Answer decide(Solver *solver, const Formula *a, const Formula *b,
+                     const Formula *differ, GArray *witnesses)
+{
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    g_autofree char *query = write_query(bit, variables);
+    g_autofree char *query = write_query(differ, variables);
     g_autofree char *key =
         g_compute_checksum_for_string(G_CHECKSUM_SHA1, query, -1);
     const char *output = recall(solver, key, NULL);
 
-    if (!output && algebra_shows_equal(a, b)) {
-        output = recall(solver, key, "unsat\n");
-    }
     if (!output) {
-        g_autofree char *printed = run_solver(solver, query, NULL);
-        bool is_unsat = printed && g_str_has_prefix(printed, "unsat\n");
-        /* The complaints about get-value that follow are not worth keeping. */
-        output = recall(solver, key,
-                        is_unsat  ? "unsat\n"
-                        : printed ? printed
-                                  : "");
+        g_autofree char *found = work_out(solver, a, b, differ, query);
+        output = recall(solver, key, found);
     }
-    if (g_str_has_prefix(output, "sat\n")) {
+    if (witnesses && g_str_has_prefix(output, "sat\n")) {
         read_witnesses(output, variables, witnesses);
         return ANSWER_DIFFERENT;
     }
     return g_str_equal(output, "unsat\n") ? ANSWER_EQUAL : ANSWER_UNKNOWN;
+}
+
+Answer solver_compare(Solver *solver, const Formula *a, const Formula *b,
+                      GArray *witnesses)
+{
+    const Formula *differ = formula_not(formula_binary(FORMULA_EQ, a, b));
+
+    if (differ->kind == FORMULA_CONSTANT) {
+        return differ->value ? ANSWER_DIFFERENT : ANSWER_EQUAL;
+    }
+    return decide(solver, a, b, differ, witnesses);
 }

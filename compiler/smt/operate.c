@@ -77,6 +77,13 @@ static const Formula *combine_runs(FormulaKind kind, const Formula *a,
     if (is_ones(b) && (formula_is(a, 0) || is_inverse(a))) {
         return is_inverse(a) ? a->a : b;
     }
+    for (unsigned i = 0; kind == FORMULA_XOR && i < 2; i++) {
+        const Formula *outer = i ? a : b, *inner = i ? b : a;
+        if (inner->kind == FORMULA_XOR &&
+            (inner->a == outer || inner->b == outer)) {
+            return inner->a == outer ? inner->b : inner->a;
+        }
+    }
     if (a->kind == FORMULA_REPEAT &&
         (b->kind == FORMULA_REPEAT || is_ones(b))) {
         return formula_repeat(
@@ -128,11 +135,39 @@ static unsigned carry_chain_bits(FormulaKind kind, const Formula *a,
     return at;
 }
 
+/* (x << n) - x, for one bit x, is n copies of it. NULL if it is not so. */
+static const Formula *subtract_into_mask(const Formula *a, const Formula *b)
+{
+    unsigned run = starts_with(a, 0) ? run_bits(a) : a->bits;
+    const Formula *bit = formula_extract(b, 0, 1);
+
+    if (run == a->bits ||
+        formula_extract(b, 0, run) != formula_resize(bit, run, false) ||
+        formula_extract(a, run, 1) != bit) {
+        return NULL;
+    }
+    const Formula *rest = formula_constant(a->owner, 1, 0);
+    if (run + 1 < a->bits) {
+        rest = formula_concat(rest, bits_from(a, run + 1));
+    }
+    return formula_concat(formula_repeat(bit, run),
+                          formula_binary(FORMULA_SUB, rest, bits_from(b, run)));
+}
+
 static const Formula *add_or_subtract(FormulaKind kind, const Formula *a,
                                       const Formula *b)
 {
     if (kind == FORMULA_ADD && starts_with(a, 0) && !starts_with(b, 0)) {
         return add_or_subtract(kind, b, a);
+    }
+    if (a == b) {
+        return kind == FORMULA_SUB
+                   ? number_like(a, 0)
+                   : formula_binary(FORMULA_SHL, a, number_like(a, 1));
+    }
+    const Formula *mask = kind == FORMULA_SUB ? subtract_into_mask(a, b) : NULL;
+    if (mask) {
+        return mask;
     }
     bool keeps_a = starts_with(b, 0);
     unsigned bits = keeps_a ? run_bits(b) : carry_chain_bits(kind, a, b);
@@ -227,7 +262,7 @@ static const Formula *multiply(const Formula *a, const Formula *b)
 {
     const Formula *factors[] = { a, b };
     unsigned bits = 0;
-    bool is_signed = false;
+    bool are_signed[2], are_short = true;
 
     for (unsigned i = 0; i < 2; i++) {
         const Formula *factor = factors[i], *other = factors[!i];
@@ -246,13 +281,16 @@ static const Formula *multiply(const Formula *a, const Formula *b)
         }
         unsigned as_signed = formula_significant_bits(factor, true);
         unsigned as_unsigned = formula_significant_bits(factor, false);
-        is_signed |= as_signed < as_unsigned;
+        are_signed[i] = as_signed < as_unsigned;
+        are_short &= MIN(as_signed, as_unsigned) < a->bits;
         bits += MIN(as_signed, as_unsigned);
     }
-    bits = MIN(bits, a->bits);
-    return formula_resize(node(FORMULA_MUL, formula_extract(a, 0, bits),
-                               formula_extract(b, 0, bits)),
-                          a->bits, is_signed);
+    /* The whole product is one node, however much of it is used. */
+    bits = are_short ? bits : MIN(bits, a->bits);
+    return formula_resize(node(FORMULA_MUL,
+                               formula_resize(a, bits, are_signed[0]),
+                               formula_resize(b, bits, are_signed[1])),
+                          a->bits, are_signed[0] || are_signed[1]);
 }
 
 static const Formula *compare(FormulaKind kind, const Formula *a,

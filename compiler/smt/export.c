@@ -1,0 +1,217 @@
+/* Defines each form's decoding and results as functions of its word and inputs. */
+#include "compiler/smt/export.h"
+
+#include "compiler/smt/meaning.h"
+
+typedef struct Export {
+    Meaning meaning;
+    Arena *arena;
+    GString *text;
+    GString *parameters; /* so far */
+    GPtrArray *names;    /* of the parameters, by their variables' keys */
+} Export;
+
+static void append_sort(const Export *export, unsigned bits, GString *text)
+{
+    if (bits) {
+        g_string_append_printf(text, "(_ BitVec %u)", bits);
+    } else {
+        g_string_append_printf(text, "(Array (_ BitVec %u) (_ BitVec 8))",
+                               export->meaning.isa->address_bits);
+    }
+}
+
+/* An implicit operand's name, such as X[30], is no symbol as it stands. */
+static const char *symbol(const Export *export, const char *prefix,
+                          const char *name)
+{
+    return g_strcanon(arena_printf(export->arena, "%s%s", prefix, name),
+                      G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.", '_');
+}
+
+static const Formula *add_parameter(Export *export, const char *name,
+                                    unsigned bits)
+{
+    g_string_append_printf(export->parameters, "%s(%s ",
+                           export->names->len ? " " : "", name);
+    append_sort(export, bits, export->parameters);
+    g_string_append_c(export->parameters, ')');
+    g_ptr_array_add(export->names, (void *)name);
+    return formula_variable(export->meaning.terms, bits, export->names->len - 1);
+}
+
+static void name_parameter(void *context, const Formula *variable, GString *text)
+{
+    const GPtrArray *names = context;
+    g_string_append(text, names->pdata[variable->value]);
+}
+
+static void define(const Export *export, const char *name, const Formula *value,
+                   bool is_bool)
+{
+    GString *text = export->text;
+
+    g_string_append_printf(text, "\n(define-fun |%s.%s| (%s) ",
+                           export->meaning.form->name, name,
+                           export->parameters->str);
+    if (is_bool) {
+        g_string_append(text, "Bool\n  (= #b1 ");
+    } else {
+        append_sort(export, value->bits, text);
+        g_string_append(text, "\n  ");
+    }
+    formula_print(value, name_parameter, export->names, text);
+    g_string_append(text, is_bool ? "))\n" : ")\n");
+}
+
+static const Formula *field_of(const Operand *operand, const Formula *word)
+{
+    const Formula *field = formula_constant(word->owner, 64, 0);
+    unsigned bits = 1;
+
+    for (unsigned i = 0; i < operand->slice_count; i++) {
+        const FieldSlice *slice = &operand->slices[i];
+        const Formula *part = formula_resize(
+            formula_extract(word, slice->word_bit, slice->bits), 64, false);
+        field = formula_binary(
+            FORMULA_OR, field,
+            formula_binary(FORMULA_SHL, part,
+                           formula_constant(word->owner, 64, slice->field_bit)));
+        bits = MAX(bits, slice->field_bit + slice->bits);
+    }
+    field = formula_resize(formula_extract(field, 0, bits), 64,
+                           !operand->file && operand->type->is_signed);
+    field = formula_binary(FORMULA_ADD, field,
+                           formula_constant(word->owner, 64, operand->bias));
+    return formula_resize(field, range_bits(operand->field_range), false);
+}
+
+static void define_decoding(Export *export)
+{
+    Meaning *meaning = &export->meaning;
+    const Form *form = meaning->form;
+    const Encoding *encoding = &form->encoding;
+    const Formula *word = add_parameter(export, "word", encoding->bits);
+    const Formula *matches = formula_binary(
+        FORMULA_EQ,
+        formula_binary(FORMULA_AND, word,
+                       formula_constant(word->owner, word->bits, encoding->mask)),
+        formula_constant(word->owner, word->bits, encoding->match));
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        meaning->fields[i] = field_of(form->operands[i], word);
+        define(export, symbol(export, "field.", form->operands[i]->name),
+               meaning->fields[i], false);
+    }
+    if (encoding->constraint) {
+        matches = formula_binary(
+            FORMULA_AND, matches,
+            formula_any(meaning_of_fields(meaning, encoding->constraint)));
+    }
+    define(export, "matches", matches, true);
+}
+
+static void add_inputs(Export *export)
+{
+    Meaning *meaning = &export->meaning;
+    const Isa *isa = meaning->isa;
+    const Form *form = meaning->form;
+    const Formula **modes =
+        ARENA_NEW(export->arena, const Formula *, isa->modes.count);
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (operand->file && operand->direction & DIRECTION_IN) {
+            meaning->values[i] = add_parameter(
+                export, symbol(export, "in.", operand->name), operand->type->bits);
+        }
+    }
+    for (unsigned i = 0; i < isa->modes.count; i++) {
+        const Symbol *mode = isa->modes.items[i];
+        modes[i] = add_parameter(export, symbol(export, "mode.", mode->name),
+                                 mode->type->bits);
+    }
+    meaning->modes = modes;
+    meaning->pc = add_parameter(export, "pc", isa->address_bits);
+    if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
+        meaning->memory = add_parameter(export, "memory", 0);
+    }
+}
+
+static void define_results(Export *export)
+{
+    Meaning *meaning = &export->meaning;
+    const Form *form = meaning->form;
+    const char *obstacle = meaning_run(meaning);
+
+    if (obstacle) {
+        g_string_append_printf(export->text, "\n; No results are defined: %s.\n",
+                               obstacle);
+        return;
+    }
+    define(export, "faults", meaning->faults, true);
+    define(export, "pc", meaning->pc, false);
+    if (form->effects & EFFECT_STORE) {
+        define(export, "memory", meaning->memory, false);
+    }
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (operand->file && operand->direction & DIRECTION_OUT) {
+            define(export, symbol(export, "out.", operand->name),
+                   meaning->values[i], false);
+        }
+    }
+}
+
+static char *write_form(const Isa *isa, const Form *form)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Formulas) terms = formulas_new();
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_auto(GStrv) prose =
+        g_strsplit_set(form->prose ? form->prose : "", "\r\n", -1);
+    Export export = { { .terms = terms, .isa = isa, .form = form },
+                      arena,
+                      g_string_new(NULL),
+                      parameters,
+                      names };
+
+    g_string_append_printf(export.text, "; %s, of %s\n", form->name, isa->name);
+    for (char **line = prose; *line; line++) {
+        g_string_append_printf(export.text, "; %s\n", *line);
+    }
+    define_decoding(&export);
+    add_inputs(&export);
+    define_results(&export);
+    return g_string_free(export.text, false);
+}
+
+typedef struct Job {
+    const Isa *isa;
+    char **texts;
+} Job;
+
+static void work_on_form(void *form, void *context)
+{
+    const Job *job = context;
+    job->texts[((const Form *)form)->index] = write_form(job->isa, form);
+}
+
+bool smt_write(const Isa *isa, GHashTable *files)
+{
+    g_autofree char **texts = g_new0(char *, isa->form_count + 1);
+    Job job = { isa, texts };
+    GThreadPool *pool = g_thread_pool_new(
+        work_on_form, &job, (int)g_get_num_processors(), true, NULL);
+
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        g_thread_pool_push(pool, (void *)isa->forms[i], NULL);
+    }
+    g_thread_pool_free(pool, false, true);
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        g_hash_table_insert(
+            files, g_strdup_printf("form-%s.smt2", isa->forms[i]->name), texts[i]);
+    }
+    return true;
+}

@@ -1,0 +1,8 @@
+# A program that the tests here run. It prints no TAP of its own.
+check_PROGRAMS += tests/smt/samples
+tests_smt_samples_LDADD = $(tinsel_LDADD)
+
+TESTS += tests/smt/export.test
+TESTS += tests/smt/prove.test
+LONG_TESTS += tests/smt/export-long.test
+LONG_TESTS += tests/smt/prove-long.test
