@@ -51,4 +51,5 @@ include tests/riscv/local.mk
 include tests/target/local.mk
 include tests/tutorial/local.mk
 include tests/setup/local.mk
+include tests/smt/local.mk
 include tests/tcg/local.mk

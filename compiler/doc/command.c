@@ -2,6 +2,7 @@
 #include "compiler/command.h"
 #include "compiler/doc/manual.h"
 #include "compiler/output.h"
+#include "compiler/smt/export.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,7 @@ static const Format formats[] = {
     { "rst", rst_write, "group-*.???" },
     { "latex", latex_write, "" },
     { "json", json_write, "" },
+    { "smt2", smt_write, "form-*.smt2" },
 };
 
 char *read_asset(const char *name)

@@ -35,7 +35,7 @@ static char *write_query(const Formula *bit, GPtrArray *variables)
     GString *query = g_string_new("(set-option :produce-models true)\n"
                                   "(set-logic QF_BV)\n");
 
-    formula_print(bit, name_by_order, variables, formula);
+    formula_print(bit, false, name_by_order, variables, formula);
     for (unsigned i = 0; i < variables->len; i++) {
         g_string_append_printf(query, "(declare-const x%u (_ BitVec %u))\n", i,
                                ((const Formula *)variables->pdata[i])->bits);

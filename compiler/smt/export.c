@@ -1,4 +1,5 @@
-/* Defines each form's decoding and results as functions of its word and inputs. */
+/* Defines each form's decoding and results as functions of its word and inputs.
+ */
 #include "compiler/smt/export.h"
 
 #include "compiler/smt/meaning.h"
@@ -37,10 +38,12 @@ static const Formula *add_parameter(Export *export, const char *name,
     append_sort(export, bits, export->parameters);
     g_string_append_c(export->parameters, ')');
     g_ptr_array_add(export->names, (void *)name);
-    return formula_variable(export->meaning.terms, bits, export->names->len - 1);
+    return formula_variable(export->meaning.terms, bits,
+                            export->names->len - 1);
 }
 
-static void name_parameter(void *context, const Formula *variable, GString *text)
+static void name_parameter(void *context, const Formula *variable,
+                           GString *text)
 {
     const GPtrArray *names = context;
     g_string_append(text, names->pdata[variable->value]);
@@ -60,7 +63,8 @@ static void define(const Export *export, const char *name, const Formula *value,
         append_sort(export, value->bits, text);
         g_string_append(text, "\n  ");
     }
-    formula_print(value, name_parameter, export->names, text);
+    /* z3 4.8 takes minutes to read a definition with many nested `ite`s. */
+    formula_print(value, true, name_parameter, export->names, text);
     g_string_append(text, is_bool ? "))\n" : ")\n");
 }
 
@@ -73,10 +77,11 @@ static const Formula *field_of(const Operand *operand, const Formula *word)
         const FieldSlice *slice = &operand->slices[i];
         const Formula *part = formula_resize(
             formula_extract(word, slice->word_bit, slice->bits), 64, false);
-        field = formula_binary(
-            FORMULA_OR, field,
-            formula_binary(FORMULA_SHL, part,
-                           formula_constant(word->owner, 64, slice->field_bit)));
+        field =
+            formula_binary(FORMULA_OR, field,
+                           formula_binary(FORMULA_SHL, part,
+                                          formula_constant(word->owner, 64,
+                                                           slice->field_bit)));
         bits = MAX(bits, slice->field_bit + slice->bits);
     }
     field = formula_resize(formula_extract(field, 0, bits), 64,
@@ -94,8 +99,9 @@ static void define_decoding(Export *export)
     const Formula *word = add_parameter(export, "word", encoding->bits);
     const Formula *matches = formula_binary(
         FORMULA_EQ,
-        formula_binary(FORMULA_AND, word,
-                       formula_constant(word->owner, word->bits, encoding->mask)),
+        formula_binary(
+            FORMULA_AND, word,
+            formula_constant(word->owner, word->bits, encoding->mask)),
         formula_constant(word->owner, word->bits, encoding->match));
 
     for (unsigned i = 0; i < form->operand_count; i++) {
@@ -122,8 +128,9 @@ static void add_inputs(Export *export)
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
         if (operand->file && operand->direction & DIRECTION_IN) {
-            meaning->values[i] = add_parameter(
-                export, symbol(export, "in.", operand->name), operand->type->bits);
+            meaning->values[i] =
+                add_parameter(export, symbol(export, "in.", operand->name),
+                              operand->type->bits);
         }
     }
     for (unsigned i = 0; i < isa->modes.count; i++) {
@@ -145,8 +152,8 @@ static void define_results(Export *export)
     const char *obstacle = meaning_run(meaning);
 
     if (obstacle) {
-        g_string_append_printf(export->text, "\n; No results are defined: %s.\n",
-                               obstacle);
+        g_string_append_printf(export->text,
+                               "\n; No results are defined: %s.\n", obstacle);
         return;
     }
     define(export, "faults", meaning->faults, true);
@@ -211,7 +218,8 @@ bool smt_write(const Isa *isa, GHashTable *files)
     g_thread_pool_free(pool, false, true);
     for (unsigned i = 0; i < isa->form_count; i++) {
         g_hash_table_insert(
-            files, g_strdup_printf("form-%s.smt2", isa->forms[i]->name), texts[i]);
+            files, g_strdup_printf("form-%s.smt2", isa->forms[i]->name),
+            texts[i]);
     }
     return true;
 }

@@ -100,8 +100,8 @@ typedef void FormulaNamer(void *context, const Formula *variable,
                           GString *text);
 
 /* Equal structure gives equal text, whatever the terms' ids. */
-void formula_print(const Formula *term, FormulaNamer *namer, void *context,
-                   GString *text);
+void formula_print(const Formula *term, bool avoids_ite, FormulaNamer *namer,
+                   void *context, GString *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formulas, formulas_free)
 

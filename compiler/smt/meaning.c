@@ -457,7 +457,11 @@ static void run_statement(Walk *walk, const Stmt *stmt)
     case STMT_RAISE:
         fault_if(walk, walk->guard);
         break;
+    case STMT_ATOMIC:
+        walk->obstacle = "it is atomic";
+        break;
     case STMT_CHECK:
+    case STMT_FENCE:
         break;
     }
 }

@@ -138,12 +138,17 @@ static unsigned carry_chain_bits(FormulaKind kind, const Formula *a,
 /* (x << n) - x, for one bit x, is n copies of it. NULL if it is not so. */
 static const Formula *subtract_into_mask(const Formula *a, const Formula *b)
 {
-    unsigned run = starts_with(a, 0) ? run_bits(a) : a->bits;
+    unsigned run = run_bits(a);
     const Formula *bit = formula_extract(b, 0, 1);
 
-    if (run == a->bits ||
-        formula_extract(b, 0, run) != formula_resize(bit, run, false) ||
-        formula_extract(a, run, 1) != bit) {
+    if (!starts_with(a, 0) ||
+        formula_extract(b, 0, run) != formula_resize(bit, run, false)) {
+        return NULL;
+    }
+    if (run == a->bits) {
+        return formula_repeat(bit, run);
+    }
+    if (formula_extract(a, run, 1) != bit) {
         return NULL;
     }
     const Formula *rest = formula_constant(a->owner, 1, 0);
@@ -420,12 +425,26 @@ const Formula *formula_any(const Formula *term)
     return formula_not(formula_binary(FORMULA_EQ, term, number_like(term, 0)));
 }
 
+/* False if its constant pieces rule the value out. */
+static bool may_be(const Formula *term, uint64_t value)
+{
+    const Formula *piece = formula_lowest_piece(term);
+
+    return (piece->kind != FORMULA_CONSTANT ||
+            piece == number_like(piece, value)) &&
+           (piece == term ||
+            may_be(term->b, piece->bits < 64 ? value >> piece->bits : 0));
+}
+
 const Formula *formula_choose(const Formula *index, uint64_t first,
                               const Formula *const *choices, unsigned count,
                               const Formula *otherwise)
 {
     index = formula_resize(index, MAX(index->bits, 64), false);
     while (count--) {
+        if (!may_be(index, first + count)) {
+            continue;
+        }
         otherwise =
             formula_ite(formula_binary(FORMULA_EQ, index,
                                        number_like(index, first + count)),

@@ -12,6 +12,7 @@ typedef struct Printer {
     FormulaNamer *namer;
     void *context;
     GString *text;
+    bool avoids_ite;
     GArray *bindings;
     GHashTable *places; /* in `bindings`, from 1, by term */
 } Printer;
@@ -108,28 +109,34 @@ static void print_pieces(Printer *printer, const Formula *term)
 
 static void print_definition(Printer *printer, const Formula *term)
 {
-    /* Each % is the next operand. */
+    /* A, B and C are the operands, and N is B's width. */
     static const char *const patterns[] = {
-        [FORMULA_ITE] = "(ite (= % #b1) % %)",
-        [FORMULA_LOAD] = "(select % %)",
-        [FORMULA_STORE] = "(store % % %)",
-        [FORMULA_AND] = "(bvand % %)",
-        [FORMULA_OR] = "(bvor % %)",
-        [FORMULA_XOR] = "(bvxor % %)",
-        [FORMULA_ADD] = "(bvadd % %)",
-        [FORMULA_SUB] = "(bvsub % %)",
-        [FORMULA_MUL] = "(bvmul % %)",
-        [FORMULA_SDIV] = "(bvsdiv % %)",
-        [FORMULA_SMOD] = "(bvsmod % %)",
-        [FORMULA_SHL] = "(bvshl % %)",
-        [FORMULA_LSHR] = "(bvlshr % %)",
-        [FORMULA_ASHR] = "(bvashr % %)",
-        [FORMULA_EQ] = "(bvcomp % %)",
-        [FORMULA_ULT] = "(ite (bvult % %) #b1 #b0)",
-        [FORMULA_SLT] = "(ite (bvslt % %) #b1 #b0)",
+        [FORMULA_ITE] = "(ite (= A #b1) B C)",
+        [FORMULA_LOAD] = "(select A B)",
+        [FORMULA_STORE] = "(store A B C)",
+        [FORMULA_AND] = "(bvand A B)",
+        [FORMULA_OR] = "(bvor A B)",
+        [FORMULA_XOR] = "(bvxor A B)",
+        [FORMULA_ADD] = "(bvadd A B)",
+        [FORMULA_SUB] = "(bvsub A B)",
+        [FORMULA_MUL] = "(bvmul A B)",
+        [FORMULA_SDIV] = "(bvsdiv A B)",
+        [FORMULA_SMOD] = "(bvsmod A B)",
+        [FORMULA_SHL] = "(bvshl A B)",
+        [FORMULA_LSHR] = "(bvlshr A B)",
+        [FORMULA_ASHR] = "(bvashr A B)",
+        [FORMULA_EQ] = "(bvcomp A B)",
+        [FORMULA_ULT] = "(ite (bvult A B) #b1 #b0)",
+        [FORMULA_SLT] = "(ite (bvslt A B) #b1 #b0)",
+    };
+    static const char *const without_ite[G_N_ELEMENTS(patterns)] = {
+        [FORMULA_ITE] = "(bvxor C (bvand ((_ repeat N) A) (bvxor B C)))",
+        [FORMULA_ULT] = "((_ extract N N) (bvsub ((_ zero_extend 1) A) ((_ "
+                        "zero_extend 1) B)))",
+        [FORMULA_SLT] = "((_ extract N N) (bvsub ((_ sign_extend 1) A) ((_ "
+                        "sign_extend 1) B)))",
     };
     const Formula *operands[] = { term->a, term->b, term->c };
-    unsigned used = 0;
 
     if (term->kind == FORMULA_CONCAT) {
         g_string_append(printer->text, "(concat");
@@ -137,9 +144,14 @@ static void print_definition(Printer *printer, const Formula *term)
         g_string_append_c(printer->text, ')');
         return;
     }
-    for (const char *next = patterns[term->kind]; *next; next++) {
-        if (*next == '%' && used < G_N_ELEMENTS(operands)) {
-            print_use(printer, operands[used++]);
+    for (const char *next = printer->avoids_ite && without_ite[term->kind]
+                                ? without_ite[term->kind]
+                                : patterns[term->kind];
+         *next; next++) {
+        if (*next >= 'A' && *next <= 'C') {
+            print_use(printer, operands[*next - 'A']);
+        } else if (*next == 'N') {
+            append_number(printer->text, "", term->b->bits);
         } else {
             g_string_append_c(printer->text, *next);
         }
@@ -152,12 +164,12 @@ static int by_depth(const void *first, const void *second)
            (int)((const Binding *)second)->depth;
 }
 
-void formula_print(const Formula *term, FormulaNamer *namer, void *context,
-                   GString *text)
+void formula_print(const Formula *term, bool avoids_ite, FormulaNamer *namer,
+                   void *context, GString *text)
 {
     g_autoptr(GArray) bindings = g_array_new(false, false, sizeof(Binding));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    Printer printer = { namer, context, text, bindings, places };
+    Printer printer = { namer, context, text, avoids_ite, bindings, places };
     unsigned depth = 0;
 
     bind(&printer, term);

@@ -185,7 +185,8 @@ static void note_calls(const Case *cases, unsigned count,
         }
         for (unsigned i = 0; i < ops->len; i++) {
             const char *line = ops->pdata[i];
-            if (g_str_has_prefix(line, "call ")) {
+            if (g_str_has_prefix(line, "call ") &&
+                !g_str_has_prefix(line, "call native_")) {
                 line += strlen("call ");
                 g_ptr_array_add(names, g_strndup(line, strcspn(line, ",")));
             }

@@ -86,8 +86,10 @@ static void choose_inputs(Sample *sample, Machine *machine, GRand *rand)
             }
             fill_lanes(rand, random_theme(rand, 0, false), value,
                        type_bytes(operand->type));
-            value[0] &= operand->type->bits < 8 ? (1 << operand->type->bits) - 1 : 0xff;
-            machine_write(machine, operand->file, number_of(sample, operand), value);
+            value[0] &=
+                operand->type->bits < 8 ? (1 << operand->type->bits) - 1 : 0xff;
+            machine_write(machine, operand->file, number_of(sample, operand),
+                          value);
         }
     }
     for (unsigned i = 0; i < modes->count; i++) {
@@ -120,7 +122,8 @@ static void append_results(GString *claims, const Sample *sample,
                            form->name, arguments, machine_pc(machine),
                            sample->isa->address_bits);
     if (form->effects & EFFECT_STORE) {
-        g_string_append_printf(claims, " (= (|%s.memory|%s)", form->name, arguments);
+        g_string_append_printf(claims, " (= (|%s.memory|%s)", form->name,
+                               arguments);
         append_memory(claims, sample, true);
         g_string_append_c(claims, ')');
     }
@@ -129,9 +132,10 @@ static void append_results(GString *claims, const Sample *sample,
         /* A constant register forgets what it is given. */
         if (operand->file && operand->direction & DIRECTION_OUT &&
             step_register(&sample->step, i)->part_count) {
-            g_autofree char *name = g_strdelimit(g_strdup(operand->name), "[]", '_');
-            g_string_append_printf(claims, " (= (|%s.out.%s|%s)", form->name, name,
-                                   arguments);
+            g_autofree char *name =
+                g_strdelimit(g_strdup(operand->name), "[]", '_');
+            g_string_append_printf(claims, " (= (|%s.out.%s|%s)", form->name,
+                                   name, arguments);
             append_operand(claims, sample, machine, operand);
             g_string_append_c(claims, ')');
         }
@@ -141,10 +145,13 @@ static void append_results(GString *claims, const Sample *sample,
 static void print_case(const Isa *isa, const Form *form, bool has_results,
                        GRand *rand)
 {
-    static const MachineHooks hooks = { .read = read_byte, .write = write_byte };
+    static const MachineHooks hooks = { .read = read_byte,
+                                        .write = write_byte };
     g_autoptr(GString) before = g_string_new(NULL), after = g_string_new(NULL),
-                       arguments = g_string_new(NULL), claims = g_string_new(NULL);
-    Sample sample = { isa, .before = before, .after = after, .arguments = arguments };
+                       arguments = g_string_new(NULL),
+                       claims = g_string_new(NULL);
+    Sample sample = { isa, .before = before, .after = after,
+                      .arguments = arguments };
     g_autoptr(Machine) machine = machine_new(isa, &hooks, &sample);
     Program program = { 0 };
     Instruction other;
@@ -152,15 +159,18 @@ static void print_case(const Isa *isa, const Form *form, bool has_results,
     g_assert_true(program_add_step(&program, form, OPERANDS_PLAIN, rand));
     sample.step = program.steps[0];
     instruction_encode(&sample.step.instruction, &sample.word);
-    uint64_t near = sample.word ^ UINT64_C(1) << random_below(rand, form->encoding.bits);
-    g_string_printf(arguments, " (_ bv%" PRIu64 " %u)", sample.word, form->encoding.bits);
-    g_string_printf(claims, "(|%s.matches|%s) (= (|%s.matches| (_ bv%" PRIu64 " %u)) %s)",
-                    form->name, arguments->str, form->name, near, form->encoding.bits,
-                    instruction_decode_as(&other, form, near) ? "true" : "false");
+    uint64_t near =
+        sample.word ^ UINT64_C(1) << random_below(rand, form->encoding.bits);
+    g_string_printf(arguments, " (_ bv%" PRIu64 " %u)", sample.word,
+                    form->encoding.bits);
+    g_string_printf(
+        claims, "(|%s.matches|%s) (= (|%s.matches| (_ bv%" PRIu64 " %u)) %s)",
+        form->name, arguments->str, form->name, near, form->encoding.bits,
+        instruction_decode_as(&other, form, near) ? "true" : "false");
     if (has_results) {
         choose_inputs(&sample, machine, rand);
-        bool faults =
-            machine_run(machine, &sample.step.instruction).kind > OUTCOME_JUMPED;
+        bool faults = machine_run(machine, &sample.step.instruction).kind >
+                      OUTCOME_JUMPED;
         if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
             append_memory(arguments, &sample, false);
         }
@@ -170,7 +180,8 @@ static void print_case(const Isa *isa, const Form *form, bool has_results,
             append_results(claims, &sample, machine);
         }
     }
-    printf("(push 1)\n(assert (not (and %s)))\n(echo \"%s\")\n(check-sat)\n(pop 1)\n",
+    printf("(push 1)\n(assert (not (and %s)))\n(echo "
+           "\"%s\")\n(check-sat)\n(pop 1)\n",
            claims->str, form->name);
 }
 
@@ -197,7 +208,8 @@ int main(int argc, char **argv)
         }
         printf("(push 1)\n%s", text);
         for (unsigned j = 0; j < CASES; j++) {
-            print_case(isa, form, !strstr(text, "No results are defined"), rand);
+            print_case(isa, form, !strstr(text, "No results are defined"),
+                       rand);
         }
         puts("(pop 1)");
     }
