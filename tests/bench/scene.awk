@@ -29,7 +29,7 @@ BEGIN {
             plane(176, 144, frame, 9)
         }
     } else {
-        print "P6 2048 1536 255"
+        print "P6\n2048 1536\n255"
         for (pixel = 0; pixel < 2048 * 1536; pixel++) {
             for (tint = 0; tint < 3; tint++) {
                 printf "%c", sample(pixel % 2048, int(pixel / 2048), 0, 4 * tint)
