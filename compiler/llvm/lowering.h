@@ -132,7 +132,7 @@ void end_choice(Lowering *l, Choice *choice);
 void lower_loop(Lowering *l, const Stmt *loop);
 
 /* lanes.c */
-void lower_lane_loop(Lowering *l, const Stmt *loop);
+void lower_lane_loop(Lowering *l, const Stmt *stmt);
 unsigned lane_count(const Lowering *l);
 /* The vectorizer's width, or 0 outside a lane loop. */
 unsigned vector_width(const Lowering *l);

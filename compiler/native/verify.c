@@ -71,7 +71,7 @@ static void check_instruction(Listing *listing, char *line)
     const int written = operands[0] ? register_number(operands[0]) : -1;
     const char *memory = strchr(line, '[');
 
-    listing->can_inline &= written >= 0 &&
+    listing->can_inline &= halves[0] && written >= 0 &&
                            is_plain(halves[0], g_strv_length(operands)) &&
                            (!memory || g_str_has_prefix(memory, "[rip") ||
                             !strcmp(halves[0], "lea"));
