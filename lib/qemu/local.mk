@@ -62,8 +62,10 @@ qemu-stock: qemu-source
 qemu-portable: qemu-source $(call generated_stamps,portable)
 	$(call build_qemu,portable,$(call qemu_frontends,portable))
 
+# Unoptimized to build sooner.
 qemu-debug: qemu-source $(call generated_stamps,debug)
-	$(call build_qemu,debug,$(call qemu_frontends,debug),--enable-debug-tcg)
+	$(call build_qemu,debug,$(call qemu_frontends,debug), \
+		--enable-debug-tcg -Doptimization=0)
 
 qemu-tinsel: qemu-source $(call generated_stamps,portable)
 	$(call build_qemu,tinsel,$(call qemu_frontends,portable))
