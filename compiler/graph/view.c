@@ -69,17 +69,30 @@ static const Node *constant_view(Graph *graph, const Byte *bytes,
     return node_constants(graph, values, lanes);
 }
 
-/* The node whose lane these bytes are the low end of, or NULL. */
-static const Node *whole_lane(const Byte *bytes, unsigned width)
+static bool is_low_end(const Byte *bytes, unsigned width, Byte of)
 {
-    for (unsigned i = 0; bytes->node && i < width; i++) {
-        Byte expected = node_byte(bytes->node, bytes->lane, i);
+    for (unsigned i = 0; of.node && i < width; i++) {
+        Byte expected = node_byte(of.node, of.lane, i);
 
         if (memcmp(&bytes[i], &expected, sizeof(Byte)) != 0) {
-            return NULL;
+            return false;
         }
     }
-    return bytes->node;
+    return of.node;
+}
+
+/*
+ * The node whose lane these bytes are the low end of, or NULL. Only the last
+ * byte names a sign extension.
+ */
+static const Node *whole_lane(const Byte *bytes, unsigned width)
+{
+    const Byte last = bytes[width - 1];
+
+    return is_low_end(bytes, width, *bytes) ? bytes->node
+           : last.lane == bytes->lane && is_low_end(bytes, width, last)
+               ? last.node
+               : NULL;
 }
 
 static unsigned significant_width(const Byte *bytes, unsigned lanes,
@@ -99,7 +112,7 @@ const Node *node_view(Graph *graph, const Byte *bytes, unsigned lanes,
                       unsigned lane_bytes, bool is_signed)
 {
     const unsigned width = significant_width(bytes, lanes, lane_bytes);
-    const Node *source = bytes->node;
+    const Node *source = whole_lane(bytes, width);
     const Node *constant =
         constant_view(graph, bytes, lanes, lane_bytes, is_signed);
     Range range = { NULL, NULL };

@@ -95,6 +95,44 @@ TV tinsel_load_chunk(TCGv_ptr base, intptr_t offset)
     return chunk;
 }
 
+TV tinsel_load_halves(intptr_t offset)
+{
+    const unsigned scope = tinsel_open_scope();
+    TV low = tinsel_new_value();
+    TV high;
+
+#ifdef CONFIG_TINSEL_TCG
+    /* vpunpcklqdq xmm0, xmm0, xmm1 */
+    static const TinselInline join = {
+        (const uint8_t *)"\xc5\xf9\x6c\xc1",
+        .clobbers = 1u << TINSEL_XMM0,
+        .code_bytes = 4,
+        .input_count = 2,
+        .output_count = 1,
+        .inputs = { TINSEL_XMM0, TINSEL_XMM0 + 1 },
+        .outputs = { TINSEL_XMM0 },
+    };
+
+    if (tinsel_host_is_native()) {
+        TCGTemp *halves[2];
+
+        for (intptr_t i = 0; i < 2; i++) {
+            halves[i] = tinsel_new_temp(TCG_TYPE_V64);
+            tcg_gen_ld_vec(temp_tcgv_vec(halves[i]), tcg_env, offset + i * 8);
+        }
+        tcg_gen_tinsel_inline(&join, &low->temp, halves);
+        tcg_temp_free_internal(halves[0]);
+        tcg_temp_free_internal(halves[1]);
+        return tinsel_close_scope(scope, low);
+    }
+#endif
+    high = tinsel_new_value();
+    tcg_gen_dup_mem_vec(MO_64, tinsel_vec(low), tcg_env, offset);
+    tcg_gen_dup_mem_vec(MO_64, tinsel_vec(high), tcg_env, offset + 8);
+    return tinsel_close_scope(scope,
+                              tv_select(64, tinsel_byte_mask(0xff), low, high));
+}
+
 void tinsel_store_temp(TCGTemp *temp, TCGv_ptr base, intptr_t offset,
                        unsigned bytes)
 {

@@ -111,6 +111,8 @@ TV tinsel_close_scope(unsigned scope, TV result);
 /* chunk.c */
 TCGType tinsel_chunk_type(unsigned bytes);
 TV tinsel_load_chunk(TCGv_ptr base, intptr_t offset);
+/* A 16-byte chunk of the CPU state, read 8 bytes at a time. */
+TV tinsel_load_halves(intptr_t offset);
 void tinsel_store_temp(TCGTemp *temp, TCGv_ptr base, intptr_t offset,
                        unsigned bytes);
 void tinsel_store_chunk(TCGv_ptr base, intptr_t offset, TV chunk);

@@ -171,12 +171,34 @@ static TV vector_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
     return result;
 }
 
+/*
+ * What `a` was before the last op shifted it left by `count`, or NULL. TCG does
+ * not see the sign extension in shifting it back.
+ */
+static TCGv_i64 before_shift(TV a, TV count)
+{
+    const TCGOp *last = tcg_last_op();
+
+    return a->temp && !count->temp && last->opc == INDEX_op_shl &&
+                   arg_temp(last->args[0]) == a->temp &&
+                   arg_temp(last->args[1]) != a->temp &&
+                   arg_temp(last->args[2]) == tcgv_i64_temp(tinsel_i64(count))
+               ? temp_tcgv_i64(arg_temp(last->args[1]))
+               : NULL;
+}
+
 static TV word_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
 {
     const Native *native = &natives[op];
+    TCGv_i64 extended =
+        op == LANE_SARS && bits == 64 ? before_shift(a, b) : NULL;
     TV result = NULL;
 
-    if (op == LANE_SELECT && !tinsel_emitter->vector_bytes) {
+    if (extended) {
+        result = tinsel_new_value();
+        tcg_gen_sextract_i64(tinsel_i64(result), extended, 0,
+                             64 - b->constant % 64);
+    } else if (op == LANE_SELECT && !tinsel_emitter->vector_bytes) {
         result = tinsel_new_value();
         tcg_gen_movcond_i64(TCG_COND_NE, tinsel_i64(result), tinsel_i64(a),
                             tcg_constant_i64(0), tinsel_i64(b), tinsel_i64(c));

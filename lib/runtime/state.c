@@ -136,16 +136,33 @@ static bool results_overlap(void)
 
 /* While its temp is not reused, TCG forwards a result to the next load of it.
  */
-static void keep_recent(TCGTemp *temp)
+static void keep_recent(TCGTemp *temp, intptr_t offset, unsigned bytes)
 {
     TinselBlock *block = tinsel_emitter->block;
-    TCGTemp **slot =
+    struct TinselResult *slot =
         &block->recent[block->next_recent++ % TINSEL_RECENT_RESULTS];
 
-    if (*slot) {
-        tcg_temp_free_internal(*slot);
+    if (slot->temp) {
+        tcg_temp_free_internal(slot->temp);
     }
-    *slot = temp;
+    *slot = (struct TinselResult){ temp, offset, bytes };
+}
+
+/* A load of both halves would then wait until the store had retired. */
+static bool had_half_written(intptr_t offset)
+{
+    const TinselBlock *block = tinsel_emitter->block;
+
+    for (unsigned age = 1; age <= TINSEL_RECENT_RESULTS; age++) {
+        const struct TinselResult *result =
+            &block->recent[(block->next_recent - age) % TINSEL_RECENT_RESULTS];
+
+        if (result->temp &&
+            ranges_overlap(result->offset, result->bytes, offset, 16)) {
+            return result->bytes == 8;
+        }
+    }
+    return false;
 }
 
 void tinsel_place_pending_stores(void)
@@ -164,7 +181,7 @@ void tinsel_place_pending_stores(void)
                 tinsel_store_temp(pending->temp, tcg_env, pending->offset,
                                   pending->bytes);
                 tcg_ctx->emit_before_op = NULL;
-                keep_recent(pending->temp);
+                keep_recent(pending->temp, pending->offset, pending->bytes);
             }
         }
     }
@@ -182,8 +199,12 @@ TV tv_load(TinselPlace place)
 
     place += position;
     if (is_one_chunk(place, false)) {
-        chunk = tinsel_load_chunk(tcg_env, tinsel_locate(place, false));
-        tinsel_note_read(tinsel_locate(place, false), e->chunk_bytes);
+        const intptr_t offset = tinsel_locate(place, false);
+
+        chunk = e->chunk_bytes == 16 && had_half_written(offset)
+                    ? tinsel_load_halves(offset)
+                    : tinsel_load_chunk(tcg_env, offset);
+        tinsel_note_read(offset, e->chunk_bytes);
     } else {
         e->position = 0;
         chunk = tv_gather(place, 2, in_order);
@@ -262,7 +283,7 @@ void tv_set_flag(unsigned operand, TV any)
         /* Kept, or the next instruction to set it would wait for this store. */
         tinsel_move(temp, tv_or(64, tinsel_load_chunk(tcg_env, flag), any));
         tinsel_store_temp(temp, tcg_env, flag, e->chunk_bytes);
-        keep_recent(temp);
+        keep_recent(temp, flag, e->chunk_bytes);
     } else {
         TV words[CHUNK_MAX / 8];
         TV merged = tinsel_load_scalar(tcg_env, flag, MO_UQ);

@@ -132,7 +132,11 @@ typedef struct TinselFrontend {
 
 /* What lasts for one translation block. Zero it when the block starts. */
 typedef struct TinselBlock {
-    TCGTemp *recent[TINSEL_RECENT_RESULTS];
+    struct TinselResult {
+        TCGTemp *temp;
+        intptr_t offset;
+        unsigned bytes;
+    } recent[TINSEL_RECENT_RESULTS];
     unsigned next_recent;
 } TinselBlock;
 
