@@ -451,7 +451,8 @@ static void run_statement(Walk *walk, const Stmt *stmt)
         run_access(walk, stmt);
         break;
     case STMT_JUMP:
-        value = sized(evaluate(walk, stmt->value), walk->next_pc->bits);
+        value = sized(evaluate(walk, stmt->value),
+                      walk->meaning->isa->address_bits);
         walk->next_pc = formula_ite(walk->guard, value, walk->next_pc);
         break;
     case STMT_RAISE:

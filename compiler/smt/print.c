@@ -23,10 +23,10 @@ static bool is_inline(const Formula *term)
 }
 
 /* Gives the depth of the deepest binding that the term needs. */
-static unsigned bind(Printer *printer, const Formula *term)
+static unsigned name_nodes(Printer *printer, const Formula *term)
 {
     if (!term || is_inline(term)) {
-        return term ? bind(printer, term->a) : 0;
+        return term ? name_nodes(printer, term->a) : 0;
     }
     unsigned place =
         GPOINTER_TO_UINT(g_hash_table_lookup(printer->places, term));
@@ -36,13 +36,13 @@ static unsigned bind(Printer *printer, const Formula *term)
     Binding binding = { .term = term };
     const Formula *rest = term;
     while (rest->kind == FORMULA_CONCAT) {
-        unsigned depth = bind(printer, rest->a);
+        unsigned depth = name_nodes(printer, rest->a);
         binding.depth = MAX(binding.depth, depth);
         rest = rest->b;
     }
     const Formula *operands[] = { term->a, term->b, term->c };
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
-        unsigned depth = bind(printer, rest == term ? operands[i] : rest);
+        unsigned depth = name_nodes(printer, rest == term ? operands[i] : rest);
         binding.depth = MAX(binding.depth, depth);
     }
     binding.depth++;
@@ -107,6 +107,11 @@ static void print_pieces(Printer *printer, const Formula *term)
     print_use(printer, formula_lowest_piece(term));
 }
 
+static const char unsigned_borrow[] =
+    "((_ extract N N) (bvsub ((_ zero_extend 1) A) ((_ zero_extend 1) B)))";
+static const char signed_borrow[] =
+    "((_ extract N N) (bvsub ((_ sign_extend 1) A) ((_ sign_extend 1) B)))";
+
 static void print_definition(Printer *printer, const Formula *term)
 {
     /* A, B and C are the operands, and N is B's width. */
@@ -131,10 +136,8 @@ static void print_definition(Printer *printer, const Formula *term)
     };
     static const char *const without_ite[G_N_ELEMENTS(patterns)] = {
         [FORMULA_ITE] = "(bvxor C (bvand ((_ repeat N) A) (bvxor B C)))",
-        [FORMULA_ULT] = "((_ extract N N) (bvsub ((_ zero_extend 1) A) ((_ "
-                        "zero_extend 1) B)))",
-        [FORMULA_SLT] = "((_ extract N N) (bvsub ((_ sign_extend 1) A) ((_ "
-                        "sign_extend 1) B)))",
+        [FORMULA_ULT] = unsigned_borrow,
+        [FORMULA_SLT] = signed_borrow,
     };
     const Formula *operands[] = { term->a, term->b, term->c };
 
@@ -172,7 +175,7 @@ void formula_print(const Formula *term, bool avoids_ite, FormulaNamer *namer,
     Printer printer = { namer, context, text, avoids_ite, bindings, places };
     unsigned depth = 0;
 
-    bind(&printer, term);
+    name_nodes(&printer, term);
     g_array_sort(bindings, by_depth);
     for (unsigned i = 0; i < bindings->len; i++) {
         const Binding *binding = &g_array_index(bindings, Binding, i);
