@@ -2,7 +2,7 @@
  * Usage: packets HVX.ISA COUNT STOCK EMULATOR...
  * Runs COUNT tests of random packets in each emulator, in stock QEMU and in the
  * interpreter. With COUNT 0 it packs each form with the heaviest company that
- * its slots allow, which is more than stock QEMU can run. Prints TAP.
+ * a packet allows, which is more than stock QEMU can run. Prints TAP.
  */
 #include "compiler/test/session.h"
 #include "compiler/test/values.h"
@@ -66,10 +66,40 @@ static bool is_move(const Form *form)
     return IS(form, "V6_vassign*", "V6_v*combine*", "V6_v*cmov");
 }
 
+/* The longest code for each unit. */
 static bool is_heavy(const Form *form)
 {
-    return IS(form, "V6_v*delta", "V6_v*vdd", "V6_vlutvwh_oracc", "V6_v6mpy*",
-              "V6_vasr_into", "V6_vprefixqb", "V6_vrsadubi_acc");
+    return IS(form, "V6_v6mpy?ubs10", "V6_vmpahhsat", "V6_vdelta", "V6_vdeal",
+              "V6_vasr_into", "V6_vasrvwuhrndsat", "V6_vaslhv",
+              "V6_vaddcarrysat");
+}
+
+static bool uses_both_networks(const Form *form)
+{
+    return IS(form, "V6_vunpack*", "V6_vshuff", "V6_vdeal", "V6_v*vdd",
+              "V6_vlutvvb_oracc*", "V6_vlutvwh*", "V6_vasr_into");
+}
+
+static bool permutes(const Form *form)
+{
+    return uses_both_networks(form) ||
+           IS(form, "V6_v*align*", "V6_vror", "V6_vpack*", "V6_vshuff?",
+              "V6_vdeal*", "V6_v*delta", "V6_vlutvvb*", "V6_pred_scalar*");
+}
+
+static bool shifts(const Form *form)
+{
+    return uses_both_networks(form) ||
+           IS(form, "V6_vasl*", "V6_vasr*", "V6_vlsr*", "V6_vround*",
+              "V6_vrotr", "V6_vcl0?", "V6_vnormamt?", "V6_vaddclb?",
+              "V6_vpopcounth", "V6_vprefix*");
+}
+
+static bool multiplies(const Form *form)
+{
+    return IS(form, "V6_*mpy*", "V6_vmp*", "V6_v?sad*", "V6_vlut4",
+              "V6_lvsplat?", "V6_vabsdiff*", "V6_vand*rt*", "V6_vinsertwr",
+              "V6_v*ubh", "V6_vaddubh_acc", "V6_vadd*hw*", "V6_vsub*hw");
 }
 
 /* A bit for each slot that can issue it. */
@@ -84,11 +114,7 @@ static unsigned slots_of(const Form *form)
     if (IS(form, "V6_vlut4", "V6_vmp?*hsat")) {
         return 0x4;
     }
-    return IS(form, "V6_*mpy*", "V6_vmpa*", "V6_lvsplat*", "V6_vabsdiff*",
-              "V6_vand*rt*", "V6_vinsertwr") &&
-                   !IS(form, "V6_v6mpy*")
-               ? 0xc
-               : 0xf;
+    return multiplies(form) ? 0xc : 0xf;
 }
 
 static Stage stage_of(const Form *form)
@@ -154,6 +180,21 @@ static unsigned vector_results(const Program *program, unsigned step,
         }
     }
     return count;
+}
+
+static bool fits_units(const Program *words)
+{
+    unsigned permuters = 0, shifters = 0, multipliers = 0;
+    Forward results[2];
+
+    for (unsigned i = 0; i < words->step_count; i++) {
+        const Form *form = form_of(words, i);
+        permuters += permutes(form);
+        shifters += shifts(form);
+        multipliers +=
+            multiplies(form) ? MAX(vector_results(words, i, results), 1) : 0;
+    }
+    return permuters <= 1 && shifters <= 1 && multipliers <= 2;
 }
 
 static bool writes(const Step *step, const RegisterPart *part)
@@ -258,7 +299,7 @@ static bool arrange(Program *program, const Program *words,
             return false;
         }
     }
-    return temporaries <= 1 && fits_slots(words) &&
+    return temporaries <= 1 && fits_slots(words) && fits_units(words) &&
            program_is_legal(program, target);
 }
 
@@ -295,23 +336,22 @@ static void draw_heavy(Program *words, const Isa *isa, const Form *form,
                        GRand *rand)
 {
     bool is_gather = IS(form, "V6_vgather*");
-    unsigned slots = is_gather ? 0x2 : slots_of(form);
+    unsigned lowest = slots_of(form) & -slots_of(form);
 
     if (is_histogram(form)) {
         add_word(words, form, rand);
         add_word(words, pick(isa, is_tmp_load, rand), rand);
         return;
     }
-    /* A packet has room for one load and one .tmp. */
-    if (is_load(form) || stage_of(form) != STAGE_OTHER) {
-        slots &= -slots;
-    }
     for (unsigned slot = 1U << (SLOTS - 1); slot; slot >>= 1) {
-        add_word(words,
-                 slots & slot             ? form
-                 : is_gather && slot == 1 ? pick(isa, is_new_store, rand)
-                                          : pick(isa, is_heavy, rand),
-                 rand);
+        if (slot == lowest) {
+            add_word(words, form, rand);
+        } else {
+            add_word(words,
+                     pick(isa, is_gather && slot == 1 ? is_new_store : is_heavy,
+                          rand),
+                     rand);
+        }
     }
 }
 

@@ -25,6 +25,10 @@ typedef struct Writes {
     const HvxResult *forwarded[NUM_VREGS];
 } Writes;
 
+typedef struct Units {
+    int permuters, shifters, multipliers;
+} Units;
+
 static bool is_architectural(TinselRegister reg)
 {
     return reg.file == HVX_FILE_V || reg.file == HVX_FILE_Q;
@@ -247,9 +251,31 @@ static bool reads_vector_step(const Packet *pkt, int index)
     return GET_ATTRIB(pkt->insn[index].opcode, A_CVI);
 }
 
+/*
+ * Takes an instruction's units from those that are free. That also keeps a
+ * packet within TCG's limits. Newer cores make a single vector with one
+ * multiplier where older ones take both.
+ */
+static bool take_units(Units *free, const HvxStep *step, int opcode)
+{
+    if (GET_ATTRIB(opcode, A_CVI_VP_VS)) {
+        free->permuters--;
+        free->shifters--;
+    } else if (GET_ATTRIB(opcode, A_CVI_VX_DV)) {
+        free->multipliers -= (int)step->result_count;
+    } else if (!GET_ATTRIB(opcode, A_CVI_VM)) {
+        free->permuters -= GET_ATTRIB(opcode, A_CVI_VP);
+        free->shifters -= GET_ATTRIB(opcode, A_CVI_VS);
+        free->multipliers -= GET_ATTRIB(opcode, A_CVI_VX);
+    }
+    return free->permuters >= 0 && free->shifters >= 0 &&
+           free->multipliers >= 0;
+}
+
 bool hvx_decode_packet(DisasContext *ctx)
 {
     HvxPacket *packet = &ctx->hvx;
+    Units units = { .permuters = 1, .shifters = 1, .multipliers = 2 };
     bool clears_line = false;
 
     packet->count = 0;
@@ -263,6 +289,8 @@ bool hvx_decode_packet(DisasContext *ctx)
                 return false;
             }
         } else if (!add_step(packet, insn) ||
+                   !take_units(&units, &packet->steps[packet->count - 1],
+                               insn->opcode) ||
                    (reads_new && !link_new_value(packet, insn))) {
             return false;
         }

@@ -111,6 +111,9 @@ static void test_illegal_packets(void)
     RUN(".word 0x1e0366e5, 0x1e03e7e5 // two writes of v5");
     RUN(".word 0x1a004705, 0x1e03e7e5 // one of them predicated");
     RUN(".word 0x1e034008, 0x1e03c108 // two writes of q0");
+    RUN(".word 0x1f214023, 0x1f21c024 // two permutes");
+    RUN(".word 0x1fa14003, 0x1fa1c004 // two shifts");
+    RUN(".word 0x1c0140e2, 0x1c01c0e4 // two multiplies into pairs");
     RUN(".word 0x1e00e080 // vhist alone");
     RUN(".word 0x1e006080, 0x2800c000 // vhist with a plain load");
     RUN(".word 0x2f204001, 0x2821c002 // a scatter and a store");
