@@ -70,8 +70,7 @@ static bool is_move(const Form *form)
 static bool is_heavy(const Form *form)
 {
     return IS(form, "V6_v6mpy?ubs10", "V6_vmpahhsat", "V6_vdelta", "V6_vdeal",
-              "V6_vasr_into", "V6_vasrvwuhrndsat", "V6_vaslhv",
-              "V6_vaddcarrysat");
+              "V6_vasr_into", "V6_vasr*rndsat", "V6_vaslhv", "V6_vaddcarrysat");
 }
 
 static bool uses_both_networks(const Form *form)
@@ -184,17 +183,22 @@ static unsigned vector_results(const Program *program, unsigned step,
 
 static bool fits_units(const Program *words)
 {
-    unsigned permuters = 0, shifters = 0, multipliers = 0;
+    unsigned permuters = 0, shifters = 0, multipliers = 0, others = 0;
     Forward results[2];
 
     for (unsigned i = 0; i < words->step_count; i++) {
         const Form *form = form_of(words, i);
+        bool takes_both =
+            vector_results(words, i, results) == 2 || slots_of(form) == 0x4;
+
         permuters += permutes(form);
         shifters += shifts(form);
-        multipliers +=
-            multiplies(form) ? MAX(vector_results(words, i, results), 1) : 0;
+        multipliers += multiplies(form) ? 1 + takes_both : 0;
+        others += is_arithmetic(form) && !permutes(form) && !shifts(form) &&
+                  !multiplies(form);
     }
-    return permuters <= 1 && shifters <= 1 && multipliers <= 2;
+    return permuters <= 1 && shifters <= 1 && multipliers <= 2 &&
+           permuters + shifters + multipliers + others <= VECTOR_UNITS;
 }
 
 static bool writes(const Step *step, const RegisterPart *part)
@@ -223,7 +227,9 @@ static bool forward_to_readers(Program *program, unsigned producer)
 
     for (unsigned i = producer + 1; i < program->step_count; i++) {
         Step *reader = &program->steps[i];
-        for (unsigned k = 0; k < count; k++) {
+        /* A histogram counts in the registers themselves. */
+        for (unsigned k = 0; k < count && !is_histogram(form_of(program, i));
+             k++) {
             if (writes(reader, &named->parts[k])) {
                 return false;
             }
@@ -346,11 +352,10 @@ static void draw_heavy(Program *words, const Isa *isa, const Form *form,
     for (unsigned slot = 1U << (SLOTS - 1); slot; slot >>= 1) {
         if (slot == lowest) {
             add_word(words, form, rand);
-        } else {
-            add_word(words,
-                     pick(isa, is_gather && slot == 1 ? is_new_store : is_heavy,
-                          rand),
-                     rand);
+        } else if (is_gather && slot == 1) {
+            add_word(words, pick(isa, is_new_store, rand), rand);
+        } else if (!one_in(rand, 8)) {
+            add_word(words, pick(isa, is_heavy, rand), rand);
         }
     }
 }

@@ -27,6 +27,7 @@ typedef struct Writes {
 
 typedef struct Units {
     int permuters, shifters, multipliers;
+    int any; /* falls below zero by the units that simple instructions borrow */
 } Units;
 
 static bool is_architectural(TinselRegister reg)
@@ -262,14 +263,19 @@ static bool take_units(Units *free, const HvxStep *step, int opcode)
         free->permuters--;
         free->shifters--;
     } else if (GET_ATTRIB(opcode, A_CVI_VX_DV)) {
-        free->multipliers -= (int)step->result_count;
+        free->multipliers -=
+            (int)step->result_count + GET_ATTRIB(opcode, A_RESTRICT_SLOT2ONLY);
     } else if (!GET_ATTRIB(opcode, A_CVI_VM)) {
         free->permuters -= GET_ATTRIB(opcode, A_CVI_VP);
         free->shifters -= GET_ATTRIB(opcode, A_CVI_VS);
         free->multipliers -= GET_ATTRIB(opcode, A_CVI_VX);
+        free->any -=
+            GET_ATTRIB(opcode, A_CVI_VA) || GET_ATTRIB(opcode, A_CVI_VA_DV);
     }
     return free->permuters >= 0 && free->shifters >= 0 &&
-           free->multipliers >= 0;
+           free->multipliers >= 0 &&
+           free->permuters + free->shifters + free->multipliers + free->any >=
+               0;
 }
 
 bool hvx_decode_packet(DisasContext *ctx)
