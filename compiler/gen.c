@@ -1,6 +1,7 @@
 /* `tinsel gen`: compiles every form, on all cores, and writes the files. */
 #include "compiler/command.h"
 #include "compiler/compile.h"
+#include "compiler/helpers/command.h"
 #include "compiler/output.h"
 #include "compiler/tables/tables.h"
 
@@ -124,6 +125,9 @@ int command_gen(int argc, char **argv)
     g_autofree char *folder = NULL;
     g_autofree char *depfile = NULL;
     gboolean makes_fragments = true;
+    g_autofree char *map = NULL;
+    g_auto(GStrv) only = NULL;
+    gboolean keeps_going = false;
     const GOptionEntry options[] = {
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
           "Write the files here", "DIR" },
@@ -131,6 +135,13 @@ int command_gen(int argc, char **argv)
           "Write a make rule: FILE depends on all that was read", "FILE" },
         { "no-fragments", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE,
           &makes_fragments, "Write TCG emitters only, which is quicker", NULL },
+        { "map", 0, 0, G_OPTION_ARG_FILENAME, &map,
+          "Translate the C helpers in LLVM IR files, which this describes",
+          "FILE" },
+        { "only", 0, 0, G_OPTION_ARG_STRING_ARRAY, &only,
+          "Only the helpers that match; may be repeated", "PATTERN" },
+        { "keep-going", 'k', 0, G_OPTION_ARG_NONE, &keeps_going,
+          "Leave as calls the helpers that cannot be translated", NULL },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GHashTable) files =
@@ -138,9 +149,18 @@ int command_gen(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     g_autoptr(Isa) isa = NULL;
 
-    command_parse(&argc, &argv, options, 1, 1);
+    command_parse(&argc, &argv, options, 1, G_MAXINT);
     if (!folder) {
         return command_bad_usage("gen needs a folder to write to: -o DIR");
+    }
+    if (map && !depfile) {
+        return generate_helpers(&(HelperOptions){ map, only, keeps_going },
+                                argv + 1, folder);
+    }
+    if (map || only || keeps_going || argc > 2 ||
+        g_str_has_suffix(argv[1], ".ll") || g_str_has_suffix(argv[1], ".bc")) {
+        return command_bad_usage("gen takes one description, or LLVM IR with "
+                                 "--map and no --depfile");
     }
     isa = command_load(argv[1]);
     if (!isa || !command_generate(isa, makes_fragments, files)) {

@@ -43,6 +43,7 @@ include tests/asm/local.mk
 include tests/bench/local.mk
 include tests/compiler/local.mk
 include tests/doc/local.mk
+include tests/helpers/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk
 include tests/lint/local.mk

@@ -40,10 +40,14 @@ static unsigned attribute(const Reader *r, unsigned parameter, const char *key)
     return (unsigned)g_ascii_strtoull(text, NULL, 10);
 }
 
+static LLVMTargetDataRef layout_of(const Reader *r)
+{
+    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(r->function));
+}
+
 static unsigned size_of(const Reader *r, LLVMTypeRef type)
 {
-    return (unsigned)LLVMABISizeOfType(
-        LLVMGetModuleDataLayout(LLVMGetGlobalParent(r->function)), type);
+    return (unsigned)LLVMABISizeOfType(layout_of(r), type);
 }
 
 static Object *new_object(Reader *r, LLVMValueRef root, unsigned bytes)
@@ -59,19 +63,58 @@ static Object *new_object(Reader *r, LLVMValueRef root, unsigned bytes)
     return object;
 }
 
+static void fill_constant(Reader *r, Byte *bytes, LLVMValueRef constant)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    LLVMValueRef element;
+
+    if (LLVMGetTypeKind(type) != LLVMArrayTypeKind &&
+        LLVMGetTypeKind(type) != LLVMStructTypeKind) {
+        const Bytes value = bytes_of_value(r, constant);
+
+        memcpy(bytes, value.at,
+               MIN(value.count, size_of(r, type)) * sizeof(Byte));
+        return;
+    }
+    for (unsigned i = 0; (element = LLVMGetAggregateElement(constant, i));
+         i++) {
+        fill_constant(r,
+                      bytes +
+                          (LLVMGetTypeKind(type) == LLVMStructTypeKind
+                               ? LLVMOffsetOfElement(layout_of(r), type, i)
+                               : (size_t)i * size_of(r, LLVMTypeOf(element))),
+                      element);
+    }
+}
+
 static Object *new_constant(Reader *r, LLVMValueRef global)
 {
     LLVMValueRef contents = LLVMGetInitializer(global);
     Object *object = new_object(r, global, size_of(r, LLVMTypeOf(contents)));
 
-    for (unsigned i = 0; i < object->bytes; i++) {
-        object->contents[i] =
-            node_byte(node_of(r, LLVMGetAggregateElement(contents, i)), 0, 0);
-    }
+    fill_constant(r, object->contents, contents);
     return object;
 }
 
-static bool is_offset(LLVMValueRef pointer)
+OffsetStep offset_step(LLVMTargetDataRef layout, LLVMTypeRef *type,
+                       LLVMValueRef pointer, unsigned index)
+{
+    LLVMTypeRef outer = *type;
+
+    if (index > 1 && LLVMGetTypeKind(outer) == LLVMStructTypeKind) {
+        const unsigned member =
+            (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, index));
+
+        *type = LLVMStructGetTypeAtIndex(outer, member);
+        return (OffsetStep){
+            (int64_t)LLVMOffsetOfElement(layout, outer, member), 0
+        };
+    }
+    *type = index > 1 ? LLVMGetElementType(outer) : outer;
+    return (OffsetStep){ 0, (int64_t)LLVMABISizeOfType(layout, *type) };
+}
+
+bool is_offset(LLVMValueRef pointer)
 {
     return LLVMIsAGetElementPtrInst(pointer) ||
            (LLVMIsAConstantExpr(pointer) &&
@@ -93,7 +136,7 @@ static Object *object_of(Reader *r, LLVMValueRef pointer)
         return new_object(r, pointer,
                           size_of(r, LLVMGetAllocatedType(pointer)));
     }
-    if (LLVMIsAGlobalVariable(pointer)) {
+    if (LLVMIsAGlobalVariable(pointer) && LLVMGetInitializer(pointer)) {
         return new_constant(r, pointer);
     }
     refuse(r, pointer, "a pointer of unknown origin");
@@ -227,16 +270,15 @@ static Address address_of(Reader *r, LLVMValueRef pointer)
         LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
 
         for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
-            if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-                refuse(r, pointer, "a structure");
-                break;
-            }
-            type = i > 1 ? LLVMGetElementType(type) : type;
+            const OffsetStep step =
+                offset_step(layout_of(r), &type, pointer, (unsigned)i);
+
             address.offset = node_op(
-                r->graph, OP_ADD, address.offset,
+                r->graph, OP_ADD,
+                node_op_number(r->graph, OP_ADD, address.offset, step.fixed),
                 node_op_number(r->graph, OP_MUL,
                                signed_operand(r, pointer, (unsigned)i, true),
-                               size_of(r, type)));
+                               step.scale));
         }
     }
     return address;

@@ -57,7 +57,6 @@ Bytes bytes_of_value(Reader *r, LLVMValueRef value);
 const Node *read_arithmetic(Reader *r, LLVMValueRef instruction);
 
 /* read-call.c */
-bool is_call_to(LLVMValueRef instruction, const char *name);
 const Node *read_call(Reader *r, LLVMValueRef call);
 const Node *read_overflow(Reader *r, LLVMValueRef extract);
 

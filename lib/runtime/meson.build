@@ -5,6 +5,7 @@ tinsel_runtime = files(
   'gather.c',
   'guest-helper.c',
   'guest.c',
+  'helper-emit.c',
   'insn.c',
   'lookup.c',
   'native.c',

@@ -1,0 +1,153 @@
+/*
+ * How C saturates and rounds. LLVM seldom sees through these spellings, and the
+ * lane graph would then keep lanes as wide as C's types.
+ */
+#include "compiler/helpers/helpers.h"
+
+static bool is_op(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return LLVMIsAInstruction(value) &&
+           LLVMGetInstructionOpcode(value) == opcode;
+}
+
+static bool is_test(LLVMValueRef value, LLVMIntPredicate predicate)
+{
+    return LLVMIsAICmpInst(value) && LLVMGetICmpPredicate(value) == predicate;
+}
+
+static bool equals(LLVMValueRef value, int64_t number)
+{
+    return is_small(value) && LLVMConstIntGetSExtValue(value) == number;
+}
+
+/* Whether `narrowed` is x sign- or zero-extended from fewer bits, which hold
+ * this range. */
+static bool narrows(LLVMValueRef narrowed, LLVMValueRef x, int64_t *least,
+                    int64_t *most)
+{
+    const unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(x));
+
+    if ((!is_op(narrowed, LLVMAnd) && !is_op(narrowed, LLVMAShr)) ||
+        !LLVMIsAConstantInt(LLVMGetOperand(narrowed, 1))) {
+        return false;
+    }
+    LLVMValueRef inner = LLVMGetOperand(narrowed, 0);
+    const int64_t number =
+        LLVMConstIntGetSExtValue(LLVMGetOperand(narrowed, 1));
+
+    if (is_op(narrowed, LLVMAnd)) {
+        *least = 0;
+        *most = number;
+        return inner == x && number > 0 &&
+               !((uint64_t)number & ((uint64_t)number + 1));
+    }
+    if (!is_op(inner, LLVMShl) || LLVMGetOperand(inner, 0) != x ||
+        !equals(LLVMGetOperand(inner, 1), number) || number <= 0 ||
+        number >= bits) {
+        return false;
+    }
+    *least = -(INT64_C(1) << (bits - number - 1));
+    *most = ~*least;
+    return true;
+}
+
+/* Whether `value` is x < 0 ? least : most. */
+static bool picks_end(LLVMValueRef value, LLVMValueRef x, int64_t least,
+                      int64_t most)
+{
+    if (!LLVMIsASelectInst(value) ||
+        !is_test(LLVMGetOperand(value, 0), LLVMIntSLT)) {
+        return false;
+    }
+    LLVMValueRef test = LLVMGetOperand(value, 0);
+    LLVMValueRef tested = LLVMGetOperand(test, 0);
+
+    return (tested == x ||
+            (is_op(x, LLVMSExt) && tested == LLVMGetOperand(x, 0))) &&
+           equals(LLVMGetOperand(test, 1), 0) &&
+           equals(LLVMGetOperand(value, 1), least) &&
+           equals(LLVMGetOperand(value, 2), most);
+}
+
+static LLVMValueRef limit(LLVMBuilderRef builder, const char *intrinsic,
+                          LLVMValueRef x, int64_t bound)
+{
+    LLVMTypeRef type = LLVMTypeOf(x);
+    LLVMValueRef arguments[] = { x, LLVMConstInt(type, (uint64_t)bound, true) };
+    g_autofree char *name =
+        g_strdup_printf("llvm.%s.i%u", intrinsic, LLVMGetIntTypeWidth(type));
+
+    return call_named(builder, name, type, arguments, 2);
+}
+
+static void rewrite_clamp(LLVMBuilderRef builder, LLVMValueRef select)
+{
+    LLVMValueRef test = LLVMGetOperand(select, 0);
+    LLVMValueRef x = LLVMGetOperand(select, 1);
+    LLVMValueRef otherwise = LLVMGetOperand(select, 2);
+    int64_t least;
+    int64_t most;
+
+    if (LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMIntegerTypeKind ||
+        LLVMGetIntTypeWidth(LLVMTypeOf(x)) > 64 || !is_test(test, LLVMIntEQ) ||
+        LLVMGetOperand(test, 1) != x ||
+        !narrows(LLVMGetOperand(test, 0), x, &least, &most)) {
+        return;
+    }
+    LLVMPositionBuilderBefore(builder, select);
+    if (picks_end(otherwise, x, least, most)) {
+        LLVMReplaceAllUsesWith(
+            select,
+            limit(builder, "smin", limit(builder, "smax", x, least), most));
+    } else if (least == 0 && equals(otherwise, most)) {
+        LLVMReplaceAllUsesWith(select, limit(builder, "umin", x, most));
+    }
+}
+
+static LLVMValueRef unextended(LLVMValueRef value)
+{
+    return is_op(value, LLVMZExt) ? LLVMGetOperand(value, 0) : value;
+}
+
+/* n > 0 ? 1 << (n - 1) : 0, for a masked n, is 1 << n >> 1. */
+static void rewrite_half(LLVMBuilderRef builder, LLVMValueRef select)
+{
+    LLVMValueRef test = LLVMGetOperand(select, 0);
+    LLVMValueRef half = LLVMGetOperand(select, 1);
+
+    if (!is_test(test, LLVMIntSGT) || !equals(LLVMGetOperand(test, 1), 0) ||
+        !is_op(half, LLVMShl) || !equals(LLVMGetOperand(half, 0), 1) ||
+        !equals(LLVMGetOperand(select, 2), 0)) {
+        return;
+    }
+    LLVMValueRef n = LLVMGetOperand(test, 0);
+    LLVMValueRef less = unextended(LLVMGetOperand(half, 1));
+    LLVMValueRef one = LLVMGetOperand(half, 0);
+    LLVMTypeRef type = LLVMTypeOf(half);
+
+    if (is_op(less, LLVMSub) && LLVMGetOperand(less, 0) == n &&
+        equals(LLVMGetOperand(less, 1), 1) && is_op(n, LLVMAnd) &&
+        is_small(LLVMGetOperand(n, 1)) &&
+        (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(n, 1)) <
+            LLVMGetIntTypeWidth(type)) {
+        LLVMPositionBuilderBefore(builder, select);
+        LLVMValueRef count = LLVMBuildIntCast2(builder, n, type, false, "");
+
+        LLVMReplaceAllUsesWith(
+            select,
+            LLVMBuildLShr(builder, LLVMBuildShl(builder, one, count, ""), one,
+                          ""));
+    }
+}
+
+void rewrite_idioms(LLVMBuilderRef builder, LLVMValueRef function)
+{
+    g_autoptr(GPtrArray) instructions = instructions_of(function);
+
+    for (unsigned i = 0; i < instructions->len; i++) {
+        if (LLVMIsASelectInst(instructions->pdata[i])) {
+            rewrite_clamp(builder, instructions->pdata[i]);
+            rewrite_half(builder, instructions->pdata[i]);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+/* Reading LLVM IR from files, and looking at it. */
+#include "compiler/helpers/helpers.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
+#include <llvm/Config/llvm-config.h>
+
+#define LOAD_ERROR g_quark_from_static_string("tinsel-ir")
+
+const char *name_of(LLVMValueRef value)
+{
+    size_t length;
+
+    return LLVMGetValueName2(value, &length);
+}
+
+bool is_small(LLVMValueRef value)
+{
+    return LLVMIsAConstantInt(value) &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
+const char *place_of(Arena *arena, LLVMValueRef value)
+{
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(value, &length);
+    const unsigned line = LLVMGetDebugLocLine(value);
+
+    return length && line
+               ? arena_printf(arena, "%.*s:%u", (int)length, file, line)
+               : NULL;
+}
+
+GPtrArray *instructions_of(LLVMValueRef function)
+{
+    GPtrArray *all = g_ptr_array_new();
+
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef i = LLVMGetFirstInstruction(block); i;
+             i = LLVMGetNextInstruction(i)) {
+            g_ptr_array_add(all, i);
+        }
+    }
+    return all;
+}
+
+/* Without a handler, LLVM prints warnings and exits on errors. */
+static void keep_error(LLVMDiagnosticInfoRef diagnostic, void *message)
+{
+    if (message && !*(char **)message &&
+        LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError) {
+        *(char **)message = LLVMGetDiagInfoDescription(diagnostic);
+    }
+}
+
+static const char *parse(LLVMContextRef context, const char *path,
+                         LLVMModuleRef *module, char **message)
+{
+    LLVMMemoryBufferRef buffer;
+
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, message)) {
+        return "cannot read it";
+    }
+#if LLVM_VERSION_MAJOR >= 22
+    const bool is_bad = LLVMParseIRInContext2(context, buffer, module, message);
+
+    LLVMDisposeMemoryBuffer(buffer);
+#else
+    const bool is_bad = LLVMParseIRInContext(context, buffer, module, message);
+#endif
+    if (is_bad) {
+        return "it is damaged, or from an LLVM newer than " LLVM_VERSION_STRING;
+    }
+    if (LLVMVerifyModule(*module, LLVMReturnStatusAction, message)) {
+        return "it is not valid IR";
+    }
+    LLVMDisposeMessage(g_steal_pointer(message));
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(*module);
+
+    return LLVMByteOrder(layout) == LLVMLittleEndian &&
+                   LLVMPointerSize(layout) == 8
+               ? NULL
+               : "it is not for a 64-bit little-endian host";
+}
+
+LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
+                           GError **error)
+{
+    LLVMModuleRef whole = NULL;
+    const char *problem = NULL;
+    char *message = NULL;
+
+    for (; *paths && !problem; paths++) {
+        LLVMModuleRef module;
+
+        LLVMContextSetDiagnosticHandler(context, keep_error, (void *)&message);
+        problem = parse(context, *paths, &module, &message);
+        if (!problem && !whole) {
+            whole = module;
+        } else if (!problem && LLVMLinkModules2(whole, module)) {
+            problem = "it does not link with the files before it";
+        }
+    }
+    LLVMContextSetDiagnosticHandler(context, keep_error, NULL);
+    if (problem) {
+        g_set_error(error, LOAD_ERROR, 0, "%s: %s%s%.500s", paths[-1], problem,
+                    message ? ": " : "", message ? g_strchomp(message) : "");
+    }
+    LLVMDisposeMessage(message);
+    return problem ? NULL : whole;
+}

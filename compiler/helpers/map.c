@@ -1,0 +1,201 @@
+/* The map: what the arguments of helpers are. See doc/helpers.md. */
+#include "compiler/helpers/helpers.h"
+
+#include "lib/runtime/emitter-limits.h"
+
+#include <string.h>
+
+#define MAX_WRAPPERS 64
+
+static const char *read_identifier(Translation *t, const char *key,
+                                   GError **error)
+{
+    g_autofree char *text =
+        g_key_file_get_string(t->map, "helpers", key, error);
+
+    if (text &&
+        !g_regex_match_simple("^[A-Za-z_]\\w*\\z", text, G_REGEX_RAW, 0)) {
+        g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+                    "%s must be a C identifier", key);
+        return NULL;
+    }
+    return text ? arena_printf(t->arena, "%s", text) : NULL;
+}
+
+static bool check_group(const Translation *t, const char *group, GError **error)
+{
+    g_auto(GStrv) keys = g_key_file_get_keys(t->map, group, NULL, NULL);
+    const bool is_vectors = g_str_equal(group, "vectors");
+
+    if (!is_vectors && !g_str_has_prefix(group, "immediates ")) {
+        g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
+                    "unknown group [%s]", group);
+        return false;
+    }
+    for (char **key = keys; *key; key++) {
+        gsize count = 0;
+        g_autofree int *numbers =
+            g_key_file_get_integer_list(t->map, group, *key, &count, NULL);
+
+        if (count == 0 || count > (is_vectors ? 1 : MAX_WRAPPERS) ||
+            (is_vectors && (numbers[0] <= 0 || numbers[0] % 8 ||
+                            numbers[0] > TINSEL_MAX_OPERAND_BYTES))) {
+            g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+                        is_vectors ? "[%s] %s must be a multiple of 8, up to %d"
+                                   : "[%s] %s must list 1 to %d numbers",
+                        group, *key,
+                        is_vectors ? TINSEL_MAX_OPERAND_BYTES : MAX_WRAPPERS);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool map_read(Translation *t, const char *path, GError **error)
+{
+    bool is_good = g_key_file_load_from_file(t->map, path, 0, error);
+    g_auto(GStrv) groups = g_key_file_get_groups(t->map, NULL);
+
+    t->name = is_good ? read_identifier(t, "name", error) : NULL;
+    t->scratch = t->name ? read_identifier(t, "scratch", error) : NULL;
+    is_good = t->scratch;
+    for (char **group = groups; is_good && *group; group++) {
+        is_good =
+            g_str_equal(*group, "helpers") || check_group(t, *group, error);
+    }
+    if (!is_good) {
+        g_prefix_error(error, "%s: ", path);
+    }
+    return is_good;
+}
+
+/* The numbers of the group's first key that matches `name`, or NULL. */
+static const int *numbers_for(const Translation *t, const char *group,
+                              const char *name, unsigned *count)
+{
+    g_auto(GStrv) keys = g_key_file_get_keys(t->map, group, NULL, NULL);
+
+    for (char **key = keys; key && *key; key++) {
+        if (g_pattern_match_simple(*key, name)) {
+            gsize length;
+            g_autofree int *numbers =
+                g_key_file_get_integer_list(t->map, group, *key, &length, NULL);
+
+            *count = (unsigned)length;
+            return arena_copy(t->arena, numbers, length * sizeof(int));
+        }
+    }
+    return NULL;
+}
+
+static void find_values(const Translation *t, const Helper *helper,
+                        Parameter *argument)
+{
+    g_auto(GStrv) groups = g_key_file_get_groups(t->map, NULL);
+
+    for (char **group = groups; *group && !argument->values; group++) {
+        g_auto(GStrv) words = g_strsplit(*group, " ", 0);
+
+        for (unsigned i = 1; words[i] && !argument->values; i++) {
+            if (g_pattern_match_simple(words[i], helper->name)) {
+                argument->values = numbers_for(t, *group, argument->name,
+                                               &argument->value_count);
+            }
+        }
+    }
+}
+
+/* 0 unless TCG has values of this type. */
+static unsigned scalar_bytes(LLVMTypeRef type)
+{
+    const unsigned bits = LLVMGetTypeKind(type) == LLVMIntegerTypeKind
+                              ? LLVMGetIntTypeWidth(type)
+                              : 0;
+
+    return bits == 32 || bits == 64 ? bits / 8 : 0;
+}
+
+static const char *describe_argument(const Translation *t, const Helper *helper,
+                                     LLVMValueRef parameter,
+                                     Parameter *argument)
+{
+    const char *name = arena_printf(t->arena, "%s", name_of(parameter));
+    unsigned count;
+
+    *argument =
+        (Parameter){ name, .bytes = scalar_bytes(LLVMTypeOf(parameter)) };
+    if (argument->bytes) {
+        find_values(t, helper, argument);
+        argument->role = argument->values ? ROLE_IMMEDIATE : ROLE_SCALAR;
+        return NULL;
+    }
+    if (LLVMGetTypeKind(LLVMTypeOf(parameter)) != LLVMPointerTypeKind) {
+        return "an argument is no pointer and no 32- or 64-bit integer";
+    }
+    if (g_str_equal(name, "env")) {
+        argument->role = ROLE_ENV;
+        return NULL;
+    }
+    const int *bytes = numbers_for(t, "vectors", name, &count);
+
+    if (!bytes) {
+        return *name
+                   ? arena_printf(t->arena,
+                                  "the map gives no size for the pointer '%s'",
+                                  name)
+                   : "its arguments have no names: compile with "
+                     "-fno-discard-value-names";
+    }
+    argument->role = ROLE_VECTOR;
+    argument->bytes = (unsigned)*bytes;
+    return NULL;
+}
+
+static void add_wrappers(const Translation *t, Helper *helper)
+{
+    helper->wrappers = ARENA_NEW(t->arena, Wrapper, helper->wrapper_count);
+    for (unsigned i = 0; i < helper->wrapper_count; i++) {
+        unsigned rest = i;
+
+        helper->wrappers[i].helper = helper;
+        for (unsigned k = 0; k < helper->argument_count; k++) {
+            const Parameter *argument = &helper->arguments[k];
+
+            if (argument->role == ROLE_IMMEDIATE) {
+                helper->wrappers[i].values[k] =
+                    argument->values[rest % argument->value_count];
+                rest /= argument->value_count;
+            }
+        }
+    }
+}
+
+void map_describe(const Translation *t, Helper *helper, LLVMValueRef function)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    LLVMTypeRef result = LLVMGetReturnType(type);
+    uint64_t choices = 1;
+
+    helper->result_bytes = scalar_bytes(result);
+    if (!helper->result_bytes && LLVMGetTypeKind(result) != LLVMVoidTypeKind) {
+        helper->refusal = "its result is no 32- or 64-bit integer";
+    } else if (LLVMCountParams(function) > HELPER_MAX_ARGUMENTS ||
+               LLVMIsFunctionVarArg(type)) {
+        helper->refusal = "it has more arguments than a TCG call";
+    }
+    while (!helper->refusal &&
+           helper->argument_count < LLVMCountParams(function)) {
+        Parameter *argument = &helper->arguments[helper->argument_count];
+
+        helper->refusal = describe_argument(
+            t, helper, LLVMGetParam(function, helper->argument_count++),
+            argument);
+        choices *= MAX(argument->value_count, 1);
+    }
+    if (!helper->refusal && choices > MAX_WRAPPERS) {
+        helper->refusal = "its immediates have more than " G_STRINGIFY(
+            MAX_WRAPPERS) " combinations";
+    }
+    helper->wrapper_count = helper->refusal ? 0 : (unsigned)choices;
+    add_wrappers(t, helper);
+}

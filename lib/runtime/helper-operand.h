@@ -1,0 +1,26 @@
+/* How a translated C helper's operands come from the arguments of its call. */
+#ifndef TINSEL_HELPER_OPERAND_H
+#define TINSEL_HELPER_OPERAND_H
+
+#include <stdint.h>
+
+typedef enum TinselHelperKind {
+    TINSEL_HELPER_END,
+    TINSEL_HELPER_RESULT,
+    TINSEL_HELPER_SCALAR, /* an argument */
+    TINSEL_HELPER_VECTOR, /* what an argument points to, in the CPU state */
+    TINSEL_HELPER_FIELD,  /* of the CPU state, at offset `value` */
+    /* These follow the operands. They are conditions on an argument. */
+    TINSEL_HELPER_ENV,
+    TINSEL_HELPER_EQUALS, /* the constant `value` */
+} TinselHelperKind;
+
+typedef struct TinselHelperOperand {
+    uint8_t kind;
+    uint8_t direction;
+    uint16_t bytes;
+    uint8_t argument;
+    int32_t value;
+} TinselHelperOperand;
+
+#endif

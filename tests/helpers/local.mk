@@ -1,0 +1,11 @@
+.PHONY: qemu-helpers
+qemu-helpers: qemu-source tinsel
+	$(AM_V_at)CLANG='$(CLANG)' QEMU_JOBS='$(QEMU_JOBS)' flock '$(qemu_dir)/lock' \
+		$(SHELL) '$(qemu_scripts)/hexagon-helpers.sh' '$(qemu_dir)' \
+		'$(abs_builddir)/tinsel' --cc='$(QEMU_CC)'
+
+check_PROGRAMS += tests/helpers/scalars
+tests_helpers_scalars_LDADD = $(tinsel_LDADD)
+
+TESTS += tests/helpers/command.test
+LONG_TESTS += tests/helpers/hexagon.test
