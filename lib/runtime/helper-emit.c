@@ -230,8 +230,8 @@ static void emit(const TinselHelpers *helpers, unsigned index, Call *call)
     }
     tinsel_emit(&frontend, call, &block, &(TinselInsn){ &isa, &form, { 0 } });
     for (unsigned i = 0; i < TINSEL_RECENT_RESULTS; i++) {
-        if (block.recent[i]) {
-            tcg_temp_free_internal(block.recent[i]);
+        if (block.recent[i].temp) {
+            tcg_temp_free_internal(block.recent[i].temp);
         }
     }
 }
