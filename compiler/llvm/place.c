@@ -86,7 +86,10 @@ static Cell find_cell(Lowering *l, const Place *place, bool is_written)
     if (range_is_constant(cell.indices)) {
         cell.index = constant_term(cell.indices.lo);
     }
-    if (cell.index.on_counter && !cell.index.on_run_time) {
+    /* Writing an unknown lane of several vectors takes a trip to memory. */
+    if (!cell.index.on_run_time &&
+        (cell.index.on_counter ||
+         (is_written && storage_bytes(storage) > 16))) {
         want_field(l, cell.index.fields, 16);
     }
     return cell;
