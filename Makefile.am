@@ -14,7 +14,8 @@ MAINTAINERCLEANFILES = $(BUILT_SOURCES)
 # $(call files_in,FOLDERS): every file in these folders of the source tree.
 files_in = $(shell cd $(srcdir) && find $1 -type f ! -name '.*' ! -name '*~')
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy .shellcheckrc \
-	$(notdir $(wildcard $(srcdir)/*.md)) $(call files_in,doc isa lib)
+	$(notdir $(wildcard $(srcdir)/*.md)) $(call files_in,doc isa lib) \
+	$(filter %.h,$(call files_in,compiler lang))
 
 # Includes are written from the root, as in "lang/model.h".
 AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \

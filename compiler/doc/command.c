@@ -13,10 +13,8 @@ typedef struct Format {
 } Format;
 
 static const Format formats[] = {
-    { "html", html_write, "group-*.html" },
-    { "rst", rst_write, "group-*.???" },
-    { "latex", latex_write, "" },
-    { "json", json_write, "" },
+    { "html", html_write, "group-*.html" }, { "rst", rst_write, "group-*.???" },
+    { "latex", latex_write, "" },           { "json", json_write, "" },
     { "smt2", smt_write, "form-*.smt2" },
 };
 
