@@ -13,6 +13,10 @@
 #define MAX_REPEATS 2000
 #define SHARE_FORMS 16
 
+/* z3's own strategy stalls on some formulas that plain SAT solves at once. */
+#define DEFAULT_SOLVER                                                         \
+    "z3 -in 'tactic.default_tactic=(then simplify bit-blast sat)'"
+
 static const char *const levels[] = { "256", "128", "0" };
 
 typedef struct Options {
@@ -234,7 +238,7 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
     g_autoptr(GPtrArray) forms =
         target ? select_forms(isa, patterns, error) : NULL;
     g_autoptr(Solver) solver =
-        forms ? solver_new(options->solver ? options->solver : "z3 -in",
+        forms ? solver_new(options->solver ? options->solver : DEFAULT_SOLVER,
                            options->seconds, error)
               : NULL;
     if (!solver) {
@@ -289,7 +293,7 @@ int command_prove(int argc, char **argv)
         { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &options.emulator,
           "The emulator that was built from FILE", "COMMAND" },
         { "solver", 0, 0, G_OPTION_ARG_FILENAME, &options.solver,
-          "Reads SMT-LIB on standard input (z3 -in)", "COMMAND" },
+          "Reads SMT-LIB on standard input (z3)", "COMMAND" },
         { "timeout", 0, 0, G_OPTION_ARG_INT, &options.seconds,
           "CPU time for each query (3)", "SECONDS" },
         { "words", 0, 0, G_OPTION_ARG_INT, &options.words,
