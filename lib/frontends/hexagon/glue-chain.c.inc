@@ -30,3 +30,11 @@ static void hvx_chain_to_loop_start(DisasContext *ctx)
     gen_goto_tb(ctx, 0, ctx->likely_loop_start, false);
     gen_set_label(elsewhere);
 }
+
+void hvx_leave_packet(DisasContext *ctx)
+{
+    gen_exec_counters(ctx);
+    tcg_gen_movi_i32(hex_gpr[HEX_REG_PC], (int32_t)ctx->pkt.pc);
+    tcg_gen_lookup_and_goto_ptr();
+    ctx->base.is_jmp = DISAS_NORETURN;
+}

@@ -7,8 +7,10 @@
 
 #include "target/hexagon/translate.h"
 
+#include "exec/translation-block.h"
 #include "target/hexagon/genptr.h"
 #include "tinsel/hvx/hvx.h"
+#include "tinsel/internal.h"
 
 #define IN_ENV(member) offsetof(CPUHexagonState, member)
 
@@ -20,6 +22,9 @@ QEMU_BUILD_BUG_ON(offsetof(ArchCPU, env.hvx.scratch) % HVX_ALIGNMENT);
 enum {
     SCALAR_STORES = HVX_MAX_STEPS
 };
+
+/* With one more step of any size, this many ops stay within TCG's limits. */
+#define OPS_BEFORE_PAUSE 2500
 
 typedef struct Emission {
     DisasContext *ctx;
@@ -120,21 +125,34 @@ static bool has_scalar_store(const Packet *pkt)
            pkt->pkt_has_dczeroa;
 }
 
+/* The steps that do nothing but produce vectors and predicates. */
+static unsigned pure_steps(const HvxPacket *packet)
+{
+    unsigned steps = 0;
+
+    for (unsigned i = 0; i < packet->count; i++) {
+        steps |= packet->steps[i].result_count ? BIT(i) : 0;
+    }
+    return steps & ~hvx_steps_with(packet, TINSEL_LOADS | TINSEL_STORES);
+}
+
 /*
  * Loads come first, then scalar stores, then the vector store. That one is
- * probed ahead of scalar stores, which therefore need its inputs.
+ * probed ahead of scalar stores, which therefore need its inputs. No store may
+ * come before a pause.
  */
 static unsigned predecessors(const HvxPacket *packet, unsigned index)
 {
     unsigned store = hvx_steps_with(packet, TINSEL_STORES);
-    unsigned loads = hvx_steps_with(packet, TINSEL_LOADS) & ~store;
+    unsigned early = (hvx_steps_with(packet, TINSEL_LOADS) & ~store) |
+                     (packet->may_pause ? pure_steps(packet) : 0);
 
     if (index == SCALAR_STORES) {
-        return loads | (store ? packet->steps[ctz32(store)].needs : 0);
+        return early | (store ? packet->steps[ctz32(store)].needs : 0);
     }
     if (hvx_steps_with(packet, TINSEL_STORES | TINSEL_INDEXES_FILE) &
         BIT(index)) {
-        return packet->steps[index].needs | loads | BIT(SCALAR_STORES);
+        return packet->steps[index].needs | early | BIT(SCALAR_STORES);
     }
     return packet->steps[index].needs;
 }
@@ -206,19 +224,55 @@ static unsigned fewest_copies(const DisasContext *ctx, unsigned steps,
     return fewest;
 }
 
+static unsigned steps_done_earlier(const DisasContext *ctx)
+{
+    return ctx->base.num_insns == 1
+               ? ctx->base.tb->flags >> HVX_DONE_STEPS_SHIFT
+               : 0;
+}
+
+static void set_state(intptr_t offset, uint32_t value)
+{
+    tcg_gen_st_i32(tcg_constant_i32((int32_t)value), tcg_env, offset);
+}
+
+/*
+ * Without host vectors a packet can be more code than a block may hold. Nothing
+ * is committed yet, so the next block runs it again, less the steps done.
+ */
+static void pause_packet(DisasContext *ctx)
+{
+    set_state(IN_ENV(hvx.paused_pc), ctx->pkt.pc);
+    set_state(IN_ENV(hvx.done_steps),
+              steps_done_earlier(ctx) |
+                  (pure_steps(&ctx->hvx) & ~ctx->hvx.waiting));
+    hvx_leave_packet(ctx);
+    ctx->hvx.count = ctx->hvx.waiting = 0;
+}
+
 static void emit_step(DisasContext *ctx, unsigned index)
 {
     HvxStep *step = &ctx->hvx.steps[index];
 
     for (unsigned i = 0; i < step->result_count; i++) {
         HvxResult *result = &step->results[i];
-        bool is_direct = result->is_final &&
+        bool is_direct = result->is_final && !ctx->hvx.may_pause &&
                          !must_wait(ctx, result->part.reg, ctx->hvx.waiting);
 
         result->offset =
             is_direct ? home_of(result->part.reg) : IN_ENV(hvx.held[index][i]);
     }
+    if (steps_done_earlier(ctx) & BIT(index)) {
+        return;
+    }
     tinsel_emit(&frontend, &(Emission){ ctx, step }, &ctx->tinsel, &step->insn);
+
+    unsigned pure = pure_steps(&ctx->hvx);
+
+    if (ctx->hvx.may_pause && (pure & BIT(index)) &&
+        (pure & ctx->hvx.waiting) && tcg_ctx->nb_ops > ctx->hvx.op_limit) {
+        pause_packet(ctx);
+    }
 }
 
 /* Emits waiting steps until it is the turn of the scalar stores. */
@@ -239,13 +293,21 @@ static void emit_steps(DisasContext *ctx)
 void hvx_emit_before_scalar_stores(DisasContext *ctx)
 {
     HvxPacket *packet = &ctx->hvx;
-    unsigned store = hvx_steps_with(packet, TINSEL_STORES);
 
+    packet->may_pause = tinsel_chunk_type(CHUNK_MAX) == TCG_TYPE_I64 &&
+                        ctpop32(pure_steps(packet)) > 1;
+    packet->op_limit = tcg_ctx->nb_ops + OPS_BEFORE_PAUSE;
+    if (steps_done_earlier(ctx)) {
+        set_state(IN_ENV(hvx.done_steps), 0);
+    }
     packet->waiting = BIT(packet->count) - 1;
     if (has_scalar_store(&ctx->pkt)) {
         packet->waiting |= BIT(SCALAR_STORES);
     }
     emit_steps(ctx);
+
+    unsigned store = hvx_steps_with(packet, TINSEL_STORES);
+
     if (packet->waiting & store) {
         const HvxStep *step = &packet->steps[ctz32(store)];
 

@@ -19,7 +19,21 @@ typedef struct HvxState {
     /* Results that cannot go to their registers yet, or never do. */
     MMVector held[HVX_MAX_STEPS][HVX_MAX_RESULTS];
     TinselScratch scratch;
+    /* A packet that spans blocks: the steps whose results are held already. */
+    uint32_t paused_pc, done_steps;
 } HvxState;
+
+/* Where a block's flags hold those steps. */
+#define HVX_DONE_STEPS_SHIFT 16
+
+/* If anything else runs first, such as a signal handler, it starts over. */
+static inline uint32_t hvx_block_flags(HvxState *state, uint32_t pc)
+{
+    if (state->done_steps && state->paused_pc != pc) {
+        state->done_steps = 0;
+    }
+    return state->done_steps << HVX_DONE_STEPS_SHIFT;
+}
 
 static inline MMQReg hvx_get_predicate(const HvxState *state, int number)
 {

@@ -47,6 +47,8 @@ typedef struct HvxPacket {
     HvxStep steps[HVX_MAX_STEPS]; /* as encoded */
     unsigned count;
     unsigned waiting; /* the steps not yet emitted */
+    bool may_pause;   /* and go on in another block */
+    int op_limit;     /* of TCG, past which it does */
 } HvxPacket;
 
 /* Finds where each input comes from. False if the packet is illegal. */
@@ -54,6 +56,9 @@ bool hvx_decode_packet(DisasContext *ctx);
 
 /* Tells QEMU's analysis of the general registers that get written. */
 void hvx_analyze_packet(DisasContext *ctx);
+
+/* Ends the block ahead of the current packet. */
+void hvx_leave_packet(DisasContext *ctx);
 
 /* Together these emit the packet's vector instructions. */
 void hvx_emit_before_scalar_stores(DisasContext *ctx);
