@@ -60,8 +60,11 @@ static TV by_halves(TinselLaneOp op, unsigned bits, TV a, TV b)
     TV odd;
 
     if (op != LANE_MUL) {
-        b = tv_and(64, b, evens);
-        odd_b = tv_and(64, odd_b, evens);
+        /* Or one lane's wild count would leave its neighbour unspecified. */
+        TV counts = each(2 * bits, 2 * bits - 1);
+
+        b = tv_and(64, b, counts);
+        odd_b = tv_and(64, odd_b, counts);
     }
     if (op == LANE_SHR) {
         even = tv_shr(2 * bits, tv_and(64, a, evens), b);
