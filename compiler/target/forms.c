@@ -135,6 +135,7 @@ static const char *float_needs(const TargetWriter *w, const Form *form)
 {
     bool before = false;
     bool after = false;
+    bool in_flags = false;
 
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
@@ -146,15 +147,17 @@ static const char *float_needs(const TargetWriter *w, const Form *form)
                 const FilePlan *plan = &w->files[reg->parts[k].file->index];
 
                 before |= plan->is_float_result;
-                after |= plan->is_float_control &&
-                         operand->direction & DIRECTION_OUT;
+                if (operand->direction & DIRECTION_OUT) {
+                    in_flags |= plan->flag_bit >= 0;
+                    after |= plan->flag_bit < 0 &&
+                             (plan->is_float_control || plan->is_float_result);
+                }
             }
         }
     }
-    return before && after ? "FLOATS_BEFORE | FLOATS_AFTER"
-           : before        ? "FLOATS_BEFORE"
-           : after         ? "FLOATS_AFTER"
-                           : "0";
+    return arena_printf(
+        w->pool.arena, "0%s%s%s", before ? " | FLOATS_BEFORE" : "",
+        after ? " | FLOATS_AFTER" : "", in_flags ? " | FLOATS_FLAGS" : "");
 }
 
 const char *target_forms(TargetWriter *w)

@@ -52,9 +52,11 @@ void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes);
 
 /*
  * Moves floating-point flags into their registers, and settings out of theirs.
- * Call it before reading such registers, and before and after writing them.
+ * Call it before reading such registers, and after writing them.
  */
 void synchronize_floats(CPUArchState *env);
+/* Call this before writing them. */
+void release_floats(CPUArchState *env);
 
 /* Gives the length of the instruction, or 0. `fetch` gives one of its bytes. */
 struct TinselInsn;

@@ -69,21 +69,49 @@ static void apply_settings(float_status *status, const int64_t *setting)
     set_float_e4m3_nan_is_snan(setting[SETTING_LONE_NAN_SIGNALS], status);
 }
 
-void synchronize_floats(CPUArchState *env)
+/* Sets `values`; true if the events would change a register. */
+static bool evaluate(CPUArchState *env, const TargetEnvironment *environment,
+                     int64_t events, int64_t *values)
+{
+    const Slots slots = environment->values;
+    bool changes = false;
+
+    for (unsigned i = 0; i < slots.count; i++) {
+        values[i] = (int64_t)slot_get(env, &slots.items[i]);
+    }
+    environment->run(values, &events);
+    for (unsigned i = 0; i < slots.count; i++) {
+        changes |= slots.items[i].part_count &&
+                   values[i] != (int64_t)slot_get(env, &slots.items[i]);
+    }
+    return changes;
+}
+
+void release_floats(CPUArchState *env)
 {
     for (unsigned i = 0; i < description.environment_count; i++) {
         const TargetEnvironment *environment = &description.environments[i];
         const Slots slots = environment->values;
         int64_t *values = g_newa(int64_t, slots.count);
-        int64_t events = take_events(&env->floats[i]);
 
-        for (unsigned k = 0; k < slots.count; k++) {
-            values[k] = (int64_t)slot_get(env, &slots.items[k]);
-        }
-        environment->run(values, &events);
+        evaluate(env, environment, take_events(&env->floats[i]), values);
         for (unsigned k = 0; k < slots.count; k++) {
             slot_set(env, &slots.items[k], (uint64_t)values[k]);
         }
         apply_settings(&env->floats[i], values);
+    }
+}
+
+/* The host's arithmetic serves only while inexact is raised already. */
+void synchronize_floats(CPUArchState *env)
+{
+    release_floats(env);
+    for (unsigned i = 0; i < description.environment_count; i++) {
+        const TargetEnvironment *environment = &description.environments[i];
+        int64_t *values = g_newa(int64_t, environment->values.count);
+
+        if (!evaluate(env, environment, EVENT_INEXACT, values)) {
+            set_float_exception_flags(float_flag_inexact, &env->floats[i]);
+        }
     }
 }

@@ -21,7 +21,7 @@ static int write_register(CPUState *cs, uint8_t *bytes, int group, int number)
 {
     const Slot *slot = &description.gdb_groups[group].registers.items[number];
 
-    synchronize_floats(cpu_env(cs));
+    release_floats(cpu_env(cs));
     slot_restore(cpu_env(cs), slot, bytes);
     synchronize_floats(cpu_env(cs));
     return slot->bytes;

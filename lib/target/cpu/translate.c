@@ -31,6 +31,7 @@ typedef struct DisasContext {
     TinselInsn insn;
     const TargetForm *form;
     vaddr pc;
+    bool has_other_flags; /* the next block may need other flags than this */
 } DisasContext;
 
 static TCGv_i64 globals[TINSEL_STATE_WORDS];
@@ -40,6 +41,11 @@ void helper_tinsel_raise(CPUArchState *env, uint32_t exception, uint32_t bytes)
     env->raiser_bytes = bytes;
     env_cpu(env)->exception_index = exception;
     cpu_loop_exit(env_cpu(env));
+}
+
+void helper_tinsel_release_floats(CPUArchState *env)
+{
+    release_floats(env);
 }
 
 void helper_tinsel_synchronize_floats(CPUArchState *env)
@@ -87,19 +93,25 @@ static intptr_t locate(void *context, int operand, TinselRegister reg,
     return word_offset(word_of(reg)) + reg.first_byte;
 }
 
+static void read_word(unsigned word, TCGv_i64 value)
+{
+    if (globals[word]) {
+        tcg_gen_mov_i64(value, globals[word]);
+    } else {
+        tcg_gen_ld_i64(value, tcg_env, word_offset(word));
+    }
+}
+
 static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
     const DisasContext *s = context;
     const FileLayout *file = &description.files[reg.file];
-    unsigned word = word_of(reg);
 
     if (file->flag_bit >= 0) {
         tcg_gen_movi_i64(
             value, extract32(s->base.tb->flags, file->flag_bit, file->bits));
-    } else if (globals[word]) {
-        tcg_gen_mov_i64(value, globals[word]);
     } else {
-        tcg_gen_ld_i64(value, tcg_env, word_offset(word));
+        read_word(word_of(reg), value);
     }
 }
 
@@ -139,23 +151,10 @@ static intptr_t locate_environment(void *context, int environment)
     return offsetof(CPUArchState, floats[environment]);
 }
 
-/* Whether this instruction may have changed the flags of the next block. */
-static bool changes_flags(const DisasContext *s)
-{
-    return s->form->floats & FLOATS_AFTER;
-}
-
-static void finish_instruction(DisasContext *s)
-{
-    if (changes_flags(s)) {
-        gen_helper_tinsel_synchronize_floats(tcg_env);
-    }
-}
-
 static void go_to_computed(DisasContext *s, TCGv_i64 destination)
 {
     tcg_gen_extract_i64(globals[PC_WORD], destination, 0, TARGET_LONG_BITS);
-    if (!changes_flags(s)) {
+    if (!s->has_other_flags) {
         tinsel_gen_probe(&s->base, globals[PC_WORD], tcg_constant_i64(0));
     }
     tcg_gen_lookup_and_goto_ptr();
@@ -164,14 +163,39 @@ static void go_to_computed(DisasContext *s, TCGv_i64 destination)
 static void go_to(DisasContext *s, unsigned exit, uint64_t destination)
 {
     destination = extract64(destination, 0, TARGET_LONG_BITS);
-    if (!changes_flags(s) && (translator_use_goto_tb(&s->base, destination) ||
-                              tinsel_links_any_page(&s->base))) {
+    if (!s->has_other_flags && (translator_use_goto_tb(&s->base, destination) ||
+                                tinsel_links_any_page(&s->base))) {
         tcg_gen_goto_tb(exit);
         tcg_gen_movi_i64(globals[PC_WORD], destination);
         tcg_gen_exit_tb(s->base.tb, exit);
     } else {
         go_to_computed(s, tcg_constant_i64(destination));
     }
+}
+
+/* Most writes of a rounding mode leave it as it was, and the block goes on. */
+static void leave_if_flags_changed(DisasContext *s)
+{
+    TCGv_i64 flags = tcg_temp_new_i64();
+    TCGv_i64 value = tcg_temp_new_i64();
+    TCGLabel *same = gen_new_label();
+
+    tcg_gen_movi_i64(flags, 0);
+    for (unsigned i = 0; i < description.file_count; i++) {
+        const FileLayout *file = &description.files[i];
+
+        if (file->flag_bit >= 0) {
+            read_word(file->word, value);
+            tcg_gen_deposit_i64(flags, flags, value, file->flag_bit,
+                                file->bits);
+        }
+    }
+    tcg_gen_brcondi_i64(TCG_COND_EQ, flags, s->base.tb->flags, same);
+    gen_helper_tinsel_synchronize_floats(tcg_env);
+    tcg_gen_movi_i64(globals[PC_WORD],
+                     extract64(s->base.pc_next, 0, TARGET_LONG_BITS));
+    tcg_gen_lookup_and_goto_ptr();
+    gen_set_label(same);
 }
 
 static void jump(void *context, TCGv_i64 taken, TCGv_i64 target)
@@ -181,7 +205,10 @@ static void jump(void *context, TCGv_i64 taken, TCGv_i64 target)
     bool is_certain = condition->kind == TEMP_CONST && condition->val;
     TCGLabel *stay = is_certain ? NULL : gen_new_label();
 
-    finish_instruction(s);
+    if (s->form->floats & (FLOATS_AFTER | FLOATS_FLAGS)) {
+        gen_helper_tinsel_synchronize_floats(tcg_env);
+    }
+    s->has_other_flags = s->form->floats & FLOATS_FLAGS;
     if (stay) {
         branch_if_zero(taken, stay);
     }
@@ -245,16 +272,23 @@ static void translate_insn(DisasContextBase *base, CPUState *cs)
         return;
     }
     s->form = &description.forms[s->insn.form - description.isa->forms];
-    if (s->form->floats & FLOATS_BEFORE) {
+    if (s->form->floats & FLOATS_BEFORE && s->form->floats & FLOATS_AFTER) {
+        gen_helper_tinsel_release_floats(tcg_env);
+    } else if (s->form->floats & FLOATS_BEFORE) {
         gen_helper_tinsel_synchronize_floats(tcg_env);
     }
     tinsel_emit(&frontend, s, &s->block, &s->insn);
     if (base->is_jmp == DISAS_NORETURN) {
         return;
     }
-    finish_instruction(s);
+    if (s->form->floats & FLOATS_AFTER) {
+        gen_helper_tinsel_synchronize_floats(tcg_env);
+    }
+    if (s->form->floats & FLOATS_FLAGS) {
+        leave_if_flags_changed(s);
+    }
     /* Only a block's first instruction may fault as it is fetched. */
-    if (changes_flags(s) || s->form->always_raises ||
+    if (s->form->always_raises ||
         !translator_is_same_page(base, base->pc_next + longest - 1)) {
         base->is_jmp = DISAS_TOO_MANY;
     }
