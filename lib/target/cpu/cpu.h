@@ -29,6 +29,8 @@ typedef struct CPUArchState {
     uint64_t state[TINSEL_STATE_WORDS] QEMU_ALIGNED(16);
     float_status floats[MAX_CONST(TINSEL_ENVIRONMENTS, 1)];
     uint32_t raiser_bytes; /* the length of the instruction that raised */
+    /* Whether an environment's registers hold the inexact flag already. */
+    bool shows_inexact[MAX_CONST(TINSEL_ENVIRONMENTS, 1)];
 } CPUArchState;
 
 struct ArchCPU {

@@ -63,6 +63,7 @@ enum {
     SETTING_ADDEND_FIRST,
     SETTING_INVALID_HIDES_NAN,
     SETTING_LONE_NAN_SIGNALS,
+    SETTING_COUNT,
 };
 
 typedef struct TargetEnvironment {

@@ -4,7 +4,7 @@
 #include "fpu/softfloat-helpers.h"
 #include "tinsel/float-descriptor.h"
 
-static int64_t take_events(float_status *status)
+static int64_t events_of(float_status *status)
 {
     static const struct {
         FloatExceptionFlags flag;
@@ -26,7 +26,6 @@ static int64_t take_events(float_status *status)
             events |= pairs[i].event;
         }
     }
-    set_float_exception_flags(0, status);
     return events;
 }
 
@@ -69,36 +68,44 @@ static void apply_settings(float_status *status, const int64_t *setting)
     set_float_e4m3_nan_is_snan(setting[SETTING_LONE_NAN_SIGNALS], status);
 }
 
-/* Sets `values`; true if the events would change a register. */
-static bool evaluate(CPUArchState *env, const TargetEnvironment *environment,
-                     int64_t events, int64_t *values)
+/* Gives whether the events change a register, which they do only if asked. */
+static bool evaluate(CPUArchState *env, unsigned index, int64_t events,
+                     bool writes)
 {
+    const TargetEnvironment *environment = &description.environments[index];
     const Slots slots = environment->values;
+    int64_t *values = g_newa(int64_t, 2 * slots.count);
+    int64_t *before = values + slots.count;
     bool changes = false;
 
-    for (unsigned i = 0; i < slots.count; i++) {
-        values[i] = (int64_t)slot_get(env, &slots.items[i]);
+    for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
+        values[i] = before[i] = (int64_t)slot_get(env, &slots.items[i]);
     }
+    memset(values, 0, SETTING_COUNT * sizeof(*values));
     environment->run(values, &events);
-    for (unsigned i = 0; i < slots.count; i++) {
-        changes |= slots.items[i].part_count &&
-                   values[i] != (int64_t)slot_get(env, &slots.items[i]);
+    for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
+        if (slots.items[i].part_count && values[i] != before[i]) {
+            changes = true;
+            if (writes) {
+                slot_set(env, &slots.items[i], (uint64_t)values[i]);
+            }
+        }
     }
+    apply_settings(&env->floats[index], values);
     return changes;
 }
 
 void release_floats(CPUArchState *env)
 {
     for (unsigned i = 0; i < description.environment_count; i++) {
-        const TargetEnvironment *environment = &description.environments[i];
-        const Slots slots = environment->values;
-        int64_t *values = g_newa(int64_t, slots.count);
+        FloatExceptionFlags known =
+            env->shows_inexact[i] ? float_flag_inexact : 0;
 
-        evaluate(env, environment, take_events(&env->floats[i]), values);
-        for (unsigned k = 0; k < slots.count; k++) {
-            slot_set(env, &slots.items[k], (uint64_t)values[k]);
+        if (get_float_exception_flags(&env->floats[i]) != known) {
+            evaluate(env, i, events_of(&env->floats[i]), true);
         }
-        apply_settings(&env->floats[i], values);
+        set_float_exception_flags(0, &env->floats[i]);
+        env->shows_inexact[i] = false;
     }
 }
 
@@ -107,10 +114,8 @@ void synchronize_floats(CPUArchState *env)
 {
     release_floats(env);
     for (unsigned i = 0; i < description.environment_count; i++) {
-        const TargetEnvironment *environment = &description.environments[i];
-        int64_t *values = g_newa(int64_t, environment->values.count);
-
-        if (!evaluate(env, environment, EVENT_INEXACT, values)) {
+        env->shows_inexact[i] = !evaluate(env, i, EVENT_INEXACT, false);
+        if (env->shows_inexact[i]) {
             set_float_exception_flags(float_flag_inexact, &env->floats[i]);
         }
     }
