@@ -382,8 +382,8 @@ static void count_step(Step *step, void *data)
     if (step->kind == STEP_DEFINE) {
         const Value *value = step->arguments[0].value;
 
-        /* A guest read happens whether or not it is used. */
-        if (value->kind == VALUE_GUEST_READ) {
+        /* A guest read happens once, whether or not it is used. */
+        if (value->kind == VALUE_GUEST_READ && !use_of(p, value)->count) {
             count_uses(p, value->operands[0], value);
             use_of(p, value)->count++;
         }
