@@ -51,9 +51,10 @@ else
     fetch_debian_source
 fi
 
-# Debian's source has no firmware and no Python wheels. The user-mode emulators
-# need neither, so the build must not ask for them.
-sed -i "/^subdir('dtb')/d" "$fresh/pc-bios/meson.build"
+# Debian's source has no firmware and no Python wheels. Our emulators need
+# neither, so the build must not ask for them.
+sed -i -e "/^subdir('dtb')/d" -e 's/^if unpack_edk2_blobs$/if false/' \
+    "$fresh/pc-bios/meson.build"
 sed -i -e '/^pycotap/d' -e '/^\[tooling\]/,/^\[/{/^"/d}' "$fresh/pythondeps.toml"
 
 rm -rf "$stamp" "$folder/source" "$folder/trees"
