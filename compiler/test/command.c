@@ -11,6 +11,7 @@
 typedef struct Options {
     char **emulators, *reference, *cpu;
     int seed, cases, jobs, sequences, thinning;
+    gboolean rounds_faults;
     gboolean lists, sweeps, lists_calls;
 } Options;
 
@@ -124,11 +125,13 @@ static GArray *gather_emulators(const Options *options)
     GArray *emulators = g_array_new(false, false, sizeof(Emulator));
 
     for (char **command = options->emulators; command && *command; command++) {
-        Emulator emulator = { *command, false, options->lists_calls };
+        Emulator emulator = { *command, false, options->lists_calls,
+                              options->rounds_faults };
         g_array_append_val(emulators, emulator);
     }
     if (options->reference) {
-        Emulator emulator = { options->reference, true, false };
+        Emulator emulator = { options->reference, true, false,
+                              options->rounds_faults };
         g_array_append_val(emulators, emulator);
     }
     return emulators;
@@ -196,6 +199,8 @@ int command_test(int argc, char **argv)
           "Cases for each form (64)", "N" },
         { "sequences", 0, 0, G_OPTION_ARG_INT, &options.sequences,
           "Adds N tests of several instructions in a row", "N" },
+        { "rounded-faults", 0, 0, G_OPTION_ARG_NONE, &options.rounds_faults,
+          "Compares the addresses of page faults in units of 16 bytes", NULL },
         { "jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs,
           "Threads (one for each core)", "N" },
         { "calls", 0, 0, G_OPTION_ARG_NONE, &options.lists_calls,

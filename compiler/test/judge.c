@@ -3,7 +3,8 @@
 
 #include "compiler/test/report.h"
 
-static bool ends_as_expected(const Ending *ending, const GuestResult *result)
+static bool ends_as_expected(const Emulator *emulator, const Ending *ending,
+                             const GuestResult *result)
 {
     if (ending->kind == ENDING_NORMAL) {
         return result->signal == 0;
@@ -19,7 +20,9 @@ static bool ends_as_expected(const Ending *ending, const GuestResult *result)
                result->address == ending->address;
     case ENDING_PAGE_FAULT:
         return result->signal == GUEST_SIGSEGV &&
-               result->address == ending->address;
+               (emulator->rounds_faults
+                    ? result->address / 16 == ending->address / 16
+                    : result->address == ending->address);
     default:
         return true;
     }
@@ -79,8 +82,8 @@ static bool is_excused_fault(const Case *test, const Emulator *emulator,
 bool judge(const Target *target, const Image *baseline, const Case *test,
            const Emulator *emulator, const Reply *reply, GString *report)
 {
-    bool ends_well =
-        reply->changes && ends_as_expected(&test->ending, &reply->result);
+    bool ends_well = reply->changes &&
+                     ends_as_expected(emulator, &test->ending, &reply->result);
     if ((ends_well && g_bytes_equal(reply->changes, test->expected)) ||
         is_excused_fault(test, emulator, reply)) {
         return true;

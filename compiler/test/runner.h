@@ -12,6 +12,7 @@ typedef struct Emulator {
     const char *command; /* split into words as by a shell */
     bool is_reference;   /* stock QEMU, given with --against */
     bool logs_ops;
+    bool rounds_faults; /* a fault's address may be rounded down, within 16 */
 } Emulator;
 
 /* A program in the guest's memory. */

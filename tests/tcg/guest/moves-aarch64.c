@@ -111,14 +111,15 @@ void check_moves(uint8_t *boundary)
     }
 }
 
-void check_faults(uint8_t *hole)
+void check_faults(uint8_t *hole, uintptr_t unit)
 {
     _Alignas(16) uint8_t state[STATE_BYTES];
 
     for (const Move *move = moves; move < moves_end; move++) {
         for (int offset = 1 - move->bytes; offset <= 16; offset++) {
             run(move, hole + offset, state);
-            expect(fault_address == (uintptr_t)hole + (offset > 0 ? offset : 0),
+            expect(fault_address / unit ==
+                       ((uintptr_t)hole + (offset > 0 ? offset : 0)) / unit,
                    move, offset, "the fault's address is wrong");
             for (int at = 0; at < STATE_BYTES; at++) {
                 expect(state[at] == state_byte(at), move, offset,

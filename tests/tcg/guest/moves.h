@@ -10,7 +10,8 @@
 void check_moves(uint8_t *boundary);
 
 /* The same, running into `hole`, a page that may not be used. */
-void check_faults(uint8_t *hole);
+/* Addresses are compared in whole units. */
+void check_faults(uint8_t *hole, uintptr_t unit);
 
 /* The environment's fault handler sets this and skips the instruction. */
 extern volatile uintptr_t fault_address;

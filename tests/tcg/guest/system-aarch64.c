@@ -98,7 +98,7 @@ void system_main(void)
     uint8_t(*const pages)[PAGE_BYTES] = (void *)WINDOW;
 
     check_moves(pages[1]);
-    check_faults(pages[2]);
+    check_faults(pages[2], 1);
     check_attributes(pages[0], pages[3], pages[4]);
     print("passed\n");
     leave(0);

@@ -230,8 +230,9 @@ int guest_main(int argc, char **argv)
         check_moves(page(1));
         break;
     case 'f':
+    case 'r':
         system_call((long)page(1), PAGE_BYTES, 0, 0, 0, SYS_MUNMAP);
-        check_faults(page(1));
+        check_faults(page(1), argv[1][0] == 'r' ? 16 : 1);
         break;
     case 't':
         check_threads();
