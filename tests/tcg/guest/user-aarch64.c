@@ -46,7 +46,10 @@ static void on_fault(int number, const SignalInfo *info, void *context)
               : *pc + 4;
 }
 
-/* Each thread fills this with a byte of its own, and reads the others'. */
+/*
+ * Each thread fills this with a byte of its own, and reads the others'. The
+ * architecture makes each half of a Q register atomic, not the whole.
+ */
 static void check_atomicity(uint64_t byte)
 {
     static _Alignas(16) uint64_t shared[2];
@@ -59,7 +62,8 @@ static void check_atomicity(uint64_t byte)
                          : "=r"(low), "=r"(high)
                          : "r"(shared), "r"(byte)
                          : "memory");
-        if (low != high || low != (low & 0xff) * 0x0101010101010101) {
+        if (low != (low & 0xff) * 0x0101010101010101 ||
+            high != (high & 0xff) * 0x0101010101010101) {
             die("an aligned access was torn");
         }
     }
