@@ -2,7 +2,9 @@
 qemu_dir = $(abs_builddir)/qemu
 qemu_scripts = $(abs_top_srcdir)/lib/qemu
 qemu_all_targets = hexagon aarch64 arm
-QEMU_TARGETS = $(qemu_all_targets)
+QEMU_TARGETS = $(qemu_all_targets) rv64
+# Those that have a frontend in QEMU. rv64 is generated whole.
+glued_targets = $(filter-out rv64,$(QEMU_TARGETS))
 QEMU_JOBS = $(shell nproc)
 
 isa_of_hexagon = hvx
@@ -17,7 +19,9 @@ description_of_a32 = isa/neon/a32.isa
 generated_portable = qemu/generated/shipped/$(isa_of_$1)
 generated_debug = qemu/generated/$(if \
 	$(wildcard $(srcdir)/tests/isa/$(isa_of_$1).isa),test,shipped)/$(isa_of_$1)
-generated_stamps = $(foreach t,$(QEMU_TARGETS),$(call generated_$1,$t).stamp)
+generated_stamps = $(foreach t,$(glued_targets),$(call generated_$1,$t).stamp)
+rv64_stamp = $(if $(filter rv64,$(QEMU_TARGETS)),$(generated_rv64).stamp)
+generated_rv64 = qemu/generated/targets/rv64
 
 descriptions_in = $(wildcard $(addprefix $(srcdir)/$1/,*.isa */*.isa))
 generate = $(AM_V_GEN)$(MKDIR_P) $(basename $@) && \
@@ -31,11 +35,20 @@ qemu/generated/test/%.stamp: tinsel $(call descriptions_in,lib) \
 		$(call descriptions_in,isa/*) $(call descriptions_in,tests/isa)
 	$(call generate,$(srcdir)/tests/isa/$*.isa)
 
+qemu/generated/targets/rv64.stamp: tinsel $(call descriptions_in,lib) \
+		$(call descriptions_in,isa/riscv)
+	$(AM_V_GEN)./tinsel target $(srcdir)/isa/riscv/rv64gc.isa -o $(basename $@) && \
+		touch $@
+
 # A tree keeps the frontends generated earlier, so that building one emulator
 # does not undo another.
 qemu_frontends = $(foreach t,$(qemu_all_targets),$(if $(or \
 	$(filter $t,$(QEMU_TARGETS)),$(wildcard $(call generated_$1,$t).stamp)), \
 	'$t:$(isa_of_$t):$(call generated_$1,$t)'))
+
+if_rv64 = $(if $(or $(rv64_stamp),$(wildcard $(generated_rv64).stamp)),$1)
+rv64_frontend = target:rv64:$(generated_rv64)
+list_with = --target-list=aarch64-linux-user,arm-linux-user,hexagon-linux-user,$1-linux-user
 
 # $(call build_qemu,TREE,FRONTENDS,CONFIGURE-OPTIONS[,TARGETS]). The lock keeps
 # a parallel make to one tree at a time; ninja uses every core by itself.
@@ -44,31 +57,36 @@ build_qemu = $(AM_V_at)$(SHELL) '$(qemu_scripts)/lay.sh' '$(qemu_dir)' $1 $2 && 
 	$(SHELL) '$(qemu_scripts)/build.sh' '$(qemu_dir)' $1 \
 	'$(or $4,$(QEMU_TARGETS))' --cc='$(QEMU_CC)' $3
 
+# $(call build_with_rv64,TREE,KIND-OF-GENERATED-CODE,CONFIGURE-OPTIONS)
+build_with_rv64 = $(call build_qemu,$1,$(call qemu_frontends,$2) \
+	$(call if_rv64,$(rv64_frontend)),$3 $(call if_rv64,$(call list_with,rv64)))
+
 .PHONY: qemu qemu-source qemu-stock qemu-portable qemu-tinsel qemu-debug
 qemu: qemu-stock qemu-portable qemu-tinsel qemu-debug
 
 qemu-source:
-	$(if $(filter-out $(qemu_all_targets),$(QEMU_TARGETS)), \
-		$(error QEMU_TARGETS may hold only: $(qemu_all_targets)))
+	$(if $(filter-out $(qemu_all_targets),$(glued_targets)), \
+		$(error QEMU_TARGETS may hold only: $(qemu_all_targets) rv64))
 	$(AM_V_at)$(SHELL) '$(qemu_scripts)/get-source.sh' '$(qemu_dir)' \
 		'$(USER_QEMU_SOURCE)'
 
+stock_targets = $(QEMU_TARGETS:rv64=riscv64)
 qemu-stock: qemu-source
 	$(if $(USER_QEMU_STOCK), \
 		$(AM_V_at)$(SHELL) '$(qemu_scripts)/use-stock.sh' '$(qemu_dir)' \
-			'$(USER_QEMU_STOCK)' $(QEMU_TARGETS), \
-		$(call build_qemu,stock))
+			'$(USER_QEMU_STOCK)' $(stock_targets), \
+		$(call build_qemu,stock,,$(call list_with,riscv64),$(stock_targets)))
 
 qemu-portable: qemu-source $(call generated_stamps,portable)
-	$(call build_qemu,portable,$(call qemu_frontends,portable))
+	$(if $(glued_targets), \
+		$(call build_qemu,portable,$(call qemu_frontends,portable),,$(glued_targets)))
 
 # Unoptimized to build sooner.
-qemu-debug: qemu-source $(call generated_stamps,debug)
-	$(call build_qemu,debug,$(call qemu_frontends,debug), \
-		--enable-debug-tcg -Doptimization=0)
+qemu-debug: qemu-source $(call generated_stamps,debug) $(rv64_stamp)
+	$(call build_with_rv64,debug,debug,--enable-debug-tcg -Doptimization=0)
 
-qemu-tinsel: qemu-source $(call generated_stamps,portable)
-	$(call build_qemu,tinsel,$(call qemu_frontends,portable))
+qemu-tinsel: qemu-source $(call generated_stamps,portable) $(rv64_stamp)
+	$(call build_with_rv64,tinsel,portable)
 
 # Two AArch64 emulators for the long tests, unoptimized to build sooner.
 .PHONY: qemu-system qemu-tci

@@ -1,26 +1,22 @@
 # Emulators generated whole, each in a tree of its own; see doc/targets.md.
 MODE = linux-user
-emulator_of = $(if $(filter softmmu,$2),system-)$1
+target_emulator = $(if $(filter softmmu,$(MODE)),system-)$(NAME)
+target_folder = qemu/generated/own/$(target_emulator)
+taken_names = debug generated helpers lock meson portable source stock system tci \
+	tinsel trees
 
-# $(call build_target,NAME,DESCRIPTION,MODE)
-define build_target
-$(AM_V_GEN)./tinsel target '$2' -o 'qemu/generated/targets/$1'
-@test -f 'qemu/generated/targets/$1/$1-$3.mak' || { echo \
-	'$2 does not describe an isa $1 with an abi for $3' >&2; exit 1; }
-$(call build_qemu,$(call emulator_of,$1,$3),'target:$1:qemu/generated/targets/$1', \
-	--target-list='$1-$3' $(TARGET_OPTIONS),$(call emulator_of,$1,$3))
-endef
-
-.PHONY: qemu-target qemu-rv64 qemu-system-rv64 qemu-stock-riscv64
+.PHONY: qemu-target qemu-system-rv64
 qemu-target: tinsel qemu-source
 	$(if $(and $(NAME),$(DESCRIPTION)),,$(error set NAME and DESCRIPTION))
-	$(call build_target,$(NAME),$(DESCRIPTION),$(MODE))
+	$(if $(filter-out linux-user softmmu,$(MODE)),$(error MODE is linux-user or softmmu))
+	$(if $(filter $(taken_names),$(target_emulator)), \
+		$(error qemu/$(target_emulator) is taken: rename the isa))
+	$(AM_V_GEN)./tinsel target '$(DESCRIPTION)' -o '$(target_folder)'
+	@test -f '$(target_folder)/$(NAME)-$(MODE).mak' || { echo \
+		'$(DESCRIPTION) does not describe an isa $(NAME) with an abi for $(MODE)' >&2; exit 1; }
+	$(call build_qemu,$(target_emulator),'target:$(NAME):$(target_folder)', \
+		--target-list='$(NAME)-$(MODE)' $(TARGET_OPTIONS),$(target_emulator))
 
-qemu-rv64: tinsel qemu-source
-	$(call build_target,rv64,$(srcdir)/isa/riscv/rv64gc.isa,$(MODE))
-
-qemu-system-rv64: tinsel qemu-source
-	$(call build_target,rv64,$(srcdir)/isa/riscv/rv64gc.isa,softmmu)
-
-qemu-stock-riscv64: qemu-source
-	$(call build_qemu,stock-riscv64,,--target-list=riscv64-linux-user,riscv64)
+qemu-system-rv64: qemu-source $(generated_rv64).stamp
+	$(call build_qemu,system-rv64,$(rv64_frontend), \
+		--target-list=rv64-softmmu -Doptimization=0 --enable-debug-tcg,system-rv64)

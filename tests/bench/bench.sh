@@ -117,12 +117,12 @@ bench_startup() {
     done
 }
 
-# run_riscv FOLDER PROGRAM [ARGUMENT]...: each emulator has a tree of its own.
+# run_riscv FOLDER PROGRAM [ARGUMENT]...: stock has another name for it.
 run_riscv() (
     folder=$1
     shift
     case $folder in
-    "$QEMU_STOCK") run_guest "$QEMU_STOCK-riscv64" riscv64 "$@" ;;
+    "$QEMU_STOCK") run_guest "$folder" riscv64 "$@" ;;
     *) run_guest "$folder" rv64 "$@" ;;
     esac
 )
@@ -133,7 +133,7 @@ bench_riscv() {
         [ -n "$names" ] || continue
         matched=yes
         # shellcheck disable=SC2086 # a list
-        in_rounds "$top_builddir/qemu/rv64" run_riscv "riscv-$kind" 20000 $names \
+        in_rounds "$tree" run_riscv "riscv-$kind" 20000 $names \
             >"$bench_build/riscv-$kind.tsv" || status=1
         report kernels.awk title="RV64GC $kind programs" unit=us "$bench_build/riscv-$kind.tsv"
         tables="$tables suite=$kind target=riscv64 riscv-$kind.tsv"

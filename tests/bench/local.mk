@@ -58,21 +58,22 @@ bench/forms-%: bench/%/main.o bench/%/forms.o
 
 .PRECIOUS: bench/%/loops.s bench/%/forms.o bench/%/main.o bench/%/plain.s bench/%/own.s
 
-bench_programs_sample = $(QEMU_TARGETS:%=bench/kernels-%)
-bench_programs_forms = $(QEMU_TARGETS:%=bench/forms-%)
+bench_programs_sample = $(glued_targets:%=bench/kernels-%)
+bench_programs_forms = $(glued_targets:%=bench/forms-%)
 bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon \
 	bench/kernels-host
 bench_programs_startup = $(bench_programs_sample) tests/bench/launch
-bench_programs_riscv = qemu-rv64 qemu-stock-riscv64 bench/riscv-call bench/riscv-float
+bench_has_rv64 = $(and $(rv64_stamp),$(filter-out portable,$(BENCH_TREE)))
+bench_programs_riscv = $(if $(bench_has_rv64),bench/riscv-call bench/riscv-float)
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) \
-	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(QEMU_TARGETS)'
+	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(glued_targets)'
 
 .PHONY: bench bench-programs sample codecs
 bench-programs: $(bench_programs_forms) $(bench_programs_kernels) \
 	$(bench_programs_startup)
 
 bench: qemu-stock qemu-$(BENCH_TREE) $(foreach s,$(BENCH_SUITES),$(bench_programs_$s))
-	$(run_bench) $(BENCH_SUITES)
+	$(run_bench) $(filter-out $(if $(bench_has_rv64),,riscv),$(BENCH_SUITES))
 
 sample: qemu-stock qemu-$(BENCH_TREE) $(bench_programs_sample)
 	$(run_bench) sample

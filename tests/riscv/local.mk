@@ -1,2 +1,2 @@
-TESTS += tests/riscv/syntax.test
+TESTS += tests/riscv/quick.test tests/riscv/syntax.test
 LONG_TESTS += tests/riscv/forms.test
