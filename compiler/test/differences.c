@@ -66,12 +66,16 @@ static bool read_difference(GKeyFile *file, const char *group,
 
 GPtrArray *differences_load(const Target *target, GError **error)
 {
+    g_autoptr(GPtrArray) differences =
+        g_ptr_array_new_with_free_func(difference_free);
+
+    if (target->is_own_runner) {
+        return g_steal_pointer(&differences);
+    }
     g_autofree char *folder = g_path_get_dirname(target->path);
     g_autofree char *path =
         g_canonicalize_filename("../differences.ini", folder);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autoptr(GPtrArray) differences =
-        g_ptr_array_new_with_free_func(difference_free);
 
     bool is_valid = g_key_file_load_from_file(file, path, 0, error);
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);

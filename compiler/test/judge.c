@@ -61,12 +61,14 @@ static void forgive_reference(const Target *target, const Case *test,
     }
 }
 
-static void forgive_stores(const Image *attempted, Image *actual,
+static void forgive_stores(const GArray *stores, Image *actual,
                            const Image *expected)
 {
-    for (unsigned i = 0; i < GUEST_MEMORY_BYTES; i++) {
-        if (actual->memory[i] == attempted->memory[i]) {
-            actual->memory[i] = expected->memory[i];
+    for (unsigned i = 0; i < stores->len; i++) {
+        const Store *store = &g_array_index(stores, Store, i);
+
+        if (actual->memory[store->offset] == store->value) {
+            actual->memory[store->offset] = expected->memory[store->offset];
         }
     }
 }
@@ -95,9 +97,8 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
         image_apply(&actual, baseline, reply->changes);
         if (emulator->is_reference) {
             forgive_reference(target, test, &actual, &expected);
-        } else if (test->attempted) {
-            image_apply(&other, baseline, test->attempted);
-            forgive_stores(&other, &actual, &expected);
+        } else if (test->stores) {
+            forgive_stores(test->stores, &actual, &expected);
         }
         if (memcmp(actual.words, expected.words, sizeof(actual.words)) == 0) {
             return true;

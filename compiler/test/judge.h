@@ -11,7 +11,7 @@ typedef struct Case {
     const Program *program;
     unsigned slot;
     GBytes *input, *expected;
-    GBytes *attempted; /* after a fault that may leave stores half done */
+    GArray *stores; /* of Store, which a fault may have left half done */
     Ending ending;
     const Difference *difference;
 } Case;

@@ -12,7 +12,8 @@ typedef uint8_t Value[MAX_REGISTER_BYTES];
 struct Predictor {
     const Target *target;
     Machine *machine;
-    Prediction result; /* `attempted` gathers the current packet's writes */
+    Prediction result;
+    Image attempted; /* gathers the current packet's writes */
     uint64_t packet_pc;
     Reach *reach;
     const Image *readable; /* whose memory the current step reads */
@@ -71,7 +72,10 @@ static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
     Predictor *predictor = context;
 
     if (note_access(predictor, address, GUEST_WRITABLE_BYTES) && byte) {
-        predictor->result.attempted.memory[address - GUEST_MEMORY] = *byte;
+        const Store store = { (uint16_t)(address - GUEST_MEMORY), *byte };
+
+        predictor->attempted.memory[store.offset] = store.value;
+        g_array_append_val(predictor->result.stores, store);
     }
     return true;
 }
@@ -83,6 +87,7 @@ Predictor *predictor_new(const Target *target)
     Predictor *predictor = g_new0(Predictor, 1);
 
     predictor->target = target;
+    predictor->result.stores = g_array_new(false, false, sizeof(Store));
     predictor->machine = machine_new(target->isa, &hooks, predictor);
     return predictor;
 }
@@ -90,6 +95,7 @@ Predictor *predictor_new(const Target *target)
 void predictor_free(Predictor *predictor)
 {
     machine_free(predictor->machine);
+    g_array_unref(predictor->result.stores);
     g_free(predictor);
 }
 
@@ -141,7 +147,7 @@ static void keep_register(Predictor *predictor, const RegisterFile *file,
 {
     static const Value zero;
     const Region *region = predictor->target->file_regions[file->index];
-    Image *image = &predictor->result.attempted;
+    Image *image = &predictor->attempted;
 
     image_set(image, region, number, in_machine(predictor, file, number));
     if (region->clears) {
@@ -221,7 +227,7 @@ static bool run_step(Predictor *predictor, const Step *step, unsigned index)
     predictor->reach = &result->reaches[index];
     /* A packet's loads come before its stores. */
     predictor->readable =
-        form->effects & EFFECT_STORE ? &result->attempted : &result->image;
+        form->effects & EFFECT_STORE ? &predictor->attempted : &result->image;
     load_modes(predictor, step);
     forward_operands(predictor, step);
     machine_set_pc(predictor->machine, predictor->packet_pc);
@@ -245,7 +251,7 @@ const Prediction *predict(Predictor *predictor, const Program *program,
     Ending jump = { .kind = ENDING_NORMAL };
     bool starts_packet = true;
 
-    result->image = result->attempted = *input;
+    result->image = predictor->attempted = *input;
     result->ending = jump;
     result->is_stray = false;
     memset(result->reaches, 0, sizeof(result->reaches));
@@ -259,6 +265,9 @@ const Prediction *predict(Predictor *predictor, const Program *program,
         if (starts_packet || !predictor->target->join_mask) {
             predictor->packet_pc = address;
         }
+        if (starts_packet) {
+            g_array_set_size(result->stores, 0);
+        }
         load_registers(predictor, starts_packet);
         if (run_step(predictor, step, i)) {
             jump = (Ending){ ENDING_JUMP, machine_pc(predictor->machine), 0 };
@@ -270,7 +279,7 @@ const Prediction *predict(Predictor *predictor, const Program *program,
             continue;
         }
         if (result->ending.kind == ENDING_NORMAL) {
-            result->image = result->attempted;
+            result->image = predictor->attempted;
             result->ending = jump;
         }
         if (result->ending.kind != ENDING_NORMAL) {

@@ -25,11 +25,16 @@ typedef struct Reach {
     uint64_t lowest, highest;
 } Reach;
 
+/* A byte of the test memory, and a value that it was given. */
+typedef struct Store {
+    uint16_t offset;
+    uint8_t value;
+} Store;
+
 typedef struct Prediction {
     Ending ending;
     Image image;
-    /* As if the faulting step had succeeded: what it may have stored. */
-    Image attempted;
+    GArray *stores; /* of Store: all that the last packet tried */
     Reach reaches[MAX_STEPS];
     bool is_stray; /* it went where the runner's own memory may be */
 } Prediction;

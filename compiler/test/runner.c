@@ -1,6 +1,8 @@
 /* The host's side of guest-protocol.h. */
 #include "compiler/test/runner.h"
 
+#include "compiler/test/generated.h"
+
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
@@ -17,6 +19,7 @@ struct Runner {
 /* The files of one run of an emulator. */
 typedef struct Exchange {
     char *input, *output, *log;
+    bool is_own_runner;
 } Exchange;
 
 uint32_t slot_address(unsigned slot)
@@ -82,6 +85,10 @@ static bool run_command(GStrvBuilder *builder, const Exchange *exchange,
 
     g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
     if (exchange) {
+        if (exchange->is_own_runner) {
+            g_subprocess_launcher_setenv(launcher, GUEST_SERVES_TESTS, "1",
+                                         true);
+        }
         g_subprocess_launcher_set_stdin_file_path(launcher, exchange->input);
         g_subprocess_launcher_set_stdout_file_path(launcher, exchange->output);
     }
@@ -244,7 +251,7 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
     g_autofree char *group = g_strconcat("cpu ", runner->target->cpu, NULL);
     g_autofree char *stock =
         g_key_file_get_string(runner->target->settings, group, "stock", NULL);
-    if (!stock || emulator->is_reference) {
+    if (!runner->target->is_own_runner && (!stock || emulator->is_reference)) {
         g_strv_builder_add_many(builder, "-cpu",
                                 stock ? stock : runner->target->cpu, NULL);
     }
@@ -284,7 +291,8 @@ Replies *runner_run(const Runner *runner, const Emulator *emulator,
         g_autofree char *input = new_path(runner);
         g_autofree char *output = new_path(runner);
         g_autofree char *log = new_path(runner);
-        const Exchange exchange = { input, output, log };
+        const Exchange exchange = { input, output, log,
+                                    runner->target->is_own_runner };
         g_autoptr(GError) error = NULL;
 
         if (write_request(runner, batch, replies->items->len, input, &error)) {
@@ -314,8 +322,8 @@ static bool try_emulator(const Runner *runner, const Emulator *emulator,
     g_autoptr(Replies) replies = runner_run(runner, emulator, &batch);
     const Reply *reply = &g_array_index(replies->items, Reply, 0);
     if (!reply->changes) {
-        g_set_error(error, TEST_ERROR, 0, "%s cannot run the %s guest: %s",
-                    emulator->command, runner->target->isa->frontend,
+        g_set_error(error, TEST_ERROR, 0, "%s cannot run tests of %s: %s",
+                    emulator->command, runner->target->isa->name,
                     reply->last_words);
     }
     return reply->changes != NULL;
@@ -332,11 +340,22 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
     *runner =
         (Runner){ target, folder, g_build_filename(folder, "guest", NULL) };
 
-    if (!build_guest(runner, error)) {
+    if (target->is_own_runner) {
+        if (!generated_write_program(target->isa, runner->guest, error)) {
+            return NULL;
+        }
+    } else if (!build_guest(runner, error)) {
         g_prefix_error(error, "cannot build the guest with clang and lld: ");
         return NULL;
     }
     for (unsigned i = 0; i < emulator_count; i++) {
+        if (target->is_own_runner && emulators[i].is_reference) {
+            g_set_error(error, TEST_ERROR, 0,
+                        "stock QEMU does not have the registers of %s: "
+                        "leave out --against",
+                        target->isa->name);
+            return NULL;
+        }
         if (!try_emulator(runner, &emulators[i], error)) {
             return NULL;
         }

@@ -77,7 +77,7 @@ static void case_clear(void *data)
     Case *test = data;
     g_bytes_unref(test->input);
     g_bytes_unref(test->expected);
-    g_bytes_unref(test->attempted);
+    g_clear_pointer(&test->stores, g_array_unref);
 }
 
 /* Adds a case for the next slot, if the inputs turn out to be of use. */
@@ -103,7 +103,7 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
                                        &input, prediction->ending.kind),
     };
     if (test.ending.kind != ENDING_NORMAL && !target->isa->has_whole_stores) {
-        test.attempted = image_changes(&prediction->attempted, baseline);
+        test.stores = g_array_copy(prediction->stores);
     }
     g_array_append_val(bench->cases, test);
     return true;

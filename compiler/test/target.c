@@ -1,6 +1,7 @@
 /* Reads a frontend's guest.ini and ties it to a description. */
 #include "compiler/test/target.h"
 
+#include "compiler/test/generated.h"
 #include "compiler/test/packets.h"
 #include "lib/frontends/guest-protocol.h"
 
@@ -321,28 +322,62 @@ static bool read_cpu(Target *target, GError **error)
     return read_regions(target, features, error);
 }
 
+static bool places_every_file(const Target *target)
+{
+    for (unsigned i = 0; i < target->isa->file_count; i++) {
+        const RegisterFile *file = target->isa->files[i];
+
+        if (!file->is_alias &&
+            !g_key_file_has_key(target->settings, "state", file->name, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A guest serves stock QEMU too, so it is preferred while it fits. */
+static bool find_settings(Target *target, const char *library, GError **error)
+{
+    const Isa *isa = target->isa;
+
+    if (isa->frontend) {
+        target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
+                                    library, isa->frontend);
+        if (!g_key_file_load_from_file(target->settings, target->path, 0,
+                                       error)) {
+            g_prefix_error(error, "%s: ", target->path);
+            return false;
+        }
+        if (places_every_file(target) || !generated_can_serve(isa)) {
+            return true;
+        }
+    } else if (!generated_can_serve(isa)) {
+        g_set_error(error, TEST_ERROR, 0,
+                    "%s has neither a frontend nor an abi section for Linux, "
+                    "so no emulator can run it",
+                    isa->name);
+        return false;
+    }
+    g_key_file_unref(target->settings);
+    target->settings = generated_settings(isa, error);
+    target->path = isa->name;
+    target->is_own_runner = true;
+    return target->settings != NULL;
+}
+
 Target *target_load(const Isa *isa, const char *library, const char *cpu,
                     GError **error)
 {
-    if (!isa->frontend) {
-        g_set_error(error, TEST_ERROR, 0, "%s names no frontend", isa->name);
-        return NULL;
-    }
     g_autoptr(Target) target = g_new0(Target, 1);
     target->arena = arena_new();
     target->isa = isa;
     target->cpu = cpu;
     target->settings = g_key_file_new();
     target->packet_rules = g_ptr_array_new();
-    target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
-                                library, isa->frontend);
 
-    if (!g_key_file_load_from_file(target->settings, target->path, 0, error)) {
-        g_prefix_error(error, "%s: ", target->path);
-        return NULL;
-    }
-    if (!read_guest(target, error) || !read_groups(target, error) ||
-        !read_cpu(target, error) || !bind_regions(target, error)) {
+    if (!find_settings(target, library, error) || !read_guest(target, error) ||
+        !read_groups(target, error) || !read_cpu(target, error) ||
+        !bind_regions(target, error)) {
         return NULL;
     }
 
@@ -357,7 +392,7 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
 void target_free(Target *target)
 {
     g_ptr_array_unref(target->packet_rules);
-    g_key_file_unref(target->settings);
+    g_clear_pointer(&target->settings, g_key_file_unref);
     arena_free(target->arena);
     g_free(target);
 }

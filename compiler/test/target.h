@@ -44,6 +44,7 @@ typedef struct Target {
     const Isa *isa;
     const char *path; /* of guest.ini */
     GKeyFile *settings;
+    bool is_own_runner; /* a generated target, with no guest program */
     const char *cpu;
     uint64_t features; /* of the description's, those that the CPU has */
     unsigned state_bytes;

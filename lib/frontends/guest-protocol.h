@@ -13,6 +13,9 @@
 
 #include <stdint.h>
 
+/* With this in its environment, a generated target is the runner itself. */
+#define GUEST_SERVES_TESTS "TINSEL_SERVES_TESTS"
+
 enum {
     GUEST_PAGE_BYTES = 4096,
     GUEST_STATE_BYTES = 8192, /* at most */

@@ -3,11 +3,10 @@
  * cases and reports what they changed. A frontend's guest.S moves the state
  * block in and out of the registers, and its guest.h knows Linux's numbers.
  */
-#include "guest-protocol.h"
+#include "guest-serve.h"
 #include "guest.h"
 
 #include <stdbool.h>
-#include <stddef.h>
 
 /* Where no register is free to save the others, exit code is a trap too. */
 #ifndef ENDS_BY_SIGNAL
@@ -17,18 +16,9 @@
 enum {
     SA_SIGINFO = 4,
     SA_ONSTACK = 0x08000000,
-    PROT_READ = 1,
-    PROT_WRITE = 2,
-    PROT_EXEC = 4,
     MAP_PRIVATE = 2,
     MAP_ANONYMOUS = 0x20,
     MAP_FIXED_NOREPLACE = 0x100000,
-};
-
-enum {
-    STATE_WORDS = GUEST_STATE_BYTES / 8,
-    IMAGE_WORDS = GUEST_IMAGE_BYTES / 8,
-    STEP_WORDS = 8,
 };
 
 /* The code around a program, and what to add to its address to enter it. */
@@ -49,15 +39,9 @@ void guest_run(uintptr_t entry);
 void guest_leave(void);
 
 /* For guest.S. */
-_Alignas(256) uint64_t guest_state[STATE_WORDS];
 void guest_main(void);
 
-static uint64_t baseline[IMAGE_WORDS];
 static volatile bool is_running;
-static struct {
-    GuestResult result;
-    GuestChange changes[IMAGE_WORDS];
-} reply;
 
 static void finish(int status)
 {
@@ -73,29 +57,19 @@ static long call(long number, long a, long b, long c, long d)
     return result;
 }
 
-static void copy(void *to, const void *from, size_t bytes)
+static size_t read_input(void *to, size_t bytes)
 {
-    for (size_t i = 0; i < bytes; i++) {
-        ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
+    long count = call(SYS_READ, 0, (long)to, (long)bytes, 0);
+
+    if (count == 0) {
+        finish(0);
     }
+    return count;
 }
 
-/* Ends the runner when the input ends. */
-static void receive(void *to, size_t bytes)
+static void write_output(const void *from, size_t bytes)
 {
-    static uint32_t buffer[16384];
-    static size_t next, end;
-
-    for (size_t i = 0; i < bytes / 4; i++) {
-        if (next == end) {
-            next = 0;
-            end = call(SYS_READ, 0, (long)buffer, sizeof(buffer), 0) / 4;
-            if (end == 0) {
-                finish(0);
-            }
-        }
-        ((uint32_t *)to)[i] = buffer[next++];
-    }
+    call(SYS_WRITE, 1, (long)from, (long)bytes, 0);
 }
 
 /* Leaves as the program's exit code would have, with the registers intact. */
@@ -131,87 +105,36 @@ static void catch_signals(void)
     }
 }
 
-static void map(long address, long bytes)
+static void map(uint32_t address, uint32_t bytes)
 {
-    call(SYS_MMAP, address, bytes, PROT_READ | PROT_WRITE,
+    call(SYS_MMAP, (long)address, (long)bytes, GUEST_READABLE | GUEST_WRITABLE,
          MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE);
 }
 
-static void protect(long address, long bytes, long protection)
+static void protect(uint32_t address, uint32_t bytes, int protection)
 {
-    call(SYS_MPROTECT, address, bytes, protection, 0);
+    call(SYS_MPROTECT, (long)address, (long)bytes, protection, 0);
 }
 
-static void receive_baseline(void)
+static void *memory_at(uint32_t address)
 {
-    receive(baseline, sizeof(baseline));
-    copy(guest_state, baseline, GUEST_STATE_BYTES);
-    map(GUEST_MEMORY, GUEST_MEMORY_BYTES);
-    copy((void *)GUEST_MEMORY, &baseline[STATE_WORDS], GUEST_MEMORY_BYTES);
-    protect(GUEST_MEMORY + GUEST_WRITABLE_BYTES,
-            GUEST_MEMORY_BYTES - GUEST_WRITABLE_BYTES, PROT_READ);
+    return (void *)(uintptr_t)address;
 }
 
-static void receive_programs(uint32_t count)
+static void surround(const GuestProgram *program, uint8_t *code)
 {
-    map(GUEST_LOW_CODE, GUEST_CODE_BYTES);
-    map(GUEST_HIGH_CODE, GUEST_CODE_BYTES);
-    while (count--) {
-        GuestProgram program;
-        receive(&program, sizeof(program));
+    const Variant *variant = &guest_variants[program->variant];
 
-        const Variant *variant = &guest_variants[program.variant];
-        uint8_t *code = (uint8_t *)(uintptr_t)program.address;
-        receive(code, (program.bytes + 3) & ~3U);
-        copy(code - GUEST_ENTRY_BYTES, variant->entry, GUEST_ENTRY_BYTES);
-        copy(code + program.bytes, variant->exit, GUEST_EXIT_BYTES);
-    }
-    protect(GUEST_LOW_CODE, GUEST_CODE_BYTES, PROT_READ | PROT_EXEC);
-    protect(GUEST_HIGH_CODE, GUEST_CODE_BYTES, PROT_READ | PROT_EXEC);
+    copy(code - GUEST_ENTRY_BYTES, variant->entry, GUEST_ENTRY_BYTES);
+    copy(code + program->bytes, variant->exit, GUEST_EXIT_BYTES);
 }
 
-/* Notes where `live` differs from the baseline, and puts the baseline back. */
-static void collect(uint64_t *live, size_t first_index, size_t words)
+static void run_program(const GuestCase *test)
 {
-    const uint64_t *old = &baseline[first_index];
-
-    for (size_t step = 0; step < words; step += STEP_WORDS) {
-        uint64_t difference = 0;
-        for (size_t i = 0; i < STEP_WORDS; i++) {
-            difference |= live[step + i] ^ old[step + i];
-        }
-        for (size_t i = step; difference && i < step + STEP_WORDS; i++) {
-            if (live[i] != old[i]) {
-                reply.changes[reply.result.change_count++] =
-                    (GuestChange){ first_index + i, live[i] };
-                live[i] = old[i];
-            }
-        }
-    }
-}
-
-static void run_case(uint32_t state_bytes)
-{
-    GuestCase test;
-    receive(&test, sizeof(test));
-    for (uint32_t i = 0; i < test.change_count; i++) {
-        GuestChange change;
-        receive(&change, sizeof(change));
-        guest_state[change.index] = change.value;
-    }
-
-    reply.result = (GuestResult){ 0 };
     is_running = true;
-    guest_run(test.address - GUEST_ENTRY_BYTES +
-              guest_variants[test.variant].entry_offset);
+    guest_run(test->address - GUEST_ENTRY_BYTES +
+              guest_variants[test->variant].entry_offset);
     is_running = false;
-
-    collect(guest_state, 0, state_bytes / 8);
-    collect((uint64_t *)GUEST_MEMORY, STATE_WORDS, GUEST_WRITABLE_BYTES / 8);
-    /* Unbuffered, so that the first missing result shows what killed QEMU. */
-    size_t bytes =
-        sizeof(GuestResult) + reply.result.change_count * sizeof(GuestChange);
-    call(SYS_WRITE, 1, (long)&reply, (long)bytes, 0);
 }
 
 void guest_main(void)
@@ -220,9 +143,5 @@ void guest_main(void)
 
     catch_signals();
     receive(&header, sizeof(header));
-    receive_baseline();
-    receive_programs(header.program_count);
-    for (;;) {
-        run_case(header.state_bytes);
-    }
+    serve(&header);
 }

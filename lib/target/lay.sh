@@ -30,7 +30,8 @@ update_all() {
 
 update_all tinsel "$here"/../runtime/*
 update_all target/tinsel "$here"/cpu/*
-update_all linux-user/tinsel "$here"/linux-user/*
+update_all linux-user/tinsel "$here"/linux-user/* \
+    "$here"/../frontends/guest-protocol.h "$here"/../frontends/guest-serve.h
 for header in sockbits termbits target_errno_defs target_resource target_structs; do
     echo "#include \"../generic/$header.h\"" | update "linux-user/tinsel/$header.h"
 done

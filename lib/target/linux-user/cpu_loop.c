@@ -55,20 +55,33 @@ static void trap(CPUArchState *env, int exception)
     }
 }
 
+/* Gives the exception that stopped it, or EXCP_INTERRUPT for a signal. */
+static int run_cpu(CPUState *cs)
+{
+    int exception;
+
+    cpu_exec_start(cs);
+    exception = cpu_exec(cs);
+    cpu_exec_end(cs);
+    qemu_process_cpu_events(cs);
+    if (exception == EXCP_ATOMIC) {
+        cpu_exec_step_atomic(cs);
+        return EXCP_INTERRUPT;
+    }
+    return exception;
+}
+
+#include "runner.c.inc"
+
 void cpu_loop(CPUArchState *env)
 {
-    CPUState *cs = env_cpu(env);
-
+    if (getenv(GUEST_SERVES_TESTS)) {
+        serve_tests();
+    }
     for (;;) {
-        int exception;
+        int exception = run_cpu(env_cpu(env));
 
-        cpu_exec_start(cs);
-        exception = cpu_exec(cs);
-        cpu_exec_end(cs);
-        qemu_process_cpu_events(cs);
-        if (exception == EXCP_ATOMIC) {
-            cpu_exec_step_atomic(cs);
-        } else if (exception != EXCP_INTERRUPT) {
+        if (exception != EXCP_INTERRUPT) {
             trap(env, exception);
         }
         process_pending_signals(env);

@@ -1,0 +1,146 @@
+/*
+ * The emulator as the runner of `tinsel test`. The state block is the CPU's
+ * `state`, and a program ends at a word that is no instruction.
+ */
+#include "user-mmap.h"
+#include "tinsel/tinsel.h"
+#include "guest-serve.h"
+
+#define MAX_TRIES 1000000
+
+static uint8_t exit_code[GUEST_EXIT_BYTES];
+static GHashTable *program_ends;
+
+static G_NORETURN void give_up(const char *reason)
+{
+    fprintf(stderr, "%s\n", reason);
+    exit(EXIT_FAILURE);
+}
+
+static size_t read_input(void *to, size_t bytes)
+{
+    ssize_t count = read(STDIN_FILENO, to, bytes);
+
+    if (count <= 0) {
+        exit(count ? EXIT_FAILURE : EXIT_SUCCESS);
+    }
+    return count;
+}
+
+static void write_output(const void *from, size_t bytes)
+{
+    if (qemu_write_full(STDOUT_FILENO, from, bytes) != bytes) {
+        give_up("cannot write a result");
+    }
+}
+
+static void map(uint32_t address, uint32_t bytes)
+{
+    if (target_mmap(address, bytes, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
+                    0) == -1) {
+        give_up("cannot map the test memory");
+    }
+}
+
+static void protect(uint32_t address, uint32_t bytes, int protection)
+{
+    target_mprotect(address, bytes, protection);
+}
+
+static void *memory_at(uint32_t address)
+{
+    return g2h_untagged(address);
+}
+
+static void surround(const GuestProgram *program, uint8_t *code)
+{
+    memcpy(code + program->bytes, exit_code, sizeof(exit_code));
+    g_hash_table_add(program_ends,
+                     GSIZE_TO_POINTER(program->address + program->bytes));
+}
+
+/* The block has 1 in a mask's byte where the CPU has -1, and one sticky word.
+ */
+static void copy_registers(uint64_t *to, const uint64_t *from)
+{
+    for (unsigned i = 0; i < description.file_count; i++) {
+        const FileLayout *layout = &description.files[i];
+        const TinselFile *file = &description.isa->files[i];
+        uint64_t *words = &to[layout->word];
+        size_t count = layout->name ? file->count * layout->words_each : 0;
+
+        memcpy(words, &from[layout->word], count * sizeof(*words));
+        if (file->kind == TINSEL_FILE_MASK) {
+            for (size_t k = 0; k < count * sizeof(*words); k++) {
+                ((uint8_t *)words)[k] *= -1;
+            }
+        } else if (file->kind == TINSEL_FILE_STICKY) {
+            for (size_t k = 0; k < count; k += layout->words_each) {
+                words[k] = words[k] || words[k + 1];
+                words[k + 1] = 0;
+            }
+        }
+    }
+}
+
+static void run_program(const GuestCase *test)
+{
+    CPUArchState *env = cpu_env(thread_cpu);
+    struct emulated_sigtable *signal = &get_task_state(thread_cpu)->sync_signal;
+    int exception = EXCP_INTERRUPT;
+
+    release_floats(env);
+    copy_registers(env->state, guest_state);
+    synchronize_floats(env);
+    env->state[PC_WORD] = test->address;
+    signal->pending = 0;
+    while (exception == EXCP_INTERRUPT && !signal->pending) {
+        exception = run_cpu(thread_cpu);
+    }
+    synchronize_floats(env);
+    copy_registers(guest_state, env->state);
+
+    uint64_t pc = env->state[PC_WORD];
+    if (signal->pending) {
+        reply.result =
+            (GuestResult){ pc, signal->info._sifields._sigfault._addr,
+                           signal->pending };
+    } else if (!g_hash_table_contains(program_ends, GSIZE_TO_POINTER(pc))) {
+        reply.result = (GuestResult){ pc, pc, GUEST_SIGILL };
+    }
+}
+
+static uint8_t fetch_exit_code(void *context, unsigned at)
+{
+    return exit_code[at];
+}
+
+static void choose_exit_code(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+    TinselInsn insn;
+    uint64_t word;
+
+    for (int i = 0; decode_next(&insn, &word, fetch_exit_code, NULL); i++) {
+        if (i == MAX_TRIES) {
+            give_up("tests need some word that is no instruction");
+        }
+        for (size_t k = 0; k < sizeof(exit_code); k++) {
+            exit_code[k] = g_rand_int(rand);
+        }
+    }
+}
+
+static G_NORETURN void serve_tests(void)
+{
+    GuestHeader header;
+
+    receive(&header, sizeof(header));
+    if (header.state_bytes != ROUND_UP(TINSEL_STATE_WORDS * 8, 64)) {
+        give_up("it was built from a description with other registers");
+    }
+    program_ends = g_hash_table_new(NULL, NULL);
+    choose_exit_code();
+    serve(&header);
+}
