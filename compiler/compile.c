@@ -7,10 +7,20 @@
 
 #define MAX_VARIANTS 256
 
+/* LLVM would print each loop that it leaves scalar; `explain` tells of those.
+ */
+static void keep_to_errors(LLVMDiagnosticInfoRef info, void *data G_GNUC_UNUSED)
+{
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError) {
+        g_error("%s", LLVMGetDiagInfoDescription(info));
+    }
+}
+
 Compiler compiler_new(const Isa *isa, bool makes_fragments)
 {
     LLVMContextRef context = LLVMContextCreate();
 
+    LLVMContextSetDiagnosticHandler(context, keep_to_errors, NULL);
     return (Compiler){
         isa, arena_new(), context, makes_fragments ? native_new(context) : NULL,
         .emitters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
@@ -123,8 +133,14 @@ static Code compile_variant(Compiler *compiler, const Form *form,
     Code *choices;
 
     if (lowered.module) {
-        return (Code){ .emitter = compile_module(compiler, arena, &variant,
-                                                 &lowered) };
+        const Emitter *emitter =
+            compile_module(compiler, arena, &variant, &lowered);
+
+        if (!emitter->refusal || variant.rolls_loops || !lowered.loop_count) {
+            return (Code){ .emitter = emitter };
+        }
+        variant.rolls_loops = true;
+        return compile_variant(compiler, form, variant, siblings);
     }
     if (variant.count == MAX_SELECTORS || siblings * count > MAX_VARIANTS) {
         return (Code){ .emitter = refuse(

@@ -21,6 +21,7 @@ libcompiler_a_SOURCES += compiler/output.h
 libcompiler_a_SOURCES += compiler/gen.c
 libcompiler_a_SOURCES += compiler/explain.c
 libcompiler_a_SOURCES += compiler/llvm/build.c
+libcompiler_a_SOURCES += compiler/llvm/divide.c
 libcompiler_a_SOURCES += compiler/llvm/expression.c
 libcompiler_a_SOURCES += compiler/llvm/function.c
 libcompiler_a_SOURCES += compiler/llvm/interface.h

@@ -25,6 +25,7 @@ typedef struct Area {
     unsigned index; /* of the operand or file; else a serial number */
     unsigned bytes, part_bytes;
     bool is_mask;
+    bool is_spill; /* written once: bytes past the data do not matter */
 } Area;
 
 /* Byte `byte` of the two's complement of a lane; zero without a node. */
@@ -128,7 +129,7 @@ typedef struct Graph {
 Graph *graph_new(Arena *arena);
 void graph_free(Graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
-const Area *graph_scratch(Graph *graph, unsigned bytes);
+Area *graph_scratch(Graph *graph, unsigned bytes);
 void graph_print(const Graph *graph, GString *text);
 
 /* node.c. `shape` has everything but what follows from it, save its range. */

@@ -83,9 +83,9 @@ void graph_free(Graph *graph)
     g_array_unref(graph->blocks);
 }
 
-const Area *graph_scratch(Graph *graph, unsigned bytes)
+Area *graph_scratch(Graph *graph, unsigned bytes)
 {
-    const Area area = { AREA_SCRATCH, graph->scratch_count++, bytes, 0, false };
+    const Area area = { AREA_SCRATCH, graph->scratch_count++, .bytes = bytes };
 
     return arena_copy(graph->arena, &area, sizeof(area));
 }

@@ -449,7 +449,7 @@ static const Area *parameter_area(const Reader *r, unsigned i)
     const Area area = { kind == PARAMETER_FILE ? AREA_FILE : AREA_REGISTER,
                         attribute(r, i, ATTRIBUTE_INDEX), bytes,
                         bytes / attribute(r, i, ATTRIBUTE_PARTS),
-                        kind == PARAMETER_MASK };
+                        .is_mask = kind == PARAMETER_MASK };
 
     return arena_copy(r->graph->arena, &area, sizeof(area));
 }

@@ -36,6 +36,15 @@ LLVMValueRef resize(const Lowering *l, LLVMBuilderRef builder,
                              width_of(value) > 1, "");
 }
 
+LLVMValueRef low_bits(const Lowering *l, LLVMBuilderRef builder,
+                      LLVMValueRef value, unsigned bits)
+{
+    Int ones = range_of_type(l->arena, bits, false).hi;
+
+    return LLVMBuildAnd(builder, value, exact_number(l, width_of(value), ones),
+                        "");
+}
+
 LLVMValueRef new_bytes(const Lowering *l, unsigned bytes, const char *name)
 {
     return LLVMBuildAlloca(l->entry, LLVMArrayType2(int_type(l, 8), bytes),

@@ -238,42 +238,6 @@ static bool lower_window(Lowering *l, const Expr *expr, Term a, Term b,
     return true;
 }
 
-/* Unsigned, since that is defined for any operands but a zero divisor. */
-static LLVMValueRef build_division(const Lowering *l, LLVMBuilderRef builder,
-                                   const Expr *expr, LLVMValueRef a,
-                                   LLVMValueRef b)
-{
-    const unsigned bits = width_of(a);
-    LLVMValueRef zero = number(l, bits, 0);
-    LLVMValueRef dividend = a;
-    LLVMValueRef divisor = b;
-    LLVMValueRef sign = zero;
-    LLVMValueRef quotient;
-
-    if (mpz_sgn(expr->b->range.lo) < 0) {
-        LLVMValueRef flips = LLVMBuildICmp(builder, LLVMIntSLT, b, zero, "");
-
-        dividend = LLVMBuildSelect(builder, flips, LLVMBuildNeg(builder, a, ""),
-                                   a, "");
-        divisor = call_intrinsic(l, builder, "llvm.abs", b, number(l, 1, 0));
-    }
-    if (mpz_sgn(expr->a->range.lo) < 0 || mpz_sgn(expr->b->range.lo) < 0) {
-        /* Below zero, floor(x / d) is ~(~x / d). */
-        sign = LLVMBuildAShr(builder, dividend, number(l, bits, bits - 1), "");
-    }
-    divisor =
-        call_intrinsic(l, builder, "llvm.umax", divisor, number(l, bits, 1));
-    quotient = LLVMBuildXor(
-        builder,
-        LLVMBuildUDiv(builder, LLVMBuildXor(builder, dividend, sign, ""),
-                      divisor, ""),
-        sign, "");
-    return expr->op == OP_DIV
-               ? quotient
-               : LLVMBuildSub(builder, a,
-                              LLVMBuildMul(builder, quotient, b, ""), "");
-}
-
 static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
                                 const Expr *expr, LLVMValueRef a, Term b)
 {
@@ -341,12 +305,7 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
     case OP_POPCOUNT:
     case OP_BITLEN:
         /* The mask tells the lane graph what a condition told the checker. */
-        a = LLVMBuildAnd(
-            builder, a,
-            exact_number(
-                l, bits,
-                range_of_type(l->arena, range_bits(expr->a->range), false).hi),
-            "");
+        a = low_bits(l, builder, a, range_bits(expr->a->range));
         return op == OP_POPCOUNT
                    ? call_intrinsic(l, builder, "llvm.ctpop", a, NULL)
                    : LLVMBuildSub(builder, number(l, bits, bits),

@@ -31,7 +31,9 @@ static const char *obstacle(const Stmt *loop, const Survey *body)
 static const LoopNote *note_for(Lowering *l, const Stmt *loop,
                                 const Survey *body)
 {
-    LoopNote note = { loop, obstacle(loop, body) };
+    LoopNote note = { loop, l->variant->rolls_loops
+                                ? "the instruction would outgrow TCG"
+                                : obstacle(loop, body) };
 
     for (unsigned i = 0; i < l->notes->len; i++) {
         if (g_array_index(l->notes, LoopNote, i).loop == loop) {
@@ -87,9 +89,12 @@ void lower_loop(Lowering *l, const Stmt *loop)
     }
     /* An inner loop that is left to the vectorizer appears only once. */
     size = body.size * (double)trips;
-    if (size <= UNROLL_SIZE ||
-        (!body.may_fault && !body.indexes_file && trips <= UNROLL_PURE_TRIPS &&
-         size / (double)MAX(body.longest_loop, 1) <= UNROLL_PURE_SIZE)) {
+    if (l->variant->rolls_loops) {
+        keep_rolled(l, loop);
+    } else if (size <= UNROLL_SIZE ||
+               (!body.may_fault && !body.indexes_file &&
+                trips <= UNROLL_PURE_TRIPS &&
+                size / (double)MAX(body.longest_loop, 1) <= UNROLL_PURE_SIZE)) {
         unroll(l, loop);
     } else {
         keep_rolled(l, loop);

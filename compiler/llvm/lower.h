@@ -19,6 +19,7 @@ typedef struct Selector {
 typedef struct Variant {
     Selector selectors[MAX_SELECTORS];
     unsigned count;
+    bool rolls_loops; /* for code that would otherwise outgrow TCG */
 } Variant;
 
 /* What became of a loop. */

@@ -64,6 +64,8 @@ LLVMValueRef exact_number(const Lowering *l, unsigned bits, Int value);
 unsigned width_of(LLVMValueRef value);
 LLVMValueRef resize(const Lowering *l, LLVMBuilderRef builder,
                     LLVMValueRef value, unsigned bits);
+LLVMValueRef low_bits(const Lowering *l, LLVMBuilderRef builder,
+                      LLVMValueRef value, unsigned bits);
 LLVMValueRef new_bytes(const Lowering *l, unsigned bytes, const char *name);
 LLVMValueRef new_variable(const Lowering *l, unsigned bits, const char *name);
 LLVMValueRef element_at(LLVMBuilderRef builder, LLVMTypeRef type,
@@ -107,6 +109,10 @@ LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
                            LLVMValueRef value, const Type *type);
 /* Asks for a variant per value of one of these fields, if there are few. */
 void want_field(Lowering *l, unsigned fields, int64_t most_values);
+
+/* divide.c */
+LLVMValueRef build_division(Lowering *l, LLVMBuilderRef builder,
+                            const Expr *expr, LLVMValueRef a, LLVMValueRef b);
 
 /* place.c */
 unsigned bytes_of(const Type *type, bool is_in_mask);

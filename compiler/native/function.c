@@ -124,7 +124,8 @@ static bool list_results(const Builder *b, const Action *actions,
         if (action->index ||
             (action->data[0].count % step &&
              action->area->kind == AREA_REGISTER) ||
-            action->data[0].count + step <= action->area->bytes) {
+            action->data[0].count + (action->area->is_spill ? step : 1) <=
+                action->area->bytes) {
             return false;
         }
         for (unsigned at = 0; at < action->data[0].count; at += step) {

@@ -23,6 +23,17 @@ static void add_layout(GPtrArray *layouts, const Layout *layout)
     }
 }
 
+/* A node of one lane may have been laid out as if it had many. */
+static bool stays_within(const Layout *layout, const Node *node)
+{
+    for (unsigned i = 0; i < layout->count; i++) {
+        if (layout->lanes[i] >= (int)node->lanes) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void add_paid_layouts(const Chooser *chooser, const Node *condition,
                              GPtrArray *layouts)
 {
@@ -35,6 +46,7 @@ static void add_paid_layouts(const Chooser *chooser, const Node *condition,
         if (limb->value->paid && limb->value->kind != VALUE_CONSTANT &&
             limb->node->kind == NODE_OP &&
             limb->node->lanes == condition->lanes &&
+            stays_within(limb->layout, condition) &&
             g_hash_table_contains(nodes, limb->node)) {
             add_layout(layouts, limb->layout);
         }

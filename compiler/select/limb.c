@@ -317,11 +317,7 @@ static Value *select_op(Lanes l, const Node *node, unsigned index,
         return index ? &l.chooser->values.impossible
                      : select_bit_count(l, node);
     case OP_DIV:
-        return !l.layout->bytes && fits(l, node->a, false) &&
-                       fits(l, node->b, false)
-                   ? op2(l, LANE_DIVU, whole_limb(l, node->a, 0),
-                         whole_limb(l, node->b, 0))
-                   : &l.chooser->values.impossible;
+        return select_quotient(l, node, index, needed);
     default:
         g_assert_not_reached();
     }

@@ -73,7 +73,7 @@ static unsigned prepare_value(Scheduler *s, Value *value)
     }
     if (value->kind == VALUE_IMPOSSIBLE) {
         s->plan.refusal =
-            "it divides, counts or multiplies values that are too wide for TCG";
+            "it divides or multiplies values that are too wide for TCG";
     }
     for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
         const unsigned operand = prepare_value(s, value->operands[i]);

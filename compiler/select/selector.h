@@ -80,6 +80,8 @@ Value *lanes_in_use(Lanes l);
 Value *select_sum(Lanes l, const Node *node, unsigned index, unsigned needed);
 Value *select_product(Lanes l, const Node *node, unsigned index,
                       unsigned needed);
+Value *select_quotient(Lanes l, const Node *node, unsigned index,
+                       unsigned needed);
 /* `node >> count` without its wide sums and products, or NULL. */
 const Node *shift_terms(Lanes l, const Node *node, unsigned count);
 

@@ -75,8 +75,9 @@ static Span spill(Chooser *chooser, Bytes data, const Node *node)
     }
     Spill *filling = ARENA_NEW(chooser->graph->arena, Spill, 1);
     const unsigned count = (data.count + extent - 1) / extent;
-    const Area *area = graph_scratch(chooser->graph, count * extent);
+    Area *area = graph_scratch(chooser->graph, count * extent);
 
+    area->is_spill = true;
     filling->pieces = ARENA_NEW(chooser->graph->arena, Piece, count);
     g_hash_table_insert(chooser->values.spills, (gpointer)area, filling);
     for (unsigned at = 0; at < data.count && area; at += extent) {

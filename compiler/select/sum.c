@@ -1,4 +1,4 @@
-/* The upper bits of sums and products, without wider lanes. */
+/* The upper bits of sums and products without wider lanes, and quotients. */
 #include "compiler/select/selector.h"
 
 #define MAX_TERMS 64
@@ -295,4 +295,35 @@ Value *select_product(Lanes l, const Node *node, unsigned index,
 
     high = op2(l, LANE_SUB, high, op2(l, LANE_AND, sign_of(l, node->a), b));
     return op2(l, LANE_SUB, high, op2(l, LANE_AND, sign_of(l, node->b), a));
+}
+
+/* With the reciprocal rounded up this finely, no error reaches a whole unit. */
+static const Node *by_reciprocal(Graph *graph, const Node *a, const Node *b)
+{
+    const int64_t shift = range_bits(a->range) + range_bits(b->range);
+    const Node *scale =
+        node_op_number(graph, OP_SHL, node_int(graph, 1), shift);
+    const Node *reciprocal =
+        node_op_number(graph, OP_ADD, node_op(graph, OP_DIV, scale, b), 1);
+
+    return node_op_number(graph, OP_SHR, node_op(graph, OP_MUL, a, reciprocal),
+                          shift);
+}
+
+Value *select_quotient(Lanes l, const Node *node, unsigned index,
+                       unsigned needed)
+{
+    Value *value = &l.chooser->values.impossible;
+
+    if (!l.layout->bytes && fits(l, node->a, false) &&
+        fits(l, node->b, false)) {
+        Value *a = whole_limb(l, node->a, 0);
+
+        value = op2(l, LANE_DIVU, a, whole_limb(l, node->b, 0));
+    }
+    return node->b->kind == NODE_CONSTANT
+               ? cheaper(l, value,
+                         limb(l, by_reciprocal(l.graph, node->a, node->b),
+                              index, needed))
+               : value;
 }

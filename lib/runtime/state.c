@@ -19,9 +19,17 @@ static OperandState *operand_of(TinselPlace place)
                : NULL;
 }
 
+/* A scalar that was read from a register may no longer equal it. */
+static void forget_origins(Emitter *e)
+{
+    for (unsigned i = 0; i < e->value_count; i++) {
+        e->values[i].origin_bytes = 0;
+    }
+}
+
 intptr_t tinsel_locate(TinselPlace place, bool is_write)
 {
-    const Emitter *e = tinsel_emitter;
+    Emitter *e = tinsel_emitter;
     const OperandState *operand = operand_of(place);
     const unsigned offset = place % TV_SCRATCH;
 
@@ -36,6 +44,9 @@ intptr_t tinsel_locate(TinselPlace place, bool is_write)
     }
     TinselRegister first = { .file = space_of(place) - TINSEL_MAX_OPERANDS };
 
+    if (is_write) {
+        forget_origins(e);
+    }
     return e->frontend->locate(e->context, -1, first, is_write) + offset;
 }
 

@@ -1,0 +1,93 @@
+/* Division that floors, of any width. */
+#include "compiler/llvm/lowering.h"
+
+/* What TCG divides in one op. */
+#define HOST_BITS 64
+
+static unsigned magnitude_bits(const Lowering *l, Range range)
+{
+    return range_bits(op_range(l->arena, OP_ABS, range, range));
+}
+
+/* A bit in each turn. Both are below 2^(width - 1), so nothing overflows. */
+static LLVMValueRef divide_long(Lowering *l, LLVMValueRef dividend,
+                                LLVMValueRef divisor, unsigned dividend_bits)
+{
+    const unsigned bits = width_of(dividend);
+    LLVMBuilderRef builder = l->builder;
+    LLVMValueRef one = number(l, bits, 1);
+
+    if (l->loop) {
+        stay_scalar(l, "it divides values of more than %d bits", HOST_BITS);
+        return one;
+    }
+    /* The quotient enters `work` from below as the dividend leaves it. */
+    LLVMValueRef work = new_variable(l, bits, "work");
+    LLVMValueRef rest = new_variable(l, bits, "rest");
+
+    store(builder,
+          LLVMBuildShl(builder, dividend, number(l, bits, bits - dividend_bits),
+                       ""),
+          work);
+    store(builder, number(l, bits, 0), rest);
+
+    const Counted loop = begin_counted(l);
+    LLVMValueRef old = load(builder, int_type(l, bits), work);
+    LLVMValueRef trial = LLVMBuildOr(
+        builder,
+        LLVMBuildShl(builder, load(builder, int_type(l, bits), rest), one, ""),
+        LLVMBuildLShr(builder, old, number(l, bits, bits - 1), ""), "");
+    LLVMValueRef goes = LLVMBuildICmp(builder, LLVMIntUGE, trial, divisor, "");
+    LLVMValueRef quotient =
+        LLVMBuildOr(builder, LLVMBuildShl(builder, old, one, ""),
+                    resize(l, builder, goes, bits), "");
+
+    store(builder,
+          LLVMBuildSelect(builder, goes,
+                          LLVMBuildSub(builder, trial, divisor, ""), trial, ""),
+          rest);
+    store(builder, quotient, work);
+    end_counted(l, &loop, dividend_bits);
+    return quotient;
+}
+
+/* Unsigned, since that is defined for any operands but a zero divisor. */
+LLVMValueRef build_division(Lowering *l, LLVMBuilderRef builder,
+                            const Expr *expr, LLVMValueRef a, LLVMValueRef b)
+{
+    const unsigned bits = width_of(a);
+    const unsigned dividend_bits = magnitude_bits(l, expr->a->range);
+    const unsigned divisor_bits = magnitude_bits(l, expr->b->range);
+    LLVMValueRef zero = number(l, bits, 0);
+    LLVMValueRef dividend = a;
+    LLVMValueRef divisor = b;
+    LLVMValueRef sign = zero;
+    LLVMValueRef quotient;
+
+    if (mpz_sgn(expr->b->range.lo) < 0) {
+        LLVMValueRef flips = LLVMBuildICmp(builder, LLVMIntSLT, b, zero, "");
+
+        dividend = LLVMBuildSelect(builder, flips, LLVMBuildNeg(builder, a, ""),
+                                   a, "");
+        divisor = call_intrinsic(l, builder, "llvm.abs", b, number(l, 1, 0));
+    }
+    if (mpz_sgn(expr->a->range.lo) < 0 || mpz_sgn(expr->b->range.lo) < 0) {
+        /* Below zero, floor(x / d) is ~(~x / d). */
+        sign = LLVMBuildAShr(builder, dividend, number(l, bits, bits - 1), "");
+    }
+    /* The masks tell the lane graph what conditions told the checker. */
+    dividend = low_bits(l, builder, LLVMBuildXor(builder, dividend, sign, ""),
+                        dividend_bits);
+    divisor = call_intrinsic(l, builder, "llvm.umax",
+                             low_bits(l, builder, divisor, divisor_bits),
+                             number(l, bits, 1));
+    quotient = MAX(dividend_bits, divisor_bits) <= HOST_BITS ||
+                       range_is_constant(expr->b->range)
+                   ? LLVMBuildUDiv(builder, dividend, divisor, "")
+                   : divide_long(l, dividend, divisor, dividend_bits);
+    quotient = LLVMBuildXor(builder, quotient, sign, "");
+    return expr->op == OP_DIV
+               ? quotient
+               : LLVMBuildSub(builder, a,
+                              LLVMBuildMul(builder, quotient, b, ""), "");
+}
