@@ -48,7 +48,8 @@ static void copy(void *to, const void *from, size_t bytes)
     }
 }
 
-static void receive(void *to, size_t bytes)
+/* Once it is inlined, clang 19 miscounts the programs on Hexagon. */
+__attribute__((noinline)) static void receive(void *to, size_t bytes)
 {
     static uint32_t buffer[16384];
     static size_t next, end;
