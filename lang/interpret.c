@@ -272,8 +272,8 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
     const Place *mask = stmt->kind == STMT_STORE ? stmt->mask : NULL;
     size_t mask_bit = mask ? first_bit(run, mask) : 0;
     uint64_t address_mask = UINT64_MAX >> (64 - machine->isa->address_bits);
-    const Type *element = place->type->lane ? place->type->lane : place->type;
-    unsigned reversed = machine->is_big_endian ? type_bytes(element) : 1;
+    unsigned reversed =
+        machine->is_big_endian ? type_element_bytes(place->type) : 1;
 
     if (start % stmt->alignment != 0) {
         machine->outcome =

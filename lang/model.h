@@ -45,6 +45,12 @@ typedef struct Type {
     unsigned format; /* a FloatFormat if it holds floating point, else 0 */
 } Type;
 
+/* What big-endian memory reverses: the innermost lane, or else the whole. */
+static inline unsigned type_element_bytes(const Type *type)
+{
+    return type->lane ? type_element_bytes(type->lane) : (type->bits + 7) / 8;
+}
+
 typedef struct RegisterFile RegisterFile;
 
 /* A register of a storing file, or whole bytes of a TYPE_BITS one. */

@@ -214,13 +214,11 @@ static const Node *read_load(Reader *r, LLVMValueRef call,
 static const Node *read_store(Reader *r, LLVMValueRef call,
                               const Callee *callee)
 {
-    Action store = { ACTION_GUEST_MASKED, .count = number_operand(r, call, 2),
-                     .a = operand(r, call, 1) };
+    Action store = guest_access(r, call, ACTION_GUEST_STORE);
 
     if (!strcmp(callee->name, CALL_MASKED)) {
-        store.data[1] = read_memory(r, LLVMGetOperand(call, 3), store.count);
-    } else {
-        store = guest_access(r, call, ACTION_GUEST_STORE);
+        store.kind = ACTION_GUEST_MASKED;
+        store.data[1] = read_memory(r, LLVMGetOperand(call, 5), store.count);
     }
     store.data[0] = read_memory(r, LLVMGetOperand(call, 0), store.count);
     add_action(r, store);

@@ -292,6 +292,11 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
     if (op_arity(op) == 2 && !is_shift) {
         bits = MAX(bits, width_for(expr->b->range));
     }
+    if ((op == OP_DIV || op == OP_MOD) && mpz_sgn(expr->b->range.lo) < 0) {
+        /* The dividend will be negated. */
+        bits = MAX(bits, width_for(op_range(l->arena, OP_ABS, expr->a->range,
+                                            expr->a->range)));
+    }
     a = value_of(l, left, bits);
     switch (op) {
     case OP_SHL:

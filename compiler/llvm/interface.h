@@ -33,7 +33,7 @@ typedef enum ParameterKind {
 #define CALL_CHECK "tinsel.check" /* (check, argument) */
 #define CALL_LOAD "tinsel.load"   /* (to, address, bytes, element, alignment) */
 #define CALL_STORE "tinsel.store" /* (from, and the same) */
-#define CALL_MASKED "tinsel.masked" /* (from, address, bytes, mask) */
+#define CALL_MASKED "tinsel.masked" /* (the same, and mask) */
 /* (op, address, bytes, value, expected) */
 #define CALL_ATOMIC "tinsel.atomic"
 #define CALL_FENCE "tinsel.fence"   /* (orders) */

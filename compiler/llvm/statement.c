@@ -148,27 +148,25 @@ static void lower_access(Lowering *l, const Stmt *stmt)
     const bool is_load = stmt->kind == STMT_LOAD;
     const Type *type = (is_load ? stmt->place : stmt->source)->type;
     const unsigned bytes = type->bits / 8;
-    const Type *element = type;
     LLVMTypeRef nothing = LLVMVoidTypeInContext(l->context);
     LLVMValueRef address = lower_address(l, stmt->value);
     LLVMValueRef data =
         is_load ? new_bytes(l, bytes, "data") : spill_place(l, stmt->source);
+    LLVMValueRef arguments[] = {
+        data,
+        address,
+        number(l, 32, bytes),
+        number(l, 32, type_element_bytes(type)),
+        number(l, 32, MAX(stmt->alignment, 1)),
+        stmt->mask ? spill_place(l, stmt->mask) : NULL,
+    };
 
-    if (stmt->mask) {
-        call_interface(l, l->builder, CALL_MASKED, MEMORY_EFFECT_ON_ARGUMENTS,
-                       0, nothing,
-                       ARGUMENTS(data, address, number(l, 32, bytes),
-                                 spill_place(l, stmt->mask)));
-        return;
-    }
-    while (element->lane) {
-        element = element->lane;
-    }
-    call_interface(l, l->builder, is_load ? CALL_LOAD : CALL_STORE,
-                   MEMORY_EFFECT_ON_ARGUMENTS, 0, nothing,
-                   ARGUMENTS(data, address, number(l, 32, bytes),
-                             number(l, 32, MAX(element->bits / 8, 1)),
-                             number(l, 32, MAX(stmt->alignment, 1))));
+    call_interface(l, l->builder,
+                   is_load      ? CALL_LOAD
+                   : stmt->mask ? CALL_MASKED
+                                : CALL_STORE,
+                   MEMORY_EFFECT_ON_ARGUMENTS, 0, nothing, arguments,
+                   G_N_ELEMENTS(arguments) - !stmt->mask);
     if (is_load && type->kind == TYPE_INT) {
         write_place(l, stmt->place,
                     run_time_term(

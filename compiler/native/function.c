@@ -212,6 +212,8 @@ const Fragment *native_actions(Native *native, Graph *graph,
 
 static void build_actions(Builder *b, const GArray *actions, bool are_moves)
 {
+    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Action));
+
     for (unsigned i = 0; are_moves && i < actions->len; i++) {
         if (g_array_index(actions, Action, i).kind == ACTION_SET) {
             build_node(b, g_array_index(actions, Action, i).a, 64);
@@ -231,13 +233,12 @@ static void build_actions(Builder *b, const GArray *actions, bool are_moves)
                      ir_offset(b, start, build_node(b, action->a, 64)));
         } else if (action->kind == ACTION_WRITE &&
                    action->area->kind == AREA_REGISTER) {
-            /* Results come last. */
-            build_writes(b, action, actions->len - i);
-            return;
+            g_array_append_vals(results, action, 1);
         } else {
             build_writes(b, action, 1);
         }
     }
+    build_writes(b, (const Action *)(const void *)results->data, results->len);
 }
 
 static void build_edges(Builder *b, const GArray *edges,

@@ -275,7 +275,8 @@ static void add_guest_access(Scheduler *s, const Action *action)
 
         add_step(s,
                  CALL("guest_store_masked", data, place(s, action->data[1], 1),
-                      NUMBER(action->count), VALUE(address)));
+                      NUMBER(action->count), NUMBER(action->element),
+                      NUMBER(action->alignment), VALUE(address)));
     } else if (action->kind == ACTION_GUEST_STORE && is_word) {
         add_step(s, CALL("guest_write", NUMBER(action->count),
                          NUMBER(action->element), NUMBER(action->alignment),

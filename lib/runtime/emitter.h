@@ -160,6 +160,7 @@ void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
 void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
                     unsigned alignment, unsigned known_alignment, TV address);
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
+                           unsigned element_bytes, unsigned alignment,
                            TV address);
 /* Sets a variable to the old value, zero-extended. */
 void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,

@@ -1,4 +1,5 @@
-/* What TCG cannot say about guest memory: probes and masked stores. */
+/* What TCG cannot say about guest memory: probes, alignment and masked stores.
+ */
 #include "qemu/osdep.h"
 #include "exec/cpu-common.h"
 #include "accel/tcg/cpu-ldst-common.h"
@@ -7,6 +8,12 @@
 #include "accel/tcg/probe.h"
 #include "exec/target_page.h"
 #include "qemu/bswap.h"
+#include "tinsel/tinsel-state.h"
+#ifdef CONFIG_USER_ONLY
+#include "user/cpu_loop.h"
+#else
+#include "accel/tcg/cpu-ops.h"
+#endif
 
 #define HELPER_H "tinsel/guest-helper.h"
 #include "exec/helper-proto.h.inc"
@@ -41,6 +48,23 @@ void HELPER(tinsel_probe_split_store)(CPUArchState *env, uint64_t address,
     }
 }
 
+void HELPER(tinsel_check_alignment)(CPUArchState *env, uint64_t address,
+                                    uint32_t alignment, uint32_t is_store,
+                                    uint32_t mmu_index G_GNUC_UNUSED)
+{
+    const MMUAccessType type = is_store ? MMU_DATA_STORE : MMU_DATA_LOAD;
+    CPUState *cpu = env_cpu(env);
+
+    if (address & (alignment - 1)) {
+#ifdef CONFIG_USER_ONLY
+        cpu_loop_exit_sigbus(cpu, address, type, GETPC());
+#else
+        cpu->cc->tcg_ops->do_unaligned_access(cpu, address, type,
+                                              (int)mmu_index, GETPC());
+#endif
+    }
+}
+
 static void copy_masked(uint8_t *to, const uint8_t *from, const uint8_t *mask,
                         uint32_t bytes)
 {
@@ -70,14 +94,27 @@ typedef struct Span {
     void *host; /* NULL if each byte must take the slow path */
 } Span;
 
+static const uint8_t *reverse(uint8_t *to, const uint8_t *from, uint32_t bytes,
+                              uint32_t element)
+{
+    if (!from || element == 1) {
+        return from;
+    }
+    for (uint32_t at = 0; at < bytes; at++) {
+        to[at] = from[at + element - 1 - at % element * 2];
+    }
+    return to;
+}
+
 void HELPER(tinsel_store_masked)(CPUArchState *env, uint64_t address,
                                  void *data, void *mask, uint32_t bytes,
-                                 uint32_t mmu_index)
+                                 uint32_t reversed, uint32_t mmu_index)
 {
     const uintptr_t ra = GETPC();
     const uint32_t split = bytes_in_page(address, bytes);
-    const uint8_t *from = data;
-    const uint8_t *is_set = mask;
+    uint8_t QEMU_UNINITIALIZED copies[2][TINSEL_SCRATCH_BYTES];
+    const uint8_t *from = reverse(copies[0], data, bytes, reversed);
+    const uint8_t *is_set = reverse(copies[1], mask, bytes, reversed);
     Span spans[] = { { 0, split, NULL }, { split, bytes, NULL } };
 
     for (Span *span = spans; span < spans + ARRAY_SIZE(spans); span++) {

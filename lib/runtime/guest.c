@@ -10,34 +10,59 @@
 #include "exec/helper-proto.h.inc"
 #include "exec/helper-gen.h.inc"
 
+/* TCG checks no greater alignment. */
+#define MAX_TCG_ALIGNMENT 64
+
 typedef struct Access {
     TinselAccess glue;
     unsigned known_alignment;
     unsigned scope;
 } Access;
 
+/* Whether TCG has an access of this size. */
+static bool is_plain_size(unsigned bytes)
+{
+    return bytes <= 16 && is_power_of_2(bytes);
+}
+
+static void check_alignment(const TinselAccess *access)
+{
+    gen_helper_tinsel_check_alignment(
+        tcg_env, access->address, tcg_constant_i32((int32_t)access->alignment),
+        tcg_constant_i32(access->is_store),
+        tcg_constant_i32(access->mmu_index));
+}
+
 static Access open_access(TinselAccess request, unsigned known_alignment,
                           TV address)
 {
     const Emitter *e = tinsel_emitter;
     Access access = { request, MAX(known_alignment, request.alignment), 0 };
-    const unsigned demanded = ctz32(MAX(request.alignment, 1));
+    const unsigned demanded =
+        ctz32(CLAMP(request.alignment, 1, MAX_TCG_ALIGNMENT));
 
     /* The glue may change its copy, which outlives the scope. */
     access.glue.address = tcg_temp_ebb_new_i64();
-    access.glue.align = (MemOp)(MIN(demanded, 6) << MO_ASHIFT);
+    access.glue.align = (MemOp)(demanded << MO_ASHIFT);
     tcg_gen_mov_i64(access.glue.address, tinsel_i64(address));
     tinsel_use(address);
 
     TCGv_i64 copy = access.glue.address;
 
     e->frontend->access(e->context, &access.glue);
+    if (!(access.glue.flags & MO_BSWAP) &&
+        !is_plain_size(request.element_bytes)) {
+        access.glue.element_bytes = 1;
+    }
     access.scope = tinsel_open_scope();
     TCGv_i64 cleaned = tinsel_i64(tinsel_new_scalar());
 
     tcg_gen_mov_i64(cleaned, access.glue.address);
     tcg_temp_free_i64(copy);
     access.glue.address = cleaned;
+    if (request.alignment > MAX_TCG_ALIGNMENT) {
+        check_alignment(&access.glue);
+    }
     return access;
 }
 
@@ -423,6 +448,28 @@ static void load_padded(const Access *access, TinselPlace to)
     }
 }
 
+/* Big-endian elements that TCG has no access for, in pieces that it has. */
+static void move_reversed(const Access *access, TinselPlace place)
+{
+    const unsigned element = access->glue.element_bytes;
+    const unsigned size = 1u << ctz32(element | 8);
+    Access piece = *access;
+
+    piece.glue.element_bytes = size;
+    for (unsigned at = 0; at < access->glue.bytes; at += size) {
+        const unsigned scope = tinsel_open_scope();
+        const TinselPlace mirror =
+            place + at + element - size - at % element * 2;
+
+        if (access->glue.is_store) {
+            store_word(&piece, at, size, tv_read(mirror, size_memop(size)));
+        } else {
+            tv_write(mirror, size_memop(size), load_word(&piece, at, size));
+        }
+        tinsel_close_scope(scope, NULL);
+    }
+}
+
 void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
                    unsigned alignment, unsigned known_alignment, TV address)
 {
@@ -432,8 +479,9 @@ void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = false },
         known_alignment, address);
 
-    if (loads_padded(to, bytes)) {
-        load_padded(&access, to);
+    if (!is_plain_size(access.glue.element_bytes) || loads_padded(to, bytes)) {
+        (is_plain_size(access.glue.element_bytes) ? load_padded
+                                                  : move_reversed)(&access, to);
         close_access(&access, NULL);
         return;
     }
@@ -481,6 +529,12 @@ void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = true },
         known_alignment, address);
     const bool writes = prepare_store(&access);
+
+    if (writes && !is_plain_size(access.glue.element_bytes)) {
+        move_reversed(&access, from);
+        close_access(&access, NULL);
+        return;
+    }
     const TCGType type = tinsel_chunk_type(unit);
     const TCGv_ptr host =
         bytes % 8 || !writes ? NULL : host_address(&access, type);
@@ -522,16 +576,22 @@ static TCGv_ptr pointer_to(TinselPlace place, unsigned bytes)
 }
 
 void tv_guest_store_masked(TinselPlace from, TinselPlace mask, unsigned bytes,
+                           unsigned element_bytes, unsigned alignment,
                            TV address)
 {
-    Access access = open_access((TinselAccess){ bytes, 1, 1, .is_store = true },
-                                1, address);
+    Access access = open_access(
+        (TinselAccess){ bytes, element_bytes, alignment, .is_store = true }, 1,
+        address);
 
+    if (alignment > 1) {
+        check_alignment(&access.glue);
+    }
     gen_helper_tinsel_store_masked(
         tcg_env, access.glue.address,
         tinsel_emitter->is_probing ? tcg_constant_ptr(NULL)
                                    : pointer_to(from, bytes),
         pointer_to(mask, bytes), tcg_constant_i32((int32_t)bytes),
+        tcg_constant_i32(swaps_elements(&access) ? (int32_t)element_bytes : 1),
         tcg_constant_i32(access.glue.mmu_index));
     close_access(&access, NULL);
 }
