@@ -6,10 +6,7 @@ libcompiler_a_SOURCES =
 check_PROGRAMS =
 TESTS =
 LONG_TESTS =
-BUILT_SOURCES =
 CLEANFILES =
-# They are in the tarball, so that it needs neither re2c nor Bison.
-MAINTAINERCLEANFILES = $(BUILT_SOURCES)
 
 # $(call files_in,FOLDERS): every file in these folders of the source tree.
 files_in = $(shell cd $(srcdir) && find $1 -type f ! -name '.*' ! -name '*~')
@@ -22,6 +19,11 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
 	-DTINSEL_CLANG='"$(CLANG)"' \
 	$(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GMP_CFLAGS) $(JANSSON_CFLAGS)) $(LLVM_CFLAGS)
 AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
+SANITIZER_FLAGS = -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer -DTINSEL_SANITIZED
+if SANITIZED
+AM_CFLAGS += $(SANITIZER_FLAGS)
+endif
 ARFLAGS = cr
 LDADD = liblang.a $(GLIB_LIBS) $(GMP_LIBS) -lm
 
@@ -37,7 +39,7 @@ tinsel_LDADD = libcompiler.a $(LDADD) $(JANSSON_LIBS) $(LLVM_LIBS)
 	$(BISON) -Wall --header=$*.h -o $*.c $<
 
 clean-local:
-	rm -rf bench lint scratch
+	rm -rf bench fuzz lint scratch
 
 distclean-local:
 	rm -rf codecs qemu

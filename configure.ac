@@ -60,6 +60,10 @@ WARNING_CFLAGS='-Wall -Wextra'
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers], [build tinsel with ASan and UBSan])])
+AM_CONDITIONAL([SANITIZED], [test "$enable_sanitizers" = yes])
+
 dnl TINSEL_WITH_FOLDER(OPTION, VARIABLE, FILE-IN-IT, HELP)
 AC_DEFUN([TINSEL_WITH_FOLDER],
   [AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1=DIR], [$4])],

@@ -49,6 +49,10 @@ void *arena_alloc(Arena *arena, size_t size)
 {
     const size_t alignment = alignof(max_align_t);
 
+#ifdef TINSEL_SANITIZED
+    /* ASan sees only the ends of what malloc gives. */
+    return add_chunk(arena, MAX(size, 1));
+#endif
     size = (MAX(size, 1) + alignment - 1) & ~(alignment - 1);
     if (size > arena->left) {
         if (size > arena->chunk_size / 4) {

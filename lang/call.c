@@ -111,11 +111,13 @@ static Value call_function(Checker *c, const Node *node, const Node *function,
 
     require_arguments(c, node, function->name->text, count, count);
     for (const Frame *f = c->now.frame; f; f = f->caller) {
+        c->work++;
         if (f->function == function) {
             fail(c, node->at, "'%s' calls itself, and functions do not recurse",
                  function->name->text);
         }
     }
+    ((Node *)function)->is_called = true;
     c->now.scope = pass_arguments(c, function, node->b);
     c->now.frame = &frame;
 

@@ -167,7 +167,7 @@ struct Checker {
 
     Location errors[MAX_ERRORS];
     unsigned error_count, failure_count;
-    size_t steps, step_limit;
+    size_t work, work_limit; /* see budget.c */
     bool is_stopped, needs_member;
 };
 
@@ -184,9 +184,20 @@ bool complain(Checker *c, Location at, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 /* False if `action` failed, in which case the context is as it was. */
 bool attempt(Checker *c, void (*action)(Checker *c, void *data), void *data);
-/* Counts work, so that no description runs for ever. */
+bool is_reported(const Checker *c, Location at);
+
+/* budget.c: whatever takes longer than a step adds to `work` itself. */
+
+/* A unit is about the time to follow a link. */
+enum {
+    WORK_OF_STEP = 16
+};
+
+/* Counts a step, and stops the checker if it has done too much. */
 void spend(Checker *c, Location at);
-void renew_step_limit(Checker *c);
+bool is_over_budget(const Checker *c);
+/* For the next declaration or member. */
+void renew_budget(Checker *c);
 
 /* type.c */
 
@@ -237,7 +248,9 @@ void declare_unknown(Checker *c, const Node *pattern, ValueKind kind);
 Value look_up(Checker *c, const Node *node);
 /* NULL if no type has the name; other things that hide it do not count. */
 const Type *look_up_type(Checker *c, const Node *node);
-void offer_names(Checker *c, Suggestion *suggestion, bool only_types);
+/* For an error `at`. */
+void offer_names(Checker *c, Location at, Suggestion *suggestion,
+                 bool only_types);
 
 /* term.c: expressions of the model, folded as they are made. */
 
@@ -245,6 +258,8 @@ void offer_names(Checker *c, Suggestion *suggestion, bool only_types);
 const Expr *term_new(Checker *c, Expr expr);
 const Expr *term_constant(Checker *c, Location at, Int value);
 const Expr *term_small(Checker *c, Location at, int64_t value);
+/* op_range(), within the budget. */
+Range term_range(Checker *c, Op op, Range a, Range b);
 const Expr *term_op(Checker *c, Location at, Op op, const Expr *a,
                     const Expr *b);
 const Expr *term_op_small(Checker *c, Op op, const Expr *a, int64_t b);
@@ -394,6 +409,8 @@ Value float_property(Checker *c, Location at, Value base, const char *name);
 /* The FloatEvent that a string names. */
 unsigned as_event(Checker *c, Location at, Value value);
 Value check_environment(Checker *c, const Node *node, const Symbol *symbol);
+/* Its settings and events, with no values. */
+void declare_environment_names(Checker *c);
 
 /* statement.c */
 
@@ -401,7 +418,7 @@ Value check_environment(Checker *c, const Node *node, const Symbol *symbol);
 Value run_statements(Checker *c, const Node *statements);
 void run_let(Checker *c, const Node *node);
 
-/* declaration.c, register.c, family.c, encoding.c and overlap.c */
+/* declaration.c, register.c, family.c, encoding.c, overlap.c and uncalled.c */
 
 void check_declarations(Checker *c, const GPtrArray *declarations,
                         Location start);
@@ -411,5 +428,6 @@ void check_abi_property(Checker *c, void *data);
 void check_family(Checker *c, const Node *node);
 void check_encoding(Checker *c, const Node *family);
 void check_overlaps(Checker *c);
+void check_uncalled(Checker *c, const GPtrArray *declarations);
 
 #endif

@@ -287,7 +287,7 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
     const Node *isa = collect(c, declarations);
 
     c->address_type = type_int(c, 64, false);
-    renew_step_limit(c);
+    renew_budget(c);
     if (isa) {
         check_isa(c, isa);
     } else {
@@ -296,7 +296,7 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
     for (unsigned i = 0; i < declarations->len && !c->is_stopped; i++) {
         const Node *node = declarations->pdata[i];
 
-        renew_step_limit(c);
+        renew_budget(c);
         if (node->kind == NODE_INSN) {
             check_family(c, node);
         } else if (node->kind == NODE_ABI) {
@@ -310,6 +310,7 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
                                c->forms->len * sizeof(void *));
     check_overlaps(c);
     if (c->error_count == 0) {
+        check_uncalled(c, declarations);
         gather_all(c, declarations);
     }
 }

@@ -141,6 +141,7 @@ Value operand_place(Checker *c, Location at, const Operand *operand)
     Cell **cell = (Cell **)c->now.draft->cells->pdata;
 
     while ((*cell)->storage.operand != operand) {
+        c->work++;
         cell++;
     }
     return whole_place(c, at, *cell);

@@ -90,8 +90,9 @@ static Range without(Checker *c, Range range, Int excluded)
     return range;
 }
 
-static bool is_about(const Checker *c, const Fact *fact, const Expr *expr)
+static bool is_about(Checker *c, const Fact *fact, const Expr *expr)
 {
+    c->work += 2 * (size_t)MIN(fact->expr->size, expr->size);
     return same_term(fact->expr, expr) &&
            is_unchanged(c, fact->expr, fact->made_at);
 }
@@ -115,7 +116,7 @@ static Range range_now(Checker *c, const Expr *expr, unsigned depth)
         Range b = range_now(c, second, depth - 1);
 
         if (!same_ends(a, expr->a->range) || !same_ends(b, second->range)) {
-            range_intersect(range, op_range(c->arena, expr->op, a, b), &range);
+            range_intersect(range, term_range(c, expr->op, a, b), &range);
         }
     } else if (depth > 0 && expr->kind == EXPR_LOCAL && definition(c, expr)) {
         range_intersect(range, range_now(c, definition(c, expr), depth - 1),
@@ -222,12 +223,12 @@ static void narrow_operands(Checker *c, const Expr *expr, Range range,
         }
         break;
     case OP_ADD:
-        narrow(c, a, op_range(c->arena, OP_SUB, range, b->range), depth);
-        narrow(c, b, op_range(c->arena, OP_SUB, range, a->range), depth);
+        narrow(c, a, term_range(c, OP_SUB, range, b->range), depth);
+        narrow(c, b, term_range(c, OP_SUB, range, a->range), depth);
         break;
     case OP_SUB:
-        narrow(c, a, op_range(c->arena, OP_ADD, range, b->range), depth);
-        narrow(c, b, op_range(c->arena, OP_SUB, a->range, range), depth);
+        narrow(c, a, term_range(c, OP_ADD, range, b->range), depth);
+        narrow(c, b, term_range(c, OP_SUB, a->range, range), depth);
         break;
     case OP_ABS:
         range.lo = op_evaluate(c->arena, OP_SUB, zero, range.hi);

@@ -2,13 +2,11 @@
 #include "lang/checker.h"
 
 enum {
-    MAX_STEPS_EACH = 1 << 20,
-    MAX_STEPS = 1 << 25,
-    MAX_MEMORY = 1 << 29,
     MAX_NOTES = 8,
+    WORK_OF_FAILURE = 8 * WORK_OF_STEP,
 };
 
-static bool is_reported(const Checker *c, Location at)
+bool is_reported(const Checker *c, Location at)
 {
     for (unsigned i = 0; i < c->error_count; i++) {
         if (c->errors[i].source == at.source && c->errors[i].line == at.line &&
@@ -40,6 +38,7 @@ static bool report(Checker *c, Location at, const char *format,
                    va_list arguments)
 {
     c->failure_count++;
+    c->work += WORK_OF_FAILURE;
     if (c->is_stopped || is_reported(c, at)) {
         return false;
     }
@@ -100,20 +99,4 @@ bool attempt(Checker *c, void (*action)(Checker *c, void *data), void *data)
     action(c, data);
     c->now.recovery = saved.recovery;
     return true;
-}
-
-void renew_step_limit(Checker *c)
-{
-    c->step_limit = MIN(c->steps + MAX_STEPS_EACH, MAX_STEPS);
-}
-
-void spend(Checker *c, Location at)
-{
-    c->steps++;
-    if (c->steps > c->step_limit ||
-        (c->steps % 64 == 0 && arena_size(c->arena) > MAX_MEMORY)) {
-        complain(c, at, "the description expands to too much; stopping here");
-        c->is_stopped = true;
-        abandon(c);
-    }
 }

@@ -312,7 +312,7 @@ static void add_member(Checker *c, Family *family)
 {
     const Context outside = c->now;
     const Value *saved = save_scope(c);
-    size_t steps_left = c->step_limit - c->steps;
+    const size_t work_left = c->work_limit - MIN(c->work, c->work_limit);
 
     if (++family->member_count > MAX_MEMBERS || c->forms->len == MAX_FORMS) {
         complain(c, family->node->at,
@@ -320,9 +320,9 @@ static void add_member(Checker *c, Family *family)
                  MAX_FORMS);
         c->is_stopped = true;
     }
-    renew_step_limit(c);
+    renew_budget(c);
     attempt(c, check_member, family);
-    c->step_limit = MIN(c->step_limit, c->steps + steps_left);
+    c->work_limit = c->work + work_left;
     c->now = outside;
     restore_scope(c, saved);
 }

@@ -42,6 +42,16 @@ static void declare_text(Checker *c, const char *name, Value value)
     declare(c, name_intern(c->reader, name, strlen(name)), value);
 }
 
+void declare_environment_names(Checker *c)
+{
+    for (unsigned i = 0; i < SETTING_COUNT; i++) {
+        declare_text(c, setting_names[i], (Value){ .kind = VALUE_NONE });
+    }
+    for (unsigned i = 0; i < G_N_ELEMENTS(event_names); i++) {
+        declare_text(c, event_names[i], (Value){ .kind = VALUE_NONE });
+    }
+}
+
 static void declare_settings(Checker *c, Location at)
 {
     for (unsigned i = 0; i < SETTING_COUNT; i++) {

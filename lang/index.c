@@ -78,7 +78,7 @@ static Value select_member(Checker *c, const Node *node, Value base)
         }
     }
     if (has_lanes(base)) {
-        offer_names(c, &suggestion, true);
+        offer_names(c, node->at, &suggestion, true);
     }
     fail(c, node->at, "%s has no %s '%s'%s", describe(c, base),
          has_lanes(base) ? "view" : "property", node->name->text,
@@ -117,6 +117,7 @@ static Cell *find_table(Checker *c, Location at, const List *list,
 {
     const GPtrArray *cells = require_draft(c, at)->cells;
 
+    c->work += cells->len;
     for (unsigned i = 0; i < cells->len; i++) {
         Cell *cell = cells->pdata[i];
 
@@ -128,21 +129,25 @@ static Cell *find_table(Checker *c, Location at, const List *list,
     if (lane->bits > 64) {
         fail(c, at, "a list indexed at run time holds at most 64-bit integers");
     }
+    uint64_t *words = g_new(uint64_t, list->count);
     mpz_t contents;
-    mpz_init(contents);
-    for (unsigned i = list->count; i-- > 0;) {
-        mpz_mul_2exp(contents, contents, lane->bits);
-        mpz_ior(contents, contents,
-                int_wrap(c->arena, list->items[i].expr->range.lo, lane->bits,
-                         false));
+
+    for (unsigned i = 0; i < list->count; i++) {
+        words[i] = int_bits(list->items[i].expr->range.lo, 0);
     }
-    Cell *cell =
-        new_cell(c, at,
-                 (Storage){ .kind = STORAGE_TABLE,
-                            .name = name,
-                            .type = type_array(c, lane, list->count),
-                            .contents = int_copy(c->arena, contents) });
+    mpz_init(contents);
+    mpz_import(contents, list->count, -1, sizeof(*words), 0, 64 - lane->bits,
+               words);
+    g_free(words);
+
+    Int kept = int_copy(c->arena, contents);
     mpz_clear(contents);
+
+    Cell *cell = new_cell(c, at,
+                          (Storage){ .kind = STORAGE_TABLE,
+                                     .name = name,
+                                     .type = type_array(c, lane, list->count),
+                                     .contents = kept });
     cell->is_fixed = true;
     cell->table = list;
     return cell;
@@ -161,6 +166,7 @@ static Value index_list(Checker *c, const Node *node, const List *list,
     if (first == last) {
         return list->items[first];
     }
+    c->work += list->count * WORK_OF_STEP / 2;
     for (unsigned i = 0; i < list->count; i++) {
         is_table &= value_is_constant(list->items[i]);
         is_text &= plain_text(list->items[i]) != NULL;
@@ -211,6 +217,7 @@ static Value whole_file(Checker *c, Location at, const RegisterFile *file)
              file->name);
     }
     add_effect(c, at, EFFECT_INDEX_FILE);
+    c->work += cells->len;
     for (unsigned i = 0; i < cells->len; i++) {
         Cell *cell = cells->pdata[i];
 

@@ -302,7 +302,9 @@ int isa_lex(ISA_STYPE *value, Location *at, Scanner *s)
         [SCAN_INSN_NAME] = scan_insn_name,
         [SCAN_ENCODING] = scan_encoding,
     };
-    int token = s->last_token ? SKIP : s->first_token;
+    int token = !s->last_token                         ? s->first_token
+                : s->reader->error_count >= MAX_ERRORS ? TOKEN_END
+                                                       : SKIP;
 
     s->last_end = locate(s, s->cursor);
     s->token = s->cursor;

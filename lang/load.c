@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    MAX_IMPORT_DEPTH = 64
+    MAX_IMPORT_DEPTH = 64,
+    MAX_IMPORTS = 16384,
 };
 
 typedef struct Loader {
@@ -13,7 +14,7 @@ typedef struct Loader {
     const char *library;
     GHashTable *is_open; /* by real path; false once a file has been read */
     GPtrArray *sources, *declarations;
-    unsigned depth;
+    unsigned depth, import_count;
 } Loader;
 
 static void read_declarations(Loader *loader, const Source *source);
@@ -47,11 +48,16 @@ static void import(Loader *loader, const Node *node)
     const char *problem = NULL;
     void *is_open = NULL;
 
-    if (g_hash_table_lookup_extended(loader->is_open, real_path(loader, path),
-                                     NULL, &is_open)) {
+    if (++loader->import_count > MAX_IMPORTS) {
+        problem = "A description has at most 16384 imports";
+    } else if (g_hash_table_lookup_extended(
+                   loader->is_open, real_path(loader, path), NULL, &is_open)) {
         problem = is_open ? "It imports this file in turn" : NULL;
     } else if (loader->depth == MAX_IMPORT_DEPTH) {
         problem = "Imports nest more than 64 deep";
+    } else if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+               !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        problem = "It is not a regular file";
     } else {
         const Source *source =
             source_read(loader->reader.arena, path, &problem);
@@ -60,7 +66,8 @@ static void import(Loader *loader, const Node *node)
             read_declarations(loader, source);
         }
     }
-    if (problem && loader->reader.error_count++ < MAX_ERRORS) {
+    if (problem) {
+        loader->reader.error_count++;
         report_error(node->at, "cannot import '%s': %s", path, problem);
     }
 }
@@ -78,7 +85,7 @@ static void read_declarations(Loader *loader, const Source *source)
         loader->reader.error_count++;
     }
     loader->depth++;
-    for (; node; node = node->next) {
+    for (; node && loader->reader.error_count < MAX_ERRORS; node = node->next) {
         if (node->kind == NODE_IMPORT) {
             import(loader, node);
         } else {

@@ -1,6 +1,9 @@
+liblang_a_SOURCES += lang/abi.c
+liblang_a_SOURCES += lang/abi.h
 liblang_a_SOURCES += lang/arena.c
 liblang_a_SOURCES += lang/arena.h
 liblang_a_SOURCES += lang/branch.c
+liblang_a_SOURCES += lang/budget.c
 liblang_a_SOURCES += lang/builtin.c
 liblang_a_SOURCES += lang/bytes.c
 liblang_a_SOURCES += lang/bytes.h
@@ -15,16 +18,19 @@ liblang_a_SOURCES += lang/expression.c
 liblang_a_SOURCES += lang/facts.c
 liblang_a_SOURCES += lang/failure.c
 liblang_a_SOURCES += lang/family.c
+liblang_a_SOURCES += lang/float-builtin.c
+liblang_a_SOURCES += lang/float-environment.c
+liblang_a_SOURCES += lang/float-evaluate.c
+liblang_a_SOURCES += lang/float-evaluate.h
+liblang_a_SOURCES += lang/float-number.c
+liblang_a_SOURCES += lang/float-number.h
+liblang_a_SOURCES += lang/float-run.c
 liblang_a_SOURCES += lang/index.c
 liblang_a_SOURCES += lang/instruction.c
 liblang_a_SOURCES += lang/integer.c
 liblang_a_SOURCES += lang/integer.h
 liblang_a_SOURCES += lang/interpret.c
 liblang_a_SOURCES += lang/interpret.h
-liblang_a_SOURCES += lang/float-evaluate.c
-liblang_a_SOURCES += lang/float-number.c
-liblang_a_SOURCES += lang/float-evaluate.h
-liblang_a_SOURCES += lang/float-number.h
 liblang_a_SOURCES += lang/load.c
 liblang_a_SOURCES += lang/machine.c
 liblang_a_SOURCES += lang/machine.h
@@ -44,11 +50,14 @@ liblang_a_SOURCES += lang/syntax.h
 liblang_a_SOURCES += lang/term.c
 liblang_a_SOURCES += lang/text.c
 liblang_a_SOURCES += lang/type.c
+liblang_a_SOURCES += lang/uncalled.c
 liblang_a_SOURCES += lang/value.c
-liblang_a_SOURCES += lang/lexer.c lang/parser.c lang/parser.h
-BUILT_SOURCES += lang/lexer.c lang/parser.c lang/parser.h
+
+# They are in the tarball, so that it needs neither re2c nor Bison. As
+# BUILT_SOURCES they would make `all` start a second make, which would race with
+# the first on other goals.
+generated_sources = lang/lexer.c lang/parser.c lang/parser.h
+liblang_a_SOURCES += $(generated_sources)
+MAINTAINERCLEANFILES = $(generated_sources)
 EXTRA_DIST += lang/lexer.re lang/parser.y
-liblang_a_SOURCES += lang/float-builtin.c
-liblang_a_SOURCES += lang/float-environment.c
-liblang_a_SOURCES += lang/float-run.c
-liblang_a_SOURCES += lang/abi.c
+lang/lexer.o lang/syntax.o: lang/parser.h

@@ -12,7 +12,7 @@
 enum {
     MAX_CONDITIONS = 32,
     MAX_TRIES = 1 << 20,
-    MAX_TOTAL_TRIES = 1 << 26,
+    MAX_EFFORT = 1 << 26, /* in operations evaluated, over all forms */
 };
 
 typedef struct Condition {
@@ -25,7 +25,7 @@ typedef struct Search {
     Condition conditions[MAX_CONDITIONS];
     unsigned count;
     uint64_t fixed, word;
-    unsigned *total_tries;
+    unsigned *effort;
 } Search;
 
 typedef enum Finding {
@@ -65,10 +65,11 @@ static void add_conditions(Search *search, const Form *form, const Expr *expr,
         (Condition){ form, expr, bits_read(expr) & ~search->fixed };
 }
 
-static bool holds(const Condition *condition, uint64_t word)
+static bool holds(Search *search, const Condition *condition, uint64_t word)
 {
     Instruction instruction;
 
+    *search->effort += condition->form->operand_count + condition->expr->size;
     instruction_read_fields(&instruction, condition->form, word);
     return instruction_evaluate(&instruction, condition->expr) != 0;
 }
@@ -78,8 +79,7 @@ static Finding solve_group(Search *search, uint64_t group)
 {
     uint64_t value = 0;
 
-    for (unsigned tries = 0;
-         tries < MAX_TRIES && ++*search->total_tries < MAX_TOTAL_TRIES;
+    for (unsigned tries = 0; tries < MAX_TRIES && *search->effort < MAX_EFFORT;
          tries++) {
         bool all_hold = true;
 
@@ -87,7 +87,7 @@ static Finding solve_group(Search *search, uint64_t group)
             const Condition *condition = &search->conditions[i];
 
             all_hold = (condition->bits & ~group) != 0 ||
-                       holds(condition, search->word | value);
+                       holds(search, condition, search->word | value);
         }
         if (all_hold) {
             search->word |= value;
@@ -126,7 +126,7 @@ static Finding solve(Search *search)
     return finding;
 }
 
-static Finding find_word(const Form *a, const Form *b, unsigned *total_tries,
+static Finding find_word(const Form *a, const Form *b, unsigned *effort,
                          uint64_t *word)
 {
     const Encoding *x = &a->encoding;
@@ -136,7 +136,7 @@ static Finding find_word(const Form *a, const Form *b, unsigned *total_tries,
         return FOUND_NONE;
     }
     Search search = { .fixed = x->mask | y->mask, .word = x->match | y->match };
-    search.total_tries = total_tries;
+    search.effort = effort;
     if (x->constraint) {
         add_conditions(&search, a, x->constraint, MAX_CONDITIONS / 2);
     }
@@ -149,10 +149,10 @@ static Finding find_word(const Form *a, const Form *b, unsigned *total_tries,
 }
 
 static bool check_pair(Checker *c, const Form *first, const Form *second,
-                       unsigned *total_tries)
+                       unsigned *effort)
 {
     uint64_t word = 0;
-    Finding finding = find_word(first, second, total_tries, &word);
+    Finding finding = find_word(first, second, effort, &word);
     int digits = (int)MAX(first->encoding.bits, second->encoding.bits) / 4;
 
     if (finding == FOUND_NONE) {
@@ -174,17 +174,17 @@ static bool check_pair(Checker *c, const Form *first, const Form *second,
     return false;
 }
 
-static void check_node(Checker *c, const Decision *node, unsigned *total_tries)
+static void check_node(Checker *c, const Decision *node, unsigned *effort)
 {
     if (!node) {
         return;
     }
     for (unsigned i = 0; node->bits && i < 1U << node->bits; i++) {
-        check_node(c, node->children[i], total_tries);
+        check_node(c, node->children[i], effort);
     }
     for (unsigned i = 1; !node->bits && i < node->form_count; i++) {
         for (unsigned j = 0; j < i && !c->is_stopped; j++) {
-            if (!check_pair(c, node->forms[j], node->forms[i], total_tries)) {
+            if (!check_pair(c, node->forms[j], node->forms[i], effort)) {
                 break;
             }
         }
@@ -194,18 +194,18 @@ static void check_node(Checker *c, const Decision *node, unsigned *total_tries)
 void check_overlaps(Checker *c)
 {
     Isa *isa = c->isa;
-    unsigned total_tries = 0;
+    unsigned effort = 0;
     uint64_t word = 0;
 
     for (unsigned i = 0; i < isa->form_count; i++) {
         const Form *form = isa->forms[i];
 
         if (form->encoding.constraint &&
-            find_word(form, form, &total_tries, &word) == FOUND_NONE) {
+            find_word(form, form, &effort, &word) == FOUND_NONE) {
             complain(c, form->at, "no word meets the 'when' of '%s'",
                      form->name);
         }
     }
     isa->decoder = decision_build(c->arena, isa->forms, isa->form_count);
-    check_node(c, isa->decoder, &total_tries);
+    check_node(c, isa->decoder, &effort);
 }

@@ -1,6 +1,8 @@
 /* Names: local bindings first, then declarations, then the prelude. */
 #include "lang/checker.h"
 
+#include <string.h>
+
 void declare(Checker *c, const Name *name, Value value)
 {
     Binding *binding = ARENA_NEW(c->arena, Binding, 1);
@@ -57,11 +59,23 @@ static bool is_type(const Global *global)
                       (global->node && global->node->kind == NODE_TYPE));
 }
 
-void offer_names(Checker *c, Suggestion *suggestion, bool only_types)
+static void offer_name(Checker *c, Suggestion *suggestion, const Name *name)
 {
+    if (!is_over_budget(c)) {
+        c->work += 2 * strlen(suggestion->wanted) * strlen(name->text);
+        suggestion_offer(suggestion, name->text);
+    }
+}
+
+void offer_names(Checker *c, Location at, Suggestion *suggestion,
+                 bool only_types)
+{
+    if (is_reported(c, at)) {
+        return;
+    }
     for (const Binding *b = c->now.scope; b; b = b->outer) {
         if (!only_types || b->value.kind == VALUE_TYPE) {
-            suggestion_offer(suggestion, b->name->text);
+            offer_name(c, suggestion, b->name);
         }
     }
     for (unsigned i = 0; i < c->reader->name_list->len; i++) {
@@ -69,7 +83,7 @@ void offer_names(Checker *c, Suggestion *suggestion, bool only_types)
         const Global *global = name->declared ? name->declared : name->standard;
 
         if (only_types ? is_type(global) : global != NULL) {
-            suggestion_offer(suggestion, name->text);
+            offer_name(c, suggestion, name);
         }
     }
 }
@@ -98,6 +112,7 @@ Value look_up(Checker *c, const Node *node)
     Name *name = node->name;
 
     for (const Binding *b = c->now.scope; b; b = b->outer) {
+        c->work++;
         if (b->name != name) {
             continue;
         }
@@ -111,7 +126,7 @@ Value look_up(Checker *c, const Node *node)
     if (!global) {
         Suggestion suggestion = { .wanted = name->text };
 
-        offer_names(c, &suggestion, false);
+        offer_names(c, at, &suggestion, false);
         fail(c, at, "'%s' is not declared%s", name->text,
              suggestion_text(&suggestion, c->arena));
     }
@@ -124,6 +139,7 @@ const Type *look_up_type(Checker *c, const Node *node)
     Name *name = node->name;
 
     for (const Binding *b = c->now.scope; b; b = b->outer) {
+        c->work++;
         if (b->name == name &&
             (b->value.kind == VALUE_TYPE || b->value.kind == VALUE_BROKEN)) {
             return usable(c, b->value).type;

@@ -92,6 +92,7 @@ struct Node {
     Direction direction;
     const char *start, *end;  /* of a declaration, in its source's text */
     const struct Node *meant; /* the declaration that a name proved to be */
+    bool is_called;           /* of a function */
 
     /* Of the whole subtree. */
     unsigned depth;

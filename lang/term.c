@@ -124,6 +124,18 @@ static bool commutes(Op op)
            op == OP_XOR || op == OP_MIN || op == OP_MAX || op == OP_NE;
 }
 
+Range term_range(Checker *c, Op op, Range a, Range b)
+{
+    const size_t limbs =
+        mpz_size(a.lo) + mpz_size(a.hi) + mpz_size(b.lo) + mpz_size(b.hi);
+    const bool is_bitwise = op == OP_AND || op == OP_OR || op == OP_XOR;
+
+    c->work += limbs * (range_is_constant(a) && range_is_constant(b) ? 1
+                        : is_bitwise ? 4 * WORK_OF_STEP
+                                     : WORK_OF_STEP / 2);
+    return op_range(c->arena, op, a, b);
+}
+
 const Expr *term_op(Checker *c, Location at, Op op, const Expr *a,
                     const Expr *b)
 {
@@ -133,7 +145,7 @@ const Expr *term_op(Checker *c, Location at, Op op, const Expr *a,
     if (commutes(op) && keeps_first(op, b, a)) {
         return b;
     }
-    Range range = op_range(c->arena, op, a->range, (b ? b : a)->range);
+    Range range = term_range(c, op, a->range, (b ? b : a)->range);
     if ((mpz_size(range.lo) > 1 || mpz_size(range.hi) > 1) &&
         range_bits(range) > MAX_VALUE_BITS) {
         fail(c, at, "this value can need %u bits, and the limit is %d",

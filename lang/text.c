@@ -89,6 +89,7 @@ static SyntaxPiece piece_of(Checker *c, Location at, Value value)
         piece.value = as_int(c, at, value);
         if (piece.value->kind == EXPR_CONSTANT) {
             piece.text = int_text(c->arena, piece.value->range.lo);
+            c->work += 4 * strlen(piece.text);
         } else {
             piece.kind = SYNTAX_DECIMAL;
         }
@@ -157,6 +158,8 @@ static Choices piece_choices(Checker *c, Location at, const SyntaxPiece *piece)
         c, at, term_op(c, at, OP_SUB, value, term_constant(c, at, lo)));
 
     for (unsigned i = 0; i < choices.count; i++) {
+        spend(c, at);
+
         g_autoptr(GString) text = g_string_new(NULL);
 
         syntax_piece_print(

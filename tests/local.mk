@@ -10,7 +10,8 @@ guest_flags_hexagon = --target=hexagon-unknown-linux-musl -mv73 -mhvx -mhvx-leng
 guest_flags_aarch64 = --target=aarch64-linux-gnu -march=armv8.6-a+crypto
 guest_flags_arm = --target=arm-linux-gnueabihf -march=armv8.6-a -mfpu=crypto-neon-fp-armv8
 
-# Tests find everything through these. QEMU_* name folders.
+# Tests find everything through these. QEMU_* name folders. A sanitizer's own
+# exit status would be that of bad input.
 AM_TESTS_ENVIRONMENT = export \
 	top_srcdir='$(abs_top_srcdir)' \
 	top_builddir='$(abs_top_builddir)' \
@@ -22,6 +23,7 @@ AM_TESTS_ENVIRONMENT = export \
 	QEMU_DEBUG='$(qemu_dir)/debug' \
 	QEMU_SYSTEM='$(qemu_dir)/system' \
 	QEMU_TCI='$(qemu_dir)/tci' \
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	CC='$(CC)' \
 	MAKE='$(MAKE_COMMAND)' \
 	CLANG='$(CLANG)' \
@@ -43,6 +45,7 @@ include tests/asm/local.mk
 include tests/bench/local.mk
 include tests/compiler/local.mk
 include tests/doc/local.mk
+include tests/fuzz/local.mk
 include tests/helpers/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk

@@ -11,15 +11,64 @@ enum {
     MOST_LANES_IN_FULL = 16,
 };
 
-/* How each storage is first assigned. A copy has the lanes of its source. */
-static void find_lanes(const Stmt *stmt, const Type **lanes)
+typedef struct Lanes {
+    Arena *arena;
+    const Type **of_storage;
+    const Expr **locals; /* their values */
+} Lanes;
+
+/* Whether it is known not to be the bits of a floating-point number. */
+static bool is_integer(const Lanes *lanes, const Expr *expr)
 {
+    if (mpz_cmp_si(expr->range.lo, -1) == 0 && mpz_sgn(expr->range.hi) == 0) {
+        return true;
+    }
+    switch (expr->kind) {
+    case EXPR_FLOAT: {
+        const FloatDescriptor call = descriptor_unpack(expr->call->descriptor);
+
+        return format_is_integer(call.result) || call.op == FLOAT_EQUAL ||
+               call.op == FLOAT_LESS || call.op == FLOAT_LESS_EQUAL;
+    }
+    case EXPR_LOCAL:
+        expr = lanes->locals[expr->local->index];
+        return expr && is_integer(lanes, expr);
+    case EXPR_WRAP:
+    case EXPR_BLOCK:
+        return is_integer(lanes, expr->a);
+    default:
+        return false;
+    }
+}
+
+/* A comparison's mask or a conversion's integer may go to a floating lane. */
+static const Type *lane_assigned(const Lanes *lanes, const Stmt *stmt)
+{
+    const Type *lane = stmt->place->type;
+
+    if (!lane->format || !is_integer(lanes, stmt->value)) {
+        return lane;
+    }
+    Type *plain = ARENA_NEW(lanes->arena, Type, 1);
+    const char sign = mpz_sgn(stmt->value->range.lo) < 0 ? 's' : 'u';
+
+    type_parse(arena_printf(lanes->arena, "%c%u", sign, lane->bits), plain);
+    return plain;
+}
+
+/* How each storage is first assigned. A copy has the lanes of its source. */
+static void find_lanes(const Stmt *stmt, const Lanes *found)
+{
+    const Type **lanes = found->of_storage;
+
     for (; stmt; stmt = stmt->next) {
         const Place *place = stmt->place;
         const Type *lane = NULL;
 
-        if (stmt->kind == STMT_ASSIGN) {
-            lane = place->type;
+        if (stmt->kind == STMT_LET) {
+            found->locals[stmt->local->index] = stmt->value;
+        } else if (stmt->kind == STMT_ASSIGN) {
+            lane = lane_assigned(found, stmt);
         } else if (stmt->kind == STMT_COPY || stmt->kind == STMT_LOAD) {
             lane = place->type->lane;
             if (!lane && stmt->source) {
@@ -29,8 +78,8 @@ static void find_lanes(const Stmt *stmt, const Type **lanes)
         if (lane && lane->kind == TYPE_INT && !lanes[place->storage->index]) {
             lanes[place->storage->index] = lane;
         }
-        find_lanes(stmt->body, lanes);
-        find_lanes(stmt->otherwise, lanes);
+        find_lanes(stmt->body, found);
+        find_lanes(stmt->otherwise, found);
     }
 }
 
@@ -115,8 +164,9 @@ static void print_registers(const Trial *s, const uint8_t *const *before)
 {
     const Form *form = s->instruction.form;
     const Type **lanes = ARENA_NEW(s->arena, const Type *, form->storage_count);
+    const Expr **locals = ARENA_NEW(s->arena, const Expr *, form->local_count);
 
-    find_lanes(form->body, lanes);
+    find_lanes(form->body, &(Lanes){ s->arena, lanes, locals });
     for (unsigned i = 0; i < form->storage_count; i++) {
         const Storage *storage = form->storages[i];
         const Operand *operand = storage->operand;

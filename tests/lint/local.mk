@@ -4,7 +4,7 @@ lint_find = $(shell cd $(srcdir) && find lang compiler lib tests -type f \( $1 \
 lint_c_files = $(call lint_find,-name '*.[ch]' -o -name '*.c.inc')
 lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
 	$(call lint_find,-name '*.sh' -o -name '*.test')
-lint_host_files = $(filter $(SOURCES),$(filter %.c,$(lint_c_files)))
+lint_host_files = $(filter $(SOURCES) tests/fuzz/%,$(filter %.c,$(lint_c_files)))
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
 	lib/target/% tests/target/% tests/tcg/plugin.c \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))
@@ -37,7 +37,7 @@ lint-shell:
 	$(AM_V_at)cd $(srcdir) && shellcheck --source-path=. $(lint_scripts)
 
 lint-host: $(lint_host_files:%=lint/%.host)
-lint/%.host: % $(lint_inputs) | $(BUILT_SOURCES)
+lint/%.host: % $(lint_inputs) | $(generated_sources)
 	@echo '  TIDY    ' $*
 	$(AM_V_at)$(tidy) $< -- $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -std=gnu11
 	$(AM_V_at)$(MKDIR_P) $(@D) && touch $@

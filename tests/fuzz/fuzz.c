@@ -1,0 +1,33 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "compiler/asm/assembler.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+const char *fuzz_file(const void *data, size_t size)
+{
+    static char path[32];
+    static int file = -1;
+
+    if (file < 0) {
+        file = memfd_create("input", 0);
+        snprintf(path, sizeof(path), "/dev/fd/%d", file);
+    }
+    if (ftruncate(file, 0) != 0 ||
+        pwrite(file, data, size, 0) != (ssize_t)size) {
+        g_error("cannot write %s", path);
+    }
+    return path;
+}
+
+void fuzz_assemble(const Isa *isa, const void *data, size_t size)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *problem = NULL;
+    const Source *source = source_read(arena, fuzz_file(data, size), &problem);
+    uint64_t entry = 0;
+    G_GNUC_UNUSED g_autoptr(GByteArray) program =
+        source_validate(source) ? assemble(isa, source, 0x10000, &entry) : NULL;
+}
