@@ -3,9 +3,11 @@
 #include "compiler/compile.h"
 #include "compiler/helpers/command.h"
 #include "compiler/output.h"
+#include "compiler/progress.h"
 #include "compiler/tables/tables.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Work {
     const Isa *isa;
@@ -45,6 +47,7 @@ static gpointer run_worker(gpointer data)
         for (; i < end; i++) {
             work->codes[i] =
                 compile_form(&worker->compiler, work->isa->forms[i]);
+            progress_advance();
         }
     }
     return NULL;
@@ -70,6 +73,7 @@ bool command_generate(const Isa *isa, bool makes_fragments, GHashTable *files)
     Work work = { isa, codes, .next = 0 };
     bool is_good = true;
 
+    progress_begin("compiling", isa->form_count);
     for (unsigned i = 0; i < count; i++) {
         workers[i] =
             (Worker){ &work, compiler_new(isa, makes_fragments), NULL };
@@ -78,6 +82,7 @@ bool command_generate(const Isa *isa, bool makes_fragments, GHashTable *files)
     for (unsigned i = 0; i < count; i++) {
         g_thread_join(workers[i].thread);
     }
+    progress_end();
     for (unsigned i = 0; i < isa->form_count; i++) {
         is_good &= check_code(isa->forms[i], &codes[i]);
     }
@@ -170,7 +175,7 @@ int command_gen(int argc, char **argv)
     g_autofree char *rule = depfile ? dependencies(isa, depfile) : NULL;
 
     if (!output_replace(folder, files, own, &error) ||
-        (depfile && !g_file_set_contents(depfile, rule, -1, &error))) {
+        (depfile && !output_file(depfile, rule, strlen(rule), 0666, &error))) {
         return command_bad_input("%s", error->message);
     }
     return EXIT_SUCCESS;

@@ -18,6 +18,7 @@ libcompiler_a_SOURCES += compiler/compile.c
 libcompiler_a_SOURCES += compiler/compile.h
 libcompiler_a_SOURCES += compiler/output.c
 libcompiler_a_SOURCES += compiler/output.h
+libcompiler_a_SOURCES += compiler/progress.c
 libcompiler_a_SOURCES += compiler/gen.c
 libcompiler_a_SOURCES += compiler/explain.c
 libcompiler_a_SOURCES += compiler/llvm/build.c

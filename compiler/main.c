@@ -10,27 +10,40 @@
 typedef struct Command {
     const char *name, *arguments, *summary;
     int (*run)(int argc, char **argv);
+    const char *examples;
 } Command;
 
 static const Command commands[] = {
-    { "check", "FILE", "Report the errors in a description", command_check },
+    { "check", "FILE", "Report the errors in a description", command_check,
+      "  tinsel check isa/hvx/hvx.isa\n"
+      "  tinsel check --list isa/neon/a64.isa" },
     { "run", "FILE INSN [NAME=VALUE...]",
-      "Run one instruction in the reference interpreter", command_run },
+      "Run one instruction in the reference interpreter", command_run,
+      "  tinsel run isa/neon/a64.isa sqadd_4s Vn.s32=1,2,... Vm.s32=-3,...\n"
+      "  tinsel run isa/riscv/rv64gc.isa lw rs1=0x100 @0x100=1,2,3,4" },
     { "gen", "FILE -o DIR", "Write the decoder and the TCG emitters",
-      command_gen },
+      command_gen, "  tinsel gen isa/hvx/hvx.isa -o generated" },
     { "target", "FILE --qemu DIR", "Add a whole architecture to a QEMU tree",
-      command_target },
+      command_target, "  tinsel target isa/riscv/rv64gc.isa --qemu ~/qemu" },
     { "explain", "FILE INSN",
-      "Show one instruction at each stage of the compiler", command_explain },
+      "Show one instruction at each stage of the compiler", command_explain,
+      "  tinsel explain isa/hvx/hvx.isa V6_vdmpyhvsat\n"
+      "  tinsel explain --dump=tcg isa/neon/a64.isa sqadd_4s" },
     { "doc", "FILE -o DIR", "Write the reference manual, or export the model",
-      command_doc },
+      command_doc,
+      "  tinsel doc isa/riscv/rv64gc.isa -o manual\n"
+      "  tinsel doc --format=json isa/hvx/hvx.isa -o model" },
     { "test", "FILE [PATTERN...]",
       "Compare emulators with the interpreter on every instruction",
-      command_test },
-    { "asm", "FILE SOURCE -o PROGRAM", "Assemble a program", command_asm },
-    { "disasm", "FILE PROGRAM", "Disassemble a program", command_disasm },
+      command_test,
+      "  tinsel test isa/neon/a64.isa --qemu ./qemu-aarch64 'sqadd*'" },
+    { "asm", "FILE SOURCE -o PROGRAM", "Assemble a program", command_asm,
+      "  tinsel asm isa/riscv/rv64gc.isa hello.s -o hello" },
+    { "disasm", "FILE PROGRAM", "Disassemble a program", command_disasm,
+      "  tinsel disasm isa/riscv/rv64gc.isa hello" },
     { "prove", "FILE [PATTERN...]",
-      "Prove that an emulator's TCG ops equal the description", command_prove },
+      "Prove that an emulator's TCG ops equal the description", command_prove,
+      "  tinsel prove isa/neon/a64.isa --qemu ./qemu-aarch64 'sqadd*'" },
 };
 
 static const Command *current;
@@ -68,9 +81,12 @@ static int parse_options(int *argc, char ***argv, const GOptionEntry *options)
 {
     g_autoptr(GOptionContext) context =
         g_option_context_new(current->arguments);
+    g_autofree char *examples =
+        g_strconcat("Examples:\n", current->examples, NULL);
     g_autoptr(GError) error = NULL;
 
     g_option_context_set_summary(context, current->summary);
+    g_option_context_set_description(context, examples);
     if (options) {
         g_option_context_add_main_entries(context, options, NULL);
     }
@@ -144,7 +160,12 @@ static void print_help(void)
         printf("  %-9s%s\n", commands[i].name, commands[i].summary);
     }
     puts("\nOptions:\n  --help     Show this, or after a command its own help\n"
-         "  --version  Show the version");
+         "  --version  Show the version\n");
+
+    g_autofree char *library = g_canonicalize_filename(command_library(), NULL);
+    g_autofree char *top = g_canonicalize_filename("..", library);
+    printf("The examples in each command's help name descriptions in %s.\n",
+           top);
 }
 
 static int dispatch(int argc, char **argv)

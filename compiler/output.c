@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define STAGED_SUFFIX ".new"
@@ -14,6 +15,45 @@ static bool fail(GError **error, const char *action, const char *path)
     g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(number),
                 "cannot %s %s: %s", action, path, g_strerror(number));
     return false;
+}
+
+/* Renaming a file over a device would destroy it, and over a folder fails. */
+static bool is_replaceable(const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                    "cannot replace %s: it is not a regular file", path);
+        return false;
+    }
+    return true;
+}
+
+/* An interrupt waits, or it could leave work half done. Gives the old mask. */
+static sigset_t hold_signals(void)
+{
+    sigset_t all;
+    sigset_t before;
+
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+bool output_file(const char *path, const void *bytes, size_t size, int mode,
+                 GError **error)
+{
+    /* A link stays a link. */
+    g_autofree char *real = realpath(path, NULL);
+    const sigset_t before = hold_signals();
+    const bool is_good =
+        is_replaceable(path, error) &&
+        g_file_set_contents_full(real ? real : path, size ? bytes : "",
+                                 (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                 mode, error);
+
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return is_good;
 }
 
 /* Writes each changed file beside its place, and lists those places. */
@@ -30,6 +70,9 @@ static bool stage(const char *folder, GHashTable *files, GPtrArray *changed,
         g_autofree char *staged = g_strconcat(path, STAGED_SUFFIX, NULL);
         g_autofree char *old = NULL;
 
+        if (!is_replaceable(path, error)) {
+            return false;
+        }
         if (g_file_get_contents(path, &old, NULL, NULL) && !strcmp(old, text)) {
             continue;
         }
@@ -62,17 +105,13 @@ bool output_replace(const char *folder, GHashTable *files, const char *own,
                     GError **error)
 {
     g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func(g_free);
-    sigset_t all;
-    sigset_t before;
-    bool is_good;
 
     if (g_mkdir_with_parents(folder, 0777)) {
         return fail(error, "create", folder);
     }
-    /* An interrupt waits, or it could leave old files among new ones. */
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    is_good = stage(folder, files, changed, error);
+    const sigset_t before = hold_signals();
+    bool is_good = stage(folder, files, changed, error);
+
     for (unsigned i = 0; i < changed->len; i++) {
         const char *path = changed->pdata[i];
         g_autofree char *staged = g_strconcat(path, STAGED_SUFFIX, NULL);

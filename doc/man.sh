@@ -13,7 +13,8 @@ verbatim() {
 
 help=$("$1" --help)
 sed '/^@HELP@$/,$d' "$2"
-printf '%s\n' "$help" | verbatim
+# That line names a folder of the build.
+printf '%s\n' "$help" | sed '/^The examples/d' | verbatim
 for command in $(printf '%s\n' "$help" | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
     echo ".SS $command"
     "$1" "$command" --help | sed '/^Help Options:/,/^$/d; s/^Application //' | verbatim

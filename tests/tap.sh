@@ -56,6 +56,17 @@ check_equal() {
     fi
 }
 
+# contents FOLDER: a line for everything in it, with each file's checksum.
+contents() {
+    (cd "$1" && find . -type f -exec cksum {} + -o -print | sort)
+}
+
+# unprivileged COMMAND...: file permissions hold for it, even under root.
+unprivileged() {
+    [ "$(id -u)" -ne 0 ] || set -- setpriv --bounding-set=-dac_override "$@"
+    "$@"
+}
+
 # Prints the plan and ends the script.
 finish() {
     echo "1..$tap_count"

@@ -4,6 +4,7 @@
 #include "compiler/asm/assembler.h"
 #include "compiler/asm/executable.h"
 #include "compiler/asm/order.h"
+#include "compiler/output.h"
 #include "lang/interpret.h"
 #include "lang/source.h"
 
@@ -22,9 +23,7 @@ static int write_program(const char *path, const GByteArray *bytes, int mode)
 {
     g_autoptr(GError) error = NULL;
 
-    return g_file_set_contents_full(path, bytes->len ? (char *)bytes->data : "",
-                                    bytes->len, G_FILE_SET_CONTENTS_CONSISTENT,
-                                    mode, &error)
+    return output_file(path, bytes->data, bytes->len, mode, &error)
                ? EXIT_SUCCESS
                : command_bad_input("%s", error->message);
 }

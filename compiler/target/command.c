@@ -24,19 +24,33 @@ static bool is_taken(const char *tree, const char *name)
             tree_has(tree, "configs/targets/NAME-softmmu.mak", name));
 }
 
-static int add_to_tree(const char *tree, const char *name)
+static bool write_files(const char *folder, const char *name, GHashTable *files,
+                        GError **error)
 {
+    g_autofree char *own = g_strconcat(name, "-*", NULL);
+
+    return output_replace(folder, files, own, error);
+}
+
+/* The script reports its own failures, and removes the work folder. */
+static bool add_to_tree(const char *tree, const char *name, GHashTable *files,
+                        GError **error)
+{
+    g_autofree char *work = g_dir_make_tmp("tinsel-XXXXXX", error);
+    if (!work) {
+        return false;
+    }
+    g_autofree char *folder =
+        g_build_filename(work, "overlay", "tinsel", name, NULL);
     g_autofree char *script =
         g_build_filename(command_library(), "target", "add.sh", NULL);
-    const char *arguments[] = { "sh", script, tree, name, NULL };
-    g_autoptr(GError) error = NULL;
+    const char *arguments[] = { "sh", script, tree, name, work, NULL };
     int status;
 
-    if (!g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL,
-                      NULL, NULL, NULL, &status, &error)) {
-        return command_bad_input("%s", error->message);
-    }
-    return status == 0 ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    return write_files(folder, name, files, error) &&
+           g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH,
+                        NULL, NULL, NULL, NULL, &status, error) &&
+           status == 0;
 }
 
 int command_target(int argc, char **argv)
@@ -77,13 +91,9 @@ int command_target(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     target_write_files(isa, files);
-    if (tree) {
-        folder = g_build_filename(tree, "tinsel", isa->name, NULL);
+    if (tree ? add_to_tree(tree, isa->name, files, &error)
+             : write_files(folder, isa->name, files, &error)) {
+        return EXIT_SUCCESS;
     }
-    g_autofree char *own = g_strconcat(isa->name, "-*", NULL);
-
-    if (!output_replace(folder, files, own, &error)) {
-        return command_bad_input("%s", error->message);
-    }
-    return tree ? add_to_tree(tree, isa->name) : EXIT_SUCCESS;
+    return error ? command_bad_input("%s", error->message) : EXIT_BAD_INPUT;
 }

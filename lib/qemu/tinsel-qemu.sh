@@ -9,6 +9,8 @@ lib=${TINSEL_LIB:-$lib}
 . "$lib/qemu/common.sh"
 # shellcheck source=overlay.sh
 . "$lib/qemu/overlay.sh"
+# shellcheck source=user-tree.sh
+. "$lib/qemu/user-tree.sh"
 
 usage() {
     cat <<'END'
@@ -22,8 +24,9 @@ Arguments:
   ISA            hvx or neon
   --portable     Leave TCG itself as it is, at some cost in speed
 
-Example:
+Examples:
   tinsel-qemu add ~/qemu hvx neon
+  tinsel-qemu remove ~/qemu
 END
 }
 
@@ -33,25 +36,10 @@ bad_usage() {
     exit 2
 }
 
-open_tree() {
-    [ -f "$1/VERSION" ] || die "$1 is not a QEMU source tree"
-    pristine=$(CDPATH='' cd -- "$1" && pwd)
-    check_version "$(cat "$pristine/VERSION")" "$1"
-    work=$(mktemp -d)
-    trap 'rm -rf "$work"' EXIT
-    trap 'exit 1' HUP INT TERM
-    overlay=$work/overlay
-}
-
-# Copies the overlay into the tree, once it is sure that every file can be.
-write_overlay() {
-    (cd "$overlay" && find . -type f ! -path './tinsel/*') >"$work/patched"
-    echo . >>"$work/patched"
-    while read -r file; do
-        [ -w "$pristine/$file" ] || die "cannot write $pristine/$file"
-    done <"$work/patched"
-    trap '' HUP INT TERM
-    cp -R "$overlay/." "$pristine"
+# Its files lie among ours, in the folder tinsel/.
+refuse_whole_target() {
+    [ ! -d "$pristine/target/tinsel" ] ||
+        die "$1 holds the output of tinsel target, which would be lost"
 }
 
 add() {
@@ -61,7 +49,7 @@ add() {
         shift
     fi
     [ $# -ge 2 ] || bad_usage "add needs a folder and hvx or neon"
-    folder=$1
+    tree=$1
     shift
     # Each part is FRONTEND:DESCRIPTION.
     hvx='' neon=''
@@ -72,9 +60,11 @@ add() {
         *) bad_usage "'$name' is neither hvx nor neon" ;;
         esac
     done
-    open_tree "$folder"
+    work=$(mktemp -d)
+    open_tree "$tree"
+    refuse_whole_target "$tree"
     [ ! -e "$pristine/tinsel" ] ||
-        die "$folder/tinsel exists: run tinsel-qemu remove first"
+        die "$tree/tinsel exists: run tinsel-qemu remove first"
 
     set --
     for part in $hvx $neon; do
@@ -94,12 +84,14 @@ add() {
         number=$((number - 1))
     done <"$overlay.patches"
     write_overlay
-    say "added to $folder: build QEMU as usual"
+    say "added to $tree: build QEMU as usual"
 }
 
 remove() {
     [ $# -eq 1 ] || bad_usage "remove needs one folder"
+    work=$(mktemp -d)
     open_tree "$1"
+    refuse_whole_target "$1"
     [ -d "$pristine/tinsel/applied" ] || die "nothing was added to $1"
     mkdir "$overlay"
     for patch in "$pristine"/tinsel/applied/*.patch; do
@@ -111,8 +103,8 @@ remove() {
     say "removed from $1"
 }
 
-case ${1-} in
-add | remove) "$@" ;;
--h | --help) usage ;;
+case "${1-} ${2-} " in
+'-h '* | *'--help '*) usage ;;
+'add '* | 'remove '*) "$@" ;;
 *) bad_usage "the command must be add or remove" ;;
 esac

@@ -1,28 +1,31 @@
 #!/bin/sh
-# Usage: add.sh TREE NAME
-# The part of `tinsel target --qemu` that follows writing TREE/tinsel/NAME.
+# Usage: add.sh TREE NAME WORK-FOLDER
+# The part of `tinsel target --qemu` that follows writing the generated files to
+# WORK-FOLDER/overlay/tinsel/NAME.
 
+lib=$(dirname "$0")/..
 # shellcheck source=../qemu/common.sh
-. "$(dirname "$0")/../qemu/common.sh"
+. "$lib/qemu/common.sh"
+# shellcheck source=../qemu/overlay.sh
+. "$lib/qemu/overlay.sh"
+# shellcheck source=../qemu/user-tree.sh
+. "$lib/qemu/user-tree.sh"
 
-here=$(dirname "$0")
-tree=$1
-
-# try_patch FILE OPTION...
-try_patch() {
-    file=$1
-    shift
-    patch -d "$tree" -p1 --fuzz=0 --force --silent --no-backup-if-mismatch \
-        "$@" <"$file" >/dev/null
-}
-
-check_version "$(cat "$tree/VERSION")" "$tree"
-for patch in "$here"/../qemu/*.patch "$here"/*.patch; do
-    if ! try_patch "$patch" --dry-run --reverse; then
-        try_patch "$patch" --dry-run || die "$patch does not apply to $tree"
-        try_patch "$patch"
-    fi
+name=$2 work=$3
+open_tree "$1"
+for patch in "$lib"/qemu/*.patch "$lib"/target/*.patch; do
+    patch -d "$pristine" -p1 --fuzz=0 --force --dry-run --reverse <"$patch" >/dev/null ||
+        apply_patch "$patch" || die "$patch does not apply to $1"
 done
-sh "$here/lay.sh" "$@"
-[ -f "$tree/tinsel/config.h" ] ||
-    echo '#define TINSEL_TCG_IS_PATCHED 0' >"$tree/tinsel/config.h"
+echo '#define TINSEL_TCG_IS_PATCHED 0' >"$overlay/tinsel/config.h"
+for kept in tinsel/config.h tinsel/isas; do
+    [ ! -f "$pristine/$kept" ] || cp "$pristine/$kept" "$overlay/$kept"
+done
+sh "$lib/target/lay.sh" "$overlay" "$name"
+write_overlay
+
+cd "$pristine"
+for file in "tinsel/$name/$name"-* "configs/targets/$name-linux-user.mak" \
+    "configs/targets/$name-softmmu.mak"; do
+    [ -e "$overlay/$file" ] || rm -f "$file"
+done
