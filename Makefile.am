@@ -28,7 +28,7 @@ ARFLAGS = cr
 LDADD = liblang.a $(GLIB_LIBS) $(GMP_LIBS) -lm
 
 tinsel_SOURCES = compiler/main.c
-tinsel_LDADD = libcompiler.a $(LDADD) $(JANSSON_LIBS) $(LLVM_LIBS)
+tinsel_LDADD = libcompiler.a $(LDADD) $(JANSSON_LIBS) $(CADICAL_LIBS) $(LLVM_LIBS)
 
 %.c: %.re
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \

@@ -29,6 +29,9 @@ TINSEL_NEED_PROG([LLVM_CONFIG], [llvm-config-19 llvm-config-22 llvm-config],
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
 PKG_CHECK_MODULES([GMP], [gmp])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+AC_CHECK_LIB([cadical], [ccadical_init],
+  [AC_SUBST([CADICAL_LIBS], ['-lcadical -lstdc++ -lm'])],
+  [AC_MSG_ERROR([tinsel needs CaDiCaL (Debian: libcadical-dev).])], [-lstdc++ -lm])
 
 AC_MSG_CHECKING([the version of LLVM])
 llvm_version=$("$LLVM_CONFIG" --version)

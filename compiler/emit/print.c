@@ -262,6 +262,7 @@ static void put_call(Printer *p, const Text *to, const Value *value)
         put(to, ", ");
         if (value->table) {
             put_table(p, to, value);
+            put_number(to, ", ", value->table_bytes);
             break;
         }
         /* fall through */

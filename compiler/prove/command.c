@@ -21,7 +21,8 @@ static const char *const levels[] = { "256", "128", "0" };
 
 typedef struct Options {
     char *emulator, *solver;
-    int words, seconds, seed, jobs;
+    int every, words, seconds, seed, jobs;
+    gboolean is_smt_only;
 } Options;
 
 typedef struct Finding {
@@ -109,22 +110,19 @@ static void prove_word(const Campaign *campaign, const Word *word,
 {
     Finding *finding = word->finding;
     g_autoptr(Proof) proof =
-        proof_new(campaign->session->target, campaign->solver, &word->step);
+        proof_new(campaign->session->target, campaign->solver, &word->step,
+                  slot_address(slot), layouts);
 
     for (size_t i = 0; i < G_N_ELEMENTS(levels) && !finding->verdict; i++) {
         const Reply *reply = &g_array_index(replies[i]->items, Reply, slot);
-        const GPtrArray *ops = replies[i]->ops[slot];
+        bool has_run = reply->changes && !reply->result.signal;
+        const GPtrArray *ops = has_run ? replies[i]->ops[slot] : NULL;
         GString *notes = finding->notes;
 
         g_string_assign(notes, "");
         instruction_print(&word->step.instruction, notes);
         g_string_append_printf(notes, ", at level %s: ", levels[i]);
-        if (!ops || !reply->changes || reply->result.signal) {
-            g_string_append(notes, "the emulator does not run it\n");
-            finding->verdict = VERDICT_UNKNOWN;
-        } else {
-            finding->verdict = proof_check(proof, &layouts[i], ops, notes);
-        }
+        finding->verdict = proof_check(proof, &layouts[i], ops, notes);
     }
 }
 
@@ -198,9 +196,10 @@ static void gather_findings(Campaign *campaign, const GPtrArray *forms,
                             bool has_patterns)
 {
     campaign->findings = g_new0(Finding, forms->len);
-    for (unsigned i = 0; i < forms->len; i++) {
+    for (unsigned i = 0, seen = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
-        if (has_patterns || !(form->effects & ~EFFECT_INDEX_FILE)) {
+        if ((has_patterns || !(form->effects & ~EFFECT_INDEX_FILE)) &&
+            seen++ % campaign->options->every == 0) {
             campaign->findings[campaign->count++].form = form;
         }
     }
@@ -239,7 +238,7 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
         target ? select_forms(isa, patterns, error) : NULL;
     g_autoptr(Solver) solver =
         forms ? solver_new(options->solver ? options->solver : DEFAULT_SOLVER,
-                           options->seconds, error)
+                           options->seconds, options->is_smt_only, error)
               : NULL;
     if (!solver) {
         return false;
@@ -247,7 +246,8 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
     Emulator emulators[G_N_ELEMENTS(levels)];
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         emulators[i] = (Emulator){
-            arena_printf(target->arena, "env TINSEL_VECTOR_BITS=%s %s",
+            arena_printf(target->arena,
+                         "env TINSEL_FRAGMENTS=0 TINSEL_VECTOR_BITS=%s %s",
                          levels[i], options->emulator),
             .logs_ops = true,
         };
@@ -271,6 +271,9 @@ static int load_and_run(const Options *options, char **argv)
     if (options->words < 1 || options->words > MAX_WORDS) {
         return command_bad_usage("--words takes 1 to %d", MAX_WORDS);
     }
+    if (options->every < 1) {
+        return command_bad_usage("--every takes 1 or more");
+    }
     if (options->seconds < 1 || options->seconds > MAX_SECONDS) {
         return command_bad_usage("--timeout takes 1 to %d", MAX_SECONDS);
     }
@@ -288,16 +291,20 @@ static int load_and_run(const Options *options, char **argv)
 
 int command_prove(int argc, char **argv)
 {
-    Options options = { .words = 2, .seconds = 3, .seed = 1 };
+    Options options = { .every = 1, .words = 2, .seconds = 3, .seed = 1 };
     const GOptionEntry entries[] = {
         { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &options.emulator,
           "The emulator that was built from FILE", "COMMAND" },
         { "solver", 0, 0, G_OPTION_ARG_FILENAME, &options.solver,
           "Reads SMT-LIB on standard input (z3)", "COMMAND" },
+        { "smt-only", 0, 0, G_OPTION_ARG_NONE, &options.is_smt_only,
+          "Give the SMT solver what circuits would settle", NULL },
         { "timeout", 0, 0, G_OPTION_ARG_INT, &options.seconds,
           "CPU time for each query (3)", "SECONDS" },
         { "words", 0, 0, G_OPTION_ARG_INT, &options.words,
           "The most words of each form to prove (2)", "N" },
+        { "every", 0, 0, G_OPTION_ARG_INT, &options.every,
+          "Take only one form in N", "N" },
         { "seed", 0, 0, G_OPTION_ARG_INT, &options.seed,
           "Selects the words (1)", "N" },
         { "jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs,

@@ -73,8 +73,6 @@ static bool is_subset(GHashTable *part, GHashTable *whole)
 
 static bool imply(Solver *solver, const GArray *causes, const GArray *others)
 {
-    g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
-
     for (unsigned i = 0; i < causes->len; i++) {
         const Cause *cause = &g_array_index(causes, Cause, i);
         const Formula *like = formula_constant(cause->term->owner, 1, 0);
@@ -91,7 +89,7 @@ static bool imply(Solver *solver, const GArray *causes, const GArray *others)
         if (!is_shared &&
             solver_compare(solver, like,
                            formula_binary(FORMULA_OR, like, cause->term),
-                           witnesses) != ANSWER_EQUAL) {
+                           NULL) != ANSWER_EQUAL) {
             return false;
         }
     }

@@ -1,89 +1,318 @@
-/* Copies a formula, with unknowns for its products. */
+/*
+ * Copies a formula, with unknowns for its products. An unknown stands for the
+ * exact product of two factors, and also serves any product that is derived
+ * from that one: its low bits, or the same bits read with other signs.
+ */
 #include "compiler/prove/products.h"
+
+#include "compiler/smt/cases.h"
 
 #include <gmp.h>
 
-/* The least and the greatest value of a factor, read as signed. */
-static void bound_factor(const Formula *factor, mpz_t ends[2])
-{
-    unsigned as_signed = formula_significant_bits(factor, true);
-    unsigned as_unsigned = formula_significant_bits(factor, false);
+#define LIMB_BITS 16
+#define MAX_LINKED 4
 
+typedef struct Factor {
+    const Formula *bits;
+    bool is_signed;
+} Factor;
+
+typedef struct Product {
+    Factor factors[2];
+    const Formula *value;
+} Product;
+
+typedef struct Hider {
+    Hiding hiding;
+    GHashTable *demands; /* by node: how many of its low bits matter */
+    GHashTable *copies;
+    GArray *products, *quotients; /* of Product */
+    bool has_hidden, has_linked, has_split;
+} Hider;
+
+static const Formula *sized(Factor factor, unsigned bits)
+{
+    return formula_resize(factor.bits, bits, factor.is_signed);
+}
+
+/* The shortest factor that has the same lowest `bits` bits. */
+static Factor shortened(Factor factor, unsigned bits)
+{
+    const Formula *low = sized(factor, bits);
+    unsigned as_signed = formula_significant_bits(low, true);
+    unsigned as_unsigned = formula_significant_bits(low, false);
+
+    return (Factor){ formula_extract(low, 0, MIN(as_signed, as_unsigned)),
+                     as_signed < as_unsigned };
+}
+
+static const Formula *shifted(const Formula *term, unsigned count)
+{
+    return formula_binary(
+        FORMULA_SHL, term,
+        formula_constant(term->owner, term->bits, MIN(count, term->bits)));
+}
+
+/* The least and the greatest value. */
+static void bound_factor(Factor factor, mpz_t ends[2])
+{
     mpz_inits(ends[0], ends[1], NULL);
-    mpz_setbit(ends[1], as_signed - 1);
-    if (as_unsigned >= as_signed) {
+    mpz_setbit(ends[1], factor.bits->bits - factor.is_signed);
+    if (factor.is_signed) {
         mpz_neg(ends[0], ends[1]);
     }
     mpz_sub_ui(ends[1], ends[1], 1);
 }
 
-/* False unless every product fits the node as a signed number. */
-static bool bound_product(const Formula *node, int64_t *least, int64_t *most)
+/* The product must fit 64 bits. */
+static void bound_product(const Factor *factors, uint64_t *least,
+                          uint64_t *most)
 {
     mpz_t a[2], b[2], corner;
-    bool fits = node->bits <= 64;
 
-    bound_factor(node->a, a);
-    bound_factor(node->b, b);
+    bound_factor(factors[0], a);
+    bound_factor(factors[1], b);
     mpz_init(corner);
     *least = *most = 0;
-    for (unsigned i = 0; i < 4 && fits; i++) {
+    for (unsigned i = 0; i < 4; i++) {
         mpz_mul(corner, a[i / 2], b[i % 2]);
-        fits = mpz_sizeinbase(corner, 2) < node->bits;
-        *least = MIN(*least, mpz_get_si(corner));
-        *most = MAX(*most, mpz_get_si(corner));
+        uint64_t *end = mpz_sgn(corner) < 0 ? least : most;
+        *end = MAX(*end, mpz_get_ui(corner));
     }
+    *least = -*least;
     mpz_clears(a[0], a[1], b[0], b[1], corner, NULL);
-    return fits;
 }
 
-static const Formula *stand_in(const Formula *node)
+static Factor value_of(const Product *product)
 {
-    const Formula *unknown = formula_unspecified(node->owner, node->bits);
-    int64_t least, most;
+    return (Factor){ product->value, product->factors[0].is_signed ||
+                                         product->factors[1].is_signed };
+}
 
-    if (!bound_product(node, &least, &most)) {
+/* An unknown within the product's bounds. */
+static const Formula *stand_in(const Factor *factors)
+{
+    Formulas *terms = factors[0].bits->owner;
+    unsigned bits = factors[0].bits->bits + factors[1].bits->bits;
+    const Formula *unknown = formula_unspecified(terms, bits);
+    FormulaKind less = factors[0].is_signed || factors[1].is_signed
+                           ? FORMULA_SLT
+                           : FORMULA_ULT;
+    uint64_t least, most;
+
+    if (bits > 64) {
         return unknown;
     }
+    bound_product(factors, &least, &most);
     const Formula *is_outside = formula_binary(
         FORMULA_OR,
-        formula_binary(FORMULA_SLT, unknown,
-                       formula_constant(node->owner, node->bits, least)),
-        formula_binary(FORMULA_SLT,
-                       formula_constant(node->owner, node->bits, most),
-                       unknown));
-    return formula_make(node->owner, (Formula){ .kind = FORMULA_ITE,
-                                                .bits = node->bits,
-                                                .a = is_outside,
-                                                .b = formula_constant(
-                                                    node->owner, node->bits, 0),
-                                                .c = unknown });
+        formula_binary(less, unknown, formula_constant(terms, bits, least)),
+        formula_binary(less, formula_constant(terms, bits, most), unknown));
+    return formula_ite(is_outside, formula_constant(terms, bits, 0), unknown);
 }
 
-static const Formula *copy(const Formula *node, GHashTable *copies)
+static bool agree(Factor a, Factor b, unsigned bits)
 {
-    if (!node || !node->a) {
+    return a.bits == b.bits || sized(a, bits) == sized(b, bits);
+}
+
+/* Takes `old * other` to `new * other`, where the two agree. */
+static const Formula *change_sign(const Formula *product, Factor old,
+                                  Factor new, Factor other)
+{
+    unsigned bits = product->bits, length = new.bits->bits;
+
+    if (sized(old, bits) == sized(new, bits)) {
+        return product;
+    }
+    const Formula *top =
+        formula_repeat(formula_extract(new.bits, length - 1, 1), bits);
+    return formula_binary(
+        new.is_signed ? FORMULA_SUB : FORMULA_ADD, product,
+        shifted(formula_binary(FORMULA_AND, top, sized(other, bits)), length));
+}
+
+/* The low bits of a * b from a product that is already hidden, or NULL. */
+static const Formula *derive(const Hider *hider, Factor a, Factor b,
+                             unsigned bits)
+{
+    for (unsigned i = 0; i < 2 * hider->products->len; i++) {
+        const Product *known = &g_array_index(hider->products, Product, i / 2);
+        Factor x = known->factors[i % 2], y = known->factors[1 - i % 2];
+        if (agree(a, x, bits) && agree(b, y, bits)) {
+            const Formula *product = sized(value_of(known), bits);
+            return change_sign(change_sign(product, x, a, y), y, b, a);
+        }
+    }
+    return NULL;
+}
+
+static const Formula *are_equal(Factor a, Factor b, unsigned bits)
+{
+    return formula_binary(FORMULA_EQ, sized(a, bits), sized(b, bits));
+}
+
+/* An earlier result where the operands are the same, and else `value`. */
+static const Formula *link_to(Hider *hider, const GArray *earlier,
+                              const Factor *operands, unsigned operand_bits,
+                              const Formula *value)
+{
+    if (hider->hiding != HIDING_LINKED || earlier->len >= MAX_LINKED) {
+        return value;
+    }
+    for (unsigned i = 2 * earlier->len; i--;) {
+        const Product *known = &g_array_index(earlier, Product, i / 2);
+        if (i % 2 && earlier != hider->products) {
+            continue;
+        }
+        const Formula *is_same = formula_binary(
+            FORMULA_AND,
+            are_equal(operands[0], known->factors[i % 2], operand_bits),
+            are_equal(operands[1], known->factors[1 - i % 2], operand_bits));
+        value =
+            formula_ite(is_same, sized(value_of(known), value->bits), value);
+        hider->has_linked = true;
+    }
+    return value;
+}
+
+static const Formula *multiply(Hider *hider, Factor a, Factor b, unsigned bits);
+
+static const Formula *multiply_limbs(Hider *hider, Factor a, Factor b,
+                                     unsigned bits)
+{
+    Factor low = { formula_extract(a.bits, 0, LIMB_BITS), false };
+    Factor high = { formula_extract(a.bits, LIMB_BITS,
+                                    a.bits->bits - LIMB_BITS),
+                    a.is_signed };
+    const Formula *upper = multiply(hider, high, b, bits - LIMB_BITS);
+
+    hider->has_split = true;
+    return formula_binary(
+        FORMULA_ADD, multiply(hider, low, b, bits),
+        shifted(formula_resize(upper, bits, false), LIMB_BITS));
+}
+
+static const Formula *multiply(Hider *hider, Factor a, Factor b, unsigned bits)
+{
+    a = shortened(a, bits);
+    b = shortened(b, bits);
+    if (hider->hiding == HIDING_LIMBS &&
+        MAX(a.bits->bits, b.bits->bits) > LIMB_BITS) {
+        return a.bits->bits > LIMB_BITS ? multiply_limbs(hider, a, b, bits)
+                                        : multiply_limbs(hider, b, a, bits);
+    }
+    const Formula *value = derive(hider, a, b, bits);
+    if (!value) {
+        Product product = { { a, b }, NULL };
+        product.value = stand_in(product.factors);
+        value = link_to(hider, hider->products, product.factors, bits,
+                        sized(value_of(&product), bits));
+        if (hider->hiding == HIDING_LINKED) {
+            value = formula_ite(formula_binary(FORMULA_AND, formula_any(a.bits),
+                                               formula_any(b.bits)),
+                                value, formula_constant(value->owner, bits, 0));
+        }
+        g_array_append_val(hider->products, product);
+    }
+    return value;
+}
+
+static const Formula *divide(Hider *hider, const Formula *a, const Formula *b)
+{
+    Product quotient = { { { a, false }, { b, false } },
+                         formula_unspecified(a->owner, a->bits) };
+    unsigned bits = a->bits;
+
+    for (unsigned i = 0; i < hider->quotients->len; i++) {
+        bits =
+            MAX(bits, g_array_index(hider->quotients, Product, i).value->bits);
+    }
+    const Formula *value = link_to(hider, hider->quotients, quotient.factors,
+                                   bits, quotient.value);
+    g_array_append_val(hider->quotients, quotient);
+    return value;
+}
+
+static bool is_product(const Formula *node)
+{
+    return node->kind == FORMULA_MUL && node->b->kind != FORMULA_CONSTANT;
+}
+
+/* Bits beyond the demand may be anything. */
+static const Formula *copy(Hider *hider, const Formula *node)
+{
+    if (!node || !node->a || !demand_of(hider->demands, node)) {
         return node;
     }
-    const Formula *result = g_hash_table_lookup(copies, node);
+    const Formula *result = g_hash_table_lookup(hider->copies, node);
     if (result) {
         return result;
     }
-    if (node->kind == FORMULA_MUL && node->b->kind != FORMULA_CONSTANT) {
-        result = stand_in(node);
+    Formula shape = *node;
+    shape.a = copy(hider, node->a);
+    shape.b = copy(hider, node->b);
+    shape.c = copy(hider, node->c);
+    if (is_product(node)) {
+        result = formula_resize(multiply(hider, (Factor){ shape.a, false },
+                                         (Factor){ shape.b, false },
+                                         demand_of(hider->demands, node)),
+                                node->bits, false);
+    } else if (node->kind == FORMULA_UDIV) {
+        result = divide(hider, shape.a, shape.b);
     } else {
-        Formula shape = *node;
-        shape.a = copy(node->a, copies);
-        shape.b = copy(node->b, copies);
-        shape.c = copy(node->c, copies);
-        result = formula_make(node->owner, shape);
+        result = formula_rebuild(node, shape.a, shape.b, shape.c);
     }
-    g_hash_table_insert(copies, (void *)node, (void *)result);
+    hider->has_hidden |= result != node;
+    g_hash_table_insert(hider->copies, (void *)node, (void *)result);
     return result;
 }
 
-const Formula *hide_products(const Formula *formula)
+/* Others can be derived from a short product that is used whole. */
+static unsigned lateness(const Hider *hider, const Formula *node)
 {
+    unsigned bits = demand_of(hider->demands, node);
+    unsigned a = shortened((Factor){ node->a, false }, bits).bits->bits;
+    unsigned b = shortened((Factor){ node->b, false }, bits).bits->bits;
+
+    return MAX(a, b) < bits ? a + b : UINT_MAX - bits;
+}
+
+static int by_lateness(const void *first, const void *second, void *hider)
+{
+    const Formula *x = *(const Formula *const *)first;
+    const Formula *y = *(const Formula *const *)second;
+    unsigned a = lateness(hider, x), b = lateness(hider, y);
+
+    return a != b ? (a > b) - (a < b) : (x->id > y->id) - (x->id < y->id);
+}
+
+const Formula *hide_products(const Formula *formula, Hiding hiding)
+{
+    g_autoptr(GHashTable) demands = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    return copy(formula, copies);
+    g_autoptr(GArray) products = g_array_new(false, false, sizeof(Product));
+    g_autoptr(GArray) quotients = g_array_new(false, false, sizeof(Product));
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    Hider hider = { hiding,    demands, copies, products,
+                    quotients, false,   false,  false };
+    GHashTableIter nodes;
+    void *node;
+
+    formula_demand(demands, formula, formula->bits);
+    g_hash_table_iter_init(&nodes, demands);
+    while (g_hash_table_iter_next(&nodes, &node, NULL)) {
+        if (is_product(node)) {
+            g_ptr_array_add(order, node);
+        }
+    }
+    g_ptr_array_sort_with_data(order, by_lateness, &hider);
+    for (unsigned i = 0; i < order->len; i++) {
+        copy(&hider, order->pdata[i]);
+    }
+    const Formula *result = copy(&hider, formula);
+    bool is_new = hiding == HIDING_WHOLE    ? hider.has_hidden
+                  : hiding == HIDING_LINKED ? hider.has_linked
+                                            : hider.has_split;
+    return is_new ? result : NULL;
 }

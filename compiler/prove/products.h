@@ -4,10 +4,17 @@
 
 #include "compiler/smt/formula.h"
 
+typedef enum Hiding {
+    HIDING_WHOLE,  /* products of the same bits share an unknown */
+    HIDING_LINKED, /* so do those whose operands turn out equal */
+    HIDING_LIMBS,  /* long products are sums of short ones first */
+    HIDING_COUNT,
+} Hiding;
+
 /*
- * Replaces each product by an unknown within the product's bounds. The result
- * can take every value that the formula can, and others too.
+ * Replaces products and quotients by unknowns. The result can take every value
+ * that the formula can, and others too. NULL if that way has nothing to offer.
  */
-const Formula *hide_products(const Formula *formula);
+const Formula *hide_products(const Formula *formula, Hiding hiding);
 
 #endif

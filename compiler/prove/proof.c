@@ -5,6 +5,7 @@
 #include "compiler/prove/proof.h"
 
 #include "compiler/prove/flag.h"
+#include "compiler/prove/sat.h"
 #include "compiler/prove/tcg.h"
 #include "compiler/smt/meaning.h"
 
@@ -13,6 +14,8 @@
 
 /* A sticky flag is set if any of these is not zero. */
 #define FLAG_BYTES 16
+/* A word may take as long as this many queries that reach their limit. */
+#define QUERIES_PER_WORD 10
 
 struct Proof {
     const Target *target;
@@ -22,45 +25,10 @@ struct Proof {
     const char *obstacle;
     GHashTable *results; /* whole storing registers, by key_of() */
     unsigned lane_bits;
+    uint64_t next_pc;
+    double deadline;      /* in thread_seconds() */
     const Layout *layout; /* of the emulator being checked */
 };
-
-Layout layout_read(const Isa *isa, const GPtrArray *notes)
-{
-    Layout layout = { g_array_new(false, false, sizeof(Home)),
-                      g_hash_table_new(NULL, NULL) };
-
-    for (unsigned i = 0; i < notes->len; i++) {
-        g_auto(GStrv) words = g_strsplit(notes->pdata[i], " ", 4);
-        uint64_t numbers[3] = { 0 };
-        for (unsigned j = 1; j < g_strv_length(words); j++) {
-            numbers[j - 1] = g_ascii_strtoull(words[j], NULL, 16);
-        }
-        if (g_strcmp0(words[0], "constant") == 0) {
-            g_hash_table_insert(layout.constants, GSIZE_TO_POINTER(numbers[0]),
-                                GSIZE_TO_POINTER(numbers[1]));
-        } else if (numbers[0] < isa->file_count &&
-                   numbers[1] < isa->files[numbers[0]]->count) {
-            Home home = { isa->files[numbers[0]], numbers[1],
-                          ENV_ADDRESS + numbers[2] };
-            unsigned known = 0;
-            while (known < layout.homes->len &&
-                   g_array_index(layout.homes, Home, known).address !=
-                       home.address) {
-                known++;
-            }
-            g_array_append_vals(layout.homes, &home,
-                                known == layout.homes->len);
-        }
-    }
-    return layout;
-}
-
-void layout_clear(Layout *layout)
-{
-    g_array_unref(layout->homes);
-    g_hash_table_unref(layout->constants);
-}
 
 static uint64_t key_of(const RegisterFile *file, unsigned number, unsigned cell)
 {
@@ -80,6 +48,9 @@ static unsigned home_bytes(const RegisterFile *file)
 static const Formula *initial_cell(const Proof *proof, const RegisterFile *file,
                                    unsigned number, unsigned cell)
 {
+    if (g_hash_table_contains(proof->layout->fixed_files, file)) {
+        return formula_constant(proof->terms, cell_bits(file), 0);
+    }
     return formula_variable(proof->terms, file->is_sticky ? 8 : cell_bits(file),
                             key_of(file, number, cell));
 }
@@ -148,7 +119,29 @@ static void write_operand(Proof *proof, const Operand *operand,
     }
 }
 
-Proof *proof_new(const Target *target, Solver *solver, const Step *step)
+static const char *find_obstacle(const Form *form)
+{
+    static const struct {
+        unsigned effects;
+        const char *reason;
+    } obstacles[] = {
+        { EFFECT_FLOAT, "it uses floating point" },
+        { EFFECT_LOAD | EFFECT_STORE, "it accesses memory" },
+        { EFFECT_JUMP, "it may jump" },
+        { EFFECT_RAISE, "it may raise an exception" },
+        { EFFECT_INDEX_FILE, "it indexes a register file at run time" },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(obstacles); i++) {
+        if (form->effects & obstacles[i].effects) {
+            return obstacles[i].reason;
+        }
+    }
+    return NULL;
+}
+
+Proof *proof_new(const Target *target, Solver *solver, const Step *step,
+                 uint64_t pc, const Layout *layout)
 {
     const Isa *isa = target->isa;
     const Form *form = step->instruction.form;
@@ -160,11 +153,18 @@ Proof *proof_new(const Target *target, Solver *solver, const Step *step)
                         .isa = isa,
                         .form = form,
                         .modes = modes,
-                        .pc = formula_unspecified(terms, isa->address_bits) };
+                        .pc = formula_constant(terms, isa->address_bits, pc) };
 
-    *proof = (Proof){ target, solver, step,
-                      terms,  NULL,   g_hash_table_new(NULL, NULL),
-                      8,      NULL };
+    *proof = (Proof){ .target = target,
+                      .solver = solver,
+                      .step = step,
+                      .terms = terms,
+                      .results = g_hash_table_new(NULL, NULL),
+                      .lane_bits = 8,
+                      .layout = layout,
+                      .deadline = thread_seconds() +
+                                  QUERIES_PER_WORD * solver_seconds(solver),
+                      .next_pc = pc + form->encoding.bits / 8 };
     for (unsigned i = 0; i < isa->modes.count; i++) {
         modes[i] = formula_constant(terms, isa->modes.items[i]->type->bits, 0);
     }
@@ -175,7 +175,10 @@ Proof *proof_new(const Target *target, Solver *solver, const Step *step)
                              instruction_field(&step->instruction, operand));
         meaning.values[i] = operand->file ? read_operand(proof, operand) : NULL;
     }
-    proof->obstacle = meaning_run(&meaning);
+    proof->obstacle = find_obstacle(form);
+    if (!proof->obstacle) {
+        proof->obstacle = meaning_run(&meaning);
+    }
     for (unsigned i = form->operand_count; !proof->obstacle && i--;) {
         const Operand *operand = form->operands[i];
         if (operand->file && operand->direction & DIRECTION_OUT) {
@@ -218,38 +221,17 @@ static const Formula *initial_byte(void *context, uint64_t address)
     return NULL;
 }
 
-/* A global bears its register's name, unless guest.ini gives another. */
-static bool find_global(const Target *target, const char *global, Home *home)
-{
-    const Isa *isa = target->isa;
-    g_autofree char *other =
-        g_str_has_prefix(global, "tmp")
-            ? NULL
-            : g_key_file_get_string(target->settings, "globals", global, NULL);
-
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-        bool is_scalar =
-            !file->is_alias && !file->is_sticky && file->type->kind == TYPE_INT;
-        for (unsigned n = 0; is_scalar && n < file->count; n++) {
-            if (g_str_equal(file->registers[n].name, other ? other : global)) {
-                *home = (Home){ file, n, 0 };
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
+/* A short register is kept zero-extended. */
 static const Formula *initial_global(void *context, const char *name)
 {
     const Proof *proof = context;
     Home home;
 
-    return !g_str_has_prefix(name, "tmp") &&
-                   find_global(proof->target, name, &home)
-               ? initial_register(proof, home.file, home.number)
-               : NULL;
+    if (!layout_find_global(proof->target, name, &home)) {
+        return NULL;
+    }
+    const Formula *value = initial_register(proof, home.file, home.number);
+    return formula_resize(value, 64, false);
 }
 
 static void append_register(const Proof *proof, const Home *home,
@@ -312,7 +294,10 @@ static Verdict compare(const Proof *proof, const Home *home, int lane,
                        GString *report)
 {
     g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
-    Answer answer = solver_compare(proof->solver, wanted, found, witnesses);
+    Answer answer =
+        wanted != found && thread_seconds() > proof->deadline
+            ? ANSWER_UNKNOWN
+            : solver_compare(proof->solver, wanted, found, witnesses);
 
     if (answer == ANSWER_EQUAL) {
         return VERDICT_PROVED;
@@ -400,12 +385,14 @@ static Verdict check_registers(const Proof *proof, Host *host,
     g_hash_table_iter_init(&globals, host->values);
     while (!verdict && g_hash_table_iter_next(&globals, &name, &value)) {
         Home home;
-        if (find_global(proof->target, name, &home)) {
+        if (layout_find_global(proof->target, name, &home)) {
+            const Formula *found = value;
             const Formula *wanted =
                 final_register(proof, home.file, home.number);
+            unsigned bits = MAX(wanted->bits, found->bits);
             verdict =
-                compare(proof, &home, -1, wanted,
-                        formula_resize(value, wanted->bits, false), report);
+                compare(proof, &home, -1, formula_resize(wanted, bits, false),
+                        formula_resize(found, bits, false), report);
             g_array_append_val(homes, home);
         }
     }
@@ -427,13 +414,18 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
         g_string_append_printf(report, "%s\n", proof->obstacle);
         return VERDICT_UNKNOWN;
     }
-    g_autoptr(GHashTable) bytes = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) values =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Host host = { proof->terms, initial_byte, initial_global,
-                  proof,        bytes,        values };
+    if (!ops) {
+        g_string_append(report, "the emulator does not run it\n");
+        return VERDICT_UNKNOWN;
+    }
+    g_auto(Host) host = { .terms = proof->terms,
+                          .initial_byte = initial_byte,
+                          .initial_global = initial_global,
+                          .context = proof,
+                          .next_pc = proof->next_pc };
     unsigned checked = 0;
 
+    host_open(&host);
     proof->layout = layout;
     const char *line = host_run(&host, ops);
     if (line) {

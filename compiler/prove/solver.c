@@ -1,196 +1,199 @@
-/* One process for each query, bounded in CPU time so that load does not count.
- */
+/* Takes a question through the ways to settle it, cheapest first. */
 #include "compiler/prove/solver.h"
 
 #include "compiler/prove/algebra.h"
+#include "compiler/prove/bits.h"
 #include "compiler/prove/products.h"
-#include "compiler/test/target.h"
+#include "compiler/prove/smt-solver.h"
+#include "compiler/smt/cases.h"
 
-#include <gio/gio.h>
-#include <signal.h>
-#include <string.h>
-#include <sys/resource.h>
+#define LONG_SHIFT_BITS 64
 
 struct Solver {
-    char **argv;
-    unsigned cpu_seconds;
+    SmtSolver smt;
+    bool is_smt_only;
     GMutex lock;
-    GHashTable *outputs; /* by the checksum of the query */
+    GCond has_answer;
+    GHashTable *entries; /* by shape_of() */
 };
 
-static void name_by_order(void *context, const Formula *variable, GString *text)
-{
-    GPtrArray *variables = context;
-    unsigned index = variables->len;
+typedef struct Entry {
+    bool is_answered;
+    Answer answer;
+} Entry;
 
-    if (!g_ptr_array_find(variables, variable, &index)) {
-        g_ptr_array_add(variables, (void *)variable);
-    }
-    g_string_append_printf(text, "x%u", index);
-}
-
-static char *write_query(const Formula *bit, GPtrArray *variables)
-{
-    g_autoptr(GString) formula = g_string_new(NULL);
-    GString *query = g_string_new("(set-option :produce-models true)\n"
-                                  "(set-logic QF_BV)\n");
-
-    formula_print(bit, false, name_by_order, variables, formula);
-    for (unsigned i = 0; i < variables->len; i++) {
-        g_string_append_printf(query, "(declare-const x%u (_ BitVec %u))\n", i,
-                               ((const Formula *)variables->pdata[i])->bits);
-    }
-    g_string_append_printf(query, "(assert (= #b1 %s))\n(check-sat)\n",
-                           formula->str);
-    for (unsigned i = 0; i < variables->len; i++) {
-        if (((const Formula *)variables->pdata[i])->kind == FORMULA_VARIABLE) {
-            g_string_append_printf(query, "(get-value (x%u))\n", i);
-        }
-    }
-    return g_string_free(query, false);
-}
-
-static void limit_child(void *data)
-{
-    const Solver *solver = data;
-
-    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    setrlimit(RLIMIT_CPU,
-              &(struct rlimit){ solver->cpu_seconds, solver->cpu_seconds });
-}
-
-static char *run_solver(Solver *solver, const char *query, GError **error)
-{
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
-        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-        G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-    char *output = NULL;
-
-    g_subprocess_launcher_set_child_setup(launcher, limit_child, solver, NULL);
-    g_autoptr(GSubprocess) child = g_subprocess_launcher_spawnv(
-        launcher, (const char **)solver->argv, error);
-    if (child) {
-        g_subprocess_communicate_utf8(child, query, NULL, &output, NULL, error);
-    }
-    return output;
-}
-
-Solver *solver_new(const char *command, unsigned cpu_seconds, GError **error)
+Solver *solver_new(const char *command, unsigned cpu_seconds, bool is_smt_only,
+                   GError **error)
 {
     g_autoptr(Solver) solver = g_new0(Solver, 1);
 
     g_mutex_init(&solver->lock);
-    solver->cpu_seconds = cpu_seconds;
-    solver->outputs =
+    g_cond_init(&solver->has_answer);
+    solver->smt.cpu_seconds = cpu_seconds;
+    solver->is_smt_only = is_smt_only;
+    solver->entries =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    /* A solver that dies early must not take us along. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    g_autofree char *output =
-        g_shell_parse_argv(command, NULL, &solver->argv, error)
-            ? run_solver(solver, "(set-logic QF_BV)\n(check-sat)\n", error)
-            : NULL;
-    if (output && g_str_equal(output, "sat\n")) {
-        return g_steal_pointer(&solver);
-    }
-    if (output) {
-        g_set_error(error, TEST_ERROR, 0, "it does not answer SMT-LIB");
-    }
-    g_prefix_error(error, "cannot use the solver '%s': ", command);
-    return NULL;
+    return smt_solver_open(&solver->smt, command, error)
+               ? g_steal_pointer(&solver)
+               : NULL;
 }
 
 void solver_free(Solver *solver)
 {
-    g_strfreev(solver->argv);
-    g_hash_table_unref(solver->outputs);
+    g_strfreev(solver->smt.argv);
+    g_hash_table_unref(solver->entries);
+    g_cond_clear(&solver->has_answer);
     g_mutex_clear(&solver->lock);
     g_free(solver);
+}
+
+unsigned solver_seconds(const Solver *solver)
+{
+    return solver->smt.cpu_seconds;
 }
 
 unsigned solver_query_count(Solver *solver)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
-    return g_hash_table_size(solver->outputs);
+    return g_hash_table_size(solver->entries);
 }
 
-/* Keeps `output` unless it is NULL or another thread was first. */
-static const char *recall(Solver *solver, const char *key, const char *output)
+/* Lists each node once, with its operands as places in the list, from 1. */
+static uint32_t list_nodes(const Formula *term, GHashTable *places,
+                           GArray *list)
+{
+    uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(places, term));
+    if (!term || place) {
+        return place;
+    }
+    uint32_t words[4] = { term->kind | term->bits << 8 };
+    if (term->kind == FORMULA_CONSTANT || term->kind == FORMULA_EXTRACT) {
+        words[2] = term->value;
+        words[3] = term->value >> 32;
+    }
+    const Formula *operands[] = { term->a, term->b, term->c };
+    for (size_t i = 0; i < G_N_ELEMENTS(operands) && operands[i]; i++) {
+        words[i + 1] = list_nodes(operands[i], places, list);
+    }
+    g_array_append_vals(list, words, G_N_ELEMENTS(words));
+    g_hash_table_insert(places, (void *)term, GUINT_TO_POINTER(list->len));
+    return list->len;
+}
+
+/* A digest of all but the names of the variables. */
+static char *shape_of(const Formula *term)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(uint32_t));
+
+    list_nodes(term, places, list);
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA1, (guchar *)list->data,
+                                       list->len * sizeof(uint32_t));
+}
+
+/* Waits while another thread works on it. Sets `is_new` if none has. */
+static Entry *claim(Solver *solver, const Formula *differ, bool *is_new)
+{
+    g_autofree char *shape = shape_of(differ);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
+    Entry *entry = g_hash_table_lookup(solver->entries, shape);
+
+    *is_new = !entry;
+    if (*is_new) {
+        entry = g_new0(Entry, 1);
+        g_hash_table_insert(solver->entries, g_steal_pointer(&shape), entry);
+    }
+    while (!*is_new && !entry->is_answered) {
+        g_cond_wait(&solver->has_answer, &solver->lock);
+    }
+    return entry;
+}
+
+static void publish(Solver *solver, Entry *entry, Answer answer)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
 
-    if (output && !g_hash_table_contains(solver->outputs, key)) {
-        g_hash_table_insert(solver->outputs, g_strdup(key), g_strdup(output));
-    }
-    return g_hash_table_lookup(solver->outputs, key);
+    *entry = (Entry){ true, answer };
+    g_cond_broadcast(&solver->has_answer);
 }
 
-/* Each value is printed as `((x1 #b101))` or `((x1 #x5))`. */
-static void read_witnesses(const char *output, const GPtrArray *variables,
-                           GArray *witnesses)
+static Answer ask(const Solver *solver, const Formula *differ,
+                  GArray *witnesses)
 {
-    while ((output = strstr(output, "((x"))) {
-        char *end = NULL;
-        uint64_t index = g_ascii_strtoull(output + 3, &end, 10);
-        if (index < variables->len && g_str_has_prefix(end, " #") && end[2]) {
-            Witness witness = { variables->pdata[index],
-                                g_ascii_strtoull(end + 3, NULL,
-                                                 end[2] == 'x' ? 16 : 2) };
-            g_array_append_val(witnesses, witness);
+    return solver->is_smt_only
+               ? smt_solver_decide(&solver->smt, differ, witnesses)
+               : bits_decide(differ, solver->smt.cpu_seconds, witnesses);
+}
+
+/* The inputs that the counts of long shifts depend on, if they are few. */
+static bool find_shift_cases(const Formula *differ, Cases *cases)
+{
+    g_autoptr(GHashTable) all = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) of_counts = g_hash_table_new(NULL, NULL);
+    GHashTableIter nodes;
+    void *key;
+
+    formula_demand(all, differ, 1);
+    g_hash_table_iter_init(&nodes, all);
+    while (g_hash_table_iter_next(&nodes, &key, NULL)) {
+        const Formula *node = key;
+        if (node->kind >= FORMULA_SHL && node->kind <= FORMULA_ASHR &&
+            node->bits >= LONG_SHIFT_BITS) {
+            formula_demand(of_counts, node->b, node->bits);
         }
-        output = end;
     }
+    return cases_find(cases, of_counts) && cases->bits > 0;
 }
 
-static Answer decide(Solver *solver, const Formula *a, const Formula *b,
-                     const Formula *differ, GArray *witnesses);
-
-/* Gives the solver's output, or as good. */
-static char *work_out(Solver *solver, const Formula *a, const Formula *b,
-                      const Formula *differ, const char *query)
+static bool equal_for_each_count(const Solver *solver, const Formula *differ)
 {
-    const Formula *vaguer = a ? hide_products(differ) : differ;
+    Cases cases;
+    bool is_equal = find_shift_cases(differ, &cases);
 
-    if ((a && algebra_shows_equal(a, b)) ||
-        (vaguer != differ &&
-         decide(solver, NULL, NULL, vaguer, NULL) == ANSWER_EQUAL)) {
-        return g_strdup("unsat\n");
+    for (unsigned n = 0; is_equal && n < 1U << cases.bits; n++) {
+        is_equal = ask(solver, formula_in_case(differ, &cases, n), NULL) ==
+                   ANSWER_EQUAL;
     }
-    char *output = run_solver(solver, query, NULL);
-    if (output && g_str_has_prefix(output, "unsat\n")) {
-        /* Complaints about get-value follow. */
-        output[strlen("unsat\n")] = '\0';
-    }
-    return output ? output : g_strdup("");
+    return is_equal;
 }
 
-/* `a`, `b` and `witnesses` are NULL to ask only the solver. */
-static Answer decide(Solver *solver, const Formula *a, const Formula *b,
-                     const Formula *differ, GArray *witnesses)
+/* Only the formula itself can show a difference; a vaguer one cannot. */
+static Answer work_out(const Solver *solver, const Formula *a, const Formula *b,
+                       const Formula *differ, GArray *witnesses)
 {
-    g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    g_autofree char *query = write_query(differ, variables);
-    g_autofree char *key =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA1, query, -1);
-    const char *output = recall(solver, key, NULL);
-
-    if (!output) {
-        g_autofree char *found = work_out(solver, a, b, differ, query);
-        output = recall(solver, key, found);
+    if (algebra_shows_equal(a, b) ||
+        (!solver->is_smt_only && equal_for_each_count(solver, differ))) {
+        return ANSWER_EQUAL;
     }
-    if (witnesses && g_str_has_prefix(output, "sat\n")) {
-        read_witnesses(output, variables, witnesses);
-        return ANSWER_DIFFERENT;
+    for (Hiding hiding = 0; hiding < HIDING_COUNT; hiding++) {
+        const Formula *vaguer = hide_products(differ, hiding);
+        if (vaguer && ask(solver, vaguer, NULL) == ANSWER_EQUAL) {
+            return ANSWER_EQUAL;
+        }
     }
-    return g_str_equal(output, "unsat\n") ? ANSWER_EQUAL : ANSWER_UNKNOWN;
+    Answer answer = ask(solver, differ, witnesses);
+    return answer == ANSWER_UNKNOWN && !solver->is_smt_only
+               ? smt_solver_decide(&solver->smt, differ, witnesses)
+               : answer;
 }
 
 Answer solver_compare(Solver *solver, const Formula *a, const Formula *b,
                       GArray *witnesses)
 {
     const Formula *differ = formula_not(formula_binary(FORMULA_EQ, a, b));
+    bool is_new;
 
     if (differ->kind == FORMULA_CONSTANT) {
         return differ->value ? ANSWER_DIFFERENT : ANSWER_EQUAL;
     }
-    return decide(solver, a, b, differ, witnesses);
+    Entry *entry = claim(solver, differ, &is_new);
+    /* Witnesses are not kept, so each refutation finds its own. */
+    if (!is_new && (entry->answer != ANSWER_DIFFERENT || !witnesses)) {
+        return entry->answer;
+    }
+    Answer answer = work_out(solver, a, b, differ, witnesses);
+    if (is_new) {
+        publish(solver, entry, answer);
+    }
+    return answer;
 }

@@ -4,10 +4,13 @@
  */
 #include "compiler/prove/tcg.h"
 
+#include "compiler/smt/cases.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_ARGUMENTS 8
+#define END_LABEL "end"
 #define MAX_OPS 1000000
 /* How far past its base a load at an unknown offset is followed. */
 #define MAX_WINDOW_BYTES 1024
@@ -61,6 +64,27 @@ static bool parse(Op *op, const char *line)
     return op->argument_count > 0;
 }
 
+static GHashTable *new_table_by_name(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+void host_open(Host *host)
+{
+    host->bytes = g_hash_table_new(NULL, NULL);
+    host->path_bytes = g_hash_table_new(NULL, NULL);
+    host->values = new_table_by_name();
+    host->path_values = new_table_by_name();
+}
+
+void host_close(Host *host)
+{
+    g_hash_table_unref(host->bytes);
+    g_hash_table_unref(host->path_bytes);
+    g_hash_table_unref(host->values);
+    g_hash_table_unref(host->path_values);
+}
+
 const Formula *host_byte(Host *host, uint64_t address)
 {
     void *key = GSIZE_TO_POINTER(address);
@@ -74,6 +98,13 @@ const Formula *host_byte(Host *host, uint64_t address)
         g_hash_table_insert(host->bytes, key, (void *)byte);
     }
     return byte;
+}
+
+static const Formula *read_byte(Host *host, uint64_t address)
+{
+    const Formula *byte =
+        g_hash_table_lookup(host->path_bytes, GSIZE_TO_POINTER(address));
+    return byte ? byte : host_byte(host, address);
 }
 
 static const Formula *fill(const Formula *lane, unsigned bits)
@@ -108,7 +139,8 @@ static const Formula *read_value(Host *host, const char *name, unsigned bits)
     if (g_str_equal(name, "env")) {
         return formula_constant(host->terms, bits, ENV_ADDRESS);
     }
-    const Formula *value = find_value(host, name);
+    const Formula *value = g_hash_table_lookup(host->path_values, name);
+    value = value ? value : find_value(host, name);
     return value ? fit(value, bits) : formula_unspecified(host->terms, bits);
 }
 
@@ -118,7 +150,9 @@ static bool write_value(Flow *flow, const char *name, const Formula *value)
         return false;
     }
     const Formula *old = find_value(flow->host, name);
-    if (old && !formula_is(flow->guard, 1)) {
+    g_hash_table_insert(flow->host->path_values, g_strdup(name), (void *)value);
+    if (!formula_is(flow->guard, 1)) {
+        old = old ? old : formula_unspecified(value->owner, value->bits);
         value = formula_ite(flow->guard, value, fit(old, value->bits));
     }
     g_hash_table_insert(flow->host->values, g_strdup(name), (void *)value);
@@ -130,7 +164,7 @@ static const Formula *load_at(Host *host, uint64_t address, unsigned bytes)
     const Formula *parts[256 / 8];
 
     for (unsigned i = 0; i < bytes; i++) {
-        parts[i] = host_byte(host, address + i);
+        parts[i] = read_byte(host, address + i);
     }
     return formula_join(parts, bytes);
 }
@@ -140,6 +174,14 @@ typedef struct Pointer {
     uint64_t base;
     const Formula *offset;
 } Pointer;
+
+static bool is_base(Host *host, const char *name)
+{
+    return g_str_equal(name, "env") ||
+           (name[0] == '$' &&
+            host->initial_byte(host->context,
+                               read_value(host, name, 64)->value));
+}
 
 /* Sums with a base stay whole, so that the base can be told from the offset. */
 static bool add_to_base(Flow *flow, const Op *op)
@@ -153,7 +195,7 @@ static bool add_to_base(Flow *flow, const Op *op)
                      (Formula){ .kind = FORMULA_ADD,
                                 .bits = 64,
                                 .a = offset,
-                                .b = read_value(host, "env", 64) }));
+                                .b = read_value(host, op->arguments[1], 64) }));
 }
 
 static Pointer pointer_of(Host *host, const Op *op)
@@ -178,10 +220,6 @@ static const Formula *load(Host *host, const Op *op, unsigned bits)
     if (!pointer.offset) {
         return load_at(host, pointer.base, bits / 8);
     }
-    /* The log does not show the tables that lie outside the CPU state. */
-    if (pointer.base - ENV_ADDRESS >= ENV_ADDRESS) {
-        return NULL;
-    }
     const Formula *offset = pointer.offset;
     const Formula *lowest = formula_lowest_piece(offset);
     unsigned zeros = formula_is(lowest, 0) ? MIN(lowest->bits, 3) : 0;
@@ -189,14 +227,14 @@ static const Formula *load(Host *host, const Op *op, unsigned bits)
     unsigned count =
         MIN(UINT64_C(1) << MIN(offset_bits, 32), MAX_WINDOW_BYTES) >> zeros;
     const Formula *choices[MAX_WINDOW_BYTES], *bytes[256 / 8];
+    const Formula *index = formula_extract(offset, zeros, 64 - zeros);
 
     for (unsigned at = 0; at < bits / 8; at++) {
         for (unsigned i = 0; i < count; i++) {
-            choices[i] = host_byte(host, pointer.base + (i << zeros) + at);
+            choices[i] = read_byte(host, pointer.base + (i << zeros) + at);
         }
-        bytes[at] =
-            formula_choose(formula_extract(offset, zeros, 64 - zeros), 0,
-                           choices, count, formula_unspecified(host->terms, 8));
+        bytes[at] = formula_choose(index, 0, choices, count,
+                                   formula_unspecified(host->terms, 8));
     }
     return formula_join(bytes, bits / 8);
 }
@@ -208,11 +246,12 @@ static bool store(Flow *flow, const Op *op, unsigned bits)
     const Formula *value = read_value(host, op->arguments[0], bits);
 
     for (unsigned i = 0; !pointer.offset && i < bits / 8; i++) {
-        const Formula *byte =
-            formula_ite(flow->guard, formula_extract(value, 8 * i, 8),
-                        host_byte(host, pointer.base + i));
-        g_hash_table_insert(host->bytes, GSIZE_TO_POINTER(pointer.base + i),
-                            (void *)byte);
+        void *key = GSIZE_TO_POINTER(pointer.base + i);
+        const Formula *byte = formula_extract(value, 8 * i, 8);
+        g_hash_table_insert(host->path_bytes, key, (void *)byte);
+        byte =
+            formula_ite(flow->guard, byte, host_byte(host, pointer.base + i));
+        g_hash_table_insert(host->bytes, key, (void *)byte);
     }
     return !pointer.offset;
 }
@@ -231,8 +270,8 @@ static bool run_access(Flow *flow, const Op *op)
         return store(flow, op, bits);
     }
     const Formula *value = load(flow->host, op, bits);
-    return value && write_value(flow, op->arguments[0],
-                                formula_resize(value, op->bits, *sign == 's'));
+    return write_value(flow, op->arguments[0],
+                       formula_resize(value, op->bits, *sign == 's'));
 }
 
 static bool branch(Flow *flow, const char *label, const Formula *condition)
@@ -262,6 +301,8 @@ static void pass_label(Flow *flow, const char *label)
     if (arrival) {
         flow->guard = formula_binary(FORMULA_OR, flow->guard, arrival);
         g_hash_table_remove(flow->arrivals, label);
+        g_hash_table_remove_all(flow->host->path_bytes);
+        g_hash_table_remove_all(flow->host->path_values);
     }
     /* With no branch under way, every path is here. */
     if (g_hash_table_size(flow->arrivals) == 0) {
@@ -317,8 +358,7 @@ static const Formula *convert(Host *host, const Op *op)
         return fill(read_value(host, source, op->lane_bits), op->bits);
     }
     if (g_str_equal(name, "dupm") && op->argument_count == 3) {
-        const Formula *lane = load(host, op, op->lane_bits);
-        return lane ? fill(lane, op->bits) : NULL;
+        return fill(load(host, op, op->lane_bits), op->bits);
     }
     if (g_str_equal(name, "ext_i32") || g_str_equal(name, "extu_i32")) {
         return formula_resize(read_value(host, source, 32), 64, name[3] != 'u');
@@ -346,6 +386,44 @@ static bool multiply_twice_as_wide(Flow *flow, const Op *op)
                        formula_extract(product, op->bits, op->bits));
 }
 
+/* Only a dividend of one word is followed. */
+static bool divide(Flow *flow, const Op *op)
+{
+    Host *host = flow->host;
+    const Formula *a = read_value(host, op->arguments[2], op->bits);
+    const Formula *b = read_value(host, op->arguments[4], op->bits);
+    const Formula *quotient =
+        formula_ite(formula_any(b), formula_binary(FORMULA_UDIV, a, b),
+                    formula_unspecified(host->terms, op->bits));
+    const Formula *rest =
+        formula_ite(formula_any(b),
+                    formula_binary(FORMULA_SUB, a,
+                                   formula_binary(FORMULA_MUL, quotient, b)),
+                    formula_unspecified(host->terms, op->bits));
+
+    return formula_is(read_value(host, op->arguments[3], op->bits), 0) &&
+           write_value(flow, op->arguments[0], quotient) &&
+           write_value(flow, op->arguments[1], rest);
+}
+
+/* Leaving the block for the next instruction is a branch to the end. */
+static bool leave(Flow *flow)
+{
+    Host *host = flow->host;
+
+    return formula_is(read_value(host, "pc", 64), host->next_pc) &&
+           branch(flow, END_LABEL, formula_constant(host->terms, 1, 1));
+}
+
+/* These move floating-point flags between their two homes, or find a block. */
+static bool changes_no_register(const char *helper)
+{
+    static const char *const helpers[] = { "tinsel_synchronize_floats",
+                                           "tinsel_release_floats",
+                                           "lookup_tb_ptr", NULL };
+    return g_strv_contains(helpers, helper);
+}
+
 static bool run_op(Flow *flow, const Op *op)
 {
     Host *host = flow->host;
@@ -363,6 +441,15 @@ static bool run_op(Flow *flow, const Op *op)
     if (g_str_equal(name, "br")) {
         return branch(flow, arguments[0], formula_constant(host->terms, 1, 1));
     }
+    if (g_str_equal(name, "goto_ptr")) {
+        return leave(flow);
+    }
+    if (g_str_equal(name, "call")) {
+        return changes_no_register(arguments[0]);
+    }
+    if (g_str_equal(name, "divu2") && count == 5) {
+        return divide(flow, op);
+    }
     if (count < 2) {
         return false;
     }
@@ -375,8 +462,8 @@ static bool run_op(Flow *flow, const Op *op)
     if (g_str_has_prefix(name, "ld") || g_str_has_prefix(name, "st")) {
         return run_access(flow, op);
     }
-    if (g_str_equal(name, "add") && count == 3 &&
-        g_str_equal(arguments[1], "env")) {
+    if (g_str_equal(name, "add") && count == 3 && op->bits == 64 &&
+        !op->lane_bits && is_base(host, arguments[1])) {
         return add_to_base(flow, op);
     }
     if ((g_str_equal(name, "mulu2") || g_str_equal(name, "muls2")) &&
@@ -389,10 +476,8 @@ static bool run_op(Flow *flow, const Op *op)
 
 const char *host_run(Host *host, const GPtrArray *lines)
 {
-    g_autoptr(GHashTable) arrivals =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) passed =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) arrivals = new_table_by_name();
+    g_autoptr(GHashTable) passed = new_table_by_name();
     Flow flow = { host,     lines, 0, formula_constant(host->terms, 1, 1),
                   arrivals, passed };
     const char *line = NULL;
@@ -404,6 +489,7 @@ const char *host_run(Host *host, const GPtrArray *lines)
             return line;
         }
     }
-    /* A branch that leaves the instruction has not been followed. */
+    pass_label(&flow, END_LABEL);
+    /* Any other branch that leaves the instruction has not been followed. */
     return g_hash_table_size(arrivals) ? line : NULL;
 }

@@ -15,8 +15,13 @@ typedef struct Host {
     void *context;
     GHashTable *bytes;  /* terms, by address */
     GHashTable *values; /* terms, by the name of a temp or a global */
+    /* Likewise, but true only on the path that is being followed. */
+    GHashTable *path_bytes, *path_values;
+    uint64_t next_pc; /* the only place that the ops may leave the block for */
 } Host;
 
+void host_open(Host *host);
+void host_close(Host *host);
 const Formula *host_byte(Host *host, uint64_t address);
 /* Gives NULL, or the line that it cannot follow. */
 const char *host_run(Host *host, const GPtrArray *lines);
@@ -35,5 +40,7 @@ const Formula *tcg_lane_op(const LaneOp *op);
 const Formula *tcg_vector_op(const LaneOp *op, unsigned lane_bits);
 const Formula *tcg_condition(const char *name, const Formula *a,
                              const Formula *b);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Host, host_close)
 
 #endif

@@ -28,6 +28,7 @@ typedef enum FormulaKind {
     FORMULA_ADD,
     FORMULA_SUB,
     FORMULA_MUL,
+    FORMULA_UDIV, /* by zero, it may be anything */
     FORMULA_SDIV,
     FORMULA_SMOD,
     FORMULA_SHL,
@@ -83,12 +84,11 @@ const Formula *formula_binary(FormulaKind kind, const Formula *a,
 const Formula *formula_not(const Formula *term);
 const Formula *formula_ite(const Formula *bit, const Formula *a,
                            const Formula *b);
+/* The node's own operation, on other operands. */
+const Formula *formula_rebuild(const Formula *node, const Formula *a,
+                               const Formula *b, const Formula *c);
 /* Whether any bit is set. */
 const Formula *formula_any(const Formula *term);
-/* choices[index - first], or `otherwise`. The index is unsigned. */
-const Formula *formula_choose(const Formula *index, uint64_t first,
-                              const Formula *const *choices, unsigned count,
-                              const Formula *otherwise);
 const Formula *formula_popcount(const Formula *term);
 /* The number of bits up to the highest set one. */
 const Formula *formula_bitlen(const Formula *term);

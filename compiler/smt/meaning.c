@@ -4,6 +4,8 @@
  */
 #include "compiler/smt/meaning.h"
 
+#include "compiler/smt/cases.h"
+
 #define MAX_TERMS 2000000
 #define MAX_STATEMENTS 2000000
 
@@ -159,7 +161,10 @@ static void write_place(Walk *walk, const Place *place, const Formula *value)
         if (lanes.count > 1 || !formula_is(walk->guard, 1)) {
             const Formula *old = read_lane(walk, place, lane);
             new = lanes.count > 1
-                      ? formula_choose(lanes.index, lane, &new, 1, old)
+                      ? formula_ite(formula_binary(FORMULA_EQ, lanes.index,
+                                                   formula_constant(walk->terms,
+                                                                    64, lane)),
+                                    new, old)
                       : new;
             new = formula_ite(walk->guard, new, old);
         }
@@ -200,12 +205,33 @@ static Number choose(const Formula *condition, Number a, Number b)
                    true);
 }
 
+static bool is_natural(Number number)
+{
+    return !number.is_signed ||
+           formula_is(formula_extract(number.term, number.term->bits - 1, 1),
+                      0);
+}
+
+/* A remainder is spelled out, as compiled code has it. */
+static Number divide_naturals(Op op, Number a, Number b)
+{
+    a = trimmed(a.term, false);
+    b = trimmed(b.term, false);
+    unsigned bits = MAX(a.term->bits, b.term->bits);
+    Number quotient = { apply(FORMULA_UDIV, a, b, bits), false };
+    if (op == OP_DIV) {
+        return quotient;
+    }
+    Number product = { apply(FORMULA_MUL, quotient, b, bits), false };
+    return (Number){ apply(FORMULA_SUB, a, product, bits), false };
+}
+
 /* `range` bounds a left shift, whose count may have any number of bits. */
 static Number operate(const Walk *walk, Op op, Number a, Number b, Range range)
 {
     static const FormulaKind kinds[OP_COUNT] = {
-        [OP_ADD] = FORMULA_ADD, [OP_SUB] = FORMULA_SUB, [OP_MOD] = FORMULA_SMOD,
-        [OP_AND] = FORMULA_AND, [OP_OR] = FORMULA_OR,   [OP_XOR] = FORMULA_XOR,
+        [OP_ADD] = FORMULA_ADD, [OP_SUB] = FORMULA_SUB, [OP_AND] = FORMULA_AND,
+        [OP_OR] = FORMULA_OR,   [OP_XOR] = FORMULA_XOR,
     };
     const Number zero = small_number(walk, 0);
     unsigned wide = joint_bits(a, b) + 1;
@@ -214,7 +240,14 @@ static Number operate(const Walk *walk, Op op, Number a, Number b, Range range)
     switch (op) {
     case OP_MUL:
         return exactly(FORMULA_MUL, a, b, a.term->bits + b.term->bits + 2);
+    case OP_MOD:
+        return is_natural(a) && is_natural(b)
+                   ? divide_naturals(op, a, b)
+                   : exactly(FORMULA_SMOD, a, b, wide);
     case OP_DIV:
+        if (is_natural(a) && is_natural(b)) {
+            return divide_naturals(op, a, b);
+        }
         a = exactly(FORMULA_SUB, a, exactly(FORMULA_SMOD, a, b, wide), wide);
         return exactly(FORMULA_SDIV, a, b, wide + 1);
     case OP_SHL:
@@ -240,7 +273,10 @@ static Number operate(const Walk *walk, Op op, Number a, Number b, Range range)
     case OP_LE:
         return truth(formula_not(is_less(b, a)));
     case OP_ABS:
-        return choose(is_less(a, zero), exactly(FORMULA_SUB, zero, a, wide), a);
+        return trimmed(formula_ite(is_less(a, zero),
+                                   apply(FORMULA_SUB, zero, a, a.term->bits),
+                                   a.term),
+                       false);
     case OP_POPCOUNT:
         return trimmed(formula_popcount(a.term), false);
     case OP_BITLEN:

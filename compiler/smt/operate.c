@@ -325,6 +325,12 @@ static const Formula *compare(FormulaKind kind, const Formula *a,
 static const Formula *fold(FormulaKind kind, const Formula *a, const Formula *b)
 {
     switch (kind) {
+    case FORMULA_AND:
+        return number_like(a, a->value & b->value);
+    case FORMULA_OR:
+        return number_like(a, a->value | b->value);
+    case FORMULA_XOR:
+        return number_like(a, a->value ^ b->value);
     case FORMULA_ADD:
         return number_like(a, a->value + b->value);
     case FORMULA_SUB:
@@ -386,6 +392,19 @@ const Formula *formula_not(const Formula *term)
         formula_repeat(formula_constant(term->owner, 1, 1), term->bits));
 }
 
+static const Formula *ite_by_bytes(const Formula *bit, const Formula *a,
+                                   const Formula *b)
+{
+    if (a->bits == 8) {
+        return formula_ite(bit, a, b);
+    }
+    unsigned half = a->bits / 16 * 8;
+    const Formula *low = ite_by_bytes(bit, formula_extract(a, 0, half),
+                                      formula_extract(b, 0, half));
+    return formula_concat(
+        low, ite_by_bytes(bit, bits_from(a, half), bits_from(b, half)));
+}
+
 const Formula *formula_ite(const Formula *bit, const Formula *a,
                            const Formula *b)
 {
@@ -400,6 +419,10 @@ const Formula *formula_ite(const Formula *bit, const Formula *a,
     }
     if (b->kind == FORMULA_ITE && b->a == bit) {
         return formula_ite(bit, a, b->c);
+    }
+    /* What is this long is a vector, whose lanes will be taken apart. */
+    if (a->bits >= 256 && a->bits % 64 == 0) {
+        return ite_by_bytes(bit, a, b);
     }
     if (a->bits > 0) {
         bool is_signed = common_bits(a, b, true) <= common_bits(a, b, false);
@@ -420,37 +443,34 @@ const Formula *formula_ite(const Formula *bit, const Formula *a,
             .kind = FORMULA_ITE, .bits = a->bits, .a = bit, .b = a, .c = b });
 }
 
+const Formula *formula_rebuild(const Formula *node, const Formula *a,
+                               const Formula *b, const Formula *c)
+{
+    if (a == node->a && b == node->b && c == node->c) {
+        return node;
+    }
+    switch (node->kind) {
+    case FORMULA_EXTRACT:
+        return formula_extract(a, node->value, node->bits);
+    case FORMULA_REPEAT:
+        return formula_repeat(a, node->bits);
+    case FORMULA_CONCAT:
+        return formula_concat(a, b);
+    case FORMULA_ITE:
+        return formula_ite(a, b, c);
+    case FORMULA_LOAD:
+        return formula_make(a->owner, (Formula){ .kind = node->kind,
+                                                 .bits = node->bits,
+                                                 .a = a,
+                                                 .b = b });
+    default:
+        return formula_binary(node->kind, a, b);
+    }
+}
+
 const Formula *formula_any(const Formula *term)
 {
     return formula_not(formula_binary(FORMULA_EQ, term, number_like(term, 0)));
-}
-
-/* False if its constant pieces rule the value out. */
-static bool may_be(const Formula *term, uint64_t value)
-{
-    const Formula *piece = formula_lowest_piece(term);
-
-    return (piece->kind != FORMULA_CONSTANT ||
-            piece == number_like(piece, value)) &&
-           (piece == term ||
-            may_be(term->b, piece->bits < 64 ? value >> piece->bits : 0));
-}
-
-const Formula *formula_choose(const Formula *index, uint64_t first,
-                              const Formula *const *choices, unsigned count,
-                              const Formula *otherwise)
-{
-    index = formula_resize(index, MAX(index->bits, 64), false);
-    while (count--) {
-        if (!may_be(index, first + count)) {
-            continue;
-        }
-        otherwise =
-            formula_ite(formula_binary(FORMULA_EQ, index,
-                                       number_like(index, first + count)),
-                        choices[count], otherwise);
-    }
-    return otherwise;
 }
 
 const Formula *formula_popcount(const Formula *term)

@@ -125,6 +125,7 @@ static void print_definition(Printer *printer, const Formula *term)
         [FORMULA_ADD] = "(bvadd A B)",
         [FORMULA_SUB] = "(bvsub A B)",
         [FORMULA_MUL] = "(bvmul A B)",
+        [FORMULA_UDIV] = "(bvudiv A B)",
         [FORMULA_SDIV] = "(bvsdiv A B)",
         [FORMULA_SMOD] = "(bvsmod A B)",
         [FORMULA_SHL] = "(bvshl A B)",

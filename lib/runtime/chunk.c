@@ -194,6 +194,14 @@ TV tv_dup(unsigned bits, TV scalar)
     return chunk;
 }
 
+void tinsel_log_constants(const uint64_t *words, unsigned bytes)
+{
+    for (unsigned i = 0; i < bytes / 8; i++) {
+        qemu_log_mask(CPU_LOG_TB_OP, "tinsel constant %p %" PRIx64 "\n",
+                      &words[i], words[i]);
+    }
+}
+
 /* TCG's own constants repeat every 8 bytes; others come from a pool of ours. */
 static const uint8_t *intern(const uint64_t *words, unsigned bytes)
 {
@@ -216,11 +224,7 @@ static const uint8_t *intern(const uint64_t *words, unsigned bytes)
         }
         copy = memcpy(pool + used, words, bytes);
         used += CHUNK_MAX;
-        /* For `tinsel prove`, which reads the log. */
-        for (unsigned at = 0; at < bytes; at += 8) {
-            qemu_log_mask(CPU_LOG_TB_OP, "tinsel constant %p %" PRIx64 "\n",
-                          copy + at, words[at / 8]);
-        }
+        tinsel_log_constants((const uint64_t *)copy, bytes);
         g_hash_table_insert(known, g_bytes_new_static(copy, bytes), copy);
     }
     return copy;

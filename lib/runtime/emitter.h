@@ -143,7 +143,7 @@ void tv_write(TinselPlace place, MemOp size, TV scalar);
 TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
              unsigned bytes, TV index);
 TV tv_lookup_constant(unsigned bits, unsigned lanes, MemOp element,
-                      const uint64_t *table, TV index);
+                      const uint64_t *table, unsigned bytes, TV index);
 TV tv_window(TinselPlace table, unsigned bytes, TV offset);
 void tv_write_at(TinselPlace table, MemOp size, TV offset, TV scalar);
 

@@ -120,6 +120,8 @@ TV tinsel_load_scalar(TCGv_ptr base, intptr_t offset, MemOp size_and_sign);
 /* A chunk's words, through staging area `slot`, and back. Need a scope. */
 void tinsel_split_chunk(TV chunk, unsigned slot, TV *words);
 TV tinsel_join_words(const TV *words);
+/* Tells `tinsel prove` what ops will find there. */
+void tinsel_log_constants(const uint64_t *words, unsigned bytes);
 TV tinsel_byte_mask(uint32_t bytes);
 TV tinsel_scalar_op(TinselLaneOp op, TV a, TV b);
 

@@ -97,8 +97,9 @@ TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
 }
 
 TV tv_lookup_constant(unsigned bits, unsigned lanes, MemOp element,
-                      const uint64_t *table, TV index)
+                      const uint64_t *table, unsigned bytes, TV index)
 {
+    tinsel_log_constants(table, bytes);
     return look_up(bits, lanes, element,
                    (Pointer){ tcg_constant_ptr(table), 0 }, index);
 }

@@ -4,6 +4,7 @@
 #include "accel/tcg/cpu-loop.h"
 #include "exec/translation-block.h"
 #include "exec/translator.h"
+#include "qemu/log.h"
 #include "tcg/tcg-op-common.h"
 #include "tinsel/config.h"
 #include "tinsel/tinsel.h"
@@ -108,6 +109,8 @@ static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
     const FileLayout *file = &description.files[reg.file];
 
     if (file->flag_bit >= 0) {
+        /* For `tinsel prove`, which reads the log. */
+        qemu_log_mask(CPU_LOG_TB_OP, "tinsel fixed %x\n", reg.file);
         tcg_gen_movi_i64(
             value, extract32(s->base.tb->flags, file->flag_bit, file->bits));
     } else {

@@ -1,0 +1,42 @@
+/* A short try, then a sweep and a long one. */
+#include "compiler/prove/bits.h"
+
+#include "compiler/prove/blast.h"
+#include "compiler/prove/sweep.h"
+
+#define FIRST_CONFLICTS 500
+
+static void read_witnesses(Blast *blast, Sat *sat, GArray *witnesses)
+{
+    for (unsigned i = 0; i < blast->variables->len; i++) {
+        Witness witness = { blast->variables->pdata[i], 0 };
+        const Wire *wires = blast_term(blast, witness.variable);
+        for (unsigned bit = 0; bit < witness.variable->bits; bit++) {
+            witness.value |= (uint64_t)sat_value(sat, wires[bit]) << bit;
+        }
+        g_array_append_val(witnesses, witness);
+    }
+}
+
+Answer bits_decide(const Formula *differ, double seconds, GArray *witnesses)
+{
+    g_auto(Blast) blast = blast_new();
+    Wire root = *blast_term(&blast, differ);
+
+    if (root == WIRE_FALSE) {
+        return ANSWER_EQUAL;
+    }
+    g_autoptr(Sat) sat = sat_new(blast.circuit, thread_seconds() + seconds);
+    Answer answer = sat_solve(sat, &root, 1, FIRST_CONFLICTS);
+    if (answer == ANSWER_UNKNOWN) {
+        root = sweep(blast.circuit, sat, root);
+        answer = sat_solve(sat, &root, 1, SAT_NO_LIMIT);
+    }
+    if (answer == ANSWER_DIFFERENT && blast.is_incomplete) {
+        return ANSWER_UNKNOWN;
+    }
+    if (answer == ANSWER_DIFFERENT && witnesses) {
+        read_witnesses(&blast, sat, witnesses);
+    }
+    return answer;
+}

@@ -1,0 +1,58 @@
+/* Boolean circuits, in which equal gates are one. */
+#ifndef TINSEL_PROVE_CIRCUIT_H
+#define TINSEL_PROVE_CIRCUIT_H
+
+#include "lang/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Twice the number of a gate, plus 1 for its inverse. */
+typedef uint32_t Wire;
+
+#define WIRE_FALSE 0U
+#define WIRE_TRUE 1U
+
+typedef enum GateKind {
+    GATE_FALSE, /* only gate 0 */
+    GATE_INPUT,
+    GATE_AND,
+    GATE_XOR,
+    GATE_MUX, /* in[0] ? in[1] : in[2] */
+} GateKind;
+
+/* Its inputs are earlier gates; those that it lacks are WIRE_FALSE. */
+typedef struct Gate {
+    GateKind kind;
+    Wire in[3];
+    Wire out;
+} Gate;
+
+typedef struct Circuit {
+    Arena *arena;
+    GPtrArray *gates;
+    GHashTable *known;
+} Circuit;
+
+Circuit *circuit_new(void);
+void circuit_free(Circuit *circuit);
+
+static inline const Gate *circuit_gate(const Circuit *circuit, Wire wire)
+{
+    return circuit->gates->pdata[wire / 2];
+}
+
+static inline Wire wire_not(Wire wire)
+{
+    return wire ^ 1;
+}
+
+Wire circuit_input(Circuit *circuit);
+Wire circuit_and(Circuit *circuit, Wire a, Wire b);
+Wire circuit_or(Circuit *circuit, Wire a, Wire b);
+Wire circuit_xor(Circuit *circuit, Wire a, Wire b);
+Wire circuit_mux(Circuit *circuit, Wire select, Wire a, Wire b);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Circuit, circuit_free)
+
+#endif

@@ -1,0 +1,90 @@
+/* Reads the notes that the runtime adds to the log of ops. */
+#include "compiler/prove/layout.h"
+
+#include "compiler/prove/tcg.h"
+
+static void add_home(Layout *layout, Home home)
+{
+    for (unsigned i = 0; i < layout->homes->len; i++) {
+        if (g_array_index(layout->homes, Home, i).address == home.address) {
+            return;
+        }
+    }
+    g_array_append_val(layout->homes, home);
+}
+
+static void read_note(Layout *layout, const Isa *isa, const char *note)
+{
+    g_auto(GStrv) words = g_strsplit(note, " ", 4);
+    uint64_t numbers[3] = { 0 };
+
+    for (unsigned i = 1; i < g_strv_length(words); i++) {
+        numbers[i - 1] = g_ascii_strtoull(words[i], NULL, 16);
+    }
+    const RegisterFile *file =
+        numbers[0] < isa->file_count ? isa->files[numbers[0]] : NULL;
+    if (g_strcmp0(words[0], "constant") == 0) {
+        g_hash_table_insert(layout->constants, GSIZE_TO_POINTER(numbers[0]),
+                            GSIZE_TO_POINTER(numbers[1]));
+    } else if (g_strcmp0(words[0], "fixed") == 0 && file) {
+        g_hash_table_add(layout->fixed_files, (void *)file);
+    } else if (g_strcmp0(words[0], "register") == 0 && file &&
+               numbers[1] < file->count) {
+        add_home(layout, (Home){ file, numbers[1], ENV_ADDRESS + numbers[2] });
+    }
+}
+
+Layout layout_read(const Isa *isa, const GPtrArray *notes)
+{
+    Layout layout = { g_array_new(false, false, sizeof(Home)),
+                      g_hash_table_new(NULL, NULL),
+                      g_hash_table_new(NULL, NULL) };
+
+    for (unsigned i = 0; i < notes->len; i++) {
+        read_note(&layout, isa, notes->pdata[i]);
+    }
+    return layout;
+}
+
+void layout_clear(Layout *layout)
+{
+    g_array_unref(layout->homes);
+    g_hash_table_unref(layout->constants);
+    g_hash_table_unref(layout->fixed_files);
+}
+
+static bool is_named(const RegisterFile *file, unsigned number,
+                     const char *global)
+{
+    char numbered[128];
+
+    if (g_str_equal(file->registers[number].name, global)) {
+        return true;
+    }
+    return g_str_has_prefix(global, file->name) &&
+           g_snprintf(numbered, sizeof(numbered), "%s%u", file->name, number) &&
+           g_str_equal(numbered, global);
+}
+
+bool layout_find_global(const Target *target, const char *global, Home *home)
+{
+    const Isa *isa = target->isa;
+
+    if (g_str_has_prefix(global, "tmp")) {
+        return false;
+    }
+    g_autofree char *other =
+        g_key_file_get_string(target->settings, "globals", global, NULL);
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        bool is_scalar =
+            !file->is_alias && !file->is_sticky && file->type->kind == TYPE_INT;
+        for (unsigned n = 0; is_scalar && n < file->count; n++) {
+            if (is_named(file, n, other ? other : global)) {
+                *home = (Home){ file, n, 0 };
+                return true;
+            }
+        }
+    }
+    return false;
+}
