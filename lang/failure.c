@@ -1,5 +1,6 @@
 /* Errors: each place is reported once, with the calls and the member. */
 #include "lang/checker.h"
+#include "lang/hint.h"
 
 enum {
     MAX_NOTES = 8,
@@ -44,6 +45,7 @@ static bool report(Checker *c, Location at, const char *format,
     }
     c->errors[c->error_count++] = at;
     report_error(at, "%s", arena_vprintf(c->arena, format, arguments));
+    report_hint(at);
     report_context(&c->now);
     if (c->error_count == MAX_ERRORS) {
         report_note(at, "stopping after %d errors", MAX_ERRORS);

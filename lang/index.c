@@ -82,7 +82,9 @@ static Value select_member(Checker *c, const Node *node, Value base)
     }
     fail(c, node->at, "%s has no %s '%s'%s", describe(c, base),
          has_lanes(base) ? "view" : "property", node->name->text,
-         suggestion_text(&suggestion, c->arena));
+         suggestion.best || !has_lanes(base)
+             ? suggestion_text(&suggestion, c->arena)
+             : "; a view is the name of a type, such as u8");
 }
 
 static Value evaluate_base(Checker *c, const Node *node)
@@ -285,6 +287,10 @@ static Value index_type(Checker *c, const Node *node, const Type *lane)
 static Value index_lanes(Checker *c, const Node *node, Value base,
                          const Type *lane)
 {
+    if (node->b->kind == NODE_RANGE) {
+        fail(c, node->b->at,
+             "lanes are taken one at a time, and bits as in x[7:0]");
+    }
     if (base.kind == VALUE_INT) {
         base.expr = bind_before(c, base.expr, node->b);
     } else if (base.kind == VALUE_PLACE && node->b->has_call) {
@@ -339,9 +345,12 @@ Value evaluate_slice(Checker *c, const Node *node)
     unsigned bits = base.type ? base.type->bits : MAX_VALUE_BITS;
     unsigned hi = as_count(c, node->b->at, evaluate(c, node->b), 0, bits - 1,
                            "the high bit");
-    unsigned lo =
-        as_count(c, node->c->at, evaluate(c, node->c), 0, hi, "the low bit");
+    unsigned lo = as_count(c, node->c->at, evaluate(c, node->c), 0, bits - 1,
+                           "the low bit");
 
+    if (lo > hi) {
+        fail(c, node->b->at, "the high bit comes first: write [%u:%u]", lo, hi);
+    }
     return select_bits(c, node->at, base, term_small(c, node->at, lo),
                        type_int(c, hi - lo + 1, false));
 }

@@ -275,7 +275,7 @@ static int scan_encoding(Scanner *s, ISA_STYPE *value)
     const char *marker = NULL;
 
     /*!re2c
-        end | "\n" | "{" blank* ("\n" | "//" | "}") {
+        end | "\n" | "{" blank* ("\n" | "//" | "}") | "{" [^\n\x00"}]* ";" {
             return leave_before(s, TOKEN_END_ENCODING);
         }
         blank+ | "//" rest | comment { return SKIP; }

@@ -81,13 +81,19 @@ static const char *colour(const char *code)
                : "";
 }
 
-static void append_excerpt(GString *out, Location at)
+const char *source_line(Location at)
 {
     const char *start = at.source->text;
 
     for (unsigned line = 1; line < at.line; line++) {
         start = strchr(start, '\n') + 1;
     }
+    return start;
+}
+
+static void append_excerpt(GString *out, Location at)
+{
+    const char *start = source_line(at);
     g_autofree char *line =
         g_utf8_make_valid(start, (gssize)strcspn(start, "\n"));
     g_autoptr(GString) indent = g_string_new(NULL);

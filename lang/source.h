@@ -15,6 +15,8 @@ struct Source {
 Source *source_read(Arena *arena, const char *path, const char **problem);
 /* Reports the first byte that is not UTF-8 text, if there is one. */
 bool source_validate(const Source *source);
+/* The text from the start of that line on. */
+const char *source_line(Location at);
 
 /* Follows an error with one line about another place. */
 void report_note(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,3 +1,4 @@
+#include "lang/hint.h"
 #include "lang/parser.h"
 
 #include <string.h>
@@ -27,6 +28,7 @@ void scanner_error(Scanner *scanner, Location at, const char *format, ...)
         report_error(at, "%s",
                      arena_vprintf(scanner->reader->arena, format, arguments));
         va_end(arguments);
+        report_hint(at);
     }
 }
 
