@@ -170,14 +170,15 @@ static Use *use_of(Printer *p, const Value *value)
     return use;
 }
 
-static bool is_stored(const Printer *p, const Value *value)
+static bool is_hoisted(const Value *value)
 {
-    return value->kind != VALUE_LOAD && g_hash_table_contains(p->stored, value);
+    return value->bytes > 16 && value->repeats;
 }
 
-static bool is_hoisted(const Printer *p, const Value *value)
+static bool is_stored(const Printer *p, const Value *value)
 {
-    return value->bytes > 16 && value->repeats && !is_stored(p, value);
+    return value->kind != VALUE_LOAD && !is_hoisted(value) &&
+           g_hash_table_contains(p->stored, value);
 }
 
 static void count_uses(Printer *p, const Value *value, const Value *user)
@@ -190,7 +191,7 @@ static void count_uses(Printer *p, const Value *value, const Value *user)
     Use *use = use_of(p, value);
 
     use->is_held |= value->bytes
-                        ? is_hoisted(p, value) && !(user && is_hoisted(p, user))
+                        ? is_hoisted(value) && !(user && is_hoisted(user))
                         : is_used_in_loop;
     if (use->count++ == 0) {
         for (unsigned i = 0; i < 3 && !is_stored(p, value); i++) {

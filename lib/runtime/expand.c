@@ -191,9 +191,12 @@ TV tinsel_expand(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
     case LANE_SAR:
     case LANE_SARS:
         return shift_signed(op, bits, a, b);
+    case LANE_LTU:
+        return is_word ? compare_in_word(op, bits, a, b)
+                       : tv_lt(bits, tv_xor(64, a, sign_bits(bits)),
+                               tv_xor(64, b, sign_bits(bits)));
     case LANE_EQ:
     case LANE_LT:
-    case LANE_LTU:
         return is_word ? compare_in_word(op, bits, a, b)
                        : by_words(op, bits, a, b);
     case LANE_SMIN:

@@ -91,6 +91,19 @@ static bool host_has(TCGOpcode opcode, unsigned bits)
     return tcg_can_emit_vec_op(opcode, tinsel_emitter->type, ctz32(bits / 8));
 }
 
+/*
+ * Where TCG builds these from signed comparisons it never frees two temps, and
+ * a long instruction runs out.
+ */
+static bool would_leak(TinselLaneOp op, unsigned bits)
+{
+    return bits == 64 &&
+           (op == LANE_LTU || op == LANE_UMIN || op == LANE_UMAX ||
+            op == LANE_USADD || op == LANE_USSUB) &&
+           tcg_can_emit_vec_op(INDEX_op_umin_vec, tinsel_emitter->type,
+                               MO_64) <= 0;
+}
+
 /* What an operation gives without any code, or NULL. */
 static TV fold(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
 {
@@ -163,7 +176,8 @@ static TV vector_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
         result = tinsel_new_value();
         tcg_gen_bitsel_vec(MO_8, tinsel_vec(result), tinsel_vec(a),
                            tinsel_vec(b), tinsel_vec(c));
-    } else if (native->is_bitwise || host_has(native->opcode, bits)) {
+    } else if (native->is_bitwise ||
+               (host_has(native->opcode, bits) && !would_leak(op, bits))) {
         result = tinsel_new_value();
         native->vector(ctz32(bits / 8), tinsel_vec(result), tinsel_vec(a),
                        tinsel_vec(b ? b : a));

@@ -206,9 +206,29 @@ void tv_label(unsigned index)
     gen_set_label(label(index));
 }
 
+/*
+ * TCG removes what leads to a loop that cannot be reached, but not the loop,
+ * and aborts on a variable that is then read before it is set in its only
+ * block. A second such loop gives every variable another block.
+ */
+static void anchor_variables(void)
+{
+    TCGLabel *anchor = gen_new_label();
+
+    gen_set_label(anchor);
+    for (uint64_t rest = tinsel_emitter->variables_used; rest;
+         rest &= rest - 1) {
+        tcg_gen_movi_i64(variable(ctz64(rest)), 0);
+    }
+    tcg_gen_br(anchor);
+}
+
 void tv_goto(unsigned index)
 {
     tcg_gen_br(label(index));
+    if (label(index)->present) {
+        anchor_variables();
+    }
 }
 
 void tv_goto_if(TV condition, unsigned index)
