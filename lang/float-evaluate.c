@@ -334,7 +334,7 @@ static Number arithmetic(FloatContext *context, const FloatDescriptor *d,
     return result;
 }
 
-static unsigned input_count(FloatOp op)
+unsigned float_input_count(FloatOp op)
 {
     switch (op) {
     case FLOAT_SQRT:
@@ -358,7 +358,7 @@ static uint64_t evaluate(FloatContext *context, const FloatDescriptor *d,
                          const uint64_t *arguments)
 {
     uint64_t sign = format_sign(d->result);
-    unsigned count = input_count(d->op);
+    unsigned count = float_input_count(d->op);
     Number x[4] = { 0 };
 
     for (unsigned i = 0; i < count; i++) {
@@ -397,6 +397,15 @@ static FloatSettings under_options(FloatSettings s, const FloatDescriptor *d)
     return s;
 }
 
+unsigned float_shown_events(FloatDescriptor d)
+{
+    unsigned hidden =
+        (d.options & OPTION_NO_INEXACT ? EVENT_INEXACT : 0) |
+        (d.options & OPTION_KEEP_INPUTS ? EVENT_SUBNORMAL_USED : 0);
+
+    return d.options & OPTION_NO_EVENTS ? 0 : ~hidden;
+}
+
 uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
                         const uint64_t *arguments, unsigned *events)
 {
@@ -405,11 +414,8 @@ uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
     FloatContext context = { .arena = arena,
                              .settings = under_options(settings, &d) };
     uint64_t result = evaluate(&context, &d, arguments);
-    unsigned hidden =
-        (d.options & OPTION_NO_INEXACT ? EVENT_INEXACT : 0) |
-        (d.options & OPTION_KEEP_INPUTS ? EVENT_SUBNORMAL_USED : 0);
 
-    *events = d.options & OPTION_NO_EVENTS ? 0 : context.events & ~hidden;
+    *events = context.events & float_shown_events(d);
     return result;
 }
 

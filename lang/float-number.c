@@ -1,13 +1,12 @@
 #include "lang/float-number.h"
 
-static long exponent_bias(FloatFormat format)
+long exponent_bias(FloatFormat format)
 {
     return (long)(format_exponent_mask(format) >>
                   (format_fraction_bits(format) + 1));
 }
 
-/* The bits of the greatest finite number. */
-static uint64_t greatest(FloatFormat format)
+uint64_t greatest_finite(FloatFormat format)
 {
     return format == FORMAT_FINITE_HALF ? format_sign(format) - 1
            : format == FORMAT_E4M3      ? format_sign(format) - 2
@@ -52,7 +51,7 @@ Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits)
     bool is_subnormal = field == 0 && fraction != 0;
     Number x = { .is_negative = (bits & format_sign(format)) != 0 };
 
-    if (absolute > greatest(format)) {
+    if (absolute > greatest_finite(format)) {
         bool signals = format == FORMAT_E4M3
                            ? context->settings.lone_nan_signals
                            : fraction < one / 2;
@@ -164,10 +163,10 @@ static uint64_t overflow(FloatContext *context, FloatFormat format,
 
     if (format == FORMAT_FINITE_HALF) {
         context->events |= EVENT_INVALID;
-        return greatest(format);
+        return greatest_finite(format);
     }
     context->events |= EVENT_OVERFLOW | EVENT_INEXACT;
-    return greatest(format) + !stays_finite;
+    return greatest_finite(format) + !stays_finite;
 }
 
 static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
@@ -190,7 +189,7 @@ static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
     /* The leading one, or a carry out of the fraction, adds to the exponent. */
     bits = ((uint64_t)(binade - least) << width) +
            int_bits(in_units(context, x, binade - width, &is_inexact), 0);
-    if (bits > greatest(format)) {
+    if (bits > greatest_finite(format)) {
         return overflow(context, format, x.is_negative);
     }
     if (is_tiny && settings->flush_outputs) {
@@ -219,13 +218,13 @@ static uint64_t pack_magnitude(FloatContext *context, FloatFormat format,
     }
     if (format == FORMAT_FINITE_HALF) {
         context->events |= EVENT_INVALID;
-        return is_infinite ? greatest(format) : 0;
+        return is_infinite ? greatest_finite(format) : 0;
     }
     if (format == FORMAT_E4M3) {
         bool saturates = is_infinite &&
                          context->settings.rounding == ROUND_NEAREST_SATURATING;
 
-        return greatest(format) + !saturates;
+        return greatest_finite(format) + !saturates;
     }
     return format_exponent_mask(format) |
            x.payload >> (64 - format_fraction_bits(format));

@@ -48,6 +48,27 @@ static void multiply(Circuit *circuit, unsigned bits, const Wire *a,
     }
 }
 
+/* Long division. A divisor of zero gives all ones, as in SMT-LIB. */
+static void divide(Circuit *circuit, unsigned bits, const Wire *a,
+                   const Wire *b, Wire *out)
+{
+    Wire *rest = arena_copy(circuit->arena, a, bits * sizeof(Wire));
+    Wire *less = ARENA_NEW(circuit->arena, Wire, bits);
+
+    for (unsigned place = bits; place--;) {
+        Wire fits = WIRE_TRUE;
+        for (unsigned i = 0; i < bits; i++) {
+            less[i] = add_bits(circuit,
+                               place + i < bits ? rest[place + i] : WIRE_FALSE,
+                               wire_not(b[i]), &fits);
+        }
+        for (unsigned i = place; i < bits; i++) {
+            rest[i] = circuit_mux(circuit, fits, less[i - place], rest[i]);
+        }
+        out[place] = fits;
+    }
+}
+
 static void shift(Circuit *circuit, const Formula *term, const Wire *a,
                   const Wire *count, Wire *out)
 {
@@ -147,6 +168,8 @@ const Wire *blast_term(Blast *blast, const Formula *term)
         add(blast->circuit, term, in[0], in[1], out);
     } else if (term->kind == FORMULA_MUL) {
         multiply(blast->circuit, term->bits, in[0], in[1], out);
+    } else if (term->kind == FORMULA_UDIV) {
+        divide(blast->circuit, term->bits, in[0], in[1], out);
     } else if (term->kind >= FORMULA_SHL && term->kind <= FORMULA_ASHR) {
         shift(blast->circuit, term, in[0], in[1], out);
     } else {

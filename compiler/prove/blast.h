@@ -9,7 +9,7 @@ typedef struct Blast {
     Circuit *circuit;
     GHashTable *wires;    /* by term: one for each bit, from the lowest */
     GPtrArray *variables; /* the terms that stand for inputs */
-    bool is_incomplete;   /* a division's result is left as an input */
+    bool is_incomplete;   /* a signed division's result is left as an input */
 } Blast;
 
 Blast blast_new(void);

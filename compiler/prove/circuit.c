@@ -175,3 +175,18 @@ Wire circuit_mux(Circuit *circuit, Wire select, Wire a, Wire b)
     return a == wire_not(b) ? circuit_xor(circuit, select, b)
                             : intern(circuit, GATE_MUX, select, a, b);
 }
+
+void circuit_simulate(const Circuit *circuit, uint64_t *values, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        const Gate *gate = circuit->gates->pdata[i];
+        uint64_t a = wire_value(values, gate->in[0]);
+        uint64_t b = wire_value(values, gate->in[1]);
+
+        if (gate->kind == GATE_MUX) {
+            values[i] = (a & b) | (~a & wire_value(values, gate->in[2]));
+        } else if (gate->kind > GATE_INPUT) {
+            values[i] = gate->kind == GATE_AND ? a & b : a ^ b;
+        }
+    }
+}

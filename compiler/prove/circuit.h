@@ -53,6 +53,15 @@ Wire circuit_or(Circuit *circuit, Wire a, Wire b);
 Wire circuit_xor(Circuit *circuit, Wire a, Wire b);
 Wire circuit_mux(Circuit *circuit, Wire select, Wire a, Wire b);
 
+/* `values` has a word for each gate, with a bit for each of 64 trials. */
+static inline uint64_t wire_value(const uint64_t *values, Wire wire)
+{
+    return values[wire / 2] ^ -(uint64_t)(wire & 1);
+}
+
+/* Works out the first `count` gates' values from those of the inputs. */
+void circuit_simulate(const Circuit *circuit, uint64_t *values, unsigned count);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Circuit, circuit_free)
 
 #endif

@@ -14,7 +14,6 @@
 
 /* What is known of a gate of the original circuit. */
 typedef struct Probe {
-    uint64_t values[WORDS]; /* a bit for each trial */
     Wire rebuilt;
     struct Probe *older; /* one that the random trials do not tell from it */
 } Probe;
@@ -22,34 +21,12 @@ typedef struct Probe {
 typedef struct Sweep {
     Circuit *circuit;
     Sat *sat;
-    unsigned count; /* of original gates */
-    const bool *is_needed;
+    unsigned count;          /* of original gates */
+    uint64_t *values[WORDS]; /* as circuit_simulate() has them */
     Probe *probes;
     GHashTable *newest; /* probes, by the hash of their random trials */
     unsigned found, failures;
 } Sweep;
-
-static uint64_t values_of(const Sweep *s, Wire wire, unsigned word)
-{
-    return s->probes[wire / 2].values[word] ^ -(uint64_t)(wire & 1);
-}
-
-static void simulate(Sweep *s, unsigned word)
-{
-    for (unsigned i = 0; i < s->count; i++) {
-        const Gate *gate = s->circuit->gates->pdata[i];
-        if (!s->is_needed[i] || gate->kind <= GATE_INPUT) {
-            continue;
-        }
-        uint64_t a = values_of(s, gate->in[0], word);
-        uint64_t b = values_of(s, gate->in[1], word);
-        s->probes[i].values[word] =
-            gate->kind == GATE_AND ? a & b
-            : gate->kind == GATE_XOR
-                ? a ^ b
-                : (a & b) | (~a & values_of(s, gate->in[2], word));
-    }
-}
 
 /* Each input follows the last more or less closely, which makes long carries.
  */
@@ -68,11 +45,11 @@ static void run_random_trials(Sweep *s)
                 uint64_t high = g_rand_int(rand);
                 changes &= high << 32 | g_rand_int(rand);
             }
-            s->probes[i].values[word] = last ^= changes;
+            s->values[word][i] = last ^= changes;
         }
     }
     for (unsigned word = 0; word < WORDS; word++) {
-        simulate(s, word);
+        circuit_simulate(s->circuit, s->values[word], s->count);
     }
 }
 
@@ -83,34 +60,41 @@ static void add_found_trial(Sweep *s)
 
     for (unsigned i = 0; i < s->count; i++) {
         if (circuit_gate(s->circuit, 2 * i)->kind == GATE_INPUT) {
-            uint64_t *values = &s->probes[i].values[word];
+            uint64_t *values = &s->values[word][i];
             *values = sat_value(s->sat, 2 * i) ? *values | bit : *values & ~bit;
         }
     }
-    simulate(s, word);
+    circuit_simulate(s->circuit, s->values[word], s->count);
+}
+
+static bool is_inverted(const Sweep *s, const Probe *probe)
+{
+    return s->values[0][probe - s->probes] & 1;
 }
 
 /* A gate and its inverse are filed together, as false in the first trial. */
-static uint64_t inversion(const Probe *probe)
+static uint64_t trials_of(const Sweep *s, const Probe *probe, unsigned word)
 {
-    return -(probe->values[0] & 1);
+    return wire_value(s->values[word],
+                      2 * (probe - s->probes) + is_inverted(s, probe));
 }
 
-static void *hash_of(const Probe *probe)
+static void *hash_of(const Sweep *s, const Probe *probe)
 {
     uint64_t hash = 0;
 
     for (unsigned i = 0; i < RANDOM_WORDS; i++) {
-        hash = (hash ^ hash >> 32 ^ probe->values[i] ^ inversion(probe)) *
+        hash = (hash ^ hash >> 32 ^ trials_of(s, probe, i)) *
                UINT64_C(0x9e3779b97f4a7c15);
     }
     return GSIZE_TO_POINTER(hash);
 }
 
-static bool look_alike(const Probe *a, const Probe *b)
+static bool look_alike(const Sweep *s, const Probe *a, const Probe *b)
 {
-    for (unsigned i = WORDS; i--;) {
-        if ((a->values[i] ^ inversion(a)) != (b->values[i] ^ inversion(b))) {
+    for (unsigned i = 0; i < WORDS; i++) {
+        unsigned word = (RANDOM_WORDS + i) % WORDS;
+        if (trials_of(s, a, word) != trials_of(s, b, word)) {
             return false;
         }
     }
@@ -138,13 +122,14 @@ static Answer compare(Sweep *s, Wire a, Wire b)
 
 static void merge_or_file(Sweep *s, Probe *probe)
 {
-    Probe *newest = g_hash_table_lookup(s->newest, hash_of(probe));
+    Probe *newest = g_hash_table_lookup(s->newest, hash_of(s, probe));
 
     for (const Probe *other = newest; other; other = other->older) {
-        if (!look_alike(probe, other)) {
+        if (!look_alike(s, probe, other)) {
             continue;
         }
-        Wire twin = other->rebuilt ^ (inversion(probe) != inversion(other));
+        Wire twin =
+            other->rebuilt ^ (is_inverted(s, probe) != is_inverted(s, other));
         Answer answer = compare(s, probe->rebuilt, twin);
         if (answer == ANSWER_EQUAL) {
             probe->rebuilt = twin;
@@ -154,7 +139,7 @@ static void merge_or_file(Sweep *s, Probe *probe)
         }
     }
     probe->older = newest;
-    g_hash_table_insert(s->newest, hash_of(probe), probe);
+    g_hash_table_insert(s->newest, hash_of(s, probe), probe);
 }
 
 static Wire rebuilt(const Sweep *s, Wire wire)
@@ -196,10 +181,19 @@ static bool *find_cone(const Circuit *circuit, Wire root)
 Wire sweep(Circuit *circuit, Sat *sat, Wire root)
 {
     g_autofree bool *is_needed = find_cone(circuit, root);
-    g_autofree Probe *probes = g_new0(Probe, root / 2 + 1);
+    g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) newest = g_hash_table_new(NULL, NULL);
-    Sweep s = { circuit, sat, root / 2 + 1, is_needed, probes, newest, 0, 0 };
+    const unsigned count = root / 2 + 1;
+    Probe *probes = ARENA_NEW(arena, Probe, count);
+    Sweep s = { .circuit = circuit,
+                .sat = sat,
+                .count = count,
+                .probes = probes,
+                .newest = newest };
 
+    for (unsigned i = 0; i < WORDS; i++) {
+        s.values[i] = ARENA_NEW(arena, uint64_t, count);
+    }
     run_random_trials(&s);
     for (unsigned i = 0; i < s.count; i++) {
         if (is_needed[i]) {

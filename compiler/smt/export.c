@@ -2,6 +2,7 @@
  */
 #include "compiler/smt/export.h"
 
+#include "compiler/smt/float.h"
 #include "compiler/smt/meaning.h"
 
 typedef struct Export {
@@ -45,8 +46,15 @@ static const Formula *add_parameter(Export *export, const char *name,
 static void name_parameter(void *context, const Formula *variable,
                            GString *text)
 {
-    const GPtrArray *names = context;
-    g_string_append(text, names->pdata[variable->value]);
+    const Export *export = context;
+
+    if (variable->kind == FORMULA_APPLY) {
+        g_string_append_printf(text, "|%s.float.%u|",
+                               export->meaning.form->name,
+                               (unsigned)variable->value);
+    } else {
+        g_string_append(text, export->names->pdata[variable->value]);
+    }
 }
 
 static void define(const Export *export, const char *name, const Formula *value,
@@ -64,7 +72,7 @@ static void define(const Export *export, const char *name, const Formula *value,
         g_string_append(text, "\n  ");
     }
     /* z3 4.8 takes minutes to read a definition with many nested `ite`s. */
-    formula_print(value, true, name_parameter, export->names, text);
+    formula_print(value, true, name_parameter, (void *)export, text);
     g_string_append(text, is_bool ? "))\n" : ")\n");
 }
 
@@ -143,6 +151,59 @@ static void add_inputs(Export *export)
     if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
         meaning->memory = add_parameter(export, "memory", 0);
     }
+    meaning->files = ARENA_NEW(export->arena, const Formula *, isa->file_count);
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        const RegisterFile *file = form->storages[i]->file;
+        if (form->storages[i]->kind == STORAGE_FILE) {
+            meaning->files[file->index] =
+                add_parameter(export, symbol(export, "file.", file->name), 0);
+        }
+    }
+}
+
+static const Formula *add_float_register(void *export, const Register *reg,
+                                         unsigned bits)
+{
+    return add_parameter(export, symbol(export, "state.", reg->name), bits);
+}
+
+/* It has parameters of its own, and each lane applies it. */
+static void define_float_call(const Export *outer, unsigned number)
+{
+    const FloatCall *call = outer->meaning.float_calls->pdata[number];
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Export export = *outer;
+
+    export.parameters = parameters;
+    export.names = names;
+    const Formula *settings =
+        add_parameter(&export, "settings", FLOAT_SETTING_BITS);
+    const Formula *arguments =
+        add_parameter(&export, "arguments", float_argument_bits(call));
+    define(&export, arena_printf(export.arena, "float.%u", number),
+           float_formula(call, settings, arguments), false);
+}
+
+static void define_other_state(const Export *export)
+{
+    const Meaning *meaning = &export->meaning;
+
+    for (unsigned i = 0; i < meaning->isa->file_count; i++) {
+        if (meaning->files[i]) {
+            define(export,
+                   symbol(export, "file.", meaning->isa->files[i]->name),
+                   meaning->files[i], false);
+        }
+    }
+    for (unsigned i = 0; i < meaning->float_registers->len; i++) {
+        const FloatRegister *used =
+            &g_array_index(meaning->float_registers, FloatRegister, i);
+        if (used->accrued) {
+            define(export, symbol(export, "accrued.", used->reg->name),
+                   used->accrued, false);
+        }
+    }
 }
 
 static void define_results(Export *export)
@@ -156,6 +217,9 @@ static void define_results(Export *export)
                                "\n; No results are defined: %s.\n", obstacle);
         return;
     }
+    for (unsigned i = 0; i < meaning->float_calls->len; i++) {
+        define_float_call(export, i);
+    }
     define(export, "faults", meaning->faults, true);
     define(export, "pc", meaning->pc, false);
     if (form->effects & EFFECT_STORE) {
@@ -168,6 +232,7 @@ static void define_results(Export *export)
                    meaning->values[i], false);
         }
     }
+    define_other_state(export);
 }
 
 static char *write_form(const Isa *isa, const Form *form)
@@ -176,9 +241,18 @@ static char *write_form(const Isa *isa, const Form *form)
     g_autoptr(Formulas) terms = formulas_new();
     g_autoptr(GString) parameters = g_string_new(NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) calls = g_ptr_array_new();
+    g_autoptr(GArray) registers =
+        g_array_new(false, false, sizeof(FloatRegister));
     g_auto(GStrv) prose =
         g_strsplit_set(form->prose ? form->prose : "", "\r\n", -1);
-    Export export = { { .terms = terms, .isa = isa, .form = form },
+    Export export = { { .terms = terms,
+                        .isa = isa,
+                        .form = form,
+                        .float_calls = calls,
+                        .float_registers = registers,
+                        .read_float_register = add_float_register,
+                        .context = &export },
                       arena,
                       g_string_new(NULL),
                       parameters,

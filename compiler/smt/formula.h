@@ -21,6 +21,7 @@ typedef enum FormulaKind {
     FORMULA_ITE,         /* the bit a ? b : c */
     FORMULA_LOAD,        /* the byte of memory a at b */
     FORMULA_STORE,       /* memory a, with c at b */
+    FORMULA_APPLY,       /* function number `value`, of a and b */
     /* The operands of the rest are equally wide. */
     FORMULA_AND,
     FORMULA_OR,
@@ -28,7 +29,7 @@ typedef enum FormulaKind {
     FORMULA_ADD,
     FORMULA_SUB,
     FORMULA_MUL,
-    FORMULA_UDIV, /* by zero, it may be anything */
+    FORMULA_UDIV,
     FORMULA_SDIV,
     FORMULA_SMOD,
     FORMULA_SHL,
@@ -95,7 +96,7 @@ const Formula *formula_bitlen(const Formula *term);
 
 /* print.c: SMT-LIB. */
 
-/* Appends the name of a variable or of an unspecified value. */
+/* Appends the name of a variable, an unspecified value or a function. */
 typedef void FormulaNamer(void *context, const Formula *variable,
                           GString *text);
 

@@ -5,6 +5,13 @@
 #include "compiler/smt/formula.h"
 #include "lang/model.h"
 
+/* A register that an environment of floating point reads or sets bits of. */
+typedef struct FloatRegister {
+    const Register *reg;
+    const Formula *value;   /* before the instruction */
+    const Formula *accrued; /* with the new flags, or NULL if it gains none */
+} FloatRegister;
+
 /* What a form reads, which meaning_run() turns into what it leaves. */
 typedef struct Meaning {
     Formulas *terms;
@@ -15,8 +22,16 @@ typedef struct Meaning {
     const Formula *const *modes;
     const Formula *values[MAX_OPERANDS]; /* of register operands */
     const Formula *pc, *memory;
+    const Formula **files; /* by index: arrays, of those indexed at run time */
     const Formula
         *faults; /* set only: it raises, or an address is misaligned */
+
+    /* The rest are for forms that use floating point. */
+    GPtrArray *float_calls;  /* set only: those that FORMULA_APPLY numbers */
+    GArray *float_registers; /* set only */
+    const Formula *(*read_float_register)(void *context, const Register *reg,
+                                          unsigned bits);
+    void *context;
 } Meaning;
 
 /* Gives NULL, or why the form has no formula. Every `check` passes. */

@@ -459,10 +459,12 @@ const Formula *formula_rebuild(const Formula *node, const Formula *a,
     case FORMULA_ITE:
         return formula_ite(a, b, c);
     case FORMULA_LOAD:
+    case FORMULA_APPLY:
         return formula_make(a->owner, (Formula){ .kind = node->kind,
                                                  .bits = node->bits,
                                                  .a = a,
-                                                 .b = b });
+                                                 .b = b,
+                                                 .value = node->value });
     default:
         return formula_binary(node->kind, a, b);
     }

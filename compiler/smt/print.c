@@ -114,11 +114,12 @@ static const char signed_borrow[] =
 
 static void print_definition(Printer *printer, const Formula *term)
 {
-    /* A, B and C are the operands, and N is B's width. */
+    /* A, B and C are the operands, F is a function and N is B's width. */
     static const char *const patterns[] = {
         [FORMULA_ITE] = "(ite (= A #b1) B C)",
         [FORMULA_LOAD] = "(select A B)",
         [FORMULA_STORE] = "(store A B C)",
+        [FORMULA_APPLY] = "(F A B)",
         [FORMULA_AND] = "(bvand A B)",
         [FORMULA_OR] = "(bvor A B)",
         [FORMULA_XOR] = "(bvxor A B)",
@@ -154,6 +155,8 @@ static void print_definition(Printer *printer, const Formula *term)
          *next; next++) {
         if (*next >= 'A' && *next <= 'C') {
             print_use(printer, operands[*next - 'A']);
+        } else if (*next == 'F') {
+            printer->namer(printer->context, term, printer->text);
         } else if (*next == 'N') {
             append_number(printer->text, "", term->b->bits);
         } else {

@@ -2,6 +2,10 @@
 check_PROGRAMS += tests/smt/samples
 tests_smt_samples_LDADD = $(tinsel_LDADD)
 
+check_PROGRAMS += tests/smt/floats
+tests_smt_floats_LDADD = $(tinsel_LDADD)
+
+TESTS += tests/smt/floats
 TESTS += tests/smt/export.test
 TESTS += tests/smt/prove.test
 LONG_TESTS += tests/smt/export-long.test

@@ -5,6 +5,7 @@
  */
 #include "compiler/test/image.h"
 #include "compiler/test/program.h"
+#include "compiler/test/usage.h"
 #include "compiler/test/values.h"
 
 #include <inttypes.h>
@@ -21,6 +22,10 @@ typedef struct Sample {
     GString *before, *after; /* `(store ...)` tails for the bytes touched */
     unsigned reads, writes;
     GString *arguments;
+    const char *definitions;
+    GString *state;    /* the arguments that follow memory */
+    GString *facts;    /* what the register files that it indexes hold */
+    GByteArray *files; /* the same */
 } Sample;
 
 static void append_byte(GString *text, const Isa *isa, uint64_t address,
@@ -56,15 +61,168 @@ static unsigned number_of(const Sample *sample, const Operand *operand)
     return instruction_field(&sample->step.instruction, operand);
 }
 
-static void append_operand(GString *text, const Sample *sample,
-                           const Machine *machine, const Operand *operand)
+static void append_register(GString *text, const Machine *machine,
+                            const RegisterFile *file, unsigned number)
 {
     uint8_t value[MAX_REGISTER_BYTES];
 
-    machine_read(machine, operand->file, number_of(sample, operand), value);
+    machine_read(machine, file, number, value);
     g_string_append(text, " #b");
-    for (unsigned bit = operand->type->bits; bit--;) {
+    for (unsigned bit = file->type->bits; bit--;) {
         g_string_append_c(text, (char)('0' + (value[bit / 8] >> bit % 8 & 1)));
+    }
+}
+
+static void append_operand(GString *text, const Sample *sample,
+                           const Machine *machine, const Operand *operand)
+{
+    append_register(text, machine, operand->file, number_of(sample, operand));
+}
+
+static void append_output(GString *claims, const Sample *sample,
+                          const Operand *operand)
+{
+    g_autofree char *name = g_strdelimit(g_strdup(operand->name), "[]", '_');
+
+    g_string_append_printf(claims, " (|%s.out.%s|%s)",
+                           sample->step.instruction.form->name, name,
+                           sample->arguments->str);
+}
+
+static void fill_register(const Sample *sample, Machine *machine,
+                          const RegisterFile *file, unsigned number,
+                          GRand *rand)
+{
+    const Form *form = sample->step.instruction.form;
+    const Type *type = file->type;
+    uint8_t value[MAX_REGISTER_BYTES];
+
+    fill_lanes(rand,
+               random_theme(rand, usage_of(form).lane_widths,
+                            form->effects & EFFECT_FLOAT),
+               value, type_bytes(type));
+    value[0] &= type->bits < 8 ? (1 << type->bits) - 1 : 0xff;
+    machine_write(machine, file, number, value);
+}
+
+/* The next register that a definition takes as `(state.NAME`, or NULL. */
+static const RegisterFile *next_state(const Sample *sample, const char **at,
+                                      unsigned *number)
+{
+    const char *end = *at + strcspn(*at, "\n");
+    const char *name = g_strstr_len(*at, end - *at, "(state.");
+
+    for (unsigned i = 0; name && i < sample->isa->file_count; i++) {
+        const RegisterFile *file = sample->isa->files[i];
+        for (*number = 0; *number < file->count; ++*number) {
+            g_autofree char *wanted =
+                g_strdup_printf("(state.%s ", file->registers[*number].name);
+            if (g_str_has_prefix(name, wanted)) {
+                *at = name + 1;
+                return file;
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *signature_of(const Sample *sample)
+{
+    return strstr(sample->definitions, ".faults| ");
+}
+
+static bool has_accrued(const Sample *sample, const Register *reg)
+{
+    g_autofree char *name = g_strdup_printf(".accrued.%s| ", reg->name);
+    return strstr(sample->definitions, name);
+}
+
+/* The one file that the form indexes, or NULL. */
+static const RegisterFile *indexed_file(const Form *form)
+{
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        if (form->storages[i]->kind == STORAGE_FILE) {
+            return form->storages[i]->file;
+        }
+    }
+    return NULL;
+}
+
+static void choose_other_state(Sample *sample, Machine *machine, GRand *rand)
+{
+    const RegisterFile *file = indexed_file(sample->step.instruction.form);
+    const char *at = signature_of(sample);
+    unsigned number;
+
+    for (number = 0; file && number < file->count; number++) {
+        fill_register(sample, machine, file, number, rand);
+    }
+    while ((file = next_state(sample, &at, &number))) {
+        if (!file->is_sticky) {
+            fill_register(sample, machine, file, number, rand);
+        }
+    }
+}
+
+static void append_other_state(Sample *sample, Machine *machine)
+{
+    const RegisterFile *file = indexed_file(sample->step.instruction.form);
+    const char *at = signature_of(sample);
+    unsigned number;
+
+    if (file) {
+        g_byte_array_append(sample->files, machine_file(machine, file),
+                            file->count * type_bytes(file->type));
+        g_string_append(sample->state, " f");
+    }
+    for (unsigned i = 0; i < sample->files->len; i++) {
+        g_string_append_printf(
+            sample->facts, "(assert (= (select f (_ bv%u %u)) #x%02x))\n", i,
+            sample->isa->address_bits, sample->files->data[i]);
+    }
+    while ((file = next_state(sample, &at, &number))) {
+        append_register(sample->state, machine, file, number);
+    }
+}
+
+/* Of a file, the bytes that changed and some of the others. */
+static void append_other_results(GString *claims, const Sample *sample,
+                                 Machine *machine)
+{
+    const Form *form = sample->step.instruction.form;
+    const RegisterFile *file = indexed_file(form);
+    const char *at = signature_of(sample), *arguments = sample->arguments->str;
+    unsigned number;
+
+    if (file) {
+        const uint8_t *bytes = machine_file(machine, file);
+        g_string_append_printf(claims, " (let ((g (|%s.file.%s|%s))) (and",
+                               form->name, file->name, arguments);
+        for (unsigned i = 0; i < sample->files->len; i++) {
+            if (bytes[i] != sample->files->data[i] || i % 61 == 0) {
+                g_string_append_printf(claims,
+                                       " (= (select g (_ bv%u %u)) #x%02x)", i,
+                                       sample->isa->address_bits, bytes[i]);
+            }
+        }
+        g_string_append(claims, "))");
+    }
+    while ((file = next_state(sample, &at, &number))) {
+        const Register *reg = &file->registers[number];
+        if (has_accrued(sample, reg)) {
+            g_string_append_printf(
+                claims, " (= (bvor (_ bv0 %u) (|%s.accrued.%s|%s)",
+                file->type->bits, form->name, reg->name, arguments);
+            for (unsigned i = 0; i < form->operand_count; i++) {
+                if (form->operands[i]->direction & DIRECTION_OUT &&
+                    step_register(&sample->step, i) == reg) {
+                    append_output(claims, sample, form->operands[i]);
+                }
+            }
+            g_string_append_c(claims, ')');
+            append_register(claims, machine, file, number);
+            g_string_append_c(claims, ')');
+        }
     }
 }
 
@@ -72,8 +230,8 @@ static void choose_inputs(Sample *sample, Machine *machine, GRand *rand)
 {
     const Form *form = sample->step.instruction.form;
     const Symbols *modes = &sample->isa->modes;
-    uint8_t value[MAX_REGISTER_BYTES];
 
+    choose_other_state(sample, machine, rand);
     for (unsigned pass = 0; pass < 2; pass++) {
         for (unsigned i = 0; i < form->operand_count; i++) {
             const Operand *operand = form->operands[i];
@@ -82,14 +240,10 @@ static void choose_inputs(Sample *sample, Machine *machine, GRand *rand)
             }
             if (pass == 1) {
                 append_operand(sample->arguments, sample, machine, operand);
-                continue;
+            } else {
+                fill_register(sample, machine, operand->file,
+                              number_of(sample, operand), rand);
             }
-            fill_lanes(rand, random_theme(rand, 0, false), value,
-                       type_bytes(operand->type));
-            value[0] &=
-                operand->type->bits < 8 ? (1 << operand->type->bits) - 1 : 0xff;
-            machine_write(machine, operand->file, number_of(sample, operand),
-                          value);
         }
     }
     for (unsigned i = 0; i < modes->count; i++) {
@@ -101,6 +255,7 @@ static void choose_inputs(Sample *sample, Machine *machine, GRand *rand)
     machine_set_pc(machine, PC);
     g_string_append_printf(sample->arguments, " (_ bv%u %u)", PC,
                            sample->isa->address_bits);
+    append_other_state(sample, machine);
 }
 
 static void append_memory(GString *text, const Sample *sample, bool is_after)
@@ -131,27 +286,34 @@ static void append_results(GString *claims, const Sample *sample,
         const Operand *operand = form->operands[i];
         /* A constant register forgets what it is given. */
         if (operand->file && operand->direction & DIRECTION_OUT &&
-            step_register(&sample->step, i)->part_count) {
-            g_autofree char *name =
-                g_strdelimit(g_strdup(operand->name), "[]", '_');
-            g_string_append_printf(claims, " (= (|%s.out.%s|%s)", form->name,
-                                   name, arguments);
+            step_register(&sample->step, i)->part_count &&
+            !has_accrued(sample, step_register(&sample->step, i))) {
+            g_string_append(claims, " (=");
+            append_output(claims, sample, operand);
             append_operand(claims, sample, machine, operand);
             g_string_append_c(claims, ')');
         }
     }
 }
 
-static void print_case(const Isa *isa, const Form *form, bool has_results,
-                       GRand *rand)
+static void print_case(const Isa *isa, const Form *form,
+                       const char *definitions, GRand *rand)
 {
     static const MachineHooks hooks = { .read = read_byte,
                                         .write = write_byte };
     g_autoptr(GString) before = g_string_new(NULL), after = g_string_new(NULL),
                        arguments = g_string_new(NULL),
-                       claims = g_string_new(NULL);
-    Sample sample = { isa, .before = before, .after = after,
-                      .arguments = arguments };
+                       claims = g_string_new(NULL), state = g_string_new(NULL),
+                       facts = g_string_new(NULL);
+    g_autoptr(GByteArray) files = g_byte_array_new();
+    Sample sample = { isa,
+                      .before = before,
+                      .after = after,
+                      .arguments = arguments,
+                      .definitions = definitions,
+                      .state = state,
+                      .facts = facts,
+                      .files = files };
     g_autoptr(Machine) machine = machine_new(isa, &hooks, &sample);
     Program program = { 0 };
     Instruction other;
@@ -167,22 +329,22 @@ static void print_case(const Isa *isa, const Form *form, bool has_results,
         claims, "(|%s.matches|%s) (= (|%s.matches| (_ bv%" PRIu64 " %u)) %s)",
         form->name, arguments->str, form->name, near, form->encoding.bits,
         instruction_decode_as(&other, form, near) ? "true" : "false");
-    if (has_results) {
-        choose_inputs(&sample, machine, rand);
-        bool faults = machine_run(machine, &sample.step.instruction).kind >
-                      OUTCOME_JUMPED;
-        if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
-            append_memory(arguments, &sample, false);
-        }
-        g_string_append_printf(claims, " (= (|%s.faults|%s) %s)", form->name,
-                               arguments->str, faults ? "true" : "false");
-        if (!faults) {
-            append_results(claims, &sample, machine);
-        }
+    choose_inputs(&sample, machine, rand);
+    bool faults =
+        machine_run(machine, &sample.step.instruction).kind > OUTCOME_JUMPED;
+    if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
+        append_memory(arguments, &sample, false);
     }
-    printf("(push 1)\n(assert (not (and %s)))\n(echo "
+    g_string_append(arguments, state->str);
+    g_string_append_printf(claims, " (= (|%s.faults|%s) %s)", form->name,
+                           arguments->str, faults ? "true" : "false");
+    if (!faults) {
+        append_results(claims, &sample, machine);
+        append_other_results(claims, &sample, machine);
+    }
+    printf("(push 1)\n%s(assert (not (and %s)))\n(echo "
            "\"%s\")\n(check-sat)\n(pop 1)\n",
-           claims->str, form->name);
+           facts->str, claims->str, form->name);
 }
 
 int main(int argc, char **argv)
@@ -195,21 +357,22 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     printf("(set-logic QF_ABV)\n"
-           "(declare-const m (Array (_ BitVec %u) (_ BitVec 8)))\n",
-           isa->address_bits);
+           "(declare-const m (Array (_ BitVec %u) (_ BitVec 8)))\n"
+           "(declare-const f (Array (_ BitVec %u) (_ BitVec 8)))\n",
+           isa->address_bits, isa->address_bits);
     for (uint64_t i = 0; i < isa->form_count; i += stride) {
         const Form *form = isa->forms[i];
         g_autofree char *path =
             g_strdup_printf("%s/form-%s.smt2", argv[3], form->name);
         g_autofree char *text = NULL;
 
-        if (!g_file_get_contents(path, &text, NULL, NULL)) {
+        if (!g_file_get_contents(path, &text, NULL, NULL) ||
+            !strstr(text, ".faults| ")) {
             return EXIT_FAILURE;
         }
         printf("(push 1)\n%s", text);
         for (unsigned j = 0; j < CASES; j++) {
-            print_case(isa, form, !strstr(text, "No results are defined"),
-                       rand);
+            print_case(isa, form, text, rand);
         }
         puts("(pop 1)");
     }

@@ -1,0 +1,227 @@
+/*
+ * Each floating-point built-in's formula equals the interpreter, in its result
+ * and its events. Formulas are run as circuits, on 64 cases at a time.
+ */
+#include "compiler/prove/blast.h"
+#include "compiler/smt/float.h"
+#include "compiler/test/values.h"
+
+#include <inttypes.h>
+
+#define BATCHES 12
+#define BATCH_CASES 64
+
+typedef struct Case {
+    uint64_t settings, arguments[FLOAT_MAX_ARGUMENTS];
+} Case;
+
+static const Type *integer_type(unsigned bits)
+{
+    static const Type types[] = {
+        { .bits = 8 }, { .bits = 16 }, { .bits = 32 }, { .bits = 64 }
+    };
+    return &types[__builtin_ctz(bits / 8)];
+}
+
+static FloatCall call_of(FloatDescriptor d)
+{
+    FloatCall call = { .descriptor = descriptor_pack(d),
+                       .result_type = integer_type(format_bits(d.result)) };
+    const Type **next = call.argument_types;
+
+    for (unsigned i = 0; i < float_input_count(d.op); i++) {
+        *next++ = integer_type(format_bits(d.source));
+    }
+    if (d.op == FLOAT_DOT) {
+        *next++ = integer_type(8U << d.log2_terms);
+        *next++ = integer_type(8U << d.log2_terms);
+        *next++ = call.result_type;
+    }
+    if (d.options & OPTION_SCALED) {
+        *next++ = call.result_type;
+    }
+    call.argument_count = next - call.argument_types;
+    return call;
+}
+
+static Case random_case(GRand *rand, const FloatCall *call)
+{
+    FloatDescriptor d = descriptor_unpack(call->descriptor);
+    Case test = { .settings = random_bits(rand) };
+    uint8_t *bytes = (uint8_t *)test.arguments;
+
+    for (size_t i = 0; i < call->argument_count; i++) {
+        unsigned bits = call->argument_types[i]->bits;
+        bool is_scale =
+            d.options & OPTION_SCALED && i + 1 == call->argument_count;
+        Theme theme = { is_scale || format_is_integer(d.source)
+                            ? FLAVOUR_INTEGERS
+                        : one_in(rand, 4) ? FLAVOUR_NOISE
+                                          : FLAVOUR_FLOATS,
+                        d.op == FLOAT_DOT && i < 2 ? 8 : bits,
+                        one_in(rand, 2) };
+        fill_lanes(rand, theme, bytes + 8 * i, bits / 8);
+        if (i && one_in(rand, 5)) {
+            echo_lanes(rand, theme, bytes + 8 * i, bytes, bits / 8);
+        }
+    }
+    return test;
+}
+
+static FloatSettings settings_of(uint64_t bits)
+{
+    return (FloatSettings){ bits & 7,      bits >> 3 & 1, bits >> 4 & 1,
+                            bits >> 5 & 1, bits >> 6 & 1, bits >> 7 & 1,
+                            bits >> 8 & 1, bits >> 9 & 1, bits >> 10 & 1,
+                            bits >> 11 & 1 };
+}
+
+/* `values` has a word for each gate, with a bit for each case. */
+static void put(uint64_t *values, const Wire *wires, unsigned count,
+                unsigned test, uint64_t number)
+{
+    for (unsigned i = 0; i < count; i++) {
+        values[wires[i] / 2] |= (number >> i & 1) << test;
+    }
+}
+
+static uint64_t get(const uint64_t *values, const Wire *wires, unsigned count,
+                    unsigned test)
+{
+    uint64_t number = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        number |= (wire_value(values, wires[i]) >> test & 1) << i;
+    }
+    return number;
+}
+
+typedef struct Bench {
+    FloatCall call;
+    const Circuit *circuit;
+    const Wire *settings, *arguments, *outcome;
+} Bench;
+
+static void run_batch(const Bench *bench, GRand *rand)
+{
+    const FloatCall *call = &bench->call;
+    const unsigned bits = call->result_type->bits;
+    g_autofree uint64_t *values = g_new0(uint64_t, bench->circuit->gates->len);
+    Case cases[BATCH_CASES];
+
+    for (unsigned n = 0; n < BATCH_CASES; n++) {
+        cases[n] = random_case(rand, call);
+        put(values, bench->settings, FLOAT_SETTING_BITS, n, cases[n].settings);
+        for (unsigned i = 0, at = 0; i < call->argument_count; i++) {
+            unsigned count = call->argument_types[i]->bits;
+            put(values, bench->arguments + at, count, n, cases[n].arguments[i]);
+            at += count;
+        }
+    }
+    circuit_simulate(bench->circuit, values, bench->circuit->gates->len);
+    for (unsigned n = 0; n < BATCH_CASES && !g_test_failed(); n++) {
+        const uint64_t *x = cases[n].arguments;
+        unsigned events;
+        uint64_t result = float_evaluate(
+            call->descriptor, settings_of(cases[n].settings), x, &events);
+        uint64_t found = get(values, bench->outcome, bits, n);
+        uint64_t raised = get(values, bench->outcome + bits, EVENT_BITS, n);
+        if (found != result || raised != events) {
+            g_test_fail_printf(
+                "%#x under %#x of %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64
+                ": %" PRIx64 " with %#x, not %" PRIx64 " with %#x",
+                call->descriptor, (unsigned)cases[n].settings & 0xfff, x[0],
+                x[1], x[2], x[3], found, (unsigned)raised, result, events);
+        }
+    }
+}
+
+/* As it is, and with random options. */
+static void check(GRand *rand, FloatDescriptor d)
+{
+    for (unsigned pass = 0; pass < 2; pass++) {
+        d.rounding = pass ? random_below(rand, ROUND_AS_ENVIRONMENT + 1)
+                          : ROUND_AS_ENVIRONMENT;
+        if (pass) {
+            bool may_scale =
+                d.op == FLOAT_FMA || d.op == FLOAT_CONVERT || d.op == FLOAT_DOT;
+            d.options =
+                (random_below(rand, OPTION_SCALED) & ~OPTION_NO_EVENTS) |
+                (may_scale ? OPTION_SCALED : 0);
+        }
+        g_autoptr(Formulas) terms = formulas_new();
+        g_auto(Blast) blast = blast_new();
+        Bench bench = { .call = call_of(d), .circuit = blast.circuit };
+        const Formula *settings =
+            formula_variable(terms, FLOAT_SETTING_BITS, 0);
+        const Formula *arguments =
+            formula_variable(terms, float_argument_bits(&bench.call), 1);
+
+        bench.settings = blast_term(&blast, settings);
+        bench.arguments = blast_term(&blast, arguments);
+        bench.outcome =
+            blast_term(&blast, float_formula(&bench.call, settings, arguments));
+        for (unsigned i = 0; i < BATCHES; i++) {
+            run_batch(&bench, rand);
+        }
+    }
+}
+
+static const FloatFormat formats[] = { FORMAT_HALF, FORMAT_BFLOAT,
+                                       FORMAT_SINGLE, FORMAT_DOUBLE };
+
+static void test_arithmetic(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+
+    for (FloatOp op = 0; op <= FLOAT_INPUT; op++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+            check(rand, (FloatDescriptor){ .op = op,
+                                           .result = formats[i],
+                                           .source = formats[i] });
+        }
+    }
+}
+
+static void test_conversions(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+
+    for (FloatFormat to = 0; to < FORMAT_COUNT; to++) {
+        for (FloatFormat from = 0; from < FORMAT_COUNT; from++) {
+            if (!format_is_integer(to) || !format_is_integer(from)) {
+                check(rand, (FloatDescriptor){ .op = FLOAT_CONVERT,
+                                               .result = to,
+                                               .source = from });
+            }
+        }
+    }
+}
+
+static void test_dot_products(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+
+    for (size_t i = 0; i < 2; i++) {
+        check(rand, (FloatDescriptor){ .op = FLOAT_DOT2,
+                                       .result = FORMAT_SINGLE,
+                                       .source = formats[i] });
+    }
+    for (unsigned n = 0; n < 32; n++) {
+        check(rand, (FloatDescriptor){
+                        .op = FLOAT_DOT,
+                        .result = n & 1 ? FORMAT_SINGLE : FORMAT_HALF,
+                        .source = n & 2 ? FORMAT_E5M2 : FORMAT_E4M3,
+                        .second_source = n & 4 ? FORMAT_E5M2 : FORMAT_E4M3,
+                        .log2_terms = n / 8 });
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/arithmetic", test_arithmetic);
+    g_test_add_func("/conversions", test_conversions);
+    g_test_add_func("/dot-products", test_dot_products);
+    return g_test_run();
+}
