@@ -17,8 +17,9 @@ static void choose_run(Decision *node)
     for (unsigned i = 0; i < node->form_count; i++) {
         const Encoding *encoding = &node->forms[i]->encoding;
 
-        fixed &= encoding->mask;
-        differing |= encoding->match ^ node->forms[0]->encoding.match;
+        fixed &= window_mask(encoding);
+        differing |=
+            window_match(encoding) ^ window_match(&node->forms[0]->encoding);
     }
     differing &= fixed;
     for (unsigned first = 0; first < 64; first++) {
@@ -48,7 +49,8 @@ static void choose_bit(Decision *node)
         for (unsigned i = 0; i < node->form_count; i++) {
             const Encoding *encoding = &node->forms[i]->encoding;
 
-            counts[encoding->match >> bit & 1] += encoding->mask >> bit & 1;
+            counts[window_match(encoding) >> bit & 1] +=
+                window_mask(encoding) >> bit & 1;
         }
         if (MIN(counts[0], counts[1]) > best) {
             best = MIN(counts[0], counts[1]);
@@ -85,7 +87,8 @@ static const Decision *build(Arena *arena, const Form *const *forms,
         for (unsigned i = 0; i < count; i++) {
             const Encoding *encoding = &forms[i]->encoding;
             uint64_t wrong =
-                (encoding->match ^ value << node->first_bit) & encoding->mask;
+                (window_match(encoding) ^ value << node->first_bit) &
+                window_mask(encoding);
 
             if ((wrong >> node->first_bit & (values - 1)) == 0) {
                 chosen[chosen_count++] = forms[i];

@@ -60,7 +60,9 @@ bool instruction_decode(Instruction *instruction, const Isa *isa, uint64_t word)
             node->children[word >> node->first_bit & ((1U << node->bits) - 1)];
     }
     for (unsigned i = 0; node && i < node->form_count; i++) {
-        if (instruction_decode_as(instruction, node->forms[i], word)) {
+        if (instruction_decode_as(instruction, node->forms[i],
+                                  word >>
+                                      node->forms[i]->encoding.window_bit)) {
             return true;
         }
     }

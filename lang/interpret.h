@@ -28,7 +28,7 @@ void instruction_read_fields(Instruction *instruction, const Form *form,
 /* Reads the fields of `word` as `form`; false if it is not of that form. */
 bool instruction_decode_as(Instruction *instruction, const Form *form,
                            uint64_t word);
-/* False if no form matches. Shorter forms look at the low bits only. */
+/* False if no form matches the window: see Encoding.window_bit. */
 bool instruction_decode(Instruction *instruction, const Isa *isa,
                         uint64_t word);
 /*

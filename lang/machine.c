@@ -1,4 +1,5 @@
 /* Register state, and an instruction's private copies of it. */
+#include "lang/abi.h"
 #include "lang/machine.h"
 
 #include <string.h>
@@ -63,6 +64,7 @@ Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
         .hooks = hooks ? *hooks : (MachineHooks){ 0 },
         .context = context,
         .arena = arena,
+        .is_big_endian = isa->abi && isa->abi->big_endian,
         .files = ARENA_NEW(arena, uint8_t *, isa->file_count),
         .modes = ARENA_NEW(arena, int64_t, isa->modes.count),
         .stores = g_array_new(FALSE, FALSE, sizeof(PendingStore)),

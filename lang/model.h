@@ -294,11 +294,26 @@ typedef struct FrontendSlice {
 typedef struct Encoding {
     unsigned bits;
     uint64_t mask, match;
+    /*
+     * Its lowest bit in a window as long as the longest form. A big-endian
+     * instruction starts at the top of the window, and any other at 0.
+     */
+    unsigned window_bit;
     uint64_t defaults; /* of the bits that belong to the frontend */
     uint64_t ignored;  /* the bits written `-` */
     const FrontendSlice *frontend_slices;
     const Expr *constraint; /* of fields alone, or NULL */
 } Encoding;
+
+static inline uint64_t window_mask(const Encoding *encoding)
+{
+    return encoding->mask << encoding->window_bit;
+}
+
+static inline uint64_t window_match(const Encoding *encoding)
+{
+    return encoding->match << encoding->window_bit;
+}
 
 typedef enum Effect {
     EFFECT_LOAD = 1,

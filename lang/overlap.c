@@ -3,6 +3,7 @@
  * one leaf of the decision tree can share a word; their `when` conditions are
  * then tried on every value of the bits they read.
  */
+#include "lang/abi.h"
 #include "lang/checker.h"
 #include "lang/decision.h"
 #include "lang/interpret.h"
@@ -62,7 +63,9 @@ static void add_conditions(Search *search, const Form *form, const Expr *expr,
         expr = expr->b;
     }
     search->conditions[search->count++] =
-        (Condition){ form, expr, bits_read(expr) & ~search->fixed };
+        (Condition){ form, expr,
+                     bits_read(expr) << form->encoding.window_bit &
+                         ~search->fixed };
 }
 
 static bool holds(Search *search, const Condition *condition, uint64_t word)
@@ -70,7 +73,8 @@ static bool holds(Search *search, const Condition *condition, uint64_t word)
     Instruction instruction;
 
     *search->effort += condition->form->operand_count + condition->expr->size;
-    instruction_read_fields(&instruction, condition->form, word);
+    instruction_read_fields(&instruction, condition->form,
+                            word >> condition->form->encoding.window_bit);
     return instruction_evaluate(&instruction, condition->expr) != 0;
 }
 
@@ -132,10 +136,11 @@ static Finding find_word(const Form *a, const Form *b, unsigned *effort,
     const Encoding *x = &a->encoding;
     const Encoding *y = &b->encoding;
 
-    if ((x->match ^ y->match) & x->mask & y->mask) {
+    if ((window_match(x) ^ window_match(y)) & window_mask(x) & window_mask(y)) {
         return FOUND_NONE;
     }
-    Search search = { .fixed = x->mask | y->mask, .word = x->match | y->match };
+    Search search = { .fixed = window_mask(x) | window_mask(y),
+                      .word = window_match(x) | window_match(y) };
     search.effort = effort;
     if (x->constraint) {
         add_conditions(&search, a, x->constraint, MAX_CONDITIONS / 2);
@@ -144,7 +149,7 @@ static Finding find_word(const Form *a, const Form *b, unsigned *effort,
         add_conditions(&search, b, y->constraint, MAX_CONDITIONS / 2);
     }
     Finding finding = solve(&search);
-    *word = search.word;
+    *word = search.word >> MIN(x->window_bit, y->window_bit);
     return finding;
 }
 
@@ -169,7 +174,15 @@ static bool check_pair(Checker *c, const Form *first, const Form *second,
                   "many bits to check",
                   second->name, first->name);
     if (is_new) {
-        report_note(first->at, "'%s' is here", first->name);
+        const bool are_low = first->encoding.bits != second->encoding.bits &&
+                             !(c->isa->abi && c->isa->abi->big_endian);
+
+        report_note(
+            first->at, "'%s' is here%s", first->name,
+            are_low
+                ? "; a shorter encoding meets the low bits of a longer one, "
+                  "unless 'abi' says 'big_endian;'"
+                : "");
     }
     return false;
 }
@@ -191,12 +204,29 @@ static void check_node(Checker *c, const Decision *node, unsigned *effort)
     }
 }
 
+static void place_in_window(Checker *c)
+{
+    unsigned longest = 0;
+
+    for (unsigned i = 0; i < c->forms->len; i++) {
+        longest = MAX(longest, c->isa->forms[i]->encoding.bits);
+    }
+    for (unsigned i = 0; i < c->forms->len; i++) {
+        Form *form = c->forms->pdata[i];
+
+        form->encoding.window_bit = longest - form->encoding.bits;
+    }
+}
+
 void check_overlaps(Checker *c)
 {
     Isa *isa = c->isa;
     unsigned effort = 0;
     uint64_t word = 0;
 
+    if (isa->abi && isa->abi->big_endian) {
+        place_in_window(c);
+    }
     for (unsigned i = 0; i < isa->form_count; i++) {
         const Form *form = isa->forms[i];
 

@@ -99,18 +99,26 @@ static unsigned shortest_bytes(const Isa *isa)
     return bits / 8;
 }
 
+static unsigned window_bytes(const Isa *isa)
+{
+    const Encoding *any = isa->form_count ? &isa->forms[0]->encoding : NULL;
+
+    return any && is_big_endian(isa) ? (any->bits + any->window_bit) / 8
+                                     : sizeof(uint64_t);
+}
+
 /* Prints one instruction, or data where there is none, and gives its length. */
 static size_t print_line(const Isa *isa, Extent rest, size_t unit)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     size_t length = MIN(rest.size, unit);
     Instruction instruction;
-    /* Big-endian instructions all have one length. */
     const bool is_big = is_big_endian(isa);
-    const uint64_t word = word_get(
-        rest.bytes, is_big ? length : MIN(rest.size, sizeof(word)), is_big);
+    uint8_t window[sizeof(uint64_t)] = { 0 };
 
-    if (instruction_decode(&instruction, isa, word) &&
+    memcpy(window, rest.bytes, MIN(rest.size, sizeof(window)));
+    if (instruction_decode(&instruction, isa,
+                           word_get(window, window_bytes(isa), is_big)) &&
         instruction.form->encoding.bits / 8 <= rest.size) {
         length = instruction.form->encoding.bits / 8;
         instruction_print_at(&instruction, rest.address, last_address(isa),
@@ -122,9 +130,7 @@ static size_t print_line(const Isa *isa, Extent rest, size_t unit)
         }
     }
     printf("%8" PRIx64 ":\t", rest.address);
-    for (size_t i = length; i-- > 0;) {
-        printf("%02x", (uint8_t)(word >> 8 * i));
-    }
+    printf("%0*" PRIx64, 2 * (int)length, word_get(window, length, is_big));
     printf("%*s\t%s\n", length < 4 ? (int)(8 - 2 * length) : 0, "", text->str);
     return length;
 }

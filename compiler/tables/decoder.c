@@ -158,8 +158,9 @@ static const char *define_slices(Pool *pool, const Form *form)
                 !operand->file && operand->type->is_signed &&
                 slice->field_bit + slice->bits == operand->type->bits;
 
-            pool_add(pool, items, "{%u, %u, %u, %u%s}", i, slice->word_bit,
-                     slice->bits, slice->field_bit, has_sign ? ", true" : "");
+            pool_add(pool, items, "{%u, %u, %u, %u%s}", i,
+                     slice->word_bit + form->encoding.window_bit, slice->bits,
+                     slice->field_bit, has_sign ? ", true" : "");
         }
         if (operand->bias != 0) {
             pool_add(pool, items, "{%u, .bias = %" PRId64 "}", i,
@@ -184,8 +185,9 @@ const char *decoder_pattern(Pool *pool, const Form *form)
                          pool_expression(pool, encoding->constraint)));
     }
     return arena_printf(pool->arena, "0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %s, %s",
-                        digits, encoding->mask, digits, encoding->match,
-                        define_slices(pool, form), when);
+                        digits, window_mask(encoding), digits,
+                        window_match(encoding), define_slices(pool, form),
+                        when);
 }
 
 /* Gives the node's position. Position 0 is the leaf with no forms. */
