@@ -4,20 +4,6 @@
 
 #include "lib/runtime/float-descriptor.h"
 
-typedef enum FloatSetting {
-    SETTING_ROUNDING,
-    SETTING_FLUSH_INPUTS,
-    SETTING_FLUSH_OUTPUTS,
-    SETTING_TINY_BEFORE_ROUNDING,
-    SETTING_DEFAULT_NAN,
-    SETTING_NEGATIVE_NAN,
-    SETTING_SIGNALLING_FIRST,
-    SETTING_ADDEND_FIRST,
-    SETTING_INVALID_HIDES_NAN,
-    SETTING_LONE_NAN_SIGNALS,
-    SETTING_COUNT,
-} FloatSetting;
-
 /* What an environment says at the moment of an operation. */
 typedef struct FloatSettings {
     FloatRounding rounding;

@@ -1,6 +1,5 @@
 /* A target's generated files: tables, sizes, gdb's XML and QEMU's settings. */
 #include "compiler/target/target.h"
-#include "lang/interpret.h"
 
 #include <inttypes.h>
 
@@ -88,7 +87,12 @@ static GString *write_sizes(TargetWriter *w, AbiRegisters context)
     const Isa *isa = w->isa;
     GString *out = g_string_new(NULL);
     unsigned context_bytes = 0;
+    unsigned environment_values = 1;
 
+    for (unsigned i = 0; i < isa->environments.count; i++) {
+        environment_values =
+            MAX(environment_values, target_environment(isa, i)->storage_count);
+    }
     for (unsigned i = 0; i < context.count; i++) {
         unsigned bytes = target_register_bytes(isa, &context.items[i]);
         unsigned alignment = CLAMP(bytes, 1, MAX_CONTEXT_ALIGNMENT);
@@ -100,12 +104,13 @@ static GString *write_sizes(TargetWriter *w, AbiRegisters context)
         out,
         "/* " NOTICE
         " */\n#define TINSEL_STATE_WORDS %u\n#define TINSEL_ENVIRONMENTS %u\n"
+        "#define TINSEL_ENVIRONMENT_VALUES %u\n"
         "#define TINSEL_CONTEXT_BYTES %u\n#define TINSEL_ELF_MACHINE %" PRIu64
         "\n"
         "#define TINSEL_MACHINE_NAME \"%s\"\n#define TINSEL_BLOCK_FLAGS(state) "
         "(0",
-        w->state_words, isa->environments.count, context_bytes,
-        abi_number(isa->abi->elf_machine, 0),
+        w->state_words, MAX(isa->environments.count, 1), environment_values,
+        context_bytes, abi_number(isa->abi->elf_machine, 0),
         isa->abi->machine_name ? isa->abi->machine_name : isa->name);
     for (unsigned i = 0; i < isa->file_count; i++) {
         if (w->files[i].flag_bit >= 0) {
@@ -142,7 +147,6 @@ static void set_lists(TargetWriter *w, GString *out, AbiGroups groups)
     const Isa *isa = w->isa;
     const Abi *abi = isa->abi;
     g_autoptr(GPtrArray) items = g_ptr_array_new();
-    Instruction instruction;
 
     for (unsigned i = 0; i < isa->exceptions.count; i++) {
         pool_add(&w->pool, items, "\"%s\"", isa->exceptions.items[i]->name);
@@ -160,9 +164,7 @@ static void set_lists(TargetWriter *w, GString *out, AbiGroups groups)
     set_array(w, out, "ignored_system_calls", "const uint64_t", items);
     for (unsigned i = 0; i < abi->signal_return.count; i++) {
         uint64_t word = abi->signal_return.items[i];
-        unsigned bits = instruction_decode(&instruction, isa, word)
-                            ? instruction.form->encoding.bits
-                            : 0;
+        unsigned bits = target_instruction_bits(isa, word);
 
         for (unsigned at = 0; at < bits; at += 8) {
             pool_add(&w->pool, items, "%#x",

@@ -44,6 +44,22 @@ bool target_can_compute(const Expr *expr)
     }
 }
 
+unsigned target_instruction_bits(const Isa *isa, uint64_t word)
+{
+    unsigned shortest = 0;
+
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        const unsigned bits = isa->forms[i]->encoding.bits;
+        Instruction instruction;
+
+        if ((!shortest || bits < shortest) && word >> (bits - 1) <= 1 &&
+            instruction_decode_as(&instruction, isa->forms[i], word)) {
+            shortest = bits;
+        }
+    }
+    return shortest;
+}
+
 static bool require(bool holds, Location at, const char *complaint)
 {
     if (!holds) {
@@ -80,11 +96,6 @@ static bool check_forms(const Isa *isa)
     for (unsigned i = 0; is_good && i < isa->form_count; i++) {
         const Form *form = isa->forms[i];
 
-        is_good = require(
-            !isa->abi || !isa->abi->big_endian ||
-                form->encoding.bits == isa->forms[0]->encoding.bits,
-            form->at,
-            "the instructions of a big-endian target must have one length");
         for (const SyntaxPiece *piece = form->syntax; piece;
              piece = piece->next) {
             is_good &=
@@ -123,8 +134,7 @@ static bool check_state(const Isa *isa)
             file->at, "a target's vector registers are multiples of 64 bits");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        is_good &= check_environment(
-            ((const Environment *)isa->environments.items[i])->form.body);
+        is_good &= check_environment(target_environment(isa, i)->body);
     }
     return is_good;
 }
@@ -151,13 +161,9 @@ static bool check_linux(const Isa *isa)
     is_good &= require(abi->signal_return.count <= MAX_SIGNAL_RETURN, abi->at,
                        "'signal_return' has at most 64 words");
     for (unsigned i = 0; i < abi->signal_return.count; i++) {
-        uint64_t word = abi->signal_return.items[i];
-        Instruction instruction;
-
         is_good &= require(
-            instruction_decode(&instruction, isa, word) &&
-                word >> (instruction.form->encoding.bits - 1) <= 1,
-            abi->at, "each word of 'signal_return' must be one instruction");
+            target_instruction_bits(isa, abi->signal_return.items[i]), abi->at,
+            "each word of 'signal_return' must be one instruction");
     }
     return is_good;
 }

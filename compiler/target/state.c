@@ -10,7 +10,7 @@ enum {
     MAX_FLAG_BITS = 16,
 };
 
-static const Form *environment_form(const Isa *isa, unsigned index)
+const Form *target_environment(const Isa *isa, unsigned index)
 {
     return &((const Environment *)isa->environments.items[index])->form;
 }
@@ -45,7 +45,7 @@ void target_plan_state(TargetWriter *w)
     w->files = ARENA_NEW(w->pool.arena, FilePlan, isa->file_count);
     w->state_words = 1;
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        note_environment(w, environment_form(isa, i));
+        note_environment(w, target_environment(isa, i));
     }
     for (unsigned i = 0; i < isa->file_count; i++) {
         const RegisterFile *file = isa->files[i];
@@ -215,7 +215,7 @@ const char *target_environments(TargetWriter *w)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     for (unsigned i = 0; i < w->isa->environments.count; i++) {
-        const Form *form = environment_form(w->isa, i);
+        const Form *form = target_environment(w->isa, i);
         g_autoptr(GPtrArray) values = g_ptr_array_new();
         g_autoptr(GString) body =
             g_string_new("(int64_t *value, const int64_t *field)\n{\n");

@@ -26,6 +26,10 @@ bool target_has_board(const Abi *abi);
 /* Whether pool_expression() can compute it exactly. */
 bool target_can_compute(const Expr *expr);
 
+/* The length of the shortest instruction that has this word, or 0. */
+unsigned target_instruction_bits(const Isa *isa, uint64_t word);
+const Form *target_environment(const Isa *isa, unsigned index);
+
 void target_plan_state(TargetWriter *w);
 /* pc, and every register that stores. */
 AbiRegisters target_all_registers(TargetWriter *w);

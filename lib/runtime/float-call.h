@@ -65,6 +65,10 @@ static inline FloatRoundMode rounding_in_force(FloatRounding rounding,
 /* Computes with softfloat the lanes whose bits are set. */
 void tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes);
 
+/* The same for one lane, whose arguments are the low bits of words. */
+uint64_t tinsel_float_soft_one(float_status *status, uint32_t descriptor,
+                               const uint64_t *arguments);
+
 /* The best routine for an operation. */
 TCGHelperInfo *tinsel_float_routine(uint32_t descriptor, unsigned lanes,
                                     bool is_masked);

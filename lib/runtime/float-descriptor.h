@@ -84,6 +84,21 @@ typedef enum FloatEvent {
     EVENT_SUBNORMAL_USED = 128,
 } FloatEvent;
 
+/* The first values of an environment. Its registers and variables follow. */
+typedef enum FloatSetting {
+    SETTING_ROUNDING,
+    SETTING_FLUSH_INPUTS,
+    SETTING_FLUSH_OUTPUTS,
+    SETTING_TINY_BEFORE_ROUNDING,
+    SETTING_DEFAULT_NAN,
+    SETTING_NEGATIVE_NAN,
+    SETTING_SIGNALLING_FIRST,
+    SETTING_ADDEND_FIRST,
+    SETTING_INVALID_HIDES_NAN,
+    SETTING_LONE_NAN_SIGNALS,
+    SETTING_COUNT,
+} FloatSetting;
+
 typedef struct FloatDescriptor {
     FloatOp op;
     FloatFormat result, source;

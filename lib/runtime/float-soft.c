@@ -419,6 +419,19 @@ static FloatExceptionFlags suppressed_flags(unsigned options)
            (options & OPTION_KEEP_INPUTS ? float_flag_input_denormal_used : 0);
 }
 
+static void begin_call(Call *call, const float_status *status)
+{
+    call->status = *status;
+    apply_options(&call->descriptor, &call->status);
+}
+
+static void end_call(Call *call, float_status *status)
+{
+    float_raise(get_float_exception_flags(&call->status) &
+                    ~suppressed_flags(call->descriptor.options),
+                status);
+}
+
 void QEMU_FLATTEN tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes)
 {
     float_status *status = at_first(state, places);
@@ -427,17 +440,29 @@ void QEMU_FLATTEN tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes)
         .descriptor = descriptor_unpack(shape),
         .arguments = { at_first(state, ab), at_second(state, ab),
                        at_first(state, cd), at_second(state, cd) },
-        .status = *status,
     };
     unsigned bytes = format_bits(call.descriptor.result) / 8;
 
-    apply_options(&call.descriptor, &call.status);
+    begin_call(&call, status);
     for (; lanes; lanes &= lanes - 1) {
         int lane = ctz64(lanes);
 
         stn_he_p(result + lane * bytes, bytes, compute(&call, lane));
     }
-    float_raise(get_float_exception_flags(&call.status) &
-                    ~suppressed_flags(call.descriptor.options),
-                status);
+    end_call(&call, status);
+}
+
+uint64_t QEMU_FLATTEN tinsel_float_soft_one(float_status *status,
+                                            uint32_t descriptor,
+                                            const uint64_t *arguments)
+{
+    const char *first = (const char *)arguments;
+    Call call = { .descriptor = descriptor_unpack(descriptor),
+                  .arguments = { first, first + 8, first + 16, first + 24 } };
+    uint64_t result;
+
+    begin_call(&call, status);
+    result = compute(&call, 0);
+    end_call(&call, status);
+    return result;
 }

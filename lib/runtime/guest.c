@@ -17,6 +17,7 @@ typedef struct Access {
     TinselAccess glue;
     unsigned known_alignment;
     unsigned scope;
+    TCGv_i64 own_address;
 } Access;
 
 /* Whether TCG has an access of this size. */
@@ -37,29 +38,22 @@ static Access open_access(TinselAccess request, unsigned known_alignment,
                           TV address)
 {
     const Emitter *e = tinsel_emitter;
-    Access access = { request, MAX(known_alignment, request.alignment), 0 };
+    Access access = { request, MAX(known_alignment, request.alignment), 0,
+                      tinsel_take(address) };
     const unsigned demanded =
         ctz32(CLAMP(request.alignment, 1, MAX_TCG_ALIGNMENT));
 
     /* The glue may change its copy, which outlives the scope. */
-    access.glue.address = tcg_temp_ebb_new_i64();
+    access.glue.address = access.own_address;
     access.glue.align = (MemOp)(demanded << MO_ASHIFT);
-    tcg_gen_mov_i64(access.glue.address, tinsel_i64(address));
-    tinsel_use(address);
-
-    TCGv_i64 copy = access.glue.address;
-
     e->frontend->access(e->context, &access.glue);
     if (!(access.glue.flags & MO_BSWAP) &&
         !is_plain_size(request.element_bytes)) {
         access.glue.element_bytes = 1;
     }
     access.scope = tinsel_open_scope();
-    TCGv_i64 cleaned = tinsel_i64(tinsel_new_scalar());
-
-    tcg_gen_mov_i64(cleaned, access.glue.address);
-    tcg_temp_free_i64(copy);
-    access.glue.address = cleaned;
+    tcg_gen_mov_i64(access.own_address, access.glue.address);
+    access.glue.address = access.own_address;
     if (request.alignment > MAX_TCG_ALIGNMENT) {
         check_alignment(&access.glue);
     }
@@ -68,12 +62,13 @@ static Access open_access(TinselAccess request, unsigned known_alignment,
 
 static TV close_access(const Access *access, TV result)
 {
+    tcg_temp_free_i64(access->own_address);
     tinsel_note_fault();
     tinsel_emitter->joined_bytes = 0;
     return tinsel_close_scope(access->scope, result);
 }
 
-/* The address plus an offset, as TCG wants it. The caller frees it. */
+/* The address plus an offset, as TCG wants it. Pass it to free_address(). */
 static TCGTemp *address_at(TCGv_i64 address, unsigned offset)
 {
     if (tcg_ctx->addr_type == TCG_TYPE_I32) {
@@ -83,10 +78,17 @@ static TCGTemp *address_at(TCGv_i64 address, unsigned offset)
         tcg_gen_addi_i32(narrow, narrow, (int32_t)offset);
         return tcgv_i32_temp(narrow);
     }
-    TCGv_i64 wide = tcg_temp_ebb_new_i64();
+    TCGv_i64 wide = offset ? tcg_temp_ebb_new_i64() : address;
 
     tcg_gen_addi_i64(wide, address, offset);
     return tcgv_i64_temp(wide);
+}
+
+static void free_address(const Access *access, TCGTemp *address)
+{
+    if (address != tcgv_i64_temp(access->glue.address)) {
+        tcg_temp_free_internal(address);
+    }
 }
 
 static bool swaps_elements(const Access *access)
@@ -132,7 +134,7 @@ static TV load_word(const Access *access, unsigned offset, unsigned bytes)
     tcg_gen_qemu_ld_i64_chk(tinsel_i64(word), address, access->glue.mmu_index,
                             memop_at(access, offset, bytes),
                             tcg_ctx->addr_type);
-    tcg_temp_free_internal(address);
+    free_address(access, address);
     return tinsel_close_scope(scope, swap_elements(access, bytes, word));
 }
 
@@ -145,7 +147,7 @@ static void store_word(const Access *access, unsigned offset, unsigned bytes,
                             address, access->glue.mmu_index,
                             memop_at(access, offset, bytes),
                             tcg_ctx->addr_type);
-    tcg_temp_free_internal(address);
+    free_address(access, address);
 }
 
 /* An element of 16 bytes, between memory and two words. */
@@ -166,7 +168,7 @@ static void move_pair(const Access *access, unsigned offset, const TV *words)
         tcg_gen_extr_i128_i64(tinsel_i64(words[0]), tinsel_i64(words[1]), pair);
     }
     tcg_temp_free_i128(pair);
-    tcg_temp_free_internal(address);
+    free_address(access, address);
 }
 
 static bool may_cross_pages(const Access *access)
@@ -222,7 +224,7 @@ static TV move_natively(const Access *access, unsigned offset, TV chunk)
     (access->glue.is_store ? tcg_gen_tinsel_store : tcg_gen_tinsel_load)(
         tcgv_vec_temp(tinsel_vec(chunk)), address, tinsel_emitter->chunk_bytes,
         make_memop_idx(piece, access->glue.mmu_index));
-    tcg_temp_free_internal(address);
+    free_address(access, address);
     return chunk;
 }
 #else
@@ -329,7 +331,7 @@ static void update(const Access *access, TinselAtomicOp op, TCGv_i64 old,
                     tcg_ctx->addr_type);
     }
     tcg_gen_ext_i64(old, old, memop & MO_SIZE);
-    tcg_temp_free_internal(address);
+    free_address(access, address);
 }
 
 void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,

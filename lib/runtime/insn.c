@@ -3,7 +3,7 @@
 #include "qemu/log.h"
 #include "tinsel/internal.h"
 #include "tinsel/native.h"
-#include "tinsel/float.h"
+#include "tinsel/float-scalar.h"
 
 __thread Emitter *tinsel_emitter;
 
@@ -15,8 +15,12 @@ TV tv_field(unsigned operand)
 TV tv_pc(void)
 {
     const Emitter *e = tinsel_emitter;
-    TV pc = tinsel_new_scalar();
+    TV pc;
 
+    if (e->frontend->lend_pc) {
+        return tinsel_borrow(e->frontend->lend_pc(e->context));
+    }
+    pc = tinsel_new_scalar();
     e->frontend->read_pc(e->context, tinsel_i64(pc));
     return pc;
 }
@@ -25,6 +29,15 @@ TV tv_scalar(unsigned index)
 {
     const Emitter *e = tinsel_emitter;
     const OperandState *operand = &e->operands[index];
+    const TCGv_i64 lent =
+        e->frontend->lend_scalar && operand->parts->count == 1
+            ? e->frontend->lend_scalar(e->context, operand->parts->part[0])
+            : NULL;
+
+    if (lent) {
+        return tinsel_borrow(lent);
+    }
+
     const unsigned scope = tinsel_open_scope();
     TV whole = tv_const(operand->parts->constant);
 
@@ -40,18 +53,9 @@ TV tv_scalar(unsigned index)
     return tinsel_close_scope(scope, whole);
 }
 
-static TCGv_i64 keep(TV value)
-{
-    TCGv_i64 kept = tcg_temp_ebb_new_i64();
-
-    tcg_gen_mov_i64(kept, tinsel_i64(value));
-    tinsel_use(value);
-    return kept;
-}
-
 void tv_result(unsigned operand, TV value)
 {
-    tinsel_emitter->operands[operand].result = keep(value);
+    tinsel_emitter->operands[operand].result = tinsel_take(value);
 }
 
 void tv_jump(TV taken, TV target)
@@ -112,7 +116,8 @@ void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
         }
         found.inputs[i] = places[i] ? tinsel_join_parts(places[i], bytes) : -1;
     }
-    if (!tinsel_float_emit_guarded(&found)) {
+    if (!tinsel_float_emit_scalar(&found) &&
+        !tinsel_float_emit_guarded(&found)) {
         tinsel_float_emit_call(&found);
     }
     for (size_t i = 0; i < ARRAY_SIZE(places); i++) {

@@ -98,6 +98,10 @@ extern __thread Emitter *tinsel_emitter;
 /* value.c */
 TV tinsel_new_value(void);
 TV tinsel_new_scalar(void);
+/* Of a constant or a global, without a copy. */
+TV tinsel_borrow(TCGv_i64 lent);
+/* Uses a scalar up, and gives it in a temp for the caller to free. */
+TCGv_i64 tinsel_take(TV value);
 TCGTemp *tinsel_new_temp(TCGType type);
 TCGv_i64 tinsel_i64(TV value);
 TCGv_vec tinsel_vec(TV value);

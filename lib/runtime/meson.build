@@ -15,6 +15,8 @@ tinsel_runtime = files(
   'float-assemble.c',
   'float-guarded.c',
   'float-host.c',
+  'float-refused.c',
+  'float-scalar.c',
   'float-soft.c',
   'float.c',
 )

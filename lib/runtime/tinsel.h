@@ -126,6 +126,12 @@ typedef struct TinselFrontend {
     void (*jump)(void *context, TCGv_i64 taken, TCGv_i64 target);
     /* Offset of an environment's float_status in the CPU state. */
     intptr_t (*environment)(void *context, int environment);
+    /*
+     * Optional, and quicker to translate than read_scalar and read_pc: a
+     * constant, or a global that only write_scalar changes. Or else NULL.
+     */
+    TCGv_i64 (*lend_scalar)(void *context, TinselRegister reg);
+    TCGv_i64 (*lend_pc)(void *context);
 } TinselFrontend;
 
 #define TINSEL_RECENT_RESULTS 8

@@ -27,7 +27,7 @@ static void release(TV value)
 {
     Emitter *e = tinsel_emitter;
 
-    if (value->temp) {
+    if (value->temp && value->temp->kind != TEMP_GLOBAL) {
         tcg_temp_free_internal(value->temp);
     }
     value->uses = 0;
@@ -55,6 +55,29 @@ TV tinsel_new_scalar(void)
 TV tv_const(uint64_t word)
 {
     return allocate(NULL, word);
+}
+
+TV tinsel_borrow(TCGv_i64 lent)
+{
+    TCGTemp *temp = tcgv_i64_temp(lent);
+
+    return temp->kind == TEMP_CONST ? tv_const(temp->val) : allocate(temp, 0);
+}
+
+TCGv_i64 tinsel_take(TV value)
+{
+    TCGv_i64 taken;
+
+    if (value->uses == 1 && value->temp && value->temp->kind == TEMP_EBB &&
+        !tinsel_emitter->scope_depth) {
+        taken = temp_tcgv_i64(value->temp);
+        value->temp = NULL;
+    } else {
+        taken = tcg_temp_ebb_new_i64();
+        tcg_gen_mov_i64(taken, tinsel_i64(value));
+    }
+    tinsel_use(value);
+    return taken;
 }
 
 TCGv_i64 tinsel_i64(TV value)

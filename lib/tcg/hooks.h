@@ -19,6 +19,10 @@ static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label);
 /* Of an operation that TCG takes to clobber what a call does. */
 static bool tinsel_keeps_registers(TCGContext *s, const TCGOp *op);
 
+static void tinsel_forget_constants(void);
+static TCGTemp *tinsel_constant(TCGContext *s, TCGType type, int64_t value);
+
+static void tinsel_forward_floats(TCGContext *s);
 static void tinsel_remove_dead_stores(TCGContext *s);
 
 #else
@@ -28,6 +32,9 @@ static void tinsel_remove_dead_stores(TCGContext *s);
 #define tinsel_emit_op(s, op) false
 #define tinsel_emit_slow_path(s, label) false
 #define tinsel_keeps_registers(s, op) false
+#define tinsel_forget_constants()
+#define tinsel_constant(s, type, value) NULL
+#define tinsel_forward_floats(s)
 #define tinsel_remove_dead_stores(s)
 
 #endif

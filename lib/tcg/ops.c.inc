@@ -171,8 +171,14 @@ static bool tinsel_emit_op(TCGContext *s, TCGOp *op)
 #include "tinsel/tcg/inline.c.inc"
 
 #include "tinsel/tcg/access.c.inc"
+#include "tinsel/tcg/constants.c.inc"
 #include "tinsel/tcg/dead-stores.c.inc"
 #include "tinsel/tcg/lazy-clear.c.inc"
 #include "tinsel/tcg/lookup.c.inc"
+#include "tinsel/tcg/side-exit.c.inc"
+
+#include "tinsel/tcg/float.c.inc"
+
+#include "tinsel/tcg/float-copies.c.inc"
 
 #endif

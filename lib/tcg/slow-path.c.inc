@@ -63,7 +63,10 @@ static tcg_insn_unit *emit_branch_if_not_zero(TCGContext *s)
     return s->code_ptr - 4;
 }
 
-/* `branch` is the field of a jump to the path, which returns to this point. */
+/*
+ * The path returns to this point. `branch` is the field of a jump to it, or
+ * NULL if the path sees to that itself.
+ */
 static void add_slow_path(TCGContext *s, tcg_insn_unit *branch, SlowPath model)
 {
     SlowPath *path = tcg_malloc(sizeof(*path));
@@ -109,7 +112,9 @@ static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label)
     if (label->type != SLOW_PATH_TYPE) {
         return false;
     }
-    tcg_patch32(label->label_ptr[0], s->code_ptr - label->label_ptr[0] - 4);
+    if (label->label_ptr[0]) {
+        tcg_patch32(label->label_ptr[0], s->code_ptr - label->label_ptr[0] - 4);
+    }
     path->emit(s, path);
     tcg_out_jmp(s, label->raddr);
     return true;

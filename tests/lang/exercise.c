@@ -84,7 +84,8 @@ unsigned exercise(const Isa *isa, GRand *random)
             continue;
         }
         g_assert_true(instruction_encode(&instruction, &again));
-        g_assert_true(instruction_decode(&decoded, isa, again));
+        g_assert_true(instruction_decode(&decoded, isa,
+                                         again << form->encoding.window_bit));
         g_assert_cmpstr(decoded.form->name, ==, form->name);
         g_assert_cmpmem(decoded.field, form->operand_count * sizeof(int64_t),
                         instruction.field,

@@ -1,2 +1,2 @@
 TESTS += tests/target/command.test
-LONG_TESTS += tests/target/board.test tests/target/linux.test
+LONG_TESTS += tests/target/board.test tests/target/linux.test tests/target/tree.test

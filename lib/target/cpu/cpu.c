@@ -43,7 +43,7 @@ static void dump_state(CPUState *cs, FILE *file, int flags)
 {
     CPUArchState *env = cpu_env(cs);
 
-    synchronize_floats(env);
+    collect_floats(env);
     for (unsigned i = 0; i < description.gdb_groups_count; i++) {
         Slots slots = description.gdb_groups[i].registers;
 

@@ -5,8 +5,8 @@
 #include "exec/cpu-common.h"
 #include "exec/cpu-defs.h"
 #include "exec/cpu-interrupt.h"
-#include "fpu/softfloat-types.h"
 #include "hw/core/cpu.h"
+#include "tinsel/float-status.h"
 #include "tinsel/tinsel-state.h"
 #include "description.h"
 
@@ -27,10 +27,14 @@ OBJECT_DECLARE_CPU_TYPE(TinselCPU, TinselCPUClass, TINSEL_CPU)
 
 typedef struct CPUArchState {
     uint64_t state[TINSEL_STATE_WORDS] QEMU_ALIGNED(16);
-    float_status floats[MAX_CONST(TINSEL_ENVIRONMENTS, 1)];
     uint32_t raiser_bytes; /* the length of the instruction that raised */
-    /* Whether an environment's registers hold the inexact flag already. */
-    bool shows_inexact[MAX_CONST(TINSEL_ENVIRONMENTS, 1)];
+
+    ScalarStatus floats[TINSEL_ENVIRONMENTS];
+    /* The flags in each that its registers show already. */
+    FloatExceptionFlags collected[TINSEL_ENVIRONMENTS];
+    /* The values that its settings were taken from. */
+    uint64_t configured[TINSEL_ENVIRONMENTS][TINSEL_ENVIRONMENT_VALUES];
+    bool is_configured[TINSEL_ENVIRONMENTS];
 } CPUArchState;
 
 struct ArchCPU {
@@ -52,19 +56,27 @@ void slot_set(CPUArchState *env, const Slot *slot, uint64_t value);
 void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes);
 void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes);
 
-/*
- * Moves floating-point flags into their registers, and settings out of theirs.
- * Call it before reading such registers, and after writing them.
- */
-void synchronize_floats(CPUArchState *env);
-/* Call this before writing them. */
+/* Moves floating-point flags into their registers: before any use of those. */
+void collect_floats(CPUArchState *env);
+/* The same, for an instruction that both writes them and computes. */
 void release_floats(CPUArchState *env);
+/* Also takes the settings from their registers: after a write. */
+void synchronize_floats(CPUArchState *env);
+/* Whether no environment treats subnormal numbers specially at present. */
+bool floats_are_plain(const CPUArchState *env);
 
-/* Gives the length of the instruction, or 0. `fetch` gives one of its bytes. */
+#define MAX_INSTRUCTION_BYTES 8
+
+static inline unsigned longest_instruction(void)
+{
+    return 31 - clz32(description.lengths);
+}
+
+/* The length of the instruction that `count` bytes start with, or 0. */
 struct TinselInsn;
-unsigned decode_next(struct TinselInsn *insn, uint64_t *word,
-                     uint8_t (*fetch)(void *context, unsigned at),
-                     void *context);
+unsigned decode_bytes(struct TinselInsn *insn,
+                      const uint8_t bytes[MAX_INSTRUCTION_BYTES],
+                      unsigned count);
 
 void translate_init(void);
 void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,

@@ -51,21 +51,6 @@ typedef struct TargetForm {
     uint64_t (*destination)(const int64_t *field, uint64_t pc);
 } TargetForm;
 
-/* The first values of an environment. Registers and variables follow. */
-enum {
-    SETTING_ROUNDING,
-    SETTING_FLUSH_INPUTS,
-    SETTING_FLUSH_OUTPUTS,
-    SETTING_TINY_BEFORE_ROUNDING,
-    SETTING_DEFAULT_NAN,
-    SETTING_NEGATIVE_NAN,
-    SETTING_SIGNALLING_FIRST,
-    SETTING_ADDEND_FIRST,
-    SETTING_INVALID_HIDES_NAN,
-    SETTING_LONE_NAN_SIGNALS,
-    SETTING_COUNT,
-};
-
 typedef struct TargetEnvironment {
     /* The one field is the events. */
     void (*run)(int64_t *value, const int64_t *field);

@@ -4,62 +4,48 @@
 #include "cpu.h"
 #include "tinsel/tinsel.h"
 
-/* Shorter lengths come first, so that nothing is fetched needlessly. */
-unsigned decode_next(TinselInsn *insn, uint64_t *word,
-                     uint8_t (*fetch)(void *context, unsigned at),
-                     void *context)
+unsigned decode_bytes(TinselInsn *insn,
+                      const uint8_t bytes[MAX_INSTRUCTION_BYTES],
+                      unsigned count)
 {
     const TinselIsa *isa = description.isa;
+    const uint64_t window =
+        TARGET_BIG_ENDIAN ? ldq_be_p(bytes) >> (64 - 8 * longest_instruction())
+                          : ldq_le_p(bytes);
+    const unsigned length =
+        isa->decode(insn, window)
+            ? description.forms[insn->form - isa->forms].bytes
+            : 0;
 
-    *word = 0;
-    for (unsigned bytes = 1; description.lengths >> bytes; bytes++) {
-        uint64_t byte = fetch(context, bytes - 1);
-
-        *word = TARGET_BIG_ENDIAN ? *word << 8 | byte
-                                  : *word | byte << 8 * (bytes - 1);
-        if (description.lengths >> bytes & 1 && isa->decode(insn, *word) &&
-            description.forms[insn->form - isa->forms].bytes == bytes) {
-            return bytes;
-        }
-    }
-    return 0;
-}
-
-typedef struct Source {
-    bfd_vma address;
-    disassemble_info *info;
-    bool has_failed;
-} Source;
-
-static uint8_t fetch_byte(void *context, unsigned at)
-{
-    Source *source = context;
-    uint8_t byte = 0;
-
-    source->has_failed |=
-        source->info->read_memory_func(source->address + at, &byte, 1,
-                                       source->info) != 0;
-    return byte;
+    return length <= count ? length : 0;
 }
 
 static int print_insn(bfd_vma address, disassemble_info *info)
 {
-    Source source = { address, info };
     g_autoptr(GString) text = g_string_new(NULL);
+    uint8_t bytes[MAX_INSTRUCTION_BYTES] = { 0 };
+    unsigned count = 0, length = 0;
     TinselInsn insn;
-    uint64_t word;
-    unsigned bytes = decode_next(&insn, &word, fetch_byte, &source);
 
-    if (!bytes || source.has_failed) {
+    while (!length && count < longest_instruction() &&
+           info->read_memory_func(address + count, &bytes[count], 1, info) ==
+               0) {
+        length = decode_bytes(&insn, bytes, ++count);
+    }
+    if (!length) {
         info->fprintf_func(info->stream, "(no instruction)");
         return ctz32(description.lengths);
     }
     description.forms[insn.form - description.isa->forms].print(
         text, insn.field, address);
-    info->fprintf_func(info->stream, "%0*" PRIx64 "%*s  %s", 2 * bytes, word,
-                       2 * (31 - clz32(description.lengths) - bytes), "",
+    for (unsigned i = 0; i < length; i++) {
+        info->fprintf_func(info->stream, "%02x",
+                           bytes[TARGET_BIG_ENDIAN ? i : length - 1 - i]);
+    }
+    info->fprintf_func(info->stream, "%*s  %s",
+                       2 * (int)(longest_instruction() - length), "",
                        text->str);
-    return bytes;
+    return (int)length;
 }
 
 void set_disassembler(const CPUState *cs, disassemble_info *info)

@@ -2,9 +2,9 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "fpu/softfloat-helpers.h"
-#include "tinsel/float-descriptor.h"
+#include "tinsel/float-call.h"
 
-static int64_t events_of(float_status *status)
+static int64_t events_of(FloatExceptionFlags flags)
 {
     static const struct {
         FloatExceptionFlags flag;
@@ -22,7 +22,7 @@ static int64_t events_of(float_status *status)
     int64_t events = 0;
 
     for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
-        if (get_float_exception_flags(status) & pairs[i].flag) {
+        if (flags & pairs[i].flag) {
             events |= pairs[i].event;
         }
     }
@@ -31,16 +31,6 @@ static int64_t events_of(float_status *status)
 
 static void apply_settings(float_status *status, const int64_t *setting)
 {
-    static const FloatRoundMode roundings[] = {
-        [ROUND_NEAREST] = float_round_nearest_even,
-        [ROUND_UP] = float_round_up,
-        [ROUND_DOWN] = float_round_down,
-        [ROUND_ZERO] = float_round_to_zero,
-        [ROUND_AWAY] = float_round_ties_away,
-        [ROUND_ODD] = float_round_to_odd,
-        [ROUND_ODD_TO_INFINITY] = float_round_to_odd_inf,
-        [ROUND_NEAREST_SATURATING] = float_round_nearest_even_max,
-    };
     /* By whether the addend, and whether a signalling NaN, comes first. */
     static const Float3NaNPropRule of_three[2][2] = {
         { float_3nan_prop_abc, float_3nan_prop_s_abc },
@@ -48,7 +38,8 @@ static void apply_settings(float_status *status, const int64_t *setting)
     };
     bool signalling_first = setting[SETTING_SIGNALLING_FIRST];
 
-    set_float_rounding_mode(roundings[setting[SETTING_ROUNDING]], status);
+    set_float_rounding_mode(
+        rounding_in_force(setting[SETTING_ROUNDING], status), status);
     set_flush_inputs_to_zero(setting[SETTING_FLUSH_INPUTS], status);
     set_flush_to_zero(setting[SETTING_FLUSH_OUTPUTS], status);
     set_float_detect_tininess(setting[SETTING_TINY_BEFORE_ROUNDING], status);
@@ -68,20 +59,19 @@ static void apply_settings(float_status *status, const int64_t *setting)
     set_float_e4m3_nan_is_snan(setting[SETTING_LONE_NAN_SIGNALS], status);
 }
 
-/* Gives whether the events change a register, which they do only if asked. */
+/* Runs an environment, and gives whether the events change a register. */
 static bool evaluate(CPUArchState *env, unsigned index, int64_t events,
-                     bool writes)
+                     int64_t *values, bool writes)
 {
     const TargetEnvironment *environment = &description.environments[index];
     const Slots slots = environment->values;
-    int64_t *values = g_newa(int64_t, 2 * slots.count);
-    int64_t *before = values + slots.count;
+    int64_t before[TINSEL_ENVIRONMENT_VALUES];
     bool changes = false;
 
+    memset(values, 0, SETTING_COUNT * sizeof(*values));
     for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
         values[i] = before[i] = (int64_t)slot_get(env, &slots.items[i]);
     }
-    memset(values, 0, SETTING_COUNT * sizeof(*values));
     environment->run(values, &events);
     for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
         if (slots.items[i].part_count && values[i] != before[i]) {
@@ -91,32 +81,88 @@ static bool evaluate(CPUArchState *env, unsigned index, int64_t events,
             }
         }
     }
-    apply_settings(&env->floats[index], values);
     return changes;
+}
+
+void collect_floats(CPUArchState *env)
+{
+    for (unsigned i = 0; i < description.environment_count; i++) {
+        const FloatExceptionFlags flags =
+            get_float_exception_flags(&env->floats[i].soft);
+        int64_t values[TINSEL_ENVIRONMENT_VALUES];
+
+        if (flags != env->collected[i]) {
+            evaluate(env, i, events_of(flags), values, true);
+            env->collected[i] = flags & float_flag_inexact;
+            set_float_exception_flags(env->collected[i], &env->floats[i].soft);
+            env->is_configured[i] = false;
+        }
+    }
 }
 
 void release_floats(CPUArchState *env)
 {
+    collect_floats(env);
     for (unsigned i = 0; i < description.environment_count; i++) {
-        FloatExceptionFlags known =
-            env->shows_inexact[i] ? float_flag_inexact : 0;
-
-        if (get_float_exception_flags(&env->floats[i]) != known) {
-            evaluate(env, i, events_of(&env->floats[i]), true);
-        }
-        set_float_exception_flags(0, &env->floats[i]);
-        env->shows_inexact[i] = false;
+        env->collected[i] = 0;
+        env->is_configured[i] = false;
+        set_float_exception_flags(0, &env->floats[i].soft);
+        tinsel_float_refresh(&env->floats[i]);
     }
 }
 
+/* Whether the registers differ from those of the last call. */
+static bool note_registers(CPUArchState *env, unsigned index)
+{
+    const Slots slots = description.environments[index].values;
+    bool differ = !env->is_configured[index];
+
+    for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
+        const uint64_t value = slot_get(env, &slots.items[i]);
+
+        differ |= value != env->configured[index][i];
+        env->configured[index][i] = value;
+    }
+    env->is_configured[index] = true;
+    return differ;
+}
+
 /* The host's arithmetic serves only while inexact is raised already. */
+static void configure(CPUArchState *env, unsigned index)
+{
+    ScalarStatus *status = &env->floats[index];
+    int64_t values[TINSEL_ENVIRONMENT_VALUES];
+    const bool sees_either = evaluate(
+        env, index, EVENT_INEXACT | EVENT_SUBNORMAL_USED, values, false);
+
+    apply_settings(&status->soft, values);
+    status->watches_subnormals =
+        sees_either &&
+        evaluate(env, index, EVENT_SUBNORMAL_USED, values, false);
+    env->collected[index] =
+        sees_either && evaluate(env, index, EVENT_INEXACT, values, false)
+            ? 0
+            : float_flag_inexact;
+    set_float_exception_flags(env->collected[index], &status->soft);
+    tinsel_float_refresh(status);
+}
+
 void synchronize_floats(CPUArchState *env)
 {
-    release_floats(env);
+    collect_floats(env);
     for (unsigned i = 0; i < description.environment_count; i++) {
-        env->shows_inexact[i] = !evaluate(env, i, EVENT_INEXACT, false);
-        if (env->shows_inexact[i]) {
-            set_float_exception_flags(float_flag_inexact, &env->floats[i]);
+        if (note_registers(env, i)) {
+            configure(env, i);
         }
     }
+}
+
+bool floats_are_plain(const CPUArchState *env)
+{
+    bool are_plain = true;
+
+    for (unsigned i = 0; i < description.environment_count; i++) {
+        are_plain &= env->floats[i].is_plain;
+    }
+    return are_plain;
 }

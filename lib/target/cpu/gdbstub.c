@@ -11,7 +11,7 @@ static int read_register(CPUState *cs, GByteArray *buffer, int group,
 {
     const Slot *slot = &description.gdb_groups[group].registers.items[number];
 
-    synchronize_floats(cpu_env(cs));
+    collect_floats(cpu_env(cs));
     g_byte_array_set_size(buffer, buffer->len + slot->bytes);
     slot_save(cpu_env(cs), slot, buffer->data + buffer->len - slot->bytes);
     return slot->bytes;
@@ -21,7 +21,7 @@ static int write_register(CPUState *cs, uint8_t *bytes, int group, int number)
 {
     const Slot *slot = &description.gdb_groups[group].registers.items[number];
 
-    release_floats(cpu_env(cs));
+    collect_floats(cpu_env(cs));
     slot_restore(cpu_env(cs), slot, bytes);
     synchronize_floats(cpu_env(cs));
     return slot->bytes;

@@ -1,3 +1,5 @@
 DEF_HELPER_3(tinsel_raise, noreturn, env, i32, i32)
 DEF_HELPER_1(tinsel_release_floats, void, env)
 DEF_HELPER_1(tinsel_synchronize_floats, void, env)
+DEF_HELPER_1(tinsel_collect_floats, void, env)
+DEF_HELPER_2(tinsel_change_flags, void, env, i32)

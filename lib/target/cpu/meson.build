@@ -1,11 +1,12 @@
 tinsel_target_ss = ss.source_set()
 tinsel_target_ss.add(tinsel_runtime, files(
-  'branch.c',
   'cpu.c',
   'description.c',
   'disas.c',
   'floats.c',
   'gdbstub.c',
+  'globals.c',
+  'peephole.c',
   'registers.c',
   'translate.c',
 ))

@@ -8,10 +8,13 @@
 #include "tcg/tcg-op-common.h"
 #include "tinsel/config.h"
 #include "tinsel/tinsel.h"
-#include "branch.h"
+#include "tinsel/float-scalar.h"
+#include "globals.h"
+#include "peephole.h"
 
 #if TINSEL_TCG_IS_PATCHED
 #include "tinsel/tcg/lookup.h"
+#include "tinsel/tcg/side-exit.h"
 #else
 #define tinsel_links_any_page(block) false
 #define tinsel_gen_probe(block, pc, cs_base)
@@ -22,8 +25,8 @@
 #include "exec/helper-gen.h.inc"
 #include "exec/helper-info.c.inc"
 
-/* Further integer registers stay in memory, to leave TCG its temps. */
-#define MAX_GLOBALS 128
+/* More would translate code that may never run, for little gain. */
+#define MAX_SIDE_EXITS 3
 
 typedef struct DisasContext {
     DisasContextBase base;
@@ -32,16 +35,47 @@ typedef struct DisasContext {
     TinselInsn insn;
     const TargetForm *form;
     vaddr pc;
+    unsigned side_exits;
     bool has_other_flags; /* the next block may need other flags than this */
+    Globals globals;
 } DisasContext;
-
-static TCGv_i64 globals[TINSEL_STATE_WORDS];
 
 void helper_tinsel_raise(CPUArchState *env, uint32_t exception, uint32_t bytes)
 {
     env->raiser_bytes = bytes;
     env_cpu(env)->exception_index = exception;
     cpu_loop_exit(env_cpu(env));
+}
+
+void helper_tinsel_collect_floats(CPUArchState *env)
+{
+    collect_floats(env);
+}
+
+/* Puts `flags` in the registers that they stand for, and gives their own. */
+static uint32_t exchange_flags(CPUArchState *env, uint32_t flags)
+{
+    const uint32_t old = TINSEL_BLOCK_FLAGS(env->state);
+
+    for (unsigned i = 0; i < description.file_count; i++) {
+        const FileLayout *file = &description.files[i];
+
+        if (file->flag_bit >= 0) {
+            env->state[file->word] =
+                extract32(flags, file->flag_bit, file->bits);
+        }
+    }
+    return old;
+}
+
+/* Events so far belong to the settings under which they occurred. */
+void helper_tinsel_change_flags(CPUArchState *env, uint32_t old_flags)
+{
+    const uint32_t flags = exchange_flags(env, old_flags);
+
+    collect_floats(env);
+    exchange_flags(env, flags);
+    synchronize_floats(env);
 }
 
 void helper_tinsel_release_floats(CPUArchState *env)
@@ -54,38 +88,11 @@ void helper_tinsel_synchronize_floats(CPUArchState *env)
     synchronize_floats(env);
 }
 
-static intptr_t word_offset(unsigned word)
-{
-    return offsetof(CPUArchState, state[word]);
-}
-
 static unsigned word_of(TinselRegister reg)
 {
     const FileLayout *file = &description.files[reg.file];
 
     return file->word + reg.number * file->words_each;
-}
-
-void translate_init(void)
-{
-    unsigned count = 0;
-
-    globals[PC_WORD] =
-        tcg_global_mem_new_i64(tcg_env, word_offset(PC_WORD), "pc");
-    for (unsigned i = 0; i < description.file_count; i++) {
-        const TinselFile *file = &description.isa->files[i];
-        const char *name = description.files[i].name;
-
-        if (!name || file->kind != TINSEL_FILE_SCALAR) {
-            continue;
-        }
-        for (unsigned n = 0; n < file->count && count++ < MAX_GLOBALS; n++) {
-            unsigned word = word_of((TinselRegister){ .file = i, .number = n });
-
-            globals[word] = tcg_global_mem_new_i64(
-                tcg_env, word_offset(word), g_strdup_printf("%s%u", name, n));
-        }
-    }
 }
 
 static intptr_t locate(void *context, int operand, TinselRegister reg,
@@ -94,37 +101,44 @@ static intptr_t locate(void *context, int operand, TinselRegister reg,
     return word_offset(word_of(reg)) + reg.first_byte;
 }
 
-static void read_word(unsigned word, TCGv_i64 value)
+static void read_word(DisasContext *s, unsigned word, TCGv_i64 value)
 {
-    if (globals[word]) {
-        tcg_gen_mov_i64(value, globals[word]);
+    TCGv_i64 global = global_for(&s->globals, word);
+
+    if (global) {
+        tcg_gen_mov_i64(value, global);
     } else {
         tcg_gen_ld_i64(value, tcg_env, word_offset(word));
     }
 }
 
-static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
+static TCGv_i64 lend_scalar(void *context, TinselRegister reg)
 {
-    const DisasContext *s = context;
+    DisasContext *s = context;
     const FileLayout *file = &description.files[reg.file];
 
-    if (file->flag_bit >= 0) {
-        /* For `tinsel prove`, which reads the log. */
-        qemu_log_mask(CPU_LOG_TB_OP, "tinsel fixed %x\n", reg.file);
-        tcg_gen_movi_i64(
-            value, extract32(s->base.tb->flags, file->flag_bit, file->bits));
-    } else {
-        read_word(word_of(reg), value);
+    if (file->flag_bit < 0) {
+        return global_for(&s->globals, word_of(reg));
     }
+    /* For `tinsel prove`, which reads the log. */
+    qemu_log_mask(CPU_LOG_TB_OP, "tinsel fixed %x\n", reg.file);
+    return tcg_constant_i64(
+        extract32(s->base.tb->flags, file->flag_bit, file->bits));
+}
+
+static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
+{
+    read_word(context, word_of(reg), value);
 }
 
 static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
-    unsigned word = word_of(reg);
-    TCGv_i64 kept = globals[word] ? globals[word] : tcg_temp_new_i64();
+    const unsigned word = word_of(reg);
+    TCGv_i64 global = global_for(&((DisasContext *)context)->globals, word);
+    TCGv_i64 kept = global ? global : tcg_temp_new_i64();
 
     tcg_gen_extract_i64(kept, value, 0, description.files[reg.file].bits);
-    if (!globals[word]) {
+    if (!global) {
         tcg_gen_st_i64(kept, tcg_env, word_offset(word));
     }
 }
@@ -139,26 +153,26 @@ static void raise_exception(void *context, int exception)
 {
     const DisasContext *s = context;
 
-    tcg_gen_movi_i64(globals[PC_WORD], s->pc);
+    tcg_gen_movi_i64(global_pc, s->pc);
     gen_helper_tinsel_raise(tcg_env, tcg_constant_i32(exception),
                             tcg_constant_i32(s->base.pc_next - s->pc));
 }
 
-static void read_pc(void *context, TCGv_i64 value)
+static TCGv_i64 lend_pc(void *context)
 {
-    tcg_gen_movi_i64(value, ((DisasContext *)context)->pc);
+    return tcg_constant_i64(((DisasContext *)context)->pc);
 }
 
 static intptr_t locate_environment(void *context, int environment)
 {
-    return offsetof(CPUArchState, floats[environment]);
+    return offsetof(CPUArchState, floats[environment].soft);
 }
 
 static void go_to_computed(DisasContext *s, TCGv_i64 destination)
 {
-    tcg_gen_extract_i64(globals[PC_WORD], destination, 0, TARGET_LONG_BITS);
+    tcg_gen_extract_i64(global_pc, destination, 0, TARGET_LONG_BITS);
     if (!s->has_other_flags) {
-        tinsel_gen_probe(&s->base, globals[PC_WORD], tcg_constant_i64(0));
+        tinsel_gen_probe(&s->base, global_pc, tcg_constant_i64(0));
     }
     tcg_gen_lookup_and_goto_ptr();
 }
@@ -169,7 +183,7 @@ static void go_to(DisasContext *s, unsigned exit, uint64_t destination)
     if (!s->has_other_flags && (translator_use_goto_tb(&s->base, destination) ||
                                 tinsel_links_any_page(&s->base))) {
         tcg_gen_goto_tb(exit);
-        tcg_gen_movi_i64(globals[PC_WORD], destination);
+        tcg_gen_movi_i64(global_pc, destination);
         tcg_gen_exit_tb(s->base.tb, exit);
     } else {
         go_to_computed(s, tcg_constant_i64(destination));
@@ -188,32 +202,61 @@ static void leave_if_flags_changed(DisasContext *s)
         const FileLayout *file = &description.files[i];
 
         if (file->flag_bit >= 0) {
-            read_word(file->word, value);
+            read_word(s, file->word, value);
             tcg_gen_deposit_i64(flags, flags, value, file->flag_bit,
                                 file->bits);
         }
     }
     tcg_gen_brcondi_i64(TCG_COND_EQ, flags, s->base.tb->flags, same);
-    gen_helper_tinsel_synchronize_floats(tcg_env);
-    tcg_gen_movi_i64(globals[PC_WORD],
+    gen_helper_tinsel_change_flags(tcg_env,
+                                   tcg_constant_i32(s->base.tb->flags));
+    tcg_gen_movi_i64(global_pc,
                      extract64(s->base.pc_next, 0, TARGET_LONG_BITS));
     tcg_gen_lookup_and_goto_ptr();
     gen_set_label(same);
+}
+
+/* False, with nothing emitted, if the block must end at this branch. */
+static bool exit_sideways(DisasContext *s, Comparison taken)
+{
+#ifdef CONFIG_TINSEL_TCG
+    if (s->form->destination && !s->has_other_flags &&
+        tinsel_links_any_page(&s->base)) {
+        const uint64_t destination = s->form->destination(s->insn.field, s->pc);
+
+        tcg_gen_tinsel_exit_if(taken.condition, taken.a, taken.b,
+                               word_offset(PC_WORD),
+                               extract64(destination, 0, TARGET_LONG_BITS));
+        if (++s->side_exits == MAX_SIDE_EXITS) {
+            s->base.is_jmp = DISAS_TOO_MANY;
+        }
+        return true;
+    }
+#endif
+    return false;
 }
 
 static void jump(void *context, TCGv_i64 taken, TCGv_i64 target)
 {
     DisasContext *s = context;
     const TCGTemp *condition = tcgv_i64_temp(taken);
-    bool is_certain = condition->kind == TEMP_CONST && condition->val;
-    TCGLabel *stay = is_certain ? NULL : gen_new_label();
+    TCGLabel *stay = NULL;
 
-    if (s->form->floats & (FLOATS_AFTER | FLOATS_FLAGS)) {
+    s->has_other_flags = s->form->floats & FLOATS_FLAGS;
+    if (s->has_other_flags) {
+        gen_helper_tinsel_change_flags(tcg_env,
+                                       tcg_constant_i32(s->base.tb->flags));
+    } else if (s->form->floats & FLOATS_AFTER) {
         gen_helper_tinsel_synchronize_floats(tcg_env);
     }
-    s->has_other_flags = s->form->floats & FLOATS_FLAGS;
-    if (stay) {
-        branch_if_zero(taken, stay);
+    if (condition->kind != TEMP_CONST || !condition->val) {
+        const Comparison c = comparison_for(taken);
+
+        if (exit_sideways(s, c)) {
+            return;
+        }
+        stay = gen_new_label();
+        tcg_gen_brcond_i64(tcg_invert_cond(c.condition), c.a, c.b, stay);
     }
     if (s->form->destination) {
         go_to(s, 0, s->form->destination(s->insn.field, s->pc));
@@ -234,9 +277,10 @@ static const TinselFrontend frontend = {
     .write_scalar = write_scalar,
     .access = prepare_access,
     .raise = raise_exception,
-    .read_pc = read_pc,
     .jump = jump,
     .environment = locate_environment,
+    .lend_scalar = lend_scalar,
+    .lend_pc = lend_pc,
 };
 
 static void init_disas_context(DisasContextBase *base, CPUState *cs)
@@ -246,6 +290,7 @@ static void init_disas_context(DisasContextBase *base, CPUState *cs)
 
 static void tb_start(DisasContextBase *base, CPUState *cs)
 {
+    tinsel_float_expect_plain(floats_are_plain(cpu_env(cs)));
 }
 
 static void insn_start(DisasContextBase *base, CPUState *cs)
@@ -253,34 +298,48 @@ static void insn_start(DisasContextBase *base, CPUState *cs)
     tcg_gen_insn_start(base->pc_next, 0, 0);
 }
 
-/* Notes how far it has read, which is all that a word with no form covers. */
-static uint8_t fetch_byte(void *context, unsigned at)
+/* Gives the instruction's length, or 0. It reads the next page only if it must.
+ */
+static unsigned fetch(DisasContext *s)
 {
-    DisasContext *s = context;
+    const unsigned in_page =
+        MIN(longest_instruction(), -(s->pc | TARGET_PAGE_MASK));
+    const uint8_t *first = s->base.host_addr[0];
+    uint8_t bytes[MAX_INSTRUCTION_BYTES] = { 0 };
+    unsigned count = 0, length = 0;
 
-    s->base.pc_next = s->pc + at + 1;
-    return translator_ldub(s->env, &s->base, s->pc + at);
+    if (first) {
+        count = in_page;
+        memcpy(bytes, first + (s->pc - s->base.pc_first), count);
+        length = decode_bytes(&s->insn, bytes, count);
+    }
+    while (!length && count < longest_instruction()) {
+        bytes[count] = translator_ldub(s->env, &s->base, s->pc + count);
+        length = decode_bytes(&s->insn, bytes, ++count);
+    }
+    s->base.pc_next = s->pc + (length ? length : count);
+    return length;
 }
 
 static void translate_insn(DisasContextBase *base, CPUState *cs)
 {
     DisasContext *s = container_of(base, DisasContext, base);
-    const unsigned longest = 31 - clz32(description.lengths);
-    uint64_t word;
 
     s->pc = base->pc_next;
-    if (!decode_next(&s->insn, &word, fetch_byte, s)) {
+    if (!fetch(s)) {
         raise_exception(s, EXCP_NO_INSTRUCTION);
         base->is_jmp = DISAS_NORETURN;
         return;
     }
     s->form = &description.forms[s->insn.form - description.isa->forms];
-    if (s->form->floats & FLOATS_BEFORE && s->form->floats & FLOATS_AFTER) {
+    if (s->form->floats & FLOATS_AFTER &&
+        s->insn.form->effects & TINSEL_FLOATS) {
         gen_helper_tinsel_release_floats(tcg_env);
-    } else if (s->form->floats & FLOATS_BEFORE) {
-        gen_helper_tinsel_synchronize_floats(tcg_env);
+    } else if (s->form->floats & (FLOATS_BEFORE | FLOATS_AFTER)) {
+        gen_helper_tinsel_collect_floats(tcg_env);
     }
     tinsel_emit(&frontend, s, &s->block, &s->insn);
+    join_operations(base->insn_start);
     if (base->is_jmp == DISAS_NORETURN) {
         return;
     }
@@ -292,7 +351,8 @@ static void translate_insn(DisasContextBase *base, CPUState *cs)
     }
     /* Only a block's first instruction may fault as it is fetched. */
     if (s->form->always_raises ||
-        !translator_is_same_page(base, base->pc_next + longest - 1)) {
+        !translator_is_same_page(base,
+                                 base->pc_next + longest_instruction() - 1)) {
         base->is_jmp = DISAS_TOO_MANY;
     }
 }
@@ -316,6 +376,7 @@ void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,
     };
     DisasContext context = { 0 };
 
+    globals_begin(&context.globals, max_insns);
     translator_loop(cs, tb, max_insns, pc, host_pc, &ops, &context.base,
                     TARGET_LONG_BITS == 32 ? TCG_TYPE_I32 : TCG_TYPE_I64);
 }

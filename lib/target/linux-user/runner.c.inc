@@ -90,7 +90,7 @@ static void run_program(const GuestCase *test)
     struct emulated_sigtable *signal = &get_task_state(thread_cpu)->sync_signal;
     int exception = EXCP_INTERRUPT;
 
-    release_floats(env);
+    collect_floats(env);
     copy_registers(env->state, guest_state);
     synchronize_floats(env);
     env->state[PC_WORD] = test->address;
@@ -111,18 +111,12 @@ static void run_program(const GuestCase *test)
     }
 }
 
-static uint8_t fetch_exit_code(void *context, unsigned at)
-{
-    return exit_code[at];
-}
-
 static void choose_exit_code(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(1);
     TinselInsn insn;
-    uint64_t word;
 
-    for (int i = 0; decode_next(&insn, &word, fetch_exit_code, NULL); i++) {
+    for (int i = 0; decode_bytes(&insn, exit_code, sizeof(exit_code)); i++) {
         if (i == MAX_TRIES) {
             give_up("tests need some word that is no instruction");
         }

@@ -26,7 +26,7 @@ static void move_registers(CPUArchState *env, uint8_t *bytes, bool saves)
     const Slots cleared = description.cleared_by_signals;
     unsigned at = 0;
 
-    release_floats(env);
+    collect_floats(env);
     for (const Slot *s = slots.items; s < slots.items + slots.count; s++) {
         at = QEMU_ALIGN_UP(at, MIN(s->bytes, FRAME_ALIGNMENT));
         if (saves) {

@@ -1,0 +1,31 @@
+/*
+ * Integer registers as TCG globals. TCG's passes take time for each global at
+ * every branch and access, so a block has only a few, which it binds on use.
+ */
+#ifndef TINSEL_GLOBALS_H
+#define TINSEL_GLOBALS_H
+
+/* Further registers stay in memory, to leave TCG its temps. */
+#define MAX_GLOBALS 128
+
+typedef struct Globals {
+    unsigned count, room;
+    unsigned words[MAX_GLOBALS];
+    TCGv_i64 values[MAX_GLOBALS];
+    int *max_insns, first_max_insns;
+} Globals;
+
+extern TCGv_i64 global_pc;
+
+static inline intptr_t word_offset(unsigned word)
+{
+    return offsetof(CPUArchState, state[word]);
+}
+
+/* Call this before the block has any temp. */
+void globals_begin(Globals *globals, int *max_insns);
+
+/* That of a word of the state, or NULL. It may start the block again. */
+TCGv_i64 global_for(Globals *globals, unsigned word);
+
+#endif
