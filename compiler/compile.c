@@ -52,21 +52,29 @@ static char *module_text(Arena *arena, LLVMModuleRef module)
     return copy;
 }
 
-static const Emitter *with_fragments(const Compiler *compiler, Graph *graph,
-                                     Stages *stages)
+static const Emitter *with_fragments(const Compiler *compiler, Graph *graph)
 {
-    g_autoptr(GString) tried = g_string_new(NULL);
-    g_auto(Plan) plan = { 0 };
-    const Emitter *emitter;
+    g_auto(Plan) plan = plan_graph(graph, compiler->native);
+    const Emitter *emitter = plan.has_fragment && !plan.refusal
+                                 ? print_plan(compiler->arena, &plan)
+                                 : NULL;
 
-    native_watch(compiler->native, compiler->watch ? tried : NULL);
-    plan = plan_graph(graph, compiler->native);
-    native_watch(compiler->native, NULL);
-    stages->fragments = arena_printf(graph->arena, "%s", tried->str);
-    emitter = plan.has_fragment && !plan.refusal
-                  ? print_plan(compiler->arena, &plan)
-                  : NULL;
     return emitter && !emitter->refusal ? emitter : NULL;
+}
+
+const Emitter *compile_graph(const Compiler *compiler, Graph *graph)
+{
+    g_auto(Plan) plan = plan_graph(graph, NULL);
+
+    if (plan.refusal) {
+        return refuse(compiler, plan.refusal);
+    }
+    Emitter *emitter = print_plan(compiler->arena, &plan);
+
+    emitter->native = compiler->native && !emitter->refusal
+                          ? with_fragments(compiler, graph)
+                          : NULL;
+    return emitter;
 }
 
 static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
@@ -74,7 +82,8 @@ static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
 {
     LLVMModuleRef module = stages->lowered->module;
     g_autoptr(Graph) graph = graph_new(arena);
-    g_auto(Plan) plan = { 0 };
+    g_autoptr(GString) tried = g_string_new(NULL);
+    const Emitter *emitter;
     const char *refusal;
 
     optimize_module(module);
@@ -86,17 +95,17 @@ static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
         stages->after = module_text(arena, module);
         stages->graph = arena_printf(arena, "%s", text->str);
     }
-    if (!refusal) {
-        plan = plan_graph(graph, NULL);
-        refusal = plan.refusal;
-    }
     if (refusal) {
         return refuse(compiler, refusal);
     }
-    Emitter *emitter = print_plan(compiler->arena, &plan);
-
-    emitter->native =
-        compiler->native ? with_fragments(compiler, graph, stages) : NULL;
+    if (compiler->native) {
+        native_watch(compiler->native, compiler->watch ? tried : NULL);
+    }
+    emitter = compile_graph(compiler, graph);
+    if (compiler->native) {
+        native_watch(compiler->native, NULL);
+    }
+    stages->fragments = arena_printf(arena, "%s", tried->str);
     return emitter;
 }
 

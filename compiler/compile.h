@@ -29,6 +29,8 @@ Compiler compiler_new(const Isa *isa, bool makes_fragments);
 void compiler_clear(Compiler *compiler);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiler, compiler_clear)
 
+/* The stages after the lane graph. The emitter may hold only a refusal. */
+const Emitter *compile_graph(const Compiler *compiler, Graph *graph);
 Code compile_form(Compiler *compiler, const Form *form);
 /* Reports an error if some variant has no emitter. */
 bool check_code(const Form *form, const Code *code);

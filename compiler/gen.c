@@ -159,8 +159,9 @@ int command_gen(int argc, char **argv)
         return command_bad_usage("gen needs a folder to write to: -o DIR");
     }
     if (map && !depfile) {
-        return generate_helpers(&(HelperOptions){ map, only, keeps_going },
-                                argv + 1, folder);
+        return generate_helpers(
+            &(HelperOptions){ map, only, keeps_going, makes_fragments },
+            argv + 1, folder);
     }
     if (map || only || keeps_going || argc > 2 ||
         g_str_has_suffix(argv[1], ".ll") || g_str_has_suffix(argv[1], ".bc")) {

@@ -19,4 +19,5 @@ bin_SCRIPTS = tinsel-qemu
 CLEANFILES += tinsel-qemu
 tinsel-qemu: lib/qemu/tinsel-qemu.sh Makefile
 	$(AM_V_GEN)sed -e 's|[@]INSTALLED_LIB@|$(pkgdatadir)/lib|' \
+		-e 's|[@]CLANG@|$(CLANG)|' \
 		-e 's|[@]SOURCE_LIB@|$(abs_top_srcdir)/lib|' $< >$@ && chmod +x $@

@@ -25,6 +25,7 @@ AM_TESTS_ENVIRONMENT = export \
 	QEMU_TCI='$(qemu_dir)/tci' \
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	CC='$(CC)' \
+	QEMU_CC='$(QEMU_CC)' \
 	MAKE='$(MAKE_COMMAND)' \
 	CLANG='$(CLANG)' \
 	LLVM_MC='$(LLVM_MC)' \

@@ -229,7 +229,10 @@ static void put_call(Printer *p, const Text *to, const Value *value)
         put_variable(p, to, value->number);
         break;
     case VALUE_GUEST_READ:
-        put_number(to, "tv_guest_read(", value->size);
+    case VALUE_GET:
+        put_number(
+            to, value->kind == VALUE_GET ? "tv_helper_get(" : "tv_guest_read(",
+            value->size);
         put_number(to, ", ", value->element);
         put_number(to, ", ", value->alignment);
         break;
@@ -377,6 +380,12 @@ static void define_held(Printer *p, const Value *value, bool are_vectors,
     }
 }
 
+/* Such a value is worked out once, whether or not it is used. */
+static bool has_effect(const Value *value)
+{
+    return value->kind == VALUE_GUEST_READ || value->kind == VALUE_GET;
+}
+
 static void count_step(Step *step, void *data)
 {
     Printer *p = data;
@@ -384,8 +393,7 @@ static void count_step(Step *step, void *data)
     if (step->kind == STEP_DEFINE) {
         const Value *value = step->arguments[0].value;
 
-        /* A guest read happens once, whether or not it is used. */
-        if (value->kind == VALUE_GUEST_READ && !use_of(p, value)->count) {
+        if (has_effect(value) && !use_of(p, value)->count) {
             count_uses(p, value->operands[0], value);
             use_of(p, value)->count++;
         }
@@ -494,11 +502,10 @@ static void print_step(Printer *p, Step *step)
     }
     const Value *value = step->arguments[0].value;
 
-    if (value->kind == VALUE_GUEST_READ) {
+    if (has_effect(value)) {
         use_of(p, value)->count--;
     }
-    if (value->kind == VALUE_GUEST_READ ||
-        (!is_trivial(value) && use_of(p, value)->count)) {
+    if (has_effect(value) || (!is_trivial(value) && use_of(p, value)->count)) {
         define(p, value);
     }
 }

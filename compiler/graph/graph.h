@@ -93,6 +93,9 @@ typedef enum EffectKind {
     ACTION_ATOMIC, /* variable `index` = memory at a, updated by b; data[0] is
                       what it expects and `descriptor` the operation */
     ACTION_FENCE,  /* of the orders a */
+    /* Step `descriptor` of a C helper, with `count`, `element`, a and b. */
+    ACTION_GET, /* sets variable `index` */
+    ACTION_PUT,
 } ActionKind;
 
 #define ACTION_DATA 5

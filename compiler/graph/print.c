@@ -93,6 +93,7 @@ static void print_actions(Printer *p, const GArray *actions)
         "set",        "write",      "write-at",    "result",       "flag",
         "guest-read", "guest-load", "guest-store", "guest-masked", "float",
         "jump",       "check",      "raise",       "atomic",       "fence",
+        "get",        "put",
     };
 
     for (unsigned i = 0; i < actions->len; i++) {

@@ -250,6 +250,26 @@ static const Node *read_fence(Reader *r, LLVMValueRef call,
     return NULL;
 }
 
+static const Node *read_helper_step(Reader *r, LLVMValueRef call,
+                                    const Callee *callee)
+{
+    Action step = { ACTION_PUT, .descriptor = number_operand(r, call, 0),
+                    .count = number_operand(r, call, 1),
+                    .element = number_operand(r, call, 2),
+                    .a = signed_operand(r, call, 3, true) };
+
+    if (!strcmp(callee->name, CALL_PUT)) {
+        step.b = operand(r, call, 4);
+        add_action(r, step);
+        return NULL;
+    }
+    step.kind = ACTION_GET;
+    step.index = r->graph->variable_count++;
+    add_action(r, step);
+    return node_input(r->graph, NODE_VARIABLE, step.index,
+                      range_of_type(r->graph->arena, type_bits(call), false));
+}
+
 static const Node *read_table(Reader *r, LLVMValueRef call,
                               const Callee *callee G_GNUC_UNUSED)
 {
@@ -364,6 +384,8 @@ static const Callee callees[] = {
     { .name = CALL_MASKED, .read = read_store },
     { .name = CALL_ATOMIC, .read = read_atomic },
     { .name = CALL_FENCE, .read = read_fence },
+    { .name = CALL_GET, .read = read_helper_step },
+    { .name = CALL_PUT, .read = read_helper_step },
     { .name = CALL_TABLE, .read = read_table },
     { .name = CALL_LOOKUP, .read = read_lookup },
     { .name = CALL_FLAG, .read = read_flag },

@@ -115,6 +115,13 @@ static unsigned widening(const Reader *r, LLVMBasicBlockRef block)
     return (unsigned)(end / step);
 }
 
+static bool is_from_c(const Reader *r)
+{
+    return LLVMGetStringAttributeAtIndex(
+        r->function, LLVMAttributeFunctionIndex, ATTRIBUTE_FROM_C,
+        sizeof(ATTRIBUTE_FROM_C) - 1);
+}
+
 static gint by_index_descending(gconstpointer a, gconstpointer b)
 {
     return (int)(*(const SourceBlock *const *)b)->index -
@@ -127,7 +134,7 @@ static void visit(Reader *r, SourceBlock *source)
     LLVMValueRef end = LLVMGetBasicBlockTerminator(source->block);
     g_autoptr(GPtrArray) successors = g_ptr_array_new();
 
-    source->widening = widening(r, source->block);
+    source->widening = is_from_c(r) ? 1 : widening(r, source->block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++) {
         g_ptr_array_add(successors, g_hash_table_lookup(
                                         r->blocks, LLVMGetSuccessor(end, i)));
@@ -193,8 +200,16 @@ void order_blocks(Reader *r)
             r->blocks, block,
             arena_copy(r->graph->arena, &source, sizeof(source)));
     }
-    visit(r,
-          g_hash_table_lookup(r->blocks, LLVMGetEntryBasicBlock(r->function)));
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(r->function);
+
+    /* The exit goes last, even if a loop is left from its middle. */
+    for (LLVMBasicBlockRef block = LLVMGetNextBasicBlock(entry); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+            visit(r, g_hash_table_lookup(r->blocks, block));
+        }
+    }
+    visit(r, g_hash_table_lookup(r->blocks, entry));
     for (unsigned i = 0; i < r->order->len; i++) {
         ((SourceBlock *)r->order->pdata[i])->index = i;
     }

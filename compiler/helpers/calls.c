@@ -1,8 +1,9 @@
-/* The calls that remain after inlining: guest memory, and LLVM's own. */
+/* The calls that remain after inlining: guest memory, functions, LLVM's own. */
 #include "compiler/helpers/helpers.h"
 
+#include "compiler/graph/read.h"
 #include "compiler/llvm/interface.h"
-#include "lib/runtime/emitter-limits.h"
+#include "lib/runtime/tinsel-state.h"
 
 #include <string.h>
 
@@ -16,46 +17,6 @@ enum {
     MEMOP_PLAIN = 0xff, /* the bits that say nothing of atomicity or the TLB */
 };
 
-void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
-                    const char *format, ...)
-{
-    va_list arguments;
-
-    if (!wrapper->refusal) {
-        va_start(arguments, format);
-        wrapper->refusal = arena_vprintf(t->arena, format, arguments);
-        va_end(arguments);
-        wrapper->refusal_place = where ? place_of(t->arena, where) : NULL;
-    }
-}
-
-LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
-                       LLVMTypeRef type)
-{
-    LLVMPositionBuilderBefore(
-        t->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-    return LLVMBuildAlloca(t->builder, type, "");
-}
-
-LLVMValueRef call_named(LLVMBuilderRef builder, const char *name,
-                        LLVMTypeRef result, LLVMValueRef *arguments,
-                        unsigned count)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(
-        LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-    LLVMTypeRef types[5];
-    LLVMValueRef callee = LLVMGetNamedFunction(module, name);
-
-    for (unsigned i = 0; i < count; i++) {
-        types[i] = LLVMTypeOf(arguments[i]);
-    }
-    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-
-    return LLVMBuildCall2(builder, type,
-                          callee ? callee : LLVMAddFunction(module, name, type),
-                          arguments, count, "");
-}
-
 static LLVMValueRef swap_if(const Translation *t, uint64_t memop,
                             LLVMValueRef value)
 {
@@ -67,10 +28,11 @@ static LLVMValueRef swap_if(const Translation *t, uint64_t memop,
                : value;
 }
 
-/* The size in bytes that cpu_ldX_mmu or cpu_stX_mmu moves, or 0 for others. */
-static unsigned access_bytes(const char *name)
+unsigned guest_access_bytes(const char *name)
 {
-    return g_regex_match_simple("^cpu_(ld|st)[bwlq]_mmu$", name, G_REGEX_RAW, 0)
+    return g_str_has_prefix(name, "cpu_") &&
+                   g_regex_match_simple("^cpu_(ld|st)[bwlq]_mmu\\z", name,
+                                        G_REGEX_RAW, 0)
                ? 1U << strcspn("bwlq", (char[]){ name[6], 0 })
                : 0;
 }
@@ -84,7 +46,8 @@ static bool has_integers(LLVMValueRef call, bool is_store)
                LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
 }
 
-static void rewrite_access(const Translation *t, Wrapper *wrapper,
+/* False if its MemOp or MMU index is not constant, or is unusual. */
+static bool rewrite_access(const Translation *t, Wrapper *wrapper,
                            LLVMValueRef call, unsigned bytes, bool is_store)
 {
     LLVMTypeRef type = LLVMIntTypeInContext(t->context, bytes * 8);
@@ -92,10 +55,8 @@ static void rewrite_access(const Translation *t, Wrapper *wrapper,
 
     if (LLVMGetNumArgOperands(call) != 4U + is_store ||
         !has_integers(call, is_store) ||
-        !LLVMIsAConstantInt(LLVMGetOperand(call, 2 + is_store))) {
-        wrapper_refuse(t, wrapper, call,
-                       "the MMU index or MemOp of an access is not constant");
-        return;
+        !is_small(LLVMGetOperand(call, 2 + is_store))) {
+        return false;
     }
     const uint64_t both =
         LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2 + is_store));
@@ -105,9 +66,7 @@ static void rewrite_access(const Translation *t, Wrapper *wrapper,
 
     if (memop > MEMOP_PLAIN || 1U << (memop & MEMOP_SIZE) != bytes ||
         (wrapper->mmu_index >= 0 && wrapper->mmu_index != mmu_index)) {
-        wrapper_refuse(t, wrapper, call,
-                       "an access has an unusual MemOp or a second MMU index");
-        return;
+        return false;
     }
     wrapper->mmu_index = mmu_index;
 
@@ -139,6 +98,7 @@ static void rewrite_access(const Translation *t, Wrapper *wrapper,
             LLVMBuildIntCast2(t->builder, value, LLVMTypeOf(call), false, ""));
     }
     LLVMInstructionEraseFromParent(call);
+    return true;
 }
 
 /* memcpy, memmove and memset become a store of a vector. */
@@ -148,9 +108,13 @@ static void rewrite_block_move(const Translation *t, Wrapper *wrapper,
     LLVMValueRef length = LLVMGetOperand(call, 2);
     LLVMValueRef source = LLVMGetOperand(call, 1);
     const uint64_t bytes =
-        LLVMIsAConstantInt(length) ? LLVMConstIntGetZExtValue(length) : 0;
+        is_small(length) ? LLVMConstIntGetZExtValue(length) : UINT64_MAX;
 
-    if (bytes == 0 || bytes > TINSEL_MAX_OPERAND_BYTES) {
+    if (bytes == 0) {
+        LLVMInstructionEraseFromParent(call);
+        return;
+    }
+    if (bytes > TINSEL_SCRATCH_BYTES) {
         wrapper_refuse(t, wrapper, call,
                        "it copies or fills a long or variable span of memory");
         return;
@@ -170,9 +134,146 @@ static void rewrite_block_move(const Translation *t, Wrapper *wrapper,
             LLVMConstNull(LLVMVectorType(i32, (unsigned)bytes)), "");
     } else {
         value = LLVMBuildLoad2(t->builder, type, source, "");
+        LLVMSetAlignment(value, 1);
     }
-    LLVMBuildStore(t->builder, value, LLVMGetOperand(call, 0));
+    LLVMSetAlignment(LLVMBuildStore(t->builder, value, LLVMGetOperand(call, 0)),
+                     1);
     LLVMInstructionEraseFromParent(call);
+}
+
+/* As QEMU's GETPC() gives it. */
+static bool is_return_address(LLVMValueRef value)
+{
+    LLVMValueRef call =
+        LLVMIsAPtrToIntInst(value) ? LLVMGetOperand(value, 0) : value;
+
+    return is_call_to(call, "llvm.returnaddress") &&
+           LLVMIsNull(LLVMGetOperand(call, 0));
+}
+
+static bool has_attribute(LLVMValueRef call, unsigned argument,
+                          const char *name)
+{
+    return LLVMGetCallSiteEnumAttribute(
+        call, argument + 1,
+        LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static bool is_word(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
+static bool pass_argument(const Translation *t, const Wrapper *wrapper,
+                          LLVMValueRef call, unsigned index)
+{
+    LLVMValueRef value = LLVMGetOperand(call, index);
+    const Pointer pointer = pointer_follow(t, value, call);
+    const int parameter = wrapper_parameter(wrapper, pointer.root);
+    HelperStep step = { TINSEL_HELPER_PASS, index, 0 };
+
+    if (is_return_address(value)) {
+        step.kind = TINSEL_HELPER_PASS_RETURN_ADDRESS;
+        value = NULL;
+    } else if (is_word(value)) {
+        value = LLVMBuildIntCast2(t->builder, value,
+                                  LLVMInt64TypeInContext(t->context),
+                                  has_attribute(call, index, "signext"), "");
+    } else if (LLVMIsAConstantPointerNull(value)) {
+        value = NULL;
+    } else if (parameter >= 0 && !has_attribute(call, index, "byval")) {
+        step.kind = TINSEL_HELPER_PASS_POINTER;
+        step.base = base_of(parameter);
+        value = pointer.offset;
+    } else {
+        return false;
+    }
+    build_put(t, step, value, NULL);
+    return true;
+}
+
+/* Its number in the wrapper, which is HELPER_MAX_CALLEES for one too many. */
+static unsigned add_callee(const Translation *t, Wrapper *wrapper,
+                           Callee callee)
+{
+    unsigned i = 0;
+
+    while (i < wrapper->callee_count &&
+           !(g_str_equal(wrapper->callees[i].name, callee.name) &&
+             wrapper->callees[i].argument_count == callee.argument_count &&
+             wrapper->callees[i].has_result == callee.has_result)) {
+        i++;
+    }
+    if (i == wrapper->callee_count && i < HELPER_MAX_CALLEES) {
+        callee.name = arena_printf(t->arena, "%s", callee.name);
+        wrapper->callees[wrapper->callee_count++] = callee;
+    }
+    return i;
+}
+
+/* Gives NULL, or why TCG cannot make this call. */
+static const char *emit_call(const Translation *t, Wrapper *wrapper,
+                             LLVMValueRef call, const char *name)
+{
+    const Callee callee = { name, LLVMGetNumArgOperands(call),
+                            LLVMGetFirstUse(call) };
+    const HelperStep step = { TINSEL_HELPER_CALL,
+                              add_callee(t, wrapper, callee), 0 };
+
+    if (step.number == HELPER_MAX_CALLEES) {
+        return "is one function too many";
+    }
+    if (callee.argument_count > HELPER_MAX_ARGUMENTS ||
+        LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)) ||
+        LLVMGetInstructionCallConv(call) != LLVMCCallConv) {
+        return "takes arguments that a TCG call cannot pass";
+    }
+    if (callee.has_result && !is_word(call)) {
+        return "gives no integer of up to 64 bits";
+    }
+    for (unsigned i = 0; i < callee.argument_count; i++) {
+        if (!pass_argument(t, wrapper, call, i)) {
+            return "is given what is no integer and not in the CPU state";
+        }
+    }
+    LLVMPositionBuilderBefore(t->builder, call);
+    if (callee.has_result) {
+        LLVMValueRef result =
+            build_get(t, step, NULL, LLVMInt64TypeInContext(t->context));
+
+        LLVMReplaceAllUsesWith(
+            call,
+            LLVMBuildIntCast2(t->builder, result, LLVMTypeOf(call), false, ""));
+    } else {
+        build_put(t, step, NULL, NULL);
+    }
+    LLVMInstructionEraseFromParent(call);
+    return NULL;
+}
+
+static const char *call_function(const Translation *t, Wrapper *wrapper,
+                                 LLVMValueRef call, LLVMValueRef callee)
+{
+    const char *name = name_of(callee);
+    const unsigned bytes = guest_access_bytes(name);
+
+    if (!wrapper->is_in_order) {
+        wrapper->needs_order = true;
+        return "may look at the CPU state";
+    }
+    if (g_str_has_prefix(name, HELPER_PREFIX) &&
+        g_str_equal(name + strlen(HELPER_PREFIX), wrapper->helper->name)) {
+        return "cannot be inlined, as it is recursive";
+    }
+    if (!g_hash_table_contains(t->callable, name)) {
+        return LLVMIsDeclaration(callee)
+                   ? "no input file defines and the map's calls do not list"
+                   : "cannot be inlined";
+    }
+    return bytes && rewrite_access(t, wrapper, call, bytes, name[4] == 's')
+               ? NULL
+               : emit_call(t, wrapper, call, name);
 }
 
 static void rewrite_call(const Translation *t, Wrapper *wrapper,
@@ -185,18 +286,20 @@ static void rewrite_call(const Translation *t, Wrapper *wrapper,
         rewrite_block_move(t, wrapper, call);
     } else if (g_str_has_prefix(name, "llvm.lifetime.") ||
                g_str_has_prefix(name, "llvm.assume") ||
+               g_str_has_prefix(name, "llvm.prefetch") ||
                g_str_has_prefix(name, "llvm.experimental.noalias.") ||
                g_str_has_prefix(name, "llvm.dbg.")) {
         LLVMInstructionEraseFromParent(call);
-    } else if (g_str_has_prefix(name, "cpu_") && access_bytes(name)) {
-        rewrite_access(t, wrapper, call, access_bytes(name), name[4] == 's');
     } else if (!callee) {
         wrapper_refuse(t, wrapper, call,
                        "it calls a pointer or inline assembly");
     } else if (!LLVMGetIntrinsicID(callee)) {
-        wrapper_refuse(t, wrapper, call, "it calls %s, which %s", name,
-                       LLVMIsDeclaration(callee) ? "no input file defines"
-                                                 : "cannot be inlined");
+        const char *problem = call_function(t, wrapper, call, callee);
+
+        if (problem) {
+            wrapper_refuse(t, wrapper, call, "it calls %s, which %s", name,
+                           problem);
+        }
     }
 }
 

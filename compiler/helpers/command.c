@@ -9,6 +9,23 @@
 #include <stdio.h>
 #include <string.h>
 
+/*
+ * Each distinct constant takes one of TCG's 512 temps. An emitter has more than
+ * two holes for each, even for those that it works out from constant arguments.
+ */
+#define MAX_CONSTANTS 280
+
+/* Each is tried on what the earlier ones cannot do. */
+typedef struct Strategy {
+    Loops loops;
+    bool is_in_order;
+} Strategy;
+
+static const Strategy strategies[] = {
+    { LOOPS_VECTORIZE, false }, { LOOPS_UNROLL, false }, { LOOPS_KEEP, false },
+    { LOOPS_UNROLL, true },     { LOOPS_KEEP, true },
+};
+
 static bool is_wanted(char *const *patterns, const char *name)
 {
     for (char *const *pattern = patterns; pattern && *pattern; pattern++) {
@@ -22,17 +39,14 @@ static bool is_wanted(char *const *patterns, const char *name)
 static void find_helpers(const Translation *t, LLVMModuleRef module,
                          char *const *patterns, const char *path)
 {
-    static const char identifier[] =
-        G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
-
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
         const char *name = name_of(function);
 
         if (LLVMIsDeclaration(function) ||
             LLVMGetLinkage(function) != LLVMExternalLinkage ||
-            !g_str_has_prefix(name, HELPER_PREFIX) ||
-            name[strspn(name, identifier)] ||
+            !g_str_has_prefix(name, HELPER_PREFIX) || !is_identifier(name) ||
+            map_lists(t, "skip", name + strlen(HELPER_PREFIX)) ||
             !is_wanted(patterns, name + strlen(HELPER_PREFIX))) {
             continue;
         }
@@ -47,54 +61,112 @@ static void find_helpers(const Translation *t, LLVMModuleRef module,
     }
 }
 
+static int32_t clamped(Int offset)
+{
+    return mpz_cmp_si(offset, INT32_MIN) < 0   ? INT32_MIN
+           : mpz_cmp_si(offset, INT32_MAX) > 0 ? INT32_MAX
+                                               : (int32_t)mpz_get_si(offset);
+}
+
+static void find_offsets(Wrapper *wrapper, const Graph *graph)
+{
+    wrapper->least_offset = INT32_MAX;
+    wrapper->most_offset = INT32_MIN;
+    for (unsigned i = 0; i < graph->blocks->len; i++) {
+        const GArray *actions = g_array_index(graph->blocks, Block, i).actions;
+
+        for (unsigned k = 0; k < actions->len; k++) {
+            const Action *action = &g_array_index(actions, Action, k);
+
+            if ((action->kind == ACTION_GET || action->kind == ACTION_PUT) &&
+                action->descriptor == TINSEL_HELPER_ACCESS &&
+                action->element == TINSEL_HELPER_BASE_ENV &&
+                action->a->kind != NODE_CONSTANT) {
+                wrapper->least_offset =
+                    MIN(wrapper->least_offset, clamped(action->a->range.lo));
+                wrapper->most_offset =
+                    MAX(wrapper->most_offset, clamped(action->a->range.hi));
+            }
+        }
+    }
+}
+
+static unsigned count_constants(const Emitter *emitter)
+{
+    g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; i < emitter->hole_count; i++) {
+        g_hash_table_add(distinct, (gpointer)emitter->holes[i]);
+    }
+    return g_hash_table_size(distinct);
+}
+
 static void compile_wrapper(const Translation *t, Wrapper *wrapper)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Graph) graph = graph_new(arena);
-    g_auto(Plan) plan = { 0 };
-    const Emitter *emitter = NULL;
 
     wrapper_describe_parameters(t, wrapper);
     const char *refusal = graph_read(graph, wrapper->function);
+    const Emitter *emitter = refusal ? NULL : compile_graph(t->compiler, graph);
 
-    if (!refusal) {
-        plan = plan_graph(graph, NULL);
-        refusal = plan.refusal;
-    }
-    if (!refusal) {
-        emitter = print_plan(t->arena, &plan);
-        refusal = emitter->refusal;
-    }
-    if (refusal) {
-        wrapper_refuse(t, wrapper, NULL, "%s", refusal);
+    if (!emitter || emitter->refusal) {
+        wrapper_refuse(t, wrapper, NULL, "%s",
+                       emitter ? emitter->refusal : refusal);
+    } else if (count_constants(emitter) > MAX_CONSTANTS) {
+        wrapper_refuse(t, wrapper, NULL, "it needs more than %d constants",
+                       MAX_CONSTANTS);
     } else {
         wrapper->emitter = emitter;
+        wrapper->is_large = emitter->hole_count > 2 * MAX_CONSTANTS;
+        find_offsets(wrapper, graph);
     }
 }
 
-/* Leaves in `wrappers` those that this strategy cannot compile. */
-static void try_strategy(const Translation *t, LLVMModuleRef original,
-                         Strategy strategy, GPtrArray *wrappers)
+static void rewrite_wrapper(const Translation *t, Wrapper *wrapper)
 {
+    screen_wrapper(t, wrapper, false);
+    expand_reductions(t, wrapper->function);
+    rewrite_calls(t, wrapper);
+    if (!wrapper->refusal) {
+        resolve_pointers(t, wrapper);
+    }
+    rewrite_state(t, wrapper);
+}
+
+static void try_strategy(const Translation *t, LLVMModuleRef original,
+                         Strategy strategy, const GPtrArray *all)
+{
+    g_autoptr(GPtrArray) wrappers = g_ptr_array_new();
+
+    for (unsigned i = 0; i < all->len; i++) {
+        Wrapper *wrapper = all->pdata[i];
+
+        if (!wrapper->emitter &&
+            (strategy.is_in_order || !wrapper->needs_order)) {
+            wrapper->is_in_order = strategy.is_in_order;
+            g_ptr_array_add(wrappers, wrapper);
+        }
+    }
+    if (wrappers->len == 0) {
+        return;
+    }
     LLVMModuleRef module = LLVMCloneModule(original);
 
     for (unsigned i = 0; i < wrappers->len; i++) {
         wrapper_build(t, module, wrappers->pdata[i]);
     }
-    optimize_wrappers(t->builder, module, strategy);
+    optimize_wrappers(t->builder, module, strategy.loops);
     for (unsigned i = 0; i < wrappers->len; i++) {
-        rewrite_calls(t, wrappers->pdata[i]);
-        rewrite_state(t, wrappers->pdata[i]);
+        rewrite_wrapper(t, wrappers->pdata[i]);
     }
     finish_wrappers(t->builder, module);
-    for (unsigned i = wrappers->len; i-- > 0;) {
+    for (unsigned i = 0; i < wrappers->len; i++) {
         Wrapper *wrapper = wrappers->pdata[i];
 
+        screen_wrapper(t, wrapper, true);
         if (!wrapper->refusal) {
             compile_wrapper(t, wrapper);
-        }
-        if (wrapper->emitter) {
-            g_ptr_array_remove_index(wrappers, i);
         }
     }
     LLVMDisposeModule(module);
@@ -112,13 +184,17 @@ static void translate(const Translation *t, LLVMModuleRef module)
         }
     }
     prepare_for_inlining(t, module);
-    for (Strategy s = 0; s < STRATEGY_COUNT && wrappers->len; s++) {
-        try_strategy(t, module, s, wrappers);
+    for (size_t i = 0; i < G_N_ELEMENTS(strategies); i++) {
+        try_strategy(t, module, strategies[i], wrappers);
+    }
+    /* The obstacle may lie in another helper, which can then be called. */
+    if (stop_inlining_helpers(t, module)) {
+        try_strategy(t, module, (Strategy){ LOOPS_KEEP, true }, wrappers);
     }
     for (unsigned i = 0; i < wrappers->len; i++) {
         const Wrapper *wrapper = wrappers->pdata[i];
 
-        if (!wrapper->helper->refusal) {
+        if (!wrapper->emitter && !wrapper->helper->refusal) {
             wrapper->helper->refusal = wrapper->refusal;
             if (wrapper->refusal_place) {
                 wrapper->helper->place = wrapper->refusal_place;
@@ -157,6 +233,12 @@ static int generate(Translation *t, const HelperOptions *options,
     if (!module) {
         return command_bad_input("%s", error->message);
     }
+    LLVMTypeRef state = LLVMGetTypeByName2(t->context, "struct.CPUArchState");
+
+    t->layout = LLVMGetModuleDataLayout(module);
+    t->state_bytes = state && LLVMTypeIsSized(state)
+                         ? LLVMABISizeOfType(t->layout, state)
+                         : 0;
     find_helpers(t, module, options->only, paths[0]);
     if (t->helpers->len == 0) {
         return command_bad_input("%s defines no " HELPER_PREFIX "* function%s",
@@ -184,16 +266,20 @@ static int generate(Translation *t, const HelperOptions *options,
 int generate_helpers(const HelperOptions *options, char *const *paths,
                      const char *folder)
 {
-    g_autoptr(Arena) arena = arena_new();
+    g_auto(Compiler) compiler = compiler_new(NULL, options->makes_fragments);
     g_autoptr(GKeyFile) map = g_key_file_new();
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    Translation t = { arena, map, .context = LLVMContextCreate(),
-                      .helpers = helpers };
-
-    t.builder = LLVMCreateBuilderInContext(t.context);
+    g_autoptr(GHashTable) callable =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Translation t = { compiler.arena,
+                      map,
+                      .compiler = &compiler,
+                      .context = compiler.context,
+                      .builder = LLVMCreateBuilderInContext(compiler.context),
+                      .helpers = helpers,
+                      .callable = callable };
     const int status = generate(&t, options, paths, folder);
 
     LLVMDisposeBuilder(t.builder);
-    LLVMContextDispose(t.context);
     return status;
 }

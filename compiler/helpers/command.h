@@ -7,7 +7,7 @@
 typedef struct HelperOptions {
     const char *map;
     char *const *only; /* globs for the names, or NULL */
-    bool keeps_going;
+    bool keeps_going, makes_fragments;
 } HelperOptions;
 
 /* `paths` are files of LLVM IR. Gives the exit status. */

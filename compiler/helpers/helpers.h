@@ -6,14 +6,17 @@
 #ifndef TINSEL_COMPILER_HELPERS_HELPERS_H
 #define TINSEL_COMPILER_HELPERS_HELPERS_H
 
-#include "compiler/emit/emitter.h"
+#include "compiler/compile.h"
 #include "lib/runtime/helper-operand.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 
 #define HELPER_PREFIX "helper_"
 #define WRAPPER_PREFIX "wrapper."
-#define HELPER_MAX_ARGUMENTS 7
+#define HELPER_MAX_ARGUMENTS TINSEL_HELPER_MAX_ARGUMENTS
+#define HELPER_MAX_CALLEES 16
+#define OPERAND_ALIGNMENT 8
 /* A wrapper has a parameter for each possible operand, and then this one. */
 #define ENV_PARAMETER MAX_OPERANDS
 
@@ -43,6 +46,13 @@ typedef struct Helper {
     const char *refusal;
 } Helper;
 
+/* A function that an emitter calls. */
+typedef struct Callee {
+    const char *name;
+    unsigned argument_count;
+    bool has_result;
+} Callee;
+
 typedef struct Wrapper {
     Helper *helper;
     int values[HELPER_MAX_ARGUMENTS]; /* of the immediates */
@@ -51,7 +61,14 @@ typedef struct Wrapper {
     const char *operand_names[MAX_OPERANDS];
     unsigned operand_count;
     int mmu_index; /* of its guest accesses, or -1 */
+    /* It has no private copies of the CPU state, so it may fault and call. */
+    bool is_in_order;
+    bool needs_order;
+    Callee callees[HELPER_MAX_CALLEES];
+    unsigned callee_count;
+    int32_t least_offset, most_offset; /* into env, of those not constant */
     const Emitter *emitter;
+    bool is_large; /* as in TinselHelperVariant */
     const char *refusal, *refusal_place;
 } Wrapper;
 
@@ -59,13 +76,24 @@ typedef struct Translation {
     Arena *arena;
     GKeyFile *map;
     const char *name, *scratch; /* from the map */
+    const char *globals;        /* statements that create them */
+    const Compiler *compiler;
     LLVMContextRef context;
     LLVMBuilderRef builder;
+    LLVMTargetDataRef layout;
+    uint64_t state_bytes; /* of CPUArchState, or 0 if the IR does not say */
     GPtrArray *helpers;
+    GHashTable *callable; /* names of the functions that emitters may call */
 } Translation;
 
+/* globals.c */
+bool globals_read(Translation *t, GError **error);
+
 /* map.c */
+bool is_identifier(const char *text);
 bool map_read(Translation *t, const char *path, GError **error);
+/* Whether one of the globs in this key of [helpers] matches. */
+bool map_lists(const Translation *t, const char *key, const char *name);
 /* Gives a helper its arguments and wrappers, or a refusal. */
 void map_describe(const Translation *t, Helper *helper, LLVMValueRef function);
 
@@ -75,6 +103,7 @@ LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
 const char *name_of(LLVMValueRef value);
 /* Whether it is a constant integer of up to 64 bits. */
 bool is_small(LLVMValueRef value);
+bool is_pointer(LLVMValueRef value);
 /* FILE:LINE of an instruction or function, or NULL without debug lines. */
 const char *place_of(Arena *arena, LLVMValueRef value);
 /* The function's instructions as they are now. */
@@ -82,39 +111,71 @@ GPtrArray *instructions_of(LLVMValueRef function);
 
 /* wrap.c */
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module);
+/* Has helpers call each other. False if none does. */
+bool stop_inlining_helpers(const Translation *t, LLVMModuleRef module);
 void wrapper_build(const Translation *t, LLVMModuleRef module,
                    Wrapper *wrapper);
 /* Gives the operand's number, or -1 if there are too many. */
 int wrapper_add_operand(Wrapper *wrapper, const char *name,
                         TinselHelperOperand operand);
+/* Which parameter `value` is, or -1. */
+int wrapper_parameter(const Wrapper *wrapper, LLVMValueRef value);
 void wrapper_describe_parameters(const Translation *t, const Wrapper *wrapper);
 
-/* optimize.c. Each strategy is tried on what the earlier ones cannot do. */
-typedef enum Strategy {
-    STRATEGY_VECTORIZE,
-    STRATEGY_UNROLL,
-    STRATEGY_KEEP_LOOPS,
-    STRATEGY_COUNT,
-} Strategy;
+/* optimize.c */
+typedef enum Loops {
+    LOOPS_VECTORIZE,
+    LOOPS_UNROLL,
+    LOOPS_KEEP,
+} Loops;
 void optimize_wrappers(LLVMBuilderRef builder, LLVMModuleRef module,
-                       Strategy strategy);
+                       Loops loops);
 /* Follows the rewriting of calls and state. */
 void finish_wrappers(LLVMBuilderRef builder, LLVMModuleRef module);
 
 /* idioms.c */
 void rewrite_idioms(LLVMBuilderRef builder, LLVMValueRef function);
 
-/* calls.c, state.c: each may refuse the wrapper. */
+/* reduce.c */
+void expand_reductions(const Translation *t, LLVMValueRef function);
+
+/* pointers.c */
+typedef struct Pointer {
+    LLVMValueRef root, offset;
+} Pointer;
+/* Works out the offset ahead of `before`, and leaves the builder there. */
+Pointer pointer_follow(const Translation *t, LLVMValueRef value,
+                       LLVMValueRef before);
+void resolve_pointers(const Translation *t, const Wrapper *wrapper);
+
+/* screen.c, calls.c, state.c: each may refuse the wrapper. */
 void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
                     const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* Before the rewriting, or else after finish_wrappers(). */
+void screen_wrapper(const Translation *t, Wrapper *wrapper, bool is_late);
+/* The size in bytes that cpu_ldX_mmu or cpu_stX_mmu moves, or 0 for others. */
+unsigned guest_access_bytes(const char *name);
 void rewrite_calls(const Translation *t, Wrapper *wrapper);
 void rewrite_state(const Translation *t, Wrapper *wrapper);
+
+/* build.c */
+typedef struct HelperStep {
+    TinselHelperStep kind;
+    unsigned number, base;
+} HelperStep;
+unsigned base_of(int parameter);
+LLVMValueRef integer_of(const Translation *t, unsigned bits, uint64_t value);
 LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
                        LLVMTypeRef type);
 /* Takes up to five arguments. */
 LLVMValueRef call_named(LLVMBuilderRef builder, const char *name,
                         LLVMTypeRef result, LLVMValueRef *arguments,
                         unsigned count);
+/* `a` has 64 bits. It and `b` may be NULL for 0. */
+LLVMValueRef build_get(const Translation *t, HelperStep step, LLVMValueRef a,
+                       LLVMTypeRef type);
+void build_put(const Translation *t, HelperStep step, LLVMValueRef a,
+               LLVMValueRef b);
 
 /* write.c: adds the text of every file to `files`, by name. */
 void write_helpers(const Translation *t, GHashTable *files);

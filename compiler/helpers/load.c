@@ -2,10 +2,11 @@
 #include "compiler/helpers/helpers.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
-#include <llvm-c/Target.h>
 #include <llvm/Config/llvm-config.h>
+#include <string.h>
 
 #define LOAD_ERROR g_quark_from_static_string("tinsel-ir")
 
@@ -22,15 +23,72 @@ bool is_small(LLVMValueRef value)
            LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
 }
 
-const char *place_of(Arena *arena, LLVMValueRef value)
+bool is_pointer(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+static LLVMMetadataRef file_of(LLVMMetadataRef location)
+{
+    return LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+}
+
+/* The innermost place in the helper's own file, rather than in a header. */
+static LLVMMetadataRef own_location(LLVMMetadataRef location)
+{
+    LLVMMetadataRef outermost = location;
+
+    while (LLVMDILocationGetInlinedAt(outermost)) {
+        outermost = LLVMDILocationGetInlinedAt(outermost);
+    }
+    while (location != outermost && (file_of(location) != file_of(outermost) ||
+                                     !LLVMDILocationGetLine(location))) {
+        location = LLVMDILocationGetInlinedAt(location);
+    }
+    return location;
+}
+
+static char *file_text(const char *(*get)(LLVMMetadataRef, unsigned *),
+                       LLVMMetadataRef file)
 {
     unsigned length = 0;
-    const char *file = LLVMGetDebugLocFilename(value, &length);
-    const unsigned line = LLVMGetDebugLocLine(value);
+    const char *text = get(file, &length);
 
-    return length && line
-               ? arena_printf(arena, "%.*s:%u", (int)length, file, line)
-               : NULL;
+    return g_strndup(length ? text : "", length);
+}
+
+static const char *place_in(Arena *arena, LLVMMetadataRef file, unsigned line)
+{
+    if (!file || !line) {
+        return NULL;
+    }
+    g_autofree char *name = file_text(LLVMDIFileGetFilename, file);
+    g_autofree char *folder = file_text(LLVMDIFileGetDirectory, file);
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *path = g_canonicalize_filename(
+        name, g_path_is_absolute(folder) ? folder : here);
+    const bool is_below =
+        g_str_has_prefix(path, here) && path[strlen(here)] == G_DIR_SEPARATOR;
+
+    return arena_printf(arena, "%s:%u",
+                        is_below ? path + strlen(here) + 1 : path, line);
+}
+
+const char *place_of(Arena *arena, LLVMValueRef value)
+{
+    if (LLVMIsAFunction(value)) {
+        LLVMMetadataRef function = LLVMGetSubprogram(value);
+
+        return function ? place_in(arena, LLVMDIScopeGetFile(function),
+                                   LLVMDISubprogramGetLine(function))
+                        : NULL;
+    }
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(value);
+
+    location = location ? own_location(location) : NULL;
+    return location ? place_in(arena, file_of(location),
+                               LLVMDILocationGetLine(location))
+                    : NULL;
 }
 
 GPtrArray *instructions_of(LLVMValueRef function)

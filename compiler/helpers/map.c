@@ -7,19 +7,40 @@
 
 #define MAX_WRAPPERS 64
 
+bool is_identifier(const char *text)
+{
+    return *text && !g_ascii_isdigit(*text) &&
+           !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
+}
+
 static const char *read_identifier(Translation *t, const char *key,
                                    GError **error)
 {
     g_autofree char *text =
         g_key_file_get_string(t->map, "helpers", key, error);
 
-    if (text &&
-        !g_regex_match_simple("^[A-Za-z_]\\w*\\z", text, G_REGEX_RAW, 0)) {
+    if (text && !is_identifier(text)) {
         g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
                     "%s must be a C identifier", key);
         return NULL;
     }
     return text ? arena_printf(t->arena, "%s", text) : NULL;
+}
+
+static bool check_settings(const Translation *t, GError **error)
+{
+    static const char *const known[] = { "name", "scratch", "calls", "skip",
+                                         NULL };
+    g_auto(GStrv) keys = g_key_file_get_keys(t->map, "helpers", NULL, NULL);
+
+    for (char **key = keys; *key; key++) {
+        if (!g_strv_contains(known, *key)) {
+            g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
+                        "unknown key %s in [helpers]", *key);
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool check_group(const Translation *t, const char *group, GError **error)
@@ -58,15 +79,29 @@ bool map_read(Translation *t, const char *path, GError **error)
 
     t->name = is_good ? read_identifier(t, "name", error) : NULL;
     t->scratch = t->name ? read_identifier(t, "scratch", error) : NULL;
-    is_good = t->scratch;
+    is_good = t->scratch && check_settings(t, error) && globals_read(t, error);
     for (char **group = groups; is_good && *group; group++) {
-        is_good =
-            g_str_equal(*group, "helpers") || check_group(t, *group, error);
+        is_good = g_str_equal(*group, "helpers") ||
+                  g_str_equal(*group, "globals") ||
+                  check_group(t, *group, error);
     }
     if (!is_good) {
         g_prefix_error(error, "%s: ", path);
     }
     return is_good;
+}
+
+bool map_lists(const Translation *t, const char *key, const char *name)
+{
+    g_auto(GStrv) globs =
+        g_key_file_get_string_list(t->map, "helpers", key, NULL, NULL);
+
+    for (char **glob = globs; glob && *glob; glob++) {
+        if (g_pattern_match_simple(g_strstrip(*glob), name)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The numbers of the group's first key that matches `name`, or NULL. */
@@ -124,12 +159,16 @@ static const char *describe_argument(const Translation *t, const Helper *helper,
 
     *argument =
         (Parameter){ name, .bytes = scalar_bytes(LLVMTypeOf(parameter)) };
+    /* Clang passes a structure, or 128 bits, in such parts. */
+    if (strstr(name, ".coerce")) {
+        return "an argument is a structure or has 128 bits";
+    }
     if (argument->bytes) {
         find_values(t, helper, argument);
         argument->role = argument->values ? ROLE_IMMEDIATE : ROLE_SCALAR;
         return NULL;
     }
-    if (LLVMGetTypeKind(LLVMTypeOf(parameter)) != LLVMPointerTypeKind) {
+    if (!is_pointer(parameter)) {
         return "an argument is no pointer and no 32- or 64-bit integer";
     }
     if (g_str_equal(name, "env")) {

@@ -8,10 +8,11 @@
 /* The vectorizer takes no more lanes than this, and fewer do not pay. */
 #define MAX_WIDTH 64
 #define MIN_WIDTH 16
+#define MAX_UNROLLED 256
 
 #define TIDY "simplifycfg,early-cse<memssa>,instsimplify"
-#define UNROLL                                                                 \
-    "loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,sroa," TIDY
+/* LLVM bounds the size of the result, unless the hint is unroll.full. */
+#define UNROLL "loop(loop-unroll-full),sroa," TIDY
 
 /* Gives the hints for a loop that runs so often, or 0 times if unknown. */
 typedef unsigned ChooseHints(LLVMContextRef context, uint64_t trips,
@@ -60,19 +61,25 @@ static LLVMMetadataRef hint(LLVMContextRef context, const char *name,
     return LLVMMDNodeInContext2(context, items, bits ? 2 : 1);
 }
 
-static unsigned unroll_any(LLVMContextRef context, uint64_t trips G_GNUC_UNUSED,
+static unsigned unroll_if(LLVMContextRef context, bool is_wanted,
+                          LLVMMetadataRef *hints)
+{
+    hints[0] =
+        hint(context, is_wanted ? "unroll.enable" : "unroll.disable", 0, 0);
+    hints[1] = hint(context, "unroll.runtime.disable", 0, 0);
+    return 2;
+}
+
+static unsigned unroll_any(LLVMContextRef context, uint64_t trips,
                            LLVMMetadataRef *hints)
 {
-    hints[0] = hint(context, "unroll.full", 0, 0);
-    return 1;
+    return unroll_if(context, trips <= MAX_UNROLLED, hints);
 }
 
 static unsigned unroll_short(LLVMContextRef context, uint64_t trips,
                              LLVMMetadataRef *hints)
 {
-    hints[0] = hint(context,
-                    trips < MIN_WIDTH ? "unroll.full" : "unroll.disable", 0, 0);
-    return 1;
+    return trips ? unroll_if(context, trips < MIN_WIDTH, hints) : 0;
 }
 
 static unsigned vectorize(LLVMContextRef context, uint64_t trips,
@@ -128,7 +135,7 @@ static void mark_loops(LLVMModuleRef module, ChooseHints *choose)
  * cannot take.
  */
 void optimize_wrappers(LLVMBuilderRef builder, LLVMModuleRef module,
-                       Strategy strategy)
+                       Loops loops)
 {
     run_passes(module,
                "globaldce,function(sroa,simplifycfg),always-inline,"
@@ -142,17 +149,17 @@ void optimize_wrappers(LLVMBuilderRef builder, LLVMModuleRef module,
                        "loop(indvars,loop-deletion)," TIDY ")");
     mark_loops(module, unroll_short);
     run_passes(module, "function(" UNROLL ",dse)");
-    if (strategy == STRATEGY_VECTORIZE) {
+    if (loops == LOOPS_VECTORIZE) {
         mark_loops(module, vectorize);
         run_passes(module, "function(loop-vectorize<vectorize-forced-only;"
                            "interleave-forced-only>," TIDY ")");
     }
-    if (strategy != STRATEGY_KEEP_LOOPS) {
+    if (loops != LOOPS_KEEP) {
         mark_loops(module, unroll_any);
         run_passes(module, "function(" UNROLL
                            ",dse,instcombine<no-verify-fixpoint>,simplifycfg)");
     }
-    run_passes(module, "function(adce)");
+    run_passes(module, "function(scalarize-masked-mem-intrin,adce)");
 }
 
 /* The lane graph has one way out. */

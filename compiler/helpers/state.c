@@ -1,107 +1,66 @@
-/* What a wrapper reads and writes: fields of `env` become operands. */
+/*
+ * What a wrapper reads and writes of the CPU state. Fields and vectors become
+ * operands, which are private copies; or else every access stays in its place.
+ */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/graph/read.h"
 #include "compiler/llvm/interface.h"
 
 #include <inttypes.h>
-#include <llvm-c/Target.h>
 
 typedef struct Scan {
     const Translation *t;
     Wrapper *wrapper;
-    LLVMTargetDataRef layout;
     LLVMValueRef copies[MAX_OPERANDS]; /* of fields */
-    GPtrArray *state_stores;
 } Scan;
 
-typedef struct Pointer {
-    LLVMValueRef root;
-    int64_t offset;
-    bool is_constant;
-} Pointer;
+typedef struct Access {
+    LLVMValueRef instruction;
+    bool is_store;
+    Pointer pointer;
+    LLVMTypeRef type;
+    unsigned bytes;
+} Access;
 
-static Pointer follow(const Scan *scan, LLVMValueRef value)
-{
-    Pointer pointer = { value, 0, true };
-
-    for (; is_offset(pointer.root);
-         pointer.root = LLVMGetOperand(pointer.root, 0)) {
-        LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer.root);
-
-        for (int i = 1; i < LLVMGetNumOperands(pointer.root); i++) {
-            LLVMValueRef index = LLVMGetOperand(pointer.root, (unsigned)i);
-            const OffsetStep step =
-                offset_step(scan->layout, &type, pointer.root, (unsigned)i);
-
-            pointer.offset += step.fixed;
-            if (LLVMIsAConstantInt(index)) {
-                pointer.offset += LLVMConstIntGetSExtValue(index) * step.scale;
-            } else {
-                pointer.is_constant = false;
-            }
-        }
-    }
-    return pointer;
-}
-
-/* The operand for these bytes of `env`, or -1 after a refusal. */
-static int field_at(Scan *scan, LLVMValueRef access, int64_t offset,
-                    unsigned bytes)
+/* The operand for these bytes of `env`, or -1. */
+static int field_at(const Scan *scan, int64_t offset, unsigned bytes)
 {
     Wrapper *wrapper = scan->wrapper;
 
+    if (offset != (int32_t)offset || bytes > 8 || bytes & (bytes - 1)) {
+        return -1;
+    }
     for (unsigned i = 0; i < wrapper->operand_count; i++) {
         const TinselHelperOperand *old = &wrapper->operands[i];
 
-        if (old->kind != TINSEL_HELPER_FIELD || offset + bytes <= old->value ||
-            old->value + old->bytes <= offset) {
-            continue;
+        if (old->kind == TINSEL_HELPER_FIELD && old->value < offset + bytes &&
+            offset < old->value + old->bytes) {
+            return old->value == offset && old->bytes == bytes ? (int)i : -1;
         }
-        if (old->value == offset && old->bytes == bytes) {
-            return (int)i;
-        }
-        wrapper_refuse(scan->t, wrapper, access,
-                       "it accesses one field of env in two sizes");
-        return -1;
     }
-    const int operand = wrapper_add_operand(
+    return wrapper_add_operand(
         wrapper, arena_printf(scan->t->arena, "env%+" PRId64, offset),
         (TinselHelperOperand){ TINSEL_HELPER_FIELD, DIRECTION_IN,
                                (uint16_t)bytes, 0, (int32_t)offset });
-
-    if (operand < 0) {
-        wrapper_refuse(scan->t, wrapper, access,
-                       "it needs more than %d arguments and fields of env",
-                       MAX_OPERANDS);
-    }
-    return operand;
 }
 
-static void rewrite_field(Scan *scan, LLVMValueRef access, Pointer pointer,
-                          unsigned bytes)
+static void copy_field(Scan *scan, const Access *access)
 {
     const Translation *t = scan->t;
     LLVMValueRef function = scan->wrapper->function;
-    const bool is_store = LLVMIsAStoreInst(access);
-
-    if (!pointer.is_constant || pointer.offset != (int32_t)pointer.offset) {
-        wrapper_refuse(t, scan->wrapper, access,
-                       "it indexes env by a value that is no immediate");
-        return;
-    }
-    if (bytes > 8 || bytes & (bytes - 1)) {
-        wrapper_refuse(t, scan->wrapper, access,
-                       "it accesses %u bytes of env at once", bytes);
-        return;
-    }
-    const int operand = field_at(scan, access, pointer.offset, bytes);
+    LLVMValueRef offset = access->pointer.offset;
+    const int operand =
+        is_small(offset)
+            ? field_at(scan, LLVMConstIntGetSExtValue(offset), access->bytes)
+            : -1;
 
     if (operand < 0) {
+        wrapper_refuse(t, scan->wrapper, access->instruction,
+                       "it cannot have a copy of this part of env");
         return;
     }
     if (!scan->copies[operand]) {
-        LLVMTypeRef type = LLVMIntTypeInContext(t->context, bytes * 8);
+        LLVMTypeRef type = LLVMIntTypeInContext(t->context, access->bytes * 8);
 
         scan->copies[operand] = new_local(t, function, type);
         LLVMBuildStore(t->builder,
@@ -110,88 +69,107 @@ static void rewrite_field(Scan *scan, LLVMValueRef access, Pointer pointer,
                                       ""),
                        scan->copies[operand]);
     }
-    scan->wrapper->operands[operand].direction |= is_store ? DIRECTION_OUT : 0;
-    LLVMSetOperand(access, is_store, scan->copies[operand]);
+    scan->wrapper->operands[operand].direction |=
+        access->is_store ? DIRECTION_OUT : 0;
+    LLVMSetOperand(access->instruction, access->is_store,
+                   scan->copies[operand]);
 }
 
-static void note_operand(Scan *scan, LLVMValueRef access, Pointer pointer,
-                         unsigned bytes)
+/* Moves `size` bytes, from `at` on, between the CPU state and `copy`. */
+static void move_piece(const Translation *t, const Access *access,
+                       unsigned base, LLVMValueRef copy, unsigned at,
+                       unsigned size)
+{
+    LLVMBuilderRef builder = t->builder;
+    LLVMTypeRef type = LLVMIntTypeInContext(t->context, size * 8);
+    LLVMValueRef skip = integer_of(t, 64, at);
+    LLVMValueRef piece = LLVMBuildGEP2(
+        builder, LLVMInt8TypeInContext(t->context), copy, &skip, 1, "");
+    LLVMValueRef offset =
+        LLVMBuildAdd(builder, access->pointer.offset, skip, "");
+
+    if (access->is_store) {
+        build_put(t, (HelperStep){ TINSEL_HELPER_ACCESS, size, base }, offset,
+                  LLVMBuildLoad2(builder, type, piece, ""));
+    } else {
+        LLVMBuildStore(
+            builder,
+            build_get(t, (HelperStep){ TINSEL_HELPER_ACCESS, size, base },
+                      offset, type),
+            piece);
+    }
+}
+
+static void access_in_order(const Scan *scan, const Access *access,
+                            unsigned base)
+{
+    const Translation *t = scan->t;
+    LLVMValueRef copy = new_local(t, scan->wrapper->function, access->type);
+    LLVMValueRef instruction = access->instruction;
+
+    LLVMSetOperand(instruction, access->is_store, copy);
+    LLVMPositionBuilderBefore(
+        t->builder,
+        access->is_store ? LLVMGetNextInstruction(instruction) : instruction);
+    for (unsigned at = 0, size; at < access->bytes; at += size) {
+        size = 1U << (g_bit_storage(MIN(access->bytes - at, 8)) - 1);
+        move_piece(t, access, base, copy, at, size);
+    }
+}
+
+static void access_operand(const Scan *scan, const Access *access,
+                           unsigned index)
 {
     Wrapper *wrapper = scan->wrapper;
-    unsigned index = 0;
-
-    while (LLVMGetParam(wrapper->function, index) != pointer.root) {
-        index++;
-    }
     TinselHelperOperand *operand = &wrapper->operands[index];
+    LLVMValueRef offset = access->pointer.offset;
 
-    if (operand->kind == TINSEL_HELPER_VECTOR) {
-        operand->direction |=
-            LLVMIsAStoreInst(access) ? DIRECTION_INOUT : DIRECTION_IN;
-    }
-    if (pointer.is_constant &&
-        (pointer.offset < 0 || pointer.offset + bytes > operand->bytes)) {
-        wrapper_refuse(scan->t, wrapper, access,
+    if (is_small(offset) &&
+        (access->bytes > operand->bytes ||
+         LLVMConstIntGetZExtValue(offset) > operand->bytes - access->bytes)) {
+        wrapper_refuse(scan->t, wrapper, access->instruction,
                        "it reaches outside the %u bytes of '%s'",
                        operand->bytes, wrapper->operand_names[index]);
+    } else if (operand->kind == TINSEL_HELPER_VECTOR && wrapper->is_in_order) {
+        access_in_order(scan, access, index);
+    } else if (operand->kind == TINSEL_HELPER_VECTOR) {
+        operand->direction |= access->is_store ? DIRECTION_INOUT : DIRECTION_IN;
     }
 }
 
-static void scan_access(Scan *scan, LLVMValueRef access)
+static void rewrite_access(Scan *scan, LLVMValueRef instruction)
 {
-    const bool is_store = LLVMIsAStoreInst(access);
-    const Pointer pointer = follow(scan, LLVMGetOperand(access, is_store));
-    LLVMTypeRef type =
-        LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access);
-    const unsigned bytes = (unsigned)LLVMStoreSizeOfType(scan->layout, type);
-    LLVMValueRef root = pointer.root;
+    const Translation *t = scan->t;
+    const bool is_store = LLVMIsAStoreInst(instruction);
+    LLVMValueRef data = is_store ? LLVMGetOperand(instruction, 0) : instruction;
+    const Access access = {
+        instruction,
+        is_store,
+        pointer_follow(t, LLVMGetOperand(instruction, is_store), instruction),
+        LLVMTypeOf(data),
+        (unsigned)LLVMStoreSizeOfType(t->layout, LLVMTypeOf(data)),
+    };
+    LLVMValueRef root = access.pointer.root;
     Wrapper *wrapper = scan->wrapper;
+    const int parameter = wrapper_parameter(wrapper, root);
 
-    if (LLVMGetVolatile(access) ||
-        LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic) {
-        wrapper_refuse(scan->t, wrapper, access,
-                       "it has a volatile or atomic access");
-    } else if (root == LLVMGetParam(wrapper->function, ENV_PARAMETER)) {
-        rewrite_field(scan, access, pointer, bytes);
-    } else if (LLVMIsAArgument(root)) {
-        note_operand(scan, access, pointer, bytes);
+    if (parameter == ENV_PARAMETER && wrapper->is_in_order) {
+        access_in_order(scan, &access, TINSEL_HELPER_BASE_ENV);
+    } else if (parameter == ENV_PARAMETER) {
+        copy_field(scan, &access);
+    } else if (parameter >= 0) {
+        access_operand(scan, &access, (unsigned)parameter);
     } else if (LLVMIsAGlobalVariable(root) &&
-               (!LLVMIsGlobalConstant(root) || LLVMIsDeclaration(root))) {
-        wrapper_refuse(scan->t, wrapper, access, "it uses %s, which %s",
+               (!LLVMIsGlobalConstant(root) || LLVMIsDeclaration(root) ||
+                LLVMGetLinkage(root) == LLVMWeakAnyLinkage)) {
+        wrapper_refuse(t, wrapper, instruction, "it uses %s, which %s",
                        name_of(root),
                        LLVMIsGlobalConstant(root) ? "no input file defines"
                                                   : "is not constant");
     } else if (!LLVMIsAGlobalVariable(root) && !LLVMIsAAllocaInst(root)) {
-        wrapper_refuse(scan->t, wrapper, access,
-                       "it follows a pointer that is chosen at run time");
+        wrapper_refuse(t, wrapper, instruction,
+                       "it follows a pointer of unknown origin");
     }
-    if (is_store && LLVMIsAArgument(root)) {
-        g_ptr_array_add(scan->state_stores, access);
-    }
-}
-
-/* Whether a guest access may run at or after `instruction`. */
-static bool reaches_fault(LLVMValueRef instruction, GHashTable *seen)
-{
-    LLVMValueRef end =
-        LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(instruction));
-
-    for (; instruction != end;
-         instruction = LLVMGetNextInstruction(instruction)) {
-        if (is_call_to(instruction, CALL_LOAD) ||
-            is_call_to(instruction, CALL_STORE)) {
-            return true;
-        }
-    }
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++) {
-        LLVMBasicBlockRef next = LLVMGetSuccessor(end, i);
-
-        if (g_hash_table_add(seen, next) &&
-            reaches_fault(LLVMGetFirstInstruction(next), seen)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void write_fields_back(const Scan *scan, LLVMValueRef exit)
@@ -214,26 +192,13 @@ static void write_fields_back(const Scan *scan, LLVMValueRef exit)
 void rewrite_state(const Translation *t, Wrapper *wrapper)
 {
     g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
-    g_autoptr(GPtrArray) stores = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Scan scan = { t, wrapper,
-                  LLVMGetModuleDataLayout(
-                      LLVMGetGlobalParent(wrapper->function)),
-                  .state_stores = stores };
+    Scan scan = { t, wrapper, { NULL } };
 
     for (unsigned i = 0; i < instructions->len && !wrapper->refusal; i++) {
         LLVMValueRef instruction = instructions->pdata[i];
 
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
-            scan_access(&scan, instruction);
-        }
-    }
-    /* An emitter writes its results last, so a fault would lose this store. */
-    for (unsigned i = 0; i < stores->len && wrapper->mmu_index >= 0; i++) {
-        if (reaches_fault(stores->pdata[i], seen)) {
-            wrapper_refuse(t, wrapper, stores->pdata[i],
-                           "it changes the CPU state before an access that "
-                           "may fault");
+            rewrite_access(&scan, instruction);
         }
     }
     for (unsigned i = 0; i < instructions->len; i++) {

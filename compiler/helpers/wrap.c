@@ -19,38 +19,131 @@ static void add_attribute(const Translation *t, LLVMValueRef function,
         LLVMCreateEnumAttribute(t->context, kind_of(name), value));
 }
 
-/* A failed assertion ends QEMU, so nothing can depend on what follows it. */
-static bool reports_assertion(LLVMValueRef function)
+static void open_body(const Translation *t, LLVMValueRef function)
 {
-    return g_str_equal(name_of(function), "__assert_fail") ||
-           g_str_equal(name_of(function), "g_assertion_message_expr");
+    LLVMPositionBuilderAtEnd(
+        t->builder, LLVMAppendBasicBlockInContext(t->context, function, ""));
+    LLVMSetCurrentDebugLocation2(t->builder, NULL);
+}
+
+/* memcpy, memmove and memset, also as _FORTIFY_SOURCE spells them. */
+static void define_block_move(const Translation *t, LLVMValueRef function,
+                              bool is_fill)
+{
+    LLVMValueRef p[4];
+
+    if (LLVMCountParams(function) < 3 ||
+        LLVMCountParams(function) > G_N_ELEMENTS(p)) {
+        return;
+    }
+    LLVMGetParams(function, p);
+    if (!is_pointer(p[0]) ||
+        LLVMTypeOf(p[2]) != LLVMInt64TypeInContext(t->context) ||
+        LLVMTypeOf(p[1]) !=
+            (is_fill ? LLVMInt32TypeInContext(t->context) : LLVMTypeOf(p[0])) ||
+        LLVMGetReturnType(LLVMGlobalGetValueType(function)) !=
+            LLVMTypeOf(p[0])) {
+        return;
+    }
+    open_body(t, function);
+    if (is_fill) {
+        LLVMBuildMemSet(t->builder, p[0],
+                        LLVMBuildTrunc(t->builder, p[1],
+                                       LLVMInt8TypeInContext(t->context), ""),
+                        p[2], 1);
+    } else {
+        LLVMBuildMemMove(t->builder, p[0], 1, p[1], 1, p[2]);
+    }
+    LLVMBuildRet(t->builder, p[0]);
+}
+
+/* Gives a body to a function of the C library or GLib whose meaning is known.
+ */
+static void define_if_known(const Translation *t, LLVMValueRef function)
+{
+    static const char *const assertions[] = { "__assert_fail",
+                                              "g_assertion_message_expr",
+                                              NULL };
+    static const char *const fills[] = { "memset", "__memset_chk", NULL };
+    static const char *const copies[] = { "memcpy", "__memcpy_chk", "memmove",
+                                          "__memmove_chk", NULL };
+    const char *name = name_of(function);
+
+    if (g_strv_contains(assertions, name)) {
+        /* It ends QEMU, so nothing can depend on what follows it. */
+        open_body(t, function);
+        LLVMBuildUnreachable(t->builder);
+    } else if (g_strv_contains(fills, name) || g_strv_contains(copies, name)) {
+        define_block_move(t, function, g_strv_contains(fills, name));
+    }
+}
+
+static bool is_helper(const char *name)
+{
+    return g_str_has_prefix(name, HELPER_PREFIX);
+}
+
+static void remove_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   kind_of(name));
 }
 
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module)
 {
-    static const char *const obstacles[] = { "noinline", "optnone" };
-
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
         const LLVMLinkage linkage = LLVMGetLinkage(function);
-
-        if (LLVMIsDeclaration(function) && reports_assertion(function)) {
-            LLVMPositionBuilderAtEnd(t->builder, LLVMAppendBasicBlockInContext(
-                                                     t->context, function, ""));
-            LLVMBuildUnreachable(t->builder);
-        }
+        const char *name = name_of(function);
         /* The linker may replace a weak definition. */
-        if (LLVMIsDeclaration(function) || linkage == LLVMWeakAnyLinkage) {
+        const bool is_weak = linkage == LLVMWeakAnyLinkage;
+        const bool is_public =
+            (linkage == LLVMExternalLinkage || is_weak) && is_identifier(name);
+        const bool stays_a_call = is_public && (guest_access_bytes(name) ||
+                                                map_lists(t, "calls", name));
+
+        if (stays_a_call || (is_public && is_helper(name))) {
+            g_hash_table_add(t->callable, g_strdup(name));
+        }
+        if (LLVMIsDeclaration(function) && !stays_a_call) {
+            define_if_known(t, function);
+        }
+        if (LLVMIsDeclaration(function) || is_weak) {
             continue;
         }
-        for (unsigned i = 0; i < G_N_ELEMENTS(obstacles); i++) {
-            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                           kind_of(obstacles[i]));
+        remove_attribute(function, "noinline");
+        remove_attribute(function, "optnone");
+        if (!stays_a_call) {
+            add_attribute(t, function, LLVMAttributeFunctionIndex,
+                          "alwaysinline", 0);
         }
-        add_attribute(t, function, LLVMAttributeFunctionIndex, "alwaysinline",
-                      0);
         LLVMSetLinkage(function, LLVMInternalLinkage);
     }
+}
+
+bool stop_inlining_helpers(const Translation *t, LLVMModuleRef module)
+{
+    bool is_any_called = false;
+
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (is_helper(name_of(function)) && !LLVMIsDeclaration(function) &&
+            g_hash_table_contains(t->callable, name_of(function))) {
+            remove_attribute(function, "alwaysinline");
+            is_any_called |= LLVMGetFirstUse(function) != NULL;
+        }
+    }
+    return is_any_called;
+}
+
+int wrapper_parameter(const Wrapper *wrapper, LLVMValueRef value)
+{
+    for (unsigned i = 0; i <= ENV_PARAMETER; i++) {
+        if (LLVMGetParam(wrapper->function, i) == value) {
+            return (int)i;
+        }
+    }
+    return -1;
 }
 
 int wrapper_add_operand(Wrapper *wrapper, const char *name,
@@ -86,7 +179,12 @@ static LLVMValueRef pass_argument(const Translation *t, Wrapper *wrapper,
 
     add_attribute(t, wrapper->function, operand + 1, "dereferenceable",
                   argument->bytes);
-    add_attribute(t, wrapper->function, operand + 1, "align", 8);
+    add_attribute(t, wrapper->function, operand + 1, "align",
+                  OPERAND_ALIGNMENT);
+    if (is_vector && wrapper->is_in_order) {
+        LLVMRemoveEnumAttributeAtIndex(wrapper->function, operand + 1,
+                                       kind_of("noalias"));
+    }
     return is_vector ? pointer : LLVMBuildLoad2(t->builder, type, pointer, "");
 }
 
@@ -106,16 +204,15 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
         LLVMAddFunction(module, own_name,
                         LLVMFunctionType(LLVMVoidTypeInContext(t->context),
                                          types, ENV_PARAMETER + 1, false));
-    for (unsigned i = 0; i <= ENV_PARAMETER; i++) {
+    /* What is called, or takes a fault, sees the CPU state by other ways. */
+    for (unsigned i = 0; i < ENV_PARAMETER + (wrapper->is_in_order ? 0U : 1U);
+         i++) {
         add_attribute(t, wrapper->function, i + 1, "noalias", 0);
     }
-    wrapper->operand_count = 0;
+    wrapper->operand_count = wrapper->callee_count = 0;
     wrapper->mmu_index = -1;
     wrapper->refusal = NULL;
-    LLVMPositionBuilderAtEnd(
-        t->builder,
-        LLVMAppendBasicBlockInContext(t->context, wrapper->function, ""));
-    LLVMSetCurrentDebugLocation2(t->builder, NULL);
+    open_body(t, wrapper->function);
     if (helper->result_bytes) {
         wrapper_add_operand(
             wrapper, "result",
@@ -130,6 +227,9 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
         LLVMBuildCall2(t->builder, LLVMGlobalGetValueType(callee), callee,
                        arguments, helper->argument_count, "");
 
+    LLVMAddCallSiteAttribute(
+        result, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(t->context, kind_of("alwaysinline"), 0));
     LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(callee));
     if (helper->result_bytes) {
         LLVMBuildStore(t->builder, result, LLVMGetParam(wrapper->function, 0));
@@ -137,34 +237,35 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
     LLVMBuildRetVoid(t->builder);
 }
 
+static void add_number(const Translation *t, LLVMValueRef function,
+                       LLVMAttributeIndex index, const char *key,
+                       unsigned number)
+{
+    g_autofree char *text = g_strdup_printf("%u", number);
+
+    LLVMAddAttributeAtIndex(
+        function, index,
+        LLVMCreateStringAttribute(t->context, key, (unsigned)strlen(key), text,
+                                  (unsigned)strlen(text)));
+}
+
 void wrapper_describe_parameters(const Translation *t, const Wrapper *wrapper)
 {
+    LLVMValueRef function = wrapper->function;
+
+    add_number(t, function, LLVMAttributeFunctionIndex, ATTRIBUTE_FROM_C, 1);
     for (unsigned i = 0; i <= ENV_PARAMETER; i++) {
         const TinselHelperOperand operand =
             i < wrapper->operand_count
                 ? wrapper->operands[i]
                 : (TinselHelperOperand){ TINSEL_HELPER_SCALAR, .bytes = 8 };
-        const struct {
-            const char *key;
-            unsigned value;
-        } attributes[] = {
-            { ATTRIBUTE_KIND, operand.kind == TINSEL_HELPER_VECTOR
-                                  ? PARAMETER_VECTOR
-                                  : PARAMETER_SCALAR },
-            { ATTRIBUTE_INDEX, i },
-            { ATTRIBUTE_DIRECTION, operand.direction },
-            { ATTRIBUTE_BITS, operand.bytes * 8U },
-            { ATTRIBUTE_PARTS, 1 },
-        };
 
-        for (unsigned k = 0; k < G_N_ELEMENTS(attributes); k++) {
-            g_autofree char *text = g_strdup_printf("%u", attributes[k].value);
-
-            LLVMAddAttributeAtIndex(
-                wrapper->function, i + 1,
-                LLVMCreateStringAttribute(t->context, attributes[k].key,
-                                          (unsigned)strlen(attributes[k].key),
-                                          text, (unsigned)strlen(text)));
-        }
+        add_number(t, function, i + 1, ATTRIBUTE_KIND,
+                   operand.kind == TINSEL_HELPER_VECTOR ? PARAMETER_VECTOR
+                                                        : PARAMETER_SCALAR);
+        add_number(t, function, i + 1, ATTRIBUTE_INDEX, i);
+        add_number(t, function, i + 1, ATTRIBUTE_DIRECTION, operand.direction);
+        add_number(t, function, i + 1, ATTRIBUTE_BITS, operand.bytes * 8U);
+        add_number(t, function, i + 1, ATTRIBUTE_PARTS, 1);
     }
 }

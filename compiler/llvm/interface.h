@@ -17,6 +17,9 @@
 #define ATTRIBUTE_BITS "bits"           /* eight for each lane of a mask */
 #define ATTRIBUTE_PARTS "parts"
 
+/* On a function made from C, whose loops may depend on their earlier turns. */
+#define ATTRIBUTE_FROM_C "from-c"
+
 typedef enum ParameterKind {
     PARAMETER_SCALAR, /* 8 bytes, the value zero-extended */
     PARAMETER_VECTOR,
@@ -37,6 +40,8 @@ typedef enum ParameterKind {
 /* (op, address, bytes, value, expected) */
 #define CALL_ATOMIC "tinsel.atomic"
 #define CALL_FENCE "tinsel.fence"   /* (orders) */
+#define CALL_GET "tinsel.get"       /* (step, number, base, a), of a C helper */
+#define CALL_PUT "tinsel.put"       /* (the same, b) */
 #define CALL_TABLE "tinsel.table"   /* (from, bytes): names what is there now */
 #define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
 #define CALL_FLAG "tinsel.flag"     /* (operand, condition) */

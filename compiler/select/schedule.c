@@ -379,6 +379,22 @@ static void add_action(Scheduler *s, const Action *action, bool is_in_loop)
                       VALUE(scalar(s, action->a)), VALUE(scalar(s, action->b)),
                       VALUE(word(s, action->data[0]))));
         break;
+    case ACTION_GET:
+        set_variable(
+            s, action->index,
+            value_intern(&s->chooser.values,
+                         (Value){ VALUE_GET, .size = action->descriptor,
+                                  .element = action->count,
+                                  .alignment = action->element,
+                                  .number = action->index,
+                                  .operands = { scalar(s, action->a) } }));
+        break;
+    case ACTION_PUT:
+        add_step(s, CALL("helper_put", NUMBER(action->descriptor),
+                         NUMBER(action->count), NUMBER(action->element),
+                         VALUE(scalar(s, action->a)),
+                         VALUE(scalar(s, action->b))));
+        break;
     case ACTION_FENCE:
         if (!action->a->is_known) {
             s->plan.refusal = "a fence's orders are not known in time";

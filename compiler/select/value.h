@@ -21,6 +21,7 @@ typedef enum ValueKind {
     VALUE_PC,
     VALUE_VARIABLE,   /* `number` */
     VALUE_GUEST_READ, /* `size` bytes at operand 0; `number` tells them apart */
+    VALUE_GET,        /* likewise, by tv_helper_get(size, element, alignment) */
     VALUE_OP,
     VALUE_DUP,
     VALUE_LOAD,   /* from `place` */

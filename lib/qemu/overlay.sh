@@ -81,14 +81,20 @@ add_tcg() {
     echo "#define TINSEL_TCG_IS_PATCHED $is_patched" >"$overlay/tinsel/config.h"
 }
 
+# add_runtime KIND
+add_runtime() {
+    add_files . "$lib"/runtime/*
+    add_patches "$lib/qemu"
+    add_tcg "$1"
+    : >"$overlay/tinsel/isas"
+}
+
 # make_overlay KIND [FRONTEND:ISA:GENERATED-FOLDER]...
 make_overlay() {
     rm -rf "$overlay" "$overlay.patches"
     mkdir -p "$overlay"
     [ $# -gt 1 ] || return 0
-    add_files . "$lib"/runtime/*
-    add_patches "$lib/qemu"
-    add_tcg "$1"
+    add_runtime "$1"
     shift
     for part; do
         add_frontend "$part"

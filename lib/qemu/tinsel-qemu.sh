@@ -17,11 +17,14 @@ usage() {
 Usage:
   tinsel-qemu add [--portable] DIR ISA...
   tinsel-qemu remove DIR
+  tinsel-qemu ir BUILD TARGET FILE.c...
 
-Add HVX or NEON to the QEMU source tree DIR, or take them out again.
+Add HVX or NEON to the QEMU source tree DIR, or take them out again. Or compile
+C helpers to FILE.ll for tinsel gen, as the QEMU build in BUILD compiles them.
 
 Arguments:
-  ISA            hvx or neon
+  ISA            hvx, neon, or helpers for just the runtime that those need
+  TARGET         As in riscv64-linux-user
   --portable     Leave TCG itself as it is, at some cost in speed
 
 Examples:
@@ -48,7 +51,7 @@ add() {
         kind=portable
         shift
     fi
-    [ $# -ge 2 ] || bad_usage "add needs a folder and hvx or neon"
+    [ $# -ge 2 ] || bad_usage "add needs a folder and hvx, neon or helpers"
     tree=$1
     shift
     # Each part is FRONTEND:DESCRIPTION.
@@ -57,7 +60,8 @@ add() {
         case $name in
         hvx) hvx=hexagon:hvx/hvx ;;
         neon) neon='aarch64:neon/a64 arm:neon/a32' ;;
-        *) bad_usage "'$name' is neither hvx nor neon" ;;
+        helpers) ;;
+        *) bad_usage "'$name' is neither hvx nor neon nor helpers" ;;
         esac
     done
     work=$(mktemp -d)
@@ -71,6 +75,7 @@ add() {
         set -- "$@" "${part%%:*}:${part##*/}:$work/${part##*/}"
     done
     make_overlay $kind "$@"
+    [ $# -gt 0 ] || add_runtime $kind
     for part in $hvx $neon; do
         say "compiling ${part#*:}.isa"
         "$here/tinsel" gen "$lib/../isa/${part#*:}.isa" \
@@ -103,8 +108,13 @@ remove() {
     say "removed from $1"
 }
 
+ir() {
+    [ $# -ge 3 ] || bad_usage "ir needs a build folder, a target and C files"
+    CLANG=${CLANG:-@CLANG@} sh "$lib/qemu/emit-ir.sh" "$@"
+}
+
 case "${1-} ${2-} " in
 '-h '* | *'--help '*) usage ;;
-'add '* | 'remove '*) "$@" ;;
-*) bad_usage "the command must be add or remove" ;;
+'add '* | 'remove '* | 'ir '*) "$@" ;;
+*) bad_usage "the command must be add, remove or ir" ;;
 esac

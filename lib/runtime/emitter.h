@@ -167,6 +167,10 @@ void tv_guest_atomic(unsigned variable, TinselAtomicOp op, unsigned bytes,
                      TV address, TV value, TV expected);
 void tv_fence(TV orders);
 
+/* What a C helper does in order. See TinselHelperStep. */
+TV tv_helper_get(unsigned step, unsigned number, unsigned base, TV a);
+void tv_helper_put(unsigned step, unsigned number, unsigned base, TV a, TV b);
+
 /*
  * Fragments. Ports are listed first, in the order of compiler/native/ports.c;
  * then comes the address of a TinselInline, or of code to call.

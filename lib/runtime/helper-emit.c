@@ -1,19 +1,6 @@
 /* Emits a translated C helper, as an instruction whose frontend is its call. */
 #include "qemu/osdep.h"
-#include "tinsel/helper-emit.h"
-#include "tinsel/internal.h"
-
-/* Some bytes of a TCG value, or else of the CPU state. */
-typedef struct Place {
-    TCGTemp *temp;
-    intptr_t offset;
-} Place;
-
-typedef struct Call {
-    const TinselHelperVariant *variant;
-    unsigned operand_count;
-    Place places[TINSEL_MAX_OPERANDS];
-} Call;
+#include "tinsel/helper-call.h"
 
 static bool writes(const TCGOp *op, const TCGTemp *temp)
 {
@@ -52,25 +39,7 @@ static bool find_offset(const TCGTemp *pointer, intptr_t *offset)
     return false;
 }
 
-/* Moves a place in the CPU state to the TCG global that holds it, if any. */
-static bool find_global(Place *place, unsigned bytes)
-{
-    for (int i = 0; i < tcg_ctx->nb_globals; i++) {
-        TCGTemp *global = &tcg_ctx->temps[i];
-        const intptr_t size = tcg_type_size(global->type);
-
-        if (global->kind == TEMP_GLOBAL &&
-            global->mem_base == tcgv_ptr_temp(tcg_env) &&
-            place->offset < global->mem_offset + size &&
-            global->mem_offset < place->offset + bytes) {
-            *place = (Place){ global, place->offset - global->mem_offset };
-            return place->offset >= 0 && place->offset + bytes <= size;
-        }
-    }
-    return true;
-}
-
-static bool bind_operand(const TinselHelperOperand *operand,
+static bool bind_operand(const Call *call, const TinselHelperOperand *operand,
                          TCGTemp *const *temps, Place *place)
 {
     TCGTemp *argument = operand->kind == TINSEL_HELPER_FIELD
@@ -83,10 +52,10 @@ static bool bind_operand(const TinselHelperOperand *operand,
     switch (operand->kind) {
     case TINSEL_HELPER_VECTOR:
         return find_offset(argument, &place->offset) &&
-               find_global(place, operand->bytes) && !place->temp;
+               !tinsel_helper_find_global(place->offset, operand->bytes);
     case TINSEL_HELPER_FIELD:
         place->offset = operand->value;
-        return find_global(place, operand->bytes);
+        return true;
     case TINSEL_HELPER_ENV:
         return argument == tcgv_ptr_temp(tcg_env);
     case TINSEL_HELPER_EQUALS:
@@ -94,7 +63,8 @@ static bool bind_operand(const TinselHelperOperand *operand,
     default:
         /* The emitter may place labels, which such a temp does not outlive. */
         place->temp = argument;
-        return argument->kind != TEMP_EBB;
+        return argument->kind != TEMP_EBB &&
+               !(argument->kind == TEMP_CONST && call->variant->is_large);
     }
 }
 
@@ -116,7 +86,7 @@ static bool bind_call(Call *call, TCGTemp *const *temps)
          operand->kind != TINSEL_HELPER_END; operand++) {
         Place place;
 
-        if (!bind_operand(operand, temps, &place)) {
+        if (!bind_operand(call, operand, temps, &place)) {
             return false;
         }
         if (operand->kind >= TINSEL_HELPER_ENV) {
@@ -142,62 +112,46 @@ static intptr_t locate(void *context, int operand,
 
 static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
-    static void (*const loads[])(TCGv_i64, TCGv_ptr, tcg_target_long) = {
-        tcg_gen_ld8u_i64,
-        tcg_gen_ld16u_i64,
-        tcg_gen_ld32u_i64,
-        tcg_gen_ld_i64,
-    };
     const Call *call = context;
-    const Place place = call->places[reg.number];
-    const unsigned bytes = call->variant->operands[reg.number].bytes;
 
-    if (!place.temp) {
-        loads[ctz32(bytes)](value, tcg_env, place.offset);
-        return;
-    }
-    if (place.temp->type == TCG_TYPE_I32) {
-        tcg_gen_extu_i32_i64(value, temp_tcgv_i32(place.temp));
-    } else {
-        tcg_gen_mov_i64(value, temp_tcgv_i64(place.temp));
-    }
-    if (bytes < (unsigned)tcg_type_size(place.temp->type)) {
-        tcg_gen_extract_i64(value, value, place.offset * 8, bytes * 8);
-    }
+    tinsel_helper_read(call->places[reg.number],
+                       call->variant->operands[reg.number].bytes, value);
 }
 
 static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
-    static void (*const stores[])(TCGv_i64, TCGv_ptr, tcg_target_long) = {
-        tcg_gen_st8_i64,
-        tcg_gen_st16_i64,
-        tcg_gen_st32_i64,
-        tcg_gen_st_i64,
-    };
     const Call *call = context;
-    const Place place = call->places[reg.number];
-    const unsigned bytes = call->variant->operands[reg.number].bytes;
 
-    if (!place.temp) {
-        stores[ctz32(bytes)](value, tcg_env, place.offset);
-    } else if (place.temp->type == TCG_TYPE_I32) {
-        TCGv_i32 whole = temp_tcgv_i32(place.temp);
-        TCGv_i32 part = tcg_temp_ebb_new_i32();
-
-        tcg_gen_extrl_i64_i32(part, value);
-        tcg_gen_deposit_i32(whole, whole, part, place.offset * 8, bytes * 8);
-        tcg_temp_free_i32(part);
-    } else {
-        TCGv_i64 whole = temp_tcgv_i64(place.temp);
-
-        tcg_gen_deposit_i64(whole, whole, value, place.offset * 8, bytes * 8);
-    }
+    tinsel_helper_write(call->places[reg.number],
+                        call->variant->operands[reg.number].bytes, value);
 }
 
 static void describe_access(void *context, TinselAccess *access)
 {
     access->flags = MO_LE;
     access->mmu_index = ((const Call *)context)->variant->mmu_index;
+}
+
+static TinselRegisterParts open_operand(Call *call, unsigned index)
+{
+    const TinselHelperOperand *operand = &call->variant->operands[index];
+    Place *place = &call->places[index];
+    const bool is_argument = operand->kind == TINSEL_HELPER_SCALAR;
+
+    if (is_argument && place->temp->kind == TEMP_CONST) {
+        return (TinselRegisterParts){ .constant =
+                                          (uint64_t)place->temp->val &
+                                          lane_ones(operand->bytes * 8) };
+    }
+    /* The helper may change the global that it was given. */
+    if (is_argument && place->temp->kind == TEMP_GLOBAL &&
+        call->variant->is_in_order) {
+        TCGv_i64 copy = tcg_temp_new_i64();
+
+        tinsel_helper_read(*place, operand->bytes, copy);
+        place->temp = tcgv_i64_temp(copy);
+    }
+    return (TinselRegisterParts){ .count = 1, .part[0].number = index };
 }
 
 /* Each operand is the one register of a file of its own. */
@@ -221,7 +175,7 @@ static void emit(const TinselHelpers *helpers, unsigned index, Call *call)
     for (unsigned i = 0; i < call->operand_count; i++) {
         const TinselHelperOperand *operand = &call->variant->operands[i];
 
-        registers[i] = (TinselRegisterParts){ .count = 1, .part[0].number = i };
+        registers[i] = open_operand(call, i);
         files[i] = (TinselFile){ operand->kind == TINSEL_HELPER_VECTOR
                                      ? TINSEL_FILE_VECTOR
                                      : TINSEL_FILE_SCALAR,

@@ -2,22 +2,32 @@
 #ifndef TINSEL_HELPER_EMIT_H
 #define TINSEL_HELPER_EMIT_H
 
+#include "exec/helper-head.h.inc"
+#include "tcg/helper-info.h"
 #include "tinsel/helper-operand.h"
 #include "tinsel/tinsel.h"
 
 /* A helper, for one choice of its immediates. */
 typedef struct TinselHelperVariant {
-    int mmu_index;
     const TinselHelperOperand *operands;
+    TCGHelperInfo *callees;
+    int32_t least_offset, most_offset; /* into env, of those not constant */
+    uint8_t mmu_index;
+    /* It reads and writes the CPU state where C does, and not as operands. */
+    bool is_in_order;
+    /* Folding a constant argument into it might use up TCG's temps. */
+    bool is_large;
 } TinselHelperVariant;
 
-#define TINSEL_HELPER_VARIANT(mmu_index, ...)                                  \
-    {                                                                          \
-        mmu_index, (const TinselHelperOperand[])                               \
-        {                                                                      \
-            __VA_ARGS__{ 0 }                                                   \
-        }                                                                      \
-    }
+/* By another name, so that it clashes with no prototype. */
+#define TINSEL_CALLEE_DECLARE(name)                                            \
+    void tinsel_callee_##name(void) asm(stringify(__USER_LABEL_PREFIX__) #name)
+/* Each argument, and the result, is passed as 64 bits. */
+#define TINSEL_CALLEE(function, has_result, argument_count)                    \
+    { .func = tinsel_callee_##function,                                        \
+      .name = #function,                                                       \
+      .typemask = dh_typecode_i64 *                                            \
+                  ((has_result) + ((8 << 3 * (argument_count)) - 8) / 7) }
 
 typedef struct TinselHelpers {
     intptr_t scratch;
@@ -31,5 +41,23 @@ typedef struct TinselHelpers {
  */
 bool tinsel_helper_emit(const TinselHelpers *helpers, unsigned first,
                         unsigned count, TCGTemp *const *temps);
+
+/* Ends QEMU if the frontend has a global there already. */
+TCGTemp *tinsel_helper_global(TCGType type, intptr_t offset, const char *name);
+
+#define TINSEL_FIELD(field) (((CPUArchState *)NULL)->field)
+#define TINSEL_FIELD_LENGTH(field)                                             \
+    (sizeof(TINSEL_FIELD(field)) / sizeof(*TINSEL_FIELD(field)))
+#define TINSEL_GLOBAL_BYTES(variable)                                          \
+    _Generic((variable), TCGv_i32: 4, TCGv_i64: 8)
+/* A narrower global holds the field's low bytes. */
+#define TINSEL_GLOBAL(variable, field, name)                                   \
+    do {                                                                       \
+        QEMU_BUILD_BUG_ON(sizeof(TINSEL_FIELD(field)) <                        \
+                          TINSEL_GLOBAL_BYTES(variable));                      \
+        (variable) = (typeof(variable))temp_tcgv_i32(tinsel_helper_global(     \
+            TINSEL_GLOBAL_BYTES(variable) == 4 ? TCG_TYPE_I32 : TCG_TYPE_I64,  \
+            offsetof(CPUArchState, field), name));                             \
+    } while (0)
 
 #endif

@@ -23,4 +23,21 @@ typedef struct TinselHelperOperand {
     int32_t value;
 } TinselHelperOperand;
 
+/*
+ * What tv_helper_get() and tv_helper_put() do. `base` is a vector operand or
+ * TINSEL_HELPER_BASE_ENV, and `a` an offset from it.
+ */
+typedef enum TinselHelperStep {
+    TINSEL_HELPER_ACCESS, /* gets `number` bytes there, or puts `b` */
+    TINSEL_HELPER_LOCATE, /* gets that place as an offset in the CPU state */
+    /* These put argument `number` of the next call. */
+    TINSEL_HELPER_PASS, /* `a` itself */
+    TINSEL_HELPER_PASS_POINTER,
+    TINSEL_HELPER_PASS_RETURN_ADDRESS,
+    TINSEL_HELPER_CALL, /* of the variant's callee `number` */
+} TinselHelperStep;
+
+#define TINSEL_HELPER_BASE_ENV 255
+#define TINSEL_HELPER_MAX_ARGUMENTS 7
+
 #endif

@@ -88,7 +88,12 @@ TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
              unsigned bytes, TV index)
 {
     if (!index->temp && !tinsel_emitter->vector_bytes) {
-        return tv_read(table + (tv_known(index) << element), element);
+        const uint64_t known = tv_known(index);
+
+        /* Control never reaches an index that is out of range. */
+        return known < bytes >> element
+                   ? tv_read(table + (known << element), element)
+                   : tv_const(0);
     }
     Pointer start = open_table(table, bytes);
 

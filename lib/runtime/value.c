@@ -229,33 +229,57 @@ void tv_label(unsigned index)
     gen_set_label(label(index));
 }
 
-/*
- * TCG removes what leads to a loop that cannot be reached, but not the loop,
- * and aborts on a variable that is then read before it is set in its only
- * block. A second such loop gives every variable another block.
- */
-static void anchor_variables(void)
+/* Sets at the start of the block each lasting temp that `op` reads. */
+static void set_first(const TCGOp *op, TCGTempSet *done)
 {
-    TCGLabel *anchor = gen_new_label();
+    const bool is_call = op->opc == INDEX_op_call;
+    const TCGOpDef *def = &tcg_op_defs[op->opc];
+    const int first = is_call ? TCGOP_CALLO(op) : def->nb_oargs;
+    const int end = first + (is_call ? TCGOP_CALLI(op) : def->nb_iargs);
+    TCGOp *saved = tcg_ctx->emit_before_op;
 
-    gen_set_label(anchor);
-    for (uint64_t rest = tinsel_emitter->variables_used; rest;
-         rest &= rest - 1) {
-        tcg_gen_movi_i64(variable(ctz64(rest)), 0);
+    tcg_ctx->emit_before_op = QTAILQ_FIRST(&tcg_ctx->ops);
+    for (int i = first; i < end; i++) {
+        TCGTemp *temp = arg_temp(op->args[i]);
+
+        if (temp->kind != TEMP_TB ||
+            test_and_set_bit((long)temp_idx(temp), done->l)) {
+            continue;
+        }
+        if (temp->type == TCG_TYPE_I32) {
+            tcg_gen_movi_i32(temp_tcgv_i32(temp), 0);
+        } else {
+            tcg_gen_movi_i64(temp_tcgv_i64(temp), 0);
+        }
     }
-    tcg_gen_br(anchor);
+    tcg_ctx->emit_before_op = saved;
+}
+
+/*
+ * TCG keeps a loop that folding has made unreachable. It would then take a temp
+ * that only the loop still names for a short-lived one, and abort on its read.
+ */
+static TCGLabel *target(unsigned index)
+{
+    TCGLabel *to = label(index);
+    TCGTempSet done = { 0 };
+
+    for (const TCGOp *op = tcg_last_op();
+         to->present &&
+         !(op->opc == INDEX_op_set_label && arg_label(op->args[0]) == to);
+         op = QTAILQ_PREV(op, link)) {
+        set_first(op, &done);
+    }
+    return to;
 }
 
 void tv_goto(unsigned index)
 {
-    tcg_gen_br(label(index));
-    if (label(index)->present) {
-        anchor_variables();
-    }
+    tcg_gen_br(target(index));
 }
 
 void tv_goto_if(TV condition, unsigned index)
 {
-    tcg_gen_brcondi_i64(TCG_COND_NE, tinsel_i64(condition), 0, label(index));
+    tcg_gen_brcondi_i64(TCG_COND_NE, tinsel_i64(condition), 0, target(index));
     tinsel_use(condition);
 }

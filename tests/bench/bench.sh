@@ -1,10 +1,11 @@
 #!/bin/sh
 # Usage: bench.sh TREE TARGETS SUITE...
-# Runs each SUITE (sample, forms, kernels, codecs, startup or riscv) under stock and
+# Runs each SUITE (sample, forms, kernels, codecs, startup, riscv or helpers) under stock and
 # under the emulators in the folder TREE. Tables are left in bench/*.tsv.
 set -eu
 . "$top_srcdir/tests/bench/common.sh"
 . "$top_srcdir/tests/bench/codecs.sh"
+. "$top_srcdir/tests/bench/helpers.sh"
 
 tree=$1
 targets=$2

@@ -1,6 +1,6 @@
 # `make bench` and its parts; doc/performance.md describes them.
 BENCH_TREE = tinsel
-BENCH_SUITES = forms kernels codecs startup riscv
+BENCH_SUITES = forms kernels codecs startup riscv helpers
 guest_flags_riscv64 = --target=riscv64-linux-gnu -march=rv64gc -mno-relax
 guest_flags_host = -march=native
 
@@ -63,6 +63,8 @@ bench_programs_forms = $(glued_targets:%=bench/forms-%)
 bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon \
 	bench/kernels-host
 bench_programs_startup = $(bench_programs_sample) tests/bench/launch
+bench_programs_helpers = $(if $(filter hexagon,$(QEMU_TARGETS)), \
+	qemu-helpers bench/scalar-hexagon bench/forms-hexagon)
 bench_has_rv64 = $(and $(rv64_stamp),$(filter-out portable,$(BENCH_TREE)))
 bench_programs_riscv = $(if $(bench_has_rv64),bench/riscv-call bench/riscv-float)
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) \

@@ -4,8 +4,15 @@ qemu-helpers: qemu-source tinsel
 		$(SHELL) '$(qemu_scripts)/hexagon-helpers.sh' '$(qemu_dir)' \
 		'$(abs_builddir)/tinsel' --cc='$(QEMU_CC)'
 
+bench/hexagon/scalar-%.o: $(bench_guest)/%.c $(bench_headers)
+	$(call bench_compile,hexagon) -fno-vectorize -fno-slp-vectorize -c -o $@ $<
+
+bench/scalar-hexagon: $(addprefix bench/hexagon/,main.o scalar-plain-kernels.o \
+		scalar-call-programs.o)
+	$(call bench_link,hexagon)
+
 check_PROGRAMS += tests/helpers/scalars
 tests_helpers_scalars_LDADD = $(tinsel_LDADD)
 
 TESTS += tests/helpers/command.test
-LONG_TESTS += tests/helpers/hexagon.test
+LONG_TESTS += tests/helpers/hexagon.test tests/helpers/riscv.test

@@ -1,0 +1,76 @@
+/* Small pieces of IR. */
+#include "compiler/helpers/helpers.h"
+
+#include "compiler/llvm/interface.h"
+
+unsigned base_of(int parameter)
+{
+    return parameter == ENV_PARAMETER ? TINSEL_HELPER_BASE_ENV
+                                      : (unsigned)parameter;
+}
+
+LLVMValueRef integer_of(const Translation *t, unsigned bits, uint64_t value)
+{
+    return LLVMConstInt(LLVMIntTypeInContext(t->context, bits), value, false);
+}
+
+LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
+                       LLVMTypeRef type)
+{
+    LLVMPositionBuilderBefore(
+        t->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    return LLVMBuildAlloca(t->builder, type, "");
+}
+
+LLVMValueRef call_named(LLVMBuilderRef builder, const char *name,
+                        LLVMTypeRef result, LLVMValueRef *arguments,
+                        unsigned count)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(
+        LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMTypeRef types[5];
+    LLVMValueRef callee = LLVMGetNamedFunction(module, name);
+
+    for (unsigned i = 0; i < count; i++) {
+        types[i] = LLVMTypeOf(arguments[i]);
+    }
+    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+
+    return LLVMBuildCall2(builder, type,
+                          callee ? callee : LLVMAddFunction(module, name, type),
+                          arguments, count, "");
+}
+
+static LLVMValueRef build_step(const Translation *t, const char *name,
+                               LLVMTypeRef result, HelperStep step,
+                               LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef arguments[] = {
+        integer_of(t, 32, step.kind),
+        integer_of(t, 32, step.number),
+        integer_of(t, 32, step.base),
+        a ? a : integer_of(t, 64, 0),
+        b,
+    };
+
+    return call_named(t->builder, name, result, arguments, b ? 5 : 4);
+}
+
+LLVMValueRef build_get(const Translation *t, HelperStep step, LLVMValueRef a,
+                       LLVMTypeRef type)
+{
+    g_autofree char *name =
+        g_strdup_printf(CALL_GET ".i%u", LLVMGetIntTypeWidth(type));
+
+    return build_step(t, name, type, step, a, NULL);
+}
+
+void build_put(const Translation *t, HelperStep step, LLVMValueRef a,
+               LLVMValueRef b)
+{
+    LLVMValueRef zero = integer_of(t, 64, 0);
+
+    build_step(t, CALL_PUT, LLVMVoidTypeInContext(t->context), step, a,
+               b ? LLVMBuildIntCast2(t->builder, b, LLVMTypeOf(zero), false, "")
+                 : zero);
+}

@@ -1,0 +1,103 @@
+/* What TCG has no form of, found while the IR still has its C lines. */
+#include "compiler/helpers/helpers.h"
+
+void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
+                    const char *format, ...)
+{
+    va_list arguments;
+
+    if (!wrapper->refusal) {
+        va_start(arguments, format);
+        wrapper->refusal = arena_vprintf(t->arena, format, arguments);
+        va_end(arguments);
+        wrapper->refusal_place = where ? place_of(t->arena, where) : NULL;
+    }
+}
+
+static LLVMTypeKind lane_kind(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+
+    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind
+                               ? LLVMGetElementType(type)
+                               : type);
+}
+
+static bool is_float(LLVMValueRef value)
+{
+    const LLVMTypeKind kind = lane_kind(value);
+
+    return (kind >= LLVMHalfTypeKind && kind <= LLVMPPC_FP128TypeKind) ||
+           kind == LLVMBFloatTypeKind;
+}
+
+static const char *memory_obstacle(LLVMValueRef access, LLVMValueRef data)
+{
+    if (LLVMGetVolatile(access) ||
+        LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic) {
+        return "it has a volatile or atomic access";
+    }
+    if (lane_kind(data) == LLVMPointerTypeKind) {
+        return "it keeps a pointer in memory";
+    }
+    return lane_kind(data) == LLVMIntegerTypeKind
+               ? NULL
+               : "it moves a value that is not an integer";
+}
+
+static const char *obstacle(LLVMValueRef instruction)
+{
+    LLVMValueRef first =
+        LLVMGetNumOperands(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+
+    if (is_float(instruction) || (first && is_float(first))) {
+        return "it uses the host's floating point";
+    }
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+        return memory_obstacle(instruction, instruction);
+    case LLVMStore:
+        return memory_obstacle(instruction, first);
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+    case LLVMFence:
+        return "it has a volatile or atomic access";
+    case LLVMAlloca:
+        return is_small(first) && LLVMConstIntGetZExtValue(first) == 1
+                   ? NULL
+                   : "it has an array of variable length";
+    case LLVMGetElementPtr:
+        return is_pointer(instruction) ? NULL : "it has a vector of pointers";
+    case LLVMInvoke:
+    case LLVMCallBr:
+    case LLVMIndirectBr:
+        return "it has a jump that TCG cannot follow";
+    default:
+        return NULL;
+    }
+}
+
+/* Once pointers are resolved, their bits must not matter. */
+static const char *late_obstacle(LLVMValueRef instruction)
+{
+    if (LLVMIsAICmpInst(instruction) &&
+        is_pointer(LLVMGetOperand(instruction, 0))) {
+        return "it compares pointers of unknown origin";
+    }
+    return LLVMIsAPtrToIntInst(instruction) ? "it uses an address as a number"
+                                            : NULL;
+}
+
+void screen_wrapper(const Translation *t, Wrapper *wrapper, bool is_late)
+{
+    g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
+
+    for (unsigned i = 0; i < instructions->len && !wrapper->refusal; i++) {
+        LLVMValueRef instruction = instructions->pdata[i];
+        const char *reason = (is_late ? late_obstacle : obstacle)(instruction);
+
+        if (reason) {
+            wrapper_refuse(t, wrapper, instruction, "%s", reason);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+/* The call of a C helper that is being emitted. */
+#ifndef TINSEL_HELPER_CALL_H
+#define TINSEL_HELPER_CALL_H
+
+#include "tinsel/helper-emit.h"
+#include "tinsel/internal.h"
+
+/* Some bytes of a TCG value, or else of the CPU state. */
+typedef struct Place {
+    TCGTemp *temp;
+    intptr_t offset;
+} Place;
+
+typedef struct Call {
+    const TinselHelperVariant *variant;
+    unsigned operand_count;
+    Place places[TINSEL_MAX_OPERANDS];
+    TV passed[TINSEL_HELPER_MAX_ARGUMENTS]; /* to its next callee */
+} Call;
+
+/* The first TCG global that holds any of these bytes of the CPU state. */
+TCGTemp *tinsel_helper_find_global(intptr_t offset, intptr_t bytes);
+/* These go through the globals that hold the place, if any do. */
+void tinsel_helper_read(Place place, unsigned bytes, TCGv_i64 value);
+void tinsel_helper_write(Place place, unsigned bytes, TCGv_i64 value);
+
+#endif
