@@ -200,6 +200,7 @@ libcompiler_a_SOURCES += compiler/helpers/globals.c
 libcompiler_a_SOURCES += compiler/helpers/helpers.h
 libcompiler_a_SOURCES += compiler/helpers/idioms.c
 libcompiler_a_SOURCES += compiler/helpers/load.c
+libcompiler_a_SOURCES += compiler/helpers/lookups.c
 libcompiler_a_SOURCES += compiler/helpers/map.c
 libcompiler_a_SOURCES += compiler/helpers/optimize.c
 libcompiler_a_SOURCES += compiler/helpers/pointers.c

@@ -293,7 +293,8 @@ static void rewrite_call(const Translation *t, Wrapper *wrapper,
     } else if (!callee) {
         wrapper_refuse(t, wrapper, call,
                        "it calls a pointer or inline assembly");
-    } else if (!LLVMGetIntrinsicID(callee)) {
+    } else if (!LLVMGetIntrinsicID(callee) && !is_call_to(call, CALL_TABLE) &&
+               !is_call_to(call, CALL_LOOKUP)) {
         const char *problem = call_function(t, wrapper, call, callee);
 
         if (problem) {

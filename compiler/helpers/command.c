@@ -118,7 +118,10 @@ static void compile_wrapper(const Translation *t, Wrapper *wrapper)
                        MAX_CONSTANTS);
     } else {
         wrapper->emitter = emitter;
-        wrapper->is_large = emitter->hole_count > 2 * MAX_CONSTANTS;
+        wrapper->size =
+            emitter->hole_count > 2 * MAX_CONSTANTS   ? TINSEL_HELPER_LARGE
+            : emitter->hole_count > MAX_CONSTANTS / 2 ? TINSEL_HELPER_MEDIUM
+                                                      : TINSEL_HELPER_SMALL;
         find_offsets(wrapper, graph);
     }
 }
@@ -156,7 +159,7 @@ static void try_strategy(const Translation *t, LLVMModuleRef original,
     for (unsigned i = 0; i < wrappers->len; i++) {
         wrapper_build(t, module, wrappers->pdata[i]);
     }
-    optimize_wrappers(t->builder, module, strategy.loops);
+    optimize_wrappers(t, module, wrappers, strategy.loops);
     for (unsigned i = 0; i < wrappers->len; i++) {
         rewrite_wrapper(t, wrappers->pdata[i]);
     }

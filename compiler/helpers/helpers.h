@@ -68,7 +68,7 @@ typedef struct Wrapper {
     unsigned callee_count;
     int32_t least_offset, most_offset; /* into env, of those not constant */
     const Emitter *emitter;
-    bool is_large; /* as in TinselHelperVariant */
+    TinselHelperSize size;
     const char *refusal, *refusal_place;
 } Wrapper;
 
@@ -103,6 +103,8 @@ LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
 const char *name_of(LLVMValueRef value);
 /* Whether it is a constant integer of up to 64 bits. */
 bool is_small(LLVMValueRef value);
+/* Whether it is a constant global whose contents are final. */
+bool is_known_table(LLVMValueRef value);
 bool is_pointer(LLVMValueRef value);
 /* FILE:LINE of an instruction or function, or NULL without debug lines. */
 const char *place_of(Arena *arena, LLVMValueRef value);
@@ -110,6 +112,8 @@ const char *place_of(Arena *arena, LLVMValueRef value);
 GPtrArray *instructions_of(LLVMValueRef function);
 
 /* wrap.c */
+void set_attribute(const Translation *t, LLVMValueRef function,
+                   LLVMAttributeIndex index, const char *name, uint64_t value);
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module);
 /* Has helpers call each other. False if none does. */
 bool stop_inlining_helpers(const Translation *t, LLVMModuleRef module);
@@ -128,13 +132,19 @@ typedef enum Loops {
     LOOPS_UNROLL,
     LOOPS_KEEP,
 } Loops;
-void optimize_wrappers(LLVMBuilderRef builder, LLVMModuleRef module,
-                       Loops loops);
+/* The vectorizer takes no more lanes than this, and fewer do not pay. */
+#define MAX_WIDTH 64
+#define MIN_WIDTH 16
+void optimize_wrappers(const Translation *t, LLVMModuleRef module,
+                       const GPtrArray *wrappers, Loops loops);
 /* Follows the rewriting of calls and state. */
 void finish_wrappers(LLVMBuilderRef builder, LLVMModuleRef module);
 
 /* idioms.c */
 void rewrite_idioms(LLVMBuilderRef builder, LLVMValueRef function);
+
+/* lookups.c */
+void introduce_lookups(const Translation *t, const Wrapper *wrapper);
 
 /* reduce.c */
 void expand_reductions(const Translation *t, LLVMValueRef function);

@@ -23,6 +23,13 @@ bool is_small(LLVMValueRef value)
            LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
 }
 
+bool is_known_table(LLVMValueRef value)
+{
+    return LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value) &&
+           !LLVMIsDeclaration(value) &&
+           LLVMGetLinkage(value) != LLVMWeakAnyLinkage;
+}
+
 bool is_pointer(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;

@@ -5,9 +5,6 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-/* The vectorizer takes no more lanes than this, and fewer do not pay. */
-#define MAX_WIDTH 64
-#define MIN_WIDTH 16
 #define MAX_UNROLLED 256
 
 #define TIDY "simplifycfg,early-cse<memssa>,instsimplify"
@@ -134,8 +131,8 @@ static void mark_loops(LLVMModuleRef module, ChooseHints *choose)
  * one through a choice of pointers, which the vectorizer and the lane graph
  * cannot take.
  */
-void optimize_wrappers(LLVMBuilderRef builder, LLVMModuleRef module,
-                       Loops loops)
+void optimize_wrappers(const Translation *t, LLVMModuleRef module,
+                       const GPtrArray *wrappers, Loops loops)
 {
     run_passes(module,
                "globaldce,function(sroa,simplifycfg),always-inline,"
@@ -143,13 +140,17 @@ void optimize_wrappers(LLVMBuilderRef builder, LLVMModuleRef module,
                "lower-constant-intrinsics,sroa,sccp," TIDY ",adce," TIDY ")");
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
-        rewrite_idioms(builder, function);
+        rewrite_idioms(t->builder, function);
     }
     run_passes(module, "function(adce,loop-mssa(loop-rotate,licm),"
                        "loop(indvars,loop-deletion)," TIDY ")");
     mark_loops(module, unroll_short);
     run_passes(module, "function(" UNROLL ",dse)");
     if (loops == LOOPS_VECTORIZE) {
+        for (unsigned i = 0; i < wrappers->len; i++) {
+            introduce_lookups(t, wrappers->pdata[i]);
+        }
+        run_passes(module, "function(adce," TIDY ")");
         mark_loops(module, vectorize);
         run_passes(module, "function(loop-vectorize<vectorize-forced-only;"
                            "interleave-forced-only>," TIDY ")");

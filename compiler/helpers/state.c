@@ -4,6 +4,7 @@
  */
 #include "compiler/helpers/helpers.h"
 
+#include "compiler/graph/read.h"
 #include "compiler/llvm/interface.h"
 
 #include <inttypes.h>
@@ -159,9 +160,7 @@ static void rewrite_access(Scan *scan, LLVMValueRef instruction)
         copy_field(scan, &access);
     } else if (parameter >= 0) {
         access_operand(scan, &access, (unsigned)parameter);
-    } else if (LLVMIsAGlobalVariable(root) &&
-               (!LLVMIsGlobalConstant(root) || LLVMIsDeclaration(root) ||
-                LLVMGetLinkage(root) == LLVMWeakAnyLinkage)) {
+    } else if (LLVMIsAGlobalVariable(root) && !is_known_table(root)) {
         wrapper_refuse(t, wrapper, instruction, "it uses %s, which %s",
                        name_of(root),
                        LLVMIsGlobalConstant(root) ? "no input file defines"
@@ -199,6 +198,12 @@ void rewrite_state(const Translation *t, Wrapper *wrapper)
 
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
             rewrite_access(&scan, instruction);
+        } else if (is_call_to(instruction, CALL_TABLE) &&
+                   LLVMIsAArgument(LLVMGetOperand(instruction, 0))) {
+            wrapper
+                ->operands[wrapper_parameter(wrapper,
+                                             LLVMGetOperand(instruction, 0))]
+                .direction |= DIRECTION_IN;
         }
     }
     for (unsigned i = 0; i < instructions->len; i++) {

@@ -10,9 +10,8 @@ static unsigned kind_of(const char *attribute)
     return LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
 }
 
-static void add_attribute(const Translation *t, LLVMValueRef function,
-                          LLVMAttributeIndex index, const char *name,
-                          uint64_t value)
+void set_attribute(const Translation *t, LLVMValueRef function,
+                   LLVMAttributeIndex index, const char *name, uint64_t value)
 {
     LLVMAddAttributeAtIndex(
         function, index,
@@ -114,7 +113,7 @@ void prepare_for_inlining(const Translation *t, LLVMModuleRef module)
         remove_attribute(function, "noinline");
         remove_attribute(function, "optnone");
         if (!stays_a_call) {
-            add_attribute(t, function, LLVMAttributeFunctionIndex,
+            set_attribute(t, function, LLVMAttributeFunctionIndex,
                           "alwaysinline", 0);
         }
         LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -177,9 +176,9 @@ static LLVMValueRef pass_argument(const Translation *t, Wrapper *wrapper,
                                (uint16_t)argument->bytes, (uint8_t)index, 0 });
     LLVMValueRef pointer = LLVMGetParam(wrapper->function, operand);
 
-    add_attribute(t, wrapper->function, operand + 1, "dereferenceable",
+    set_attribute(t, wrapper->function, operand + 1, "dereferenceable",
                   argument->bytes);
-    add_attribute(t, wrapper->function, operand + 1, "align",
+    set_attribute(t, wrapper->function, operand + 1, "align",
                   OPERAND_ALIGNMENT);
     if (is_vector && wrapper->is_in_order) {
         LLVMRemoveEnumAttributeAtIndex(wrapper->function, operand + 1,
@@ -207,7 +206,7 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
     /* What is called, or takes a fault, sees the CPU state by other ways. */
     for (unsigned i = 0; i < ENV_PARAMETER + (wrapper->is_in_order ? 0U : 1U);
          i++) {
-        add_attribute(t, wrapper->function, i + 1, "noalias", 0);
+        set_attribute(t, wrapper->function, i + 1, "noalias", 0);
     }
     wrapper->operand_count = wrapper->callee_count = 0;
     wrapper->mmu_index = -1;

@@ -98,12 +98,17 @@ static void write_callees(const Wrapper *wrapper, GString *rows,
 static void write_variant(const Wrapper *wrapper, GString *rows,
                           GString *declarations)
 {
+    static const char *const sizes[] = {
+        [TINSEL_HELPER_SMALL] = "",
+        [TINSEL_HELPER_MEDIUM] = "      .size = TINSEL_HELPER_MEDIUM,\n",
+        [TINSEL_HELPER_LARGE] = "      .size = TINSEL_HELPER_LARGE,\n",
+    };
     const Helper *helper = wrapper->helper;
 
-    g_string_append_printf(
-        rows, "    { /* %s */\n%s%s", helper->name,
-        wrapper->is_in_order ? "      .is_in_order = true,\n" : "",
-        wrapper->is_large ? "      .is_large = true,\n" : "");
+    g_string_append_printf(rows, "    { /* %s */\n%s%s", helper->name,
+                           wrapper->is_in_order ? "      .is_in_order = true,\n"
+                                                : "",
+                           sizes[wrapper->size]);
     if (wrapper->mmu_index > 0) {
         g_string_append_printf(rows, "      .mmu_index = %d,\n",
                                wrapper->mmu_index);

@@ -24,4 +24,13 @@ TCGTemp *tinsel_helper_find_global(intptr_t offset, intptr_t bytes);
 void tinsel_helper_read(Place place, unsigned bytes, TCGv_i64 value);
 void tinsel_helper_write(Place place, unsigned bytes, TCGv_i64 value);
 
+/* Does in 32 bits what it can of the ops that follow this one. */
+void tinsel_helper_narrow(const TCGOp *after);
+
+static inline int tinsel_result_count(const TCGOp *op)
+{
+    return op->opc == INDEX_op_call ? TCGOP_CALLO(op)
+                                    : tcg_op_defs[op->opc].nb_oargs;
+}
+
 #endif

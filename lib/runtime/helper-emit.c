@@ -2,13 +2,11 @@
 #include "qemu/osdep.h"
 #include "tinsel/helper-call.h"
 
+#define CROWDED_OPS 1000
+
 static bool writes(const TCGOp *op, const TCGTemp *temp)
 {
-    const int outputs = op->opc == INDEX_op_call
-                            ? TCGOP_CALLO(op)
-                            : tcg_op_defs[op->opc].nb_oargs;
-
-    for (int i = 0; i < outputs; i++) {
+    for (int i = 0; i < tinsel_result_count(op); i++) {
         if (arg_temp(op->args[i]) == temp) {
             return true;
         }
@@ -64,7 +62,8 @@ static bool bind_operand(const Call *call, const TinselHelperOperand *operand,
         /* The emitter may place labels, which such a temp does not outlive. */
         place->temp = argument;
         return argument->kind != TEMP_EBB &&
-               !(argument->kind == TEMP_CONST && call->variant->is_large);
+               !(argument->kind == TEMP_CONST &&
+                 call->variant->size == TINSEL_HELPER_LARGE);
     }
 }
 
@@ -80,8 +79,24 @@ static bool overlaps_a_write(const Call *call, unsigned a, unsigned b)
            places[b].offset < places[a].offset + operands[a].bytes;
 }
 
+/* QEMU aborts if one instruction, or packet, outgrows TCG. A call is small. */
+static bool is_crowded(void)
+{
+    unsigned count = 0;
+
+    for (const TCGOp *op = tcg_last_op();
+         op && op->opc != INDEX_op_insn_start && count < CROWDED_OPS;
+         op = QTAILQ_PREV(op, link)) {
+        count++;
+    }
+    return count == CROWDED_OPS;
+}
+
 static bool bind_call(Call *call, TCGTemp *const *temps)
 {
+    if (call->variant->size != TINSEL_HELPER_SMALL && is_crowded()) {
+        return false;
+    }
     for (const TinselHelperOperand *operand = call->variant->operands;
          operand->kind != TINSEL_HELPER_END; operand++) {
         Place place;
@@ -190,6 +205,21 @@ static void emit(const TinselHelpers *helpers, unsigned index, Call *call)
     }
 }
 
+static bool is_worth_narrowing(const Call *call)
+{
+    bool has_word = false;
+
+    for (unsigned i = 0; i < call->operand_count; i++) {
+        const TinselHelperOperand *operand = &call->variant->operands[i];
+
+        if (operand->kind == TINSEL_HELPER_VECTOR) {
+            return false;
+        }
+        has_word |= operand->bytes == 4;
+    }
+    return has_word && call->variant->size == TINSEL_HELPER_SMALL;
+}
+
 bool tinsel_helper_emit(const TinselHelpers *helpers, unsigned first,
                         unsigned count, TCGTemp *const *temps)
 {
@@ -197,7 +227,12 @@ bool tinsel_helper_emit(const TinselHelpers *helpers, unsigned first,
         Call call = { .variant = &helpers->variants[i] };
 
         if (bind_call(&call, temps)) {
+            const TCGOp *last = tcg_last_op();
+
             emit(helpers, i, &call);
+            if (is_worth_narrowing(&call)) {
+                tinsel_helper_narrow(last);
+            }
             return true;
         }
     }

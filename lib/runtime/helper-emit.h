@@ -15,8 +15,7 @@ typedef struct TinselHelperVariant {
     uint8_t mmu_index;
     /* It reads and writes the CPU state where C does, and not as operands. */
     bool is_in_order;
-    /* Folding a constant argument into it might use up TCG's temps. */
-    bool is_large;
+    TinselHelperSize size;
 } TinselHelperVariant;
 
 /* By another name, so that it clashes with no prototype. */

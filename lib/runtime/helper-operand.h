@@ -37,6 +37,13 @@ typedef enum TinselHelperStep {
     TINSEL_HELPER_CALL, /* of the variant's callee `number` */
 } TinselHelperStep;
 
+/* How near an emitter may come to using up TCG's temps. */
+typedef enum TinselHelperSize {
+    TINSEL_HELPER_SMALL,
+    TINSEL_HELPER_MEDIUM, /* it has no room for 32-bit twins of its values */
+    TINSEL_HELPER_LARGE,  /* nor for what a constant argument folds to */
+} TinselHelperSize;
+
 #define TINSEL_HELPER_BASE_ENV 255
 #define TINSEL_HELPER_MAX_ARGUMENTS 7
 

@@ -6,6 +6,7 @@ tinsel_runtime = files(
   'guest-helper.c',
   'guest.c',
   'helper-emit.c',
+  'helper-narrow.c',
   'helper-state.c',
   'insn.c',
   'lookup.c',
