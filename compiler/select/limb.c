@@ -168,7 +168,10 @@ static Value *extend(Lanes l, Value *value, unsigned bits, bool is_signed)
     if (!is_signed) {
         return op2(l, LANE_AND, value, each_lane(l, lane_ones(bits)));
     }
-    if (value->kind == VALUE_READ && value->size * 8 == bits) {
+    /* Any other area may have been written since. */
+    if (value->kind == VALUE_READ && value->size * 8 == bits &&
+        (value->place.area->kind == AREA_REGISTER ||
+         g_hash_table_contains(l.chooser->values.spills, value->place.area))) {
         return value_intern(&l.chooser->values,
                             (Value){ VALUE_READ, .size = value->size,
                                      .is_signed = true,
