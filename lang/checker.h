@@ -303,6 +303,8 @@ const Expr *bind_before(Checker *c, const Expr *expr, const Node *later);
 
 /* place.c */
 
+/* Turns a file declared without a count into its register; leaves others. */
+Value single_register(Value value);
 /* Turns a register named outright into its operand; leaves other values. */
 Value resolve(Checker *c, Location at, Value value);
 Value retype(Checker *c, Value place, const Type *type);

@@ -89,14 +89,7 @@ static Value select_member(Checker *c, const Node *node, Value base)
 
 static Value evaluate_base(Checker *c, const Node *node)
 {
-    Value base = resolve(c, node->at, evaluate(c, node));
-
-    if (base.kind == VALUE_FILE && base.selection->file->is_single &&
-        !is_flag(base)) {
-        base.kind = VALUE_REGISTER;
-        base.type = base.selection->file->type;
-    }
-    return base;
+    return single_register(resolve(c, node->at, evaluate(c, node)));
 }
 
 Value evaluate_member(Checker *c, const Node *node)

@@ -49,6 +49,8 @@ static int64_t read_low_bits(const Run *run, const Place *place)
     return wrap_low_bits(bits, place->type);
 }
 
+static void run_exactly(const Run *run, const Expr *expr, mpz_ptr result);
+
 static void operate_exactly(const Run *run, const Expr *expr, mpz_ptr result)
 {
     mpz_t second;
@@ -146,7 +148,7 @@ int64_t run_low_bits(const Run *run, const Expr *expr)
     return low;
 }
 
-void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
+static void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
 {
     if (expr->is_narrow) {
         mpz_set_si(result, run_low_bits(run, expr));

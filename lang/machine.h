@@ -55,7 +55,6 @@ typedef struct Run {
 
 /* The low 64 bits of the value. */
 int64_t run_low_bits(const Run *run, const Expr *expr);
-void run_exactly(const Run *run, const Expr *expr, mpz_ptr result);
 uint64_t run_float(const Run *run, const FloatCall *call);
 /* Lets each environment record its events, unless there was a fault. */
 void finish_floats(Machine *machine);

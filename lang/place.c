@@ -34,13 +34,19 @@ static Value implicit_operand(Checker *c, Location at, const RegisterFile *file,
     return operand_place(c, at, new_operand(c, at, operand));
 }
 
+Value single_register(Value value)
+{
+    if (value.kind == VALUE_FILE && value.selection->file->is_single &&
+        !is_flag(value)) {
+        value.kind = VALUE_REGISTER;
+        value.type = value.selection->file->type;
+    }
+    return value;
+}
+
 Value resolve(Checker *c, Location at, Value value)
 {
-    bool is_register =
-        value.kind == VALUE_REGISTER ||
-        (value.kind == VALUE_FILE && value.selection->file->is_single);
-
-    if (!is_register || is_flag(value) || !c->now.draft) {
+    if (!c->now.draft || single_register(value).kind != VALUE_REGISTER) {
         return value;
     }
     const Selection *selection = value.selection;

@@ -29,11 +29,8 @@ static void add_part(Checker *c, Location at, Parts *parts, RegisterPart part)
 /* Adds the stored bits that `value` names, and gives its type. */
 static const Type *add_parts(Checker *c, Location at, Parts *parts, Value value)
 {
-    if (value.kind == VALUE_FILE && value.selection->file->is_single &&
-        !is_flag(value)) {
-        value.kind = VALUE_REGISTER;
-        value.type = value.selection->file->type;
-    }
+    value = single_register(value);
+
     const Selection *selection =
         as_kind(c, at, value, VALUE_REGISTER).selection;
     const Type *whole = selection->file->type;
@@ -65,13 +62,11 @@ static const Type *add_parts(Checker *c, Location at, Parts *parts, Value value)
 /* The register, if `value` is the whole of one. */
 static const Register *whole_register(Value value)
 {
-    bool is_whole = value.kind == VALUE_REGISTER
-                        ? value.type == value.selection->file->type
-                        : value.kind == VALUE_FILE && !is_flag(value) &&
-                              value.selection->file->is_single;
-
-    return is_whole ? &value.selection->file->registers[value.selection->first]
-                    : NULL;
+    value = single_register(value);
+    return value.kind == VALUE_REGISTER &&
+                   value.type == value.selection->file->type
+               ? &value.selection->file->registers[value.selection->first]
+               : NULL;
 }
 
 static const Type *define_alias(Checker *c, const Node *nodes, Register *reg)
