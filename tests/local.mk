@@ -52,6 +52,7 @@ include tests/hexagon/local.mk
 include tests/lang/local.mk
 include tests/lint/local.mk
 include tests/qemu/local.mk
+include tests/random/local.mk
 include tests/riscv/local.mk
 include tests/target/local.mk
 include tests/tutorial/local.mk

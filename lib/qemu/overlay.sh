@@ -70,10 +70,10 @@ add_frontend() {
     fi
 }
 
-# add_tcg KIND: every kind but `portable` has the patches to TCG itself.
+# add_tcg KIND: every kind but those ending in `portable` has the patches to TCG itself.
 add_tcg() {
     is_patched=0
-    if [ "$1" != portable ]; then
+    if [ "${1%portable}" = "$1" ]; then
         is_patched=1
         add_files tcg "$lib"/tcg/*.h "$lib"/tcg/*.inc
         add_patches "$lib/tcg"
