@@ -2,6 +2,7 @@
 libcompiler_a_SOURCES += compiler/native/arithmetic.c
 libcompiler_a_SOURCES += compiler/native/builder.h
 libcompiler_a_SOURCES += compiler/native/bytes.c
+libcompiler_a_SOURCES += compiler/native/field.c
 libcompiler_a_SOURCES += compiler/native/function.c
 libcompiler_a_SOURCES += compiler/native/horizontal.c
 libcompiler_a_SOURCES += compiler/native/ir.c

@@ -37,7 +37,8 @@ static Value call_operator(Checker *c, const Call *call)
         result = apply_operator(c, call->at, op, result, NULL);
     }
     for (unsigned i = 1; i < call->count; i++) {
-        result = term_op(c, call->at, op, result, int_argument(c, call, i));
+        result =
+            apply_operator(c, call->at, op, result, int_argument(c, call, i));
     }
     return value_int(result, NULL);
 }
@@ -318,6 +319,7 @@ void declare_standard_builtins(Checker *c)
         { "atomic_xor", 3, 3, call_atomic, ATOMIC_XOR },
         { "bitlen", 1, 1, call_operator, OP_BITLEN },
         { "bits", 1, 1, call_sized_type, TYPE_BITS },
+        { "carryless_product", 2, 2, call_operator, OP_CARRYLESS },
         { "concat", 1, MAX_ARGUMENTS, call_concat, 0 },
         { "fence", 2, 2, call_fence, 0 },
         { "hex", 1, 1, call_hex, 0 },

@@ -102,9 +102,12 @@ const Expr *apply_operator(Checker *c, Location at, Op op, const Expr *a,
         fail(c, at, "the divisor %s, but must not be zero",
              describe_range(c, b->range));
     }
-    if ((op == OP_POPCOUNT || op == OP_BITLEN) && mpz_sgn(a->range.lo) < 0) {
+    const Expr *least = op == OP_CARRYLESS && mpz_sgn(b->range.lo) < 0 ? b : a;
+
+    if ((op == OP_POPCOUNT || op == OP_BITLEN || op == OP_CARRYLESS) &&
+        mpz_sgn(least->range.lo) < 0) {
         fail(c, at, "the argument of %s %s, but must not be negative",
-             op_name(op), describe_range(c, a->range));
+             op_name(op), describe_range(c, least->range));
     }
     return term_op(c, at, op, a, b);
 }

@@ -148,13 +148,16 @@ char *int_text(Arena *arena, Int value)
 const char *op_name(Op op)
 {
     static const char *const names[OP_COUNT] = {
-        [OP_ADD] = "add",       [OP_SUB] = "sub", [OP_MUL] = "mul",
-        [OP_DIV] = "div",       [OP_MOD] = "mod", [OP_AND] = "and",
-        [OP_OR] = "or",         [OP_XOR] = "xor", [OP_SHL] = "shl",
-        [OP_SHR] = "shr",       [OP_MIN] = "min", [OP_MAX] = "max",
-        [OP_EQ] = "eq",         [OP_NE] = "ne",   [OP_LT] = "lt",
-        [OP_LE] = "le",         [OP_ABS] = "abs", [OP_POPCOUNT] = "popcount",
-        [OP_BITLEN] = "bitlen",
+        [OP_ADD] = "add",       [OP_SUB] = "sub",
+        [OP_MUL] = "mul",       [OP_DIV] = "div",
+        [OP_MOD] = "mod",       [OP_AND] = "and",
+        [OP_OR] = "or",         [OP_XOR] = "xor",
+        [OP_SHL] = "shl",       [OP_SHR] = "shr",
+        [OP_MIN] = "min",       [OP_MAX] = "max",
+        [OP_EQ] = "eq",         [OP_NE] = "ne",
+        [OP_LT] = "lt",         [OP_LE] = "le",
+        [OP_ABS] = "abs",       [OP_POPCOUNT] = "popcount",
+        [OP_BITLEN] = "bitlen", [OP_CARRYLESS] = "carryless_product",
     };
 
     return names[op];
@@ -176,6 +179,18 @@ static bool divide_int64(int64_t *result, Op op, int64_t a, int64_t b)
     return true;
 }
 
+static bool carryless_int64(int64_t *result, int64_t a, int64_t b)
+{
+    *result = 0;
+    for (int64_t term; a > 0 && b > 0; b &= b - 1) {
+        if (__builtin_mul_overflow(a, b & -b, &term)) {
+            return false;
+        }
+        *result ^= term;
+    }
+    return true;
+}
+
 bool op_apply_int64(int64_t *result, Op op, int64_t a, int64_t b)
 {
     switch (op) {
@@ -188,6 +203,8 @@ bool op_apply_int64(int64_t *result, Op op, int64_t a, int64_t b)
     case OP_DIV:
     case OP_MOD:
         return divide_int64(result, op, a, b);
+    case OP_CARRYLESS:
+        return carryless_int64(result, a, b);
     case OP_AND:
         *result = a & b;
         break;
@@ -243,12 +260,33 @@ static mp_bitcnt_t shift_count(Int count)
     return mpz_fits_uint_p(count) ? mpz_get_ui(count) : UINT_MAX;
 }
 
+static void carryless_product(mpz_ptr result, Int a, Int b)
+{
+    mpz_t sum, term;
+
+    mpz_inits(sum, term, NULL);
+    for (mp_bitcnt_t bit = mpz_scan1(b, 0);
+         mpz_sgn(a) > 0 && mpz_sgn(b) > 0 && bit < mpz_sizeinbase(b, 2);
+         bit = mpz_scan1(b, bit + 1)) {
+        mpz_mul_2exp(term, a, bit);
+        mpz_xor(sum, sum, term);
+    }
+    mpz_set(result, sum);
+    mpz_clears(sum, term, NULL);
+}
+
 void op_apply(mpz_ptr result, Op op, Int a, Int b)
 {
     static void (*const binary[OP_COUNT])(mpz_ptr, Int, Int) = {
-        [OP_ADD] = mpz_add,    [OP_SUB] = mpz_sub,    [OP_MUL] = mpz_mul,
-        [OP_DIV] = mpz_fdiv_q, [OP_MOD] = mpz_fdiv_r, [OP_AND] = mpz_and,
-        [OP_OR] = mpz_ior,     [OP_XOR] = mpz_xor,
+        [OP_ADD] = mpz_add,
+        [OP_SUB] = mpz_sub,
+        [OP_MUL] = mpz_mul,
+        [OP_DIV] = mpz_fdiv_q,
+        [OP_MOD] = mpz_fdiv_r,
+        [OP_AND] = mpz_and,
+        [OP_OR] = mpz_ior,
+        [OP_XOR] = mpz_xor,
+        [OP_CARRYLESS] = carryless_product,
     };
     int64_t truth = 0;
 

@@ -30,7 +30,8 @@ typedef enum Op {
     OP_SHR, /* floors */
     OP_MIN,
     OP_MAX,
-    OP_EQ, /* comparisons give 0 or 1 */
+    OP_CARRYLESS, /* the product over GF(2) of values that are not negative */
+    OP_EQ,        /* comparisons give 0 or 1 */
     OP_NE,
     OP_LT,
     OP_LE,
@@ -74,8 +75,8 @@ const char *op_name(Op op);
 unsigned op_arity(Op op);
 /*
  * Unary operations ignore `b`. So that folding dead code is safe, a zero
- * divisor gives 0, and a negative shift count or operand of POPCOUNT or BITLEN
- * counts as 0. The caller bounds the count of a left shift.
+ * divisor gives 0, and a negative shift count or operand of CARRYLESS, POPCOUNT
+ * or BITLEN counts as 0. The caller bounds the count of a left shift.
  */
 Int op_evaluate(Arena *arena, Op op, Int a, Int b);
 /* The same into `result`, which may be an operand. */

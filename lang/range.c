@@ -300,6 +300,11 @@ Range op_range(Arena *arena, Op op, Range a, Range b)
         return not_negative(arena, (Range){ greater(a.lo, mirrored.lo),
                                             greater(a.hi, mirrored.hi) });
     }
+    case OP_CARRYLESS:
+        return range_of_type(arena,
+                             range_bits(not_negative(arena, a)) +
+                                 range_bits(not_negative(arena, b)) - 1,
+                             false);
     case OP_POPCOUNT:
         return popcount_range(arena, not_negative(arena, a));
     case OP_BITLEN:

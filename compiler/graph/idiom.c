@@ -3,6 +3,9 @@
 /* A count is tried value by value if it comes from no more than this many. */
 #define MAX_TRIALS 512
 
+/* A factor of up to this many bits is taken bit by bit. */
+#define MAX_BITWISE_FACTOR 16
+
 /* What `node` is when `leaf` is `value`, or NULL if that does not settle it. */
 static const Node *assuming(Graph *graph, const Node *node, const Node *leaf,
                             const Node *value, unsigned depth)
@@ -116,6 +119,69 @@ const Node *min_by_equality(Graph *graph, const Node *min)
     return node_op(
         graph, OP_ADD, min->a,
         node_op(graph, OP_EQ, min->a, node_constant(graph, min->a->range.hi)));
+}
+
+/* The bits of a node at `first`, `first + step` and so on. */
+static const Node *comb(Graph *graph, const Node *node, unsigned first,
+                        unsigned step)
+{
+    mpz_t teeth;
+
+    mpz_init(teeth);
+    for (unsigned bit = first; bit < range_bits(node->range); bit += step) {
+        mpz_setbit(teeth, bit);
+    }
+    node = node_op(graph, OP_AND, node,
+                   node_constant(graph, int_copy(graph->arena, teeth)));
+    mpz_clear(teeth);
+    return node;
+}
+
+/* With teeth this far apart, an ordinary product carries only into the gaps. */
+static const Node *carryless_by_combs(Graph *graph, const Node *a,
+                                      const Node *b)
+{
+    const Node *product = node_int(graph, 0);
+    unsigned step = 1;
+
+    while ((range_bits(b->range) + step - 1) / step >> step) {
+        step++;
+    }
+    for (unsigned k = 0; k < step; k++) {
+        const Node *sum = node_int(graph, 0);
+
+        for (unsigned j = 0; j < step; j++) {
+            const Node *left = comb(graph, a, j, step);
+
+            sum = node_op(graph, OP_XOR, sum,
+                          node_op(graph, OP_MUL, left,
+                                  comb(graph, b, (k + step - j) % step, step)));
+        }
+        product = node_op(graph, OP_OR, product, comb(graph, sum, k, step));
+    }
+    return product;
+}
+
+const Node *expand_carryless(Graph *graph, const Node *product)
+{
+    const bool swaps =
+        range_bits(product->a->range) < range_bits(product->b->range);
+    const Node *a = swaps ? product->b : product->a;
+    const Node *b = swaps ? product->a : product->b;
+    const Node *sum = node_int(graph, 0);
+
+    if (range_bits(b->range) > MAX_BITWISE_FACTOR) {
+        return carryless_by_combs(graph, a, b);
+    }
+    for (unsigned k = 0; k < range_bits(b->range); k++) {
+        const Node *is_clear = node_op_number(
+            graph, OP_EQ, node_op_number(graph, OP_AND, b, 1 << k), 0);
+        const Node *term = node_op_number(graph, OP_SHL, a, k);
+
+        sum = node_op(graph, OP_XOR, sum,
+                      node_select(graph, is_clear, node_int(graph, 0), term));
+    }
+    return sum;
 }
 
 const Node *unclamped(const Node *node)

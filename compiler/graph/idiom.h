@@ -15,6 +15,9 @@ bool exceeds_by_one(const Node *node, const Node *bound);
 /* The minimum of such a pair with no ordered comparison; or NULL. */
 const Node *min_by_equality(Graph *graph, const Node *min);
 
+/* A carry-less product from simpler operations. */
+const Node *expand_carryless(Graph *graph, const Node *product);
+
 /* What is left of a node without its constant bounds. */
 const Node *unclamped(const Node *node);
 

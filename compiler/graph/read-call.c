@@ -361,6 +361,7 @@ static const Callee callees[] = {
     { "llvm.umax", read_exact, OP_MAX, false },
     { "llvm.abs", read_exact, OP_ABS, true },
     { "llvm.ctpop", read_exact, OP_POPCOUNT, false },
+    { CALL_CARRYLESS, read_exact, OP_CARRYLESS, false },
     { "llvm.ctlz", read_leading_zeros, OP_BITLEN, false },
     { "llvm.cttz", read_trailing_zeros, OP_POPCOUNT, false },
     { "llvm.sadd.sat", read_saturating, OP_ADD, true },

@@ -120,8 +120,9 @@ static LLVMValueRef declare(const Lowering *l, const char *name,
     LLVMValueRef function;
 
     /* Only those that have a vector form come in several types. */
-    const bool is_generic =
-        !strcmp(name, CALL_LOOKUP) || !strcmp(name, CALL_FLOAT);
+    const bool is_generic = !strcmp(name, CALL_LOOKUP) ||
+                            !strcmp(name, CALL_CARRYLESS) ||
+                            !strcmp(name, CALL_FLOAT);
 
     for (unsigned i = 0; i < count; i++) {
         types[i] = widen(LLVMTypeOf(arguments[i]), lanes);

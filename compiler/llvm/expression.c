@@ -322,6 +322,13 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
     }
     LLVMValueRef b = value_of(l, right, bits);
 
+    if (op == OP_CARRYLESS) {
+        a = low_bits(l, builder, a, range_bits(expr->a->range));
+        b = low_bits(l, builder, b, range_bits(expr->b->range));
+        return call_interface(l, builder, CALL_CARRYLESS, MEMORY_NONE,
+                              vector_width(l), int_type(l, bits),
+                              ARGUMENTS(a, b));
+    }
     if (table[op].intrinsic) {
         return call_intrinsic(l, builder, table[op].intrinsic, a, b);
     }

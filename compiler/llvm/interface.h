@@ -29,11 +29,12 @@ typedef enum ParameterKind {
 
 /* A name may go on with `.` and anything. Only the last three get vectorized.
  */
-#define CALL_FIELD "tinsel.field" /* (operand, least, most) */
-#define CALL_PC "tinsel.pc"       /* () */
-#define CALL_JUMP "tinsel.jump"   /* (taken, target) */
-#define CALL_RAISE "tinsel.raise" /* (exception) */
-#define CALL_CHECK "tinsel.check" /* (check, argument) */
+#define CALL_FIELD "tinsel.field"         /* (operand, least, most) */
+#define CALL_PC "tinsel.pc"               /* () */
+#define CALL_JUMP "tinsel.jump"           /* (taken, target) */
+#define CALL_CARRYLESS "tinsel.carryless" /* (a, b) */
+#define CALL_RAISE "tinsel.raise"         /* (exception) */
+#define CALL_CHECK "tinsel.check"         /* (check, argument) */
 #define CALL_LOAD "tinsel.load"   /* (to, address, bytes, element, alignment) */
 #define CALL_STORE "tinsel.store" /* (from, and the same) */
 #define CALL_MASKED "tinsel.masked" /* (the same, and mask) */

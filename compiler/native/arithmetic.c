@@ -303,6 +303,8 @@ static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
     case OP_EQ:
     case OP_LT:
         return ir_resize(b, build_test(b, node, node->lanes), bits, true);
+    case OP_CARRYLESS:
+        return build_carryless(b, node, bits);
     case OP_DIV:
         return ir_resize(
             b,

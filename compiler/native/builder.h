@@ -40,6 +40,8 @@ LLVMValueRef ir_shuffle(const Builder *b, LLVMValueRef one, LLVMValueRef other,
 /* Lanes from `first` on; those past the end have any value. */
 LLVMValueRef ir_slice(const Builder *b, LLVMValueRef vector, unsigned first,
                       unsigned count);
+/* The lanes of both. `low` is NULL, or at least as long as `high`. */
+LLVMValueRef ir_join(const Builder *b, LLVMValueRef low, LLVMValueRef high);
 LLVMValueRef ir_splat(const Builder *b, LLVMValueRef value, unsigned lanes);
 LLVMValueRef ir_intrinsic(const Builder *b, const char *name, LLVMValueRef x,
                           LLVMValueRef y);
@@ -78,6 +80,11 @@ LLVMValueRef build_horizontal(Builder *b, const Node *node, unsigned bits);
 LLVMValueRef build_bytes(Builder *b, Bytes bytes);
 LLVMValueRef build_result(Builder *b, Bytes bytes);
 LLVMValueRef build_view(Builder *b, const Node *view, unsigned bits);
+
+/* field.c: arithmetic over GF(2) that x86 has instructions for. */
+LLVMValueRef build_carryless(Builder *b, const Node *product, unsigned bits);
+/* NULL unless the table is a substitution box of AES. */
+LLVMValueRef build_substitution(Builder *b, const Node *lookup);
 
 /* table.c */
 LLVMValueRef build_lookup(Builder *b, const Node *lookup);

@@ -109,8 +109,11 @@ LLVMValueRef ir_intrinsic(const Builder *b, const char *name, LLVMValueRef x,
                           (LLVMValueRef[]){ x, y }, y ? 2 : 1, "");
 }
 
-static LLVMValueRef join(const Builder *b, LLVMValueRef low, LLVMValueRef high)
+LLVMValueRef ir_join(const Builder *b, LLVMValueRef low, LLVMValueRef high)
 {
+    if (!low) {
+        return high;
+    }
     const unsigned lanes = ir_lanes(low) + ir_lanes(high);
     int *picks = ARENA_NEW(b->graph->arena, int, lanes);
 
@@ -133,7 +136,7 @@ LLVMValueRef ir_by_registers(const Builder *b, const char *sse, const char *avx,
         LLVMValueRef part = ir_intrinsic(b, bits > 128 ? avx : sse, left,
                                          ir_slice(b, y, at, step));
 
-        result = result ? join(b, result, part) : part;
+        result = ir_join(b, result, part);
     }
     return result ? ir_slice(b, result, 0, bits / ir_bits(result)) : NULL;
 }

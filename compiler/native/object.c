@@ -49,8 +49,9 @@ Native *native_new(LLVMContextRef context)
     native->context = context;
     /* TCG keeps values in the upper halves, and never mixes in SSE. */
     native->machine = LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("x86-64"), TRIPLE, CPU, "-vzeroupper",
-        LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+        LLVMGetTargetFromName("x86-64"), TRIPLE, CPU,
+        "+aes,+pclmul,-vzeroupper", LLVMCodeGenLevelDefault, LLVMRelocPIC,
+        LLVMCodeModelSmall);
     native->disassembler =
         LLVMCreateDisasmCPU(TRIPLE, CPU, NULL, 0, NULL, NULL);
     LLVMSetDisasmOptions(native->disassembler,

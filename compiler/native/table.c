@@ -89,6 +89,11 @@ static LLVMValueRef look_up_column(Builder *b, const Node *lookup,
 
 LLVMValueRef build_lookup(Builder *b, const Node *lookup)
 {
+    LLVMValueRef substituted = build_substitution(b, lookup);
+
+    if (substituted) {
+        return substituted;
+    }
     const unsigned width = lookup->bits / 8;
     const unsigned end = (unsigned)MIN(int_bits(lookup->b->range.hi, 0),
                                        lookup->index / width - 1) +

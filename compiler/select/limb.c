@@ -319,6 +319,8 @@ static Value *select_op(Lanes l, const Node *node, unsigned index,
     case OP_BITLEN:
         return index ? &l.chooser->values.impossible
                      : select_bit_count(l, node);
+    case OP_CARRYLESS:
+        return limb(l, expand_carryless(l.graph, node), index, needed);
     case OP_DIV:
         return select_quotient(l, node, index, needed);
     default:

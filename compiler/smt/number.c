@@ -96,6 +96,22 @@ static Number divide_naturals(Op op, Number a, Number b)
     return (Number){ apply(FORMULA_SUB, a, product, bits), false };
 }
 
+static Number carryless_product(Number a, Number b, Number zero)
+{
+    const unsigned bits = a.term->bits + b.term->bits + 1;
+    Number sum = zero;
+
+    for (unsigned k = 0; k < b.term->bits; k++) {
+        Number shifted =
+            exactly(FORMULA_SHL, a, number_of(a.term->owner, k), bits);
+        Number term =
+            number_choose(formula_extract(b.term, k, 1), shifted, zero);
+
+        sum = exactly(FORMULA_XOR, sum, term, bits);
+    }
+    return sum;
+}
+
 Number number_operate(Op op, Number a, Number b, Range range)
 {
     static const FormulaKind kinds[OP_COUNT] = {
@@ -146,6 +162,8 @@ Number number_operate(Op op, Number a, Number b, Range range)
                                    apply(FORMULA_SUB, zero, a, a.term->bits),
                                    a.term),
                        false);
+    case OP_CARRYLESS:
+        return carryless_product(a, b, zero);
     case OP_POPCOUNT:
         return trimmed(formula_popcount(a.term), false);
     case OP_BITLEN:

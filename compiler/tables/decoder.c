@@ -21,6 +21,20 @@ static const char *floor_quotient(Pool *pool, const char *a, const char *b)
     return arena_printf(pool->arena, "%s(%s, %s)", name, a, b);
 }
 
+static const char *carryless_product(Pool *pool, const char *a, const char *b)
+{
+    const char *name = pool_define(pool, "int64_t", "carryless_product",
+                                   "(uint64_t a, uint64_t b)\n{\n"
+                                   "    uint64_t sum = 0;\n\n"
+                                   "    for (; b; b &= b - 1) {\n"
+                                   "        sum ^= a * (b & -b);\n"
+                                   "    }\n"
+                                   "    return sum;\n"
+                                   "}\n");
+
+    return arena_printf(pool->arena, "%s(%s, %s)", name, a, b);
+}
+
 static const char *print_op(Pool *pool, const Expr *expr)
 {
     static const char *const spellings[OP_COUNT] = {
@@ -43,6 +57,8 @@ static const char *print_op(Pool *pool, const Expr *expr)
     case OP_MAX:
         return arena_printf(arena, "%s(%s, %s)",
                             expr->op == OP_MIN ? "MIN" : "MAX", a, b);
+    case OP_CARRYLESS:
+        return carryless_product(pool, a, b);
     case OP_ABS:
         return arena_printf(arena, "llabs(%s)", a);
     case OP_POPCOUNT:

@@ -11,7 +11,8 @@ static bool has_all(unsigned bits, unsigned wanted)
     return (bits & wanted) == wanted;
 }
 
-static bool host_is_x86_64_v3(void)
+/* Those of x86-64-v3, AES and PCLMUL. */
+static bool host_has_instructions(void)
 {
     const unsigned sse_and_avx_state = 6;
     unsigned a, b, c, d;
@@ -19,7 +20,7 @@ static bool host_is_x86_64_v3(void)
     return __get_cpuid(1, &a, &b, &c, &d) &&
            has_all(c, bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 |
                           bit_POPCNT | bit_FMA | bit_MOVBE | bit_OSXSAVE |
-                          bit_AVX | bit_F16C) &&
+                          bit_AVX | bit_F16C | bit_AES | bit_PCLMUL) &&
            has_all(xgetbv_low(0), sse_and_avx_state) &&
            __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
            has_all(b, bit_BMI | bit_AVX2 | bit_BMI2) &&
@@ -37,7 +38,7 @@ bool tinsel_host_is_native(void)
     if (g_once_init_enter(&answer)) {
         bool is_native = g_strcmp0(g_getenv("TINSEL_FRAGMENTS"), "0") &&
                          tinsel_chunk_type(32) == TCG_TYPE_V256 &&
-                         host_is_x86_64_v3();
+                         host_has_instructions();
 
         g_once_init_leave(&answer, is_native ? YES : NO);
     }

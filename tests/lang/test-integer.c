@@ -71,7 +71,7 @@ static void test_range(const void *data)
         Range exact = enumerate(arena, op, a, b);
         Range claimed = op_range(arena, op, a, b);
 
-        if (exact.lo && op == OP_MOD) {
+        if (exact.lo && (op == OP_MOD || op == OP_CARRYLESS)) {
             g_assert_cmpint(mpz_cmp(claimed.lo, exact.lo), <=, 0);
             g_assert_cmpint(mpz_cmp(claimed.hi, exact.hi), >=, 0);
         } else if (exact.lo) {

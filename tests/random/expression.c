@@ -312,6 +312,13 @@ static Phrase binary(Author *a, Phrase x, Phrase y)
 {
     unsigned bits = MAX(x.bits, y.bits) + 2;
 
+    if (one_in(a, 40)) {
+        unsigned width = one_in(a, 4) ? 1 + below(a, 70) : a->lane_bits;
+
+        return (Phrase){ text(a, "carryless_product(u%u(%s), u%u(%s))", width,
+                              x.text, a->lane_bits, y.text),
+                         width + a->lane_bits };
+    }
     switch (below(a, 14)) {
     case 0:
     case 1:
