@@ -14,19 +14,14 @@ static void add_fragment(Scheduler *s, const Fragment *fragment)
     /* Scalars first, as they may need steps of their own. */
     for (unsigned i = 0; i < fragment->port_count; i++) {
         if (fragment->ports[i].kind == PORT_SCALAR) {
-            add_step(
-                s, (Step){ STEP_DEFINE,
-                           "",
-                           { VALUE(scalar_of(&s->chooser,
-                                             fragment->ports[i].scalar, 64)) },
-                           .bytes = 0 });
+            define_value(s, whole_scalar(s, fragment->ports[i].scalar));
         }
     }
     for (const Port *port = fragment->ports;
          port < fragment->ports + fragment->port_count; port++) {
         if (port->kind == PORT_SCALAR) {
             add_step(s, CALL("port_scalar", NUMBER(port->bytes * 8),
-                             VALUE(scalar_of(&s->chooser, port->scalar, 64))));
+                             VALUE(whole_scalar(s, port->scalar))));
         } else if (port->kind == PORT_FLAG) {
             add_step(s, CALL("port_flag", NUMBER(port->offset)));
         } else {

@@ -22,8 +22,16 @@ typedef struct Scheduler {
     bool has_stored, has_float;
 } Scheduler;
 
-/* schedule.c */
+/* step.c */
 void add_step(Scheduler *s, Step step);
+void add_group(Scheduler *s, const Action *actions, unsigned count);
+void add_flag(Scheduler *s, const Action *flag);
+void flush_results(Scheduler *s);
+
+/* action.c */
+Value *whole_scalar(Scheduler *s, const Node *node);
+void define_value(Scheduler *s, Value *value);
+void schedule_action(Scheduler *s, const Action *action, bool is_in_loop);
 
 /* offload.c. Each is false, and adds no step, if TCG ops are the better way. */
 bool offload_actions(Scheduler *s, const Action *actions, unsigned count,

@@ -74,6 +74,9 @@ static Test test_of(const Target *target, const Form *form, unsigned cases)
         .case_count = cases,
         .choose = choose_form,
         .subject = form,
+        .excuse = form->effects & EFFECT_JUMP
+                      ? "it always jumps into the test's own code"
+                      : NULL,
     };
 }
 
@@ -90,7 +93,11 @@ static bool test_forms(const Session *session, const Options *options,
     for (unsigned i = forms->len; i < count; i++) {
         tests[i] =
             (Test){ arena_printf(arena, "sequence %u", i - forms->len + 1),
-                    NULL, options->cases, choose_sequence, forms };
+                    NULL,
+                    options->cases,
+                    choose_sequence,
+                    forms,
+                    NULL };
     }
     return session_run(session, tests, count, error);
 }

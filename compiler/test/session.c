@@ -20,6 +20,7 @@
 
 typedef struct Verdict {
     bool is_done, has_failed;
+    const char *skip_reason;
     GString *notes;
 } Verdict;
 
@@ -165,11 +166,16 @@ static void draw_cases(Workbench *bench, const Test *test, Verdict *verdict)
     g_autoptr(GRand) rand = session_rand(bench->campaign->session, test->name);
     unsigned programs = program_count(test);
 
+    verdict->skip_reason = test->skip_reason;
     for (unsigned i = 0; i < programs; i++) {
         unsigned misses = 0;
         while (!try_program(bench, test, (test->case_count + i) / programs,
                             rand)) {
-            if (++misses == MAX_MISSES) {
+            if (++misses == MAX_MISSES && i == 0 && test->excuse) {
+                verdict->skip_reason = test->excuse;
+                return;
+            }
+            if (misses == MAX_MISSES) {
                 g_string_append_printf(verdict->notes,
                                        "found operands and addresses for only "
                                        "%u of %u programs\n",
@@ -316,8 +322,8 @@ static void print_verdicts(Campaign *campaign, const Share *share)
 
         printf("%s %u - %s%s%s\n", verdict->has_failed ? "not ok" : "ok",
                campaign->printed, test->name,
-               test->skip_reason ? " # SKIP " : "",
-               test->skip_reason ? test->skip_reason : "");
+               verdict->skip_reason ? " # SKIP " : "",
+               verdict->skip_reason ? verdict->skip_reason : "");
         print_comments(verdict->notes->str);
         g_string_free(verdict->notes, true);
         campaign->failures += verdict->has_failed;

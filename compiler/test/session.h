@@ -17,6 +17,7 @@ typedef struct Test {
     unsigned case_count;
     ChooseProgram *choose;
     const void *subject;
+    const char *excuse; /* for skipping it if no case can be found, or NULL */
 } Test;
 
 typedef struct Session {

@@ -3,6 +3,7 @@ tinsel_runtime = files(
   'expand.c',
   'fragment.c',
   'gather.c',
+  'guest-block.c',
   'guest-helper.c',
   'guest.c',
   'helper-emit.c',

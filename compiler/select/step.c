@@ -1,0 +1,160 @@
+/* Adding steps to a plan, after the spills that they need. */
+#include "compiler/select/scheduler.h"
+
+#include <string.h>
+
+static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
+                       unsigned first_loop);
+
+/* Fills the area if it is a spill. Gives the steps that reading it must follow.
+ */
+static unsigned prepare_area(Scheduler *s, const Area *area)
+{
+    const Spill *spill =
+        area ? g_hash_table_lookup(s->chooser.values.spills, area) : NULL;
+
+    if (spill && !g_hash_table_contains(s->ready, area)) {
+        add_pieces(s, spill->pieces, spill->count, UINT_MAX);
+        g_hash_table_insert(s->ready, (gpointer)area,
+                            GUINT_TO_POINTER(s->plan.steps->len));
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(s->ready, area));
+}
+
+static unsigned prepare_value(Scheduler *s, Value *value)
+{
+    gpointer known;
+    unsigned after = 0;
+
+    if (g_hash_table_lookup_extended(s->ready, value, NULL, &known)) {
+        return GPOINTER_TO_UINT(known);
+    }
+    if (value->kind == VALUE_IMPOSSIBLE) {
+        s->plan.refusal =
+            "it divides or multiplies values that are too wide for TCG";
+    }
+    for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
+        const unsigned operand = prepare_value(s, value->operands[i]);
+
+        after = MAX(after, operand);
+    }
+    const unsigned area = prepare_area(s, value->place.area);
+
+    after = MAX(after, area);
+    g_hash_table_insert(s->ready, value, GUINT_TO_POINTER(after));
+    return after;
+}
+
+void add_step(Scheduler *s, Step step)
+{
+    for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
+        if (step.arguments[i].value) {
+            value_pay(&s->chooser.values, step.arguments[i].value);
+            prepare_value(s, step.arguments[i].value);
+        }
+        if (strcmp(step.function, "write") != 0) {
+            prepare_area(s, step.arguments[i].area);
+        }
+    }
+    g_array_append_val(s->plan.steps, step);
+}
+
+static GArray *loop_from(Scheduler *s, unsigned first, unsigned bytes)
+{
+    Step loop = { STEP_LOOP, "begin", .bytes = bytes };
+
+    for (unsigned i = first; i < s->plan.steps->len; i++) {
+        const Step *step = &g_array_index(s->plan.steps, Step, i);
+
+        if (step->kind == STEP_LOOP && step->bytes == bytes) {
+            return step->body;
+        }
+    }
+    loop.body = g_array_new(false, false, sizeof(Step));
+    g_array_append_val(s->plan.steps, loop);
+    return loop.body;
+}
+
+/*
+ * Pieces of one size share a loop, and so their common work. A flag goes in
+ * the earliest loop from `first_loop` on that it can.
+ */
+static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
+                       unsigned first_loop)
+{
+    unsigned prepared;
+
+    for (unsigned i = 0; i < count; i++) {
+        value_pay(&s->chooser.values, pieces[i].value);
+        prepare_value(s, pieces[i].value);
+    }
+    prepared = s->plan.steps->len;
+    for (unsigned i = 0; i < count; i++) {
+        const Piece *piece = &pieces[i];
+        Step step = CALL("store", PLACE(piece->area, piece->offset),
+                         VALUE(piece->value));
+        unsigned first = prepared;
+
+        if (!piece->area) {
+            step = CALL("set_flag", NUMBER(piece->offset), VALUE(piece->value));
+            first = MAX(prepare_value(s, piece->value), first_loop);
+        } else if (piece->is_scalar) {
+            step = CALL("write", PLACE(piece->area, piece->offset),
+                        SIZE(piece->bytes), VALUE(piece->value));
+        }
+        if (piece->is_scalar) {
+            add_step(s, step);
+        } else {
+            GArray *body = loop_from(s, first, piece->bytes);
+
+            step.fills_spill =
+                g_hash_table_contains(s->chooser.values.spills, piece->area);
+            g_array_append_val(body, step);
+        }
+    }
+}
+
+/* Writes and flags that read nothing of each other. */
+void add_group(Scheduler *s, const Action *actions, unsigned count)
+{
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    Values *values = &s->chooser.values;
+    const unsigned spent = values->spent;
+
+    for (const Action *action = actions; action < actions + count; action++) {
+        if (action->kind == ACTION_FLAG) {
+            choose_flag(&s->chooser, action->index, action->a, pieces);
+        } else {
+            choose_pieces(&s->chooser, action->area, action->index,
+                          action->data[0], pieces);
+        }
+    }
+    const Piece *chosen = (const Piece *)(const void *)pieces->data;
+
+    pay_pieces(values, chosen, pieces->len);
+    if (!offload_actions(s, actions, count, values->spent - spent)) {
+        add_pieces(s, chosen, pieces->len, s->plan.steps->len);
+    }
+}
+
+void flush_results(Scheduler *s)
+{
+    add_group(s, (const Action *)(const void *)s->results->data,
+              s->results->len);
+    g_array_set_size(s->results, 0);
+}
+
+/* Conditions of one flag become one, if they have the same lanes. */
+void add_flag(Scheduler *s, const Action *flag)
+{
+    for (unsigned i = 0; i < s->results->len; i++) {
+        Action *other = &g_array_index(s->results, Action, i);
+
+        if (other->kind == ACTION_FLAG && other->index == flag->index &&
+            other->a->lanes == flag->a->lanes) {
+            other->a = node_op(s->chooser.graph, OP_OR, other->a, flag->a);
+            return;
+        }
+    }
+    g_array_append_vals(s->results, flag, 1);
+}
