@@ -33,13 +33,18 @@ static char *find_import(const Loader *loader, const Node *node)
         g_path_is_absolute(node->text) || g_str_equal(folder, ".")
             ? g_strdup(node->text)
             : g_build_filename(folder, node->text, NULL);
-    g_autofree char *shipped =
+    g_autofree char *top = g_path_get_dirname(loader->library);
+    g_autofree char *in_library =
         g_build_filename(loader->library, node->text, NULL);
+    g_autofree char *in_isa = g_build_filename(top, "isa", node->text, NULL);
+    const char *const paths[] = { beside, in_library, in_isa };
 
-    return !g_file_test(beside, G_FILE_TEST_EXISTS) &&
-                   g_file_test(shipped, G_FILE_TEST_EXISTS)
-               ? g_steal_pointer(&shipped)
-               : g_steal_pointer(&beside);
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        if (g_file_test(paths[i], G_FILE_TEST_EXISTS)) {
+            return g_strdup(paths[i]);
+        }
+    }
+    return g_steal_pointer(&beside);
 }
 
 static void import(Loader *loader, const Node *node)

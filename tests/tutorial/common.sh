@@ -2,16 +2,16 @@
 # shellcheck source=tests/tap.sh
 . "$top_srcdir/tests/tap.sh"
 
-# blocks KIND LAST: the tutorial's blocks of that kind, ahead of the heading LAST.
+# blocks KIND PAGE LAST: the blocks of that kind, ahead of the heading LAST.
 blocks() {
-    awk -v kind="$1" -v last="$2" '
+    awk -v kind="$1" -v last="$3" '
         $0 == "## " last { exit }
         /^```/ { is_wanted = $0 == "```" kind; next }
-        is_wanted' "$top_srcdir/doc/tutorial.md"
+        is_wanted' "$top_srcdir/doc/$2.md"
 }
 
-# follows_tutorial LAST: its commands, as written, print what it shows.
-follows_tutorial() {
+# follows_page PAGE LAST: its commands, as written, print what it shows.
+follows_page() {
     blocks sh "$1" >"$scratch/commands"
     blocks text "$1" >"$scratch/expected"
     mkdir "$scratch/folder" &&

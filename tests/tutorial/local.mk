@@ -1,2 +1,2 @@
 TESTS += tests/tutorial/description.test
-LONG_TESTS += tests/tutorial/emulator.test
+LONG_TESTS += tests/tutorial/emulator.test tests/tutorial/extending.test
