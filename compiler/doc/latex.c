@@ -206,8 +206,7 @@ bool latex_write(const Isa *isa, GHashTable *files)
         g_string_append_c(out, '\n');
         if (i == 0) {
             append_command(out, "title", &(Span){ .text = page->title }, NULL);
-            g_string_append(
-                out, "\\begin{document}\n\\maketitle\n\\tableofcontents\n");
+            g_string_append(out, "\\begin{document}\n\\opening\n");
         }
         append_command(out, "chapter",
                        &(Span){ .text = i == 0 ? "Overview" : page->title },

@@ -163,16 +163,48 @@ static const char *opening_comment(Arena *arena, const Source *source)
     return text->len ? arena_printf(arena, "%s", text->str) : NULL;
 }
 
+/* The prose's own spelling of a name with digits, as SHA-512 for sha512. */
+static const char *spelling_in(Arena *arena, const char *prose,
+                               const char *word)
+{
+    g_auto(GStrv) candidates =
+        g_strsplit_set(prose ? prose : "", " \n,.:;()", 0);
+
+    for (char **candidate = candidates; *candidate; candidate++) {
+        g_autoptr(GString) plain = g_string_new(*candidate);
+
+        g_string_replace(plain, "-", "", 0);
+        if (strpbrk(word, G_CSET_DIGITS) &&
+            g_ascii_strcasecmp(plain->str, word) == 0) {
+            return arena_printf(arena, "%s", *candidate);
+        }
+    }
+    return word;
+}
+
+static const char *group_title(Arena *arena, const char *stem,
+                               const char *prose)
+{
+    g_auto(GStrv) words = g_strsplit_set(stem, "-_", 0);
+    g_autoptr(GString) title = g_string_new(NULL);
+
+    for (char **word = words; *word; word++) {
+        g_string_append_printf(title, "%s%s", word == words ? "" : " ",
+                               spelling_in(arena, prose, *word));
+    }
+    title->str[0] = g_ascii_toupper(title->str[0]);
+    return arena_printf(arena, "%s", title->str);
+}
+
 static Group *new_group(Manual *manual, const Source *source)
 {
     Arena *arena = manual->arena;
     Group *group = ARENA_NEW(arena, Group, 1);
     const char *stem = source_stem(arena, source);
-    char *title = g_strdelimit(arena_printf(arena, "%s", stem), "-_", ' ');
+    const char *prose = opening_comment(arena, source);
     char *name = g_strcanon(arena_printf(arena, "%s", stem),
                             G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '-');
 
-    title[0] = g_ascii_toupper(title[0]);
     for (unsigned i = 0; i < manual->groups->len; i++) {
         const Group *other = manual->groups->pdata[i];
 
@@ -180,7 +212,7 @@ static Group *new_group(Manual *manual, const Source *source)
             name = arena_printf(arena, "%s_%u", name, manual->groups->len);
         }
     }
-    *group = (Group){ name, title, opening_comment(arena, source),
+    *group = (Group){ name, group_title(arena, stem, prose), prose,
                       manual_array(manual) };
     g_ptr_array_add(manual->groups, group);
     return group;
@@ -204,6 +236,29 @@ static const char *family_title(Manual *manual, const InsnFamily *family)
                                mnemonics->len - MOST_MNEMONICS_IN_TITLE);
     }
     return arena_printf(manual->arena, "%s", title->str);
+}
+
+/* Families of a group that share a title add the name of their first member. */
+static void tell_families_apart(Arena *arena, const Group *group)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; i < group->families->len; i++) {
+        const InsnFamily *family = group->families->pdata[i];
+        if (!g_hash_table_add(seen, (void *)family->title)) {
+            g_hash_table_add(repeated, (void *)family->title);
+        }
+    }
+    for (unsigned i = 0; i < group->families->len; i++) {
+        InsnFamily *family = group->families->pdata[i];
+        if (g_hash_table_contains(repeated, family->title)) {
+            family->title =
+                arena_printf(arena, "%s (%s%s)", family->title,
+                             family->members[0].form->name,
+                             family->member_count > 1 ? ", ..." : "");
+        }
+    }
 }
 
 /* Members that differ only in their register files name them. */
@@ -270,6 +325,9 @@ Manual *manual_new(const Isa *isa)
             g_hash_table_insert(groups, (void *)node->at.source, group);
         }
         g_ptr_array_add(group->families, family);
+    }
+    for (unsigned i = 0; i < manual->groups->len; i++) {
+        tell_families_apart(arena, manual->groups->pdata[i]);
     }
     return manual;
 }

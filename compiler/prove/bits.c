@@ -40,3 +40,25 @@ Answer bits_decide(const Formula *differ, double seconds, GArray *witnesses)
     }
     return answer;
 }
+
+bool bits_evaluate(const Formula *term, const GArray *witnesses,
+                   uint64_t *value)
+{
+    g_auto(Blast) blast = blast_new();
+    const Wire *result = blast_term(&blast, term);
+    g_autofree uint64_t *values = g_new0(uint64_t, blast.circuit->gates->len);
+
+    for (unsigned i = 0; i < witnesses->len; i++) {
+        const Witness *witness = &g_array_index(witnesses, Witness, i);
+        const Wire *wires = g_hash_table_lookup(blast.wires, witness->variable);
+        for (unsigned bit = 0; wires && bit < witness->variable->bits; bit++) {
+            values[wires[bit] / 2] = witness->value >> bit;
+        }
+    }
+    circuit_simulate(blast.circuit, values, blast.circuit->gates->len);
+    *value = 0;
+    for (unsigned bit = 0; bit < MIN(term->bits, 64); bit++) {
+        *value |= (wire_value(values, result[bit]) & 1) << bit;
+    }
+    return term->bits <= 64 && !blast.is_incomplete;
+}

@@ -9,5 +9,8 @@
  * time. Appends to `witnesses`, unless that is NULL, for ANSWER_DIFFERENT.
  */
 Answer bits_decide(const Formula *differ, double seconds, GArray *witnesses);
+/* With the other variables zero. False if it cannot be worked out. */
+bool bits_evaluate(const Formula *term, const GArray *witnesses,
+                   uint64_t *value);
 
 #endif

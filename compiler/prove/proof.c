@@ -4,6 +4,7 @@
  */
 #include "compiler/prove/proof.h"
 
+#include "compiler/prove/bits.h"
 #include "compiler/prove/flag.h"
 #include "compiler/prove/sat.h"
 #include "compiler/prove/tcg.h"
@@ -294,6 +295,7 @@ static Verdict compare(const Proof *proof, const Home *home, int lane,
                        GString *report)
 {
     g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
+    uint64_t value;
     Answer answer =
         wanted != found && thread_seconds() > proof->deadline
             ? ANSWER_UNKNOWN
@@ -310,7 +312,11 @@ static Verdict compare(const Proof *proof, const Home *home, int lane,
         g_string_append(report, " is beyond the solver in the time allowed\n");
         return VERDICT_UNKNOWN;
     }
-    g_string_append(report, " differs from the description\n");
+    g_string_append(report, " differs from the description");
+    if (bits_evaluate(wanted, witnesses, &value)) {
+        g_string_append_printf(report, ", which gives %#" PRIx64, value);
+    }
+    g_string_append_c(report, '\n');
     append_replay(proof, witnesses, report);
     return VERDICT_REFUTED;
 }

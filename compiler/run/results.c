@@ -71,7 +71,9 @@ static void find_lanes(const Stmt *stmt, const Lanes *found)
             lane = lane_assigned(found, stmt);
         } else if (stmt->kind == STMT_COPY || stmt->kind == STMT_LOAD) {
             lane = place->type->lane;
-            if (!lane && stmt->source) {
+            /* A whole register's own lanes say less than its source's. */
+            if (stmt->source && lanes[stmt->source->storage->index] &&
+                (!lane || place->type == place->storage->type)) {
                 lane = lanes[stmt->source->storage->index];
             }
         }

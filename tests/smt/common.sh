@@ -30,10 +30,40 @@ check_exports() {
     done
 }
 
+# emulator_of TARGET: one without the patches to TCG, where that is built.
+emulator_of() {
+    case $1 in
+    rv64) echo "$QEMU_TINSEL/qemu-rv64" ;;
+    *) echo "$QEMU_PORTABLE/qemu-$1" ;;
+    esac
+}
+
+# prove_with EMULATOR TARGET ARGUMENT...
+prove_with() {
+    prove_emulator=$1
+    prove_file=$(description_of "$2")
+    shift 2
+    "$TINSEL" prove "$prove_file" --qemu "$(quoted "$prove_emulator")" "$@"
+}
+
 # prove TARGET ARGUMENT...
 prove() {
-    prove_target=$1
-    shift
-    "$TINSEL" prove "$(description_of "$prove_target")" \
-        --qemu "$(quoted "$QEMU_PORTABLE/qemu-$prove_target")" "$@"
+    prove_with "$(emulator_of "$1")" "$@"
+}
+
+# is_refuted EMULATOR TARGET FORM [OPTION]...: and from the inputs that are
+# shown, the interpreter gives the lane that the refutation says it must.
+is_refuted() {
+    prove_with "$@" | tee "$scratch/tap"
+    grep -q "^not ok 1 - $3 refuted$" "$scratch/tap" || return
+    # shellcheck disable=SC2046 # the arguments are single words
+    "$TINSEL" run --hex "$(description_of "$2")" \
+        $(sed -n 's/^# run: //p' "$scratch/tap") | tee "$scratch/replay"
+    lane=$(sed -n 's/.*\[\([0-9]*\)\] differs.*/\1/p' "$scratch/tap")
+    if [ -n "$lane" ]; then
+        shown=$(sed -n '2s/.*=//p' "$scratch/replay" | cut -d , -f "$((lane + 1))")
+    else
+        shown=$(sed -n '$s/.*=//p' "$scratch/replay")
+    fi
+    [ "$((shown))" -eq "$(($(sed -n 's/.*, which gives //p' "$scratch/tap")))" ]
 }
