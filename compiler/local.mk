@@ -136,6 +136,7 @@ libcompiler_a_SOURCES += compiler/doc/example.c
 libcompiler_a_SOURCES += compiler/doc/family.c
 libcompiler_a_SOURCES += compiler/doc/html.c
 libcompiler_a_SOURCES += compiler/doc/json.c
+libcompiler_a_SOURCES += compiler/doc/semantics.c
 libcompiler_a_SOURCES += compiler/doc/lanes.c
 libcompiler_a_SOURCES += compiler/doc/latex.c
 libcompiler_a_SOURCES += compiler/doc/manual.c

@@ -287,6 +287,8 @@ bool json_write(const Isa *isa, GHashTable *files)
     json_decref(root);
     g_hash_table_insert(files, g_strconcat(isa->name, ".json", NULL),
                         g_strconcat(text, "\n", NULL));
+    g_hash_table_insert(files, g_strdup("semantics.jsonl"),
+                        semantics_text(isa));
     g_hash_table_insert(files, g_strdup("isa.schema.json"), schema);
     return true;
 }

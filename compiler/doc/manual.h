@@ -127,6 +127,10 @@ Trace trace_lanes(Arena *arena, const Instruction *instruction,
                   const Machine *machine);
 void add_examples(Manual *manual, InsnFamily *family);
 
+/* semantics.c: JSON Lines, which the caller frees. */
+
+char *semantics_text(const Isa *isa);
+
 /* Each format adds names and texts, which `files` frees. */
 bool html_write(const Isa *isa, GHashTable *files);
 bool rst_write(const Isa *isa, GHashTable *files);

@@ -8,6 +8,7 @@
 #include "compiler/smt/cases.h"
 
 #define LONG_SHIFT_BITS 64
+#define GLANCE 0.1
 
 struct Solver {
     SmtSolver smt;
@@ -161,18 +162,29 @@ static bool equal_for_each_count(const Solver *solver, const Formula *differ)
 static Answer work_out(const Solver *solver, const Formula *a, const Formula *b,
                        const Formula *differ, GArray *witnesses)
 {
+    bool is_hopeless = false;
+
     if (algebra_shows_equal(a, b) ||
         (!solver->is_smt_only && equal_for_each_count(solver, differ))) {
         return ANSWER_EQUAL;
     }
     for (Hiding hiding = 0; hiding < HIDING_COUNT; hiding++) {
         const Formula *vaguer = hide_products(differ, hiding);
-        if (vaguer && ask(solver, vaguer, NULL) == ANSWER_EQUAL) {
-            return ANSWER_EQUAL;
+        Answer answer = vaguer ? ask(solver, vaguer, NULL) : ANSWER_DIFFERENT;
+        if (answer == ANSWER_EQUAL) {
+            return answer;
         }
+        is_hopeless |= answer == ANSWER_UNKNOWN;
     }
-    Answer answer = ask(solver, differ, witnesses);
-    return answer == ANSWER_UNKNOWN && !solver->is_smt_only
+    if (solver->is_smt_only) {
+        return ask(solver, differ, witnesses);
+    }
+    /* Where even a vaguer one is too hard, only a counterexample is in reach.
+     */
+    Answer answer = bits_decide(
+        differ, solver->smt.cpu_seconds * (is_hopeless ? GLANCE : 1),
+        witnesses);
+    return answer == ANSWER_UNKNOWN && !is_hopeless
                ? smt_solver_decide(&solver->smt, differ, witnesses)
                : answer;
 }
