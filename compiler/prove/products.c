@@ -178,56 +178,29 @@ static const Formula *link_to(Hider *hider, const GArray *earlier,
 
 static const Formula *multiply(Hider *hider, Factor a, Factor b, unsigned bits);
 
-/* The lowest limb and the rest, which is zero for a short factor. */
-static void split(Factor factor, Factor *low, Factor *high)
-{
-    const Formula *bits = factor.bits;
-
-    *low = factor;
-    *high = (Factor){ formula_constant(bits->owner, 1, 0), false };
-    if (bits->bits > LIMB_BITS) {
-        *low = (Factor){ formula_extract(bits, 0, LIMB_BITS), false };
-        *high =
-            (Factor){ formula_extract(bits, LIMB_BITS, bits->bits - LIMB_BITS),
-                      factor.is_signed };
-    }
-}
-
-/* The middle terms are added first, as compiled code has them. */
 static const Formula *multiply_limbs(Hider *hider, Factor a, Factor b,
                                      unsigned bits)
 {
-    const unsigned rest = bits - LIMB_BITS;
-    Factor a_low, a_high, b_low, b_high;
+    Factor low = { formula_extract(a.bits, 0, LIMB_BITS), false };
+    Factor high = { formula_extract(a.bits, LIMB_BITS,
+                                    a.bits->bits - LIMB_BITS),
+                    a.is_signed };
+    const Formula *upper = multiply(hider, high, b, bits - LIMB_BITS);
 
     hider->has_split = true;
-    split(a, &a_low, &a_high);
-    split(b, &b_low, &b_high);
-    const Formula *low = multiply(hider, a_low, b_low, bits);
-    const Formula *upper = multiply(hider, a_high, b_low, rest);
-    upper = formula_binary(FORMULA_ADD, upper,
-                           multiply(hider, a_low, b_high, rest));
-    upper = formula_binary(FORMULA_ADD, upper,
-                           formula_extract(low, LIMB_BITS, rest));
-    if (rest > LIMB_BITS) {
-        const Formula *high = multiply(hider, a_high, b_high, rest - LIMB_BITS);
-        upper = formula_binary(
-            FORMULA_ADD, upper,
-            shifted(formula_resize(high, rest, false), LIMB_BITS));
-    }
-    return formula_concat(formula_extract(low, 0, LIMB_BITS), upper);
+    return formula_binary(
+        FORMULA_ADD, multiply(hider, low, b, bits),
+        shifted(formula_resize(upper, bits, false), LIMB_BITS));
 }
 
 static const Formula *multiply(Hider *hider, Factor a, Factor b, unsigned bits)
 {
     a = shortened(a, bits);
     b = shortened(b, bits);
-    if (formula_is(a.bits, 0) || formula_is(b.bits, 0)) {
-        return formula_constant(a.bits->owner, bits, 0);
-    }
     if (hider->hiding == HIDING_LIMBS &&
         MAX(a.bits->bits, b.bits->bits) > LIMB_BITS) {
-        return multiply_limbs(hider, a, b, bits);
+        return a.bits->bits > LIMB_BITS ? multiply_limbs(hider, a, b, bits)
+                                        : multiply_limbs(hider, b, a, bits);
     }
     const Formula *value = derive(hider, a, b, bits);
     if (!value) {

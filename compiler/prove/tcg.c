@@ -420,7 +420,10 @@ static bool changes_no_register(const char *helper)
 {
     static const char *const helpers[] = { "tinsel_synchronize_floats",
                                            "tinsel_release_floats",
-                                           "lookup_tb_ptr", NULL };
+                                           "tinsel_collect_floats",
+                                           "tinsel_change_flags",
+                                           "lookup_tb_ptr",
+                                           NULL };
     return g_strv_contains(helpers, helper);
 }
 
