@@ -131,7 +131,7 @@ Range term_range(Checker *c, Op op, Range a, Range b)
     const bool is_bitwise = op == OP_AND || op == OP_OR || op == OP_XOR;
 
     c->work += limbs * (range_is_constant(a) && range_is_constant(b) ? 1
-                        : is_bitwise ? 4 * WORK_OF_STEP
+                        : is_bitwise ? 8 * WORK_OF_STEP
                                      : WORK_OF_STEP / 2);
     return op_range(c->arena, op, a, b);
 }
