@@ -404,11 +404,15 @@ static bool run(const Target *target, unsigned random_count, char **commands,
             (Emulator){ .command = commands[i], .is_reference = i == 0 };
     }
     for (unsigned i = 0; i < count; i++) {
-        tests[i] = random_count
-                       ? (Test){ arena_printf(arena, "packets %u", i + 1), NULL,
-                                 CASES_PER_TEST, choose_packet, NULL }
-                       : (Test){ isa->forms[i]->name, NULL, 1, choose_packet,
-                                 isa->forms[i] };
+        tests[i] =
+            random_count
+                ? (Test){ .name = arena_printf(arena, "packets %u", i + 1),
+                          .case_count = CASES_PER_TEST,
+                          .choose = choose_packet }
+                : (Test){ .name = isa->forms[i]->name,
+                          .case_count = 1,
+                          .choose = choose_packet,
+                          .subject = isa->forms[i] };
     }
     return session_run(&session, tests, count, error);
 }
