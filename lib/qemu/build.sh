@@ -57,6 +57,8 @@ if [ ! -f options ] || [ "$(cat options)" != "$*" ]; then
         tail -n 20 configure.out >&2
         die "QEMU's configure failed: see $PWD/configure.out"
     }
+    # It only forbids names, and would keep ccache from serving other targets.
+    ninja config-poison.h >/dev/null && : >config-poison.h
     printf '%s\n' "$*" >options
 fi
 

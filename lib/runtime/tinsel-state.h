@@ -8,8 +8,8 @@
 
 /* Working space for one instruction. Nothing in it outlives the instruction. */
 typedef struct TinselScratch {
-    /* The last bytes are the runtime's own. */
-    uint8_t bytes[TINSEL_SCRATCH_BYTES + 1024];
+    /* The last bytes are the runtime's: staging, and two registers joined. */
+    uint8_t bytes[TINSEL_SCRATCH_BYTES + 128 + 2 * 1024];
 } TinselScratch;
 
 #endif
