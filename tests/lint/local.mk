@@ -6,17 +6,20 @@ lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
 	$(call lint_find,-name '*.sh' -o -name '*.test')
 lint_host_files = $(filter $(SOURCES) tests/fuzz/%,$(filter %.c,$(lint_c_files)))
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
-	lib/target/% tests/target/% tests/tcg/plugin.c \
+	lib/target/% tests/tcg/plugin.c \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))
 lint_inputs = $(srcdir)/.clang-tidy $(addprefix $(srcdir)/,$(filter %.h,$(lint_c_files)))
 
 # A guest's path tells its architecture; one that names none is built for all.
 lint_path_has = $(filter $2,$(subst /, ,$(subst -, ,$(basename $1))))
 lint_guest_targets = $(or $(strip \
+	$(if $(call lint_path_has,$1,target),riscv64, \
 	$(if $(call lint_path_has,$1,hexagon hvx),hexagon, \
 	$(if $(call lint_path_has,$1,aarch64 a64),aarch64, \
 	$(if $(call lint_path_has,$1,a32 t32),arm, \
-	$(if $(call lint_path_has,$1,arm neon),aarch64 arm))))),$(qemu_all_targets))
+	$(if $(call lint_path_has,$1,arm neon),aarch64 arm)))))),$(qemu_all_targets))
+
+lint_flags_riscv64 = -fhosted -isystem /usr/riscv64-linux-gnu/include
 
 tidy = $(CLANG_TIDY) --quiet --config-file=$(srcdir)/.clang-tidy \
 	--extra-arg=-fno-caret-diagnostics --extra-arg=-Wall --extra-arg=-Wextra \
@@ -24,7 +27,7 @@ tidy = $(CLANG_TIDY) --quiet --config-file=$(srcdir)/.clang-tidy \
 # Paths that the analyzer explores in a function. Its own default is 225000.
 LINT_DEPTH = 20000
 
-.PHONY: lint lint-format lint-shell lint-host lint-guest lint-qemu format
+.PHONY: lint lint-format lint-shell lint-host lint-guest lint-qemu lint-board format
 lint: lint-format lint-shell lint-host lint-guest lint-qemu
 
 format:
@@ -47,7 +50,7 @@ lint/%.guest: % $(lint_inputs)
 	@echo '  TIDY    ' $*
 	$(AM_V_at)$(foreach t,$(call lint_guest_targets,$*), \
 		$(tidy) $< -- $(guest_flags_$t) -ffreestanding -I$(srcdir) \
-		-I$(srcdir)/lib/frontends/$t &&) \
+		-I$(srcdir)/lib/frontends/$t $(lint_flags_$t) &&) \
 		$(MKDIR_P) $(@D) && touch $@
 
 lint/tests/tcg/plugin.c.guest: tests/tcg/plugin.c $(lint_inputs) | qemu-source
@@ -57,3 +60,8 @@ lint/tests/tcg/plugin.c.guest: tests/tcg/plugin.c $(lint_inputs) | qemu-source
 lint-qemu: qemu-tinsel
 	$(AM_V_at)$(SHELL) $(srcdir)/tests/lint/qemu.sh '$(qemu_dir)/trees/tinsel' \
 		$(tidy)
+
+# Not part of `make lint`, since only a system emulator compiles these two.
+lint-board: qemu-system-rv64
+	$(AM_V_at)LINT_FILES='tinsel/(board|system)\.c' \
+		$(SHELL) $(srcdir)/tests/lint/qemu.sh '$(qemu_dir)/trees/system-rv64' $(tidy)

@@ -28,18 +28,19 @@ static void synchronize_from_tb(CPUState *cs, const TranslationBlock *tb)
     set_pc(cs, tb->pc);
 }
 
-static void restore_state_to_opc(CPUState *cs, const TranslationBlock *tb,
+static void restore_state_to_opc(CPUState *cs,
+                                 const TranslationBlock *tb G_GNUC_UNUSED,
                                  const uint64_t *data)
 {
     set_pc(cs, data[0]);
 }
 
-static int mmu_index(CPUState *cs, bool is_fetch)
+static int mmu_index(CPUState *cs G_GNUC_UNUSED, bool is_fetch G_GNUC_UNUSED)
 {
     return 0;
 }
 
-static void dump_state(CPUState *cs, FILE *file, int flags)
+static void dump_state(CPUState *cs, FILE *file, int flags G_GNUC_UNUSED)
 {
     CPUArchState *env = cpu_env(cs);
 
@@ -95,7 +96,7 @@ static ObjectClass *class_by_name(const char *model)
                : NULL;
 }
 
-static void class_init(ObjectClass *oc, const void *data)
+static void class_init(ObjectClass *oc, const void *data G_GNUC_UNUSED)
 {
     static TCGCPUOps ops = {
         .mttcg_supported = true,

@@ -39,7 +39,7 @@ typedef struct FileLayout {
 
 enum {
     FLOATS_BEFORE = 1, /* it has an operand that an environment writes */
-    FLOATS_AFTER = 2,  /* it writes a register that an environment uses */
+    FLOATS_AFTER = 2,  /* it writes one that it uses, or flags cannot wait */
     FLOATS_FLAGS = 4,  /* that, for a register in a block's flags */
 };
 

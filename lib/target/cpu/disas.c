@@ -48,7 +48,7 @@ static int print_insn(bfd_vma address, disassemble_info *info)
     return (int)length;
 }
 
-void set_disassembler(const CPUState *cs, disassemble_info *info)
+void set_disassembler(const CPUState *cs G_GNUC_UNUSED, disassemble_info *info)
 {
     info->endian = TARGET_BIG_ENDIAN ? BFD_ENDIAN_BIG : BFD_ENDIAN_LITTLE;
     info->print_insn = print_insn;

@@ -42,7 +42,7 @@ GROUP(1)
 GROUP(2)
 GROUP(3)
 
-static const char *architecture(CPUState *cs)
+static const char *architecture(CPUState *cs G_GNUC_UNUSED)
 {
     return description.gdb_architecture;
 }

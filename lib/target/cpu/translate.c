@@ -95,8 +95,8 @@ static unsigned word_of(TinselRegister reg)
     return file->word + reg.number * file->words_each;
 }
 
-static intptr_t locate(void *context, int operand, TinselRegister reg,
-                       bool is_write)
+static intptr_t locate(void *context G_GNUC_UNUSED, int operand G_GNUC_UNUSED,
+                       TinselRegister reg, bool is_write G_GNUC_UNUSED)
 {
     return word_offset(word_of(reg)) + reg.first_byte;
 }
@@ -143,7 +143,7 @@ static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
     }
 }
 
-static void prepare_access(void *context, TinselAccess *access)
+static void prepare_access(void *context G_GNUC_UNUSED, TinselAccess *access)
 {
     access->flags = TINSEL_BYTE_ORDER;
     access->mmu_index = MMU_USER_IDX;
@@ -163,7 +163,7 @@ static TCGv_i64 lend_pc(void *context)
     return tcg_constant_i64(((DisasContext *)context)->pc);
 }
 
-static intptr_t locate_environment(void *context, int environment)
+static intptr_t locate_environment(void *context G_GNUC_UNUSED, int environment)
 {
     return offsetof(CPUArchState, floats[environment].soft);
 }
@@ -288,12 +288,12 @@ static void init_disas_context(DisasContextBase *base, CPUState *cs)
     container_of(base, DisasContext, base)->env = cpu_env(cs);
 }
 
-static void tb_start(DisasContextBase *base, CPUState *cs)
+static void tb_start(DisasContextBase *base G_GNUC_UNUSED, CPUState *cs)
 {
     tinsel_float_expect_plain(floats_are_plain(cpu_env(cs)));
 }
 
-static void insn_start(DisasContextBase *base, CPUState *cs)
+static void insn_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
     tcg_gen_insn_start(base->pc_next, 0, 0);
 }
@@ -321,7 +321,7 @@ static unsigned fetch(DisasContext *s)
     return length;
 }
 
-static void translate_insn(DisasContextBase *base, CPUState *cs)
+static void translate_insn(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
     DisasContext *s = container_of(base, DisasContext, base);
 
@@ -357,7 +357,7 @@ static void translate_insn(DisasContextBase *base, CPUState *cs)
     }
 }
 
-static void tb_stop(DisasContextBase *base, CPUState *cs)
+static void tb_stop(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
     if (base->is_jmp != DISAS_NORETURN) {
         go_to(container_of(base, DisasContext, base), 0, base->pc_next);

@@ -2,12 +2,12 @@
 #include "qemu.h"
 #include "loader.h"
 
-const char *get_elf_cpu_model(uint32_t flags)
+const char *get_elf_cpu_model(uint32_t flags G_GNUC_UNUSED)
 {
     return TARGET_NAME;
 }
 
-abi_ulong get_elf_hwcap(CPUState *cs)
+abi_ulong get_elf_hwcap(CPUState *cs G_GNUC_UNUSED)
 {
     return description.hardware_capabilities;
 }

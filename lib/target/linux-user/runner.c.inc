@@ -29,7 +29,7 @@ static size_t read_input(void *to, size_t bytes)
 
 static void write_output(const void *from, size_t bytes)
 {
-    if (qemu_write_full(STDOUT_FILENO, from, bytes) != bytes) {
+    if (qemu_write_full(STDOUT_FILENO, from, bytes) != (ssize_t)bytes) {
         give_up("cannot write a result");
     }
 }
@@ -105,9 +105,9 @@ static void run_program(const GuestCase *test)
     if (signal->pending) {
         reply.result =
             (GuestResult){ pc, signal->info._sifields._sigfault._addr,
-                           signal->pending };
+                           signal->pending, 0 };
     } else if (!g_hash_table_contains(program_ends, GSIZE_TO_POINTER(pc))) {
-        reply.result = (GuestResult){ pc, pc, GUEST_SIGILL };
+        reply.result = (GuestResult){ pc, pc, GUEST_SIGILL, 0 };
     }
 }
 

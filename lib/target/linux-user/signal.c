@@ -42,32 +42,32 @@ static void move_registers(CPUArchState *env, uint8_t *bytes, bool saves)
     synchronize_floats(env);
 }
 
-void setup_rt_frame(int number, struct target_sigaction *action,
-                    target_siginfo_t *info, target_sigset_t *mask,
+void setup_rt_frame(int sig, struct target_sigaction *ka,
+                    target_siginfo_t *info, target_sigset_t *set,
                     CPUArchState *env)
 {
     abi_ulong stack = get_sp_from_cpustate(env);
-    abi_ulong address = QEMU_ALIGN_DOWN(
-        target_sigsp(stack, action) - sizeof(Frame), FRAME_ALIGNMENT);
+    abi_ulong address = QEMU_ALIGN_DOWN(target_sigsp(stack, ka) - sizeof(Frame),
+                                        FRAME_ALIGNMENT);
     const Slot *arguments = description.arguments.items;
     Frame *frame;
 
     if ((on_sig_stack(stack) && !on_sig_stack(address)) ||
         !lock_user_struct(VERIFY_WRITE, frame, address, 0)) {
-        force_sigsegv(number);
+        force_sigsegv(sig);
         return;
     }
     *frame = (Frame){ .info = *info };
     target_save_altstack(&frame->context.stack, env);
     for (int i = 0; i < TARGET_NSIG_WORDS; i++) {
-        __put_user(mask->sig[i], &frame->context.mask.sig[i]);
+        __put_user(set->sig[i], &frame->context.mask.sig[i]);
     }
     move_registers(env, frame->context.registers, true);
     unlock_user_struct(frame, address, 1);
 
-    env->state[PC_WORD] = action->_sa_handler;
+    env->state[PC_WORD] = ka->_sa_handler;
     slot_set(env, description.stack_pointer.items, address);
-    slot_set(env, &arguments[0], number);
+    slot_set(env, &arguments[0], sig);
     slot_set(env, &arguments[1], address + offsetof(Frame, info));
     slot_set(env, &arguments[2], address + offsetof(Frame, context));
     if (description.return_address.count) {

@@ -2,7 +2,7 @@
 #define TINSEL_TARGET_CPU_H
 
 static inline void cpu_clone_regs_child(CPUArchState *env, abi_ulong stack,
-                                        unsigned flags)
+                                        unsigned flags G_GNUC_UNUSED)
 {
     if (stack) {
         slot_set(env, description.stack_pointer.items, stack);
@@ -10,7 +10,8 @@ static inline void cpu_clone_regs_child(CPUArchState *env, abi_ulong stack,
     slot_set(env, description.arguments.items, 0);
 }
 
-static inline void cpu_clone_regs_parent(CPUArchState *env, unsigned flags)
+static inline void cpu_clone_regs_parent(CPUArchState *env G_GNUC_UNUSED,
+                                         unsigned flags G_GNUC_UNUSED)
 {
 }
 
