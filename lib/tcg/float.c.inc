@@ -11,6 +11,9 @@
 
 #define FLOAT_ARGUMENTS 3
 
+/* The top byte of any mask tells. */
+#define INEXACT_IS_FREE (offsetof(ScalarStatus, masks) + 3)
+
 /* With a prefix that tells single from double. */
 #define OPC_CVTSI2S (0x2a | P_EXT)
 #define OPC_CVTTS2SI (0x2c | P_EXT)
@@ -35,11 +38,12 @@ typedef struct FloatOperation {
     uint32_t descriptor;
     intptr_t status;
     ScalarSlowPath *slow_path;
+    FloatDescriptor d;
+    unsigned count;
+    bool can_underflow;
 
     /* Known once it is emitted. */
-    FloatDescriptor d;
     TCGLabel *refused;
-    unsigned count;
     TCGReg arguments[FLOAT_ARGUMENTS], result, copy, spare;
     TCGRegSet saved;
 } FloatOperation;
@@ -72,27 +76,32 @@ static void refuse_on(TCGContext *s, const FloatOperation *f, int jump)
     tcg_out_jxx(s, jump, f->refused, false);
 }
 
-static void refuse_if_zero(TCGContext *s, const FloatOperation *f, size_t field)
+static void test_status_byte(TCGContext *s, const FloatOperation *f,
+                             size_t field)
 {
     tcg_out_modrm_offset(s, OPC_ARITH_EbIb, ARITH_CMP, TCG_AREG0,
                          f->status + (intptr_t)field);
     tcg_out8(s, 0);
+}
+
+static void refuse_unless(TCGContext *s, const FloatOperation *f, size_t field)
+{
+    test_status_byte(s, f, field);
     refuse_on(s, f, JCC_JE);
 }
 
-static void refuse_unless_inexact_is_free(TCGContext *s,
-                                          const FloatOperation *f)
+static void put_comparison(TCGContext *s, const FloatOperation *f, TCGReg x,
+                           TCGReg y)
 {
-    /* The top byte of any mask will do. */
-    refuse_if_zero(s, f, offsetof(ScalarStatus, masks) + 3);
+    tcg_out_vex_modrm(
+        s, OPC_UCOMISS | (f->d.source == FORMAT_DOUBLE ? P_DATA16 : 0), x, 0,
+        y);
 }
 
 static void refuse_nans(TCGContext *s, const FloatOperation *f)
 {
-    refuse_if_zero(s, f, offsetof(ScalarStatus, is_plain));
-    tcg_out_vex_modrm(
-        s, OPC_UCOMISS | (f->d.source == FORMAT_DOUBLE ? P_DATA16 : 0),
-        f->arguments[0], 0, f->arguments[f->count - 1]);
+    refuse_unless(s, f, offsetof(ScalarStatus, is_plain));
+    put_comparison(s, f, f->arguments[0], f->arguments[f->count - 1]);
     refuse_on(s, f, JCC_JP);
 }
 
@@ -100,9 +109,9 @@ static void refuse_nans(TCGContext *s, const FloatOperation *f)
  * Adding 1 clears the greatest exponent. Adding 2 clears all but the low two
  * bits of the two greatest and the two least.
  */
-static void refuse_extremes(TCGContext *s, const FloatOperation *f,
-                            bool can_underflow)
+static void refuse_extremes(TCGContext *s, const FloatOperation *f)
 {
+    const bool can_underflow = f->can_underflow;
     const bool is_double = f->d.result == FORMAT_DOUBLE;
 
     put_result(s, f);
@@ -137,7 +146,7 @@ static void emit_arithmetic(TCGContext *s, const FloatOperation *f)
         put_real(s, opcodes[f->d.op], f->d.source, f->copy, x[0],
                  x[f->count - 1]);
     }
-    refuse_extremes(s, f, f->d.op >= FLOAT_MULTIPLY && f->d.op <= FLOAT_FMA);
+    refuse_extremes(s, f);
 }
 
 static void emit_ordering(TCGContext *s, const FloatOperation *f)
@@ -167,7 +176,7 @@ static void emit_from_integer(TCGContext *s, const FloatOperation *f)
     TCGReg integer = f->arguments[0];
 
     if (f->d.result != FORMAT_DOUBLE || format_bits(from) == 64) {
-        refuse_unless_inexact_is_free(s, f);
+        refuse_unless(s, f, INEXACT_IS_FREE);
     }
     if (from == FORMAT_U64) {
         refuse_on(s, f, tcg_out_cmp(s, TCG_COND_LT, integer, 0, true, P_REXW));
@@ -218,7 +227,7 @@ static void emit_to_integer(TCGContext *s, const FloatOperation *f)
         f->d.rounding == ROUND_NEAREST || f->d.rounding == ROUND_AS_ENVIRONMENT;
     const bool is_signed = format_is_signed_integer(f->d.result);
 
-    refuse_unless_inexact_is_free(s, f);
+    refuse_unless(s, f, INEXACT_IS_FREE);
     put_real(s, (is_nearest ? OPC_CVTS2SI : OPC_CVTTS2SI) | P_REXW, f->d.source,
              f->result, 0, round_directed(s, f));
     if (format_bits(f->d.result) == 32) {
@@ -243,7 +252,7 @@ static void emit_change_of_format(TCGContext *s, const FloatOperation *f)
         refuse_nans(s, f);
         put_result(s, f);
     } else {
-        refuse_extremes(s, f, true);
+        refuse_extremes(s, f);
     }
 }
 
@@ -267,12 +276,37 @@ static void move_saved(TCGContext *s, TCGRegSet saved, bool is_saving)
     }
 }
 
+/* A result of zero is common, and has not underflowed if a factor is zero. */
+static void accept_zero(TCGContext *s, const FloatOperation *f,
+                        TCGLabel *accepted)
+{
+    const unsigned factors =
+        f->d.op == FLOAT_MULTIPLY || f->d.op == FLOAT_FMA ? 2 : 1;
+    TCGLabel *other = gen_new_label();
+
+    test_status_byte(s, f, INEXACT_IS_FREE);
+    tcg_out_jxx(s, JCC_JE, other, true);
+    tcg_out_mov(s, TCG_TYPE_I64, f->spare, f->result);
+    tgen_arithr(s, ARITH_ADD + wide_if_double(f->d.result), f->spare, f->spare);
+    tcg_out_jxx(s, JCC_JNE, other, true);
+    tcg_out_vex_modrm(s, OPC_PXOR, TCG_TMP_VEC, TCG_TMP_VEC, TCG_TMP_VEC);
+    for (unsigned i = 0; i < factors; i++) {
+        put_comparison(s, f, f->arguments[i], TCG_TMP_VEC);
+        tcg_out_jxx(s, JCC_JE, accepted, false);
+    }
+    tcg_out_label(s, other);
+}
+
 static void emit_refusal(TCGContext *s, const SlowPath *path)
 {
     const FloatOperation *f = path->owner;
     const int frame = SLOT_BYTES * (1 + ctpop32(f->saved));
+    TCGLabel *accepted = gen_new_label();
 
     tcg_out_label(s, f->refused);
+    if (f->can_underflow) {
+        accept_zero(s, f, accepted);
+    }
     tcg_out_addi(s, TCG_REG_CALL_STACK, -frame);
     move_saved(s, f->saved, true);
     for (unsigned i = 0; i < f->count; i++) {
@@ -288,6 +322,7 @@ static void emit_refusal(TCGContext *s, const SlowPath *path)
     put_copy(s, f);
     move_saved(s, f->saved, false);
     tcg_out_addi(s, TCG_REG_CALL_STACK, frame);
+    tcg_out_label(s, accepted);
 }
 
 static TCGReg take_register(TCGContext *s, TCGRegSet choices, TCGRegSet *taken,
@@ -379,6 +414,10 @@ void tcg_gen_tinsel_float(uint32_t descriptor, intptr_t status, TCGTemp *result,
                            .slow_path = slow_path,
                            .d = descriptor_unpack(descriptor),
                            .count = count };
+    f->can_underflow =
+        f->d.op == FLOAT_CONVERT
+            ? f->d.source == FORMAT_DOUBLE && f->d.result == FORMAT_SINGLE
+            : f->d.op >= FLOAT_MULTIPLY && f->d.op <= FLOAT_FMA;
     gen_native(&f->native, "native_float", (TCGTemp *[]){ result, unused_copy },
                2, arguments, count);
     tcg_temp_free_internal(unused_copy);

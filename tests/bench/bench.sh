@@ -95,13 +95,13 @@ bench_codecs() {
     tables="$tables suite=codecs target=aarch64 codecs.tsv"
 }
 
-# compare_launches TITLE TARGET ARGUMENT...: of the program of kernels.
+# compare_launches TITLE TARGET PROGRAM ARGUMENT...
 compare_launches() (
-    title=$1 target=$2
-    shift 2
+    title=$1 target=$2 program=$bench_build/$3
+    shift 3
     for folder in "$QEMU_STOCK" "$tree"; do
-        "$top_builddir/tests/bench/launch" "$folder/qemu-$target" \
-            "$bench_build/kernels-$target" "$@"
+        "$top_builddir/tests/bench/launch" "$(emulator_in "$folder" "$target")" \
+            "$program" "$@"
     done | xargs | awk -v title="$title" '
         NF != 4 { exit 1 }
         { printf "%-22s %9.1f %9.1f %9.2f %9.1f %9.1f %9.2f\n", title,
@@ -113,31 +113,38 @@ bench_startup() {
     printf '\n%-22s %9s %9s %9s %9s %9s %9s\n' 'short programs' \
         'stock ms' 'ours ms' cost 'stock MB' 'ours MB' cost
     for target in $targets; do
-        compare_launches "$target, no vectors" "$target"
-        compare_launches "$target, one kernel" "$target" 0 half_pixel
+        compare_launches "$target, no vectors" "$target" "kernels-$target"
+        compare_launches "$target, one kernel" "$target" "kernels-$target" 0 half_pixel
     done
+    if [ -x "$tree/qemu-rv64" ] && [ -f "$bench_build/riscv-call" ]; then
+        compare_launches 'rv64, no kernel' rv64 riscv-call
+    fi
 }
 
-# run_riscv FOLDER PROGRAM [ARGUMENT]...: stock has another name for it.
-run_riscv() (
-    folder=$1
+# time_riscv_without TITLE VARIABLE=VALUE...: the mean of $names in $kind with
+# patches to TCG turned off, since stock's frontend could use those as well.
+time_riscv_without() (
+    title=$1
     shift
-    case $folder in
-    "$QEMU_STOCK") run_guest "$folder" riscv64 "$@" ;;
-    *) run_guest "$folder" rv64 "$@" ;;
-    esac
+    export "${@?}"
+    # shellcheck disable=SC2086 # a list
+    in_rounds "$tree" run_guest rv64 "riscv-$kind" 20000 $names |
+        report kernels.awk | awk -v title="the same without $title" '
+            END { printf "%-44s %8s\n", title, $NF }'
 )
 
 bench_riscv() {
     for kind in call float; do
-        names=$(run_riscv "$QEMU_STOCK" "riscv-$kind" | filter_names)
+        names=$(run_guest "$QEMU_STOCK" rv64 "riscv-$kind" | filter_names)
         [ -n "$names" ] || continue
         matched=yes
         # shellcheck disable=SC2086 # a list
-        in_rounds "$tree" run_riscv "riscv-$kind" 20000 $names \
+        in_rounds "$tree" run_guest rv64 "riscv-$kind" 20000 $names \
             >"$bench_build/riscv-$kind.tsv" || status=1
         report kernels.awk title="RV64GC $kind programs" unit=us "$bench_build/riscv-$kind.tsv"
         tables="$tables suite=$kind target=riscv64 riscv-$kind.tsv"
+        time_riscv_without 'jump patches' TINSEL_LOOKUP=0
+        time_riscv_without 'jump or float patches' TINSEL_LOOKUP=0 TINSEL_FRAGMENTS=0
     done
 }
 

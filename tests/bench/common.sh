@@ -31,9 +31,17 @@ in_rounds() (
     done | awk -f "$bench_source/compare.awk"
 )
 
+# emulator_in FOLDER TARGET: stock has another name for rv64.
+emulator_in() {
+    case $1/$2 in
+    "$QEMU_STOCK/rv64") echo "$1/qemu-riscv64" ;;
+    *) echo "$1/qemu-$2" ;;
+    esac
+}
+
 # run_guest FOLDER TARGET PROGRAM [ARGUMENT]...
 run_guest() (
-    emulator=$1/qemu-$2 program=$bench_build/$3
+    emulator=$(emulator_in "$1" "$2") program=$bench_build/$3
     shift 3
     "$emulator" "$program" "$@"
 )
