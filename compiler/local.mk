@@ -147,8 +147,9 @@ libcompiler_a_SOURCES += compiler/doc/picture.c
 libcompiler_a_SOURCES += compiler/doc/rst.c
 libcompiler_a_SOURCES += compiler/run/trial.c
 EXTRA_DIST += lib/doc
-libcompiler_a_SOURCES += compiler/target/command.c compiler/target/files.c \
-	compiler/target/forms.c compiler/target/needs.c compiler/target/state.c
+libcompiler_a_SOURCES += compiler/target/command.c compiler/target/events.c \
+	compiler/target/files.c compiler/target/forms.c compiler/target/needs.c \
+	compiler/target/state.c
 libcompiler_a_SOURCES += compiler/asm/order.h
 libcompiler_a_SOURCES += compiler/smt/meaning.c
 libcompiler_a_SOURCES += compiler/smt/meaning.h

@@ -34,7 +34,7 @@ static bool write_files(const char *folder, const char *name, GHashTable *files,
 
 /* The script reports its own failures, and removes the work folder. */
 static bool add_to_tree(const char *tree, const char *name, GHashTable *files,
-                        GError **error)
+                        bool patches_tcg, GError **error)
 {
     g_autofree char *work = g_dir_make_tmp("tinsel-XXXXXX", error);
     if (!work) {
@@ -44,7 +44,10 @@ static bool add_to_tree(const char *tree, const char *name, GHashTable *files,
         g_build_filename(work, "overlay", "tinsel", name, NULL);
     g_autofree char *script =
         g_build_filename(command_library(), "target", "add.sh", NULL);
-    const char *arguments[] = { "sh", script, tree, name, work, NULL };
+    const char *arguments[] = { "sh", script,
+                                tree, name,
+                                work, patches_tcg ? "tinsel" : "portable",
+                                NULL };
     int status;
 
     return write_files(folder, name, files, error) &&
@@ -57,9 +60,12 @@ int command_target(int argc, char **argv)
 {
     g_autofree char *given_tree = NULL;
     g_autofree char *folder = NULL;
+    gboolean patches_tcg = false;
     const GOptionEntry options[] = {
         { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &given_tree,
           "The QEMU source tree to change", "DIR" },
+        { "patch-tcg", 0, 0, G_OPTION_ARG_NONE, &patches_tcg,
+          "Also patch the tree's TCG, for speed", NULL },
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
           "Only write the generated files, here", "DIR" },
         G_OPTION_ENTRY_NULL,
@@ -71,6 +77,9 @@ int command_target(int argc, char **argv)
     command_parse(&argc, &argv, options, 1, 1);
     if (!given_tree == !folder) {
         return command_bad_usage("target needs either --qemu DIR or -o DIR");
+    }
+    if (patches_tcg && !given_tree) {
+        return command_bad_usage("--patch-tcg needs --qemu DIR");
     }
     g_autofree char *tree =
         given_tree ? g_canonicalize_filename(given_tree, NULL) : NULL;
@@ -91,7 +100,7 @@ int command_target(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     target_write_files(isa, files);
-    if (tree ? add_to_tree(tree, isa->name, files, &error)
+    if (tree ? add_to_tree(tree, isa->name, files, patches_tcg, &error)
              : write_files(folder, isa->name, files, &error)) {
         return EXIT_SUCCESS;
     }

@@ -134,7 +134,8 @@ static bool always_raises(const Stmt *stmt)
 static const char *float_needs(const TargetWriter *w, const Form *form)
 {
     bool before = false;
-    bool after = false;
+    bool after =
+        form->effects & EFFECT_FLOAT && !target_events_can_wait(w->isa);
     bool in_flags = false;
 
     for (unsigned i = 0; i < form->operand_count; i++) {

@@ -5,6 +5,7 @@
 enum {
     SIGNAL_ARGUMENTS = 3,
     MAX_SIGNAL_RETURN = 64,
+    DEVICE_BYTES = 8,
 };
 
 bool target_has_linux(const Abi *abi)
@@ -96,6 +97,15 @@ static bool check_forms(const Isa *isa)
     for (unsigned i = 0; is_good && i < isa->form_count; i++) {
         const Form *form = isa->forms[i];
 
+        for (unsigned k = 0; is_good && k < form->storage_count; k++) {
+            const Storage *storage = form->storages[k];
+
+            is_good =
+                storage->kind != STORAGE_FILE ||
+                require(storage->file->type->bits % 64 == 0, storage->file->at,
+                        "an instruction indexes this file at run time: "
+                        "widen its registers to a multiple of 64 bits");
+        }
         for (const SyntaxPiece *piece = form->syntax; piece;
              piece = piece->next) {
             is_good &=
@@ -108,6 +118,10 @@ static bool check_forms(const Isa *isa)
 
 static bool check_state(const Isa *isa)
 {
+    static const char *const own_names[] = {
+        "applied",   "isa", "isas",   "runtime", "system_ss",
+        "target_ss", "tcg", "tinsel", NULL
+    };
     bool is_good =
         require(isa->address_bits == 32 || isa->address_bits == 64, isa->at,
                 "a target needs 'address u32;' or 'address u64;'");
@@ -115,6 +129,8 @@ static bool check_state(const Isa *isa)
     is_good &= require(
         g_regex_match_simple("^[a-z][a-z0-9_]*$", isa->name, 0, 0), isa->at,
         "a target's name has only lower-case letters, digits and '_'");
+    is_good &= require(!g_strv_contains(own_names, isa->name), isa->at,
+                       "tinsel's files in QEMU use this name: rename the isa");
     for (unsigned i = 0; i < isa->modes.count; i++) {
         is_good &= require(
             false, isa->modes.items[i]->at,
@@ -124,14 +140,6 @@ static bool check_state(const Isa *isa)
         is_good &= require(false, isa->checks.items[i]->at,
                            "nothing performs a check in a generated target: "
                            "use 'if' and 'raise'");
-    }
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-
-        is_good &= require(
-            file->is_alias || file->type->kind != TYPE_BITS ||
-                file->type->bits % 64 == 0,
-            file->at, "a target's vector registers are multiples of 64 bits");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
         is_good &= check_environment(target_environment(isa, i)->body);
@@ -168,6 +176,39 @@ static bool check_linux(const Isa *isa)
     return is_good;
 }
 
+static bool holds_address(const Isa *isa, AbiRegisters property)
+{
+    const AbiRegister *reg = property.items;
+    unsigned bits = 0;
+
+    for (unsigned i = 0; property.count && i < reg->count; i++) {
+        bits += reg->files[i]->type->bits;
+    }
+    return !property.count || require(bits >= isa->address_bits, reg->at,
+                                      "this holds an address: name a register "
+                                      "as wide as the isa's 'address'");
+}
+
+static bool check_board(const Isa *isa)
+{
+    const Abi *abi = isa->abi;
+    const uint64_t uart = abi_number(abi->uart, 0);
+    const uint64_t exit_device = abi_number(abi->exit_device, 0);
+
+    return require(abi->ram.count && abi->uart.count && abi->exit_device.count,
+                   abi->at,
+                   "a board needs all of 'ram ADDRESS;', 'uart ADDRESS;' and "
+                   "'exit_device ADDRESS;'") &&
+           require(
+               isa->address_bits == 64 ||
+                   (abi_number(abi->ram, 0) | uart | exit_device) <= UINT32_MAX,
+               abi->at,
+               "give 'ram', 'uart' and 'exit_device' addresses that fit u32") &&
+           require(
+               MAX(uart, exit_device) - MIN(uart, exit_device) >= DEVICE_BYTES,
+               abi->at, "put 'uart' and 'exit_device' at least 8 bytes apart");
+}
+
 static bool check_abi(const Isa *isa)
 {
     const Abi *abi = isa->abi;
@@ -178,13 +219,9 @@ static bool check_abi(const Isa *isa)
 
     is_good &= require(abi->stack_pointer.count, abi->at,
                        "add 'stack_pointer REGISTER;'");
-    if (target_has_board(abi)) {
-        is_good &=
-            require(abi->ram.count && abi->uart.count && abi->exit_device.count,
-                    abi->at,
-                    "a board needs all of 'ram ADDRESS;', 'uart ADDRESS;' and "
-                    "'exit_device ADDRESS;'");
-    }
+    is_good &= holds_address(isa, abi->stack_pointer);
+    is_good &= holds_address(isa, abi->return_address);
+    is_good &= !target_has_board(abi) || check_board(isa);
     if (target_has_linux(abi) || !target_has_board(abi)) {
         is_good &= check_linux(isa);
     }

@@ -29,6 +29,8 @@ bool target_can_compute(const Expr *expr);
 /* The length of the shortest instruction that has this word, or 0. */
 unsigned target_instruction_bits(const Isa *isa, uint64_t word);
 const Form *target_environment(const Isa *isa, unsigned index);
+/* Whether flags may follow from many instructions' events together. */
+bool target_events_can_wait(const Isa *isa);
 
 void target_plan_state(TargetWriter *w);
 /* pc, and every register that stores. */

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Usage: add.sh TREE NAME WORK-FOLDER
+# Usage: add.sh TREE NAME WORK-FOLDER KIND
 # The part of `tinsel target --qemu` that follows writing the generated files to
-# WORK-FOLDER/overlay/tinsel/NAME.
+# WORK-FOLDER/overlay/tinsel/NAME. KIND is as for add_tcg, but patches that a
+# tree has stay.
 
 lib=$(dirname "$0")/..
 # shellcheck source=../qemu/common.sh
@@ -17,10 +18,12 @@ for patch in "$lib"/qemu/*.patch "$lib"/target/*.patch; do
     patch -d "$pristine" -p1 --fuzz=0 --force --dry-run --reverse <"$patch" >/dev/null ||
         apply_patch "$patch" || die "$patch does not apply to $1"
 done
-echo '#define TINSEL_TCG_IS_PATCHED 0' >"$overlay/tinsel/config.h"
-for kept in tinsel/config.h tinsel/isas; do
-    [ ! -f "$pristine/$kept" ] || cp "$pristine/$kept" "$overlay/$kept"
-done
+if [ -d "$pristine/tinsel/tcg" ]; then
+    add_files tcg "$lib"/tcg/*.h "$lib"/tcg/*.inc
+else
+    add_tcg "$4"
+fi
+[ ! -f "$pristine/tinsel/isas" ] || cp "$pristine/tinsel/isas" "$overlay/tinsel"
 sh "$lib/target/lay.sh" "$overlay" "$name"
 write_overlay
 

@@ -28,6 +28,12 @@ sum:    add r10, r140
         get r10, acc            // -(4 + 4 + 9 * 4096 * 4096 + 32767 * 32767) >> 12
         jsr print
 
+        set r10, 0x80ff01
+        blend p0, r10
+        blend p1, r10
+        blend p0, r10           // 0xffff02
+        jsr print
+
         set r1, counter
         set r10, 0x1ff
         xadd r10, [r1]
@@ -38,6 +44,8 @@ sum:    add r10, r140
         set r1, 0x40400000
         fdiv r10, r1
         jsr print
+        set r1, 0               // divided by zero
+        fdiv r10, r1
         get r10, events
         jsr print
         control 0
