@@ -46,6 +46,9 @@ static bool match_from(Matcher *m, const SyntaxPiece *piece, const char *at);
 static bool assume(Matcher *m, const SyntaxPiece *piece, const char *end,
                    uint64_t value)
 {
+    if (!end) {
+        return false;
+    }
     g_array_append_vals(m->equations, &(Equation){ piece, value }, 1);
 
     const bool matches = match_from(m, piece->next, end);
@@ -86,6 +89,7 @@ static bool match_name(Matcher *m, const SyntaxPiece *piece, const char *at)
     const uint64_t first = is_choice ? int_bits(piece->value->range.lo, 0) : 0;
     const uint64_t last =
         is_choice ? int_bits(piece->value->range.hi, 0) : file->count - 1;
+    const char next = *skip_spaces(at);
 
     /* An empty name comes last, or a number would take the sign of -0.5. */
     for (int wants_empty = 0; wants_empty < 2; wants_empty++) {
@@ -93,7 +97,8 @@ static bool match_name(Matcher *m, const SyntaxPiece *piece, const char *at)
             const char *name =
                 is_choice ? piece->choices[i] : file->registers[i].name;
 
-            if ((*name == '\0') == wants_empty &&
+            if ((wants_empty ? !*name
+                             : *name && (*name == next || *name == ' ')) &&
                 assume(m, piece, match_text(m, at, name), i)) {
                 return true;
             }
