@@ -2,9 +2,22 @@
 
 #include "compiler/asm/assembler.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+static void abort_on_trap(int number G_GNUC_UNUSED)
+{
+    abort();
+}
+
+/* g_error() traps, and libFuzzer would not save the input. */
+__attribute__((constructor)) static void catch_traps(void)
+{
+    (void)signal(SIGTRAP, abort_on_trap);
+}
 
 const char *fuzz_file(const void *data, size_t size)
 {
