@@ -121,6 +121,7 @@ static Wire bit_of(Blast *blast, const Formula *term, const Wire *const *in,
 {
     Circuit *circuit = blast->circuit;
 
+    g_assert(term->a || term->kind <= FORMULA_UNSPECIFIED);
     switch (term->kind) {
     case FORMULA_CONSTANT:
         return term->value >> i & 1;

@@ -254,6 +254,7 @@ static Bit any_nan(const Operation *o, bool only_signalling)
 /* The NaN that wins when the inputs are looked at in turn from `first`. */
 static Real first_nan(const Operation *o, unsigned first)
 {
+    g_assert(o->count > 0);
     Bit wants_signal =
         both(any_nan(o, true), o->context.settings[SETTING_SIGNALLING_FIRST]);
     Real nan = o->x[(first + o->count - 1) % o->count];
