@@ -6,8 +6,13 @@
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
 #include <llvm/Config/llvm-config.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#define DAMAGED "it is damaged, or from an LLVM newer than " LLVM_VERSION_STRING
 #define LOAD_ERROR g_quark_from_static_string("tinsel-ir")
 
 const char *name_of(LLVMValueRef value)
@@ -137,7 +142,7 @@ static const char *parse(LLVMContextRef context, const char *path,
     const bool is_bad = LLVMParseIRInContext(context, buffer, module, message);
 #endif
     if (is_bad) {
-        return "it is damaged, or from an LLVM newer than " LLVM_VERSION_STRING;
+        return DAMAGED;
     }
     if (LLVMVerifyModule(*module, LLVMReturnStatusAction, message)) {
         return "it is not valid IR";
@@ -151,6 +156,26 @@ static const char *parse(LLVMContextRef context, const char *path,
                : "it is not for a 64-bit little-endian host";
 }
 
+/* LLVM's readers crash on some damaged files, so a child tries each first. */
+static bool crashes_reader(LLVMContextRef context, const char *path)
+{
+    int status = 0;
+
+    fflush(NULL);
+    const pid_t child = fork();
+
+    if (child == 0) {
+        LLVMModuleRef module;
+        char *message = NULL;
+
+        setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+        close(STDERR_FILENO);
+        parse(context, path, &module, &message);
+        _exit(EXIT_SUCCESS);
+    }
+    return child > 0 && waitpid(child, &status, 0) == child && status != 0;
+}
+
 LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
                            GError **error)
 {
@@ -159,10 +184,13 @@ LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
     char *message = NULL;
 
     for (; *paths && !problem; paths++) {
-        LLVMModuleRef module;
+        LLVMModuleRef module = NULL;
 
         LLVMContextSetDiagnosticHandler(context, keep_error, (void *)&message);
-        problem = parse(context, *paths, &module, &message);
+        problem = g_file_test(*paths, G_FILE_TEST_IS_REGULAR) &&
+                          crashes_reader(context, *paths)
+                      ? DAMAGED
+                      : parse(context, *paths, &module, &message);
         if (!problem && !whole) {
             whole = module;
         } else if (!problem && LLVMLinkModules2(whole, module)) {
