@@ -16,13 +16,15 @@
 
 static uint64_t entry;
 
-static uint64_t read_exit(void *opaque, hwaddr offset, unsigned size)
+static uint64_t read_exit(void *opaque G_GNUC_UNUSED,
+                          hwaddr offset G_GNUC_UNUSED,
+                          unsigned size G_GNUC_UNUSED)
 {
     return 0;
 }
 
-static void write_exit(void *opaque, hwaddr offset, uint64_t status,
-                       unsigned size)
+static void write_exit(void *opaque, hwaddr offset G_GNUC_UNUSED,
+                       uint64_t status, unsigned size G_GNUC_UNUSED)
 {
     qemu_system_shutdown_request_with_code(SHUTDOWN_CAUSE_GUEST_SHUTDOWN,
                                            (uint8_t)status);
@@ -89,4 +91,5 @@ static void board_class_init(MachineClass *mc)
     mc->default_ram_id = "ram";
 }
 
+/* NOLINTNEXTLINE(clang-diagnostic-unused-parameter): in QEMU's macro */
 DEFINE_MACHINE("minimal", board_class_init)

@@ -14,8 +14,9 @@
 #define EXCP_MISALIGNED 0xfffe
 #define EXCP_NO_DEVICE 0xfffd
 
-static bool tlb_fill(CPUState *cs, vaddr address, int size, MMUAccessType type,
-                     int mmu_index, bool is_probe, uintptr_t ra)
+static bool tlb_fill(CPUState *cs, vaddr address, int size G_GNUC_UNUSED,
+                     MMUAccessType type G_GNUC_UNUSED, int mmu_index,
+                     bool is_probe G_GNUC_UNUSED, uintptr_t ra G_GNUC_UNUSED)
 {
     address &= TARGET_PAGE_MASK;
     tlb_set_page(cs, address, address, PAGE_READ | PAGE_WRITE | PAGE_EXEC,
@@ -23,28 +24,33 @@ static bool tlb_fill(CPUState *cs, vaddr address, int size, MMUAccessType type,
     return true;
 }
 
-static vaddr wrap_pointer(CPUState *cs, int mmu_index, vaddr result, vaddr base)
+static vaddr wrap_pointer(CPUState *cs G_GNUC_UNUSED,
+                          int mmu_index G_GNUC_UNUSED, vaddr result,
+                          vaddr base G_GNUC_UNUSED)
 {
     return extract64(result, 0, TARGET_LONG_BITS);
 }
 
-static hwaddr physical_address(CPUState *cs, vaddr address)
+static hwaddr physical_address(CPUState *cs G_GNUC_UNUSED, vaddr address)
 {
     return address;
 }
 
-static G_NORETURN void on_misaligned(CPUState *cs, vaddr address,
-                                     MMUAccessType type, int mmu_index,
-                                     uintptr_t ra)
+static G_NORETURN void on_misaligned(CPUState *cs, vaddr address G_GNUC_UNUSED,
+                                     MMUAccessType type G_GNUC_UNUSED,
+                                     int mmu_index G_GNUC_UNUSED, uintptr_t ra)
 {
     cs->exception_index = EXCP_MISALIGNED;
     cpu_loop_exit_restore(cs, ra);
 }
 
-static void on_bus_error(CPUState *cs, hwaddr physical, vaddr address,
-                         unsigned size, MMUAccessType type, int mmu_index,
-                         MemTxAttrs attributes, MemTxResult result,
-                         uintptr_t ra)
+static void on_bus_error(CPUState *cs, hwaddr physical G_GNUC_UNUSED,
+                         vaddr address G_GNUC_UNUSED,
+                         unsigned size G_GNUC_UNUSED,
+                         MMUAccessType type G_GNUC_UNUSED,
+                         int mmu_index G_GNUC_UNUSED,
+                         MemTxAttrs attributes G_GNUC_UNUSED,
+                         MemTxResult result G_GNUC_UNUSED, uintptr_t ra)
 {
     cs->exception_index = EXCP_NO_DEVICE;
     cpu_loop_exit_restore(cs, ra);
@@ -66,12 +72,13 @@ static void stop_on_exception(CPUState *cs)
                                            EXIT_FAILURE);
 }
 
-static bool has_work(CPUState *cs)
+static bool has_work(CPUState *cs G_GNUC_UNUSED)
 {
     return false;
 }
 
-static bool take_interrupt(CPUState *cs, int request)
+static bool take_interrupt(CPUState *cs G_GNUC_UNUSED,
+                           int request G_GNUC_UNUSED)
 {
     return false;
 }
