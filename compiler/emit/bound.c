@@ -8,7 +8,8 @@
 #include "lib/runtime/emitter-limits.h"
 #include "lib/runtime/tinsel-state.h"
 
-#define MAX_OPS 9000
+/* With its constant and its spills, an op can take 10 bytes of x86. */
+#define MAX_OPS 6000
 #define MAX_LIVE_BYTES 768
 #define MAX_LIVE_VALUES 160
 
