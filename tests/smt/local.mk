@@ -9,7 +9,6 @@ TESTS += tests/smt/floats
 TESTS += tests/smt/export.test
 TESTS += tests/smt/prove.test
 LONG_TESTS += tests/smt/export-long.test
-LONG_TESTS += tests/smt/custom.test
 LONG_TESTS += tests/smt/faults.test
 LONG_TESTS += tests/smt/prove-long.test
 

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# shellcheck source=tests/tap.sh
-. "$top_srcdir/tests/tap.sh"
+# shellcheck source=tests/qemu/common.sh
+. "$top_srcdir/tests/qemu/common.sh"
 
 # blocks KIND PAGE LAST: the blocks of that kind, ahead of the heading LAST.
 blocks() {
