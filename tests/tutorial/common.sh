@@ -12,8 +12,8 @@ blocks() {
 
 # follows_page PAGE LAST: its commands, as written, print what it shows.
 follows_page() {
-    blocks sh "$1" >"$scratch/commands"
-    blocks text "$1" >"$scratch/expected"
+    blocks sh "$@" >"$scratch/commands"
+    blocks text "$@" >"$scratch/expected"
     mkdir "$scratch/folder" &&
         (cd "$scratch/folder" &&
             BUILD=$top_builddir PATH=$top_builddir:$PATH sh -e ../commands) >"$scratch/actual" &&
