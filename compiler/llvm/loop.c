@@ -72,11 +72,20 @@ static void keep_rolled(Lowering *l, const Stmt *loop)
     end_counted(l, &counted, loop_trips(loop));
 }
 
+/* An inner loop that is left to the vectorizer appears only once. */
+static bool suits_unrolling(const Survey *body, uint64_t trips)
+{
+    const double size = body->size * (double)trips;
+
+    return size <= UNROLL_SIZE ||
+           (!body->may_fault && !body->indexes_file &&
+            trips <= UNROLL_PURE_TRIPS &&
+            size / (double)MAX(body->longest_loop, 1) <= UNROLL_PURE_SIZE);
+}
+
 void lower_loop(Lowering *l, const Stmt *loop)
 {
-    const uint64_t trips = loop_trips(loop);
     Survey body = { 0 };
-    double size;
 
     if (l->loop) {
         unroll(l, loop);
@@ -87,14 +96,7 @@ void lower_loop(Lowering *l, const Stmt *loop)
         lower_lane_loop(l, loop);
         return;
     }
-    /* An inner loop that is left to the vectorizer appears only once. */
-    size = body.size * (double)trips;
-    if (l->variant->rolls_loops) {
-        keep_rolled(l, loop);
-    } else if (size <= UNROLL_SIZE ||
-               (!body.may_fault && !body.indexes_file &&
-                trips <= UNROLL_PURE_TRIPS &&
-                size / (double)MAX(body.longest_loop, 1) <= UNROLL_PURE_SIZE)) {
+    if (!l->variant->rolls_loops && suits_unrolling(&body, loop_trips(loop))) {
         unroll(l, loop);
     } else {
         keep_rolled(l, loop);
