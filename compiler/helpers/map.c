@@ -159,8 +159,10 @@ static const char *describe_argument(const Translation *t, const Helper *helper,
 
     *argument =
         (Parameter){ name, .bytes = scalar_bytes(LLVMTypeOf(parameter)) };
-    /* Clang passes a structure, or 128 bits, in such parts. */
-    if (strstr(name, ".coerce")) {
+    /* Clang passes a structure in such parts, and clang 19 also 128 bits. */
+    if (strstr(name, ".coerce") ||
+        LLVMTypeOf(parameter) == LLVMInt128TypeInContext(LLVMGetTypeContext(
+                                     LLVMTypeOf(parameter)))) {
         return "an argument is a structure or has 128 bits";
     }
     if (argument->bytes) {
