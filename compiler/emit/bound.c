@@ -8,8 +8,10 @@
 #include "lib/runtime/emitter-limits.h"
 #include "lib/runtime/tinsel-state.h"
 
-/* With its constant and its spills, an op can take 10 bytes of x86. */
+/* With its constant, an op can take 10 bytes of x86. */
 #define MAX_OPS 6000
+/* With more temps than this at once, nearly every op reloads and spills too. */
+#define FEW_LIVE_VALUES 24
 #define MAX_LIVE_BYTES 768
 #define MAX_LIVE_VALUES 160
 
@@ -61,7 +63,9 @@ const char *check_usage(Arena *arena, const Usage *usage)
         unsigned used, limit;
         const char *what;
     } amounts[] = {
-        { usage->ops, MAX_OPS, "TCG ops on a host without vectors" },
+        { usage->ops,
+          usage->live_values > FEW_LIVE_VALUES ? MAX_OPS / 2 : MAX_OPS,
+          "TCG ops on a host without vectors" },
         { usage->live_bytes, MAX_LIVE_BYTES, "bytes of temps at once" },
         { usage->live_values, MAX_LIVE_VALUES, "temps at once" },
         { usage->variables, TINSEL_MAX_VARIABLES,
