@@ -27,25 +27,25 @@ typedef enum ParameterKind {
     PARAMETER_FILE,
 } ParameterKind;
 
-/* A name may go on with `.` and anything. Only the last three get vectorized.
+/* A name may go on with `.` and anything. Only the last four get vectorized.
  */
-#define CALL_FIELD "tinsel.field"         /* (operand, least, most) */
-#define CALL_PC "tinsel.pc"               /* () */
-#define CALL_JUMP "tinsel.jump"           /* (taken, target) */
-#define CALL_CARRYLESS "tinsel.carryless" /* (a, b) */
-#define CALL_RAISE "tinsel.raise"         /* (exception) */
-#define CALL_CHECK "tinsel.check"         /* (check, argument) */
+#define CALL_FIELD "tinsel.field" /* (operand, least, most) */
+#define CALL_PC "tinsel.pc"       /* () */
+#define CALL_JUMP "tinsel.jump"   /* (taken, target) */
+#define CALL_RAISE "tinsel.raise" /* (exception) */
+#define CALL_CHECK "tinsel.check" /* (check, argument) */
 #define CALL_LOAD "tinsel.load"   /* (to, address, bytes, element, alignment) */
 #define CALL_STORE "tinsel.store" /* (from, and the same) */
 #define CALL_MASKED "tinsel.masked" /* (the same, and mask) */
 /* (op, address, bytes, value, expected) */
 #define CALL_ATOMIC "tinsel.atomic"
-#define CALL_FENCE "tinsel.fence"   /* (orders) */
-#define CALL_GET "tinsel.get"       /* (step, number, base, a), of a C helper */
-#define CALL_PUT "tinsel.put"       /* (the same, b) */
-#define CALL_TABLE "tinsel.table"   /* (from, bytes): names what is there now */
-#define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
-#define CALL_FLAG "tinsel.flag"     /* (operand, condition) */
-#define CALL_FLOAT "tinsel.float"   /* (descriptor, environment, active, ...) */
+#define CALL_FENCE "tinsel.fence" /* (orders) */
+#define CALL_GET "tinsel.get"     /* (step, number, base, a), of a C helper */
+#define CALL_PUT "tinsel.put"     /* (the same, b) */
+#define CALL_TABLE "tinsel.table" /* (from, bytes): names what is there now */
+#define CALL_CARRYLESS "tinsel.carryless" /* (a, b) */
+#define CALL_LOOKUP "tinsel.lookup"       /* (table, index) */
+#define CALL_FLAG "tinsel.flag"           /* (operand, condition) */
+#define CALL_FLOAT "tinsel.float" /* (descriptor, environment, active, ...) */
 
 #endif

@@ -223,9 +223,13 @@ void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = false },
         known_alignment, address);
 
-    if (!is_plain_size(access.glue.element_bytes) || loads_padded(to, bytes)) {
-        (is_plain_size(access.glue.element_bytes) ? load_padded
-                                                  : move_reversed)(&access, to);
+    if (!is_plain_size(access.glue.element_bytes)) {
+        move_reversed(&access, to);
+        tinsel_close_access(&access, NULL);
+        return;
+    }
+    if (loads_padded(to, bytes)) {
+        load_padded(&access, to);
         tinsel_close_access(&access, NULL);
         return;
     }
