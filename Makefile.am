@@ -14,7 +14,7 @@ EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy .shellcheckrc \
 	$(notdir $(wildcard $(srcdir)/*.md)) $(call files_in,doc isa lib) \
 	$(filter %.h,$(call files_in,compiler lang))
 
-# Includes are written from the root, as in "lang/model.h".
+# Includes are written from the root, as in "lang/model/model.h".
 AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
 	-DTINSEL_CLANG='"$(CLANG)"' \
 	$(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GMP_CFLAGS) $(JANSSON_CFLAGS)) $(LLVM_CFLAGS)

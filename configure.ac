@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([tinsel], [0.1])
-AC_CONFIG_SRCDIR([lang/model.h])
+AC_CONFIG_SRCDIR([lang/model/model.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 # The makefiles use GNU make's pattern rules and functions.
@@ -20,7 +20,7 @@ AC_DEFUN([TINSEL_NEED_PROG],
      [AC_MSG_ERROR([found none of: $2. Install $3, or set $1.])])])
 
 # A tarball has their output.
-AS_IF([test -f "$srcdir/lang/parser.c"], [: "${RE2C:=re2c}" "${BISON:=bison}"])
+AS_IF([test -f "$srcdir/lang/syntax/parser.c"], [: "${RE2C:=re2c}" "${BISON:=bison}"])
 TINSEL_NEED_PROG([RE2C], [re2c], [re2c])
 TINSEL_NEED_PROG([BISON], [bison], [bison])
 TINSEL_NEED_PROG([LLVM_CONFIG], [llvm-config-19 llvm-config-22 llvm-config],

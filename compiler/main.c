@@ -1,8 +1,8 @@
 /* The `tinsel` command: finds the subcommand and parses its options. */
-#include "compiler/command.h"
+#include "compiler/commands/command.h"
 
-#include "compiler/output.h"
-#include "lang/source.h"
+#include "compiler/output/output.h"
+#include "lang/syntax/source.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -54,35 +54,6 @@ static const Command place = { "place", "FROM TO PLAN",
 
 static const Command *current;
 
-G_GNUC_PRINTF(1, 0)
-static void complain(const char *format, va_list arguments)
-{
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-
-    fprintf(stderr, "tinsel: %s\n", message);
-}
-
-int command_bad_usage(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
-    return EXIT_BAD_USAGE;
-}
-
-int command_bad_input(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    return EXIT_BAD_INPUT;
-}
-
 static int parse_options(int *argc, char ***argv, const GOptionEntry *options)
 {
     g_autoptr(GOptionContext) context =
@@ -117,19 +88,6 @@ void command_parse(int *argc, char ***argv, const GOptionEntry *options,
         exit(command_bad_usage("usage: %s %s", g_get_prgname(),
                                current->arguments));
     }
-}
-
-const char *command_library(void)
-{
-    const char *chosen = g_getenv("TINSEL_LIB");
-
-    if (chosen && *chosen) {
-        return chosen;
-    }
-    g_autofree char *self = realpath("/proc/self/exe", NULL);
-    g_autofree char *installed = realpath(TINSEL_BINDIR "/tinsel", NULL);
-    return installed && g_strcmp0(self, installed) == 0 ? TINSEL_DATADIR
-                                                        : TINSEL_LIBDIR;
 }
 
 Isa *command_load(const char *path)

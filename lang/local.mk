@@ -1,67 +1,13 @@
-liblang_a_SOURCES += lang/abi.c
-liblang_a_SOURCES += lang/abi.h
-liblang_a_SOURCES += lang/arena.c
-liblang_a_SOURCES += lang/arena.h
-liblang_a_SOURCES += lang/branch.c
-liblang_a_SOURCES += lang/budget.c
-liblang_a_SOURCES += lang/builtin.c
-liblang_a_SOURCES += lang/bytes.c
-liblang_a_SOURCES += lang/bytes.h
-liblang_a_SOURCES += lang/call.c
-liblang_a_SOURCES += lang/checker.h
-liblang_a_SOURCES += lang/decision.c
-liblang_a_SOURCES += lang/decision.h
-liblang_a_SOURCES += lang/declaration.c
-liblang_a_SOURCES += lang/draft.c
-liblang_a_SOURCES += lang/encoding.c
-liblang_a_SOURCES += lang/expression.c
-liblang_a_SOURCES += lang/facts.c
-liblang_a_SOURCES += lang/failure.c
-liblang_a_SOURCES += lang/family.c
-liblang_a_SOURCES += lang/float-builtin.c
-liblang_a_SOURCES += lang/float-environment.c
-liblang_a_SOURCES += lang/float-evaluate.c
-liblang_a_SOURCES += lang/float-evaluate.h
-liblang_a_SOURCES += lang/float-number.c
-liblang_a_SOURCES += lang/float-number.h
-liblang_a_SOURCES += lang/float-run.c
-liblang_a_SOURCES += lang/hint.c
-liblang_a_SOURCES += lang/hint.h
-liblang_a_SOURCES += lang/index.c
-liblang_a_SOURCES += lang/instruction.c
-liblang_a_SOURCES += lang/integer.c
-liblang_a_SOURCES += lang/integer.h
-liblang_a_SOURCES += lang/interpret.c
-liblang_a_SOURCES += lang/interpret.h
-liblang_a_SOURCES += lang/isa-property.c
-liblang_a_SOURCES += lang/load.c
-liblang_a_SOURCES += lang/machine.c
-liblang_a_SOURCES += lang/machine.h
-liblang_a_SOURCES += lang/model.h
-liblang_a_SOURCES += lang/overlap.c
-liblang_a_SOURCES += lang/place.c
-liblang_a_SOURCES += lang/range.c
-liblang_a_SOURCES += lang/reduction.c
-liblang_a_SOURCES += lang/register.c
-liblang_a_SOURCES += lang/scanner.h
-liblang_a_SOURCES += lang/scope.c
-liblang_a_SOURCES += lang/source.c
-liblang_a_SOURCES += lang/source.h
-liblang_a_SOURCES += lang/statement.c
-liblang_a_SOURCES += lang/syntax.c
-liblang_a_SOURCES += lang/syntax.h
-liblang_a_SOURCES += lang/term.c
-liblang_a_SOURCES += lang/text.c
-liblang_a_SOURCES += lang/toolchain.h
-liblang_a_SOURCES += lang/type.c
-liblang_a_SOURCES += lang/uncalled.c
-liblang_a_SOURCES += lang/value.c
+include lang/check/local.mk
+include lang/interpret/local.mk
+include lang/model/local.mk
+include lang/syntax/local.mk
 
 # They are in the tarball, so that it needs neither re2c nor Bison. As
 # BUILT_SOURCES they would make `all` start a second make, which would race with
 # the first on other goals.
-generated_sources = lang/lexer.c lang/parser.c lang/parser.h
+generated_sources = lang/syntax/lexer.c lang/syntax/parser.c lang/syntax/parser.h
 liblang_a_SOURCES += $(generated_sources)
 MAINTAINERCLEANFILES = $(generated_sources)
-EXTRA_DIST += lang/lexer.re lang/parser.y
-lang/lexer.o lang/syntax.o: lang/parser.h
+EXTRA_DIST += lang/syntax/lexer.re lang/syntax/parser.y
+lang/syntax/lexer.o lang/syntax/syntax.o: lang/syntax/parser.h

@@ -3,7 +3,7 @@ include lib/target/local.mk
 
 # Descriptions import from lib/, so the two are installed side by side.
 AM_CPPFLAGS += -DTINSEL_BINDIR='"$(bindir)"' -DTINSEL_DATADIR='"$(pkgdatadir)/lib"'
-compiler/main.o: Makefile
+compiler/support/invocation.o: Makefile
 installed_files = $(filter-out %.mk,$(call files_in,isa lib))
 
 install-data-local:

@@ -7,8 +7,8 @@
 #include "compiler/asm/assembler.h"
 
 #include "compiler/asm/directive.h"
-#include "lang/source.h"
-#include "lang/toolchain.h"
+#include "lang/syntax/source.h"
+#include "lang/model/toolchain.h"
 
 #include <string.h>
 

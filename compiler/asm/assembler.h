@@ -2,7 +2,7 @@
 #ifndef TINSEL_ASM_ASSEMBLER_H
 #define TINSEL_ASM_ASSEMBLER_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /*
  * Lays the source out from `address`. `entry` is set to `_start`, or to that

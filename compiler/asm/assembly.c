@@ -1,7 +1,7 @@
 #include "compiler/asm/assembly.h"
 
 #include "compiler/asm/order.h"
-#include "lang/source.h"
+#include "lang/syntax/source.h"
 
 #define MAX_ERRORS 20
 

@@ -1,6 +1,6 @@
 #include "compiler/asm/directive.h"
 
-#include "lang/toolchain.h"
+#include "lang/model/toolchain.h"
 
 #include <string.h>
 

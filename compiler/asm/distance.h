@@ -2,7 +2,7 @@
 #ifndef TINSEL_ASM_DISTANCE_H
 #define TINSEL_ASM_DISTANCE_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /* Whether the form's body adds the number that `piece` prints to pc. */
 bool is_distance(const Form *form, const SyntaxPiece *piece);

@@ -3,7 +3,7 @@
 #define TINSEL_ASM_EARLIER_H
 
 #include "compiler/asm/executable.h"
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /*
  * Whether `old` is neither text nor in a well-known format, and is either all

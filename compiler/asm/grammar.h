@@ -5,7 +5,7 @@
 #ifndef TINSEL_ASM_GRAMMAR_H
 #define TINSEL_ASM_GRAMMAR_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 typedef struct Grammar Grammar;
 typedef struct Branch Branch;

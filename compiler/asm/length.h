@@ -2,7 +2,7 @@
 #ifndef TINSEL_ASM_LENGTH_H
 #define TINSEL_ASM_LENGTH_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /* Bit N is set for a length of N bytes. */
 typedef uint64_t Lengths;

@@ -2,8 +2,8 @@
 
 #include "compiler/asm/length.h"
 #include "compiler/asm/order.h"
-#include "lang/interpret.h"
-#include "lang/toolchain.h"
+#include "lang/interpret/interpret.h"
+#include "lang/model/toolchain.h"
 
 #include <inttypes.h>
 

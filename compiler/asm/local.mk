@@ -1,7 +1,6 @@
 libcompiler_a_SOURCES += \
 	compiler/asm/assembler.c \
 	compiler/asm/assembly.c \
-	compiler/asm/command.c \
 	compiler/asm/directive.c \
 	compiler/asm/distance.c \
 	compiler/asm/earlier.c \

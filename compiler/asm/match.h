@@ -3,7 +3,7 @@
 #define TINSEL_ASM_MATCH_H
 
 #include "compiler/asm/expression.h"
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 typedef struct Matcher Matcher;
 

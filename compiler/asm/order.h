@@ -2,7 +2,7 @@
 #ifndef TINSEL_ASM_ORDER_H
 #define TINSEL_ASM_ORDER_H
 
-#include "lang/abi.h"
+#include "lang/model/abi.h"
 
 static inline bool is_big_endian(const Isa *isa)
 {

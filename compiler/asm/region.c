@@ -5,7 +5,7 @@
  */
 #include "compiler/asm/region.h"
 
-#include "lang/toolchain.h"
+#include "lang/model/toolchain.h"
 
 #include <elf.h>
 

@@ -3,7 +3,7 @@
 #define TINSEL_ASM_REGION_H
 
 #include "compiler/asm/executable.h"
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 typedef enum Content {
     CONTENT_CODE,

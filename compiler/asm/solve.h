@@ -2,7 +2,7 @@
 #ifndef TINSEL_ASM_SOLVE_H
 #define TINSEL_ASM_SOLVE_H
 
-#include "lang/interpret.h"
+#include "lang/interpret/interpret.h"
 
 /* A piece of syntax, and its value, choice or register number as written. */
 typedef struct Equation {

@@ -142,7 +142,7 @@ static void add_marked(Document *d, Text *text, Cursor *cursor, SpanKind kind,
 }
 
 /* Goes on from the last listing, so that a file is not read again for each. */
-static Cursor cursor_at(Document *d, const Node *node)
+static Cursor cursor_at(Document *d, const Ast *node)
 {
     const Source *source = node->at.source;
     Cursor *cursor = g_hash_table_lookup(d->cursors, source);
@@ -157,7 +157,7 @@ static Cursor cursor_at(Document *d, const Node *node)
     return *cursor;
 }
 
-void add_declaration(Document *d, const Node *node)
+void add_declaration(Document *d, const Ast *node)
 {
     const GPtrArray *mentions = find_mentions(d->manual, node);
     Cursor cursor = cursor_at(d, node);
@@ -165,7 +165,7 @@ void add_declaration(Document *d, const Node *node)
     unsigned done = 0;
 
     while (cursor.next < node->end) {
-        const Node *mention =
+        const Ast *mention =
             done < mentions->len ? mentions->pdata[done] : NULL;
         size_t left = (size_t)(node->end - cursor.next);
 

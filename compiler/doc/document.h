@@ -95,7 +95,7 @@ void add_heading(Document *d, unsigned level, const char *title,
 void add_prose(Document *d, const char *prose);
 Text first_sentence(Document *d, const char *prose);
 /* Its source, with the names that it uses linked. */
-void add_declaration(Document *d, const Node *node);
+void add_declaration(Document *d, const Ast *node);
 void add_listing(Document *d, const char *lines);
 /* `headings` ends in NULL. */
 Part *add_table(Document *d, PartKind kind, const char *const *headings);

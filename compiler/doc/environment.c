@@ -5,8 +5,8 @@
  */
 #include "compiler/doc/notes.h"
 
-#include "compiler/test/image.h"
-#include "lang/machine.h"
+#include "compiler/harness/image.h"
+#include "lang/interpret/machine.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Worked examples: arguments for `tinsel run`, and what it prints for them. */
 #include "compiler/doc/manual.h"
 
-#include "compiler/run/trial.h"
+#include "compiler/trial/trial.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

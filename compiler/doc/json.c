@@ -74,7 +74,7 @@ static json_t *files_json(const Isa *isa)
 }
 
 /* Adds what every declaration has. */
-static json_t *with_source(Manual *manual, const Node *node, json_t *object)
+static json_t *with_source(Manual *manual, const Ast *node, json_t *object)
 {
     const GPtrArray *mentions = find_mentions(manual, node);
     g_autofree char *file = g_filename_display_basename(node->at.source->path);
@@ -82,7 +82,7 @@ static json_t *with_source(Manual *manual, const Node *node, json_t *object)
 
     for (unsigned i = 0; i < mentions->len; i++) {
         g_ptr_array_add(uses,
-                        (void *)((const Node *)mentions->pdata[i])->name->text);
+                        (void *)((const Ast *)mentions->pdata[i])->name->text);
     }
     remove_repeated_names(uses);
     json_object_update_new(
@@ -95,22 +95,22 @@ static json_t *with_source(Manual *manual, const Node *node, json_t *object)
 
 static json_t *declarations_json(Manual *manual)
 {
-    static const char *const kinds[NODE_INSN + 1] = {
-        [NODE_TYPE] = "type",
-        [NODE_CONST] = "const",
-        [NODE_FUNCTION] = "fn",
-        [NODE_REGISTER] = "register",
-        [NODE_MODE] = "mode",
-        [NODE_FEATURE] = "feature",
-        [NODE_EXCEPTION] = "exception",
-        [NODE_CHECK] = "check",
-        [NODE_ENVIRONMENT] = "environment",
-        [NODE_FIELD] = "field",
+    static const char *const kinds[AST_INSN + 1] = {
+        [AST_TYPE] = "type",
+        [AST_CONST] = "const",
+        [AST_FUNCTION] = "fn",
+        [AST_REGISTER] = "register",
+        [AST_MODE] = "mode",
+        [AST_FEATURE] = "feature",
+        [AST_EXCEPTION] = "exception",
+        [AST_CHECK] = "check",
+        [AST_ENVIRONMENT] = "environment",
+        [AST_FIELD] = "field",
     };
     json_t *array = json_array();
 
     for (unsigned i = 0; i < manual->isa->declaration_count; i++) {
-        const Node *node = manual->isa->declarations[i];
+        const Ast *node = manual->isa->declarations[i];
 
         if (kinds[node->kind]) {
             json_array_append_new(

@@ -4,8 +4,8 @@
  */
 #include "compiler/doc/manual.h"
 
-#include "lang/bytes.h"
-#include "lang/float-evaluate.h"
+#include "lang/model/bytes.h"
+#include "lang/interpret/float-evaluate.h"
 
 enum {
     MOST_STEPS = 1 << 17,

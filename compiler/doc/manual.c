@@ -33,15 +33,15 @@ void remove_repeated_names(GPtrArray *names)
     remove_repeats(names, g_str_hash, g_str_equal);
 }
 
-static void collect_mentions(GPtrArray *mentions, const Node *node)
+static void collect_mentions(GPtrArray *mentions, const Ast *node)
 {
-    const Node *children[] = { node->a, node->b, node->c, node->d };
+    const Ast *children[] = { node->a, node->b, node->c, node->d };
 
     if (node->meant) {
         g_ptr_array_add(mentions, (void *)node);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(children); i++) {
-        for (const Node *child = children[i]; child; child = child->next) {
+        for (const Ast *child = children[i]; child; child = child->next) {
             collect_mentions(mentions, child);
         }
     }
@@ -49,14 +49,14 @@ static void collect_mentions(GPtrArray *mentions, const Node *node)
 
 static int compare_places(const void *a, const void *b)
 {
-    Location x = (*(const Node *const *)a)->at;
-    Location y = (*(const Node *const *)b)->at;
+    Location x = (*(const Ast *const *)a)->at;
+    Location y = (*(const Ast *const *)b)->at;
 
     return x.line != y.line ? (int)x.line - (int)y.line
                             : (int)x.column - (int)y.column;
 }
 
-GPtrArray *find_mentions(Manual *manual, const Node *declaration)
+GPtrArray *find_mentions(Manual *manual, const Ast *declaration)
 {
     GPtrArray *mentions = manual_array(manual);
 
@@ -201,7 +201,7 @@ static void tell_apart(Arena *arena, Member *members, unsigned count)
     }
 }
 
-static bool is_member(const Form *form, const Node *family)
+static bool is_member(const Form *form, const Ast *family)
 {
     return form->at.source == family->at.source &&
            form->at.line == family->at.line &&
@@ -241,9 +241,9 @@ Manual *manual_new(const Isa *isa)
     find_flag_files(manual);
     index_types(manual);
     for (unsigned i = 0; i < isa->declaration_count; i++) {
-        const Node *node = isa->declarations[i];
+        const Ast *node = isa->declarations[i];
 
-        if (node->kind != NODE_INSN) {
+        if (node->kind != AST_INSN) {
             continue;
         }
         InsnFamily *family = ARENA_NEW(arena, InsnFamily, 1);

@@ -2,9 +2,9 @@
 #ifndef TINSEL_COMPILER_DOC_MANUAL_H
 #define TINSEL_COMPILER_DOC_MANUAL_H
 
-#include "lang/interpret.h"
-#include "lang/syntax.h"
-#include "lib/runtime/float-descriptor.h"
+#include "lang/interpret/interpret.h"
+#include "lang/syntax/syntax.h"
+#include "lib/abi/float-descriptor.h"
 
 typedef enum BitKind {
     BIT_FIXED,
@@ -61,7 +61,7 @@ typedef struct Member {
 } Member;
 
 typedef struct InsnFamily {
-    const Node *node;
+    const Ast *node;
     const char *title;
     const Member *members;
     unsigned member_count;
@@ -95,7 +95,7 @@ GPtrArray *manual_array(Manual *manual);
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal);
 void remove_repeated_names(GPtrArray *names);
 /* The names in a declaration that mean other declarations, in source order. */
-GPtrArray *find_mentions(Manual *manual, const Node *declaration);
+GPtrArray *find_mentions(Manual *manual, const Ast *declaration);
 /* The file's name without its folder and `.isa`. */
 const char *source_stem(Arena *arena, const Source *source);
 

@@ -21,19 +21,19 @@ static const char reading_guide[] =
     "keep their value.";
 
 static const struct {
-    NodeKind kind;
+    AstKind kind;
     const char *title;
 } state_kinds[] = {
-    { NODE_REGISTER, "Register files" },
-    { NODE_MODE, "Modes" },
-    { NODE_ENVIRONMENT, "Floating-point environments" },
-    { NODE_FEATURE, "Features" },
-    { NODE_EXCEPTION, "Exceptions" },
-    { NODE_CHECK, "Checks" },
-    { NODE_FIELD, "Fields of the frontend" },
+    { AST_REGISTER, "Register files" },
+    { AST_MODE, "Modes" },
+    { AST_ENVIRONMENT, "Floating-point environments" },
+    { AST_FEATURE, "Features" },
+    { AST_EXCEPTION, "Exceptions" },
+    { AST_CHECK, "Checks" },
+    { AST_FIELD, "Fields of the frontend" },
 };
 
-static bool is_state(const Node *node)
+static bool is_state(const Ast *node)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(state_kinds); i++) {
         if (node->kind == state_kinds[i].kind) {
@@ -43,10 +43,10 @@ static bool is_state(const Node *node)
     return false;
 }
 
-static bool is_definition(const Node *node)
+static bool is_definition(const Ast *node)
 {
-    return node->kind == NODE_FUNCTION || node->kind == NODE_CONST ||
-           node->kind == NODE_TYPE;
+    return node->kind == AST_FUNCTION || node->kind == AST_CONST ||
+           node->kind == AST_TYPE;
 }
 
 static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
@@ -85,7 +85,7 @@ static void anchor_declarations(Document *d)
     const Isa *isa = d->manual->isa;
 
     for (unsigned i = 0; i < isa->declaration_count; i++) {
-        const Node *node = isa->declarations[i];
+        const Ast *node = isa->declarations[i];
 
         if (is_state(node) || is_definition(node)) {
             Anchor *anchor =
@@ -98,7 +98,7 @@ static void anchor_declarations(Document *d)
     }
 }
 
-static void add_named(Document *d, const Node *node)
+static void add_named(Document *d, const Ast *node)
 {
     const Anchor *anchor = g_hash_table_lookup(d->anchors, node);
 
@@ -171,7 +171,7 @@ static void write_definitions(Document *d)
                             manual_array(d->manual));
     }
     for (unsigned i = 0; i < isa->declaration_count; i++) {
-        const Node *node = isa->declarations[i];
+        const Ast *node = isa->declarations[i];
 
         if (is_definition(node)) {
             g_ptr_array_add(g_hash_table_lookup(by_source, node->at.source),

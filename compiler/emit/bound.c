@@ -5,8 +5,8 @@
  */
 #include "compiler/emit/emitter.h"
 
-#include "lib/runtime/emitter-limits.h"
-#include "lib/runtime/tinsel-state.h"
+#include "lib/abi/emitter-limits.h"
+#include "lib/abi/tinsel-state.h"
 
 /* With its constant, an op can take 10 bytes of x86. */
 #define MAX_OPS 6000

@@ -1,4 +1,4 @@
-/* How the calls and arguments of lib/runtime/emitter.h are spelt. */
+/* How the calls and arguments of lib/runtime/emit/emitter.h are spelt. */
 #include "compiler/emit/printer.h"
 
 #include <inttypes.h>

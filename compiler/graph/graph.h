@@ -9,7 +9,7 @@
 #ifndef TINSEL_COMPILER_GRAPH_GRAPH_H
 #define TINSEL_COMPILER_GRAPH_GRAPH_H
 
-#include "lang/integer.h"
+#include "lang/model/integer.h"
 
 typedef struct Node Node;
 

@@ -6,7 +6,7 @@
  */
 #include "compiler/graph/reader.h"
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>

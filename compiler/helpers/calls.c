@@ -3,7 +3,7 @@
 
 #include "compiler/graph/read.h"
 #include "compiler/llvm/interface.h"
-#include "lib/runtime/tinsel-state.h"
+#include "lib/abi/tinsel-state.h"
 
 #include <string.h>
 

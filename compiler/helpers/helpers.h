@@ -6,8 +6,8 @@
 #ifndef TINSEL_COMPILER_HELPERS_HELPERS_H
 #define TINSEL_COMPILER_HELPERS_HELPERS_H
 
-#include "compiler/compile.h"
-#include "lib/runtime/helper-operand.h"
+#include "compiler/pipeline/compile.h"
+#include "lib/abi/helper-operand.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>

@@ -1,7 +1,7 @@
 libcompiler_a_SOURCES += \
 	compiler/helpers/build.c \
 	compiler/helpers/calls.c \
-	compiler/helpers/command.c \
+	compiler/helpers/generate.c \
 	compiler/helpers/globals.c \
 	compiler/helpers/idioms.c \
 	compiler/helpers/load.c \

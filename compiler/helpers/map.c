@@ -1,7 +1,7 @@
 /* The map: what the arguments of helpers are. See doc/helpers.md. */
 #include "compiler/helpers/helpers.h"
 
-#include "lib/runtime/emitter-limits.h"
+#include "lib/abi/emitter-limits.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  */
 #include "compiler/helpers/helpers.h"
 
-#include "lib/runtime/emitter-limits.h"
+#include "lib/abi/emitter-limits.h"
 
 /* A bit for each byte of each operand. */
 static Int bytes_in(Arena *arena, unsigned operand, unsigned first,

@@ -1,7 +1,7 @@
 /* The header that replaces gen_helper_*, and the tables behind it. */
 #include "compiler/helpers/helpers.h"
 
-#include "lang/source.h"
+#include "lang/syntax/source.h"
 
 #include <inttypes.h>
 #include <string.h>

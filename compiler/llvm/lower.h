@@ -2,7 +2,7 @@
 #ifndef TINSEL_COMPILER_LLVM_LOWER_H
 #define TINSEL_COMPILER_LLVM_LOWER_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 #include <llvm-c/Types.h>
 

@@ -2,7 +2,7 @@
 #ifndef TINSEL_COMPILER_LLVM_SURVEY_H
 #define TINSEL_COMPILER_LLVM_SURVEY_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 typedef struct Survey {
     /* Set these to arrays, by storage index, or leave them NULL. */

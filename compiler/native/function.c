@@ -1,7 +1,7 @@
 /* A fragment's function: its results, and for a whole graph its blocks. */
 #include "compiler/native/builder.h"
 
-#include "lib/runtime/fragment.h"
+#include "lib/abi/fragment.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* From a fragment's IR to an array of bytes: its code, then its constants. */
 #include "compiler/native/builder.h"
 
-#include "lib/runtime/fragment.h"
+#include "lib/abi/fragment.h"
 
 #include <elf.h>
 #include <llvm-c/Analysis.h>

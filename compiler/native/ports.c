@@ -2,7 +2,7 @@
  */
 #include "compiler/native/builder.h"
 
-#include "lib/runtime/fragment.h"
+#include "lib/abi/fragment.h"
 
 /* Scalars nested deeper than this are not looked into. */
 #define OUTSIDE_DEPTH 12

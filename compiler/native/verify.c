@@ -5,7 +5,7 @@
  */
 #include "compiler/native/builder.h"
 
-#include "lib/runtime/fragment.h"
+#include "lib/abi/fragment.h"
 
 #include <llvm-c/Disassembler.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TINSEL_PROVE_CIRCUIT_H
 #define TINSEL_PROVE_CIRCUIT_H
 
-#include "lang/arena.h"
+#include "lang/model/arena.h"
 
 #include <stdbool.h>
 #include <stdint.h>

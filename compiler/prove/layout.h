@@ -2,7 +2,7 @@
 #ifndef TINSEL_PROVE_LAYOUT_H
 #define TINSEL_PROVE_LAYOUT_H
 
-#include "compiler/test/target.h"
+#include "compiler/harness/target.h"
 
 /* A register, and where it lies in the CPU state unless it is a global. */
 typedef struct Home {

@@ -3,7 +3,6 @@ libcompiler_a_SOURCES += \
 	compiler/prove/bits.c \
 	compiler/prove/blast.c \
 	compiler/prove/circuit.c \
-	compiler/prove/command.c \
 	compiler/prove/flag.c \
 	compiler/prove/layout.c \
 	compiler/prove/products.c \

@@ -4,7 +4,7 @@
 
 #include "compiler/prove/layout.h"
 #include "compiler/prove/solver.h"
-#include "compiler/test/program.h"
+#include "compiler/harness/program.h"
 
 typedef enum Verdict {
     VERDICT_PROVED,

@@ -1,7 +1,7 @@
 /* One process for each query, with a limit on its CPU time. */
 #include "compiler/prove/smt-solver.h"
 
-#include "compiler/test/target.h"
+#include "compiler/harness/target.h"
 
 #include <gio/gio.h>
 #include <signal.h>

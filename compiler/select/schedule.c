@@ -1,7 +1,7 @@
 /* A graph's blocks and edges as a plan. */
 #include "compiler/select/scheduler.h"
 
-#include "lib/runtime/emitter-limits.h"
+#include "lib/abi/emitter-limits.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Stores: cutting bytes into pieces, and scratch for what must be in memory. */
 #include "compiler/select/selector.h"
 
-#include "lib/runtime/emitter-limits.h"
+#include "lib/abi/emitter-limits.h"
 
 /* Up to this size, data goes in vectors that every vector host has. */
 #define SHORT_BYTES 64

@@ -1,5 +1,5 @@
 /*
- * Values: expressions in the lane operations of lib/runtime/lane-ops.h, each a
+ * Values: expressions in the lane operations of lib/abi/lane-ops.h, each a
  * 64-bit scalar or a vector of fixed lanes. Selection builds several for a node
  * and keeps the cheapest.
  */
@@ -7,7 +7,7 @@
 #define TINSEL_COMPILER_SELECT_VALUE_H
 
 #include "compiler/graph/graph.h"
-#include "lib/runtime/lane-ops.h"
+#include "lib/abi/lane-ops.h"
 
 /* The cost model's host vector, and the longest vector of one loop. */
 #define CHUNK_BYTES 32

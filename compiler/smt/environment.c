@@ -1,6 +1,6 @@
 /*
- * Follows lang/float-run.c. A built-in is left as the application of a
- * function, so that its formula is written once however many lanes use it.
+ * Follows lang/interpret/float-run.c. A built-in is left as the application of
+ * a function, so that its formula is written once however many lanes use it.
  */
 #include "compiler/smt/float.h"
 #include "compiler/smt/walk.h"

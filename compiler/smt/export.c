@@ -4,7 +4,7 @@
 
 #include "compiler/smt/float.h"
 #include "compiler/smt/meaning.h"
-#include "lang/interpret.h"
+#include "lang/interpret/interpret.h"
 
 typedef struct Export {
     Meaning meaning;

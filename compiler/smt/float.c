@@ -1,6 +1,6 @@
 /*
- * Follows lang/float-evaluate.c. Where that is exact, this keeps enough bits to
- * round correctly, and a sticky one for the rest.
+ * Follows lang/interpret/float-evaluate.c. Where that is exact, this keeps
+ * enough bits to round correctly, and a sticky one for the rest.
  */
 #include "compiler/smt/real.h"
 

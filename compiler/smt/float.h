@@ -6,8 +6,8 @@
 #define TINSEL_SMT_FLOAT_H
 
 #include "compiler/smt/formula.h"
-#include "lang/float-evaluate.h"
-#include "lang/model.h"
+#include "lang/interpret/float-evaluate.h"
+#include "lang/model/model.h"
 
 #define ROUNDING_BITS 3
 /* In FloatSetting's order: the rounding, then a bit for each of the others. */

@@ -6,7 +6,7 @@
 #ifndef TINSEL_SMT_FORMULA_H
 #define TINSEL_SMT_FORMULA_H
 
-#include "lang/arena.h"
+#include "lang/model/arena.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /*
- * Follows lang/interpret.c. An integer is a formula wide enough to be exact.
- * Loops are unrolled, and both arms of a branch run under a guard.
+ * Follows lang/interpret/interpret.c. An integer is a formula wide enough to be
+ * exact. Loops are unrolled, and both arms of a branch run under a guard.
  */
 #include "compiler/smt/walk.h"
 

@@ -3,7 +3,7 @@
 #define TINSEL_SMT_MEANING_H
 
 #include "compiler/smt/formula.h"
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /* A register that an environment of floating point reads or sets bits of. */
 typedef struct FloatRegister {

@@ -1,7 +1,7 @@
 /* Each operation is done in enough bits to be exact, and then trimmed. */
 #include "compiler/smt/number.h"
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 const Formula *number_sized(Number number, unsigned bits)
 {

@@ -3,7 +3,7 @@
 #define TINSEL_SMT_NUMBER_H
 
 #include "compiler/smt/formula.h"
-#include "lang/integer.h"
+#include "lang/model/integer.h"
 
 typedef struct Number {
     const Formula *term;

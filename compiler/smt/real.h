@@ -1,4 +1,5 @@
-/* Floating-point numbers taken apart, as formulas. Follows lang/float-number.h.
+/* Floating-point numbers taken apart, as formulas. Follows
+ * lang/interpret/float-number.h.
  */
 #ifndef TINSEL_SMT_REAL_H
 #define TINSEL_SMT_REAL_H

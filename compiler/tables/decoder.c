@@ -1,7 +1,7 @@
 /* The decoder: the decision tree as a table, and where each field lies. */
 #include "compiler/tables/pool.h"
 
-#include "lang/decision.h"
+#include "lang/model/decision.h"
 
 #include <inttypes.h>
 

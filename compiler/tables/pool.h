@@ -2,7 +2,7 @@
 #ifndef TINSEL_COMPILER_TABLES_POOL_H
 #define TINSEL_COMPILER_TABLES_POOL_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 typedef struct Pool {
     GString *out;

@@ -2,7 +2,7 @@
 #ifndef TINSEL_COMPILER_TABLES_H
 #define TINSEL_COMPILER_TABLES_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /* Appends the text of both files. */
 void tables_write(const Isa *isa, GString *header, GString *source);

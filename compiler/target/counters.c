@@ -1,6 +1,6 @@
 /* Which forms use the registers that count time and instructions. */
 #include "compiler/target/target.h"
-#include "lang/interpret.h"
+#include "lang/interpret/interpret.h"
 
 static bool overlap(const Register *a, const Register *b)
 {

@@ -1,5 +1,4 @@
 libcompiler_a_SOURCES += \
-	compiler/target/command.c \
 	compiler/target/counters.c \
 	compiler/target/events.c \
 	compiler/target/files.c \

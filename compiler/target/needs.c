@@ -1,6 +1,6 @@
 /* Tells an author what a description lacks to be a whole target. */
 #include "compiler/target/target.h"
-#include "lang/interpret.h"
+#include "lang/interpret/interpret.h"
 
 enum {
     SIGNAL_ARGUMENTS = 3,

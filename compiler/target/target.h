@@ -3,7 +3,7 @@
 #define TINSEL_COMPILER_TARGET_TARGET_H
 
 #include "compiler/tables/pool.h"
-#include "lang/abi.h"
+#include "lang/model/abi.h"
 
 /* Where a storing file lies in the state, in 64-bit words. Word 0 is pc. */
 typedef struct FilePlan {

@@ -1,7 +1,7 @@
 /* Draws inputs, then runs the interpreter to correct the base registers. */
 #include "compiler/test/inputs.h"
 
-#include "compiler/test/values.h"
+#include "compiler/harness/values.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "compiler/test/differences.h"
 #include "compiler/test/predict.h"
-#include "compiler/test/runner.h"
+#include "compiler/harness/runner.h"
 
 /* Images are kept as their changes from the baseline. */
 typedef struct Case {

@@ -2,8 +2,8 @@
 #ifndef TINSEL_TEST_PREDICT_H
 #define TINSEL_TEST_PREDICT_H
 
-#include "compiler/test/image.h"
-#include "compiler/test/program.h"
+#include "compiler/harness/image.h"
+#include "compiler/harness/program.h"
 
 typedef enum EndingKind {
     ENDING_NORMAL,

@@ -247,12 +247,3 @@ void report_images(GString *report, const Target *target,
     append_bytes(report, "memory", GUEST_MEMORY, expected->memory,
                  actual->memory, GUEST_MEMORY_BYTES);
 }
-
-void print_comments(const char *text)
-{
-    while (*text) {
-        int length = (int)strcspn(text, "\n");
-        printf("# %.*s\n", length, text);
-        text += length + (text[length] != '\0');
-    }
-}

@@ -3,7 +3,7 @@
 #define TINSEL_TEST_REPORT_H
 
 #include "compiler/test/predict.h"
-#include "compiler/test/runner.h"
+#include "compiler/harness/session.h"
 
 /* The instructions, their input operands, and the controls that are set. */
 void report_inputs(GString *report, const Target *target,
@@ -13,8 +13,5 @@ void report_ending(GString *report, const Ending *expected, const Reply *reply);
 void report_images(GString *report, const Target *target,
                    const Program *program, const Image *expected,
                    const Image *actual);
-
-/* Prints `text` as TAP comments. */
-void print_comments(const char *text);
 
 #endif

@@ -1,6 +1,6 @@
 #include "compiler/test/sequence.h"
 
-#include "compiler/test/values.h"
+#include "compiler/harness/values.h"
 
 #define SHORT_FORMS 4
 /* One sequence in so many is long. */

@@ -2,7 +2,7 @@
 #ifndef TINSEL_TEST_SEQUENCE_H
 #define TINSEL_TEST_SEQUENCE_H
 
-#include "compiler/test/session.h"
+#include "compiler/test/suite.h"
 
 /* Those of `forms` that can stand in a sequence. */
 GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms);

@@ -6,7 +6,7 @@
 
 #include "compiler/test/differences.h"
 #include "compiler/test/report.h"
-#include "compiler/test/values.h"
+#include "compiler/harness/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

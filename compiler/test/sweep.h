@@ -2,7 +2,7 @@
 #ifndef TINSEL_TEST_SWEEP_H
 #define TINSEL_TEST_SWEEP_H
 
-#include "compiler/test/session.h"
+#include "compiler/test/suite.h"
 
 /*
  * Prints a line of TAP for each space. It tries each combination of a space's

@@ -80,15 +80,16 @@ add_tcg() {
     is_patched=0
     if [ "${1%portable}" = "$1" ]; then
         is_patched=1
-        add_files tcg "$lib"/tcg/*.h "$lib"/tcg/*.inc
-        add_patches "$lib/tcg"
+        add_files tcg "$lib"/tcg/*/*.h "$lib"/tcg/*/*.inc
+        add_patches "$lib/tcg/vector"
+        add_patches "$lib/tcg/control"
     fi
     echo "#define TINSEL_TCG_IS_PATCHED $is_patched" >"$overlay/tinsel/config.h"
 }
 
-# add_runtime KIND
+# add_runtime KIND: all in one folder, since those below tinsel/ are named by users.
 add_runtime() {
-    add_files . "$lib"/runtime/*
+    add_files . "$lib"/abi/* "$lib"/runtime/*.* "$lib"/runtime/*/*
     add_patches "$lib/qemu"
     add_tcg "$1"
     : >"$overlay/tinsel/isas"

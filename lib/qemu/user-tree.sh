@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Changes a user's own QEMU tree, wholly or not at all. The changes are first
 # put together as overlay.sh describes. Then the program $tinsel makes them, and
-# refuses to replace or remove what it did not write: see compiler/place.c.
+# refuses to replace or remove what it did not write: see compiler/commands/place.c.
 
 # What tinsel-qemu can add. Each part is FRONTEND:DESCRIPTION.
 hvx_parts=hexagon:hvx/hvx

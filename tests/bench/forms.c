@@ -2,7 +2,7 @@
  * Usage: forms DESCRIPTION
  * Prints a timing loop for every form, in the macros of guest/forms.S.
  */
-#include "compiler/test/program.h"
+#include "compiler/harness/program.h"
 
 #include <stdio.h>
 

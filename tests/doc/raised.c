@@ -3,10 +3,10 @@
  * and modes. Fails if one sets a flag that JSON, which holds the exported forms
  * by name, does not give it.
  */
-#include "compiler/test/image.h"
-#include "compiler/test/program.h"
-#include "compiler/test/usage.h"
-#include "compiler/test/values.h"
+#include "compiler/harness/image.h"
+#include "compiler/harness/program.h"
+#include "compiler/harness/usage.h"
+#include "compiler/harness/values.h"
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -4,7 +4,7 @@
  */
 #include "tests/fuzz/fuzz.h"
 
-#include "lang/interpret.h"
+#include "lang/interpret/interpret.h"
 #include "tests/lang/exercise.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef TINSEL_TESTS_FUZZ_H
 #define TINSEL_TESTS_FUZZ_H
 
-#include "lang/source.h"
+#include "lang/syntax/source.h"
 
 #define PRELUDE TINSEL_LIBDIR "/prelude.isa"
 

@@ -3,8 +3,8 @@
  * Runs random scalar Hexagon packets in both, and shows where they differ.
  * Each round tries every value of the bits that hold most opcodes.
  */
-#include "compiler/test/runner.h"
-#include "compiler/test/values.h"
+#include "compiler/harness/runner.h"
+#include "compiler/harness/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

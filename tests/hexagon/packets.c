@@ -4,8 +4,8 @@
  * interpreter. With COUNT 0 it packs each form with the heaviest company that
  * a packet allows, which is more than stock QEMU can run. Prints TAP.
  */
-#include "compiler/test/session.h"
-#include "compiler/test/values.h"
+#include "compiler/test/suite.h"
+#include "compiler/harness/values.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tests/lang/exercise.h"
 
-#include "lang/interpret.h"
+#include "lang/interpret/interpret.h"
 
 enum {
     RUNS_PER_FORM = 4

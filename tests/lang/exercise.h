@@ -2,7 +2,7 @@
 #ifndef TINSEL_TESTS_LANG_EXERCISE_H
 #define TINSEL_TESTS_LANG_EXERCISE_H
 
-#include "lang/model.h"
+#include "lang/model/model.h"
 
 /*
  * Encodes, decodes, prints and runs each form on random state, and aborts if a

@@ -1,5 +1,5 @@
 /* Ranges against evaluation, and the 64-bit paths against GMP's. */
-#include "lang/integer.h"
+#include "lang/model/integer.h"
 
 enum {
     SEED = 1,

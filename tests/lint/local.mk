@@ -1,3 +1,5 @@
+TESTS += tests/lint/includes.test
+
 # `make lint`. Every C file is either linked into a program of ours, compiled
 # into QEMU, or a guest program, and clang-tidy sees each as its compiler does.
 lint_find = $(shell cd $(srcdir) && find lang compiler lib tests -type f \( $1 \))

@@ -4,7 +4,7 @@
  */
 #include "compiler/prove/blast.h"
 #include "compiler/smt/float.h"
-#include "compiler/test/values.h"
+#include "compiler/harness/values.h"
 
 #include <inttypes.h>
 

@@ -3,10 +3,10 @@
  * definitions from FOLDER and queries that are unsatisfiable if they give what
  * the interpreter does on random inputs.
  */
-#include "compiler/test/image.h"
-#include "compiler/test/program.h"
-#include "compiler/test/usage.h"
-#include "compiler/test/values.h"
+#include "compiler/harness/image.h"
+#include "compiler/harness/program.h"
+#include "compiler/harness/usage.h"
+#include "compiler/harness/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

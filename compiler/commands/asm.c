@@ -1,0 +1,248 @@
+/* `tinsel asm` and `tinsel disasm`. */
+#include "compiler/commands/command.h"
+
+#include "compiler/asm/assembler.h"
+#include "compiler/asm/earlier.h"
+#include "compiler/asm/listing.h"
+#include "compiler/asm/order.h"
+#include "compiler/output/output.h"
+#include "lang/syntax/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DEFAULT_ADDRESS 0x10000
+#define OWNER "asm" /* see compiler/output/output.h */
+
+enum {
+    MAX_SOURCE_MIB = 32,
+    NO_MACHINE = -1,
+};
+
+static ElfFormat format_of(const Isa *isa)
+{
+    return (ElfFormat){ isa->address_bits > 32, is_big_endian(isa) };
+}
+
+static int machine_of(const Isa *isa)
+{
+    return isa->abi && isa->abi->elf_machine.count
+               ? (uint16_t)abi_number(isa->abi->elf_machine, 0)
+               : NO_MACHINE;
+}
+
+typedef struct Program {
+    const Isa *isa;
+    Extent contents;
+} Program;
+
+static bool is_earlier_program(GBytes *old, const void *data)
+{
+    const Program *program = data;
+
+    return is_earlier_version(
+        program->isa,
+        (Extent){ 0, g_bytes_get_data(old, NULL), g_bytes_get_size(old) },
+        program->contents);
+}
+
+static int write_output(const Output *output)
+{
+    g_autoptr(GError) error = NULL;
+
+    return output_write(output, &error)
+               ? EXIT_SUCCESS
+               : command_bad_input("%s", error->message);
+}
+
+static int write_raw(const char *path, Program program)
+{
+    g_autoptr(Output) output = output_new();
+    g_autoptr(GBytes) bytes =
+        g_bytes_new_static(program.contents.bytes, program.contents.size);
+    g_autofree char *backup = g_strconcat(path, ".old", NULL);
+    Guess guess = { is_earlier_program, &program, .backup = backup };
+
+    output_add_bare_file(output, path, OWNER, bytes, &guess);
+
+    const int status = write_output(output);
+
+    if (status == EXIT_SUCCESS && guess.has_kept) {
+        fprintf(stderr,
+                "tinsel: the earlier %s is kept as %s, since tinsel may not "
+                "have written it\n",
+                path, backup);
+    }
+    return status;
+}
+
+static int write_executable(const char *path, const GByteArray *file)
+{
+    g_autoptr(Output) output = output_new();
+    g_autoptr(GBytes) bytes = g_bytes_new_static(file->data, file->len);
+
+    output_add_file(output, path, OWNER, bytes, 0777);
+    return write_output(output);
+}
+
+int command_asm(int argc, char **argv)
+{
+    g_autofree char *output = NULL;
+    gint64 address = DEFAULT_ADDRESS;
+    gboolean is_raw = false;
+    int machine = 0;
+    const GOptionEntry options[] = {
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output,
+          "Write the program here", "PROGRAM" },
+        { "address", 0, 0, G_OPTION_ARG_INT64, &address,
+          "Where it is loaded; 0x10000 by default", "ADDRESS" },
+        { "machine", 0, 0, G_OPTION_ARG_INT, &machine,
+          "The ELF machine, in place of the description's", "NUMBER" },
+        { "raw", 0, 0, G_OPTION_ARG_NONE, &is_raw,
+          "Write the bytes alone, not an ELF file", NULL },
+        G_OPTION_ENTRY_NULL,
+    };
+
+    command_parse(&argc, &argv, options, 2, 2);
+    if (!output) {
+        return command_bad_usage("-o PROGRAM is missing");
+    }
+    if (machine < 0 || machine > UINT16_MAX) {
+        return command_bad_usage("an ELF machine is from 0 to %d", UINT16_MAX);
+    }
+    g_autoptr(Isa) isa = command_load(argv[1]);
+    if (!isa) {
+        return EXIT_BAD_INPUT;
+    }
+    const char *problem = NULL;
+    const Source *source =
+        source_read_up_to(isa->arena, argv[2], MAX_SOURCE_MIB, &problem);
+    if (!source) {
+        return command_bad_input("cannot read %s: %s", argv[2], problem);
+    }
+    Extent contents = { .address = (uint64_t)address };
+    uint64_t entry = 0;
+    g_autoptr(GByteArray) bytes =
+        source_validate(source)
+            ? assemble(isa, source, contents.address, &entry)
+            : NULL;
+    if (!bytes) {
+        return EXIT_BAD_INPUT;
+    }
+    if (contents.address > last_address(isa) - MAX(bytes->len, 1) + 1) {
+        return command_bad_input("the program passes the last address");
+    }
+    contents.bytes = bytes->data;
+    contents.size = bytes->len;
+    output_protect(argv[2]);
+    if (is_raw) {
+        return write_raw(output, (Program){ isa, contents });
+    }
+    if (!machine) {
+        machine = MAX(machine_of(isa), 0);
+    }
+    g_autoptr(GByteArray) file =
+        executable_write(contents, entry, (uint16_t)machine, format_of(isa));
+    return write_executable(output, file);
+}
+
+static const char *describe_format(Arena *arena, ElfFormat format)
+{
+    return arena_printf(arena, "%d-bit %s-endian", format.is_wide ? 64 : 32,
+                        format.is_big ? "big" : "little");
+}
+
+/* Whether the file is for this ISA; if not, says so. */
+static bool check_header(const Isa *isa, const Executable *file,
+                         const char *path, int machine)
+{
+    const ElfFormat format = format_of(isa);
+
+    /* `tinsel asm --machine` needs no machine in the description. */
+    if (machine == NO_MACHINE && !executable_is_ours(file)) {
+        command_bad_input("%s is for ELF machine %u, and %s does not give its "
+                          "own; if they agree, add 'abi { elf_machine %u; }' "
+                          "or give --machine %u",
+                          path, file->machine, isa->name, file->machine,
+                          file->machine);
+        return false;
+    }
+    if (machine != NO_MACHINE && machine != file->machine) {
+        command_bad_input("%s is for ELF machine %u, but %s is for machine %d",
+                          path, file->machine, isa->name, machine);
+        return false;
+    }
+    if (file->format.is_wide != format.is_wide ||
+        file->format.is_big != format.is_big) {
+        command_bad_input("%s is a %s file, but %s is %s", path,
+                          describe_format(isa->arena, file->format), isa->name,
+                          describe_format(isa->arena, format));
+        return false;
+    }
+    return true;
+}
+
+static int list_executable(const Isa *isa, Extent contents, const char *path,
+                           int machine)
+{
+    Executable file;
+    const bool is_elf = executable_open(&file, contents.bytes, contents.size);
+    g_autoptr(GArray) regions = is_elf ? regions_of(&file, isa) : NULL;
+    bool has[CONTENT_FOREIGN + 1] = { false };
+
+    if (!regions) {
+        return command_bad_input(
+            "%s is not a sound ELF file; --raw reads bare bytes", path);
+    }
+    if (!check_header(isa, &file, path, machine)) {
+        return EXIT_BAD_INPUT;
+    }
+    for (unsigned i = 0; i < regions->len; i++) {
+        has[g_array_index(regions, Region, i).content] = true;
+    }
+    if (has[CONTENT_FOREIGN] && !has[CONTENT_CODE]) {
+        return command_bad_input(
+            "%s has code in another instruction set, going by its symbols and "
+            "entry point, and none that is known to be %s",
+            path, isa->name);
+    }
+    listing_print(stdout, isa, (const Region *)(void *)regions->data,
+                  regions->len);
+    return EXIT_SUCCESS;
+}
+
+int command_disasm(int argc, char **argv)
+{
+    gint64 address = DEFAULT_ADDRESS;
+    gboolean is_raw = false;
+    int machine = NO_MACHINE;
+    const GOptionEntry options[] = {
+        { "machine", 0, 0, G_OPTION_ARG_INT, &machine,
+          "The ELF machine, in place of the description's", "NUMBER" },
+        { "raw", 0, 0, G_OPTION_ARG_NONE, &is_raw,
+          "The program is bytes alone, not an ELF file", NULL },
+        { "address", 0, 0, G_OPTION_ARG_INT64, &address,
+          "Where a raw program is loaded; 0x10000 by default", "ADDRESS" },
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GError) error = NULL;
+    g_autofree char *file = NULL;
+    size_t size = 0;
+
+    command_parse(&argc, &argv, options, 2, 2);
+    g_autoptr(Isa) isa = command_load(argv[1]);
+    if (!isa) {
+        return EXIT_BAD_INPUT;
+    }
+    if (!g_file_get_contents(argv[2], &file, &size, &error)) {
+        return command_bad_input("%s", error->message);
+    }
+    const Extent contents = { (uint64_t)address, (uint8_t *)file, size };
+
+    if (is_raw) {
+        listing_print(stdout, isa, &(Region){ contents, CONTENT_CODE }, 1);
+        return EXIT_SUCCESS;
+    }
+    return list_executable(isa, contents, argv[2],
+                           machine == NO_MACHINE ? machine_of(isa) : machine);
+}

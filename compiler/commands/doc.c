@@ -1,0 +1,83 @@
+/* `tinsel doc` */
+#include "compiler/commands/command.h"
+#include "compiler/doc/manual.h"
+#include "compiler/output/output.h"
+#include "compiler/smt/export.h"
+
+#include <stdlib.h>
+
+typedef struct Format {
+    const char *name;
+    bool (*write)(const Isa *isa, GHashTable *files);
+    bool shares_folder; /* with other ISAs, as its main file is named for one */
+} Format;
+
+static const Format formats[] = {
+    { "html", html_write, false },  { "rst", rst_write, false },
+    { "latex", latex_write, true }, { "json", json_write, true },
+    { "smt2", smt_write, false },
+};
+
+char *read_asset(const char *name)
+{
+    g_autofree char *path =
+        g_build_filename(command_library(), "doc", name, NULL);
+    g_autoptr(GError) error = NULL;
+    char *text = NULL;
+
+    if (!g_file_get_contents(path, &text, NULL, &error)) {
+        command_bad_input("%s", error->message);
+    }
+    return text;
+}
+
+static int export(const Format *format, const char *path, const char *folder)
+{
+    g_autoptr(Isa) isa = command_load(path);
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GError) error = NULL;
+
+    if (!isa || !format->write(isa, files)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *owner = format->shares_folder
+                                 ? g_strjoin(":", format->name, isa->name, NULL)
+                                 : g_strdup(format->name);
+    g_autoptr(Output) output = output_new();
+
+    output_add_folder(output, folder, owner, files);
+    return output_write(output, &error)
+               ? EXIT_SUCCESS
+               : command_bad_input("%s", error->message);
+}
+
+int command_doc(int argc, char **argv)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autofree char *folder = NULL;
+    g_autofree char *wanted = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_string_append_printf(names, "%s%s", i ? "|" : "", formats[i].name);
+    }
+    const GOptionEntry options[] = {
+        { "format", 'f', 0, G_OPTION_ARG_FILENAME, &wanted,
+          "The default is html", names->str },
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
+          "Write the files here", "DIR" },
+        G_OPTION_ENTRY_NULL,
+    };
+
+    command_parse(&argc, &argv, options, 1, 1);
+    if (!folder) {
+        return command_bad_usage("doc needs a folder to write to: -o DIR");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (!wanted || g_str_equal(wanted, formats[i].name)) {
+            return export(&formats[i], argv[1], folder);
+        }
+    }
+    return command_bad_usage("the format is one of %s, not '%s'", names->str,
+                             wanted);
+}

@@ -1,0 +1,73 @@
+/* The host's side of lib/target/linux-user/runner.c.inc. */
+#include "compiler/harness/generated.h"
+
+#include "compiler/asm/executable.h"
+#include "compiler/target/target.h"
+#include "compiler/harness/target.h"
+#include "lib/frontends/guest-protocol.h"
+
+enum {
+    PROGRAM_ADDRESS = 0x10000,
+    WORD_BYTES = 8,
+    STATE_ALIGNMENT = 64,
+};
+
+bool generated_can_serve(const Isa *isa)
+{
+    return isa->abi && target_has_linux(isa->abi);
+}
+
+static void place_file(GKeyFile *settings, const RegisterFile *file,
+                       const FilePlan *plan)
+{
+    g_autofree char *attributes = g_strdup_printf(
+        "offset=%u bits=%u count=%u stride=%u spread=%u",
+        plan->word * WORD_BYTES, file->type->bits, file->count,
+        plan->words_each * WORD_BYTES, file->type->kind == TYPE_MASK ? 8 : 1);
+
+    g_key_file_set_value(settings, "state", file->name, attributes);
+}
+
+GKeyFile *generated_settings(const Isa *isa, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    TargetWriter layout = { .isa = isa, .pool = { .arena = arena } };
+
+    target_plan_state(&layout);
+    unsigned bytes = layout.state_words * WORD_BYTES;
+    if (bytes > GUEST_STATE_BYTES) {
+        g_set_error(error, TEST_ERROR, 0,
+                    "the registers of %s take %u bytes, and tests hold %d",
+                    isa->name, bytes, GUEST_STATE_BYTES);
+        return NULL;
+    }
+    GKeyFile *settings = g_key_file_new();
+    g_autofree char *cpu = g_strconcat("cpu ", isa->name, NULL);
+    g_autofree char *variant = g_strconcat("variant ", isa->name, NULL);
+
+    g_key_file_set_uint64(settings, "guest", "state_bytes",
+                          (bytes + STATE_ALIGNMENT - 1) & -STATE_ALIGNMENT);
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        if (!isa->files[i]->is_alias) {
+            place_file(settings, isa->files[i], &layout.files[i]);
+        }
+    }
+    g_key_file_set_value(settings, cpu, "features", "*");
+    g_key_file_set_boolean(settings, variant, "big_endian",
+                           isa->abi->big_endian);
+    g_key_file_set_integer(settings, variant, "unit_bytes",
+                           isa->abi->big_endian);
+    return settings;
+}
+
+bool generated_write_program(const Isa *isa, const char *path, GError **error)
+{
+    static const uint8_t code[WORD_BYTES];
+    g_autoptr(GByteArray) file = executable_write(
+        (Extent){ PROGRAM_ADDRESS, code, sizeof(code) }, PROGRAM_ADDRESS,
+        (uint16_t)abi_number(isa->abi->elf_machine, 0),
+        (ElfFormat){ isa->address_bits > 32, isa->abi->big_endian });
+
+    return g_file_set_contents_full(path, (const char *)file->data, file->len,
+                                    G_FILE_SET_CONTENTS_NONE, 0700, error);
+}

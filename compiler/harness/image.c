@@ -1,0 +1,129 @@
+/* Moves values in and out of images. */
+#include "compiler/harness/image.h"
+
+#include <string.h>
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+GBytes *image_changes(const Image *image, const Image *baseline)
+{
+    enum {
+        STEP = 32
+    };
+    GuestChange changes[G_N_ELEMENTS(image->words)];
+    size_t count = 0;
+
+    for (size_t step = 0; step < G_N_ELEMENTS(image->words); step += STEP) {
+        if (memcmp(&image->words[step], &baseline->words[step],
+                   STEP * sizeof(uint64_t)) == 0) {
+            continue;
+        }
+        for (size_t i = step; i < step + STEP; i++) {
+            if (image->words[i] != baseline->words[i]) {
+                changes[count++] = (GuestChange){ i, image->words[i] };
+            }
+        }
+    }
+    return g_bytes_new(changes, count * sizeof(GuestChange));
+}
+
+void image_apply(Image *image, const Image *baseline, GBytes *changes)
+{
+    gsize bytes = 0;
+    const GuestChange *change = g_bytes_get_data(changes, &bytes);
+
+    *image = *baseline;
+    for (size_t i = 0; i < bytes / sizeof(GuestChange); i++) {
+        image->words[change[i].index % G_N_ELEMENTS(image->words)] =
+            change[i].value;
+    }
+}
+
+/* Bits that start at `first` and lie `step` apart. */
+typedef struct Run {
+    unsigned first, step;
+} Run;
+
+static void copy_bits(uint8_t *to, Run to_run, const uint8_t *from,
+                      Run from_run, unsigned bits)
+{
+    if (to_run.step == 1 && from_run.step == 1 &&
+        (to_run.first | from_run.first | bits) % 8 == 0) {
+        memcpy(to + to_run.first / 8, from + from_run.first / 8, bits / 8);
+        return;
+    }
+    for (unsigned i = 0; i < bits; i++) {
+        unsigned source = from_run.first + i * from_run.step;
+        unsigned place = to_run.first + i * to_run.step;
+        unsigned bit = from[source / 8] >> source % 8 & 1;
+        to[place / 8] = (to[place / 8] & ~(1U << place % 8)) | bit << place % 8;
+    }
+}
+
+static Run run_of(const Region *region, unsigned number, unsigned first_bit)
+{
+    return (Run){ region->first_bit + number * region->stride_bits +
+                      first_bit * region->spread,
+                  region->spread };
+}
+
+void image_get(const Image *image, const Region *region, unsigned number,
+               uint8_t *value)
+{
+    memset(value, 0, (region->bits + 7) / 8);
+    copy_bits(value, (Run){ 0, 1 }, image->state, run_of(region, number, 0),
+              region->bits);
+}
+
+void image_set(Image *image, const Region *region, unsigned number,
+               const uint8_t *value)
+{
+    if (region->is_present && number < region->count) {
+        copy_bits(image->state, run_of(region, number, 0), value, (Run){ 0, 1 },
+                  region->bits);
+    }
+}
+
+static const Region *region_of(const Target *target, const RegisterPart *part)
+{
+    const Region *region = target->file_regions[part->file->index];
+    return region->is_present && part->number < region->count ? region : NULL;
+}
+
+void image_get_register(const Image *image, const Target *target,
+                        const Register *reg, uint8_t *value)
+{
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterPart *part = &reg->parts[i];
+        const Region *region = region_of(target, part);
+        if (region) {
+            copy_bits(value, (Run){ i * part->bits, 1 }, image->state,
+                      run_of(region, part->number, part->first_bit),
+                      part->bits);
+        }
+    }
+}
+
+void image_set_register(Image *image, const Target *target, const Register *reg,
+                        const uint8_t *value)
+{
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterPart *part = &reg->parts[i];
+        const Region *region = region_of(target, part);
+        if (region) {
+            copy_bits(image->state,
+                      run_of(region, part->number, part->first_bit), value,
+                      (Run){ i * part->bits, 1 }, part->bits);
+        }
+    }
+}
+
+uint64_t image_get_integer(const Image *image, const Target *target,
+                           const Register *reg)
+{
+    uint64_t value[MAX_REGISTER_BYTES / 8];
+
+    value[0] = reg->part_count ? 0 : int_bits(reg->constant, 0);
+    image_get_register(image, target, reg, (uint8_t *)value);
+    return value[0];
+}

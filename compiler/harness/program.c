@@ -1,0 +1,343 @@
+/* Chooses operands, and turns programs into code and text. */
+#include "compiler/harness/program.h"
+
+#include "compiler/harness/packets.h"
+#include "compiler/harness/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MAX_TRIES 2000
+
+const Register *step_register(const Step *step, unsigned operand)
+{
+    const Operand *declared = step->instruction.form->operands[operand];
+    if (!declared->file) {
+        return NULL;
+    }
+    return &declared->file->registers[declared->is_implicit
+                                          ? declared->bias
+                                          : step->instruction.field[operand]];
+}
+
+/* With `is_strict`, two lanes of one storing register are apart. */
+static bool registers_meet(const Register *a, const Register *b, bool is_strict)
+{
+    for (unsigned i = 0; a && b && i < a->part_count; i++) {
+        for (unsigned j = 0; j < b->part_count; j++) {
+            const RegisterPart *p = &a->parts[i], *q = &b->parts[j];
+            if (p->file == q->file && p->number == q->number &&
+                (!is_strict || (p->first_bit < q->first_bit + q->bits &&
+                                q->first_bit < p->first_bit + p->bits))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void try_field(Instruction *instruction, unsigned operand, int64_t field)
+{
+    Instruction changed = *instruction;
+    uint64_t word;
+
+    changed.field[operand] = field;
+    if (instruction_encode(&changed, &word)) {
+        *instruction = changed;
+    }
+}
+
+/* Moves an operand of the last step onto some other operand, if it can. */
+static void try_overlap(Program *program, unsigned operand, GRand *rand)
+{
+    Step *step = &program->steps[program->step_count - 1];
+    const RegisterFile *file = step->instruction.form->operands[operand]->file;
+    const Step *other =
+        &program->steps[random_below(rand, program->step_count)];
+    unsigned count = other->instruction.form->operand_count;
+    if (count == 0) {
+        return;
+    }
+    const Register *goal = step_register(other, random_below(rand, count));
+    unsigned seen = 0;
+
+    for (unsigned number = 0; number < file->count; number++) {
+        if (registers_meet(&file->registers[number], goal, false) &&
+            one_in(rand, ++seen)) {
+            try_field(&step->instruction, operand, number);
+        }
+    }
+}
+
+/* A constant register often stands for another addressing mode. */
+static void try_constant(Step *step, unsigned operand, GRand *rand)
+{
+    const RegisterFile *file = step->instruction.form->operands[operand]->file;
+    unsigned seen = 0;
+
+    for (unsigned number = 0; number < file->count; number++) {
+        if (!file->registers[number].part_count && one_in(rand, ++seen)) {
+            try_field(&step->instruction, operand, number);
+        }
+    }
+}
+
+static void make_awkward(Program *program, GRand *rand)
+{
+    Step *step = &program->steps[program->step_count - 1];
+    const Form *form = step->instruction.form;
+    bool overlaps = program->step_count > 1 || one_in(rand, 2);
+
+    step->ignored_bits = random_bits(rand) & form->encoding.ignored;
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (operand->is_implicit) {
+            continue;
+        }
+        if (one_in(rand, operand->file ? 8 : 4)) {
+            Range range = operand->field_range;
+            Int end = one_in(rand, 2) ? range.lo : range.hi;
+            try_field(&step->instruction, i, (int64_t)int_bits(end, 0));
+        } else if (operand->file && overlaps) {
+            try_overlap(program, i, rand);
+        }
+        if (operand->file && one_in(rand, 5)) {
+            try_constant(step, i, rand);
+        }
+    }
+}
+
+static bool has_distinct_registers(const Step *step)
+{
+    for (unsigned i = 0; i < step->instruction.form->operand_count; i++) {
+        for (unsigned j = 0; j < i; j++) {
+            if (registers_meet(step_register(step, i), step_register(step, j),
+                               true)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool program_add_step(Program *program, const Form *form, OperandStyle style,
+                      GRand *rand)
+{
+    const Encoding *encoding = &form->encoding;
+    if (program->step_count == MAX_STEPS) {
+        return false;
+    }
+    Step *step = &program->steps[program->step_count];
+
+    *step = (Step){ 0 };
+    for (unsigned try = 0; try < MAX_TRIES; try++) {
+        uint64_t noise = random_bits(rand) >> (64 - encoding->bits);
+        if (!instruction_decode_as(&step->instruction, form,
+                                   (noise & ~encoding->mask) |
+                                       encoding->match)) {
+            continue;
+        }
+        /* Some forms name one register twice whatever their fields. */
+        if (style == OPERANDS_PLAIN && try < MAX_TRIES / 2 &&
+            !has_distinct_registers(step)) {
+            continue;
+        }
+        program->step_count++;
+        if (style == OPERANDS_AWKWARD) {
+            make_awkward(program, rand);
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool is_hidden(const Target *target, const Register *reg)
+{
+    return reg && reg->part_count &&
+           target->file_regions[reg->parts->file->index]->is_hidden;
+}
+
+static bool is_reachable(const Target *target, const Register *reg)
+{
+    for (unsigned i = 0; reg && i < reg->part_count; i++) {
+        const Region *region = target->file_regions[reg->parts[i].file->index];
+        if (!region->is_hidden && reg->parts[i].number >= region->count) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Adds the step's results to those of its packet; false if two meet. */
+static bool claim_results(const Target *target, const Step *step,
+                          const Register **results, unsigned *count)
+{
+    const Form *form = step->instruction.form;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Register *reg = step_register(step, i);
+        if (!reg || !(form->operands[i]->direction & DIRECTION_OUT) ||
+            is_hidden(target, reg)) {
+            continue;
+        }
+        for (unsigned j = 0; j < *count; j++) {
+            if (registers_meet(reg, results[j], true)) {
+                return false;
+            }
+        }
+        results[(*count)++] = reg;
+    }
+    return true;
+}
+
+bool program_is_legal(const Program *program, const Target *target)
+{
+    const Register *results[MAX_STEPS * MAX_OPERANDS];
+    unsigned result_count = 0, bytes = 0;
+
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Step *step = &program->steps[i];
+        const Form *form = step->instruction.form;
+        uint64_t word;
+
+        if (!instruction_encode(&step->instruction, &word) ||
+            (target->has_distinct_results &&
+             !claim_results(target, step, results, &result_count))) {
+            return false;
+        }
+        for (unsigned j = 0; j < form->operand_count; j++) {
+            if (!is_reachable(target, step_register(step, j))) {
+                return false;
+            }
+        }
+        result_count = step->joins_next ? result_count : 0;
+        bytes += form->encoding.bits / 8;
+    }
+    return bytes <= MAX_PROGRAM_BYTES;
+}
+
+/* Whether the form can only run in a packet that guest.ini does not give. */
+static bool form_lacks_packet(const Target *target, const Form *form)
+{
+    if (packet_rule_exists(target, form)) {
+        return false;
+    }
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (operand->file && operand->direction & DIRECTION_IN &&
+            is_hidden(target, operand->file->registers)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *form_skip_reason(const Target *target, const Form *form)
+{
+    g_auto(GStrv) never = g_key_file_get_string_list(target->settings, "guest",
+                                                     "never", NULL, NULL);
+
+    if (matches_any(never, form->name)) {
+        return "guest.ini says never to run it";
+    }
+    return form_lacks_packet(target, form) ? "guest.ini has no packet for it"
+                                           : NULL;
+}
+
+bool program_add_form(Program *program, const Target *target, const Form *form,
+                      OperandStyle style, GRand *rand)
+{
+    unsigned old_count = program->step_count;
+    bool needs_packet = packet_rule_exists(target, form);
+
+    for (unsigned try = 0; try < MAX_TRIES / 10; try++) {
+        if ((needs_packet ? packet_add(program, target, form, style, rand)
+                          : program_add_step(program, form, style, rand)) &&
+            program_is_legal(program, target)) {
+            return true;
+        }
+        program->step_count = old_count;
+    }
+    return false;
+}
+
+/* The step whose word is at this place in memory. */
+static const Step *step_at(const Program *program, unsigned place)
+{
+    unsigned i = 0;
+
+    while (i + program->steps[i].moves != place) {
+        i++;
+    }
+    return &program->steps[i];
+}
+
+static uint64_t word_at(const Program *program, const Target *target,
+                        unsigned place)
+{
+    const Step *step = step_at(program, place);
+    uint64_t word = 0;
+
+    instruction_encode(&step->instruction, &word);
+    word |= step->ignored_bits;
+    return program->steps[place].joins_next
+               ? (word & ~target->join_mask) | target->join_bits
+               : word;
+}
+
+unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
+                        uint8_t *code)
+{
+    for (unsigned i = 0; i < variant->recoding_count; i++) {
+        const Recoding *recoding = &variant->recodings[i];
+        if ((word & recoding->mask) == recoding->from) {
+            word = (word & ~recoding->mask) | recoding->to;
+            break;
+        }
+    }
+    unsigned bytes = bits / 8;
+    unsigned unit = variant->unit_bytes ? variant->unit_bytes : bytes;
+    for (unsigned i = unit; i <= bytes; i += unit) {
+        memcpy(code + i - unit, (uint8_t *)&word + bytes - i, unit);
+    }
+    return bytes;
+}
+
+unsigned program_encode(const Program *program, const Target *target,
+                        uint8_t *code)
+{
+    unsigned bytes = 0;
+
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Step *step = step_at(program, i);
+        bytes += variant_encode(
+            &target->variants[program->variant], word_at(program, target, i),
+            step->instruction.form->encoding.bits, code + bytes);
+    }
+    return bytes;
+}
+
+void program_print_words(const Program *program, const Target *target,
+                         GString *text)
+{
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Step *step = step_at(program, i);
+        g_string_append_printf(text, "%s%0*" PRIx64, i ? " " : "",
+                               (int)step->instruction.form->encoding.bits / 4,
+                               word_at(program, target, i));
+    }
+}
+
+void program_print(const Program *program, GString *text)
+{
+    bool is_inside = false;
+
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Step *step = &program->steps[i];
+        g_string_append(text, i ? "; " : "");
+        g_string_append(text, step->joins_next && !is_inside ? "{ " : "");
+        instruction_print(&step->instruction, text);
+        g_string_append(text, !step->joins_next && is_inside ? " }" : "");
+        is_inside = step->joins_next;
+    }
+}

@@ -1,0 +1,80 @@
+/* The instructions that a case runs, with legal random operands. */
+#ifndef TINSEL_HARNESS_PROGRAM_H
+#define TINSEL_HARNESS_PROGRAM_H
+
+#include "compiler/harness/target.h"
+#include "lang/interpret/interpret.h"
+
+#define MAX_STEPS 56
+#define MAX_FORWARDS 4
+#define MAX_PROGRAM_BYTES 232
+
+/* An operand of a step. */
+typedef struct Port {
+    uint8_t step, operand;
+} Port;
+
+/* A register that a step reads as part of an earlier result of its packet. */
+typedef struct Forward {
+    Port source;
+    unsigned first_byte;
+    const RegisterFile *file;
+    unsigned number;
+} Forward;
+
+/*
+ * Steps that are joined make a packet. They all read the registers from before
+ * it, except that hidden files change in order and that registers can be
+ * forwarded. Results are written at its end, and a fault writes none.
+ */
+typedef struct Step {
+    Instruction instruction;
+    uint64_t ignored_bits; /* what the word's `-` bits hold */
+    bool joins_next;
+    int8_t moves; /* from its index to its word's place in memory */
+    Forward forwards[MAX_FORWARDS];
+    unsigned forward_count;
+    unsigned hidden_modes; /* a bit for each hidden mode that is 1 */
+} Step;
+
+typedef struct Program {
+    Step steps[MAX_STEPS];
+    unsigned step_count;
+    unsigned variant;
+} Program;
+
+typedef enum OperandStyle {
+    OPERANDS_AWKWARD, /* overlapping registers, random ignored bits */
+    OPERANDS_PLAIN,   /* distinct registers, as an assembler would encode it */
+} OperandStyle;
+
+/* Why the form cannot be run, or NULL. */
+const char *form_skip_reason(const Target *target, const Form *form);
+
+/* Appends a step with random operands. False if it finds none that encode. */
+bool program_add_step(Program *program, const Form *form, OperandStyle style,
+                      GRand *rand);
+/* Whether the steps encode, stay in the state block and write nothing twice. */
+bool program_is_legal(const Program *program, const Target *target);
+/*
+ * Appends the form, in the packet that it needs, and keeps the program legal.
+ * False if that does not fit or many tries fail.
+ */
+bool program_add_form(Program *program, const Target *target, const Form *form,
+                      OperandStyle style, GRand *rand);
+
+/* NULL for an immediate. */
+const Register *step_register(const Step *step, unsigned operand);
+
+/* Writes a word as the variant has it in memory, and gives its size. */
+unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
+                        uint8_t *code);
+/* Writes up to MAX_PROGRAM_BYTES and gives the size. */
+unsigned program_encode(const Program *program, const Target *target,
+                        uint8_t *code);
+/* The description's words, in hexadecimal. */
+void program_print_words(const Program *program, const Target *target,
+                         GString *text);
+void program_print(const Program *program, GString *text);
+
+#endif

@@ -1,0 +1,377 @@
+/* The host's side of guest-protocol.h. */
+#include "compiler/harness/runner.h"
+
+#include "compiler/support/interrupt.h"
+#include "compiler/harness/generated.h"
+
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+/* For one batch, which takes a few seconds at most. */
+#define CPU_SECONDS 120
+
+struct Runner {
+    const Target *target;
+    TemporaryFolder *folder;
+    char *guest;
+};
+
+/* The files of one run of an emulator. */
+typedef struct Exchange {
+    char *input, *output, *log;
+    bool is_own_runner;
+} Exchange;
+
+uint32_t slot_address(unsigned slot)
+{
+    return (slot % 2 ? GUEST_LOW_CODE : GUEST_HIGH_CODE) +
+           slot / 2 * SLOT_BYTES + GUEST_ENTRY_BYTES;
+}
+
+Batch batch_new(const Image *baseline)
+{
+    return (Batch){ baseline, g_array_new(false, true, sizeof(Slot)),
+                    g_array_new(false, true, sizeof(Run)) };
+}
+
+void batch_clear(Batch *batch)
+{
+    g_array_unref(batch->slots);
+    g_array_unref(batch->runs);
+}
+
+static void reply_clear(void *data)
+{
+    Reply *reply = data;
+    g_bytes_unref(reply->changes);
+    g_free(reply->last_words);
+}
+
+void replies_free(Replies *replies)
+{
+    for (unsigned i = 0; i < SLOT_COUNT; i++) {
+        g_clear_pointer(&replies->ops[i], g_ptr_array_unref);
+    }
+    g_array_unref(replies->items);
+    g_ptr_array_unref(replies->notes);
+    g_free(replies);
+}
+
+static bool add_words(GStrvBuilder *builder, const char *command,
+                      GError **error)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, error)) {
+        return false;
+    }
+    g_strv_builder_addv(builder, (const char **)words);
+    return true;
+}
+
+static void limit_child(G_GNUC_UNUSED void *data)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+    setrlimit(RLIMIT_CPU, &(struct rlimit){ CPU_SECONDS, CPU_SECONDS });
+}
+
+/* On failure the error holds what the command printed on standard error. */
+static bool run_command(const Runner *runner, GStrvBuilder *builder,
+                        const Exchange *exchange, GError **error)
+{
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_autoptr(GBytes) printed = NULL;
+
+    g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
+    /* An interrupted compiler would leave its own temporary files. */
+    g_subprocess_launcher_setenv(launcher, "TMPDIR", runner->folder, true);
+    if (exchange) {
+        if (exchange->is_own_runner) {
+            g_subprocess_launcher_setenv(launcher, GUEST_SERVES_TESTS, "1",
+                                         true);
+        }
+        g_subprocess_launcher_set_stdin_file_path(launcher, exchange->input);
+        g_subprocess_launcher_set_stdout_file_path(launcher, exchange->output);
+    }
+    g_autoptr(GSubprocess) child =
+        g_subprocess_launcher_spawnv(launcher, (const char **)argv, error);
+    if (!child ||
+        !g_subprocess_communicate(child, NULL, NULL, NULL, &printed, error)) {
+        return false;
+    }
+    if (g_spawn_check_wait_status(g_subprocess_get_status(child), error)) {
+        return true;
+    }
+    gsize bytes = 0;
+    const char *text = g_bytes_get_data(printed, &bytes);
+    if (bytes) {
+        g_prefix_error(error, "%.*s", (int)MIN(bytes, 2000), text);
+    }
+    return false;
+}
+
+static bool build_guest(const Runner *runner, GError **error)
+{
+    const Target *target = runner->target;
+    const char *clang = g_getenv("CLANG");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *folder = g_path_get_dirname(target->path);
+    g_autofree char *common = g_build_filename(folder, "..", "guest.c", NULL);
+    g_autofree char *own = g_build_filename(folder, "guest.S", NULL);
+    g_autofree char *flags =
+        g_key_file_get_string(target->settings, "guest", "cflags", error);
+
+    if (!flags || !add_words(builder, clang ? clang : TINSEL_CLANG, error) ||
+        !add_words(builder, flags, error)) {
+        return false;
+    }
+    for (unsigned i = 0; i < target->region_count; i++) {
+        const Region *region = &target->regions[i];
+        if (region->feature && region->is_present) {
+            g_autofree char *macro =
+                g_strconcat("-DHAS_", region->feature, NULL);
+            g_strv_builder_add(builder, macro);
+        }
+    }
+    g_strv_builder_add_many(builder, "-O2", "-ffreestanding", "-fno-pic",
+                            "-fno-strict-aliasing", "-nostdlib", "-static",
+                            "-fuse-ld=lld", "-I", folder, common, own, "-o",
+                            runner->guest, NULL);
+    return run_command(runner, builder, NULL, error);
+}
+
+static void append(GByteArray *bytes, const void *data, size_t size)
+{
+    g_byte_array_append(bytes, data, size);
+}
+
+static bool write_request(const Runner *runner, const Batch *batch,
+                          unsigned first_run, const char *path, GError **error)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    const Slot *slots = (const Slot *)batch->slots->data;
+    GuestHeader header = { runner->target->state_bytes, batch->slots->len };
+
+    append(bytes, &header, sizeof(header));
+    append(bytes, batch->baseline, sizeof(Image));
+    for (unsigned i = 0; i < batch->slots->len; i++) {
+        GuestProgram program = { slot_address(i), slots[i].bytes,
+                                 slots[i].variant };
+        append(bytes, &program, sizeof(program));
+        append(bytes, slots[i].code, (slots[i].bytes + 3) & ~3U);
+    }
+    for (unsigned i = first_run; i < batch->runs->len; i++) {
+        const Run *run = &g_array_index(batch->runs, Run, i);
+        gsize size = 0;
+        const void *changes = g_bytes_get_data(run->input, &size);
+        GuestCase test = { slot_address(run->slot), slots[run->slot].variant,
+                           size / sizeof(GuestChange) };
+        append(bytes, &test, sizeof(test));
+        append(bytes, changes, size);
+    }
+    return g_file_set_contents_full(path, (const char *)bytes->data, bytes->len,
+                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
+static void read_replies(const char *path, const Batch *batch, Replies *replies)
+{
+    g_autofree char *data = NULL;
+    gsize size = 0, at = 0;
+
+    g_file_get_contents(path, &data, &size, NULL);
+    while (replies->items->len < batch->runs->len &&
+           size - at >= sizeof(GuestResult)) {
+        Reply reply = { 0 };
+        memcpy(&reply.result, data + at, sizeof(GuestResult));
+        at += sizeof(GuestResult);
+
+        gsize bytes = reply.result.change_count * sizeof(GuestChange);
+        if (bytes > size - at) {
+            break;
+        }
+        reply.changes = g_bytes_new(data + at, bytes);
+        at += bytes;
+        g_array_append_val(replies->items, reply);
+    }
+}
+
+/* The slot whose own words hold `address`, or -1. */
+static int slot_at(const Batch *batch, uint64_t address)
+{
+    bool is_low = address < GUEST_HIGH_CODE;
+    uint64_t slot = (address - slot_address(is_low)) / SLOT_BYTES * 2 + is_low;
+
+    return slot < batch->slots->len &&
+                   address - slot_address(slot) <
+                       g_array_index(batch->slots, Slot, slot).bytes
+               ? (int)slot
+               : -1;
+}
+
+/* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
+static void read_ops(const char *path, const Batch *batch, Replies *replies)
+{
+    g_autofree char *log = NULL;
+    if (!g_file_get_contents(path, &log, NULL, NULL)) {
+        return;
+    }
+    int slot = -1;
+    char *rest = NULL;
+
+    for (char *line = strtok_r(log, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        if (g_str_has_prefix(line, "tinsel ")) {
+            g_ptr_array_add(replies->notes, g_strdup(line + strlen("tinsel ")));
+        } else if (g_str_has_prefix(line, "OP")) {
+            slot = -1;
+        } else if (g_str_has_prefix(line, " ---- ")) {
+            slot = slot_at(batch, g_ascii_strtoull(line + 6, NULL, 16));
+            if (slot >= 0 && !replies->ops[slot]) {
+                replies->ops[slot] = g_ptr_array_new_with_free_func(g_free);
+            }
+        } else if (slot >= 0) {
+            g_ptr_array_add(replies->ops[slot], g_strdup(g_strchug(line)));
+        }
+    }
+}
+
+static bool start_emulator(const Runner *runner, const Emulator *emulator,
+                           const Exchange *exchange, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *filter = g_strdup_printf(
+        "%#x..%#x", GUEST_LOW_CODE, GUEST_HIGH_CODE + GUEST_CODE_BYTES);
+
+    if (!add_words(builder, emulator->command, error)) {
+        return false;
+    }
+    if (emulator->logs_ops) {
+        g_strv_builder_add_many(builder, "-d", "op", "-dfilter", filter, "-D",
+                                exchange->log, NULL);
+    }
+    g_autofree char *group = g_strconcat("cpu ", runner->target->cpu, NULL);
+    g_autofree char *stock =
+        g_key_file_get_string(runner->target->settings, group, "stock", NULL);
+    if (!runner->target->is_own_runner && (!stock || emulator->is_reference)) {
+        g_strv_builder_add_many(builder, "-cpu",
+                                stock ? stock : runner->target->cpu, NULL);
+    }
+    g_strv_builder_add(builder, runner->guest);
+    return run_command(runner, builder, exchange, error);
+}
+
+/* Gives the first unanswered run, and the others of its slot, no result. */
+static void blame_slot(const Batch *batch, Replies *replies, const char *words)
+{
+    const Run *runs = (const Run *)batch->runs->data;
+    unsigned first = replies->items->len;
+
+    for (unsigned i = first;
+         i < batch->runs->len && runs[i].slot == runs[first].slot; i++) {
+        Reply reply = { .last_words = g_strdup(words) };
+        g_array_append_val(replies->items, reply);
+    }
+}
+
+static char *new_path(const Runner *runner)
+{
+    static int count;
+    return g_strdup_printf("%s/%d", runner->folder,
+                           g_atomic_int_add(&count, 1));
+}
+
+Replies *runner_run(const Runner *runner, const Emulator *emulator,
+                    const Batch *batch)
+{
+    Replies *replies = g_new0(Replies, 1);
+    replies->items = g_array_new(false, true, sizeof(Reply));
+    replies->notes = g_ptr_array_new_with_free_func(g_free);
+    g_array_set_clear_func(replies->items, reply_clear);
+
+    while (replies->items->len < batch->runs->len) {
+        g_autofree char *input = new_path(runner);
+        g_autofree char *output = new_path(runner);
+        g_autofree char *log = new_path(runner);
+        const Exchange exchange = { input, output, log,
+                                    runner->target->is_own_runner };
+        g_autoptr(GError) error = NULL;
+
+        if (write_request(runner, batch, replies->items->len, input, &error)) {
+            start_emulator(runner, emulator, &exchange, &error);
+        }
+        /* An emulator that Ctrl-C has ended is not to blame. */
+        interrupt_check();
+        read_replies(output, batch, replies);
+        read_ops(log, batch, replies);
+        blame_slot(batch, replies,
+                   error ? error->message : "It gave no result");
+        g_unlink(input);
+        g_unlink(output);
+        g_unlink(log);
+    }
+    return replies;
+}
+
+static bool try_emulator(const Runner *runner, const Emulator *emulator,
+                         GError **error)
+{
+    static const Image zero;
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    g_auto(Batch) batch = batch_new(&zero);
+    Run run = { 0, nothing };
+
+    g_array_set_size(batch.slots, 1);
+    g_array_append_val(batch.runs, run);
+    g_autoptr(Replies) replies = runner_run(runner, emulator, &batch);
+    const Reply *reply = &g_array_index(replies->items, Reply, 0);
+    if (!reply->changes) {
+        g_set_error(error, TEST_ERROR, 0, "%s cannot run tests of %s: %s",
+                    emulator->command, runner->target->isa->name,
+                    reply->last_words);
+    }
+    return reply->changes != NULL;
+}
+
+Runner *runner_new(const Target *target, const Emulator *emulators,
+                   unsigned emulator_count, GError **error)
+{
+    TemporaryFolder *folder = temporary_folder_new(error);
+    if (!folder) {
+        return NULL;
+    }
+    g_autoptr(Runner) runner = g_new(Runner, 1);
+    *runner =
+        (Runner){ target, folder, g_build_filename(folder, "guest", NULL) };
+
+    if (target->is_own_runner) {
+        if (!generated_write_program(target->isa, runner->guest, error)) {
+            return NULL;
+        }
+    } else if (!build_guest(runner, error)) {
+        g_prefix_error(error, "cannot build the guest with clang and lld: ");
+        return NULL;
+    }
+    for (unsigned i = 0; i < emulator_count; i++) {
+        if (target->is_own_runner && emulators[i].is_reference) {
+            g_set_error(error, TEST_ERROR, 0,
+                        "stock QEMU does not have the registers of %s: "
+                        "leave out --against",
+                        target->isa->name);
+            return NULL;
+        }
+        if (!try_emulator(runner, &emulators[i], error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&runner);
+}
+
+void runner_free(Runner *runner)
+{
+    temporary_folder_free(runner->folder);
+    g_free(runner->guest);
+    g_free(runner);
+}

@@ -1,0 +1,71 @@
+/* Builds a frontend's guest runner, and runs batches of cases in emulators. */
+#ifndef TINSEL_HARNESS_RUNNER_H
+#define TINSEL_HARNESS_RUNNER_H
+
+#include "compiler/harness/image.h"
+#include "compiler/harness/program.h"
+
+#define SLOT_BYTES (GUEST_ENTRY_BYTES + MAX_PROGRAM_BYTES + GUEST_EXIT_BYTES)
+#define SLOT_COUNT (2 * GUEST_CODE_BYTES / SLOT_BYTES)
+
+typedef struct Emulator {
+    const char *command; /* split into words as by a shell */
+    bool is_reference;   /* stock QEMU, given with --against */
+    bool logs_ops;
+    bool rounds_faults; /* a fault's address may be rounded down, within 16 */
+} Emulator;
+
+/* A program in the guest's memory. */
+typedef struct Slot {
+    uint8_t code[MAX_PROGRAM_BYTES];
+    unsigned bytes, variant;
+} Slot;
+
+typedef struct Run {
+    unsigned slot;
+    GBytes *input; /* changes from the baseline */
+} Run;
+
+typedef struct Batch {
+    const Image *baseline;
+    GArray *slots; /* of Slot, up to SLOT_COUNT */
+    GArray *runs;  /* of Run, in the order of their slots */
+} Batch;
+
+typedef struct Reply {
+    GuestResult result;
+    GBytes *changes; /* NULL if the emulator died */
+    char *last_words;
+} Reply;
+
+typedef struct Replies {
+    GArray *items; /* a Reply for each run */
+    /* If the emulator logs ops: those of each slot's words, as lines. */
+    GPtrArray *ops[SLOT_COUNT];
+    GPtrArray *notes; /* the log's lines from tinsel's runtime */
+} Replies;
+
+/* Threads may share it. */
+typedef struct Runner Runner;
+
+/* Also makes sure that each emulator can run it. */
+Runner *runner_new(const Target *target, const Emulator *emulators,
+                   unsigned emulator_count, GError **error);
+void runner_free(Runner *runner);
+
+/* The address of the slot's first word. */
+uint32_t slot_address(unsigned slot);
+
+Batch batch_new(const Image *baseline);
+void batch_clear(Batch *batch);
+
+/* An emulator that dies is started again at the next slot. */
+Replies *runner_run(const Runner *runner, const Emulator *emulator,
+                    const Batch *batch);
+void replies_free(Replies *replies);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replies, replies_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
+
+#endif

@@ -1,0 +1,403 @@
+/* Reads a frontend's guest.ini and ties it to a description. */
+#include "compiler/harness/target.h"
+
+#include "compiler/harness/generated.h"
+#include "compiler/harness/packets.h"
+#include "lib/frontends/guest-protocol.h"
+
+#include <string.h>
+
+bool matches_any(char *const *patterns, const char *name)
+{
+    for (; patterns && *patterns; patterns++) {
+        if (g_pattern_match_simple(*patterns, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error)
+{
+    g_autoptr(GPtrArray) forms = g_ptr_array_new();
+
+    for (char *const *pattern = patterns; *pattern; pattern++) {
+        unsigned i = 0;
+        while (i < isa->form_count &&
+               !g_pattern_match_simple(*pattern, isa->forms[i]->name)) {
+            i++;
+        }
+        if (i == isa->form_count) {
+            g_set_error(error, TEST_ERROR, 0, "no instruction matches '%s'",
+                        *pattern);
+            return NULL;
+        }
+    }
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        if (!*patterns || matches_any(patterns, isa->forms[i]->name)) {
+            g_ptr_array_add(forms, (void *)isa->forms[i]);
+        }
+    }
+    if (forms->len == 0) {
+        g_set_error(error, TEST_ERROR, 0, "%s has no instructions", isa->name);
+        return NULL;
+    }
+    return g_steal_pointer(&forms);
+}
+
+bool parse_number(const char *text, uint64_t *number)
+{
+    bool is_hex = g_str_has_prefix(text, "0x");
+    return g_ascii_string_to_unsigned(is_hex ? text + 2 : text,
+                                      is_hex ? 16 : 10, 0, UINT64_MAX, number,
+                                      NULL);
+}
+
+bool settings_error(GError **error, const char *path, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_set_error(error, TEST_ERROR, 0, "%s: %s", path, message);
+    return false;
+}
+
+const char *group_of_kind(const char *group, const char *kind)
+{
+    size_t length = strlen(kind);
+    return g_str_has_prefix(group, kind) && group[length] == ' '
+               ? group + length + 1
+               : NULL;
+}
+
+/* Reads exactly `count` numbers with colons between them. */
+static bool parse_numbers(const char *text, uint64_t *numbers, unsigned count)
+{
+    g_auto(GStrv) items = g_strsplit(text, ":", -1);
+    bool is_valid = g_strv_length(items) == count;
+    for (unsigned i = 0; is_valid && i < count; i++) {
+        is_valid = parse_number(items[i], &numbers[i]);
+    }
+    return is_valid;
+}
+
+const Region *target_find_region(const Target *target, const char *name)
+{
+    for (unsigned i = 0; i < target->region_count; i++) {
+        if (g_strcmp0(target->regions[i].name, name) == 0) {
+            return &target->regions[i];
+        }
+    }
+    return NULL;
+}
+
+static bool read_attribute(Target *target, Region *region, const char *text)
+{
+    g_auto(GStrv) pair = g_strsplit(text, "=", 2);
+    if (g_strv_length(pair) != 2) {
+        region->is_hidden = g_str_equal(text, "hidden");
+        return region->is_hidden;
+    }
+    if (g_str_equal(pair[0], "requires")) {
+        region->feature = arena_printf(target->arena, "%s", pair[1]);
+        return true;
+    }
+    if (g_str_equal(pair[0], "clears")) {
+        region->clears = target_find_region(target, pair[1]);
+        return region->clears != NULL;
+    }
+
+    uint64_t number = 0;
+    if (!parse_number(pair[1], &number) || number > GUEST_STATE_BYTES) {
+        return false;
+    }
+    if (g_str_equal(pair[0], "offset")) {
+        region->first_bit += 8 * number;
+    } else if (g_str_equal(pair[0], "bit")) {
+        region->first_bit += number;
+    } else if (g_str_equal(pair[0], "bits")) {
+        region->bits = number;
+    } else if (g_str_equal(pair[0], "count")) {
+        region->count = number;
+    } else if (g_str_equal(pair[0], "stride")) {
+        region->stride_bits = 8 * number;
+    } else if (g_str_equal(pair[0], "spread")) {
+        region->spread = number;
+    } else if (g_str_equal(pair[0], "usual")) {
+        region->usual = number;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool read_region(Target *target, Region *region, char *const *features,
+                        GError **error)
+{
+    g_autofree char *text =
+        g_key_file_get_value(target->settings, "state", region->name, NULL);
+    g_auto(GStrv) attributes = g_strsplit(text, " ", -1);
+
+    region->bits = region->count = region->spread = 1;
+    for (char **attribute = attributes; *attribute; attribute++) {
+        if (!read_attribute(target, region, *attribute)) {
+            return settings_error(error, target->path,
+                                  "%s has a bad attribute, '%s'", region->name,
+                                  *attribute);
+        }
+    }
+    uint64_t end = region->first_bit +
+                   (uint64_t)(region->count - 1) * region->stride_bits +
+                   (uint64_t)region->bits * region->spread;
+    if (!region->count || !region->bits || end > 8ULL * target->state_bytes) {
+        return settings_error(error, target->path,
+                              "%s is outside the state block", region->name);
+    }
+    region->is_present =
+        !region->is_hidden &&
+        (!region->feature || matches_any(features, region->feature));
+    return true;
+}
+
+static bool read_regions(Target *target, char *const *features, GError **error)
+{
+    gsize count = 0;
+    g_auto(GStrv) names =
+        g_key_file_get_keys(target->settings, "state", &count, NULL);
+
+    target->regions = ARENA_NEW(target->arena, Region, count);
+    target->region_count = count;
+    for (unsigned i = 0; i < count; i++) {
+        target->regions[i].name = arena_printf(target->arena, "%s", names[i]);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (!read_region(target, &target->regions[i], features, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Region *bind(Target *target, const char *name, const Type *type,
+                    GError **error)
+{
+    const Region *region = target_find_region(target, name);
+    if (!region) {
+        settings_error(error, target->path, "[state] does not place %s", name);
+        return NULL;
+    }
+    if (!region->is_hidden && region->bits != type->bits) {
+        settings_error(error, target->path,
+                       "%s has %u bits here and %u in the description", name,
+                       region->bits, type->bits);
+        return NULL;
+    }
+    return &target->regions[region - target->regions];
+}
+
+static bool bind_regions(Target *target, GError **error)
+{
+    const Isa *isa = target->isa;
+
+    target->file_regions =
+        ARENA_NEW(target->arena, const Region *, isa->file_count);
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+        if (file->is_alias) {
+            continue;
+        }
+        Region *region = bind(target, file->name, file->type, error);
+        if (!region) {
+            return false;
+        }
+        region->file = file;
+        target->file_regions[file->index] = region;
+    }
+
+    target->mode_regions =
+        ARENA_NEW(target->arena, const Region *, isa->modes.count);
+    for (unsigned i = 0; i < isa->modes.count; i++) {
+        const Symbol *mode = isa->modes.items[i];
+        target->mode_regions[i] = bind(target, mode->name, mode->type, error);
+        if (!target->mode_regions[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_variant(Target *target, const char *group, const char *name,
+                         GError **error)
+{
+    GKeyFile *settings = target->settings;
+    gsize count = 0;
+    g_auto(GStrv) rules =
+        g_key_file_get_string_list(settings, group, "recode", &count, NULL);
+    Recoding *recodings = ARENA_NEW(target->arena, Recoding, count);
+
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t numbers[3];
+        if (!parse_numbers(rules[i], numbers, 3)) {
+            return settings_error(error, target->path,
+                                  "'%s' is not MASK:FROM:TO", rules[i]);
+        }
+        recodings[i] = (Recoding){ numbers[0], numbers[1], numbers[2] };
+    }
+    target->variants[target->variant_count++] = (Variant){
+        .name = arena_printf(target->arena, "%s", name),
+        .is_big_endian =
+            g_key_file_get_boolean(settings, group, "big_endian", NULL),
+        .unit_bytes =
+            g_key_file_get_integer(settings, group, "unit_bytes", NULL),
+        .recodings = recodings,
+        .recoding_count = count,
+    };
+    return true;
+}
+
+static bool read_groups(Target *target, GError **error)
+{
+    gsize count = 0;
+    g_auto(GStrv) groups = g_key_file_get_groups(target->settings, &count);
+
+    target->variants = ARENA_NEW(target->arena, Variant, count);
+    for (char **group = groups; *group; group++) {
+        const char *variant = group_of_kind(*group, "variant");
+        const char *cpu = group_of_kind(*group, "cpu");
+        if (variant && !read_variant(target, *group, variant, error)) {
+            return false;
+        }
+        if (cpu && !target->cpu) {
+            target->cpu = arena_printf(target->arena, "%s", cpu);
+        }
+        if (group_of_kind(*group, "packet") &&
+            !packet_rule_read(target, *group, error)) {
+            return false;
+        }
+    }
+    return (target->variant_count && target->cpu) ||
+           settings_error(error, target->path, "needs a [variant] and a [cpu]");
+}
+
+static bool read_guest(Target *target, GError **error)
+{
+    GKeyFile *settings = target->settings;
+    g_autofree char *join =
+        g_key_file_get_string(settings, "guest", "join", NULL);
+    uint64_t numbers[2] = { 0 };
+
+    if (join && !parse_numbers(join, numbers, 2)) {
+        return settings_error(error, target->path, "join is not MASK:BITS");
+    }
+    target->join_mask = numbers[0];
+    target->join_bits = numbers[1];
+    target->has_distinct_results =
+        g_key_file_get_boolean(settings, "guest", "distinct_results", NULL);
+    target->state_bytes =
+        g_key_file_get_integer(settings, "guest", "state_bytes", NULL);
+    if (target->state_bytes % 64 || target->state_bytes > GUEST_STATE_BYTES) {
+        return settings_error(error, target->path,
+                              "state_bytes is not a multiple of 64 up to %d",
+                              GUEST_STATE_BYTES);
+    }
+    return true;
+}
+
+static bool read_cpu(Target *target, GError **error)
+{
+    g_autofree char *group = g_strconcat("cpu ", target->cpu, NULL);
+    g_auto(GStrv) features = g_key_file_get_string_list(target->settings, group,
+                                                        "features", NULL, NULL);
+    if (!features) {
+        return settings_error(error, target->path,
+                              "there is no [%s] with features", group);
+    }
+    const Symbols *declared = &target->isa->features;
+    for (unsigned i = 0; i < declared->count; i++) {
+        if (matches_any(features, declared->items[i]->name)) {
+            target->features |= UINT64_C(1) << i;
+        }
+    }
+    return read_regions(target, features, error);
+}
+
+static bool places_every_file(const Target *target)
+{
+    for (unsigned i = 0; i < target->isa->file_count; i++) {
+        const RegisterFile *file = target->isa->files[i];
+
+        if (!file->is_alias &&
+            !g_key_file_has_key(target->settings, "state", file->name, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A guest serves stock QEMU too, so it is preferred while it fits. */
+static bool find_settings(Target *target, const char *library, GError **error)
+{
+    const Isa *isa = target->isa;
+
+    if (isa->frontend) {
+        target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
+                                    library, isa->frontend);
+        if (!g_key_file_load_from_file(target->settings, target->path, 0,
+                                       error)) {
+            g_prefix_error(error, "%s: ", target->path);
+            return false;
+        }
+        if (places_every_file(target) || !generated_can_serve(isa)) {
+            return true;
+        }
+    } else if (!generated_can_serve(isa)) {
+        g_set_error(error, TEST_ERROR, 0,
+                    "%s has neither a frontend nor an abi section for Linux, "
+                    "so no emulator can run it",
+                    isa->name);
+        return false;
+    }
+    g_key_file_unref(target->settings);
+    target->settings = generated_settings(isa, error);
+    target->path = isa->name;
+    target->is_own_runner = true;
+    return target->settings != NULL;
+}
+
+Target *target_load(const Isa *isa, const char *library, const char *cpu,
+                    GError **error)
+{
+    g_autoptr(Target) target = g_new0(Target, 1);
+    target->arena = arena_new();
+    target->isa = isa;
+    target->cpu = cpu;
+    target->settings = g_key_file_new();
+    target->packet_rules = g_ptr_array_new();
+
+    if (!find_settings(target, library, error) || !read_guest(target, error) ||
+        !read_groups(target, error) || !read_cpu(target, error) ||
+        !bind_regions(target, error)) {
+        return NULL;
+    }
+
+    Usage *usages = ARENA_NEW(target->arena, Usage, isa->form_count);
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        usages[i] = usage_of(isa->forms[i]);
+    }
+    target->usages = usages;
+    return g_steal_pointer(&target);
+}
+
+void target_free(Target *target)
+{
+    g_ptr_array_unref(target->packet_rules);
+    g_clear_pointer(&target->settings, g_key_file_unref);
+    arena_free(target->arena);
+    g_free(target);
+}
+
+bool target_has_form(const Target *target, const Form *form)
+{
+    return (form->features & ~target->features) == 0;
+}

@@ -1,0 +1,109 @@
+/* One walk over a form that follows which operands each value comes from. */
+#include "compiler/harness/usage.h"
+
+/* A bit for each operand. */
+typedef unsigned Sources;
+
+typedef struct Walk {
+    Usage usage;
+    Sources *locals, *storages;
+} Walk;
+
+static void walk_body(Walk *walk, const Stmt *stmt);
+static Sources walk_expr(Walk *walk, const Expr *expr);
+
+static unsigned lane_width(const Type *type)
+{
+    const Type *lane = type->lane ? type->lane : type;
+    bool is_lane = lane->kind == TYPE_INT && lane->bits >= 8 &&
+                   lane->bits <= 64 && (lane->bits & (lane->bits - 1)) == 0;
+    return is_lane ? lane->bits : 0;
+}
+
+/* Gives the sources of the place's index. */
+static Sources touch(Walk *walk, const Place *place)
+{
+    if (place->storage->kind == STORAGE_OPERAND) {
+        uint8_t *bits = &walk->usage.lane_bits[place->storage->operand->index];
+        *bits = MAX(*bits, lane_width(place->type));
+    }
+    return walk_expr(walk, place->index);
+}
+
+static Sources read_place(Walk *walk, const Place *place)
+{
+    if (!place) {
+        return 0;
+    }
+    walk->usage.lane_widths |= lane_width(place->type);
+    return touch(walk, place) | walk->storages[place->storage->index];
+}
+
+static Sources walk_expr(Walk *walk, const Expr *expr)
+{
+    if (!expr) {
+        return 0;
+    }
+    Sources sources = 0;
+    switch (expr->kind) {
+    case EXPR_LOCAL:
+        return walk->locals[expr->local->index];
+    case EXPR_READ:
+        return read_place(walk, expr->place);
+    case EXPR_BLOCK:
+        walk_body(walk, expr->body);
+        break;
+    case EXPR_FLOAT:
+        for (unsigned i = 0; i < expr->call->argument_count; i++) {
+            sources |= walk_expr(walk, expr->call->arguments[i]);
+        }
+        break;
+    default:
+        break;
+    }
+    sources |= walk_expr(walk, expr->a);
+    sources |= walk_expr(walk, expr->b);
+    return sources | walk_expr(walk, expr->c);
+}
+
+static void walk_body(Walk *walk, const Stmt *stmt)
+{
+    for (; stmt; stmt = stmt->next) {
+        Sources value = walk_expr(walk, stmt->value);
+        Sources copied = read_place(walk, stmt->source);
+
+        if (stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE ||
+            stmt->kind == STMT_ATOMIC || stmt->kind == STMT_JUMP) {
+            walk->usage.address_operands |= value;
+        } else if (stmt->kind == STMT_LET) {
+            walk->locals[stmt->local->index] = value;
+        } else if (stmt->place) {
+            walk->storages[stmt->place->storage->index] |= value | copied;
+        }
+        if (stmt->place) {
+            touch(walk, stmt->place);
+        }
+        walk_body(walk, stmt->body);
+        walk_body(walk, stmt->otherwise);
+    }
+}
+
+Usage usage_of(const Form *form)
+{
+    g_autofree Sources *locals = g_new0(Sources, form->local_count + 1);
+    g_autofree Sources *storages = g_new0(Sources, form->storage_count + 1);
+    Walk walk = { .locals = locals, .storages = storages };
+
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        if (form->storages[i]->kind == STORAGE_OPERAND) {
+            storages[i] = 1U << form->storages[i]->operand->index;
+        }
+    }
+    walk_body(&walk, form->body);
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        if (form->operands[i]->type->kind == TYPE_BITS) {
+            walk.usage.offset_operands |= walk.usage.address_operands & 1U << i;
+        }
+    }
+    return walk.usage;
+}

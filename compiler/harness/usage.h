@@ -1,0 +1,19 @@
+/* How a form uses its operands, which tells what inputs are worth trying. */
+#ifndef TINSEL_HARNESS_USAGE_H
+#define TINSEL_HARNESS_USAGE_H
+
+#include "lang/model/model.h"
+
+typedef struct Usage {
+    /* The sum of the lane widths, from 8 to 64, that it reads anywhere. */
+    unsigned lane_widths;
+    /* The widest such lane of each operand that it touches, or 0. */
+    uint8_t lane_bits[MAX_OPERANDS];
+    /* A bit for each operand that an address or a jump is computed from. */
+    unsigned address_operands;
+    unsigned offset_operands; /* those of them that are vectors */
+} Usage;
+
+Usage usage_of(const Form *form);
+
+#endif

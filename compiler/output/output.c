@@ -1,0 +1,385 @@
+/* Decides which files may change. changes.c then changes them. */
+#include "compiler/output/output.h"
+
+#include "compiler/output/changes.h"
+#include "compiler/output/origin.h"
+#include "compiler/output/record.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef enum PartKind {
+    PART_FOLDER,
+    PART_FILE,
+    PART_EDIT,
+} PartKind;
+
+typedef struct Part {
+    PartKind kind;
+    char *path, *folder, *owner;
+    GHashTable *files; /* of a folder */
+    GBytes *bytes;     /* of the others */
+    int mode;
+    Guess *guess; /* of a bare file */
+} Part;
+
+struct Output {
+    GArray *parts;
+};
+
+/* What is at a path now. */
+typedef struct Present {
+    bool exists;
+    struct stat status; /* of a link, not of what it names */
+    GBytes *bytes;      /* NULL unless it leads to a regular file */
+} Present;
+
+static void present_clear(Present *present)
+{
+    g_bytes_unref(present->bytes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Present, present_clear)
+
+static GArray *inputs; /* of struct stat */
+
+void output_protect(const char *input)
+{
+    struct stat status;
+
+    if (!inputs) {
+        inputs = g_array_new(false, false, sizeof(status));
+    }
+    if (stat(input, &status) == 0) {
+        g_array_append_val(inputs, status);
+    }
+}
+
+static bool is_input(const Present *present)
+{
+    for (unsigned i = 0; inputs && i < inputs->len; i++) {
+        const struct stat *input = &g_array_index(inputs, struct stat, i);
+
+        if (input->st_dev == present->status.st_dev &&
+            input->st_ino == present->status.st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void part_clear(void *data)
+{
+    Part *part = data;
+
+    g_free(part->path);
+    g_free(part->folder);
+    g_free(part->owner);
+    g_clear_pointer(&part->files, g_hash_table_unref);
+    g_bytes_unref(part->bytes);
+}
+
+Output *output_new(void)
+{
+    Output *output = g_new(Output, 1);
+
+    output->parts = g_array_new(false, false, sizeof(Part));
+    g_array_set_clear_func(output->parts, part_clear);
+    return output;
+}
+
+void output_free(Output *output)
+{
+    g_array_unref(output->parts);
+    g_free(output);
+}
+
+void output_add_folder(Output *output, const char *folder, const char *owner,
+                       GHashTable *files)
+{
+    const Part part = { PART_FOLDER, .folder = g_strdup(folder),
+                        .owner = g_strdup(owner),
+                        .files = g_hash_table_ref(files) };
+
+    g_array_append_val(output->parts, part);
+}
+
+static void add_single(Output *output, PartKind kind, const char *path,
+                       const char *owner, GBytes *bytes, int mode, Guess *guess)
+{
+    /* A link stays a link. */
+    char *real =
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    const Part part = { kind,
+                        real ? real : g_strdup(path),
+                        g_path_get_dirname(real ? real : path),
+                        g_strdup(owner),
+                        .bytes = bytes ? g_bytes_ref(bytes) : NULL,
+                        .mode = mode,
+                        .guess = guess };
+
+    g_array_append_val(output->parts, part);
+}
+
+void output_add_file(Output *output, const char *path, const char *owner,
+                     GBytes *bytes, int mode)
+{
+    add_single(output, PART_FILE, path, owner, bytes, mode, NULL);
+}
+
+void output_add_bare_file(Output *output, const char *path, const char *owner,
+                          GBytes *bytes, Guess *guess)
+{
+    add_single(output, PART_FILE, path, owner, bytes, 0666, guess);
+}
+
+void output_add_edit(Output *output, const char *path, GBytes *bytes)
+{
+    add_single(output, PART_EDIT, path, NULL, bytes, 0666, NULL);
+}
+
+static bool look_at(const char *path, Present *present, GError **error)
+{
+    present->exists = lstat(path, &present->status) == 0;
+    if (!present->exists) {
+        return errno == ENOENT || fail_with_errno(error, "write", path);
+    }
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return true;
+    }
+    present->bytes = map_file(path, error);
+    return present->bytes != NULL;
+}
+
+static bool holds(const Present *present, GBytes *bytes)
+{
+    return present->bytes && bytes && g_bytes_equal(present->bytes, bytes);
+}
+
+static bool are_same_kind(const char *owner, const char *other)
+{
+    const size_t length = strcspn(owner, ":");
+
+    return length == strcspn(other, ":") && strncmp(owner, other, length) == 0;
+}
+
+/* Why `part` must leave the file as it is, or NULL. */
+static const char *obstacle(const Part *part, const Record *record,
+                            const char *path, const Present *present)
+{
+    g_autofree char *name = g_path_get_basename(path);
+
+    if (!present->exists) {
+        return NULL;
+    }
+    if (!S_ISREG(present->status.st_mode)) {
+        return "it is not a regular file";
+    }
+    if (is_input(present)) {
+        return "it is an input of this command";
+    }
+    if (part->kind == PART_EDIT) {
+        return access(path, W_OK) == 0 ? NULL : "it is read-only";
+    }
+    const char *owner = record_owner(record, name);
+
+    if (part->kind == PART_FILE &&
+        (present->status.st_size == 0 || holds(present, part->bytes) ||
+         origin_shows(part->owner, path, present->bytes))) {
+        return NULL;
+    }
+    if (owner && !record_matches(record, name, present->bytes)) {
+        return "it has changed since tinsel wrote it; move it away first";
+    }
+    if (owner ? are_same_kind(owner, part->owner)
+              : !record_knows(record, part->owner) &&
+                    origin_shows(part->owner, path, present->bytes)) {
+        return NULL;
+    }
+    return "this command did not write it; move it away first";
+}
+
+/* False if the part has no guess, or that does not take the file for output. */
+static bool plan_backup(Changes *changes, const Part *part,
+                        const Record *record, const Present *present)
+{
+    Guess *guess = part->guess;
+    g_autofree char *name = guess ? g_path_get_basename(part->path) : NULL;
+    struct stat taken;
+
+    if (!guess || !present->bytes || is_input(present) ||
+        record_owner(record, name) || lstat(guess->backup, &taken) == 0 ||
+        !guess->is_earlier_output(present->bytes, guess->data)) {
+        return false;
+    }
+    changes_add(changes, guess->backup, present->bytes,
+                (int)(present->status.st_mode & 0777), false);
+    guess->has_kept = true;
+    return true;
+}
+
+/* NULL `bytes` remove the file. */
+static bool plan_change(Changes *changes, const Part *part,
+                        const Record *record, const char *path, GBytes *bytes,
+                        GError **error)
+{
+    g_auto(Present) present = { 0 };
+
+    if (!look_at(path, &present, error) ||
+        !changes_claim(changes, path, error)) {
+        return false;
+    }
+    if (bytes ? part->kind != PART_FILE && holds(&present, bytes)
+              : !present.exists) {
+        return true;
+    }
+    const char *reason = obstacle(part, record, path, &present);
+
+    if (reason && !plan_backup(changes, part, record, &present)) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "cannot %s %s: %s",
+                    bytes ? "replace" : "remove", path, reason);
+        return false;
+    }
+    changes_add(changes, path, bytes,
+                part->kind == PART_FILE ? part->mode : 0666,
+                part->kind == PART_EDIT);
+    return true;
+}
+
+/* Those of the owner's earlier files that it no longer has. */
+static bool is_stale(const Part *part, const Record *record, bool is_recorded,
+                     const char *name, const char *path)
+{
+    const char *owner = record_owner(record, name);
+
+    if (g_hash_table_contains(part->files, name) ||
+        (owner ? !g_str_equal(owner, part->owner) : is_recorded) ||
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return false;
+    }
+    g_autoptr(GBytes) bytes = owner ? NULL : map_file(path, NULL);
+
+    return owner || (bytes && origin_shows(part->owner, path, bytes));
+}
+
+static bool plan_removals(Changes *changes, const Part *part,
+                          const Record *record, GError **error)
+{
+    g_autoptr(GDir) listing = g_dir_open(part->folder, 0, error);
+    const bool is_recorded = record_knows(record, part->owner);
+
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(part->folder, name, NULL);
+
+        if (is_stale(part, record, is_recorded, name, path) &&
+            !plan_change(changes, part, record, path, NULL, error)) {
+            return false;
+        }
+    }
+    return listing != NULL;
+}
+
+static bool plan_folder(Changes *changes, const Part *part, Record *record,
+                        GError **error)
+{
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(part->files),
+                                         (GCompareFunc)g_strcmp0);
+
+    record_forget_owner(record, part->owner);
+    for (const GList *name = names; name; name = name->next) {
+        const char *text = g_hash_table_lookup(part->files, name->data);
+        g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+        g_autofree char *path =
+            g_build_filename(part->folder, name->data, NULL);
+
+        if (!plan_change(changes, part, record, path, bytes, error)) {
+            return false;
+        }
+        record_set(record, name->data, part->owner, bytes);
+    }
+    return plan_removals(changes, part, record, error);
+}
+
+static bool plan_part(Changes *changes, const Part *part, Record *record,
+                      GError **error)
+{
+    if (part->kind == PART_FOLDER) {
+        return plan_folder(changes, part, record, error);
+    }
+    if (part->kind == PART_FILE) {
+        g_autofree char *name = g_path_get_basename(part->path);
+
+        /* A file that shows where it came from needs no record beside it. */
+        record_set(record, name, part->owner,
+                   origin_shows(part->owner, part->path, part->bytes)
+                       ? NULL
+                       : part->bytes);
+    }
+    return plan_change(changes, part, record, part->path, part->bytes, error);
+}
+
+static int compare_paths(const void *a, const void *b,
+                         G_GNUC_UNUSED void *unused)
+{
+    return strcmp(a, b);
+}
+
+/*
+ * Gives each part that has an owner its folder's record. `records` is sorted by
+ * real path, so that two runs lock in one order and never wait for each other.
+ */
+static bool open_records(const Output *output, Changes *changes, GTree *records,
+                         Record **by_part, GError **error)
+{
+    for (unsigned i = 0; i < output->parts->len; i++) {
+        const Part *part = &g_array_index(output->parts, Part, i);
+
+        if (part->kind != PART_FILE &&
+            !changes_make_folder(changes, part->folder, error)) {
+            return false;
+        }
+        if (part->kind == PART_EDIT) {
+            continue;
+        }
+        g_autofree char *real = realpath(part->folder, NULL);
+
+        if (!real) {
+            return fail_with_errno(error, "write to", part->folder);
+        }
+        by_part[i] = g_tree_lookup(records, real);
+        if (!by_part[i]) {
+            by_part[i] = record_new(part->folder);
+            g_tree_insert(records, g_steal_pointer(&real), by_part[i]);
+        }
+    }
+    for (GTreeNode *node = g_tree_node_first(records); node;
+         node = g_tree_node_next(node)) {
+        if (!record_open(g_tree_node_value(node), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool output_write(const Output *output, GError **error)
+{
+    g_autoptr(GTree) records = g_tree_new_full(compare_paths, NULL, g_free,
+                                               (GDestroyNotify)record_free);
+    g_autofree Record **by_part = g_new0(Record *, output->parts->len);
+    g_autoptr(Changes) changes = changes_new();
+    bool is_good = open_records(output, changes, records, by_part, error);
+
+    for (unsigned i = 0; is_good && i < output->parts->len; i++) {
+        is_good = plan_part(changes, &g_array_index(output->parts, Part, i),
+                            by_part[i], error);
+    }
+    for (GTreeNode *node = g_tree_node_first(records); is_good && node;
+         node = g_tree_node_next(node)) {
+        is_good = record_save(g_tree_node_value(node), changes, error);
+    }
+    return is_good && changes_apply(changes, error);
+}

@@ -1,0 +1,228 @@
+#include "compiler/pipeline/compile.h"
+
+#include "compiler/graph/read.h"
+#include "compiler/llvm/interface.h"
+#include "compiler/support/stack.h"
+
+#include <llvm-c/Core.h>
+
+#define MAX_VARIANTS 256
+
+/* LLVM would print each loop that it leaves scalar; `explain` tells of those.
+ */
+static void keep_to_errors(LLVMDiagnosticInfoRef info, void *data G_GNUC_UNUSED)
+{
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError) {
+        g_error("%s", LLVMGetDiagInfoDescription(info));
+    }
+}
+
+Compiler compiler_new(const Isa *isa, bool makes_fragments)
+{
+    LLVMContextRef context = LLVMContextCreate();
+
+    LLVMContextSetDiagnosticHandler(context, keep_to_errors, NULL);
+    return (Compiler){
+        isa, arena_new(), context, makes_fragments ? native_new(context) : NULL,
+        .emitters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
+    };
+}
+
+void compiler_clear(Compiler *compiler)
+{
+    g_hash_table_unref(compiler->emitters);
+    g_clear_pointer(&compiler->native, native_free);
+    LLVMContextDispose(compiler->context);
+    arena_free(compiler->arena);
+}
+
+static const Emitter *refuse(const Compiler *compiler, const char *why)
+{
+    const Emitter emitter = { "", .refusal = arena_printf(compiler->arena, "%s",
+                                                          why) };
+
+    return arena_copy(compiler->arena, &emitter, sizeof(emitter));
+}
+
+static char *module_text(Arena *arena, LLVMModuleRef module)
+{
+    char *text = LLVMPrintModuleToString(module);
+    char *copy = arena_printf(arena, "%s", text);
+
+    LLVMDisposeMessage(text);
+    return copy;
+}
+
+static const Emitter *with_fragments(const Compiler *compiler, Graph *graph)
+{
+    g_auto(Plan) plan = plan_graph(graph, compiler->native);
+    const Emitter *emitter = plan.has_fragment && !plan.refusal
+                                 ? print_plan(compiler->arena, &plan)
+                                 : NULL;
+
+    return emitter && !emitter->refusal ? emitter : NULL;
+}
+
+static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)
+{
+    g_auto(Plan) plan = plan_graph(graph, NULL);
+
+    if (plan.refusal) {
+        return refuse(compiler, plan.refusal);
+    }
+    Emitter *emitter = print_plan(compiler->arena, &plan);
+
+    emitter->native = compiler->native && !emitter->refusal
+                          ? with_fragments(compiler, graph)
+                          : NULL;
+    return emitter;
+}
+
+typedef struct GraphJob {
+    const Compiler *compiler;
+    Graph *graph;
+} GraphJob;
+
+static void *run_graph_job(void *data)
+{
+    const GraphJob *job = data;
+
+    return (void *)emit_graph(job->compiler, job->graph);
+}
+
+const Emitter *compile_graph(const Compiler *compiler, Graph *graph)
+{
+    return call_on_deep_stack(run_graph_job, &(GraphJob){ compiler, graph });
+}
+
+static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
+                                 Stages *stages)
+{
+    LLVMModuleRef module = stages->lowered->module;
+    g_autoptr(Graph) graph = graph_new(arena);
+    g_autoptr(GString) tried = g_string_new(NULL);
+    const Emitter *emitter;
+    const char *refusal;
+
+    optimize_module(module);
+    refusal = graph_read(graph, LLVMGetNamedFunction(module, FUNCTION_NAME));
+    if (compiler->watch) {
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        graph_print(graph, text);
+        stages->after = module_text(arena, module);
+        stages->graph = arena_printf(arena, "%s", text->str);
+    }
+    if (refusal) {
+        return refuse(compiler, refusal);
+    }
+    if (compiler->native) {
+        native_watch(compiler->native, compiler->watch ? tried : NULL);
+    }
+    emitter = emit_graph(compiler, graph);
+    if (compiler->native) {
+        native_watch(compiler->native, NULL);
+    }
+    stages->fragments = arena_printf(arena, "%s", tried->str);
+    return emitter;
+}
+
+static const Emitter *compile_module(Compiler *compiler, Arena *arena,
+                                     const Variant *variant,
+                                     const Lowered *lowered)
+{
+    Stages stages = { variant, lowered, module_text(arena, lowered->module),
+                      .fragments = "" };
+    char *key =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, stages.before, -1);
+
+    stages.emitter =
+        compiler->watch ? NULL : g_hash_table_lookup(compiler->emitters, key);
+    if (!stages.emitter) {
+        stages.emitter = run_stages(compiler, arena, &stages);
+    }
+    g_hash_table_insert(compiler->emitters, key, (gpointer)stages.emitter);
+    if (compiler->watch) {
+        compiler->watch(&stages, compiler->watch_data);
+    }
+    LLVMDisposeModule(lowered->module);
+    return stages.emitter;
+}
+
+static bool is_refused(const Code *code)
+{
+    return code->emitter && code->emitter->refusal;
+}
+
+static Code compile_variant(Compiler *compiler, const Form *form,
+                            Variant variant, unsigned siblings)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Lowered lowered =
+        lower_form(arena, compiler->context, compiler->isa, form, &variant);
+    const unsigned count =
+        (unsigned)(lowered.wanted.most - lowered.wanted.least + 1);
+    Code *choices;
+
+    if (lowered.module || lowered.is_too_long) {
+        const Emitter *emitter =
+            lowered.module
+                ? compile_module(compiler, arena, &variant, &lowered)
+                : refuse(compiler, "it has too many operations, and the limit "
+                                   "is " G_STRINGIFY(MAX_OPERATIONS));
+
+        if (!emitter->refusal || variant.rolls_loops || !lowered.loop_count) {
+            return (Code){ .emitter = emitter };
+        }
+        variant.rolls_loops = true;
+        return compile_variant(compiler, form, variant, siblings);
+    }
+    if (variant.count == MAX_SELECTORS || siblings * count > MAX_VARIANTS) {
+        return (Code){ .emitter =
+                           refuse(compiler,
+                                  "its modes have too many combinations, and "
+                                  "the limit is " G_STRINGIFY(MAX_VARIANTS)) };
+    }
+    choices = ARENA_NEW(compiler->arena, Code, count);
+    variant.selectors[variant.count++] = lowered.wanted;
+    for (unsigned i = 0; i < count; i++) {
+        variant.selectors[variant.count - 1].value = lowered.wanted.least + i;
+        choices[i] = compile_variant(compiler, form, variant, siblings * count);
+        if (is_refused(&choices[i])) {
+            return choices[i];
+        }
+    }
+    return (Code){ NULL, lowered.wanted, choices };
+}
+
+typedef struct FormJob {
+    Compiler *compiler;
+    const Form *form;
+    Code code;
+} FormJob;
+
+static void *run_form_job(void *data)
+{
+    FormJob *job = data;
+
+    job->code =
+        compile_variant(job->compiler, job->form, (Variant){ .count = 0 }, 1);
+    return NULL;
+}
+
+Code compile_form(Compiler *compiler, const Form *form)
+{
+    FormJob job = { .compiler = compiler, .form = form };
+
+    call_on_deep_stack(run_form_job, &job);
+    return job.code;
+}
+
+bool check_code(const Form *form, const Code *code)
+{
+    if (is_refused(code)) {
+        report_error(form->at, "cannot compile '%s': %s", form->name,
+                     code->emitter->refusal);
+    }
+    return !is_refused(code);
+}

@@ -1,0 +1,46 @@
+#include "compiler/support/invocation.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+G_GNUC_PRINTF(1, 0)
+static void complain(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+
+    fprintf(stderr, "tinsel: %s\n", message);
+}
+
+int command_bad_usage(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
+    return EXIT_BAD_USAGE;
+}
+
+int command_bad_input(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    return EXIT_BAD_INPUT;
+}
+
+const char *command_library(void)
+{
+    const char *chosen = g_getenv("TINSEL_LIB");
+
+    if (chosen && *chosen) {
+        return chosen;
+    }
+    g_autofree char *self = realpath("/proc/self/exe", NULL);
+    g_autofree char *installed = realpath(TINSEL_BINDIR "/tinsel", NULL);
+    return installed && g_strcmp0(self, installed) == 0 ? TINSEL_DATADIR
+                                                        : TINSEL_LIBDIR;
+}

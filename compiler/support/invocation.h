@@ -1,0 +1,19 @@
+/* This run of the program: how it complains, and where its library is. */
+#ifndef TINSEL_COMPILER_SUPPORT_INVOCATION_H
+#define TINSEL_COMPILER_SUPPORT_INVOCATION_H
+
+#include <glib.h>
+
+enum {
+    EXIT_BAD_INPUT = 1,
+    EXIT_BAD_USAGE = 2,
+};
+
+/* Each prints `tinsel: MESSAGE` and returns the exit status. */
+int command_bad_usage(const char *format, ...) G_GNUC_PRINTF(1, 2);
+int command_bad_input(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The folder that holds the prelude, the runtime and the frontends. */
+const char *command_library(void);
+
+#endif

@@ -1,0 +1,271 @@
+/* Prints what an instruction did, in the spelling that `tinsel run` reads. */
+#include "compiler/trial/trial.h"
+#include "lang/model/bytes.h"
+#include "lang/interpret/float-evaluate.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    BYTES_PER_ROW = 16,
+    MOST_LANES_IN_FULL = 16,
+};
+
+typedef struct Lanes {
+    Arena *arena;
+    const Type **of_storage;
+    const Expr **locals; /* their values */
+} Lanes;
+
+/* Whether it is known not to be the bits of a floating-point number. */
+static bool is_integer(const Lanes *lanes, const Expr *expr)
+{
+    if (mpz_cmp_si(expr->range.lo, -1) == 0 && mpz_sgn(expr->range.hi) == 0) {
+        return true;
+    }
+    switch (expr->kind) {
+    case EXPR_FLOAT: {
+        const FloatDescriptor call = descriptor_unpack(expr->call->descriptor);
+
+        return format_is_integer(call.result) || call.op == FLOAT_EQUAL ||
+               call.op == FLOAT_LESS || call.op == FLOAT_LESS_EQUAL;
+    }
+    case EXPR_LOCAL:
+        expr = lanes->locals[expr->local->index];
+        return expr && is_integer(lanes, expr);
+    case EXPR_WRAP:
+    case EXPR_BLOCK:
+        return is_integer(lanes, expr->a);
+    default:
+        return false;
+    }
+}
+
+/* A comparison's mask or a conversion's integer may go to a floating lane. */
+static const Type *lane_assigned(const Lanes *lanes, const Stmt *stmt)
+{
+    const Type *lane = stmt->place->type;
+
+    if (!lane->format || !is_integer(lanes, stmt->value)) {
+        return lane;
+    }
+    Type *plain = ARENA_NEW(lanes->arena, Type, 1);
+    const char sign = mpz_sgn(stmt->value->range.lo) < 0 ? 's' : 'u';
+
+    type_parse(arena_printf(lanes->arena, "%c%u", sign, lane->bits), plain);
+    return plain;
+}
+
+/* How each storage is first assigned. A copy has the lanes of its source. */
+static void find_lanes(const Stmt *stmt, const Lanes *found)
+{
+    const Type **lanes = found->of_storage;
+
+    for (; stmt; stmt = stmt->next) {
+        const Place *place = stmt->place;
+        const Type *lane = NULL;
+
+        if (stmt->kind == STMT_LET) {
+            found->locals[stmt->local->index] = stmt->value;
+        } else if (stmt->kind == STMT_ASSIGN) {
+            lane = lane_assigned(found, stmt);
+        } else if (stmt->kind == STMT_COPY || stmt->kind == STMT_LOAD) {
+            lane = place->type->lane;
+            /* A whole register's own lanes say less than its source's. */
+            if (stmt->source && lanes[stmt->source->storage->index] &&
+                (!lane || place->type == place->storage->type)) {
+                lane = lanes[stmt->source->storage->index];
+            }
+        }
+        if (lane && lane->kind == TYPE_INT && !lanes[place->storage->index]) {
+            lanes[place->storage->index] = lane;
+        }
+        find_lanes(stmt->body, found);
+        find_lanes(stmt->otherwise, found);
+    }
+}
+
+static void print_value(const Trial *s, const uint8_t *bytes,
+                        unsigned first_bit, Type type, bool is_hex)
+{
+    mpz_t value;
+
+    mpz_init(value);
+    type.is_signed &= !is_hex;
+    bytes_get_int(value, bytes, first_bit, &type);
+
+    bool has_digits = is_hex && type.bits > 1;
+    g_autofree char *text = g_malloc(type.bits + sizeof("-0x0"));
+    gmp_sprintf(text, has_digits ? "0x%0*Zx" : "%*Zd",
+                has_digits ? (int)(type.bits + 3) / 4 : 0, value);
+    g_string_append(s->out, text);
+    mpz_clear(value);
+}
+
+/* How many lanes to print: of a long vector that repeats, only one period. */
+static unsigned lanes_shown(const uint8_t *bytes, const Type *type,
+                            const Type *lane)
+{
+    unsigned count = type->bits / lane->bits;
+
+    for (unsigned period = 1; count > MOST_LANES_IN_FULL && period <= count / 2;
+         period *= 2) {
+        unsigned bits = period * lane->bits;
+
+        if (bits % 8 == 0 &&
+            memcmp(bytes, bytes + bits / 8, (type->bits - bits) / 8) == 0) {
+            return period;
+        }
+    }
+    return count;
+}
+
+/* By lane if it has lanes; else whole, in hexadecimal. */
+static void print_register(const Trial *s, const char *name, const Type *type,
+                           const Type *lane, const uint8_t *bytes)
+{
+    if (type->kind != TYPE_BITS || !lane || type->bits % lane->bits != 0) {
+        g_string_append_printf(s->out, "%s=", name);
+        print_value(s, bytes, 0, *type, true);
+        g_string_append_c(s->out, '\n');
+        return;
+    }
+    unsigned shown = lanes_shown(bytes, type, lane);
+
+    g_string_append_printf(s->out, "%s.%s", name, lane->name);
+    for (unsigned i = 0; i < shown; i++) {
+        g_string_append_c(s->out, i ? ',' : '=');
+        print_value(s, bytes, i * lane->bits, *lane, s->is_hex || lane->format);
+    }
+    g_string_append_printf(s->out, "%s",
+                           shown * lane->bits < type->bits ? ",..." : "");
+    for (unsigned i = 0; lane->format && i < shown; i++) {
+        uint64_t bits = bytes_get(bytes, (size_t)i * lane->bits, lane->bits);
+
+        g_string_append_printf(s->out, "%s%.8g", i ? ", " : "    // ",
+                               float_to_double(lane->format, bits));
+    }
+    g_string_append_c(s->out, '\n');
+}
+
+static void print_changes(const Trial *s, const RegisterFile *file,
+                          const Type *lane, const uint8_t *before)
+{
+    const uint8_t *after = machine_file(s->machine, file);
+    size_t size = type_bytes(file->type);
+
+    for (unsigned i = 0; i < file->count; i++) {
+        if (memcmp(before + i * size, after + i * size, size) != 0) {
+            print_register(s, file->registers[i].name, file->type, lane,
+                           after + i * size);
+        }
+    }
+}
+
+static void print_registers(const Trial *s, const uint8_t *const *before)
+{
+    const Form *form = s->instruction.form;
+    const Type **lanes = ARENA_NEW(s->arena, const Type *, form->storage_count);
+    const Expr **locals = ARENA_NEW(s->arena, const Expr *, form->local_count);
+
+    find_lanes(form->body, &(Lanes){ s->arena, lanes, locals });
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        const Storage *storage = form->storages[i];
+        const Operand *operand = storage->operand;
+
+        if (storage->kind == STORAGE_FILE) {
+            print_changes(s, storage->file, lanes[i], before[i]);
+        } else if (operand && operand->direction & DIRECTION_OUT) {
+            uint8_t *bytes = arena_alloc(s->arena, type_bytes(operand->type));
+
+            machine_read(s->machine, operand->file,
+                         (unsigned)instruction_field(&s->instruction, operand),
+                         bytes);
+            print_register(s, operand->name, operand->type, lanes[i], bytes);
+        }
+    }
+}
+
+/* The flags that are set and no operands, such as an environment's. */
+static void print_other_flags(const Trial *s)
+{
+    const Form *form = s->instruction.form;
+
+    for (unsigned i = 0; i < s->isa->file_count; i++) {
+        const RegisterFile *file = s->isa->files[i];
+        bool is_shown = file->is_sticky && *machine_file(s->machine, file);
+
+        for (unsigned j = 0; j < form->operand_count; j++) {
+            is_shown &= form->operands[j]->file != file;
+        }
+        if (is_shown) {
+            g_string_append_printf(s->out, "%s=1\n", file->name);
+        }
+    }
+}
+
+static void print_memory(const Trial *s)
+{
+    uint64_t next = 0;
+    unsigned in_row = 0;
+
+    for (GTreeNode *node = g_tree_node_first(s->memory); node;
+         node = g_tree_node_next(node)) {
+        const Byte *byte = g_tree_node_value(node);
+
+        if (!byte->is_written) {
+            continue;
+        }
+        if (in_row % BYTES_PER_ROW == 0 || byte->address != next) {
+            g_string_append_printf(s->out, "%s@0x%" PRIx64 "=",
+                                   in_row ? "\n" : "", byte->address);
+            in_row = 0;
+        }
+        g_string_append_printf(s->out, "%s0x%02x", in_row++ ? "," : "",
+                               byte->value);
+        next = byte->address + 1;
+    }
+    if (in_row > 0) {
+        g_string_append_c(s->out, '\n');
+    }
+}
+
+void trial_run(Trial *s, GString *out)
+{
+    const Form *form = s->instruction.form;
+    const uint8_t **before =
+        ARENA_NEW(s->arena, const uint8_t *, form->storage_count);
+    g_autoptr(GString) text = g_string_new(NULL);
+    uint64_t word = 0;
+
+    s->out = out;
+    instruction_encode(&s->instruction, &word);
+    instruction_print(&s->instruction, text);
+    g_string_append_printf(s->out, "%s    // 0x%0*" PRIx64 "\n", text->str,
+                           (int)form->encoding.bits / 4, word);
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        const Storage *storage = form->storages[i];
+
+        if (storage->kind == STORAGE_FILE) {
+            before[i] =
+                arena_copy(s->arena, machine_file(s->machine, storage->file),
+                           type_bytes(storage->type));
+        }
+    }
+    Outcome outcome = machine_run(s->machine, &s->instruction);
+    if (outcome.kind <= OUTCOME_JUMPED) {
+        print_registers(s, before);
+        print_other_flags(s);
+    }
+    print_memory(s);
+    /* Memory never faults here, and every check passes. */
+    if (outcome.kind == OUTCOME_JUMPED) {
+        g_string_append_printf(s->out, "pc=0x%" PRIx64 "\n",
+                               machine_pc(s->machine));
+    } else if (outcome.kind == OUTCOME_RAISED) {
+        g_string_append_printf(s->out, "raises %s\n", outcome.symbol->name);
+    } else if (outcome.kind == OUTCOME_MISALIGNED) {
+        g_string_append_printf(s->out, "faults: 0x%" PRIx64 " is misaligned\n",
+                               outcome.address);
+    }
+}

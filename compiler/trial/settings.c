@@ -1,0 +1,300 @@
+/* The NAME=VALUE arguments of `tinsel run`. */
+#include "compiler/asm/order.h"
+#include "compiler/support/invocation.h"
+#include "compiler/trial/trial.h"
+#include "lang/model/bytes.h"
+#include "lang/interpret/float-evaluate.h"
+#include "lang/syntax/source.h"
+
+#include <string.h>
+
+/* NAME=VALUES or NAME.VIEW=VALUES */
+typedef struct Setting {
+    const char *whole, *name, *view, *values;
+} Setting;
+
+G_GNUC_PRINTF(3, 4)
+static bool refuse(Trial *s, const Setting *setting, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    command_bad_input("%s: %s", setting->whole,
+                      arena_vprintf(s->arena, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+/* A number as the language writes one, with a sign if need be; or NULL. */
+static Int parse_number(Trial *s, const char *text)
+{
+    bool is_negative = *text == '-';
+
+    if (*text == '-' || *text == '+') {
+        text++;
+    }
+    Int number = int_parse(s->arena, text);
+    return number && is_negative
+               ? op_evaluate(s->arena, OP_SUB, int_of(s->arena, 0), number)
+               : number;
+}
+
+/* A value may be written signed or unsigned, whatever its type. */
+static Int parse_bits(Trial *s, const Setting *setting, const char *text,
+                      unsigned bits)
+{
+    Int number = parse_number(s, text);
+
+    if (!number) {
+        refuse(s, setting, "'%s' is not a number", text);
+    } else if (!range_fits((Range){ number, number }, bits,
+                           mpz_sgn(number) < 0)) {
+        refuse(s, setting, "%s does not fit %u bit%s", text, bits,
+               bits == 1 ? "" : "s");
+        number = NULL;
+    }
+    return number;
+}
+
+static bool parse_within(Trial *s, const Setting *setting, Range range,
+                         int64_t *value)
+{
+    Int number = parse_number(s, setting->values);
+
+    if (!number ||
+        !range_intersect(range, (Range){ number, number }, &(Range){ 0 })) {
+        return refuse(s, setting, "expected a number from %s to %s",
+                      int_text(s->arena, range.lo),
+                      int_text(s->arena, range.hi));
+    }
+    *value = (int64_t)int_bits(number, 0);
+    return true;
+}
+
+/* The lanes that a setting gives; they have no bits after an error. */
+static Type view_type(Trial *s, const Setting *setting, unsigned whole)
+{
+    Suggestion suggestion = { .wanted = setting->view };
+    Type plain = { 0 };
+
+    if (!setting->view) {
+        return (Type){ .bits = whole };
+    }
+    for (unsigned i = 0; i < s->isa->type_count; i++) {
+        if (g_str_equal(s->isa->types[i]->name, setting->view)) {
+            return *s->isa->types[i];
+        }
+        suggestion_offer(&suggestion, s->isa->types[i]->name);
+    }
+    if (!type_parse(setting->view, &plain)) {
+        refuse(s, setting, "there is no type '%s'%s", setting->view,
+               suggestion_text(&suggestion, s->arena));
+    }
+    return plain;
+}
+
+/* A floating-point lane takes a number such as 1.5, or bits after 0x or 0b. */
+static Int parse_lane(Trial *s, const Setting *setting, char *text, Type lane)
+{
+    char *end = NULL;
+    double value = g_ascii_strtod(g_strstrip(text), &end);
+
+    if (lane.format && *text && !*end && !strpbrk(text, "xX")) {
+        return int_of_unsigned(s->arena, float_from_double(lane.format, value));
+    }
+    return parse_bits(s, setting, text, lane.bits);
+}
+
+static bool set_register(Trial *s, const Setting *setting,
+                         const RegisterFile *file, unsigned number)
+{
+    unsigned bits = file->type->bits;
+    Type view = view_type(s, setting, bits);
+    unsigned lane = view.bits;
+    g_auto(GStrv) values = g_strsplit(setting->values, ",", 0);
+    unsigned count = g_strv_length(values);
+    bool repeats = count > 1 && g_str_equal(values[count - 1], "...");
+    uint8_t *bytes = arena_alloc(s->arena, type_bytes(file->type));
+
+    count -= repeats;
+    if (lane == 0) {
+        return false;
+    }
+    if (count == 0 || count > bits / lane) {
+        return refuse(s, setting, "%u values for %u lane%s", count, bits / lane,
+                      bits == lane ? "" : "s");
+    }
+    machine_read(s->machine, file, number, bytes);
+    for (unsigned i = 0; i < (repeats ? bits / lane : count); i++) {
+        Int value = parse_lane(s, setting, values[i % count], view);
+
+        if (!value) {
+            return false;
+        }
+        bytes_set_int(bytes, (size_t)i * lane, lane, value);
+    }
+    machine_write(s->machine, file, number, bytes);
+    return true;
+}
+
+static bool set_memory(Trial *s, const Setting *setting)
+{
+    Int start = parse_bits(s, setting, setting->name + 1, s->isa->address_bits);
+    Type view = start ? view_type(s, setting, 8) : (Type){ 0 };
+    unsigned lane = view.bits;
+    g_auto(GStrv) values = g_strsplit(setting->values, ",", 0);
+
+    if (lane == 0) {
+        return false;
+    }
+    if (lane % 8 != 0) {
+        return refuse(s, setting, "memory holds whole bytes");
+    }
+    uint64_t address = int_bits(start, 0);
+    uint64_t mask = UINT64_MAX >> (64 - s->isa->address_bits);
+    unsigned reversed = is_big_endian(s->isa) ? type_element_bytes(&view) : 1;
+    for (char **text = values; *text; text++) {
+        Int value = parse_lane(s, setting, *text, view);
+
+        if (!value) {
+            return false;
+        }
+        for (unsigned offset = 0; offset < lane / 8; offset++) {
+            trial_byte(s, address++ & mask)->value =
+                (uint8_t)int_bits(value, 8 * byte_in_value(offset, reversed));
+        }
+    }
+    return true;
+}
+
+static bool is_named(Suggestion *suggestion, const char *name)
+{
+    suggestion_offer(suggestion, name);
+    return g_str_equal(suggestion->wanted, name);
+}
+
+static const Operand *find_operand(const Trial *s, Suggestion *name)
+{
+    const Form *form = s->instruction.form;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        if (is_named(name, form->operands[i]->name)) {
+            return form->operands[i];
+        }
+    }
+    return NULL;
+}
+
+/* The operand whose field this sets, if it sets one. */
+static const Operand *field_set_by(const Trial *s, const Setting *setting)
+{
+    const Operand *operand =
+        find_operand(s, &(Suggestion){ .wanted = setting->name });
+
+    return operand && g_strcmp0(setting->view,
+                                operand->file ? "number" : NULL) == 0
+               ? operand
+               : NULL;
+}
+
+static bool set_field(Trial *s, const Setting *setting)
+{
+    const Operand *operand = field_set_by(s, setting);
+
+    if (!operand) {
+        return true;
+    }
+    int64_t *field = &s->instruction.field[operand->index];
+    s->is_chosen[operand->index] = true;
+    return parse_within(s, setting, operand->field_range, field) &&
+           (operand_encode(operand, *field, &(uint64_t){ 0 }) ||
+            refuse(s, setting, "the encoding has no room for its low bits"));
+}
+
+static bool set_state(Trial *s, const Setting *setting)
+{
+    const Isa *isa = s->isa;
+    Suggestion name = { .wanted = setting->name };
+    const Operand *operand = find_operand(s, &name);
+    int64_t value = 0;
+
+    if (field_set_by(s, setting)) {
+        return true;
+    }
+    if (operand && !operand->file) {
+        return refuse(s, setting, "an immediate has no lanes");
+    }
+    if (operand) {
+        return set_register(
+            s, setting, operand->file,
+            (unsigned)instruction_field(&s->instruction, operand));
+    }
+    if (setting->name[0] == '@') {
+        return set_memory(s, setting);
+    }
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+
+        for (unsigned j = 0; j < file->count; j++) {
+            if (is_named(&name, file->registers[j].name) ||
+                (file->is_single && is_named(&name, file->name))) {
+                return set_register(s, setting, file, j);
+            }
+        }
+    }
+    for (unsigned i = 0; i < isa->modes.count && !setting->view; i++) {
+        const Symbol *mode = isa->modes.items[i];
+
+        if (is_named(&name, mode->name)) {
+            bool is_valid =
+                parse_within(s, setting,
+                             range_of_type(s->arena, mode->type->bits,
+                                           mode->type->is_signed),
+                             &value);
+
+            machine_set_mode(s->machine, mode, value);
+            return is_valid;
+        }
+    }
+    if (!setting->view && is_named(&name, "pc")) {
+        bool is_valid = parse_within(
+            s, setting, range_of_type(s->arena, isa->address_bits, false),
+            &value);
+
+        machine_set_pc(s->machine, (uint64_t)value);
+        return is_valid;
+    }
+    return refuse(s, setting, "there is no operand, register or mode '%s'%s",
+                  setting->name, suggestion_text(&name, s->arena));
+}
+
+static bool apply(Trial *s, char **arguments,
+                  bool (*set)(Trial *, const Setting *))
+{
+    for (; *arguments; arguments++) {
+        char *name = arena_printf(s->arena, "%s", *arguments);
+        char *equals = strchr(name, '=');
+
+        *equals = '\0';
+        char *dot = strchr(name, '.');
+        if (dot) {
+            *dot = '\0';
+        }
+        Setting setting = { *arguments, name, dot ? dot + 1 : NULL,
+                            equals + 1 };
+        if (!set(s, &setting)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool trial_set_fields(Trial *s, char **arguments)
+{
+    return apply(s, arguments, set_field);
+}
+
+bool trial_set_state(Trial *s, char **arguments)
+{
+    return apply(s, arguments, set_state);
+}

@@ -1,0 +1,154 @@
+/* The machine, memory and fields of one run. */
+#include "compiler/trial/trial.h"
+
+enum {
+    FIELD_TRIES = 1 << 16
+};
+
+static int compare_bytes(const void *a, const void *b)
+{
+    uint64_t x = ((const Byte *)a)->address;
+    uint64_t y = ((const Byte *)b)->address;
+
+    return (x > y) - (x < y);
+}
+
+Byte *trial_byte(Trial *s, uint64_t address)
+{
+    Byte key = { .address = address };
+    Byte *byte = g_tree_lookup(s->memory, &key);
+
+    if (!byte) {
+        byte = arena_copy(s->arena, &key, sizeof(key));
+        g_tree_insert(s->memory, byte, byte);
+    }
+    return byte;
+}
+
+static bool read_memory(void *context, uint64_t address, uint8_t *byte)
+{
+    *byte = trial_byte(context, address)->value;
+    return true;
+}
+
+static bool write_memory(void *context, uint64_t address, const uint8_t *byte)
+{
+    if (byte) {
+        *trial_byte(context, address) = (Byte){ address, *byte, true };
+    }
+    return true;
+}
+
+/* Whether two operands share stored bits. */
+static bool overlap(const Instruction *instruction, const Operand *a,
+                    const Operand *b)
+{
+    const Register *x = &a->file->registers[instruction_field(instruction, a)];
+    const Register *y = &b->file->registers[instruction_field(instruction, b)];
+
+    for (unsigned i = 0; i < x->part_count * y->part_count; i++) {
+        const RegisterPart *p = &x->parts[i / y->part_count];
+        const RegisterPart *q = &y->parts[i % y->part_count];
+
+        if (p->file == q->file && p->number == q->number &&
+            p->first_bit < q->first_bit + q->bits &&
+            q->first_bit < p->first_bit + p->bits) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A register of its own, which holds what it is given. */
+static bool is_free(const Trial *s, const Operand *operand, unsigned settled)
+{
+    const Instruction *instruction = &s->instruction;
+    int64_t number = instruction_field(instruction, operand);
+
+    for (unsigned i = 0; i < instruction->form->operand_count; i++) {
+        const Operand *other = instruction->form->operands[i];
+
+        if (other != operand && other->file &&
+            (i < settled || s->is_chosen[i] || other->is_implicit) &&
+            overlap(instruction, operand, other)) {
+            return false;
+        }
+    }
+    return operand->file->registers[number].part_count > 0;
+}
+
+/* Immediates start at 0, and registers at the first one that is free. */
+static void choose_first_field(Trial *s, const Operand *operand)
+{
+    int64_t *field = &s->instruction.field[operand->index];
+    int64_t last = mpz_get_si(operand->field_range.hi);
+
+    for (*field = operand->bias; operand->file && *field <= last; ++*field) {
+        if (operand_encode(operand, *field, &(uint64_t){ 0 }) &&
+            is_free(s, operand, operand->index)) {
+            return;
+        }
+    }
+    *field = operand->bias;
+}
+
+bool trial_choose_fields(Trial *s)
+{
+    const Form *form = s->instruction.form;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint64_t word = 0;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        if (!s->is_chosen[i]) {
+            choose_first_field(s, form->operands[i]);
+        }
+    }
+    const Instruction first = s->instruction;
+    /* Only the later tries let registers overlap. */
+    for (int tries = 0; tries < FIELD_TRIES; tries++) {
+        bool is_apart = true;
+
+        for (unsigned i = 0; i < form->operand_count; i++) {
+            const Operand *operand = form->operands[i];
+
+            is_apart &= !operand->file || s->is_chosen[i] ||
+                        operand->slice_count == 0 || is_free(s, operand, i);
+        }
+        if ((is_apart || tries > FIELD_TRIES / 2 || tries == 0) &&
+            instruction_encode(&s->instruction, &word)) {
+            return true;
+        }
+        word = (uint64_t)g_rand_int(random) << 32;
+        word |= g_rand_int(random);
+        for (unsigned i = 0; i < form->operand_count; i++) {
+            bool changes = !s->is_chosen[i] && g_rand_boolean(random);
+
+            s->instruction.field[i] =
+                changes ? operand_field(form->operands[i], word)
+                        : first.field[i];
+        }
+    }
+    return false;
+}
+
+Trial *trial_new(const Isa *isa, const Form *form)
+{
+    static const MachineHooks hooks = { .read = read_memory,
+                                        .write = write_memory };
+    Arena *arena = arena_new();
+    Trial *s = ARENA_NEW(arena, Trial, 1);
+
+    *s = (Trial){ .isa = isa,
+                  .arena = arena,
+                  .instruction = { .form = form },
+                  .machine = machine_new(isa, &hooks, s),
+                  .memory = g_tree_new(compare_bytes) };
+    return s;
+}
+
+void trial_free(Trial *s)
+{
+    machine_free(s->machine);
+    g_tree_unref(s->memory);
+    arena_free(s->arena);
+}

@@ -1,0 +1,40 @@
+/* One instruction run in the interpreter, for `tinsel run` and the manual. */
+#ifndef TINSEL_COMPILER_TRIAL_TRIAL_H
+#define TINSEL_COMPILER_TRIAL_TRIAL_H
+
+#include "lang/interpret/interpret.h"
+
+typedef struct Byte {
+    uint64_t address;
+    uint8_t value;
+    bool is_written;
+} Byte;
+
+typedef struct Trial {
+    const Isa *isa;
+    Arena *arena;
+    Instruction instruction;
+    bool is_chosen[MAX_OPERANDS]; /* its field was given */
+    Machine *machine;
+    GTree *memory; /* of Byte, by address */
+    bool is_hex;
+    GString *out;
+} Trial;
+
+Trial *trial_new(const Isa *isa, const Form *form);
+void trial_free(Trial *s);
+Byte *trial_byte(Trial *s, uint64_t address);
+
+/* Each takes its part of the NAME=VALUE arguments, or reports why it cannot. */
+bool trial_set_fields(Trial *s, char **arguments);
+bool trial_set_state(Trial *s, char **arguments);
+
+/* Fills in the fields that were not given; false if `when` refuses them all. */
+bool trial_choose_fields(Trial *s);
+
+/* Runs the instruction and appends what it did. */
+void trial_run(Trial *s, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
+
+#endif

@@ -1,0 +1,235 @@
+/* Control flow that is left for later: arms, the joining of them, loops. */
+#include "lang/check/checker.h"
+
+enum {
+    MAX_REPEATS = 1 << 20
+};
+
+void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
+{
+    *arm = (Arm){ .outer = c->now,
+                  .starts_after_float =
+                      c->now.draft && c->now.draft->is_after_float };
+    c->now.block = &arm->block;
+    if (condition) {
+        assume(c, condition, truth);
+    }
+}
+
+void arm_end(Checker *c, Location at, Arm *arm, Value value)
+{
+    value = resolve(c, at, value);
+    arm->value = value_is_int(value) && value.kind != VALUE_INT
+                     ? value_int(as_int(c, at, value), value.type)
+                     : value;
+    arm->facts = c->now.facts;
+    c->now = arm->outer;
+    if (c->now.draft) {
+        arm->ends_after_float = c->now.draft->is_after_float;
+        c->now.draft->is_after_float = arm->starts_after_float;
+    }
+}
+
+static void emit_if(Checker *c, Location at, const Expr *condition, Block yes,
+                    Block no)
+{
+    if (!yes.first && !no.first) {
+        return;
+    }
+    emit(c, (Stmt){ .kind = STMT_IF,
+                    .at = at,
+                    .value = yes.first ? condition
+                                       : term_op_small(c, OP_EQ, condition, 0),
+                    .body = yes.first ? yes.first : no.first,
+                    .otherwise = yes.first ? no.first : NULL });
+}
+
+static void assign_in(Checker *c, Location at, Arm *arm, Value place,
+                      Value value)
+{
+    Block *outer = c->now.block;
+
+    c->now.block = &arm->block;
+    assign(c, at, place, value);
+    c->now.block = outer;
+}
+
+static const Type *common_type(Value a, Value b)
+{
+    return type_equal(a.type, b.type) ? a.type : NULL;
+}
+
+typedef struct Join {
+    Location at;
+    const Expr *condition;
+    Arm *yes, *no;
+    bool is_pure; /* neither arm had a statement */
+} Join;
+
+static Value join_through(Checker *c, const Join *join, const Type *type,
+                          Value a, Value b)
+{
+    Value result = new_temporary(c, join->at, "chosen", type);
+
+    assign_in(c, join->at, join->yes, result, a);
+    assign_in(c, join->at, join->no, result, b);
+    return result;
+}
+
+static Value join_ints(Checker *c, const Join *join, Value a, Value b)
+{
+    const Expr *yes = as_int(c, join->at, a);
+    const Expr *no = as_int(c, join->at, b);
+    Range range = range_union(yes->range, no->range);
+
+    if (join->is_pure || range_is_constant(range)) {
+        return value_int(term_select(c, join->condition, yes, no),
+                         common_type(a, b));
+    }
+    if (range_bits(range) > MAX_VALUE_BITS) {
+        fail(c, join->at, "this value can need more than %d bits",
+             MAX_VALUE_BITS);
+    }
+    Value result = join_through(c, join, type_holding(c, range), a, b);
+    return value_int(term_read(c, join->at, result.place, range),
+                     common_type(a, b));
+}
+
+static Value join_values(Checker *c, const Join *join, Value a, Value b)
+{
+    spend(c, join->at);
+    if (value_is_int(a) && value_is_int(b)) {
+        return join_ints(c, join, a, b);
+    }
+    if (a.kind == VALUE_PLACE && b.kind == VALUE_PLACE &&
+        a.type->kind == b.type->kind && a.type->bits == b.type->bits) {
+        return join_through(c, join, a.type, a, b);
+    }
+    if (a.kind == b.kind && (a.kind == VALUE_TUPLE || a.kind == VALUE_LIST) &&
+        a.list->count == b.list->count) {
+        Value *items = ARENA_NEW(c->arena, Value, a.list->count);
+
+        for (unsigned i = 0; i < a.list->count; i++) {
+            items[i] = join_values(c, join, a.list->items[i], b.list->items[i]);
+        }
+        return value_list(c, join->at, a.kind, items, a.list->count);
+    }
+    if (values_equal(c, join->at, a, b)) {
+        return a;
+    }
+    if (a.kind == VALUE_STRING && b.kind == VALUE_STRING) {
+        return choose_text(c, join->at, join->condition, a, b);
+    }
+    if (a.kind == VALUE_NONE || b.kind == VALUE_NONE) {
+        fail(c, join->at, "one path gives a value and the other does not");
+    }
+    fail(c, join->at,
+         "only a condition known at compile time can choose between %s and %s",
+         describe(c, a), describe(c, b));
+}
+
+static const Expr *arm_term(Checker *c, const Arm *arm)
+{
+    const Expr *value = arm->value.expr;
+
+    return arm->block.first ? term_new(c, (Expr){ .kind = EXPR_BLOCK,
+                                                  .at = value->at,
+                                                  .range = value->range,
+                                                  .a = value,
+                                                  .body = arm->block.first })
+                            : value;
+}
+
+/* The other arm raises, so what follows belongs to `going`. */
+static Value join_with_raise(Checker *c, const Join *join, const Arm *going)
+{
+    const Block none = { NULL, NULL };
+
+    emit_if(c, join->at, join->condition,
+            going == join->yes ? none : join->yes->block,
+            going == join->no ? none : join->no->block);
+    emit_block(c, going->block);
+    c->now.facts = going->facts;
+    return going->value;
+}
+
+Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
+                Arm *no)
+{
+    Join join = { at, condition, yes, no,
+                  !yes->block.first && !no->block.first };
+    Value a = yes->value;
+    Value b = no->value;
+
+    if (a.kind == VALUE_BROKEN || b.kind == VALUE_BROKEN) {
+        abandon(c);
+    }
+    if (yes->ends_after_float || no->ends_after_float) {
+        c->now.draft->is_after_float = true;
+    }
+    if (a.kind == VALUE_NEVER || b.kind == VALUE_NEVER) {
+        return join_with_raise(c, &join, a.kind == VALUE_NEVER ? no : yes);
+    }
+    if (a.kind == VALUE_INT && b.kind == VALUE_INT) {
+        const Expr *chosen =
+            term_select(c, condition, arm_term(c, yes), arm_term(c, no));
+
+        return value_int(join.is_pure ? chosen
+                                      : bind_local(c, chosen, "chosen"),
+                         common_type(a, b));
+    }
+    if (a.kind == VALUE_TUPLE || a.kind == VALUE_LIST) {
+        join.condition = bind_local(c, condition, "condition");
+    }
+    Value result = join_values(c, &join, a, b);
+    emit_if(c, at, join.condition, yes->block, no->block);
+    return result;
+}
+
+Value choose(Checker *c, Location at, const Expr *condition, Value yes,
+             Value no)
+{
+    Arm arms[2];
+
+    if (condition->kind == EXPR_CONSTANT) {
+        return term_is(condition, 0) ? no : yes;
+    }
+    for (int i = 0; i < 2; i++) {
+        arm_begin(c, &arms[i], NULL, false);
+        arm_end(c, at, &arms[i], i ? no : yes);
+    }
+    return join_arms(c, at, condition, &arms[0], &arms[1]);
+}
+
+const Expr *loop_begin(Checker *c, Arm *loop, const Ast *counter, Range range)
+{
+    const Expr *use = new_counter(
+        c, counter->at, counter->name ? counter->name->text : "i", range);
+    uint64_t repeats =
+        MAX(c->now.repeats, 1) *
+        (uint64_t)(mpz_get_si(range.hi) - mpz_get_si(range.lo) + 1);
+
+    if (repeats > MAX_REPEATS) {
+        fail(c, counter->at, "nested loops repeat at most %d times in all",
+             MAX_REPEATS);
+    }
+    if (!c->now.loop_entered_at) {
+        c->now.draft->faults_in_loop = c->now.draft->floats_in_loop = false;
+    }
+    arm_begin(c, loop, NULL, false);
+    c->now.repeats = repeats;
+    c->now.loop_entered_at = ++c->clock;
+    declare_pattern(c, counter, value_int(use, NULL));
+    return use;
+}
+
+void loop_end(Checker *c, Location at, Arm *loop, const Expr *counter)
+{
+    c->now = loop->outer;
+    if (loop->block.first) {
+        emit(c, (Stmt){ .kind = STMT_FOR,
+                        .at = at,
+                        .local = counter->local,
+                        .body = loop->block.first });
+    }
+}

@@ -1,0 +1,282 @@
+/* Declarations. Each is checked when first needed, so order does not matter. */
+#include "lang/model/abi.h"
+#include "lang/check/checker.h"
+#include "lang/model/toolchain.h"
+
+#include <string.h>
+
+enum {
+    MAX_FILES = 256,
+    MAX_MODE_BITS = 4,
+};
+
+static Symbol *new_symbol(Checker *c, const Global *global)
+{
+    const Ast *node = global->node;
+    Symbol symbol = { .name = node->name->text,
+                      .prose = node->text,
+                      .at = node->at,
+                      .index = global->index };
+
+    return arena_copy(c->arena, &symbol, sizeof(symbol));
+}
+
+static Value check_mode(Checker *c, const Global *global)
+{
+    const Ast *node = global->node;
+    Symbol *mode = new_symbol(c, global);
+
+    mode->type = as_int_type(c, node->a->at, evaluate(c, node->a));
+    if (mode->type->bits > MAX_MODE_BITS) {
+        fail(c, node->a->at, "a mode has at most %d bits", MAX_MODE_BITS);
+    }
+    return value_int(term_new(c, (Expr){ .kind = EXPR_MODE,
+                                         .at = node->at,
+                                         .range = type_range(c, mode->type),
+                                         .mode = mode }),
+                     mode->type);
+}
+
+static Value check_field(Checker *c, const Ast *node)
+{
+    const Type *type = as_int_type(c, node->a->at, evaluate(c, node->a));
+    Value value = evaluate(c, node->b);
+    Int number = as_constant(c, node->b->at, value);
+
+    if (!range_fits((Range){ number, number }, type->bits, type->is_signed)) {
+        fail(c, node->b->at, "this does not fit %s", type->name);
+    }
+    return (Value){ .kind = VALUE_FIELD, .type = type, .expr = value.expr };
+}
+
+static Value check_function(Checker *c, const Ast *node)
+{
+    if (ast_count(node->a) > MAX_ARGUMENTS) {
+        fail(c, node->at, "a function has at most %d parameters",
+             MAX_ARGUMENTS);
+    }
+    for (const Ast *p = node->a; p; p = p->next) {
+        for (const Ast *q = p->next; q; q = q->next) {
+            if (p->name == q->name && strcmp(p->name->text, "_") != 0) {
+                fail(c, q->at, "there are two parameters named '%s'",
+                     q->name->text);
+            }
+        }
+    }
+    return (Value){ .kind = VALUE_FUNCTION, .function = node };
+}
+
+static Value check_declaration(Checker *c, const Global *global)
+{
+    const Ast *node = global->node;
+
+    switch (node->kind) {
+    case AST_TYPE: {
+        Type *type =
+            arena_copy(c->arena, evaluate_type(c, node->a), sizeof(Type));
+
+        type->name = node->name->text;
+        return value_type(type);
+    }
+    case AST_CONST:
+        return snapshot(c, node->a->at, evaluate(c, node->a), node->name->text);
+    case AST_FUNCTION:
+        return check_function(c, node);
+    case AST_REGISTER:
+        return check_register_file(c, node, global->index);
+    case AST_MODE:
+        return check_mode(c, global);
+    case AST_ENVIRONMENT:
+        return check_environment(c, node, new_symbol(c, global));
+    case AST_FIELD:
+        return check_field(c, node);
+    default:
+        return (Value){ .kind = node->kind == AST_FEATURE ? VALUE_FEATURE
+                                : node->kind == AST_CHECK ? VALUE_CHECK
+                                                          : VALUE_EXCEPTION,
+                        .symbol = new_symbol(c, global) };
+    }
+}
+
+static void define_global(Checker *c, void *data)
+{
+    Global *global = data;
+
+    global->value = check_declaration(c, global);
+}
+
+Value global_value(Checker *c, Location at, Global *global)
+{
+    if (global->is_done) {
+        return global->value;
+    }
+    if (global->is_started) {
+        fail(c, at, "'%s' is defined in terms of itself",
+             global->node->name->text);
+    }
+    const Context user = c->now;
+
+    c->now = (Context){ .depth = user.depth, .recovery = user.recovery };
+    global->is_started = true;
+    global->value.kind = VALUE_BROKEN;
+    attempt(c, define_global, global);
+    global->is_done = true;
+    c->now = user;
+    return global->value;
+}
+
+static Global **global_slot(const Ast *node)
+{
+    return node->at.source->is_prelude ? &node->name->standard
+                                       : &node->name->declared;
+}
+
+static void check_properties(Checker *c, const Ast *node,
+                             void (*check)(Checker *c, void *property))
+{
+    for (Ast *p = node->a; p && !c->is_stopped; p = p->next) {
+        const Ast *first = node->a;
+
+        while (first->name != p->name) {
+            first = first->next;
+        }
+        if (first != p) {
+            complain(c, p->at, "'%s' is set twice", p->name->text);
+        }
+        attempt(c, check, p);
+    }
+}
+
+static void check_isa(Checker *c, const Ast *node)
+{
+    c->isa->name = node->name->text;
+    c->isa->prose = node->text;
+    c->isa->at = node->at;
+    c->isa->toolchain = ARENA_NEW(c->arena, Toolchain, 1);
+    check_properties(c, node, check_isa_property);
+}
+
+static void check_abi(Checker *c, const Ast *node)
+{
+    if (c->isa->abi && complain(c, node->at, "'abi' is declared twice")) {
+        report_note(c->isa->abi->at, "the first is here");
+    }
+    c->isa->abi = ARENA_NEW(c->arena, Abi, 1);
+    c->isa->abi->at = node->at;
+    check_properties(c, node, check_abi_property);
+}
+
+/* Gives each name its Global, and finds the isa. */
+static const Ast *collect(Checker *c, const GPtrArray *declarations)
+{
+    unsigned counts[AST_INSN] = { 0 };
+    const Ast *isa = NULL;
+
+    for (unsigned i = 0; i < declarations->len; i++) {
+        const Ast *node = declarations->pdata[i];
+        const Ast *earlier = NULL;
+
+        if (node->kind == AST_INSN || node->kind == AST_ABI) {
+            continue;
+        }
+        if (node->kind == AST_ISA) {
+            earlier = isa;
+            isa = isa ? isa : node;
+        } else if (*global_slot(node) && (*global_slot(node))->node) {
+            earlier = (*global_slot(node))->node;
+        } else {
+            Global global = { .node = node, .index = counts[node->kind]++ };
+
+            *global_slot(node) = arena_copy(c->arena, &global, sizeof(global));
+        }
+        if (earlier &&
+            complain(c, node->at, "'%s' is declared twice",
+                     node->kind == AST_ISA ? "isa" : node->name->text)) {
+            report_note(earlier->at, "the first is here");
+        }
+        if (node->kind == AST_FEATURE &&
+            counts[AST_FEATURE] == MAX_FEATURES + 1) {
+            complain(c, node->at, "an isa has at most %d features",
+                     MAX_FEATURES);
+            c->is_stopped = true;
+        }
+        if (node->kind == AST_REGISTER &&
+            counts[AST_REGISTER] == MAX_FILES + 1) {
+            complain(c, node->at, "an isa has at most %d register files",
+                     MAX_FILES);
+        }
+    }
+    return isa;
+}
+
+/* What the declarations of one kind became, by index. */
+static void *gather(Checker *c, const GPtrArray *declarations, AstKind kind,
+                    unsigned *count)
+{
+    const void **items = ARENA_NEW(c->arena, const void *, declarations->len);
+
+    for (unsigned i = 0; i < declarations->len; i++) {
+        const Ast *node = declarations->pdata[i];
+
+        if (node->kind == kind) {
+            Value value = (*global_slot(node))->value;
+
+            items[(*count)++] = kind == AST_REGISTER
+                                    ? (const void *)value.selection->file
+                                : kind == AST_TYPE ? (const void *)value.type
+                                : kind == AST_MODE ? value.expr->mode
+                                                   : value.symbol;
+        }
+    }
+    return (void *)items;
+}
+
+static void gather_all(Checker *c, const GPtrArray *all)
+{
+    Isa *isa = c->isa;
+
+    isa->address_bits = c->address_type->bits;
+    isa->files = gather(c, all, AST_REGISTER, &isa->file_count);
+    isa->types = gather(c, all, AST_TYPE, &isa->type_count);
+    isa->modes.items = gather(c, all, AST_MODE, &isa->modes.count);
+    isa->features.items = gather(c, all, AST_FEATURE, &isa->features.count);
+    isa->checks.items = gather(c, all, AST_CHECK, &isa->checks.count);
+    isa->exceptions.items =
+        gather(c, all, AST_EXCEPTION, &isa->exceptions.count);
+    isa->environments.items =
+        gather(c, all, AST_ENVIRONMENT, &isa->environments.count);
+}
+
+void check_declarations(Checker *c, const GPtrArray *declarations,
+                        Location start)
+{
+    const Ast *isa = collect(c, declarations);
+
+    c->address_type = type_int(c, 64, false);
+    renew_budget(c);
+    if (isa) {
+        check_isa(c, isa);
+    } else {
+        complain(c, start, "the description has no 'isa NAME { }' declaration");
+    }
+    for (unsigned i = 0; i < declarations->len && !c->is_stopped; i++) {
+        const Ast *node = declarations->pdata[i];
+
+        renew_budget(c);
+        if (node->kind == AST_INSN) {
+            check_family(c, node);
+        } else if (node->kind == AST_ABI) {
+            check_abi(c, node);
+        } else if (node->kind != AST_ISA) {
+            global_value(c, node->at, *global_slot(node));
+        }
+    }
+    c->isa->form_count = c->forms->len;
+    c->isa->forms = arena_copy(c->arena, (const void *)c->forms->pdata,
+                               c->forms->len * sizeof(void *));
+    check_overlaps(c);
+    if (c->error_count == 0) {
+        check_uncalled(c, declarations);
+        gather_all(c, declarations);
+    }
+}

@@ -1,0 +1,235 @@
+/* Encodings: where each fixed bit and each operand's bits lie in the word. */
+#include "lang/check/checker.h"
+
+#include <string.h>
+
+enum {
+    MAX_WORD_BITS = 64,
+    MAX_SPLICE_DEPTH = 8,
+    /* Of a register's field that a `when` keeps within its file. */
+    MAX_GUARDED_BITS = 16,
+};
+
+/* Items come most significant first, so they fill a 64-bit word from the top.
+ */
+typedef struct Layout {
+    Encoding *encoding;
+    bool has_when;
+    FieldSlice slices[MAX_OPERANDS][MAX_WORD_BITS];
+    uint64_t given[MAX_OPERANDS]; /* the bits of each field */
+} Layout;
+
+static uint64_t low_mask(unsigned bits)
+{
+    return bits == 0 ? 0 : UINT64_MAX >> (64 - bits);
+}
+
+/* Gives the position of the lowest of the next `bits`. */
+static unsigned take_bits(Checker *c, Location at, Layout *layout,
+                          unsigned bits)
+{
+    layout->encoding->bits += bits;
+    if (layout->encoding->bits > MAX_WORD_BITS) {
+        fail(c, at, "an encoding has at most %d bits", MAX_WORD_BITS);
+    }
+    return MAX_WORD_BITS - layout->encoding->bits;
+}
+
+static void add_pattern(Checker *c, Layout *layout, const Ast *item)
+{
+    Encoding *encoding = layout->encoding;
+
+    for (const char *p = item->text; *p; p++) {
+        uint64_t bit = UINT64_C(1) << take_bits(c, item->at, layout, 1);
+
+        *(*p == '-' ? &encoding->ignored : &encoding->mask) |= bit;
+        encoding->match |= *p == '1' ? bit : 0;
+    }
+}
+
+static unsigned field_bits(const Operand *operand)
+{
+    int64_t last = mpz_get_si(operand->field_range.hi) - operand->bias;
+
+    if (!operand->file) {
+        return operand->type->bits;
+    }
+    return last == 0 ? 0 : g_bit_storage((gulong)last);
+}
+
+static void add_slice(Checker *c, Location at, Layout *layout,
+                      const Operand *used, FieldSlice slice)
+{
+    Operand *operand = c->now.draft->operands[used->index];
+    uint64_t bits = low_mask(slice.bits) << slice.field_bit;
+
+    if (operand->is_implicit) {
+        fail(c, at, "'%s' is not among the operands", operand->name);
+    }
+    if (slice.field_bit + slice.bits > (operand->file && layout->has_when
+                                            ? MAX_GUARDED_BITS
+                                            : field_bits(operand))) {
+        fail(c, at,
+             operand->file ? "the field of '%s' has %u bits; more would name "
+                             "registers that do not exist"
+                           : "'%s' has only %u bits",
+             operand->name, field_bits(operand));
+    }
+    if (layout->given[operand->index] & bits) {
+        fail(c, at, "bits of '%s' are encoded twice", operand->name);
+    }
+    layout->given[operand->index] |= bits;
+    layout->slices[operand->index][operand->slice_count++] = slice;
+}
+
+static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
+{
+    Value value = evaluate(c, item->a);
+    bool is_whole = item->kind == AST_LOW_BITS;
+    unsigned lo = 0;
+    unsigned bits = 1;
+
+    if (is_whole && item->b) {
+        bits = as_count(c, item->b->at, evaluate(c, item->b), 0, MAX_WORD_BITS,
+                        "the width");
+    } else if (!is_whole) {
+        unsigned hi = as_count(c, item->b->at, evaluate(c, item->b), 0,
+                               MAX_WORD_BITS - 1, "the bit");
+
+        lo = item->c ? as_count(c, item->c->at, evaluate(c, item->c), 0, hi,
+                                "the low bit")
+                     : hi;
+        bits = hi - lo + 1;
+    }
+    if (bits == 0) {
+        return;
+    }
+    unsigned position = take_bits(c, item->at, layout, bits);
+    if (value.operand) {
+        add_slice(c, item->at, layout, value.operand,
+                  (FieldSlice){ position, lo, bits });
+        return;
+    }
+    if (value.kind != VALUE_FIELD && !value_is_constant(value)) {
+        fail_expected(c, item->at,
+                      "an operand, a field or a compile-time integer", value);
+    }
+    if (value.kind == VALUE_FIELD && lo + bits > value.type->bits) {
+        fail(c, item->at, "this field has only %u bits", value.type->bits);
+    }
+    if (is_whole && value.kind == VALUE_INT &&
+        !range_fits(value.expr->range, bits, false)) {
+        fail(c, item->at, "the value %s, which does not fit %u bit%s",
+             describe_range(c, value.expr->range), bits, bits == 1 ? "" : "s");
+    }
+    uint64_t number = (int_bits(value.expr->range.lo, lo) & low_mask(bits))
+                      << position;
+    if (value.kind == VALUE_FIELD) {
+        FrontendSlice slice = { item->a->name ? item->a->name->text : "field",
+                                position, bits,
+                                layout->encoding->frontend_slices };
+
+        layout->encoding->frontend_slices =
+            arena_copy(c->arena, &slice, sizeof(slice));
+        layout->encoding->defaults |= number;
+    } else {
+        layout->encoding->match |= number;
+        layout->encoding->mask |= low_mask(bits) << position;
+    }
+}
+
+static const Ast *parse_items(Checker *c, const Ast *item)
+{
+    const char *text = as_text(c, item->a->at, evaluate(c, item->a));
+    const char *key =
+        arena_printf(c->arena, "%u:%u:%p %s", item->at.line, item->at.column,
+                     (const void *)item->at.source, text);
+    void *items = NULL;
+
+    if (!g_hash_table_lookup_extended(c->encodings, key, NULL, &items)) {
+        items = parse_encoding(c->reader, text, item->at);
+        g_hash_table_insert(c->encodings, (void *)key, items);
+    }
+    if (c->reader->error_count > 0) {
+        report_note(item->at, "in the string \"%s\"", text);
+        c->is_stopped = true;
+        abandon(c);
+    }
+    return items;
+}
+
+static void add_items(Checker *c, Layout *layout, const Ast *items,
+                      unsigned depth)
+{
+    for (const Ast *item = items; item; item = item->next) {
+        if (item->kind == AST_PATTERN) {
+            add_pattern(c, layout, item);
+        } else if (item->kind != AST_MORE_ITEMS) {
+            add_named_bits(c, layout, item);
+        } else if (depth < MAX_SPLICE_DEPTH) {
+            add_items(c, layout, parse_items(c, item), depth + 1);
+        } else {
+            fail(c, item->at, "encoding strings nest more than %d deep",
+                 MAX_SPLICE_DEPTH);
+        }
+    }
+}
+
+static void finish_operand(Checker *c, Location at, Layout *layout,
+                           Operand *operand)
+{
+    uint64_t given = layout->given[operand->index];
+    uint64_t implied = (given & -given) - 1;
+    unsigned bits = MAX(field_bits(operand), given ? g_bit_storage(given) : 0);
+    uint64_t missing = low_mask(bits) & ~given & ~implied;
+    FieldSlice *slices = layout->slices[operand->index];
+
+    if (given == 0 && field_bits(operand) > 0) {
+        fail(c, at, "the encoding has no field for '%s'", operand->name);
+    }
+    if (missing) {
+        fail(c, at, "the encoding lacks bit %d of '%s'",
+             __builtin_ctzll(missing), operand->name);
+    }
+    for (unsigned i = 0; i < operand->slice_count; i++) {
+        slices[i].word_bit -= MAX_WORD_BITS - layout->encoding->bits;
+    }
+    operand->slices =
+        arena_copy(c->arena, slices, operand->slice_count * sizeof(*slices));
+}
+
+Location check_encoding(Checker *c, const Ast *family)
+{
+    Draft *draft = c->now.draft;
+    Encoding *encoding = &draft->form->encoding;
+    Location at = family->at;
+    Layout layout;
+
+    layout.encoding = encoding;
+    layout.has_when = find_clause(family->c, AST_WHEN);
+    memset(layout.given, 0, sizeof(layout.given));
+    for (const Ast *clause = family->c; clause; clause = clause->next) {
+        if (clause->kind == AST_ENCODING) {
+            add_items(c, &layout, clause->a, 0);
+            at = clause->at;
+        }
+    }
+    if (encoding->bits == 0 || encoding->bits % 8 != 0) {
+        fail(c, at, "the encoding has %u bits, which is not whole bytes",
+             encoding->bits);
+    }
+    unsigned unused = MAX_WORD_BITS - encoding->bits;
+    encoding->mask >>= unused;
+    encoding->match >>= unused;
+    encoding->defaults >>= unused;
+    encoding->ignored >>= unused;
+    for (const FrontendSlice *s = encoding->frontend_slices; s; s = s->next) {
+        ((FrontendSlice *)s)->word_bit -= unused;
+    }
+    for (unsigned i = 0; i < draft->form->operand_count; i++) {
+        if (!draft->operands[i]->is_implicit) {
+            finish_operand(c, at, &layout, draft->operands[i]);
+        }
+    }
+    return at;
+}

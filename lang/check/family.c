@@ -1,0 +1,564 @@
+/*
+ * Families. The `for`, `where` and `let` clauses are run to find the members;
+ * a `let` that needs an operand waits until there is a member to give it one.
+ */
+#include "lang/check/checker.h"
+#include "lang/interpret/interpret.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MAX_MEMBERS = 4096,
+    MAX_FORMS = 32768,
+    MAX_CLAUSES = 64,
+    MAX_NAME_LENGTH = 128,
+};
+
+/* A clause that waits for the member, and the scope on each side of it. */
+typedef struct Waiting {
+    const Ast *clause;
+    const Binding *before, *after;
+} Waiting;
+
+typedef struct Family {
+    const Ast *node;
+    const Binding *operands;
+    const Ast *clause; /* the next to run */
+    Waiting waiting[MAX_CLAUSES];
+    unsigned waiting_count, member_count;
+} Family;
+
+const Ast *find_clause(const Ast *clauses, AstKind kind)
+{
+    while (clauses && clauses->kind != kind) {
+        clauses = clauses->next;
+    }
+    return clauses;
+}
+
+static Binding *find_binding(const Binding *scope, const Name *name)
+{
+    while (scope && scope->name != name) {
+        scope = scope->outer;
+    }
+    return (Binding *)scope;
+}
+
+/* A member fills in the scope, which the next must find as it was. */
+static Value *save_scope(Checker *c)
+{
+    unsigned count = 0;
+
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        count++;
+    }
+    Value *saved = ARENA_NEW(c->arena, Value, count);
+    count = 0;
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        saved[count++] = b->value;
+    }
+    return saved;
+}
+
+static void restore_scope(Checker *c, const Value *saved)
+{
+    for (const Binding *b = c->now.scope; b; b = b->outer) {
+        ((Binding *)b)->value = *saved++;
+    }
+}
+
+static Value check_operand(Checker *c, const Ast *node)
+{
+    Value kind = evaluate(c, node->a);
+    Operand operand = { .name = node->name->text,
+                        .direction = node->c && !evaluate_choice(c, node->c)
+                                         ? DIRECTION_OUT
+                                         : node->direction };
+
+    if (kind.kind == VALUE_FILE && !is_flag(kind)) {
+        const Selection *selection = kind.selection;
+        int64_t last = selection->first + selection->count - 1;
+
+        operand.file = selection->file;
+        operand.type = selection->file->type;
+        operand.bias = selection->first;
+        operand.field_range =
+            (Range){ int_of(c->arena, operand.bias), int_of(c->arena, last) };
+        return operand_place(c, node->at, new_operand(c, node->at, operand));
+    }
+    if (kind.kind != VALUE_TYPE || kind.type->kind != TYPE_INT) {
+        fail_expected(c, node->a->at, "a register file or an integer type",
+                      kind);
+    }
+    if (operand.direction != DIRECTION_IN) {
+        fail(c, node->at, "an immediate can only be an input");
+    }
+    if (kind.type->bits > 63) {
+        fail(c, node->a->at, "an immediate has at most 63 bits");
+    }
+    operand.type = kind.type;
+    operand.field_range = type_range(c, kind.type);
+
+    const Operand *kept = new_operand(c, node->at, operand);
+    Value value = value_int(term_field(c, node->at, kept), kind.type);
+    value.operand = kept;
+    return value;
+}
+
+static void check_operands(Checker *c, const Family *family)
+{
+    /* An operand's type cannot use another, so none is bound until the end. */
+    Value values[MAX_OPERANDS];
+    const Ast *nodes[MAX_OPERANDS];
+    unsigned count = 0;
+
+    for (const Ast *node = family->node->b; node; node = node->next) {
+        if (!node->b || evaluate_choice(c, node->b)) {
+            Value value = check_operand(c, node);
+
+            values[count] = value;
+            nodes[count++] = node;
+        }
+    }
+    for (const Binding *b = family->operands; b; b = b->outer) {
+        ((Binding *)b)->value.kind = VALUE_ABSENT;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        Binding *binding = find_binding(family->operands, nodes[i]->name);
+
+        if (binding->value.kind != VALUE_ABSENT) {
+            fail(c, nodes[i]->at, "there are two operands named '%s'",
+                 nodes[i]->name->text);
+        }
+        binding->value = values[i];
+    }
+}
+
+static void require_fields(Checker *c, Location at, const Expr *expr)
+{
+    if (expr->depends & ~DEPENDS_ON_FIELD) {
+        fail(c, at, "this must depend on nothing but the encoding's fields");
+    }
+}
+
+static bool is_all_narrow(const Expr *expr)
+{
+    return !expr || (expr->is_narrow &&
+                     is_all_narrow(expr->kind == EXPR_READ ? expr->place->index
+                                                           : expr->a) &&
+                     is_all_narrow(expr->b) && is_all_narrow(expr->c));
+}
+
+static void check_when(Checker *c, const Ast *node)
+{
+    Encoding *encoding = &c->now.draft->form->encoding;
+
+    c->now.is_static = true;
+    const Expr *condition = evaluate_condition(c, node->a, NULL);
+    c->now.is_static = false;
+
+    require_fields(c, ast_start(node->a), condition);
+    if (!is_all_narrow(condition)) {
+        fail(c, node->at, "the values in a 'when' must fit 64 signed bits");
+    }
+    if (term_is(condition, 1)) {
+        return;
+    }
+    /* Joined before it is assumed, or it would fold to true. */
+    const Fact *facts = c->now.facts;
+    c->now.facts = NULL;
+    encoding->constraint = encoding->constraint
+                               ? term_select(c, encoding->constraint, condition,
+                                             term_small(c, node->at, 0))
+                               : condition;
+    c->now.facts = facts;
+    assume(c, condition, true);
+}
+
+static void run_waiting(Checker *c, const Waiting *waiting)
+{
+    const Binding *scope = c->now.scope;
+
+    c->now.scope = waiting->before;
+    if (waiting->clause->kind == AST_WHEN) {
+        check_when(c, waiting->clause);
+    } else {
+        run_let(c, waiting->clause);
+    }
+    const Binding *made = c->now.scope;
+    for (const Binding *b = waiting->after; b != waiting->before;
+         b = b->outer) {
+        ((Binding *)b)->value = made->value;
+        made = made->outer;
+    }
+    c->now.scope = scope;
+}
+
+static bool reaches_too_far(const Operand *operand)
+{
+    return operand->file &&
+           mpz_cmp_si(operand->field_range.hi, operand_reach(operand)) < 0;
+}
+
+/*
+ * The clauses took every register to exist, so a `when` that sees to that has
+ * folded away. This runs them again, on all that the fields can hold.
+ */
+static void widen_constraint(Checker *c, const Family *family)
+{
+    Draft *draft = c->now.draft;
+    const unsigned count = draft->form->operand_count;
+    const Context before = c->now;
+    const Value *saved = save_scope(c);
+    Block ignored = { NULL, NULL };
+    Int lasts[MAX_OPERANDS];
+
+    for (unsigned i = 0; i < count; i++) {
+        Operand *operand = draft->operands[i];
+
+        lasts[i] = operand->field_range.hi;
+        if (reaches_too_far(operand)) {
+            operand->field_range.hi = int_of(c->arena, operand_reach(operand));
+        }
+    }
+    draft->form->encoding.constraint = NULL;
+    c->now.facts = NULL;
+    c->now.block = &ignored;
+    for (const Waiting *waiting = family->waiting;
+         waiting < family->waiting + family->waiting_count &&
+         find_clause(waiting->clause, AST_WHEN);
+         waiting++) {
+        run_waiting(c, waiting);
+    }
+    c->now = before;
+    restore_scope(c, saved);
+    for (unsigned i = 0; i < count; i++) {
+        draft->operands[i]->field_range.hi = lasts[i];
+    }
+}
+
+/* No word that meets the `when` clauses may name a register out of range. */
+static void check_reach(Checker *c, Location at, const Family *family)
+{
+    const Form *form = c->now.draft->form;
+    bool is_widened = !find_clause(family->node->c, AST_WHEN);
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+
+        if (!reaches_too_far(operand)) {
+            continue;
+        }
+        if (!is_widened) {
+            widen_constraint(c, family);
+            is_widened = true;
+        }
+        const Expr last = expr_constant(at, operand->field_range.hi);
+        const Expr field = { .kind = EXPR_FIELD,
+                             .is_narrow = true,
+                             .operand = operand };
+        const Expr is_beyond = { .kind = EXPR_OP,
+                                 .is_narrow = true,
+                                 .size = 3,
+                                 .op = OP_LT,
+                                 .a = &last,
+                                 .b = &field };
+        uint64_t word = 0;
+        const Finding finding = find_word_where(c, form, &is_beyond, &word);
+
+        if (finding == FOUND_TOO_HARD) {
+            fail(c, at,
+                 "only 'when' keeps '%s' within its range, and it reads too "
+                 "many bits to check",
+                 operand->name);
+        }
+        if (finding == FOUND_WORD) {
+            fail(c, at,
+                 "the field of '%s' can name register %" PRId64
+                 ", which is out of its range",
+                 operand->name, operand_field(operand, word));
+        }
+    }
+}
+
+static void require_features(Checker *c, Location at, Value value)
+{
+    spend(c, at);
+    if (value.kind == VALUE_LIST) {
+        for (unsigned i = 0; i < value.list->count; i++) {
+            require_features(c, at, value.list->items[i]);
+        }
+    } else {
+        c->now.draft->form->features |=
+            UINT64_C(1) << as_kind(c, at, value, VALUE_FEATURE).symbol->index;
+    }
+}
+
+static const Wording *check_syntax(Checker *c, const Ast *node)
+{
+    const Wording *first = list_wordings(
+        c, node->at, as_kind(c, node->at, evaluate(c, node), VALUE_STRING));
+
+    for (const Wording *wording = first; wording; wording = wording->next) {
+        if (wording->when) {
+            require_fields(c, node->at, wording->when);
+        }
+        for (const SyntaxPiece *piece = wording->pieces; piece;
+             piece = piece->next) {
+            if (piece->value) {
+                require_fields(c, node->at, piece->value);
+            }
+        }
+    }
+    return first;
+}
+
+static void check_other_clauses(Checker *c, void *data)
+{
+    const Family *family = data;
+    Form *form = c->now.draft->form;
+
+    c->now.is_static = true;
+    for (const Ast *node = family->node->c; node; node = node->next) {
+        if (node->kind == AST_REQUIRES) {
+            for (const Ast *item = node->a; item; item = item->next) {
+                require_features(c, item->at, evaluate(c, item));
+            }
+        } else if (node->kind == AST_SYNTAX) {
+            form->syntax = check_syntax(c, node->a);
+        }
+    }
+    const Location at = check_encoding(c, family->node);
+
+    c->now.is_static = false;
+    check_reach(c, at, family);
+}
+
+static const char *check_name(Checker *c, const Ast *node)
+{
+    const char *name = as_text(c, node->at, evaluate(c, node));
+    size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+
+    if (length == 0 || name[length] || length > MAX_NAME_LENGTH) {
+        fail(c, node->at,
+             "an instruction's name is 1 to %d letters, digits and '_', not "
+             "'%s'",
+             MAX_NAME_LENGTH, name);
+    }
+    const Location *other = g_hash_table_lookup(c->form_names, name);
+    if (other == &node->at) {
+        fail(c, node->at, "two members of this family are named '%s'", name);
+    }
+    if (other) {
+        if (complain(c, node->at, "there are two instructions named '%s'",
+                     name)) {
+            report_note(*other, "the first is here");
+        }
+        abandon(c);
+    }
+    g_hash_table_insert(c->form_names, (void *)name, (void *)&node->at);
+    return name;
+}
+
+static void finish_form(Checker *c, const Draft *draft)
+{
+    Form *form = draft->form;
+
+    if (draft->file_write.source &&
+        form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)) {
+        fail(c, draft->file_write,
+             "an instruction that writes a file indexed at run time may not "
+             "fault");
+    }
+    form->index = c->forms->len;
+    finish_draft(c, draft);
+    g_ptr_array_add(c->forms, form);
+}
+
+static void check_member(Checker *c, void *data)
+{
+    const Family *family = data;
+    const Ast *node = family->node;
+    Form *form = ARENA_NEW(c->arena, Form, 1);
+    Block *body = ARENA_NEW(c->arena, Block, 1);
+    unsigned failures = c->failure_count;
+
+    *form = (Form){ .name = check_name(c, node->a),
+                    .prose = node->text,
+                    .at = node->at };
+    c->draft = (Draft){ .form = form, .cells = c->draft.cells };
+    form->operands = (const Operand *const *)c->draft.operands;
+    g_ptr_array_set_size(c->draft.cells, 0);
+    c->now.member = form->name;
+    c->now.draft = &c->draft;
+    c->now.block = body;
+
+    check_operands(c, family);
+    for (unsigned i = 0; i < family->waiting_count; i++) {
+        run_waiting(c, &family->waiting[i]);
+    }
+    attempt(c, check_other_clauses, data);
+    c->now.is_body = true;
+    run_statements(c, node->d);
+    form->body = body->first;
+    if (c->failure_count == failures) {
+        finish_form(c, &c->draft);
+    }
+}
+
+static void add_member(Checker *c, Family *family)
+{
+    const Context outside = c->now;
+    const Value *saved = save_scope(c);
+    const size_t work_left = c->work_limit - MIN(c->work, c->work_limit);
+
+    if (++family->member_count > MAX_MEMBERS || c->forms->len == MAX_FORMS) {
+        complain(c, family->node->at,
+                 "a family has at most %d members, and an isa %d", MAX_MEMBERS,
+                 MAX_FORMS);
+        c->is_stopped = true;
+    }
+    renew_budget(c);
+    attempt(c, check_member, family);
+    c->work_limit = c->work + work_left;
+    c->now = outside;
+    restore_scope(c, saved);
+}
+
+typedef struct Early {
+    const Ast *node;
+    Value value;
+} Early;
+
+static void evaluate_early(Checker *c, void *data)
+{
+    Early *early = data;
+
+    c->now.may_wait = true;
+    early->value =
+        snapshot(c, early->node->at, evaluate(c, early->node), "value");
+    c->now.may_wait = false;
+}
+
+/* Declares what it can, item by item; false if anything must wait. */
+static bool declare_early(Checker *c, const Ast *pattern, const Ast *node,
+                          const Binding *scope)
+{
+    const Binding *declared = c->now.scope;
+    Early early = { .node = node };
+    bool is_known = true;
+
+    if (pattern->kind == AST_TUPLE && node->kind == AST_TUPLE &&
+        ast_count(pattern->a) == ast_count(node->a)) {
+        node = node->a;
+        for (pattern = pattern->a; pattern; pattern = pattern->next) {
+            is_known &= declare_early(c, pattern, node, scope);
+            node = node->next;
+        }
+        return is_known;
+    }
+    c->now.scope = scope;
+    is_known = attempt(c, evaluate_early, &early);
+    c->now.scope = declared;
+    if (is_known) {
+        declare_pattern(c, pattern, early.value);
+    } else if (c->needs_member) {
+        c->needs_member = false;
+        declare_unknown(c, pattern, VALUE_LATER);
+    } else {
+        abandon(c);
+    }
+    return is_known;
+}
+
+static void expand(Checker *c, void *data)
+{
+    Family *family = data;
+    const Ast *clause = family->clause;
+
+    for (; clause && clause->kind != AST_FOR; clause = clause->next) {
+        const Binding *before = c->now.scope;
+
+        if (clause->kind == AST_WHERE && !evaluate_choice(c, clause->a)) {
+            return;
+        }
+        if (clause->kind == AST_WHEN ||
+            (clause->kind == AST_LET &&
+             !declare_early(c, clause->a, clause->b, before))) {
+            family->waiting[family->waiting_count++] =
+                (Waiting){ clause, before, c->now.scope };
+        }
+    }
+    if (!clause) {
+        add_member(c, family);
+        return;
+    }
+    const List *rows = evaluate_rows(c, clause->b);
+    const Binding *scope = c->now.scope;
+    unsigned waiting_count = family->waiting_count;
+    Row row = { clause, 0, c->now.row };
+
+    c->now.row = &row;
+    for (; row.index < rows->count && !c->is_stopped; row.index++) {
+        spend(c, clause->at);
+        declare_pattern(c, clause->a, rows->items[row.index]);
+        family->clause = clause->next;
+        family->waiting_count = waiting_count;
+        attempt(c, expand, family);
+        c->now.scope = scope;
+    }
+    c->now.row = row.outer;
+}
+
+static void refuse_hiding(Checker *c, const Ast *pattern)
+{
+    if (pattern->name && find_binding(c->now.scope, pattern->name)) {
+        fail(c, pattern->at, "'%s' is already an operand", pattern->name->text);
+    }
+    for (const Ast *part = pattern->a; part; part = part->next) {
+        refuse_hiding(c, part);
+    }
+}
+
+static void check_header(Checker *c, void *data)
+{
+    Family *family = data;
+    const Ast *node = family->node;
+    const Ast *syntax = find_clause(node->c, AST_SYNTAX);
+    const Ast *second = syntax ? find_clause(syntax->next, AST_SYNTAX) : NULL;
+
+    if (!syntax || !find_clause(node->c, AST_ENCODING)) {
+        fail(c, node->at, "this instruction has no '%s' clause",
+             syntax ? "encoding" : "syntax");
+    }
+    if (second) {
+        fail(c, second->at, "this instruction already has a 'syntax' clause");
+    }
+    if (ast_count(node->c) > MAX_CLAUSES || ast_count(node->b) > MAX_CLAUSES) {
+        fail(c, node->at, "an instruction lists at most %d operands or clauses",
+             MAX_CLAUSES);
+    }
+    for (const Ast *operand = node->b; operand; operand = operand->next) {
+        declare(c, operand->name, (Value){ .kind = VALUE_LATER });
+    }
+    family->operands = c->now.scope;
+    for (const Ast *clause = node->c; clause; clause = clause->next) {
+        if (clause->kind == AST_FOR || clause->kind == AST_LET) {
+            refuse_hiding(c, clause->a);
+        }
+    }
+}
+
+void check_family(Checker *c, const Ast *node)
+{
+    Family family = { .node = node, .clause = node->c };
+    unsigned failures = c->failure_count;
+
+    c->now = (Context){ .family = node };
+    if (attempt(c, check_header, &family) && attempt(c, expand, &family) &&
+        family.member_count == 0 && c->failure_count == failures) {
+        complain(c, node->at, "this family has no members");
+    }
+    c->now = (Context){ 0 };
+}

@@ -1,0 +1,181 @@
+/* Reads a description and its imports, then has it checked. */
+#include "lang/check/checker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_IMPORT_DEPTH = 64,
+    MAX_IMPORTS = 16384,
+};
+
+typedef struct Loader {
+    Reader reader;
+    const char *library;
+    GHashTable *is_open; /* by real path; false once a file has been read */
+    GPtrArray *sources, *declarations;
+    unsigned depth, import_count;
+} Loader;
+
+static void read_declarations(Loader *loader, const Source *source);
+
+static char *real_path(Loader *loader, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+
+    return arena_printf(loader->reader.arena, "%s", real ? real : path);
+}
+
+static char *find_import(const Loader *loader, const Ast *node)
+{
+    g_autofree char *folder = g_path_get_dirname(node->at.source->path);
+    g_autofree char *beside =
+        g_path_is_absolute(node->text) || g_str_equal(folder, ".")
+            ? g_strdup(node->text)
+            : g_build_filename(folder, node->text, NULL);
+    g_autofree char *top = g_path_get_dirname(loader->library);
+    g_autofree char *in_library =
+        g_build_filename(loader->library, node->text, NULL);
+    g_autofree char *in_isa = g_build_filename(top, "isa", node->text, NULL);
+    const char *const paths[] = { beside, in_library, in_isa };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        if (g_file_test(paths[i], G_FILE_TEST_EXISTS)) {
+            return g_strdup(paths[i]);
+        }
+    }
+    return g_steal_pointer(&beside);
+}
+
+static void import(Loader *loader, const Ast *node)
+{
+    g_autofree char *path = find_import(loader, node);
+    const char *problem = NULL;
+    void *is_open = NULL;
+
+    if (++loader->import_count > MAX_IMPORTS) {
+        problem = "A description has at most 16384 imports";
+    } else if (g_hash_table_lookup_extended(
+                   loader->is_open, real_path(loader, path), NULL, &is_open)) {
+        problem = is_open ? "It imports this file in turn" : NULL;
+    } else if (loader->depth == MAX_IMPORT_DEPTH) {
+        problem = "Imports nest more than 64 deep";
+    } else if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+               !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        problem = "It is not a regular file";
+    } else {
+        const Source *source =
+            source_read(loader->reader.arena, path, &problem);
+
+        if (source) {
+            read_declarations(loader, source);
+        }
+    }
+    if (problem) {
+        loader->reader.error_count++;
+        report_error(node->at, "cannot import '%s': %s", path, problem);
+    }
+}
+
+static void read_declarations(Loader *loader, const Source *source)
+{
+    char *real = real_path(loader, source->path);
+    Ast *node = NULL;
+
+    g_ptr_array_add(loader->sources, (void *)source);
+    g_hash_table_insert(loader->is_open, real, GINT_TO_POINTER(true));
+    if (source_validate(source)) {
+        node = parse_file(&loader->reader, source);
+    } else {
+        loader->reader.error_count++;
+    }
+    loader->depth++;
+    for (; node && loader->reader.error_count < MAX_ERRORS; node = node->next) {
+        if (node->kind == AST_IMPORT) {
+            import(loader, node);
+        } else {
+            g_ptr_array_add(loader->declarations, node);
+        }
+    }
+    loader->depth--;
+    g_hash_table_insert(loader->is_open, real, GINT_TO_POINTER(false));
+}
+
+static const Source *read_root(Loader *loader, const char *path,
+                               bool is_prelude)
+{
+    const char *problem = NULL;
+    Source *source = source_read(loader->reader.arena, path, &problem);
+
+    if (source) {
+        source->is_prelude = is_prelude;
+        read_declarations(loader, source);
+    } else {
+        fprintf(stderr, "%s: error: cannot read it: %s\n", path, problem);
+        loader->reader.error_count++;
+    }
+    return source;
+}
+
+static bool check(Loader *loader, Isa *isa, const Source *root)
+{
+    g_autofree Checker *c = g_new0(Checker, 1);
+    g_autoptr(GPtrArray) forms = g_ptr_array_new();
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_autoptr(GHashTable) form_names =
+        g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) encodings = g_hash_table_new(g_str_hash, g_str_equal);
+
+    c->arena = isa->arena;
+    c->reader = &loader->reader;
+    c->isa = isa;
+    c->forms = forms;
+    c->draft.cells = cells;
+    c->form_names = form_names;
+    c->encodings = encodings;
+    declare_standard_builtins(c);
+    declare_float_builtins(c);
+    check_declarations(c, loader->declarations, (Location){ root, 1, 1 });
+    return c->error_count == 0 && loader->reader.error_count == 0;
+}
+
+Isa *isa_load(const char *path, const char *prelude_path)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *library = g_path_get_dirname(prelude_path);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) is_open = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) name_list = g_ptr_array_new();
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_autoptr(GPtrArray) declarations = g_ptr_array_new();
+    Loader loader = {
+        .reader = { .arena = arena, .names = names, .name_list = name_list },
+        .library = library,
+        .is_open = is_open,
+        .sources = sources,
+        .declarations = declarations,
+    };
+    Isa *isa = ARENA_NEW(arena, Isa, 1);
+
+    isa->arena = arena;
+    read_root(&loader, prelude_path, true);
+    const Source *root = read_root(&loader, path, false);
+    if (loader.reader.error_count > 0 || !check(&loader, isa, root)) {
+        return NULL;
+    }
+    isa->declaration_count = declarations->len;
+    isa->declarations = arena_copy(arena, (const void *)declarations->pdata,
+                                   declarations->len * sizeof(void *));
+    isa->source_count = sources->len;
+    isa->sources = arena_copy(arena, (const void *)sources->pdata,
+                              sources->len * sizeof(void *));
+    isa->arena = g_steal_pointer(&arena);
+    return isa;
+}
+
+void isa_free(Isa *isa)
+{
+    if (isa) {
+        arena_free(isa->arena);
+    }
+}

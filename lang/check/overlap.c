@@ -1,0 +1,282 @@
+/*
+ * No word may match two forms, and some word must match each. Only forms in
+ * one leaf of the decision tree can share a word; their `when` conditions are
+ * then tried on every value of the bits they read.
+ */
+#include "lang/model/abi.h"
+#include "lang/check/checker.h"
+#include "lang/model/decision.h"
+#include "lang/interpret/interpret.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_CONDITIONS = 32,
+    MAX_TRIES = 1 << 20,
+    NARROW_BITS = 16,     /* as many as a register's field can have */
+    MAX_EFFORT = 1 << 26, /* in operations evaluated, over all forms */
+};
+
+typedef struct Condition {
+    const Form *form;
+    const Expr *expr;
+    uint64_t bits; /* of the word, which it reads and no form fixes */
+} Condition;
+
+typedef struct Search {
+    Condition conditions[MAX_CONDITIONS];
+    unsigned count;
+    uint64_t fixed, word;
+    unsigned *effort;
+} Search;
+
+static uint64_t bits_read(const Expr *expr)
+{
+    uint64_t bits = 0;
+
+    if (!expr) {
+        return 0;
+    }
+    if (expr->kind == EXPR_FIELD) {
+        for (unsigned i = 0; i < expr->operand->slice_count; i++) {
+            const FieldSlice *slice = &expr->operand->slices[i];
+
+            bits |= UINT64_MAX >> (64 - slice->bits) << slice->word_bit;
+        }
+    }
+    return bits |
+           bits_read(expr->kind == EXPR_READ ? expr->place->index : expr->a) |
+           bits_read(expr->b) | bits_read(expr->c);
+}
+
+/* Takes `a && b` apart, while there is room. */
+static void add_conditions(Search *search, const Form *form, const Expr *expr,
+                           unsigned room)
+{
+    if (room > 1 && expr->kind == EXPR_SELECT && term_is(expr->c, 0)) {
+        add_conditions(search, form, expr->a, room - 1);
+        expr = expr->b;
+    }
+    search->conditions[search->count++] =
+        (Condition){ form, expr,
+                     bits_read(expr) << form->encoding.window_bit &
+                         ~search->fixed };
+}
+
+static bool holds(Search *search, const Condition *condition, uint64_t word)
+{
+    Instruction instruction;
+
+    *search->effort += condition->form->operand_count + condition->expr->size;
+    instruction_read_fields(&instruction, condition->form,
+                            word >> condition->form->encoding.window_bit);
+    return instruction_evaluate(&instruction, condition->expr) != 0;
+}
+
+/* Sets `group` in the word so that every condition within those bits holds. */
+static Finding solve_group(Search *search, uint64_t group)
+{
+    uint64_t value = 0;
+
+    for (unsigned tries = 0; tries < MAX_TRIES && *search->effort < MAX_EFFORT;
+         tries++) {
+        bool all_hold = true;
+
+        for (unsigned i = 0; i < search->count && all_hold; i++) {
+            const Condition *condition = &search->conditions[i];
+
+            all_hold = (condition->bits & ~group) != 0 ||
+                       holds(search, condition, search->word | value);
+        }
+        if (all_hold) {
+            search->word |= value;
+            return FOUND_WORD;
+        }
+        value = (value - group) & group;
+        if (value == 0) {
+            return FOUND_NONE;
+        }
+    }
+    return FOUND_TOO_HARD;
+}
+
+static bool is_wide(uint64_t bits)
+{
+    return __builtin_popcountll(bits) > NARROW_BITS;
+}
+
+/*
+ * Whether the conditions on a few bits exclude each other, whatever the wider
+ * ones that share those bits say.
+ */
+static bool is_ruled_out_narrowly(const Search *search)
+{
+    for (unsigned i = 0; i < search->count; i++) {
+        const uint64_t bits = search->conditions[i].bits;
+        Search trial = *search;
+
+        if (!is_wide(bits) && solve_group(&trial, bits) == FOUND_NONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Conditions that share no bit are solved apart. */
+static Finding solve(Search *search)
+{
+    Finding finding = solve_group(search, 0);
+    uint64_t solved = 0;
+
+    for (unsigned i = 0; i < search->count && finding != FOUND_NONE; i++) {
+        uint64_t group = search->conditions[i].bits & ~solved;
+        uint64_t before = 0;
+
+        while (group != before) {
+            before = group;
+            for (unsigned j = 0; j < search->count; j++) {
+                uint64_t bits = search->conditions[j].bits;
+
+                group |= bits & group ? bits : 0;
+            }
+        }
+        if (is_wide(group) && is_ruled_out_narrowly(search)) {
+            return FOUND_NONE;
+        }
+        Finding part = group ? solve_group(search, group) : FOUND_WORD;
+        finding = part == FOUND_WORD ? finding : part;
+        solved |= group;
+    }
+    return finding;
+}
+
+static Finding find_word(const Form *a, const Form *b, unsigned *effort,
+                         uint64_t *word)
+{
+    const Encoding *x = &a->encoding;
+    const Encoding *y = &b->encoding;
+
+    if ((window_match(x) ^ window_match(y)) & window_mask(x) & window_mask(y)) {
+        return FOUND_NONE;
+    }
+    Search search = { .fixed = window_mask(x) | window_mask(y),
+                      .word = window_match(x) | window_match(y) };
+    search.effort = effort;
+    if (x->constraint) {
+        add_conditions(&search, a, x->constraint, MAX_CONDITIONS / 2);
+    }
+    if (y->constraint && a != b) {
+        add_conditions(&search, b, y->constraint, MAX_CONDITIONS / 2);
+    }
+    Finding finding = solve(&search);
+    *word = search.word >> MIN(x->window_bit, y->window_bit);
+    return finding;
+}
+
+Finding find_word_where(Checker *c, const Form *form, const Expr *condition,
+                        uint64_t *word)
+{
+    Search search = { .fixed = form->encoding.mask,
+                      .word = form->encoding.match };
+    unsigned effort = 0;
+
+    search.effort = &effort;
+    if (form->encoding.constraint) {
+        add_conditions(&search, form, form->encoding.constraint,
+                       MAX_CONDITIONS / 2);
+    }
+    add_conditions(&search, form, condition, 1);
+
+    const Finding finding = solve(&search);
+
+    c->work += effort;
+    *word = search.word;
+    return finding;
+}
+
+static bool check_pair(Checker *c, const Form *first, const Form *second,
+                       unsigned *effort)
+{
+    uint64_t word = 0;
+    Finding finding = find_word(first, second, effort, &word);
+    int digits = (int)MAX(first->encoding.bits, second->encoding.bits) / 4;
+
+    if (finding == FOUND_NONE) {
+        return true;
+    }
+    bool is_new =
+        finding == FOUND_WORD
+            ? complain(c, second->at,
+                       "the word 0x%0*" PRIx64 " matches both '%s' and '%s'",
+                       digits, word, second->name, first->name)
+            : complain(
+                  c, second->at,
+                  "only 'when' keeps '%s' and '%s' apart, and it reads too "
+                  "many bits to check",
+                  second->name, first->name);
+    if (is_new) {
+        const bool are_low = first->encoding.bits != second->encoding.bits &&
+                             !(c->isa->abi && c->isa->abi->big_endian);
+
+        report_note(
+            first->at, "'%s' is here%s", first->name,
+            are_low
+                ? "; a shorter encoding meets the low bits of a longer one, "
+                  "unless 'abi' says 'big_endian;'"
+                : "");
+    }
+    return false;
+}
+
+static void check_node(Checker *c, const Decision *node, unsigned *effort)
+{
+    if (!node) {
+        return;
+    }
+    for (unsigned i = 0; node->bits && i < 1U << node->bits; i++) {
+        check_node(c, node->children[i], effort);
+    }
+    for (unsigned i = 1; !node->bits && i < node->form_count; i++) {
+        for (unsigned j = 0; j < i && !c->is_stopped; j++) {
+            if (!check_pair(c, node->forms[j], node->forms[i], effort)) {
+                break;
+            }
+        }
+    }
+}
+
+static void place_in_window(Checker *c)
+{
+    unsigned longest = 0;
+
+    for (unsigned i = 0; i < c->forms->len; i++) {
+        longest = MAX(longest, c->isa->forms[i]->encoding.bits);
+    }
+    for (unsigned i = 0; i < c->forms->len; i++) {
+        Form *form = c->forms->pdata[i];
+
+        form->encoding.window_bit = longest - form->encoding.bits;
+    }
+}
+
+void check_overlaps(Checker *c)
+{
+    Isa *isa = c->isa;
+    unsigned effort = 0;
+    uint64_t word = 0;
+
+    if (isa->abi && isa->abi->big_endian) {
+        place_in_window(c);
+    }
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        const Form *form = isa->forms[i];
+
+        if (form->encoding.constraint &&
+            find_word(form, form, &effort, &word) == FOUND_NONE) {
+            complain(c, form->at, "no word meets the 'when' of '%s'",
+                     form->name);
+        }
+    }
+    isa->decoder = decision_build(c->arena, isa->forms, isa->form_count);
+    check_node(c, isa->decoder, &effort);
+}

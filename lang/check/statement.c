@@ -1,0 +1,231 @@
+/*
+ * Statements. The model has no `return`: an `if` that holds one takes the rest
+ * of the function into each of its arms.
+ */
+#include "lang/check/checker.h"
+
+/* What runs after a block. */
+typedef struct Sequel {
+    const Ast *statements;
+    const Binding *scope;
+    const struct Sequel *after;
+} Sequel;
+
+typedef struct Step {
+    const Ast *node;
+    const Sequel *after;
+    Value result;
+    bool ends_function;
+} Step;
+
+static const Value none = { .kind = VALUE_NONE };
+
+static Value run_block(Checker *c, const Ast *statements, const Sequel *after);
+
+void run_let(Checker *c, const Ast *node)
+{
+    const char *name = node->a->name ? node->a->name->text : "value";
+
+    declare_pattern(c, node->a,
+                    snapshot(c, node->b->at, evaluate(c, node->b), name));
+}
+
+static void run_var(Checker *c, const Ast *node)
+{
+    const Type *type = node->b ? evaluate_type(c, node->b) : NULL;
+    Value initial =
+        node->c ? evaluate_for(c, node->c, type) : value_small(c, node->at, 0);
+
+    initial = resolve(c, node->at, initial);
+    if (!type && (initial.kind != VALUE_PLACE || value_is_int(initial))) {
+        fail(c, node->at, "'%s' needs a type, unless it copies bits or a mask",
+             node->a->name->text);
+    }
+    Storage storage = { .kind = STORAGE_VARIABLE,
+                        .name = node->a->name->text,
+                        .type = type ? type : initial.type };
+    Value variable = whole_place(c, node->at, new_cell(c, node->at, storage));
+    assign(c, node->at, variable, initial);
+    declare(c, node->a->name, variable);
+}
+
+static void run_assignment(Checker *c, const Ast *node)
+{
+    Location at = ast_start(node->a);
+    Value place = as_writable(c, at, evaluate(c, node->a));
+
+    if (place.kind == VALUE_PLACE && node->b->has_call) {
+        place = fix_index(c, place);
+    }
+    if (node->kind == AST_ASSIGN) {
+        assign(c, node->at, place, evaluate_for(c, node->b, place.type));
+    } else if (is_flag(place) && node->op == OP_OR) {
+        set_flag(c, node->at, place, evaluate_int(c, node->b));
+    } else {
+        const Expr *old = bind_before(c, as_int(c, at, place), node->b);
+        const Expr *updated = apply_operator(c, node->at, node->op, old,
+                                             evaluate_int(c, node->b));
+
+        assign(c, node->at, place, value_int(updated, NULL));
+    }
+}
+
+static void run_if(Checker *c, Step *step)
+{
+    const Ast *node = step->node;
+    const Expr *condition = evaluate_condition(c, node->a, NULL);
+    const Sequel rest = { node->next, c->now.scope, step->after };
+    const Sequel *after = node->has_return ? &rest : NULL;
+    Arm arms[2];
+
+    step->ends_function = node->has_return;
+    if (condition->kind == EXPR_CONSTANT) {
+        step->result =
+            run_block(c, term_is(condition, 1) ? node->b : node->c, after);
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        arm_begin(c, &arms[i], condition, i == 0);
+        arm_end(c, node->at, &arms[i],
+                run_block(c, i == 0 ? node->b : node->c, after));
+    }
+    step->result = join_arms(c, node->at, condition, &arms[0], &arms[1]);
+}
+
+static Value run_for(Checker *c, const Ast *node)
+{
+    const Binding *scope = c->now.scope;
+    Value result = none;
+    Range bounds;
+
+    if (node->has_return) {
+        fail(c, node->at, "a loop cannot hold a 'return'");
+    }
+    if (node->b->kind == AST_RANGE && !node->b->next &&
+        evaluate_bounds(c, node->b, &bounds) > 1) {
+        Arm loop;
+        const Expr *counter = loop_begin(c, &loop, node->a, bounds);
+
+        run_block(c, node->c, NULL);
+        loop_end(c, node->at, &loop, counter);
+        return none;
+    }
+    const List *rows = evaluate_rows(c, node->b);
+    for (unsigned i = 0; i < rows->count && result.kind == VALUE_NONE; i++) {
+        spend(c, node->at);
+        declare_pattern(c, node->a, rows->items[i]);
+        result = run_block(c, node->c, NULL);
+        c->now.scope = scope;
+    }
+    return result;
+}
+
+static Value run_evaluation(Checker *c, const Ast *node)
+{
+    Value value = evaluate(c, node->a);
+
+    if (!node->has_call) {
+        fail(c, node->at, "this statement does nothing");
+    }
+    return value.kind == VALUE_NEVER ? value : none;
+}
+
+static Value run_return(Checker *c, const Ast *node)
+{
+    if (node->a && !c->now.frame) {
+        fail(c, node->at, "only a function returns a value");
+    }
+    return node->a ? evaluate_for(c, node->a, c->now.frame->hint) : none;
+}
+
+static void run_fault(Checker *c, const Ast *node)
+{
+    bool is_raise = node->kind == AST_RAISE;
+    Value symbol = as_kind(c, node->a->at, evaluate(c, node->a),
+                           is_raise ? VALUE_EXCEPTION : VALUE_CHECK);
+    const Expr *value = node->b ? evaluate_int(c, node->b) : NULL;
+
+    if (value && (value->depends & DEPENDS_ON_RUN || !value->is_narrow)) {
+        fail(c, node->b->at,
+             "a check takes a 64-bit value known at translation time");
+    }
+    add_effect(c, node->at, EFFECT_RAISE);
+    emit(c, (Stmt){ .kind = is_raise ? STMT_RAISE : STMT_CHECK,
+                    .at = node->at,
+                    .symbol = symbol.symbol,
+                    .value = value });
+}
+
+static void run_step(Checker *c, void *data)
+{
+    Step *step = data;
+    const Ast *node = step->node;
+
+    spend(c, node->at);
+    c->now.depth++;
+    switch (node->kind) {
+    case AST_LET:
+        run_let(c, node);
+        break;
+    case AST_VAR:
+        run_var(c, node);
+        break;
+    case AST_IF:
+        run_if(c, step);
+        break;
+    case AST_FOR:
+        step->result = run_for(c, node);
+        break;
+    case AST_EVALUATE:
+        step->result = run_evaluation(c, node);
+        break;
+    case AST_RETURN:
+        step->result = run_return(c, node);
+        step->ends_function = true;
+        break;
+    case AST_RAISE:
+    case AST_TEST:
+        run_fault(c, node);
+        step->result.kind = node->kind == AST_RAISE ? VALUE_NEVER : VALUE_NONE;
+        break;
+    default:
+        run_assignment(c, node);
+    }
+    c->now.depth--;
+}
+
+static Value run_from(Checker *c, const Ast *node, const Sequel *after)
+{
+    for (; node; node = node->next) {
+        Step step = { .node = node, .after = after };
+
+        if (attempt(c, run_step, &step)) {
+            if (step.ends_function || step.result.kind != VALUE_NONE) {
+                return step.result;
+            }
+        } else if (node->has_return || c->is_stopped || c->needs_member) {
+            return (Value){ .kind = VALUE_BROKEN };
+        } else if (node->kind == AST_LET || node->kind == AST_VAR) {
+            declare_unknown(c, node->a, VALUE_BROKEN);
+        }
+    }
+    if (!after) {
+        return none;
+    }
+    c->now.scope = after->scope;
+    return run_from(c, after->statements, after->after);
+}
+
+static Value run_block(Checker *c, const Ast *statements, const Sequel *after)
+{
+    const Binding *scope = c->now.scope;
+    Value result = run_from(c, statements, after);
+
+    c->now.scope = scope;
+    return result;
+}
+
+Value run_statements(Checker *c, const Ast *statements)
+{
+    return run_block(c, statements, NULL);
+}

@@ -1,0 +1,36 @@
+/* What the floating-point built-ins mean: exact arithmetic, one rounding. */
+#ifndef TINSEL_LANG_FLOAT_EVALUATE_H
+#define TINSEL_LANG_FLOAT_EVALUATE_H
+
+#include "lib/abi/float-descriptor.h"
+
+/* What an environment says at the moment of an operation. */
+typedef struct FloatSettings {
+    FloatRounding rounding;
+    bool flush_inputs, flush_outputs;
+    bool tiny_before_rounding;
+    bool default_nan, negative_nan;
+    bool signalling_first, addend_first;
+    bool invalid_hides_nan, lone_nan_signals;
+} FloatSettings;
+
+/*
+ * Arguments and result are bit patterns; higher bits are ignored in the one and
+ * zero in the other. Sets `events` to those of FloatEvent that occurred.
+ */
+uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
+                        const uint64_t *arguments, unsigned *events);
+
+long exponent_bias(FloatFormat format);
+/* The bits of the greatest finite number. */
+uint64_t greatest_finite(FloatFormat format);
+/* Those of FloatEvent that its options let through. */
+unsigned float_shown_events(FloatDescriptor d);
+/* How many of its first arguments are numbers of its source format. */
+unsigned float_input_count(FloatOp op);
+
+/* For showing and reading values. Every format fits a double exactly. */
+double float_to_double(FloatFormat format, uint64_t bits);
+uint64_t float_from_double(FloatFormat format, double value);
+
+#endif

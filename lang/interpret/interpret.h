@@ -1,0 +1,118 @@
+/* The reference interpreter, which defines what a description means. */
+#ifndef TINSEL_LANG_INTERPRET_H
+#define TINSEL_LANG_INTERPRET_H
+
+#include "lang/model/model.h"
+
+/* A form with each operand's immediate or register number. */
+typedef struct Instruction {
+    const Form *form;
+    int64_t field[MAX_OPERANDS];
+} Instruction;
+
+/* The field that `word` gives an operand. */
+int64_t operand_field(const Operand *operand, uint64_t word);
+/* The highest number that the bits of a register operand can hold. */
+int64_t operand_reach(const Operand *operand);
+/* Puts a field into `word`; false if the encoding cannot hold it. */
+bool operand_encode(const Operand *operand, int64_t field, uint64_t *word);
+
+static inline int64_t instruction_field(const Instruction *instruction,
+                                        const Operand *operand)
+{
+    return operand->is_implicit ? operand->bias
+                                : instruction->field[operand->index];
+}
+
+/* Whether or not `word` is of that form. */
+void instruction_read_fields(Instruction *instruction, const Form *form,
+                             uint64_t word);
+/* Reads the fields of `word` as `form`; false if it is not of that form. */
+bool instruction_decode_as(Instruction *instruction, const Form *form,
+                           uint64_t word);
+/* False if no form matches the window: see Encoding.window_bit. */
+bool instruction_decode(Instruction *instruction, const Isa *isa,
+                        uint64_t word);
+/*
+ * False if a field cannot be encoded or `when` refuses them. The fields of
+ * implicit operands are ignored here and everywhere.
+ */
+bool instruction_encode(const Instruction *instruction, uint64_t *word);
+/* The low 64 bits of an expression of fields alone. */
+int64_t instruction_evaluate(const Instruction *instruction, const Expr *expr);
+void instruction_evaluate_exactly(const Instruction *instruction,
+                                  const Expr *expr, mpz_ptr result);
+/* Appends one piece, given its value or its register's number. */
+void syntax_piece_print(const SyntaxPiece *piece, Int value, GString *text);
+/* Appends its assembly. */
+void instruction_print(const Instruction *instruction, GString *text);
+/* The same, with addresses, under a mask, in place of distances from pc. */
+void instruction_print_at(const Instruction *instruction, uint64_t pc,
+                          uint64_t address_mask, GString *text);
+
+/* The outside world. Each member may be NULL. */
+typedef struct MachineHooks {
+    /* One byte of memory, which is little-endian. False is a fault. */
+    bool (*read)(void *context, uint64_t address, uint8_t *byte);
+    /* With `byte` NULL it only says whether the write would succeed. */
+    bool (*write)(void *context, uint64_t address, const uint8_t *byte);
+    /* False is a fault. Without this hook every check passes. */
+    bool (*check)(void *context, const Symbol *check, int64_t argument);
+} MachineHooks;
+
+/* Registers, modes and pc, all zero at first. One thread uses it at a time. */
+typedef struct Machine Machine;
+
+Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context);
+void machine_free(Machine *machine);
+
+/* Which of a value's bytes is at `offset`, with groups of bytes reversed. */
+static inline unsigned byte_in_value(unsigned offset, unsigned reversed)
+{
+    return offset + reversed - 1 - 2 * (offset % reversed);
+}
+
+/* The size of a value in memory: little-endian, a mask packed into bits. */
+static inline unsigned type_bytes(const Type *type)
+{
+    return (type->bits + 7) / 8;
+}
+
+/* A register of any file, alias or not, as type_bytes(file->type) bytes. */
+void machine_read(const Machine *machine, const RegisterFile *file,
+                  unsigned number, uint8_t *bytes);
+void machine_write(Machine *machine, const RegisterFile *file, unsigned number,
+                   const uint8_t *bytes);
+/* The registers of a storing file in place, with no gap between them. */
+uint8_t *machine_file(Machine *machine, const RegisterFile *file);
+
+void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value);
+/* Reverses the bytes of each element that is loaded or stored. */
+void machine_set_big_endian(Machine *machine, bool is_big_endian);
+/* From now on a value outside its static range, a bug in tinsel, aborts. */
+void machine_verify_ranges(Machine *machine);
+void machine_set_pc(Machine *machine, uint64_t pc);
+uint64_t machine_pc(const Machine *machine);
+
+typedef enum OutcomeKind {
+    OUTCOME_DONE,   /* pc has moved past the instruction */
+    OUTCOME_JUMPED, /* pc is the target */
+    OUTCOME_RAISED, /* symbol; from here on, registers and pc are unchanged */
+    OUTCOME_CHECK_FAILED, /* symbol */
+    OUTCOME_MEMORY_FAULT, /* address, is_store */
+    OUTCOME_MISALIGNED,   /* likewise */
+} OutcomeKind;
+
+typedef struct Outcome {
+    OutcomeKind kind;
+    const Symbol *symbol;
+    uint64_t address;
+    bool is_store;
+} Outcome;
+
+/* Runs an instruction whose fields are in range, whatever its features. */
+Outcome machine_run(Machine *machine, const Instruction *instruction);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
+
+#endif

@@ -1,0 +1,230 @@
+/* Register state, and an instruction's private copies of it. */
+#include "lang/model/abi.h"
+#include "lang/interpret/machine.h"
+
+#include <string.h>
+
+static bool is_copy(const Storage *storage)
+{
+    return storage->kind == STORAGE_OPERAND ||
+           storage->kind == STORAGE_VARIABLE;
+}
+
+static void add_inner_machine(Machine *machine)
+{
+    Machine *inner = arena_copy(machine->arena, machine, sizeof(*machine));
+
+    inner->arena = arena_new();
+    inner->stores = g_array_new(FALSE, FALSE, sizeof(PendingStore));
+    machine->inner = inner;
+    machine->uses = ARENA_NEW(machine->arena, EnvironmentUse,
+                              machine->isa->environments.count);
+}
+
+Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
+{
+    Arena *arena = arena_new();
+    Machine *machine = ARENA_NEW(arena, Machine, 1);
+
+    *machine = (Machine){
+        .isa = isa,
+        .hooks = hooks ? *hooks : (MachineHooks){ 0 },
+        .context = context,
+        .arena = arena,
+        .is_big_endian = isa->abi && isa->abi->big_endian,
+        .files = ARENA_NEW(arena, uint8_t *, isa->file_count),
+        .modes = ARENA_NEW(arena, int64_t, isa->modes.count),
+        .stores = g_array_new(FALSE, FALSE, sizeof(PendingStore)),
+    };
+    for (unsigned i = 0; i < isa->file_count; i++) {
+        const RegisterFile *file = isa->files[i];
+
+        if (!file->is_alias) {
+            machine->files[i] = arena_alloc(arena, (size_t)file->count *
+                                                       type_bytes(file->type));
+        }
+    }
+    if (isa->environments.count > 0) {
+        add_inner_machine(machine);
+    }
+    return machine;
+}
+
+void machine_free(Machine *machine)
+{
+    if (!machine) {
+        return;
+    }
+    for (unsigned i = 0; i < machine->local_count; i++) {
+        mpz_clear(machine->locals[i].wide);
+    }
+    g_free(machine->locals);
+    g_free(machine->copies);
+    g_free((void *)machine->storages);
+    machine_free(machine->inner);
+    g_array_unref(machine->stores);
+    arena_free(machine->arena);
+}
+
+static uint8_t *stored_register(const Machine *machine,
+                                const RegisterPart *part)
+{
+    return machine->files[part->file->index] +
+           (size_t)part->number * type_bytes(part->file->type);
+}
+
+void machine_read(const Machine *machine, const RegisterFile *file,
+                  unsigned number, uint8_t *bytes)
+{
+    const Register *reg = &file->registers[number];
+
+    bytes[type_bytes(file->type) - 1] = 0;
+    if (reg->part_count == 0) {
+        bytes_set_int(bytes, 0, file->type->bits, reg->constant);
+    }
+    for (unsigned i = 0; i < reg->part_count; i++) {
+        const RegisterPart *part = &reg->parts[i];
+
+        bytes_copy(bytes, (size_t)i * part->bits,
+                   stored_register(machine, part), part->first_bit, part->bits);
+    }
+}
+
+void machine_write(Machine *machine, const RegisterFile *file, unsigned number,
+                   const uint8_t *bytes)
+{
+    const Register *reg = &file->registers[number];
+
+    for (unsigned i = reg->part_count; i-- > 0;) {
+        const RegisterPart *part = &reg->parts[i];
+
+        bytes_copy(stored_register(machine, part), part->first_bit, bytes,
+                   (size_t)i * part->bits, part->bits);
+    }
+}
+
+uint8_t *machine_file(Machine *machine, const RegisterFile *file)
+{
+    return machine->files[file->index];
+}
+
+void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value)
+{
+    machine->modes[mode->index] = value;
+}
+
+void machine_set_big_endian(Machine *machine, bool is_big_endian)
+{
+    machine->is_big_endian = is_big_endian;
+}
+
+void machine_verify_ranges(Machine *machine)
+{
+    machine->verifies_ranges = true;
+}
+
+void machine_set_pc(Machine *machine, uint64_t pc)
+{
+    machine->pc = pc;
+}
+
+uint64_t machine_pc(const Machine *machine)
+{
+    return machine->pc;
+}
+
+static void make_room(Machine *machine, const Form *form)
+{
+    size_t bytes = 0;
+
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        if (is_copy(form->storages[i])) {
+            bytes += type_bytes(form->storages[i]->type);
+        }
+    }
+    if (bytes > machine->copy_bytes) {
+        machine->copies = g_realloc(machine->copies, bytes);
+        machine->copy_bytes = bytes;
+    }
+    if (form->storage_count > machine->storage_count) {
+        machine->storages =
+            g_renew(uint8_t *, machine->storages, form->storage_count);
+        machine->storage_count = form->storage_count;
+    }
+    if (form->local_count > machine->local_count) {
+        machine->locals =
+            g_renew(LocalValue, machine->locals, form->local_count);
+    }
+    while (machine->local_count < form->local_count) {
+        mpz_init(machine->locals[machine->local_count++].wide);
+    }
+}
+
+/* Gives each storage its bytes; `copies` gets those of each operand. */
+static void copy_in(Machine *machine, const Instruction *instruction,
+                    uint8_t **copies)
+{
+    const Form *form = instruction->form;
+    uint8_t *next = machine->copies;
+
+    for (unsigned i = 0; i < form->storage_count; i++) {
+        const Storage *storage = form->storages[i];
+        const Operand *operand = storage->operand;
+
+        if (!is_copy(storage)) {
+            machine->storages[i] =
+                storage->file ? machine_file(machine, storage->file) : NULL;
+            continue;
+        }
+        if (operand &&
+            (operand->direction & DIRECTION_IN || operand->file->is_sticky)) {
+            machine_read(machine, operand->file,
+                         (unsigned)instruction_field(instruction, operand),
+                         next);
+        } else {
+            memset(next, 0, type_bytes(storage->type));
+        }
+        if (operand) {
+            copies[operand->index] = next;
+        }
+        machine->storages[i] = next;
+        next += type_bytes(storage->type);
+    }
+}
+
+Outcome machine_run(Machine *machine, const Instruction *instruction)
+{
+    const Form *form = instruction->form;
+    uint8_t *copies[MAX_OPERANDS] = { NULL };
+
+    machine->outcome = (Outcome){ .kind = OUTCOME_DONE };
+    machine->target = machine->pc + form->encoding.bits / 8;
+    g_array_set_size(machine->stores, 0);
+    make_room(machine, form);
+    copy_in(machine, instruction, copies);
+    run_block(&(Run){ machine, instruction }, form->body);
+    if (machine->outcome.kind > OUTCOME_JUMPED) {
+        finish_floats(machine);
+        return machine->outcome;
+    }
+    for (unsigned i = 0; i < machine->stores->len; i++) {
+        const PendingStore *store =
+            &g_array_index(machine->stores, PendingStore, i);
+
+        machine->hooks.write(machine->context, store->address, &store->byte);
+    }
+    /* Backwards, so that the first result listed wins. */
+    for (unsigned i = form->operand_count; i-- > 0;) {
+        const Operand *operand = form->operands[i];
+
+        if (operand->direction & DIRECTION_OUT) {
+            machine_write(machine, operand->file,
+                          (unsigned)instruction_field(instruction, operand),
+                          copies[i]);
+        }
+    }
+    finish_floats(machine);
+    machine->pc =
+        machine->target & UINT64_MAX >> (64 - machine->isa->address_bits);
+    return machine->outcome;
+}

@@ -1,0 +1,65 @@
+/* The interpreter's own state. Its users include interpret.h. */
+#ifndef TINSEL_LANG_MACHINE_H
+#define TINSEL_LANG_MACHINE_H
+
+#include "lang/model/bytes.h"
+#include "lang/interpret/float-evaluate.h"
+#include "lang/interpret/interpret.h"
+
+typedef struct LocalValue {
+    int64_t narrow;
+    mpz_t wide;
+} LocalValue;
+
+typedef struct PendingStore {
+    uint64_t address;
+    uint8_t byte;
+} PendingStore;
+
+/* What an instruction has done with an environment so far. */
+typedef struct EnvironmentUse {
+    bool has_settings;
+    FloatSettings settings;
+    unsigned events;
+} EnvironmentUse;
+
+struct Machine {
+    const Isa *isa;
+    MachineHooks hooks;
+    void *context;
+    Arena *arena;
+    uint8_t **files; /* NULL for an alias */
+    int64_t *modes;
+    uint64_t pc;
+    bool is_big_endian, verifies_ranges;
+
+    /* Of the instruction that is running, with room for the largest yet. */
+    uint8_t **storages;
+    uint8_t *copies;
+    LocalValue *locals;
+    size_t copy_bytes;
+    unsigned storage_count, local_count;
+    GArray *stores; /* of PendingStore, kept back under `whole_stores` */
+    uint64_t target;
+    Outcome outcome;
+    EnvironmentUse *uses;
+
+    /* Runs environments on the same registers, in the midst of an instruction.
+     */
+    Machine *inner;
+};
+
+typedef struct Run {
+    Machine *machine;
+    const Instruction *instruction;
+} Run;
+
+/* The low 64 bits of the value. */
+int64_t run_low_bits(const Run *run, const Expr *expr);
+uint64_t run_float(const Run *run, const FloatCall *call);
+/* Lets each environment record its events, unless there was a fault. */
+void finish_floats(Machine *machine);
+/* Does nothing once the instruction has faulted. */
+void run_block(const Run *run, const Stmt *stmt);
+
+#endif

@@ -1,0 +1,97 @@
+/* The `abi` section: what a whole QEMU target needs beyond instructions. */
+#ifndef TINSEL_LANG_ABI_H
+#define TINSEL_LANG_ABI_H
+
+#include "lang/model/model.h"
+
+enum {
+    MAX_ABI_ARGUMENTS = 6,
+    MAX_GDB_GROUPS = 4,
+    MAX_ABI_PIECES = 2,
+};
+
+/* One register, or two joined with the first lowest. With none it is pc. */
+typedef struct AbiRegister {
+    const char *name;
+    Location at;
+    const RegisterFile *files[MAX_ABI_PIECES];
+    unsigned numbers[MAX_ABI_PIECES];
+    unsigned count;
+} AbiRegister;
+
+typedef struct AbiRegisters {
+    const AbiRegister *items;
+    unsigned count;
+} AbiRegisters;
+
+typedef struct AbiNumbers {
+    const uint64_t *items;
+    unsigned count;
+    Location at;
+} AbiNumbers;
+
+typedef struct AbiGroup {
+    const char *name;
+    AbiRegisters registers;
+} AbiGroup;
+
+typedef struct AbiGroups {
+    const AbiGroup *items;
+    unsigned count;
+} AbiGroups;
+
+typedef struct AbiClock {
+    AbiRegister reg;
+    uint32_t hertz;
+} AbiClock;
+
+typedef struct AbiClocks {
+    const AbiClock *items;
+    unsigned count;
+} AbiClocks;
+
+typedef struct AbiAnswer {
+    uint64_t key, value;
+    Location at;
+} AbiAnswer;
+
+typedef struct AbiAnswers {
+    const AbiAnswer *items;
+    unsigned count;
+} AbiAnswers;
+
+/* With no text it shows the number of the CPU. */
+typedef struct AbiLine {
+    const char *name, *text;
+} AbiLine;
+
+typedef struct AbiLines {
+    const AbiLine *items;
+    unsigned count;
+} AbiLines;
+
+/* Each member is the property of its name. One that is absent is all zero. */
+struct Abi {
+    Location at;
+    bool big_endian;
+    AbiNumbers elf_machine, hardware_capabilities, ram, uart, exit_device;
+    AbiNumbers signal_return, ignored_system_calls;
+    AbiNumbers signal_context_bytes, flush_call, flush_flags, probe_call;
+    AbiRegisters stack_pointer, thread_pointer, return_address;
+    AbiRegisters system_call_number, arguments;
+    AbiRegisters signal_context, cleared_by_signals, instruction_counter;
+    const Symbol *system_call, *breakpoint;
+    const char *machine_name, *gdb_architecture;
+    AbiGroups gdb_groups;
+    AbiClocks clocks;
+    AbiAnswers probe_numbers, probe_sets;
+    AbiLines cpu_info;
+};
+
+/* The value of a property that is one number, or `otherwise`. */
+static inline uint64_t abi_number(AbiNumbers property, uint64_t otherwise)
+{
+    return property.count ? property.items[0] : otherwise;
+}
+
+#endif

@@ -1,0 +1,400 @@
+/*
+ * The typed model: a checked description, with families expanded, functions
+ * inlined and compile-time values folded. Every product reads this. It is
+ * immutable once loaded, so threads may share it.
+ */
+#ifndef TINSEL_LANG_MODEL_H
+#define TINSEL_LANG_MODEL_H
+
+#include "lang/model/integer.h"
+#include "lib/abi/atomic-ops.h"
+
+/* The first two are also those of lib/runtime/tinsel.h. */
+enum {
+    MAX_OPERANDS = 12,
+    MAX_PARTS = 4,
+    MAX_FEATURES = 64,
+    MAX_VALUE_BITS = 4096,
+};
+
+typedef struct Abi Abi;
+typedef struct Toolchain Toolchain;
+typedef struct Source Source;
+typedef struct Decision Decision;
+typedef struct Expr Expr;
+typedef struct Ast Ast;
+typedef struct Stmt Stmt;
+typedef struct Environment Environment;
+
+typedef struct Location {
+    const Source *source;
+    unsigned line, column; /* from 1 */
+} Location;
+
+typedef enum TypeKind {
+    TYPE_INT,
+    TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is the lowest */
+    TYPE_MASK, /* one bool per lane */
+} TypeKind;
+
+typedef struct Type {
+    TypeKind kind;
+    unsigned bits;
+    bool is_signed;
+    const struct Type *lane; /* of an array such as u16[8], else NULL */
+    const char *name;
+    unsigned format; /* a FloatFormat if it holds floating point, else 0 */
+} Type;
+
+/* What big-endian memory reverses: the innermost lane, or else the whole. */
+static inline unsigned type_element_bytes(const Type *type)
+{
+    return type->lane ? type_element_bytes(type->lane) : (type->bits + 7) / 8;
+}
+
+typedef struct RegisterFile RegisterFile;
+
+/* A register of a storing file, or whole bytes of a TYPE_BITS one. */
+typedef struct RegisterPart {
+    const RegisterFile *file;
+    unsigned number;
+    unsigned first_bit, bits;
+} RegisterPart;
+
+typedef struct Register {
+    const char *name;          /* in assembly */
+    const RegisterPart *parts; /* least significant first, of equal width */
+    unsigned part_count;       /* 0 for a constant register */
+    Int constant;
+} Register;
+
+struct RegisterFile {
+    const char *name, *prose;
+    Location at;
+    unsigned index;
+    const Type *type;
+    bool is_alias;  /* made of other files' registers */
+    bool is_sticky; /* a flag that instructions can only set */
+    bool is_single; /* declared without a count */
+    const Register *registers;
+    unsigned count;
+};
+
+/* A mode, feature, check or exception: its meaning in QEMU is the glue's. */
+typedef struct Symbol {
+    const char *name, *prose;
+    Location at;
+    unsigned index;   /* among its kind */
+    const Type *type; /* of a mode */
+} Symbol;
+
+typedef struct Symbols {
+    const Symbol *const *items;
+    unsigned count;
+} Symbols;
+
+/* Bits of the instruction word that hold bits of a field. */
+typedef struct FieldSlice {
+    unsigned word_bit, field_bit, bits;
+} FieldSlice;
+
+typedef enum Direction {
+    DIRECTION_IN = 1,
+    DIRECTION_OUT = 2,
+    DIRECTION_INOUT = 3,
+} Direction;
+
+/*
+ * Its field is the immediate or the register number: the slices put together,
+ * sign-extended for a signed immediate, plus `bias`. A register that the body
+ * names outright is an implicit operand: no slices, its number in `bias`.
+ */
+typedef struct Operand {
+    const char *name;
+    unsigned index;
+    Direction direction;
+    bool is_implicit;
+    const RegisterFile *file; /* NULL for an immediate */
+    const Type *type;
+    const FieldSlice *slices;
+    unsigned slice_count;
+    int64_t bias;
+    Range field_range;
+} Operand;
+
+typedef enum StorageKind {
+    STORAGE_OPERAND,  /* the private copy of a register operand */
+    STORAGE_VARIABLE, /* set by STMT_CLEAR or written whole before any read */
+    STORAGE_TABLE,    /* constants indexed at run time */
+    STORAGE_FILE,     /* a whole storing file, indexed at run time */
+} StorageKind;
+
+typedef struct Storage {
+    StorageKind kind;
+    const char *name;
+    unsigned index; /* in its form */
+    const Type *type;
+    const Operand *operand;
+    const RegisterFile *file;
+    Int contents; /* of a table; lanes are 8, 16, 32 or 64 bits wide */
+} Storage;
+
+/*
+ * Lane `index` of a storage seen as lanes of `type`, always in range. It is
+ * the whole storage, whole bytes, or an integer whose width is a power of two.
+ * A lane of a mask is a bool or a shorter mask.
+ */
+typedef struct Place {
+    const Storage *storage;
+    const Type *type;
+    const Expr *index;
+} Place;
+
+/* An exact integer that is bound once: a `let`, an argument, a loop counter. */
+typedef struct Local {
+    const char *name;
+    unsigned index; /* in its form */
+    Range range;
+    bool is_narrow; /* its range fits int64_t */
+} Local;
+
+#define FLOAT_MAX_ARGUMENTS 4
+
+/*
+ * A floating-point primitive on bit patterns. It may raise flags in its
+ * environment, so it is an effect. Types are 8, 16, 32 or 64 bits wide.
+ */
+typedef struct FloatCall {
+    uint32_t descriptor; /* operation, formats and options */
+    const Environment *environment;
+    unsigned environment_index;
+    const Expr *arguments[FLOAT_MAX_ARGUMENTS];
+    const Type *argument_types[FLOAT_MAX_ARGUMENTS];
+    unsigned argument_count;
+    const Type *result_type;
+} FloatCall;
+
+typedef enum ExprKind {
+    EXPR_CONSTANT, /* range.lo */
+    EXPR_LOCAL,    /* local */
+    EXPR_FIELD,    /* operand: an immediate or a register number */
+    EXPR_MODE,     /* mode */
+    EXPR_PC,
+    EXPR_READ,   /* place, which holds an integer */
+    EXPR_OP,     /* op of a and b, evaluated in that order */
+    EXPR_WRAP,   /* a, wrapped to type */
+    EXPR_SELECT, /* a ? b : c; a is 0 or 1 and only one arm is evaluated */
+    EXPR_BLOCK,  /* body, then a */
+    EXPR_FLOAT,  /* call */
+} ExprKind;
+
+/* What an expression's value may depend on. A constant has none. */
+typedef enum Dependence {
+    DEPENDS_ON_FIELD = 1,
+    DEPENDS_ON_MODE = 2,
+    DEPENDS_ON_RUN = 4,     /* a local, a register, pc or memory */
+    DEPENDS_ON_WRITES = 8,  /* a place that may be assigned again */
+    DEPENDS_ON_EFFECT = 16, /* it holds statements or a float call */
+} Dependence;
+
+struct Expr {
+    ExprKind kind;
+    uint8_t depends; /* of Dependence */
+    bool is_narrow;  /* its range fits int64_t */
+    uint16_t size;   /* in nodes */
+    Location at;
+    Range range; /* holds whenever control reaches it */
+    Op op;
+    const Expr *a, *b, *c;
+    union {
+        const Local *local;
+        const Operand *operand;
+        const Symbol *mode;
+        const Place *place;
+        const Type *type;
+        const Stmt *body;
+        const FloatCall *call;
+    };
+};
+
+static inline Expr expr_constant(Location at, Int value)
+{
+    int64_t narrow;
+
+    return (Expr){ .kind = EXPR_CONSTANT,
+                   .is_narrow = int_to_int64(value, &narrow),
+                   .size = 1,
+                   .at = at,
+                   .range = { value, value } };
+}
+
+typedef enum StmtKind {
+    STMT_LET,      /* local = value */
+    STMT_EVALUATE, /* value, for its effects */
+    STMT_ASSIGN,   /* place = value, wrapped; value is evaluated first */
+    STMT_COPY,     /* place = source, of one size; they may overlap */
+    STMT_CLEAR,    /* place = 0 */
+    STMT_SET_FLAG, /* sets the sticky place if value, 0 or 1, is 1 */
+    STMT_IF,       /* value (0 or 1), body, otherwise */
+    STMT_FOR,      /* body, for local rising through its range */
+    STMT_LOAD,     /* place = memory at value */
+    STMT_STORE,    /* memory at value = source, where the mask is set */
+    STMT_JUMP,     /* to value, once the instruction ends */
+    STMT_RAISE,    /* symbol */
+    STMT_CHECK,    /* symbol, with value (or NULL) known at translation time */
+    STMT_ATOMIC, /* place = memory at value, which `atomic` of source updates */
+    STMT_FENCE,  /* value, of FENCE_*, is known at translation time */
+} StmtKind;
+
+/*
+ * The place of a load and the source of a store are whole bytes. Their lane
+ * type, or the type itself, is the element for byte order and atomicity.
+ */
+struct Stmt {
+    StmtKind kind;
+    Location at;
+    const Stmt *next;
+    const Local *local;
+    const Expr *value;
+    const Place *place, *source;
+    union {
+        const Place *mask;
+        const Place *expected; /* by ATOMIC_COMPARE_SWAP */
+    };
+    TinselAtomicOp atomic;
+    const Stmt *body, *otherwise;
+    const Symbol *symbol;
+    unsigned alignment; /* in bytes; a misaligned address faults */
+};
+
+typedef enum SyntaxKind {
+    SYNTAX_TEXT,     /* text */
+    SYNTAX_REGISTER, /* operand */
+    SYNTAX_DECIMAL,  /* value */
+    SYNTAX_HEX,      /* value */
+    SYNTAX_CHOICE,   /* choices[value] */
+    SYNTAX_EITHER,   /* arms[value]; the checker turns these into wordings */
+} SyntaxKind;
+
+typedef struct SyntaxPiece {
+    SyntaxKind kind;
+    bool is_relative; /* a SYNTAX_DECIMAL that is a distance from pc */
+    const struct SyntaxPiece *next;
+    const char *text;
+    const Operand *operand;
+    const Expr *value; /* of fields alone */
+    const char *const *choices;
+    const struct SyntaxPiece *arms[2];
+} SyntaxPiece;
+
+/* One way in which a form is written. Each word meets exactly one `when`. */
+typedef struct Wording {
+    const Expr *when; /* 0 or 1, of fields alone; NULL if it is the only one */
+    const SyntaxPiece *pieces;
+    const struct Wording *next;
+} Wording;
+
+/* Bits of the word that belong to the frontend. */
+typedef struct FrontendSlice {
+    const char *name;
+    unsigned word_bit, bits;
+    const struct FrontendSlice *next;
+} FrontendSlice;
+
+typedef struct Encoding {
+    unsigned bits;
+    uint64_t mask, match;
+    /*
+     * Its lowest bit in a window as long as the longest form. A big-endian
+     * instruction starts at the top of the window, and any other at 0.
+     */
+    unsigned window_bit;
+    uint64_t defaults; /* of the bits that belong to the frontend */
+    uint64_t ignored;  /* the bits written `-` */
+    const FrontendSlice *frontend_slices;
+    const Expr *constraint; /* of fields alone, or NULL */
+} Encoding;
+
+static inline uint64_t window_mask(const Encoding *encoding)
+{
+    return encoding->mask << encoding->window_bit;
+}
+
+static inline uint64_t window_match(const Encoding *encoding)
+{
+    return encoding->match << encoding->window_bit;
+}
+
+typedef enum Effect {
+    EFFECT_LOAD = 1,
+    EFFECT_STORE = 2,
+    EFFECT_JUMP = 4,
+    EFFECT_RAISE = 8, /* has a raise or a check */
+    EFFECT_FLOAT = 16,
+    EFFECT_INDEX_FILE = 32,
+} Effect;
+
+/* One member of an instruction family. */
+typedef struct Form {
+    const char *name, *prose;
+    Location at; /* shared by the family */
+    unsigned index;
+    const Operand *const *operands; /* declared ones first */
+    unsigned operand_count;
+    const Storage *const *storages;
+    unsigned storage_count;
+    unsigned local_count;
+    const Wording *syntax;
+    Encoding encoding;
+    uint64_t features; /* a bit for each feature it requires */
+    unsigned effects;  /* of Effect */
+    const Stmt *body;
+} Form;
+
+/*
+ * A floating-point environment. Its form has the events as its first operand,
+ * and the settings as its first storages, a byte each, in FloatSetting's order.
+ */
+struct Environment {
+    Symbol symbol;
+    Form form;
+};
+
+typedef struct Isa {
+    Arena *arena;
+    const char *name, *prose;
+    const char *frontend; /* a folder of lib/frontends, or NULL */
+    Abi *abi;             /* of lang/model/abi.h, or NULL */
+    Toolchain *toolchain; /* of lang/model/toolchain.h */
+    Location at;
+    unsigned address_bits;
+    bool has_whole_stores; /* a fault leaves memory as it was */
+    const RegisterFile *const *files;
+    unsigned file_count;
+    Symbols modes, features, checks, exceptions, environments;
+    const Form *const *forms;
+    unsigned form_count;
+    const Decision *decoder;
+    const Type *const *types; /* those declared by name */
+    unsigned type_count;
+    const Ast *const *declarations; /* as written; see syntax.h */
+    unsigned declaration_count;
+    const Source *const *sources;
+    unsigned source_count;
+} Isa;
+
+/* Prints diagnostics and gives NULL if the description has errors. */
+Isa *isa_load(const char *path, const char *prelude_path);
+void isa_free(Isa *isa);
+
+/* Reads a name such as u8 or s33; false for any other. */
+bool type_parse(const char *name, Type *type);
+
+/* The path by which it was opened. */
+const char *source_path(const Source *source);
+/* Prints `file:line:column: error:`, the message, the line and a caret. */
+void report_error(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)
+
+#endif

@@ -1,0 +1,38 @@
+/* Description files, and messages that point into them. */
+#ifndef TINSEL_LANG_SOURCE_H
+#define TINSEL_LANG_SOURCE_H
+
+#include "lang/model/model.h"
+
+struct Source {
+    const char *path;
+    const char *text; /* without a BOM; every line ends in a line feed */
+    size_t length;
+    bool is_prelude;
+};
+
+/* On failure gives NULL and sets `problem`. */
+Source *source_read(Arena *arena, const char *path, const char **problem);
+/* The same for a file that may be larger than a description. */
+Source *source_read_up_to(Arena *arena, const char *path, unsigned mebibytes,
+                          const char **problem);
+/* Reports the first byte that is not UTF-8 text, if there is one. */
+bool source_validate(const Source *source);
+/* The text from the start of that line on. */
+const char *source_line(Location at);
+
+/* Follows an error with one line about another place. */
+void report_note(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Finds the name that a misspelt one most likely meant. */
+typedef struct Suggestion {
+    const char *wanted;
+    const char *best;
+    unsigned distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate);
+/* "; did you mean 'BEST'?", or nothing. */
+const char *suggestion_text(const Suggestion *suggestion, Arena *arena);
+
+#endif
