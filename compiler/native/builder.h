@@ -6,10 +6,12 @@
 #include "compiler/native/native.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/DisassemblerTypes.h>
 
 typedef struct Builder {
     Graph *graph;
     LLVMContextRef context;
+    const Host *host;
     LLVMModuleRef module;
     LLVMValueRef function;
     LLVMBuilderRef entry, at;
@@ -90,18 +92,20 @@ LLVMValueRef build_substitution(Builder *b, const Node *lookup);
 LLVMValueRef build_lookup(Builder *b, const Node *lookup);
 LLVMValueRef build_window(Builder *b, const Node *window);
 
-/* object.c: NULL if the code does not meet the rules for its kind. */
-LLVMContextRef native_context(const Native *native);
+/* object.c */
+Builder new_builder(const Native *native, Graph *graph);
+LLVMDisasmContextRef new_disassembler(const Host *host);
+/* NULL if the code does not meet the rules for its kind. */
 const Machine *compile_fragment(Native *native, const Builder *b);
 
 /* verify.c */
 typedef struct Listing {
     unsigned instructions;
-    uint32_t clobbers;
+    RegisterSet clobbers;
     bool is_256;     /* it writes a 256-bit register */
     bool can_inline; /* then its last byte is its only `ret` */
 } Listing;
-Listing verify_code(void *disassembler, uint8_t *code, unsigned bytes,
-                    GString *text);
+Listing verify_code(const Host *host, LLVMDisasmContextRef disassembler,
+                    uint8_t *code, unsigned bytes, GString *text);
 
 #endif

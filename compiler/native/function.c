@@ -5,31 +5,28 @@
 
 #include <string.h>
 
-#define VECTOR_PARAMETERS 8
-#define VECTOR_RESULTS 4
 /* Passing its parameters, the call, and the vectors that TCG then reloads. */
 #define CALL_COST 10
 
 static LLVMTypeRef register_type(const Builder *b)
 {
-    return lanes_type(b, 2, 64);
+    return lanes_type(b, b->host->port_bytes / 8, 64);
 }
 
 static void open_builder(Builder *b, LLVMTypeRef result)
 {
-    LLVMTypeRef types[VECTOR_PARAMETERS];
+    const unsigned count = b->is_inline ? register_count(b->host->inputs)
+                                        : 1 + TINSEL_CALLED_WORDS;
+    LLVMTypeRef types[TINSEL_FRAGMENT_INPUTS];
 
-    for (unsigned i = 0; i < VECTOR_PARAMETERS; i++) {
+    for (unsigned i = 0; i < count; i++) {
         types[i] = b->is_inline ? register_type(b)
                    : i          ? lanes_type(b, 1, 64)
                                 : LLVMPointerTypeInContext(b->context, 0);
     }
     b->module = LLVMModuleCreateWithNameInContext("fragment", b->context);
     b->function = LLVMAddFunction(
-        b->module, "fragment",
-        LLVMFunctionType(
-            result, types,
-            b->is_inline ? VECTOR_PARAMETERS : 1 + TINSEL_CALLED_WORDS, false));
+        b->module, "fragment", LLVMFunctionType(result, types, count, false));
     LLVMAddAttributeAtIndex(
         b->function, LLVMAttributeFunctionIndex,
         LLVMCreateEnumAttribute(
@@ -78,11 +75,12 @@ static const Fragment *close_builder(Builder *b, Native *native)
 static LLVMValueRef build_flag(Builder *b, const Node *condition)
 {
     const unsigned lanes = condition->lanes;
-    const unsigned bits = CLAMP(128 / lanes & -(128 / lanes), 8, 64);
-    const unsigned step = 128 / bits;
+    const unsigned share = 8 * b->host->port_bytes / lanes;
+    const unsigned bits = CLAMP(share & -share, 8, 64);
+    const unsigned step = 8 * b->host->port_bytes / bits;
     LLVMValueRef all = ir_as_vector(b, build_node(b, condition, bits), bits);
     LLVMValueRef any = LLVMConstNull(lanes_type(b, step, bits));
-    int picks[16];
+    int *picks = ARENA_NEW(b->graph->arena, int, step);
 
     for (unsigned first = 0; first < lanes; first += step) {
         for (unsigned i = 0; i < step; i++) {
@@ -104,8 +102,8 @@ static LLVMValueRef build_piece(Builder *b, Bytes data, unsigned at,
         build_result(b, (Bytes){ data.at + at, MIN(bytes, data.count - at) }),
         8);
 
-    return LLVMBuildBitCast(b->at, ir_slice(b, piece, 0, 16), register_type(b),
-                            "");
+    return LLVMBuildBitCast(b->at, ir_slice(b, piece, 0, b->host->port_bytes),
+                            register_type(b), "");
 }
 
 /* Lists the results as ports. False if they do not suit registers. */
@@ -113,7 +111,8 @@ static bool list_results(const Builder *b, const Action *actions,
                          unsigned count, GArray *results)
 {
     for (const Action *action = actions; action < actions + count; action++) {
-        const Port flag = { PORT_FLAG, .offset = action->index, .bytes = 16 };
+        const Port flag = { PORT_FLAG, .offset = action->index,
+                            .bytes = b->host->port_bytes };
 
         if (action->kind == ACTION_FLAG) {
             g_array_append_val(results, flag);
@@ -135,18 +134,19 @@ static bool list_results(const Builder *b, const Action *actions,
             g_array_append_val(results, port);
         }
     }
-    return results->len <= VECTOR_RESULTS;
+    return results->len <= register_count(b->host->outputs);
 }
 
 static const Fragment *as_inline(Native *native, Graph *graph,
                                  const Action *actions, unsigned count)
 {
     g_autoptr(GArray) results = g_array_new(false, false, sizeof(Port));
-    Builder b = { graph, native_context(native), .is_inline = true };
-    LLVMTypeRef types[VECTOR_RESULTS];
-    LLVMValueRef values[VECTOR_RESULTS];
+    Builder b = new_builder(native, graph);
+    LLVMTypeRef types[TINSEL_FRAGMENT_OUTPUTS];
+    LLVMValueRef values[TINSEL_FRAGMENT_OUTPUTS];
     const Action *action = actions;
 
+    b.is_inline = true;
     if (!list_results(&b, actions, count, results)) {
         return NULL;
     }
@@ -199,7 +199,7 @@ const Fragment *native_actions(Native *native, Graph *graph,
                                const Action *actions, unsigned count)
 {
     const Fragment *fragment = as_inline(native, graph, actions, count);
-    Builder b = { graph, native_context(native), .is_inline = false };
+    Builder b = new_builder(native, graph);
 
     if (fragment) {
         return fragment;
@@ -271,8 +271,9 @@ const Fragment *native_graph(Native *native, Graph *graph)
 {
     LLVMBasicBlockRef *blocks =
         ARENA_NEW(graph->arena, LLVMBasicBlockRef, graph->blocks->len);
-    Builder b = { graph, native_context(native), .is_whole = true };
+    Builder b = new_builder(native, graph);
 
+    b.is_whole = true;
     open_builder(&b, LLVMVoidTypeInContext(b.context));
     for (unsigned i = 0; i < graph->blocks->len; i++) {
         blocks[i] =

@@ -128,13 +128,14 @@ LLVMValueRef ir_by_registers(const Builder *b, const char *sse, const char *avx,
                              LLVMValueRef x, LLVMValueRef y)
 {
     const unsigned bits = ir_lanes(x) * ir_bits(x);
-    const unsigned step = (bits > 128 ? 256 : 128) / ir_bits(x);
+    const unsigned step =
+        (bits > 128 ? 8 * b->host->vector_bytes : 128) / ir_bits(x);
     LLVMValueRef result = NULL;
 
     for (unsigned at = 0; at < ir_lanes(x); at += step) {
         LLVMValueRef left = ir_slice(b, x, at, step);
-        LLVMValueRef part = ir_intrinsic(b, bits > 128 ? avx : sse, left,
-                                         ir_slice(b, y, at, step));
+        LLVMValueRef part = ir_intrinsic(b, step * ir_bits(x) > 128 ? avx : sse,
+                                         left, ir_slice(b, y, at, step));
 
         result = ir_join(b, result, part);
     }

@@ -4,6 +4,7 @@ libcompiler_a_SOURCES += \
 	compiler/native/field.c \
 	compiler/native/function.c \
 	compiler/native/horizontal.c \
+	compiler/native/host.c \
 	compiler/native/ir.c \
 	compiler/native/object.c \
 	compiler/native/ports.c \

@@ -1,8 +1,9 @@
-/* Fragments: parts of the lane graph that LLVM compiles to x86-64-v3. */
+/* Fragments: parts of the lane graph that LLVM compiles to host code. */
 #ifndef TINSEL_COMPILER_NATIVE_NATIVE_H
 #define TINSEL_COMPILER_NATIVE_NATIVE_H
 
 #include "compiler/graph/graph.h"
+#include "compiler/native/host.h"
 
 #include <llvm-c/Types.h>
 
@@ -41,7 +42,7 @@ typedef struct Fragment {
 /* One thread's code generator, and all that it has compiled. */
 typedef struct Native Native;
 
-Native *native_new(LLVMContextRef context);
+Native *native_new(LLVMContextRef context, const Host *host);
 void native_free(Native *native);
 /* Has the IR and the instructions of each fragment appended to `text`. */
 void native_watch(Native *native, GString *text);

@@ -1,8 +1,6 @@
 /* From a fragment's IR to an array of bytes: its code, then its constants. */
 #include "compiler/native/builder.h"
 
-#include "lib/abi/fragment.h"
-
 #include <elf.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Disassembler.h>
@@ -10,15 +8,13 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-#define TRIPLE "x86_64-unknown-linux-gnu"
-#define CPU "x86-64-v3"
-#define CONSTANT_ALIGNMENT 32
 #define VPBROADCASTB 0x78 /* the opcode; vpbroadcastw is the next */
 /* Longer code is called, so that blocks stay small. */
 #define INLINE_BYTES 400
 
 struct Native {
     LLVMContextRef context;
+    const Host *host;
     LLVMTargetMachineRef machine;
     LLVMDisasmContextRef disassembler;
     Arena *arena;
@@ -27,6 +23,7 @@ struct Native {
 };
 
 typedef struct Image {
+    const Host *host;
     const uint8_t *file;
     const Elf64_Shdr *sections;
     unsigned *placed; /* where each section starts, plus one */
@@ -37,25 +34,33 @@ typedef struct Image {
     bool can_inline, is_closed;
 } Image;
 
-Native *native_new(LLVMContextRef context)
+LLVMDisasmContextRef new_disassembler(const Host *host)
+{
+    LLVMDisasmContextRef disassembler =
+        LLVMCreateDisasmCPU(host->triple, host->cpu, NULL, 0, NULL, NULL);
+
+    /* Intel's syntax, which has the destination first. */
+    LLVMSetDisasmOptions(disassembler,
+                         LLVMDisassembler_Option_AsmPrinterVariant);
+    return disassembler;
+}
+
+Native *native_new(LLVMContextRef context, const Host *host)
 {
     Native *native = g_new0(Native, 1);
+    LLVMTargetRef target;
+    char *message;
 
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86Disassembler();
+    host->start_back_end();
+    if (LLVMGetTargetFromTriple(host->triple, &target, &message)) {
+        g_error("%s", message);
+    }
     native->context = context;
-    /* TCG keeps values in the upper halves, and never mixes in SSE. */
+    native->host = host;
     native->machine = LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("x86-64"), TRIPLE, CPU,
-        "+aes,+pclmul,-vzeroupper", LLVMCodeGenLevelDefault, LLVMRelocPIC,
-        LLVMCodeModelSmall);
-    native->disassembler =
-        LLVMCreateDisasmCPU(TRIPLE, CPU, NULL, 0, NULL, NULL);
-    LLVMSetDisasmOptions(native->disassembler,
-                         LLVMDisassembler_Option_AsmPrinterVariant);
+        target, host->triple, host->cpu, host->features,
+        LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    native->disassembler = new_disassembler(host);
     native->arena = arena_new();
     native->compiled =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -76,29 +81,34 @@ void native_watch(Native *native, GString *text)
     native->watched = text;
 }
 
-LLVMContextRef native_context(const Native *native)
+Builder new_builder(const Native *native, Graph *graph)
 {
-    return native->context;
+    return (Builder){ graph, native->context, .host = native->host };
+}
+
+static void append_zeros(GByteArray *bytes, unsigned count)
+{
+    for (; count; count--) {
+        g_byte_array_append(bytes, &(uint8_t){ 0 }, 1);
+    }
 }
 
 static unsigned place_section(Image *image, unsigned index)
 {
-    static const uint8_t zeros[CONSTANT_ALIGNMENT];
     const Elf64_Shdr *section = &image->sections[index];
 
     if (!image->placed[index]) {
-        g_byte_array_append(image->bytes, zeros,
-                            -image->bytes->len % CLAMP(section->sh_addralign, 8,
-                                                       CONSTANT_ALIGNMENT));
+        append_zeros(image->bytes,
+                     -image->bytes->len % CLAMP(section->sh_addralign, 8,
+                                                image->host->vector_bytes));
         image->placed[index] = image->bytes->len + 1;
         g_byte_array_append(image->bytes, image->file + section->sh_offset,
                             (guint)section->sh_size);
         /* The smallest constant that TCG pools is 8 bytes. */
-        g_byte_array_append(image->bytes, zeros,
-                            section->sh_entsize < 8 &&
-                                    !(section->sh_flags & SHF_EXECINSTR)
-                                ? 8
-                                : 0);
+        append_zeros(image->bytes, section->sh_entsize < 8 &&
+                                           !(section->sh_flags & SHF_EXECINSTR)
+                                       ? 8
+                                       : 0);
     }
     return image->placed[index] - 1;
 }
@@ -106,8 +116,9 @@ static unsigned place_section(Image *image, unsigned index)
 static void relocate(Image *image, const Elf64_Rela *relocation,
                      const Elf64_Sym *symbol)
 {
-    image->is_closed &= ELF64_R_TYPE(relocation->r_info) == R_X86_64_PC32 &&
-                        symbol->st_shndx != SHN_UNDEF;
+    image->is_closed &=
+        ELF64_R_TYPE(relocation->r_info) == image->host->relocation_type &&
+        symbol->st_shndx != SHN_UNDEF;
     if (!image->is_closed) {
         return;
     }
@@ -170,7 +181,7 @@ static void link_image(Image *image)
 static void describe_inline(GString *text, const Builder *b, const Image *image,
                             Listing listing)
 {
-    uint32_t clobbers = listing.clobbers;
+    RegisterSet clobbers = listing.clobbers;
     g_autoptr(GString) inputs = g_string_new(NULL);
     g_autoptr(GString) outputs = g_string_new(NULL);
     unsigned counts[2] = { 0, 0 };
@@ -178,11 +189,12 @@ static void describe_inline(GString *text, const Builder *b, const Image *image,
     for (unsigned i = 0; i < b->ports->len; i++) {
         const bool is_output =
             g_array_index(b->ports, Port, i).kind >= PORT_WRITE;
-        const unsigned number = TINSEL_XMM0 + counts[is_output] +
-                                (counts[is_output] >= TINSEL_RESERVED_XMM);
+        const unsigned number = register_at(
+            is_output ? b->host->outputs : b->host->inputs & ~b->host->reserved,
+            counts[is_output]);
 
         g_string_append_printf(is_output ? outputs : inputs, "%u, ", number);
-        clobbers |= (uint32_t)is_output << number;
+        clobbers |= (RegisterSet)is_output << number;
         counts[is_output]++;
     }
     g_string_append_printf(
@@ -214,7 +226,8 @@ static const Machine *describe(const Native *native, const Builder *b,
         g_string_append_c(text, '"');
     }
     hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
-    machine.name = arena_printf(native->arena, "x86_%.10s", hash);
+    machine.name =
+        arena_printf(native->arena, "%s_%.10s", b->host->prefix, hash);
     machine.definition = arena_printf(native->arena, "TINSEL_%s(%s, %s);",
                                       b->is_inline ? "INLINE" : "CALLED",
                                       machine.name, text->str);
@@ -226,7 +239,7 @@ static LLVMMemoryBufferRef generate_code(const Native *native, const Builder *b)
     LLVMMemoryBufferRef object;
     char *message;
 
-    LLVMSetTarget(b->module, TRIPLE);
+    LLVMSetTarget(b->module, b->host->triple);
     LLVMVerifyModule(b->module, LLVMAbortProcessAction, NULL);
     if (b->is_whole) {
         LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -252,14 +265,15 @@ static const Machine *compile_anew(const Native *native, const Builder *b)
         g_memdup2(LLVMGetBufferStart(object), LLVMGetBufferSize(object));
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_autoptr(GString) relocations = g_string_new(NULL);
-    Image image = { file, .bytes = bytes, .relocations = relocations,
+    Image image = { native->host,       file,
+                    .bytes = bytes,     .relocations = relocations,
                     .can_inline = true, .is_closed = true };
     Listing listing;
 
     LLVMDisposeMemoryBuffer(object);
     link_image(&image);
-    listing = verify_code(native->disassembler, bytes->data, image.code_bytes,
-                          native->watched);
+    listing = verify_code(native->host, native->disassembler, bytes->data,
+                          image.code_bytes, native->watched);
     if (!image.is_closed ||
         (b->is_inline && !(listing.can_inline && image.can_inline &&
                            image.code_bytes <= INLINE_BYTES))) {

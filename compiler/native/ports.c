@@ -1,5 +1,4 @@
-/* How values get into a fragment. The runtime's fragment.c is the other side.
- */
+/* How values get into a fragment; lib/runtime/emit/fragment.c passes them. */
 #include "compiler/native/builder.h"
 
 #include "lib/abi/fragment.h"
@@ -9,9 +8,15 @@
 
 static LLVMValueRef vector_parameter(Builder *b)
 {
-    b->slots += b->slots == TINSEL_RESERVED_XMM;
-    b->has_failed |= b->slots >= LLVMCountParams(b->function);
-    return LLVMGetParam(b->function, b->has_failed ? 0 : b->slots++);
+    while (b->slots < LLVMCountParams(b->function)) {
+        const unsigned slot = b->slots++;
+
+        if (!(b->host->reserved >> register_at(b->host->inputs, slot) & 1)) {
+            return LLVMGetParam(b->function, slot);
+        }
+    }
+    b->has_failed = true;
+    return LLVMGetParam(b->function, 0);
 }
 
 /* Each 64-bit parameter after the CPU state is one scalar or two offsets. */
@@ -59,7 +64,10 @@ LLVMValueRef port_value(Builder *b, Port port)
 unsigned port_step(const Builder *b, const Area *area)
 {
     if (b->is_inline) {
-        return area->kind == AREA_SCRATCH || area->bytes % 16 == 0 ? 16 : 8;
+        const unsigned whole = b->host->port_bytes;
+
+        return area->kind == AREA_SCRATCH || area->bytes % whole == 0 ? whole
+                                                                      : 8;
     }
     return area->kind == AREA_REGISTER ? area->part_bytes : area->bytes;
 }
@@ -151,9 +159,9 @@ LLVMValueRef outside_scalar(Builder *b, const Node *node, unsigned lanes,
     }
 
     if (b->is_inline && lanes > 1 && bits <= 64) {
-        /* It is in both words of the register. */
+        /* It is in every word of the register. */
         value = ir_as_vector(b, value, bits);
-        return bits == 64 && lanes == 2
+        return bits == 64 && lanes == ir_lanes(value)
                    ? value
                    : ir_shuffle(b, value, NULL,
                                 ARENA_NEW(b->graph->arena, int, lanes), lanes);

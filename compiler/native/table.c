@@ -39,7 +39,7 @@ static LLVMValueRef table_pointer(Builder *b, const Node *node)
         pointer = LLVMBuildAlloca(b->entry, LLVMTypeOf(contents), "table");
         ir_store(b, contents, pointer);
     }
-    LLVMSetAlignment(pointer, 32);
+    LLVMSetAlignment(pointer, b->host->vector_bytes);
     return pointer;
 }
 

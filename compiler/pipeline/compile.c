@@ -23,7 +23,8 @@ Compiler compiler_new(const Isa *isa, bool makes_fragments)
 
     LLVMContextSetDiagnosticHandler(context, keep_to_errors, NULL);
     return (Compiler){
-        isa, arena_new(), context, makes_fragments ? native_new(context) : NULL,
+        isa, arena_new(), context,
+        makes_fragments ? native_new(context, &hosts[HOST_X86_64_V3]) : NULL,
         .emitters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
     };
 }

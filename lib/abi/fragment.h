@@ -13,8 +13,6 @@
 
 /* Host registers are numbered as in TCG: rax to r15, then xmm0 to xmm15. */
 #define TINSEL_XMM0 16
-/* TCG's own scratch register, which is never an input or an output. */
-#define TINSEL_RESERVED_XMM 5
 
 /* A called fragment takes the CPU state, then up to this many 64-bit words. */
 #define TINSEL_CALLED_WORDS 6

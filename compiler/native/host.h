@@ -1,0 +1,38 @@
+/* The hosts for which fragments can be compiled. */
+#ifndef TINSEL_COMPILER_NATIVE_HOST_H
+#define TINSEL_COMPILER_NATIVE_HOST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A bit for each host register, by TCG's numbers. */
+typedef uint32_t RegisterSet;
+
+typedef struct Host {
+    const char *prefix; /* of its fragments' names in generated code */
+
+    /* For LLVM. */
+    void (*start_back_end)(void);
+    const char *triple, *cpu, *features;
+    unsigned relocation_type; /* ELF's, of a reference to a constant */
+
+    unsigned port_bytes;   /* in each register that TCG fills or reads */
+    unsigned vector_bytes; /* in a whole register, as code inside may use */
+
+    /* Where the calling convention puts vectors, from the lowest bit up. */
+    RegisterSet inputs, outputs;
+    RegisterSet reserved;    /* by TCG, which cannot put an input there */
+    RegisterSet may_clobber; /* what a function need not preserve */
+} Host;
+
+typedef enum HostKind {
+    HOST_X86_64_V3,
+} HostKind;
+
+extern const Host hosts[];
+
+unsigned register_count(RegisterSet set);
+/* The number of the register that has `index` others below it in the set. */
+unsigned register_at(RegisterSet set, unsigned index);
+
+#endif
