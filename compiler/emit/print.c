@@ -4,8 +4,6 @@
  */
 #include "compiler/emit/printer.h"
 
-#include <string.h>
-
 /* A nested expression longer than this gets a name. */
 #define NESTED_LENGTH 100
 
@@ -97,11 +95,11 @@ static Text expression(Printer *p, const Value *value)
     Text text = new_text();
 
     if (is_stored(p, value)) {
-        const Argument *place =
-            ((const Step *)g_hash_table_lookup(p->stored, value))->arguments;
+        const Step *store = g_hash_table_lookup(p->stored, value);
+        const StatePlace place = store->arguments[0].place;
 
         put(&text, "tv_load(");
-        put_place(p, &text, place->area, place->number);
+        put_place(p, &text, place.area, place.offset);
     } else {
         put_call(p, &text, value);
         for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
@@ -212,7 +210,7 @@ static void count_step(Step *step, void *data)
         return;
     }
     for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
-        count_uses(p, step->arguments[i].value, NULL);
+        count_uses(p, argument_value(&step->arguments[i]), NULL);
     }
 }
 
@@ -222,24 +220,24 @@ static void print_call(Step *step, void *data)
     const Argument *first = step->arguments;
     Text text = new_text();
 
-    g_string_printf(text.text, "tv_%s(", step->function);
+    g_string_printf(text.text, "%s(", step_info(step->kind)->function);
     for (const Argument *argument = first;
          argument < first + STEP_ARGUMENTS && argument->kind; argument++) {
-        put(&text,
-            argument == first || argument->kind == ARGUMENT_SIZE ? "" : ", ");
-        if (argument->kind == ARGUMENT_VALUE) {
+        put(&text, argument == first || argument->kind == ARG_SIZE ? "" : ", ");
+        if (argument->kind == ARG_VALUE) {
             put_value(p, &text, argument->value);
-        } else if (argument->kind == ARGUMENT_PLACE) {
-            put_place(p, &text, argument->area, argument->number);
-        } else if (argument->kind == ARGUMENT_SIZE) {
+        } else if (argument->kind == ARG_SOURCE ||
+                   argument->kind == ARG_TARGET) {
+            put_place(p, &text, argument->place.area, argument->place.offset);
+        } else if (argument->kind == ARG_SIZE) {
             put_size(&text, argument->number, false);
-        } else if (argument->kind == ARGUMENT_MACHINE) {
+        } else if (argument->kind == ARG_MACHINE) {
             const Table code = { argument->machine->name,
                                  argument->machine->definition, true };
 
             g_array_append_val(p->tables, code);
             put_hole(&text, "", g_strconcat("(uintptr_t)&", code.name, NULL));
-        } else if (argument->kind == ARGUMENT_VARIABLE) {
+        } else if (argument->kind == ARG_VARIABLE) {
             put_variable(p, &text, argument->number);
         } else {
             put_number(&text, "", argument->number);
@@ -247,7 +245,7 @@ static void print_call(Step *step, void *data)
     }
     put_statement(p, "", text, ");\n");
     p->usage.ops += p->loop ? p->loop->bytes / 8 : 2;
-    if (first->area && first->area->kind == AREA_REGISTER && p->loop) {
+    if (step->kind == STEP_STORE && first->place.area->kind == AREA_REGISTER) {
         p->usage.result_bytes += p->loop->bytes;
     }
 }
@@ -305,9 +303,9 @@ static void print_loop(Printer *p)
 
 static void print_step(Printer *p, Step *step)
 {
-    if (step->kind == STEP_CALL) {
+    if (step->kind != STEP_DEFINE) {
         print_call(step, p);
-        if (!strcmp(step->function, "label")) {
+        if (step->kind == STEP_LABEL) {
             p->live_bytes = p->live_values = 0;
         }
         return;

@@ -10,6 +10,8 @@
 #define TINSEL_COMPILER_GRAPH_GRAPH_H
 
 #include "lang/model/integer.h"
+#include "lib/abi/atomic-ops.h"
+#include "lib/abi/helper-operand.h"
 
 typedef struct Node Node;
 
@@ -19,13 +21,17 @@ typedef enum AreaKind {
     AREA_FILE,
 } AreaKind;
 
-/* Bytes of the CPU state. */
+/*
+ * Bytes of the CPU state. Actions may change them, so a node that reads an area
+ * has a version number, and reads of different versions are never merged.
+ */
 typedef struct Area {
     AreaKind kind;
     unsigned index; /* of the operand or file; else a serial number */
     unsigned bytes, part_bytes;
     bool is_mask;
-    bool is_spill; /* written once: bytes past the data do not matter */
+    /* Selection made it to hold one value, so bytes past that do not matter. */
+    bool is_spill;
 } Area;
 
 /* Byte `byte` of the two's complement of a lane; zero without a node. */
@@ -45,7 +51,7 @@ typedef enum NodeKind {
     NODE_SCALAR,   /* the value of operand `index` */
     NODE_PC,
     NODE_VARIABLE, /* `index`, 64 bits set by an action */
-    NODE_AREA,     /* a lane for each byte of `area`, at moment `index` */
+    NODE_AREA,     /* a lane for each byte of `area`, in version `index` */
     NODE_VIEW,     /* lanes of `bits` bits, made of `bytes`: any permutation */
     NODE_OP,       /* op of a and b; OP_EQ and OP_LT give 0 or -1 */
     NODE_WRAP,     /* a, to `bits` bits */
@@ -76,39 +82,121 @@ struct Node {
     bool is_known; /* at translation time */
 };
 
-typedef enum EffectKind {
-    ACTION_SET,      /* variable `index` = a */
-    ACTION_WRITE,    /* area, from `index` on = data[0] */
-    ACTION_WRITE_AT, /* area, from a on = data[0]: 1, 2, 4 or 8 bytes */
-    ACTION_RESULT,   /* scalar operand `index` = a */
-    ACTION_FLAG,     /* sets operand `index` if any of `count` lanes of a is */
-    ACTION_GUEST_READ,   /* variable `index` = `count` bytes at a */
-    ACTION_GUEST_LOAD,   /* area = `count` bytes at a */
-    ACTION_GUEST_STORE,  /* memory at a = data[0] */
-    ACTION_GUEST_MASKED, /* the same, where data[1] is set */
-    ACTION_FLOAT,        /* area = `count` lanes of data[1...], where data[0] */
-    ACTION_JUMP,         /* the guest jumps to b if a is not zero */
-    ACTION_CHECK,        /* check `index` of a */
-    ACTION_RAISE,        /* exception `index` */
-    ACTION_ATOMIC, /* variable `index` = memory at a, updated by b; data[0] is
-                      what it expects and `descriptor` the operation */
-    ACTION_FENCE,  /* of the orders a */
-    /* Step `descriptor` of a C helper, with `count`, `element`, a and b. */
-    ACTION_GET, /* sets variable `index` */
-    ACTION_PUT,
+/* Each kind uses the member of Action that it names. */
+typedef enum ActionKind {
+    ACTION_SET,          /* set */
+    ACTION_WRITE,        /* write */
+    ACTION_WRITE_AT,     /* write_at */
+    ACTION_RESULT,       /* result */
+    ACTION_FLAG,         /* flag */
+    ACTION_GUEST_READ,   /* guest: 1, 2, 4 or 8 bytes, into `variable` */
+    ACTION_GUEST_LOAD,   /* guest: any other size, into `area` */
+    ACTION_GUEST_STORE,  /* guest: from `data` */
+    ACTION_GUEST_MASKED, /* guest: from `data`, where `mask` is set */
+    ACTION_FLOAT,        /* floating */
+    ACTION_JUMP,         /* jump */
+    ACTION_CHECK,        /* check */
+    ACTION_RAISE,        /* exception */
+    ACTION_ATOMIC,       /* atomic */
+    ACTION_FENCE,        /* fence_orders */
+    ACTION_HELPER_GET,   /* helper: sets `variable` */
+    ACTION_HELPER_PUT,   /* helper: takes `value` */
 } ActionKind;
 
-#define ACTION_DATA 5
+typedef struct WriteAction {
+    const Area *area;
+    unsigned offset;
+    Bytes data;
+} WriteAction;
+
+/* An access to the guest's memory. */
+typedef struct GuestAction {
+    unsigned bytes, element_bytes, alignment;
+    const Node *address;
+    unsigned variable;
+    const Area *area;
+    Bytes data, mask;
+} GuestAction;
+
+#define FLOAT_ARGUMENTS 4
+
+typedef struct FloatAction {
+    unsigned environment, lanes;
+    uint32_t descriptor;
+    const Area *result;
+    Bytes active; /* a byte for each lane; empty if all are active */
+    Bytes arguments[FLOAT_ARGUMENTS];
+} FloatAction;
+
+typedef struct AtomicAction {
+    unsigned variable; /* gets what was in memory */
+    unsigned bytes;
+    TinselAtomicOp op;
+    const Node *address, *value;
+    Bytes expected;
+} AtomicAction;
+
+/* One thing that a C helper does in order. TinselHelperStep explains these. */
+typedef struct HelperAction {
+    TinselHelperStep step;
+    unsigned number, base;
+    const Node *offset, *value;
+    unsigned variable;
+} HelperAction;
 
 typedef struct Action {
     ActionKind kind;
-    unsigned index, count;
-    unsigned element, alignment; /* of a guest access, in bytes */
-    uint32_t descriptor;         /* of a float; `index` is its environment */
-    const Area *area;
-    const Node *a, *b;
-    Bytes data[ACTION_DATA];
+    union {
+        struct {
+            unsigned variable;
+            const Node *value;
+        } set;
+        WriteAction write;
+        /* A write of 1, 2, 4 or 8 bytes at a run-time offset. */
+        struct {
+            const Area *area;
+            const Node *offset;
+            Bytes data;
+        } write_at;
+        /* The new value of a scalar operand. */
+        struct {
+            unsigned operand, bytes;
+            const Node *value;
+        } result;
+        /* Sets a sticky flag if any lane of the condition is set. */
+        struct {
+            unsigned operand;
+            const Node *condition;
+        } flag;
+        GuestAction guest;
+        FloatAction floating;
+        /* The guest jumps if the condition is not zero. */
+        struct {
+            const Node *condition, *target;
+        } jump;
+        /* One of the description's checks, which the glue carries out. */
+        struct {
+            unsigned number;
+            const Node *argument;
+        } check;
+        unsigned exception;
+        AtomicAction atomic;
+        const Node *fence_orders;
+        HelperAction helper;
+    };
 } Action;
+
+/* What an action reads and writes, for code that treats all kinds alike. */
+typedef struct ActionParts {
+    const char *name;
+    unsigned number; /* its variable, operand or offset, or the like */
+    bool sets_variable;
+    const Area *target;
+    const Node *nodes[2];
+    Bytes data[1 + FLOAT_ARGUMENTS];
+} ActionParts;
+
+ActionParts action_parts(const Action *action);
 
 /* A block leaves by its first edge whose condition is not zero, or is NULL. */
 typedef struct Edge {
@@ -142,7 +230,7 @@ const Node *node_constant(Graph *graph, Int value);
 const Node *node_int(Graph *graph, int64_t value);
 const Node *node_input(Graph *graph, NodeKind kind, unsigned index,
                        Range range);
-const Node *node_area(Graph *graph, const Area *area, unsigned moment);
+const Node *node_area(Graph *graph, const Area *area, unsigned version);
 const Node *node_window(Graph *graph, const Node *table, unsigned table_bytes,
                         const Node *offset, unsigned bytes);
 Int node_lane(const Node *constant, unsigned lane);

@@ -1,4 +1,5 @@
 libcompiler_a_SOURCES += \
+	compiler/graph/action.c \
 	compiler/graph/fold.c \
 	compiler/graph/idiom.c \
 	compiler/graph/node.c \

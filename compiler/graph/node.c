@@ -207,11 +207,11 @@ const Node *node_input(Graph *graph, NodeKind kind, unsigned index, Range range)
         graph, (Node){ kind, .lanes = 1, .index = index, .range = range });
 }
 
-const Node *node_area(Graph *graph, const Area *area, unsigned moment)
+const Node *node_area(Graph *graph, const Area *area, unsigned version)
 {
     return node_intern(
         graph,
-        (Node){ NODE_AREA, .lanes = area->bytes, .index = moment, .area = area,
+        (Node){ NODE_AREA, .lanes = area->bytes, .index = version, .area = area,
                 .range = range_of_type(graph->arena, area->is_mask ? 1 : 8,
                                        area->is_mask) });
 }

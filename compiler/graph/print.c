@@ -40,7 +40,11 @@ static void print_bytes(const Printer *p, Bytes bytes)
 static void print_operands(const Printer *p, const Area *area,
                            const Node *const *nodes, unsigned count)
 {
-    static const char *const areas[] = { "scratch", "operand", "file" };
+    static const char *const areas[] = {
+        [AREA_SCRATCH] = "scratch",
+        [AREA_REGISTER] = "operand",
+        [AREA_FILE] = "file",
+    };
 
     if (area) {
         g_string_append_printf(p->text, " %s%u", areas[area->kind],
@@ -56,8 +60,12 @@ static void print_operands(const Printer *p, const Area *area,
 static void print_node(Printer *p, const Node *node)
 {
     static const char *const kinds[] = {
-        "constant", "field", "scalar", "pc",     "variable", "area",
-        "view",     NULL,    "wrap",   "select", "lookup",   "window",
+        [NODE_CONSTANT] = "constant", [NODE_FIELD] = "field",
+        [NODE_SCALAR] = "scalar",     [NODE_PC] = "pc",
+        [NODE_VARIABLE] = "variable", [NODE_AREA] = "area",
+        [NODE_VIEW] = "view",         [NODE_WRAP] = "wrap",
+        [NODE_SELECT] = "select",     [NODE_LOOKUP] = "lookup",
+        [NODE_WINDOW] = "window",
     };
 
     if (!node || !g_hash_table_add(p->shown, (gpointer)node)) {
@@ -77,7 +85,8 @@ static void print_node(Printer *p, const Node *node)
     if (node->bits) {
         g_string_append_printf(p->text, " %c%u", node->is_signed ? 's' : 'u',
                                node->bits);
-    } else if (node->kind >= NODE_FIELD && node->kind <= NODE_VARIABLE) {
+    } else if (node->kind == NODE_FIELD || node->kind == NODE_SCALAR ||
+               node->kind == NODE_VARIABLE) {
         g_string_append_printf(p->text, " %u", node->index);
     }
     print_operands(p, node->area, operands, G_N_ELEMENTS(operands));
@@ -89,27 +98,19 @@ static void print_node(Printer *p, const Node *node)
 
 static void print_actions(Printer *p, const GArray *actions)
 {
-    static const char *const kinds[] = {
-        "set",        "write",      "write-at",    "result",       "flag",
-        "guest-read", "guest-load", "guest-store", "guest-masked", "float",
-        "jump",       "check",      "raise",       "atomic",       "fence",
-        "get",        "put",
-    };
-
     for (unsigned i = 0; i < actions->len; i++) {
-        const Action *action = &g_array_index(actions, Action, i);
+        const ActionParts parts =
+            action_parts(&g_array_index(actions, Action, i));
 
-        print_node(p, action->a);
-        print_node(p, action->b);
-        for (unsigned k = 0; k < ACTION_DATA; k++) {
-            print_sources(p, action->data[k]);
+        print_node(p, parts.nodes[0]);
+        print_node(p, parts.nodes[1]);
+        for (unsigned k = 0; k < G_N_ELEMENTS(parts.data); k++) {
+            print_sources(p, parts.data[k]);
         }
-        g_string_append_printf(p->text, "    %s %u", kinds[action->kind],
-                               action->index);
-        print_operands(p, action->area,
-                       (const Node *[]){ action->a, action->b }, 2);
-        for (unsigned k = 0; k < ACTION_DATA; k++) {
-            print_bytes(p, action->data[k]);
+        g_string_append_printf(p->text, "    %s %u", parts.name, parts.number);
+        print_operands(p, parts.target, parts.nodes, G_N_ELEMENTS(parts.nodes));
+        for (unsigned k = 0; k < G_N_ELEMENTS(parts.data); k++) {
+            print_bytes(p, parts.data[k]);
         }
         g_string_append_c(p->text, '\n');
     }

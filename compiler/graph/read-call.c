@@ -164,51 +164,52 @@ static const Node *read_input(Reader *r, LLVMValueRef call,
 static const Node *read_jump(Reader *r, LLVMValueRef call,
                              const Callee *callee G_GNUC_UNUSED)
 {
-    add_action(r, (Action){ ACTION_JUMP, .a = signed_operand(r, call, 0, true),
-                            .b = operand(r, call, 1) });
+    add_action(
+        r, (Action){ ACTION_JUMP, .jump = { signed_operand(r, call, 0, true),
+                                            operand(r, call, 1) } });
     return NULL;
 }
 
 static const Node *read_fault(Reader *r, LLVMValueRef call,
                               const Callee *callee)
 {
-    const bool is_check = !strcmp(callee->name, CALL_CHECK);
+    const unsigned number = number_operand(r, call, 0);
 
-    add_action(r, (Action){ is_check ? ACTION_CHECK : ACTION_RAISE,
-                            number_operand(r, call, 0),
-                            .a = is_check ? operand(r, call, 1) : NULL });
+    add_action(r, strcmp(callee->name, CALL_CHECK)
+                      ? (Action){ ACTION_RAISE, .exception = number }
+                      : (Action){ ACTION_CHECK,
+                                  .check = { number, operand(r, call, 1) } });
     return NULL;
 }
 
 /* Its address is argument `first`. */
-static Action guest_access(Reader *r, LLVMValueRef call, unsigned first,
-                           ActionKind kind)
+static GuestAction guest_access(Reader *r, LLVMValueRef call, unsigned first)
 {
-    return (Action){ kind, .count = number_operand(r, call, first + 1),
-                     .element = number_operand(r, call, first + 2),
-                     .alignment = number_operand(r, call, first + 3),
-                     .a = operand(r, call, first) };
+    return (GuestAction){ .bytes = number_operand(r, call, first + 1),
+                          .element_bytes = number_operand(r, call, first + 2),
+                          .alignment = number_operand(r, call, first + 3),
+                          .address = operand(r, call, first) };
 }
 
 static const Node *read_load(Reader *r, LLVMValueRef call, const Callee *callee)
 {
     const bool gives_value = !strcmp(callee->name, CALL_READ);
-    Action load = guest_access(r, call, !gives_value, ACTION_GUEST_LOAD);
-    Bytes data = { NULL, load.count };
+    GuestAction load = guest_access(r, call, !gives_value);
+    Bytes data = { NULL, load.bytes };
 
-    if (load.count <= 8 && !(load.count & (load.count - 1))) {
-        load.kind = ACTION_GUEST_READ;
-        load.index = r->graph->variable_count++;
+    if (load.bytes <= 8 && !(load.bytes & (load.bytes - 1))) {
+        load.variable = r->graph->variable_count++;
         data.at = node_bytes(
             r->graph,
-            node_input(r->graph, NODE_VARIABLE, load.index,
-                       range_of_type(r->graph->arena, load.count * 8, false)),
-            1, load.count);
+            node_input(r->graph, NODE_VARIABLE, load.variable,
+                       range_of_type(r->graph->arena, load.bytes * 8, false)),
+            1, load.bytes);
     } else {
-        load.area = graph_scratch(r->graph, load.count);
+        load.area = graph_scratch(r->graph, load.bytes);
         data = area_bytes(r, load.area);
     }
-    add_action(r, load);
+    add_action(r, (Action){ load.area ? ACTION_GUEST_LOAD : ACTION_GUEST_READ,
+                            .guest = load });
     if (gives_value) {
         return node_view(r->graph, data.at, type_lanes(r, call),
                          type_bits(call) / 8, true);
@@ -220,59 +221,60 @@ static const Node *read_load(Reader *r, LLVMValueRef call, const Callee *callee)
 static const Node *read_store(Reader *r, LLVMValueRef call,
                               const Callee *callee)
 {
-    Action store = guest_access(r, call, 1, ACTION_GUEST_STORE);
+    const bool is_masked = !strcmp(callee->name, CALL_MASKED);
+    GuestAction store = guest_access(r, call, 1);
 
-    if (!strcmp(callee->name, CALL_MASKED)) {
-        store.kind = ACTION_GUEST_MASKED;
-        store.data[1] = read_memory(r, LLVMGetOperand(call, 5), store.count);
+    if (is_masked) {
+        store.mask = read_memory(r, LLVMGetOperand(call, 5), store.bytes);
     }
-    store.data[0] = read_memory(r, LLVMGetOperand(call, 0), store.count);
-    add_action(r, store);
+    store.data = read_memory(r, LLVMGetOperand(call, 0), store.bytes);
+    add_action(r,
+               (Action){ is_masked ? ACTION_GUEST_MASKED : ACTION_GUEST_STORE,
+                         .guest = store });
     return NULL;
 }
 
 static const Node *read_atomic(Reader *r, LLVMValueRef call,
                                const Callee *callee G_GNUC_UNUSED)
 {
-    const Action atomic = {
-        ACTION_ATOMIC,
-        r->graph->variable_count++,
-        number_operand(r, call, 2),
-        .descriptor = number_operand(r, call, 0),
-        .a = operand(r, call, 1),
-        .b = operand(r, call, 3),
-        .data = { bytes_of_value(r, LLVMGetOperand(call, 4)) },
+    const AtomicAction atomic = {
+        .variable = r->graph->variable_count++,
+        .bytes = number_operand(r, call, 2),
+        .op = number_operand(r, call, 0),
+        .address = operand(r, call, 1),
+        .value = operand(r, call, 3),
+        .expected = bytes_of_value(r, LLVMGetOperand(call, 4)),
     };
 
-    add_action(r, atomic);
-    return node_input(r->graph, NODE_VARIABLE, atomic.index,
-                      range_of_type(r->graph->arena, atomic.count * 8, false));
+    add_action(r, (Action){ ACTION_ATOMIC, .atomic = atomic });
+    return node_input(r->graph, NODE_VARIABLE, atomic.variable,
+                      range_of_type(r->graph->arena, atomic.bytes * 8, false));
 }
 
 static const Node *read_fence(Reader *r, LLVMValueRef call,
                               const Callee *callee G_GNUC_UNUSED)
 {
-    add_action(r, (Action){ ACTION_FENCE, .a = operand(r, call, 0) });
+    add_action(r,
+               (Action){ ACTION_FENCE, .fence_orders = operand(r, call, 0) });
     return NULL;
 }
 
 static const Node *read_helper_step(Reader *r, LLVMValueRef call,
                                     const Callee *callee)
 {
-    Action step = { ACTION_PUT, .descriptor = number_operand(r, call, 0),
-                    .count = number_operand(r, call, 1),
-                    .element = number_operand(r, call, 2),
-                    .a = signed_operand(r, call, 3, true) };
+    HelperAction helper = { .step = number_operand(r, call, 0),
+                            .number = number_operand(r, call, 1),
+                            .base = number_operand(r, call, 2),
+                            .offset = signed_operand(r, call, 3, true) };
 
     if (!strcmp(callee->name, CALL_PUT)) {
-        step.b = operand(r, call, 4);
-        add_action(r, step);
+        helper.value = operand(r, call, 4);
+        add_action(r, (Action){ ACTION_HELPER_PUT, .helper = helper });
         return NULL;
     }
-    step.kind = ACTION_GET;
-    step.index = r->graph->variable_count++;
-    add_action(r, step);
-    return node_input(r->graph, NODE_VARIABLE, step.index,
+    helper.variable = r->graph->variable_count++;
+    add_action(r, (Action){ ACTION_HELPER_GET, .helper = helper });
+    return node_input(r->graph, NODE_VARIABLE, helper.variable,
                       range_of_type(r->graph->arena, type_bits(call), false));
 }
 
@@ -302,19 +304,27 @@ static const Node *read_lookup(Reader *r, LLVMValueRef call,
         table->count, type_bits(call) / 8, signed_operand(r, call, 1, false));
 }
 
-/* One that always runs joins the results, whose work it may share. */
+/* A flag that always runs is put with the results, whose work it may share. */
 static const Node *read_flag(Reader *r, LLVMValueRef call,
                              const Callee *callee G_GNUC_UNUSED)
 {
     const Node *condition = signed_operand(r, call, 1, true);
-    const Action flag = { ACTION_FLAG, number_operand(r, call, 0),
-                          condition->lanes, .a = condition };
+    const Action flag = { ACTION_FLAG,
+                          .flag = { number_operand(r, call, 0), condition } };
 
     if (!node_equals(condition, 0)) {
-        g_array_append_val(r->current->is_on_spine ? r->last_flags : r->actions,
+        g_array_append_val(r->current->runs_once ? r->last_flags : r->actions,
                            flag);
     }
     return NULL;
+}
+
+static Bytes some_lanes(Bytes all, unsigned lanes, unsigned first,
+                        unsigned count)
+{
+    const unsigned width = all.count / lanes;
+
+    return (Bytes){ all.at + (size_t)first * width, count * width };
 }
 
 static const Node *read_float(Reader *r, LLVMValueRef call,
@@ -325,28 +335,28 @@ static const Node *read_float(Reader *r, LLVMValueRef call,
     const unsigned width = type_bits(call) / 8;
     const Node *active = signed_operand(r, call, 2, true);
     Byte *result = ARENA_NEW(graph->arena, Byte, lanes * width);
-    Bytes data[ACTION_DATA] = { { node_bytes(graph, active, lanes, 1),
-                                  node_equals(active, -1) ? 0 : lanes } };
+    const Bytes mask = { node_bytes(graph, active, lanes, 1),
+                         node_equals(active, -1) ? 0 : lanes };
+    Bytes arguments[FLOAT_ARGUMENTS] = { 0 };
 
     for (unsigned i = 3; i < LLVMGetNumArgOperands(call); i++) {
-        data[i - 2] = bytes_of_value(r, LLVMGetOperand(call, i));
+        arguments[i - 3] = bytes_of_value(r, LLVMGetOperand(call, i));
     }
     for (unsigned first = 0; first < lanes && !node_equals(active, 0);
          first += FLOAT_LANES) {
-        Action action = { ACTION_FLOAT, number_operand(r, call, 1),
-                          MIN(lanes - first, FLOAT_LANES),
-                          .descriptor = number_operand(r, call, 0) };
+        FloatAction part = { .environment = number_operand(r, call, 1),
+                             .lanes = MIN(lanes - first, FLOAT_LANES),
+                             .descriptor = number_operand(r, call, 0) };
 
-        action.area = graph_scratch(graph, action.count * width);
-        for (unsigned i = 0; i < ACTION_DATA && (data[i].at); i++) {
-            const size_t size = data[i].count / lanes;
-
-            action.data[i] = (Bytes){ data[i].at + first * size,
-                                      action.count * (unsigned)size };
+        part.result = graph_scratch(graph, part.lanes * width);
+        part.active = some_lanes(mask, lanes, first, part.lanes);
+        for (unsigned i = 0; i < FLOAT_ARGUMENTS && arguments[i].at; i++) {
+            part.arguments[i] =
+                some_lanes(arguments[i], lanes, first, part.lanes);
         }
-        add_action(r, action);
-        memcpy(&result[(size_t)first * width], area_bytes(r, action.area).at,
-               action.area->bytes * sizeof(Byte));
+        add_action(r, (Action){ ACTION_FLOAT, .floating = part });
+        memcpy(&result[(size_t)first * width], area_bytes(r, part.result).at,
+               part.result->bytes * sizeof(Byte));
     }
     return node_view(graph, result, lanes, width, false);
 }

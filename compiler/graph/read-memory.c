@@ -1,8 +1,8 @@
 /*
- * Memory in LLVM IR is mostly lanes on their way from one loop to the next, so
- * it is tracked byte by byte and never exists. An object is pinned, and lives
- * in the CPU state, only if a store to it has a run-time address or does not
- * run exactly once.
+ * Loads and stores. Most memory in the LLVM IR only carries lanes from one loop
+ * to the next, so the reader notes which node each byte holds and makes no
+ * action. An object needs real storage, in the CPU state, only if a store to it
+ * has a run-time address or does not run exactly once.
  */
 #include "compiler/graph/reader.h"
 
@@ -11,17 +11,21 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+/* A parameter, a local or a constant of the function. */
 typedef struct Object {
     unsigned bytes;
     Byte *contents;
-    const Area *area; /* if pinned; `contents` then caches it for one run */
+    /* Its storage, or NULL. `contents` caches that for one run of blocks. */
+    const Area *area;
     bool *is_cached, *is_dirty;
-    const Node *now; /* the area since its last store, or NULL */
+    const Node *latest; /* the area since its last store, or NULL */
 
-    const SourceBlock *home; /* of the first access */
-    bool leaves_home, starts_whole;
-    bool has_stray_store, has_dynamic_store;
-    unsigned last_store;
+    const SourceBlock *first_block; /* that accesses it */
+    bool spans_runs;
+    bool starts_whole;       /* its first access is a store to all of it */
+    bool has_branched_store; /* under a condition, or in a loop */
+    bool has_dynamic_store;  /* to a run-time address */
+    unsigned last_store;     /* a position, or 0 */
 } Object;
 
 typedef struct Address {
@@ -159,14 +163,14 @@ static void note_access(Reader *r, LLVMValueRef pointer, unsigned stored_bytes)
 {
     Object *object = object_of(r, pointer);
 
-    if (!object->home) {
-        object->home = r->current;
+    if (!object->first_block) {
+        object->first_block = r->current;
         object->starts_whole = stored_bytes == object->bytes;
     }
-    object->leaves_home |= object->home->run != r->current->run;
+    object->spans_runs |= object->first_block->run != r->current->run;
     if (stored_bytes) {
         object->last_store = r->position;
-        object->has_stray_store |= !r->current->is_on_spine;
+        object->has_branched_store |= !r->current->runs_once;
         object->has_dynamic_store |=
             is_dynamic(pointer) && r->current->widening == 1;
     }
@@ -202,7 +206,7 @@ void find_objects(Reader *r)
                 : attribute(r, i, ATTRIBUTE_BITS) / 8;
 
         /* It is read on entry and on exit. */
-        new_object(r, LLVMGetParam(r->function, i), bytes)->leaves_home = true;
+        new_object(r, LLVMGetParam(r->function, i), bytes)->spans_runs = true;
     }
     for (unsigned i = 0; i < r->order->len; i++) {
         r->current = r->order->pdata[i];
@@ -216,13 +220,14 @@ void find_objects(Reader *r)
     r->position = 0;
 }
 
-static bool is_pinned(Reader *r, Object *object)
+static bool needs_storage(Reader *r, Object *object)
 {
-    const bool stays_home = object->home && !object->leaves_home &&
-                            (!object->home->is_in_loop || object->starts_whole);
+    const bool stays_in_run =
+        object->first_block && !object->spans_runs &&
+        (!object->first_block->is_in_loop || object->starts_whole);
 
     if (!object->area && (object->has_dynamic_store ||
-                          (object->has_stray_store && !stays_home))) {
+                          (object->has_branched_store && !stays_in_run))) {
         object->area = graph_scratch(r->graph, object->bytes);
     }
     return object->area;
@@ -231,7 +236,7 @@ static bool is_pinned(Reader *r, Object *object)
 Bytes area_bytes(Reader *r, const Area *area)
 {
     return (Bytes){ node_bytes(r->graph,
-                               node_area(r->graph, area, r->moments++),
+                               node_area(r->graph, area, r->versions++),
                                area->bytes, 1),
                     area->bytes };
 }
@@ -249,7 +254,7 @@ static Bytes snapshot(Reader *r, Bytes data)
         const unsigned variable = r->graph->variable_count++;
         const Node *value = node_view(r->graph, data.at, 1, data.count, false);
 
-        add_action(r, (Action){ ACTION_SET, variable, .a = value });
+        add_action(r, (Action){ ACTION_SET, .set = { variable, value } });
         data.at = node_bytes(
             r->graph,
             node_input(r->graph, NODE_VARIABLE, variable, value->range), 1,
@@ -258,7 +263,7 @@ static Bytes snapshot(Reader *r, Bytes data)
     }
     const Area *copy = graph_scratch(r->graph, data.count);
 
-    add_action(r, (Action){ ACTION_WRITE, .area = copy, .data = { data } });
+    add_action(r, (Action){ ACTION_WRITE, .write = { copy, 0, data } });
     return area_bytes(r, copy);
 }
 
@@ -296,9 +301,9 @@ static void flush(Reader *r, Object *object)
                                             (end - at) * sizeof(Byte)),
                                  end - at };
 
-            add_action(r, (Action){ ACTION_WRITE, at, .area = object->area,
-                                    .data = { data } });
-            object->now = NULL;
+            add_action(r, (Action){ ACTION_WRITE,
+                                    .write = { object->area, at, data } });
+            object->latest = NULL;
         }
     }
 }
@@ -306,21 +311,21 @@ static void flush(Reader *r, Object *object)
 static void forget(Object *object)
 {
     memset(object->is_cached, false, object->bytes);
-    object->now = NULL;
+    object->latest = NULL;
 }
 
 static const Node *whole_object(Reader *r, Object *object)
 {
-    if (!is_pinned(r, object)) {
+    if (!needs_storage(r, object)) {
         return node_view(r->graph, object->contents, object->bytes, 1, false);
     }
-    if (!object->now) {
-        object->now = node_area(r->graph, object->area, r->moments++);
+    if (!object->latest) {
+        object->latest = node_area(r->graph, object->area, r->versions++);
     }
-    return object->now;
+    return object->latest;
 }
 
-/* Makes what was read from a pinned object safe from the stores to come. */
+/* Copies what was read from storage if a later store could change it. */
 static Bytes preserve(Reader *r, Object *object, Bytes data)
 {
     const bool is_stored_later =
@@ -328,7 +333,8 @@ static Bytes preserve(Reader *r, Object *object, Bytes data)
         (object->last_store && r->current->is_in_loop) ||
         memchr(object->is_dirty, true, object->bytes);
 
-    return is_pinned(r, object) && is_stored_later ? snapshot(r, data) : data;
+    return needs_storage(r, object) && is_stored_later ? snapshot(r, data)
+                                                       : data;
 }
 
 static void fill_cache(Reader *r, Object *object, unsigned first, unsigned end)
@@ -388,7 +394,7 @@ static Bytes read_at(Reader *r, Address at, unsigned count)
         return preserve(r, at.object, read_dynamic(r, at, count));
     }
     if (is_inside(at.object, offset, count)) {
-        if (is_pinned(r, at.object)) {
+        if (needs_storage(r, at.object)) {
             fill_cache(r, at.object, (unsigned)offset,
                        (unsigned)offset + count);
         }
@@ -408,20 +414,23 @@ static void write_at(Reader *r, Address at, Bytes data)
     int64_t offset;
 
     if (!node_is_number(at.offset, &offset)) {
-        g_assert(is_pinned(r, object));
+        g_assert(needs_storage(r, object));
         flush(r, object);
         for (unsigned done = 0, size; done < data.count; done += size) {
             size = 1U << (g_bit_storage(MIN(data.count - done, 8)) - 1);
-            add_action(r, (Action){ ACTION_WRITE_AT, .area = object->area,
-                                    .a = node_op_number(r->graph, OP_ADD,
-                                                        at.offset, done),
-                                    .data = { { data.at + done, size } } });
+            const Node *start =
+                node_op_number(r->graph, OP_ADD, at.offset, done);
+
+            add_action(r, (Action){ ACTION_WRITE_AT,
+                                    .write_at = { object->area,
+                                                  start,
+                                                  { data.at + done, size } } });
         }
         forget(object);
     } else if (is_inside(object, offset, data.count)) {
         memcpy(&object->contents[offset], data.at, data.count * sizeof(Byte));
         memset(&object->is_cached[offset], true, data.count);
-        memset(&object->is_dirty[offset], is_pinned(r, object), data.count);
+        memset(&object->is_dirty[offset], needs_storage(r, object), data.count);
     }
 }
 
@@ -490,8 +499,7 @@ void open_parameters(Reader *r)
         } else {
             data = area_bytes(r, parameter_area(r, i));
         }
-        /* An operand is a copy, even of a register that the file then changes.
-         */
+        /* An operand keeps its value even if a write to the file hits it. */
         write_at(r, parameter_start(r, i),
                  writes_file && kind != PARAMETER_SCALAR ? snapshot(r, data)
                                                          : data);
@@ -510,16 +518,19 @@ void close_parameters(Reader *r)
         }
         if (kind == PARAMETER_SCALAR) {
             const unsigned bytes = (attribute(r, i, ATTRIBUTE_BITS) + 7) / 8;
+            const Node *value = node_view(r->graph, read_at(r, start, bytes).at,
+                                          1, bytes, false);
 
-            add_action(r, (Action){ ACTION_RESULT,
-                                    attribute(r, i, ATTRIBUTE_INDEX), bytes,
-                                    .a = node_view(r->graph,
-                                                   read_at(r, start, bytes).at,
-                                                   1, bytes, false) });
+            add_action(r,
+                       (Action){ ACTION_RESULT,
+                                 .result = { attribute(r, i, ATTRIBUTE_INDEX),
+                                             bytes, value } });
         } else {
-            add_action(r, (Action){ ACTION_WRITE, .area = parameter_area(r, i),
-                                    .data = { read_at(r, start,
-                                                      start.object->bytes) } });
+            add_action(
+                r, (Action){
+                       ACTION_WRITE,
+                       .write = { parameter_area(r, i), 0,
+                                  read_at(r, start, start.object->bytes) } });
         }
     }
 }

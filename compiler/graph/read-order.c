@@ -173,7 +173,7 @@ static void mark_spanned(const Reader *r, const SourceBlock *from,
          i < (is_loop ? from->index + 1 : to->index); i++) {
         SourceBlock *spanned = r->order->pdata[i];
 
-        spanned->is_on_spine = false;
+        spanned->runs_once = false;
         spanned->is_in_loop |= is_loop;
     }
 }
@@ -206,7 +206,7 @@ void order_blocks(Reader *r)
 
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(r->function); block;
          block = LLVMGetNextBasicBlock(block)) {
-        SourceBlock source = { block, count++, .is_on_spine = true };
+        SourceBlock source = { block, count++, .runs_once = true };
 
         g_hash_table_insert(
             r->blocks, block,

@@ -78,8 +78,7 @@ static const Node *read_phi(Reader *r, GHashTable *phis, LLVMValueRef value)
     return node_view(r->graph, bytes, 1, word_count(value) * 8, false);
 }
 
-/* Vectors pass through a copy on a loop's edge, where a phi may read another.
- */
+/* On a loop's edge one phi may read another, so vectors go through a copy. */
 static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value,
                       Edge *edge)
 {
@@ -93,25 +92,25 @@ static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value,
     node = node_of(r, LLVMGetIncomingValue(value, incoming));
     if (phi->area) {
         const unsigned width = (type_bits(value) + 7) / 8;
-        Action move = { ACTION_WRITE, .area = phi->area,
-                        .data = { { node_bytes(r->graph, node,
-                                               phi->area->bytes / width, width),
-                                    phi->area->bytes } } };
+        const Bytes data = { node_bytes(r->graph, node,
+                                        phi->area->bytes / width, width),
+                             phi->area->bytes };
+        Action move = { ACTION_WRITE, .write = { phi->area, 0, data } };
 
         if (edge->target <= r->current->index) {
-            Action copy = move;
+            const Area *copy = graph_scratch(r->graph, data.count);
 
-            copy.area = graph_scratch(r->graph, phi->area->bytes);
-            add_action(r, copy);
-            move.data[0] = area_bytes(r, copy.area);
+            add_action(r, (Action){ ACTION_WRITE, .write = { copy, 0, data } });
+            move.write.data = area_bytes(r, copy);
         }
         g_array_append_val(edge->moves, move);
         return;
     }
     for (unsigned i = 0; i < word_count(value); i++) {
-        const Action move = { ACTION_SET, phi->first_variable + i,
-                              .a = node_op_number(r->graph, OP_SHR, node,
-                                                  64 * (int64_t)i) };
+        const Node *word =
+            node_op_number(r->graph, OP_SHR, node, 64 * (int64_t)i);
+        const Action move = { ACTION_SET,
+                              .set = { phi->first_variable + i, word } };
 
         g_array_prepend_val(edge->moves, move);
     }

@@ -10,9 +10,10 @@
 typedef struct SourceBlock {
     LLVMBasicBlockRef block;
     unsigned index;
-    bool is_on_spine; /* runs exactly once */
+    bool runs_once; /* it is under no condition and in no loop */
     bool is_in_loop;
-    unsigned run; /* shared by blocks that always run one after the other */
+    /* Numbers a run: blocks that always execute one after the other. */
+    unsigned run;
     /* A vector loop is read as one pass that is this many times as wide. */
     unsigned widening;
 } SourceBlock;
@@ -34,7 +35,7 @@ typedef struct Reader {
     GPtrArray *tables; /* of Bytes, by the value of CALL_TABLE */
     GArray *actions;   /* where they go now */
     GArray *last_flags;
-    unsigned moments;
+    unsigned versions; /* of areas, so far */
 } Reader;
 
 /* read.c */
@@ -65,7 +66,7 @@ const Node *read_overflow(Reader *r, LLVMValueRef extract);
 void find_objects(Reader *r);
 void open_parameters(Reader *r);
 void close_parameters(Reader *r);
-/* Writes pinned objects back, as other code may run next. */
+/* Writes cached bytes back to their storage, as other code may run next. */
 void end_run(Reader *r, bool is_last);
 Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned bytes);
 void write_memory(Reader *r, LLVMValueRef pointer, Bytes data);

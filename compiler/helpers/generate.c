@@ -77,15 +77,17 @@ static void find_offsets(Wrapper *wrapper, const Graph *graph)
 
         for (unsigned k = 0; k < actions->len; k++) {
             const Action *action = &g_array_index(actions, Action, k);
+            const HelperAction *helper = &action->helper;
 
-            if ((action->kind == ACTION_GET || action->kind == ACTION_PUT) &&
-                action->descriptor == TINSEL_HELPER_ACCESS &&
-                action->element == TINSEL_HELPER_BASE_ENV &&
-                action->a->kind != NODE_CONSTANT) {
-                wrapper->least_offset =
-                    MIN(wrapper->least_offset, clamped(action->a->range.lo));
-                wrapper->most_offset =
-                    MAX(wrapper->most_offset, clamped(action->a->range.hi));
+            if ((action->kind == ACTION_HELPER_GET ||
+                 action->kind == ACTION_HELPER_PUT) &&
+                helper->step == TINSEL_HELPER_ACCESS &&
+                helper->base == TINSEL_HELPER_BASE_ENV &&
+                helper->offset->kind != NODE_CONSTANT) {
+                wrapper->least_offset = MIN(wrapper->least_offset,
+                                            clamped(helper->offset->range.lo));
+                wrapper->most_offset = MAX(wrapper->most_offset,
+                                           clamped(helper->offset->range.hi));
             }
         }
     }

@@ -111,25 +111,26 @@ static bool list_results(const Builder *b, const Action *actions,
                          unsigned count, GArray *results)
 {
     for (const Action *action = actions; action < actions + count; action++) {
-        const Port flag = { PORT_FLAG, .offset = action->index,
-                            .bytes = b->host->port_bytes };
-
         if (action->kind == ACTION_FLAG) {
+            const Port flag = { PORT_FLAG, .offset = action->flag.operand,
+                                .bytes = b->host->port_bytes };
+
             g_array_append_val(results, flag);
             continue;
         }
-        const unsigned step = port_step(b, action->area);
+        const unsigned step = port_step(b, action->write.area);
 
-        if (action->index ||
-            (action->data[0].count % step &&
-             action->area->kind == AREA_REGISTER) ||
-            action->data[0].count + (action->area->is_spill ? step : 1) <=
-                action->area->bytes) {
+        if (action->write.offset ||
+            (action->write.data.count % step &&
+             action->write.area->kind == AREA_REGISTER) ||
+            action->write.data.count +
+                    (action->write.area->is_spill ? step : 1) <=
+                action->write.area->bytes) {
             return false;
         }
-        for (unsigned at = 0; at < action->data[0].count; at += step) {
-            const Port port = { PORT_WRITE, .area = action->area, .offset = at,
-                                .bytes = step };
+        for (unsigned at = 0; at < action->write.data.count; at += step) {
+            const Port port = { PORT_WRITE, .area = action->write.area,
+                                .offset = at, .bytes = step };
 
             g_array_append_val(results, port);
         }
@@ -159,10 +160,10 @@ static const Fragment *as_inline(Native *native, Graph *graph,
         const Port *port = &g_array_index(results, Port, i);
 
         action += i && (port->kind == PORT_FLAG || !port->offset);
-        values[i] =
-            port->kind == PORT_FLAG
-                ? build_flag(&b, action->a)
-                : build_piece(&b, action->data[0], port->offset, port->bytes);
+        values[i] = port->kind == PORT_FLAG
+                        ? build_flag(&b, action->flag.condition)
+                        : build_piece(&b, action->write.data, port->offset,
+                                      port->bytes);
     }
     LLVMBuildAggregateRet(b.at, values, results->len);
     g_array_append_vals(b.ports, results->data, results->len);
@@ -178,16 +179,17 @@ static void build_writes(Builder *b, const Action *actions, unsigned count)
          action < actions + count && !b->has_failed; action++) {
         b->has_failed |= action->kind != ACTION_WRITE;
         for (unsigned at = 0, size;
-             at < action->data[0].count && !b->has_failed; at += size) {
-            const unsigned step = port_step(b, action->area);
+             !b->has_failed && at < action->write.data.count; at += size) {
+            const unsigned step = port_step(b, action->write.area);
 
-            size = MIN(step - (action->index + at) % step,
-                       action->data[0].count - at);
+            size = MIN(step - (action->write.offset + at) % step,
+                       action->write.data.count - at);
             g_ptr_array_add(
                 stores,
-                build_result(b, (Bytes){ action->data[0].at + at, size }));
-            g_ptr_array_add(stores, area_pointer(b, action->area,
-                                                 action->index + at, true));
+                build_result(b, (Bytes){ action->write.data.at + at, size }));
+            g_ptr_array_add(stores,
+                            area_pointer(b, action->write.area,
+                                         action->write.offset + at, true));
         }
     }
     for (unsigned i = stores->len; i; i -= 2) {
@@ -216,23 +218,25 @@ static void build_actions(Builder *b, const GArray *actions, bool are_moves)
 
     for (unsigned i = 0; are_moves && i < actions->len; i++) {
         if (g_array_index(actions, Action, i).kind == ACTION_SET) {
-            build_node(b, g_array_index(actions, Action, i).a, 64);
+            build_node(b, g_array_index(actions, Action, i).set.value, 64);
         }
     }
     for (unsigned i = 0; i < actions->len && !b->has_failed; i++) {
         const Action *action = &g_array_index(actions, Action, i);
 
         if (action->kind == ACTION_SET) {
-            ir_store(b, build_node(b, action->a, 64),
-                     variable_pointer(b, action->index));
+            ir_store(b, build_node(b, action->set.value, 64),
+                     variable_pointer(b, action->set.variable));
         } else if (action->kind == ACTION_WRITE_AT) {
-            LLVMValueRef value = build_result(b, action->data[0]);
-            LLVMValueRef start = area_pointer(b, action->area, 0, true);
+            LLVMValueRef value = build_result(b, action->write_at.data);
+            LLVMValueRef start =
+                area_pointer(b, action->write_at.area, 0, true);
 
             ir_store(b, value,
-                     ir_offset(b, start, build_node(b, action->a, 64)));
+                     ir_offset(b, start,
+                               build_node(b, action->write_at.offset, 64)));
         } else if (action->kind == ACTION_WRITE &&
-                   action->area->kind == AREA_REGISTER) {
+                   action->write.area->kind == AREA_REGISTER) {
             g_array_append_vals(results, action, 1);
         } else {
             build_writes(b, action, 1);

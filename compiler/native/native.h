@@ -22,7 +22,7 @@ typedef struct Port {
     PortKind kind;
     const Node *scalar;
     const Area *area;
-    unsigned moment, offset, bytes;
+    unsigned version, offset, bytes;
 } Port;
 
 /* Machine code, as the C definition of `name`. */

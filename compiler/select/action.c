@@ -3,7 +3,7 @@
 
 Value *whole_scalar(Scheduler *s, const Node *node)
 {
-    return scalar_of(&s->chooser, node, 64);
+    return scalar_of(&s->selection, node, 64);
 }
 
 /* The runtime needs it as a number. The lowering has seen to that. */
@@ -22,23 +22,23 @@ static Value *word(Scheduler *s, Bytes data)
     Byte map[8];
 
     for (unsigned i = 0; i < 8; i++) {
-        map[i] = i < data.count ? data.at[i] : ANY_BYTE;
+        map[i] = i < data.count ? data.at[i] : DONT_CARE;
     }
-    return fetch_word(&s->chooser, map);
+    return fetch_word(&s->selection, map);
 }
 
-static Argument place(Scheduler *s, Bytes data, unsigned alignment)
+/* Where the data is in the CPU state, after the steps that put it there. */
+static Argument source(Scheduler *s, Bytes data, unsigned alignment)
 {
     const Span span =
-        data.count ? find_span(&s->chooser, data, alignment) : (Span){ 0 };
+        data.count ? find_span(&s->selection, data, alignment) : (Span){ 0 };
 
-    Values *values = &s->chooser.values;
+    Values *values = &s->selection.values;
     Spill *spill = g_hash_table_lookup(values->spills, span.area);
     const unsigned spent = values->spent;
 
     if (spill && !g_hash_table_contains(s->ready, span.area)) {
-        const Action fill = { ACTION_WRITE, .area = span.area,
-                              .data = { data } };
+        const Action fill = { ACTION_WRITE, .write = { span.area, 0, data } };
 
         pay_pieces(values, spill->pieces, spill->count);
         /* The fragment names the area, which must not start the spill. */
@@ -50,76 +50,108 @@ static Argument place(Scheduler *s, Bytes data, unsigned alignment)
             g_hash_table_remove(s->ready, span.area);
         }
     }
-    return (Argument)PLACE(span.area, span.offset);
+    return (Argument)SOURCE(span.area, span.offset);
 }
 
 void define_value(Scheduler *s, Value *value)
 {
-    add_step(s, (Step){ STEP_DEFINE, "", { VALUE(value) }, .bytes = 0 });
+    add_step(s, STEP(STEP_DEFINE, VALUE(value)));
 }
 
 static void set_variable(Scheduler *s, unsigned variable, Value *value)
 {
     define_value(s, value);
-    add_step(s, CALL("set", VARIABLE(variable), VALUE(value)));
-    s->chooser.variables[variable] = value;
+    add_step(s, STEP(STEP_SET, VARIABLE(variable), VALUE(value)));
+    s->selection.variables[variable] = value;
 }
 
-static void add_guest_access(Scheduler *s, const Action *action)
+static void add_guest_access(Scheduler *s, ActionKind kind,
+                             const GuestAction *guest)
 {
-    Value *address = whole_scalar(s, action->a);
-    const unsigned known = 1U << MIN(action->a->low_zeros, 12);
+    Value *address = whole_scalar(s, guest->address);
+    const unsigned known = 1U << MIN(guest->address->low_zeros, 12);
     const bool is_word =
-        action->count <= 8 && !(action->count & (action->count - 1));
+        guest->bytes <= 8 && !(guest->bytes & (guest->bytes - 1));
 
-    if (action->kind == ACTION_GUEST_READ) {
+    if (kind == ACTION_GUEST_READ) {
         set_variable(
-            s, action->index,
-            value_intern(&s->chooser.values,
-                         (Value){ VALUE_GUEST_READ, .size = action->count,
-                                  .element = action->element,
-                                  .alignment = action->alignment,
-                                  .number = action->index,
+            s, guest->variable,
+            value_intern(&s->selection.values,
+                         (Value){ VALUE_GUEST_READ, .size = guest->bytes,
+                                  .element = guest->element_bytes,
+                                  .alignment = guest->alignment,
+                                  .number = guest->variable,
                                   .operands = { address } }));
-    } else if (action->kind == ACTION_GUEST_MASKED) {
-        const Argument data = place(s, action->data[0], 1);
+    } else if (kind == ACTION_GUEST_MASKED) {
+        const Argument data = source(s, guest->data, 1);
+
+        add_step(s, STEP(STEP_GUEST_MASKED, data, source(s, guest->mask, 1),
+                         NUMBER(guest->bytes), NUMBER(guest->element_bytes),
+                         NUMBER(guest->alignment), VALUE(address)));
+    } else if (kind == ACTION_GUEST_STORE && is_word) {
+        add_step(s, STEP(STEP_GUEST_WRITE, NUMBER(guest->bytes),
+                         NUMBER(guest->element_bytes), NUMBER(guest->alignment),
+                         VALUE(address), VALUE(word(s, guest->data))));
+    } else {
+        const bool is_load = kind == ACTION_GUEST_LOAD;
 
         add_step(s,
-                 CALL("guest_store_masked", data, place(s, action->data[1], 1),
-                      NUMBER(action->count), NUMBER(action->element),
-                      NUMBER(action->alignment), VALUE(address)));
-    } else if (action->kind == ACTION_GUEST_STORE && is_word) {
-        add_step(s, CALL("guest_write", NUMBER(action->count),
-                         NUMBER(action->element), NUMBER(action->alignment),
-                         VALUE(address), VALUE(word(s, action->data[0]))));
-    } else {
-        const bool is_load = action->kind == ACTION_GUEST_LOAD;
-
-        add_step(s, CALL(is_load ? "guest_load" : "guest_store",
-                         is_load ? (Argument)PLACE(action->area, 0)
-                                 : place(s, action->data[0], 1),
-                         NUMBER(action->count), NUMBER(action->element),
-                         NUMBER(action->alignment), NUMBER(known),
-                         VALUE(address)));
+                 STEP(is_load ? STEP_GUEST_LOAD : STEP_GUEST_STORE,
+                      is_load ? (Argument)TARGET(guest->area, 0)
+                              : source(s, guest->data, 1),
+                      NUMBER(guest->bytes), NUMBER(guest->element_bytes),
+                      NUMBER(guest->alignment), NUMBER(known), VALUE(address)));
     }
 }
 
-static void add_float(Scheduler *s, const Action *action)
+static void add_float(Scheduler *s, const FloatAction *action)
 {
-    Step step = CALL("float", NUMBER(action->descriptor), NUMBER(action->index),
-                     NUMBER(action->count), NUMBER(0), PLACE(action->area, 0));
+    unsigned span = action->active.count;
+    const Argument active = source(s, action->active, 8);
+    Argument in[FLOAT_ARGUMENTS];
 
-    for (unsigned i = 0; i < ACTION_DATA; i++) {
-        step.arguments[5 + i] = place(s, action->data[i], 8);
-        step.arguments[3].number =
-            MAX(step.arguments[3].number, action->data[i].count);
+    for (unsigned i = 0; i < FLOAT_ARGUMENTS; i++) {
+        in[i] = source(s, action->arguments[i], 8);
+        span = MAX(span, action->arguments[i].count);
     }
-    add_step(s, step);
+    add_step(s, STEP(STEP_FLOAT, NUMBER(action->descriptor),
+                     NUMBER(action->environment), NUMBER(action->lanes),
+                     NUMBER(span), TARGET(action->result, 0), active, in[0],
+                     in[1], in[2], in[3]));
+}
+
+static void add_atomic(Scheduler *s, const AtomicAction *atomic)
+{
+    add_step(s, STEP(STEP_GUEST_ATOMIC, VARIABLE(atomic->variable),
+                     NUMBER(atomic->op), NUMBER(atomic->bytes),
+                     VALUE(whole_scalar(s, atomic->address)),
+                     VALUE(whole_scalar(s, atomic->value)),
+                     VALUE(word(s, atomic->expected))));
+}
+
+static void add_helper_step(Scheduler *s, ActionKind kind,
+                            const HelperAction *helper)
+{
+    Value *offset = whole_scalar(s, helper->offset);
+
+    if (kind == ACTION_HELPER_PUT) {
+        add_step(s, STEP(STEP_HELPER_PUT, NUMBER(helper->step),
+                         NUMBER(helper->number), NUMBER(helper->base),
+                         VALUE(offset), VALUE(whole_scalar(s, helper->value))));
+        return;
+    }
+    set_variable(s, helper->variable,
+                 value_intern(&s->selection.values,
+                              (Value){ VALUE_GET, .size = helper->step,
+                                       .element = helper->number,
+                                       .alignment = helper->base,
+                                       .number = helper->variable,
+                                       .operands = { offset } }));
 }
 
 static void add_write(Scheduler *s, const Action *action)
 {
-    if (action->area->kind == AREA_REGISTER) {
+    if (action->write.area->kind == AREA_REGISTER) {
         g_array_append_vals(s->results, action, 1);
     } else {
         add_group(s, action, 1);
@@ -140,21 +172,22 @@ void schedule_action(Scheduler *s, const Action *action, bool is_in_loop)
 {
     switch (action->kind) {
     case ACTION_SET:
-        set_variable(s, action->index, whole_scalar(s, action->a));
+        set_variable(s, action->set.variable,
+                     whole_scalar(s, action->set.value));
         break;
     case ACTION_WRITE:
         add_write(s, action);
         break;
     case ACTION_WRITE_AT:
-        add_step(s, CALL("write_at", PLACE(action->area, 0),
-                         SIZE(action->data[0].count),
-                         VALUE(whole_scalar(s, action->a)),
-                         VALUE(word(s, action->data[0]))));
+        add_step(s, STEP(STEP_WRITE_AT, TARGET(action->write_at.area, 0),
+                         SIZE(action->write_at.data.count),
+                         VALUE(whole_scalar(s, action->write_at.offset)),
+                         VALUE(word(s, action->write_at.data))));
         break;
     case ACTION_RESULT:
-        add_step(s, CALL("result", NUMBER(action->index),
-                         VALUE(scalar_of(&s->chooser, action->a,
-                                         action->count * 8))));
+        add_step(s, STEP(STEP_RESULT, NUMBER(action->result.operand),
+                         VALUE(scalar_of(&s->selection, action->result.value,
+                                         action->result.bytes * 8))));
         break;
     case ACTION_FLAG:
         add_flag(s, action);
@@ -163,51 +196,40 @@ void schedule_action(Scheduler *s, const Action *action, bool is_in_loop)
         }
         break;
     case ACTION_FLOAT:
-        add_float(s, action);
+        add_float(s, &action->floating);
         break;
     case ACTION_JUMP:
-        add_step(s, CALL("jump", VALUE(whole_scalar(s, action->a)),
-                         VALUE(whole_scalar(s, action->b))));
+        add_step(s,
+                 STEP(STEP_JUMP, VALUE(whole_scalar(s, action->jump.condition)),
+                      VALUE(whole_scalar(s, action->jump.target))));
         break;
     case ACTION_CHECK:
         note_fault(s, action, is_in_loop);
-        add_step(s, CALL("check", NUMBER(action->index),
-                         VALUE(known_scalar(s, action->a))));
+        add_step(s, STEP(STEP_CHECK, NUMBER(action->check.number),
+                         VALUE(known_scalar(s, action->check.argument))));
         break;
     case ACTION_ATOMIC:
         note_fault(s, action, is_in_loop);
-        add_step(s, CALL("guest_atomic", VARIABLE(action->index),
-                         NUMBER(action->descriptor), NUMBER(action->count),
-                         VALUE(whole_scalar(s, action->a)),
-                         VALUE(whole_scalar(s, action->b)),
-                         VALUE(word(s, action->data[0]))));
+        add_atomic(s, &action->atomic);
         break;
-    case ACTION_GET:
-        set_variable(
-            s, action->index,
-            value_intern(
-                &s->chooser.values,
-                (Value){ VALUE_GET, .size = action->descriptor,
-                         .element = action->count, .alignment = action->element,
-                         .number = action->index,
-                         .operands = { whole_scalar(s, action->a) } }));
-        break;
-    case ACTION_PUT:
-        add_step(s, CALL("helper_put", NUMBER(action->descriptor),
-                         NUMBER(action->count), NUMBER(action->element),
-                         VALUE(whole_scalar(s, action->a)),
-                         VALUE(whole_scalar(s, action->b))));
+    case ACTION_HELPER_GET:
+    case ACTION_HELPER_PUT:
+        add_helper_step(s, action->kind, &action->helper);
         break;
     case ACTION_FENCE:
-        add_step(s, CALL("fence", VALUE(known_scalar(s, action->a))));
+        add_step(
+            s, STEP(STEP_FENCE, VALUE(known_scalar(s, action->fence_orders))));
         break;
     case ACTION_RAISE:
         note_fault(s, action, is_in_loop);
-        add_step(s, CALL("raise", NUMBER(action->index)));
+        add_step(s, STEP(STEP_RAISE, NUMBER(action->exception)));
         break;
-    default:
+    case ACTION_GUEST_READ:
+    case ACTION_GUEST_LOAD:
+    case ACTION_GUEST_STORE:
+    case ACTION_GUEST_MASKED:
         note_fault(s, action, is_in_loop);
-        add_guest_access(s, action);
+        add_guest_access(s, action->kind, &action->guest);
         break;
     }
 }

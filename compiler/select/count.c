@@ -10,7 +10,7 @@ static Value *shifted(Lanes l, Value *value, unsigned count)
 
 static Value *masked(Lanes l, Value *value, uint8_t byte)
 {
-    return op2(l, LANE_AND, value, value_lanes(&l.chooser->values, 8, byte));
+    return op2(l, LANE_AND, value, value_lanes(&l.selection->values, 8, byte));
 }
 
 static Value *count_ones(Lanes l, Value *value, unsigned bits)

@@ -32,9 +32,9 @@ static bool follows(Byte first, Byte next, unsigned distance)
 }
 
 /* One run of a node's bytes, at the same place in many lanes. */
-static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
-                          bool *missing, unsigned bytes, unsigned width,
-                          unsigned first)
+static Part compute_field(Selection *selection, const Node *node,
+                          const Byte *map, bool *missing, unsigned bytes,
+                          unsigned width, unsigned first)
 {
     const unsigned position = first % width;
     const unsigned byte = map[first].byte;
@@ -60,7 +60,7 @@ static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
             lanes[at / width] >= 0 && at % width - position < length;
         missing[at] &= !part.supplies[at];
     }
-    const Lanes l = lanes_of(chooser, bytes, width * 8, lanes);
+    const Lanes l = lanes_of(selection, bytes, width * 8, lanes);
 
     part.value = node_is_mask(node)
                      ? whole_limb(l, node, 0)
@@ -73,8 +73,8 @@ static Part compute_field(Chooser *chooser, const Node *node, const Byte *map,
     return part;
 }
 
-static Value *compute_in(Chooser *chooser, const Node *node, const Byte *map,
-                         unsigned bytes, unsigned width)
+static Value *compute_in(Selection *selection, const Node *node,
+                         const Byte *map, unsigned bytes, unsigned width)
 {
     Part parts[MAX_FIELDS];
     bool matters[VECTOR_MAX];
@@ -87,15 +87,15 @@ static Value *compute_in(Chooser *chooser, const Node *node, const Byte *map,
     for (unsigned position = 0; position < width; position++) {
         for (unsigned at = position; at < bytes; at += width) {
             if (missing[at] && count == MAX_FIELDS) {
-                return &chooser->values.impossible;
+                return &selection->values.impossible;
             }
             if (missing[at]) {
-                parts[count++] = compute_field(chooser, node, map, missing,
+                parts[count++] = compute_field(selection, node, map, missing,
                                                bytes, width, at);
             }
         }
     }
-    return merge(chooser, parts, count, matters, bytes);
+    return merge(selection, parts, count, matters, bytes);
 }
 
 static unsigned power_of_two(unsigned least)
@@ -124,7 +124,7 @@ static unsigned widest_lane(const Node *node)
                : MIN(power_of_two((node->widest + 7) / 8), 8);
 }
 
-Value *compute(Chooser *chooser, const Node *node, const Byte *map,
+Value *compute(Selection *selection, const Node *node, const Byte *map,
                unsigned bytes, unsigned least_bits)
 {
     Value *best = NULL;
@@ -133,21 +133,21 @@ Value *compute(Chooser *chooser, const Node *node, const Byte *map,
 
     byte_span(map, bytes, &first, &end);
     if (!end) {
-        return value_number(&chooser->values, 0);
+        return value_number(&selection->values, 0);
     }
     const unsigned least =
         MAX(MIN(power_of_two(end - first), 8), least_bits / 8);
 
     for (unsigned width = least; width <= MAX(least, widest_lane(node));
          width *= 2) {
-        best = value_cheaper(&chooser->values, best,
-                             compute_in(chooser, node, map, bytes, width));
+        best = value_cheaper(&selection->values, best,
+                             compute_in(selection, node, map, bytes, width));
     }
     return best;
 }
 
-static Value *permute_lanes(Chooser *chooser, Origin origin, const Byte *map,
-                            unsigned bytes)
+static Value *permute_lanes(Selection *selection, Origin origin,
+                            const Byte *map, unsigned bytes)
 {
     int offsets[VECTOR_MAX];
 
@@ -156,22 +156,22 @@ static Value *permute_lanes(Chooser *chooser, Origin origin, const Byte *map,
                          ? (int)(map[i].lane * origin.lane_bytes + map[i].byte)
                          : -1;
     }
-    return permute(chooser, origin, offsets, bytes);
+    return permute(selection, origin, offsets, bytes);
 }
 
-static Value *fetch_node(Chooser *chooser, const Node *node, const Byte *map,
-                         unsigned bytes)
+static Value *fetch_node(Selection *selection, const Node *node,
+                         const Byte *map, unsigned bytes)
 {
     Value *best = NULL;
     unsigned first;
     unsigned end;
 
     if (node->kind == NODE_AREA) {
-        return permute_lanes(chooser, (Origin){ node, 1 }, map, bytes);
+        return permute_lanes(selection, (Origin){ node, 1 }, map, bytes);
     }
     /* Behind several shuffles, the ways to move them multiply. */
     if (node->shuffles <= 1) {
-        best = compute(chooser, node, map, bytes, 8);
+        best = compute(selection, node, map, bytes, 8);
     }
     byte_span(map, bytes, &first, &end);
     for (unsigned width = power_of_two(end);
@@ -179,14 +179,14 @@ static Value *fetch_node(Chooser *chooser, const Node *node, const Byte *map,
          MAX(power_of_two(end), node->lanes > 1 ? widest_lane(node) : 1);
          width *= 2) {
         best = value_cheaper(
-            &chooser->values, best,
-            permute_lanes(chooser, (Origin){ node, width }, map, bytes));
+            &selection->values, best,
+            permute_lanes(selection, (Origin){ node, width }, map, bytes));
     }
     return best;
 }
 
 /* Takes the constants out of `missing`, as one part. */
-static Part constant_part(Chooser *chooser, const Byte *map, bool *missing,
+static Part constant_part(Selection *selection, const Byte *map, bool *missing,
                           unsigned bytes)
 {
     uint8_t data[VECTOR_MAX] = { 0 };
@@ -204,27 +204,28 @@ static Part constant_part(Chooser *chooser, const Byte *map, bool *missing,
                                         map[i].byte * 8);
         }
     }
-    part.value = constant_of(chooser, data, matters, bytes);
+    part.value = constant_of(selection, data, matters, bytes);
     return part;
 }
 
-static Value *merge_map(Chooser *chooser, const GArray *parts, const Byte *map,
-                        unsigned bytes)
+static Value *merge_map(Selection *selection, const GArray *parts,
+                        const Byte *map, unsigned bytes)
 {
     bool matters[VECTOR_MAX];
 
     for (unsigned i = 0; i < (bytes ? bytes : 8); i++) {
         matters[i] = byte_matters(map[i]);
     }
-    return merge(chooser, (const Part *)(const void *)parts->data, parts->len,
+    return merge(selection, (const Part *)(const void *)parts->data, parts->len,
                  matters, bytes);
 }
 
-static Value *fetch_by_nodes(Chooser *chooser, const Byte *map, unsigned bytes)
+static Value *fetch_by_nodes(Selection *selection, const Byte *map,
+                             unsigned bytes)
 {
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
     bool missing[VECTOR_MAX];
-    Part part = constant_part(chooser, map, missing, bytes);
+    Part part = constant_part(selection, map, missing, bytes);
 
     g_array_append_val(parts, part);
     for (unsigned first = 0; first < bytes; first++) {
@@ -235,29 +236,29 @@ static Value *fetch_by_nodes(Chooser *chooser, const Byte *map, unsigned bytes)
         }
         for (unsigned i = 0; i < bytes; i++) {
             part.supplies[i] = map[i].node == map[first].node;
-            own[i] = part.supplies[i] ? map[i] : ANY_BYTE;
+            own[i] = part.supplies[i] ? map[i] : DONT_CARE;
             missing[i] &= !part.supplies[i];
         }
-        part.value = fetch_node(chooser, map[first].node, own, bytes);
+        part.value = fetch_node(selection, map[first].node, own, bytes);
         g_array_append_val(parts, part);
     }
-    return merge_map(chooser, parts, map, bytes);
+    return merge_map(selection, parts, map, bytes);
 }
 
-static Value *read_span(Chooser *chooser, Span span, unsigned offset,
+static Value *read_span(Selection *selection, Span span, unsigned offset,
                         unsigned length)
 {
     if (!span.area) {
-        return &chooser->values.impossible;
+        return &selection->values.impossible;
     }
     span.offset += offset;
     span.bytes = length;
-    return value_intern(&chooser->values,
+    return value_intern(&selection->values,
                         (Value){ VALUE_READ, .size = length, .place = span });
 }
 
 /* `length` bytes of a computed vector, through scratch. */
-static Value *read_image(Chooser *chooser, Byte first, unsigned length)
+static Value *read_image(Selection *selection, Byte first, unsigned length)
 {
     const Node *node = first.node;
     const unsigned width =
@@ -266,23 +267,23 @@ static Value *read_image(Chooser *chooser, Byte first, unsigned length)
             : power_of_two(MAX(first.byte + length,
                                MIN((range_bits(node->range) + 7) / 8, 8)));
 
-    return read_span(chooser, image_span(chooser, node, width),
+    return read_span(selection, image_span(selection, node, width),
                      first.lane * width + first.byte, length);
 }
 
-static Value *fetch_run(Chooser *chooser, Byte first, unsigned length)
+static Value *fetch_run(Selection *selection, Byte first, unsigned length)
 {
     const Node *node = first.node;
     Value *computed = NULL;
 
     if (node->kind == NODE_AREA) {
-        return read_span(chooser, (Span){ node->area, node->index, 0, 0 },
+        return read_span(selection, (Span){ node->area, node->index, 0, 0 },
                          first.lane, length);
     }
     if (node->lanes == 1 ||
         (node->shuffles <= 1 && node->kind != NODE_WINDOW)) {
-        computed = limb(scalar_lanes(chooser, first.lane),
-                        node_op_number(chooser->graph, OP_SHR, node,
+        computed = limb(scalar_lanes(selection, first.lane),
+                        node_op_number(selection->graph, OP_SHR, node,
                                        (int64_t)first.byte * 8),
                         0, length * 8);
     }
@@ -291,12 +292,13 @@ static Value *fetch_run(Chooser *chooser, Byte first, unsigned length)
     }
     /* Whoever wants one lane will likely want the others, and share the image.
      */
-    Value *read = read_image(chooser, first, length);
+    Value *read = read_image(selection, first, length);
 
-    return computed && value_cost(&chooser->values, computed) <=
-                           value_cost(&chooser->values, read) / node->lanes + 1
+    return computed &&
+                   value_cost(&selection->values, computed) <=
+                       value_cost(&selection->values, read) / node->lanes + 1
                ? computed
-           : value_cost(&chooser->values, read) < COST_IMPOSSIBLE || !computed
+           : value_cost(&selection->values, read) < COST_IMPOSSIBLE || !computed
                ? read
                : computed;
 }
@@ -313,12 +315,12 @@ static unsigned run_length(const Byte *map, unsigned first)
                                        : 1U << (g_bit_storage(length) - 1);
 }
 
-Value *fetch_word(Chooser *chooser, const Byte *map)
+Value *fetch_word(Selection *selection, const Byte *map)
 {
-    const Lanes l = scalar_lanes(chooser, 0);
+    const Lanes l = scalar_lanes(selection, 0);
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
     bool missing[8];
-    Part part = constant_part(chooser, map, missing, 8);
+    Part part = constant_part(selection, map, missing, 8);
 
     g_array_append_val(parts, part);
     for (unsigned at = 0, length; at < 8; at += length) {
@@ -328,20 +330,21 @@ Value *fetch_word(Chooser *chooser, const Byte *map)
                 part.supplies[i] = i - at < length;
             }
             part.value = op_by(l, LANE_SHLS,
-                               fetch_run(chooser, map[at], length), at * 8);
+                               fetch_run(selection, map[at], length), at * 8);
             g_array_append_val(parts, part);
         }
     }
-    return merge_map(chooser, parts, map, 0);
+    return merge_map(selection, parts, map, 0);
 }
 
-static Value *fetch_by_words(Chooser *chooser, const Byte *map, unsigned bytes)
+static Value *fetch_by_words(Selection *selection, const Byte *map,
+                             unsigned bytes)
 {
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
 
     for (unsigned at = 0; at < bytes; at += 8) {
-        Part part = { value_dup(&chooser->values, bytes, 64,
-                                fetch_word(chooser, map + at)),
+        Part part = { value_dup(&selection->values, bytes, 64,
+                                fetch_word(selection, map + at)),
                       { false } };
 
         for (unsigned i = at; i < at + 8; i++) {
@@ -349,7 +352,7 @@ static Value *fetch_by_words(Chooser *chooser, const Byte *map, unsigned bytes)
         }
         g_array_append_val(parts, part);
     }
-    return merge_map(chooser, parts, map, bytes);
+    return merge_map(selection, parts, map, bytes);
 }
 
 static bool suits_words(const Byte *map, unsigned bytes)
@@ -371,20 +374,20 @@ static bool suits_words(const Byte *map, unsigned bytes)
             runs <= (has_computed ? MAX_SCALAR_RUNS / 2 : MAX_SCALAR_RUNS));
 }
 
-Value *fetch(Chooser *chooser, const Byte *map, unsigned bytes)
+Value *fetch(Selection *selection, const Byte *map, unsigned bytes)
 {
     g_autoptr(GBytes) key = g_bytes_new(map, bytes * sizeof(Byte));
-    Value *value = g_hash_table_lookup(chooser->fetched, key);
+    Value *value = g_hash_table_lookup(selection->fetched, key);
 
     if (!value) {
-        value = fetch_by_nodes(chooser, map, bytes);
+        value = fetch_by_nodes(selection, map, bytes);
         if (value->kind == VALUE_IMPOSSIBLE ||
             (value->cost && value->kind != VALUE_LOAD &&
              suits_words(map, bytes))) {
-            value = value_cheaper(&chooser->values, value,
-                                  fetch_by_words(chooser, map, bytes));
+            value = value_cheaper(&selection->values, value,
+                                  fetch_by_words(selection, map, bytes));
         }
-        g_hash_table_insert(chooser->fetched, g_steal_pointer(&key), value);
+        g_hash_table_insert(selection->fetched, g_steal_pointer(&key), value);
     }
     return value;
 }

@@ -34,14 +34,14 @@ static bool stays_within(const Layout *layout, const Node *node)
     return true;
 }
 
-static void add_paid_layouts(const Chooser *chooser, const Node *condition,
+static void add_paid_layouts(const Selection *selection, const Node *condition,
                              GPtrArray *layouts)
 {
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
 
     collect_operands(nodes, condition);
-    for (unsigned i = 0; i < chooser->limb_order->len; i++) {
-        const Limb *limb = chooser->limb_order->pdata[i];
+    for (unsigned i = 0; i < selection->limb_order->len; i++) {
+        const Limb *limb = selection->limb_order->pdata[i];
 
         if (limb->value->paid && limb->value->kind != VALUE_CONSTANT &&
             limb->node->kind == NODE_OP &&
@@ -54,7 +54,7 @@ static void add_paid_layouts(const Chooser *chooser, const Node *condition,
 }
 
 /* In order from lane `first`, in every width; and that lane as a scalar. */
-static void add_plain_layouts(Chooser *chooser, const Node *condition,
+static void add_plain_layouts(Selection *selection, const Node *condition,
                               unsigned first, GPtrArray *layouts)
 {
     for (unsigned bits = 8; bits <= 64 && condition->lanes > 1; bits *= 2) {
@@ -65,9 +65,9 @@ static void add_plain_layouts(Chooser *chooser, const Node *condition,
             lanes[i] =
                 (int16_t)(first + i < condition->lanes ? (int)(first + i) : -1);
         }
-        add_layout(layouts, lanes_of(chooser, bytes, bits, lanes).layout);
+        add_layout(layouts, lanes_of(selection, bytes, bits, lanes).layout);
     }
-    add_layout(layouts, scalar_lanes(chooser, first).layout);
+    add_layout(layouts, scalar_lanes(selection, first).layout);
 }
 
 static unsigned newly_covered(const Layout *layout, bool *is_covered,
@@ -84,15 +84,15 @@ static unsigned newly_covered(const Layout *layout, bool *is_covered,
     return count;
 }
 
-static Value *in_layout(Chooser *chooser, const Node *condition,
+static Value *in_layout(Selection *selection, const Node *condition,
                         const Layout *layout)
 {
-    const Lanes l = { chooser, chooser->graph, layout, layout->bits };
+    const Lanes l = { selection, selection->graph, layout, layout->bits };
 
     return op2(l, LANE_AND, whole_limb(l, condition, 0), lanes_in_use(l));
 }
 
-static const Layout *best_layout(Chooser *chooser, const Node *condition,
+static const Layout *best_layout(Selection *selection, const Node *condition,
                                  const GPtrArray *layouts, bool *is_covered)
 {
     const Layout *best = NULL;
@@ -104,8 +104,8 @@ static const Layout *best_layout(Chooser *chooser, const Node *condition,
 
         if (count) {
             const double cost =
-                (value_cost(&chooser->values,
-                            in_layout(chooser, condition, layout)) +
+                (value_cost(&selection->values,
+                            in_layout(selection, condition, layout)) +
                  1.0) /
                 count;
 
@@ -116,7 +116,7 @@ static const Layout *best_layout(Chooser *chooser, const Node *condition,
     return best;
 }
 
-static void add_piece(Chooser *chooser, GArray *pieces, Piece piece)
+static void add_piece(Selection *selection, GArray *pieces, Piece piece)
 {
     for (unsigned i = 0; i < pieces->len; i++) {
         Piece *other = &g_array_index(pieces, Piece, i);
@@ -125,7 +125,7 @@ static void add_piece(Chooser *chooser, GArray *pieces, Piece piece)
             other->bytes == piece.bytes &&
             other->is_scalar == piece.is_scalar) {
             other->value =
-                value_op(&chooser->values, piece.is_scalar ? 0 : piece.bytes,
+                value_op(&selection->values, piece.is_scalar ? 0 : piece.bytes,
                          LANE_OR, 64, other->value, piece.value, NULL);
             return;
         }
@@ -133,31 +133,31 @@ static void add_piece(Chooser *chooser, GArray *pieces, Piece piece)
     g_array_append_val(pieces, piece);
 }
 
-void choose_flag(Chooser *chooser, unsigned operand, const Node *condition,
+void choose_flag(Selection *selection, unsigned operand, const Node *condition,
                  GArray *pieces)
 {
     g_autoptr(GPtrArray) layouts = g_ptr_array_new();
     g_autofree bool *is_covered = g_new0(bool, condition->lanes);
 
-    add_paid_layouts(chooser, condition, layouts);
+    add_paid_layouts(selection, condition, layouts);
     for (unsigned first = 0; first < condition->lanes;) {
         if (is_covered[first]) {
             first++;
             continue;
         }
         const Layout *layout =
-            best_layout(chooser, condition, layouts, is_covered);
+            best_layout(selection, condition, layouts, is_covered);
 
         if (!layout ||
-            in_layout(chooser, condition, layout)->kind == VALUE_IMPOSSIBLE) {
-            add_plain_layouts(chooser, condition, first, layouts);
-            layout = best_layout(chooser, condition, layouts, is_covered);
+            in_layout(selection, condition, layout)->kind == VALUE_IMPOSSIBLE) {
+            add_plain_layouts(selection, condition, first, layouts);
+            layout = best_layout(selection, condition, layouts, is_covered);
         }
-        Value *value = in_layout(chooser, condition, layout);
+        Value *value = in_layout(selection, condition, layout);
 
         newly_covered(layout, is_covered, true);
-        value_pay(&chooser->values, value);
-        add_piece(chooser, pieces,
+        value_pay(&selection->values, value);
+        add_piece(selection, pieces,
                   (Piece){ NULL, operand, MAX(layout->bytes, 8), !layout->bytes,
                            value });
     }

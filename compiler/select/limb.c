@@ -11,26 +11,26 @@
 #define MAX_EFFORT 200000000
 #define STEP_EFFORT 32
 
-bool chooser_goes_on(Chooser *chooser)
+bool selection_goes_on(Selection *selection)
 {
-    chooser->values.effort += STEP_EFFORT;
-    if (chooser->nesting > MAX_NESTING) {
-        chooser->refusal = "it has too long a chain of operations, and the "
-                           "limit is " G_STRINGIFY(MAX_NESTING);
-    } else if (chooser->values.effort > MAX_EFFORT) {
-        chooser->refusal =
+    selection->values.effort += STEP_EFFORT;
+    if (selection->nesting > MAX_NESTING) {
+        selection->refusal = "it has too long a chain of operations, and the "
+                             "limit is " G_STRINGIFY(MAX_NESTING);
+    } else if (selection->values.effort > MAX_EFFORT) {
+        selection->refusal =
             "it takes too many steps to select, and the limit is " G_STRINGIFY(
                 MAX_EFFORT);
     }
-    return !chooser->refusal;
+    return !selection->refusal;
 }
 
-Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits,
+Lanes lanes_of(Selection *selection, unsigned bytes, unsigned bits,
                const int16_t *lanes)
 {
     const unsigned count = bytes ? bytes * 8 / bits : 1;
     const size_t size = sizeof(Layout) + count * sizeof(int16_t);
-    Layout *layout = arena_alloc(chooser->graph->arena, size);
+    Layout *layout = arena_alloc(selection->graph->arena, size);
     g_autoptr(GBytes) key = NULL;
     const Layout *known;
 
@@ -39,21 +39,21 @@ Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits,
     layout->count = count;
     memcpy(layout->lanes, lanes, count * sizeof(int16_t));
     key = g_bytes_new_static(layout, size);
-    known = g_hash_table_lookup(chooser->layouts, key);
+    known = g_hash_table_lookup(selection->layouts, key);
     if (!known) {
-        g_hash_table_insert(chooser->layouts, g_steal_pointer(&key), layout);
+        g_hash_table_insert(selection->layouts, g_steal_pointer(&key), layout);
     }
-    return (Lanes){ chooser, chooser->graph, known ? known : layout, bits };
+    return (Lanes){ selection, selection->graph, known ? known : layout, bits };
 }
 
-Lanes scalar_lanes(Chooser *chooser, unsigned lane)
+Lanes scalar_lanes(Selection *selection, unsigned lane)
 {
-    return lanes_of(chooser, 0, 64, (int16_t[]){ (int16_t)lane });
+    return lanes_of(selection, 0, 64, (int16_t[]){ (int16_t)lane });
 }
 
-Value *scalar_of(Chooser *chooser, const Node *node, unsigned needed)
+Value *scalar_of(Selection *selection, const Node *node, unsigned needed)
 {
-    return limb(scalar_lanes(chooser, 0), node, 0, needed);
+    return limb(scalar_lanes(selection, 0), node, 0, needed);
 }
 
 Value *whole_limb(Lanes l, const Node *node, unsigned index)
@@ -78,13 +78,13 @@ bool fits_somehow(Lanes l, const Node *node)
 
 Value *op2(Lanes l, TinselLaneOp op, Value *a, Value *b)
 {
-    return value_op(&l.chooser->values, l.layout->bytes, op, l.bits, a, b,
+    return value_op(&l.selection->values, l.layout->bytes, op, l.bits, a, b,
                     NULL);
 }
 
 Value *op_by(Lanes l, TinselLaneOp shift, Value *a, unsigned count)
 {
-    return op2(l, shift, a, value_number(&l.chooser->values, count));
+    return op2(l, shift, a, value_number(&l.selection->values, count));
 }
 
 Value *op_not(Lanes l, Value *a)
@@ -94,18 +94,18 @@ Value *op_not(Lanes l, Value *a)
 
 Value *op_select(Lanes l, Value *mask, Value *a, Value *b)
 {
-    return value_op(&l.chooser->values, l.layout->bytes, LANE_SELECT, l.bits,
+    return value_op(&l.selection->values, l.layout->bytes, LANE_SELECT, l.bits,
                     mask, a, b);
 }
 
 Value *each_lane(Lanes l, uint64_t lane)
 {
-    return value_lanes(&l.chooser->values, l.bits, lane);
+    return value_lanes(&l.selection->values, l.bits, lane);
 }
 
 Value *cheaper(Lanes l, Value *a, Value *b)
 {
-    return value_cheaper(&l.chooser->values, a, b);
+    return value_cheaper(&l.selection->values, a, b);
 }
 
 Value *sign_of(Lanes l, const Node *node)
@@ -134,7 +134,7 @@ Value *lanes_in_use(Lanes l)
             words[i * l.bits / 64] |= lane_ones(l.bits) << i * l.bits % 64;
         }
     }
-    return value_words(&l.chooser->values, words, l.layout->bytes);
+    return value_words(&l.selection->values, words, l.layout->bytes);
 }
 
 static Value *select_constant(Lanes l, const Node *node, unsigned index)
@@ -155,7 +155,7 @@ static Value *select_constant(Lanes l, const Node *node, unsigned index)
         data[i] = (uint8_t)int_bits(node_lane(node, (unsigned)MAX(lane, 0)),
                                     index * l.bits + i % width * 8);
     }
-    return constant_of(l.chooser, data, matters, l.layout->bytes);
+    return constant_of(l.selection, data, matters, l.layout->bytes);
 }
 
 /* `width` bytes of each lane from `first` on, at `position` in the value's. */
@@ -168,7 +168,7 @@ static void map_lanes(Lanes l, const Node *node, unsigned first, unsigned width,
 
         map[i] = lane >= 0 && byte < width
                      ? node_byte(node, (unsigned)lane, first + byte)
-                     : ANY_BYTE;
+                     : DONT_CARE;
     }
 }
 
@@ -178,8 +178,8 @@ static Value *fetch_lanes(Lanes l, const Node *node, unsigned first,
     Byte map[VECTOR_MAX];
 
     map_lanes(l, node, first, width, position, map);
-    return l.layout->bytes ? fetch(l.chooser, map, l.layout->bytes)
-                           : fetch_word(l.chooser, map);
+    return l.layout->bytes ? fetch(l.selection, map, l.layout->bytes)
+                           : fetch_word(l.selection, map);
 }
 
 static Value *extend(Lanes l, Value *value, unsigned bits, bool is_signed)
@@ -190,8 +190,9 @@ static Value *extend(Lanes l, Value *value, unsigned bits, bool is_signed)
     /* Any other area may have been written since. */
     if (value->kind == VALUE_READ && value->size * 8 == bits &&
         (value->place.area->kind == AREA_REGISTER ||
-         g_hash_table_contains(l.chooser->values.spills, value->place.area))) {
-        return value_intern(&l.chooser->values,
+         g_hash_table_contains(l.selection->values.spills,
+                               value->place.area))) {
+        return value_intern(&l.selection->values,
                             (Value){ VALUE_READ, .size = value->size,
                                      .is_signed = true,
                                      .place = value->place });
@@ -233,7 +234,7 @@ static Value *select_wrap(Lanes l, const Node *node, unsigned index,
 static Span table_span(Lanes l, const Node *node)
 {
     return find_span(
-        l.chooser,
+        l.selection,
         (Bytes){ node_bytes(l.graph, node->a, node->index, 1), node->index },
         1);
 }
@@ -245,7 +246,7 @@ static Value *select_lookup(Lanes l, const Node *node)
     bool has_gap = false;
 
     if (node->bits > l.bits || (l.layout->bytes && !fits(l, node->b, false))) {
-        return &l.chooser->values.impossible;
+        return &l.selection->values.impossible;
     }
     for (unsigned i = 0; i < l.layout->count; i++) {
         if (l.layout->lanes[i] >= 0) {
@@ -269,7 +270,7 @@ static Value *select_lookup(Lanes l, const Node *node)
     } else {
         lookup.place = table_span(l, node);
     }
-    return value_intern(&l.chooser->values, lookup);
+    return value_intern(&l.selection->values, lookup);
 }
 
 static Value *select_window(Lanes l, const Node *node)
@@ -279,16 +280,16 @@ static Value *select_window(Lanes l, const Node *node)
     for (unsigned i = 0; i < l.layout->count; i++) {
         if (l.bits != 8 || first < 0 ||
             (l.layout->lanes[i] >= 0 && l.layout->lanes[i] != first + (int)i)) {
-            return &l.chooser->values.impossible;
+            return &l.selection->values.impossible;
         }
     }
     return value_intern(
-        &l.chooser->values,
+        &l.selection->values,
         (Value){ VALUE_WINDOW, .bytes = l.layout->bytes,
                  .place = table_span(l, node),
                  .operands = { scalar_of(
-                     l.chooser, node_op_number(l.graph, OP_ADD, node->b, first),
-                     64) } });
+                     l.selection,
+                     node_op_number(l.graph, OP_ADD, node->b, first), 64) } });
 }
 
 static Value *select_bitwise(Lanes l, const Node *node, unsigned index,
@@ -336,7 +337,7 @@ static Value *select_op(Lanes l, const Node *node, unsigned index,
         return select_abs(l, node, index);
     case OP_POPCOUNT:
     case OP_BITLEN:
-        return index ? &l.chooser->values.impossible
+        return index ? &l.selection->values.impossible
                      : select_bit_count(l, node);
     case OP_CARRYLESS:
         return limb(l, expand_carryless(l.graph, node), index, needed);
@@ -356,10 +357,10 @@ static Value *select_input(Lanes l, const Node *node)
         [NODE_VARIABLE] = VALUE_VARIABLE,
     };
 
-    if (node->kind == NODE_VARIABLE && l.chooser->variables[node->index]) {
-        return l.chooser->variables[node->index];
+    if (node->kind == NODE_VARIABLE && l.selection->variables[node->index]) {
+        return l.selection->variables[node->index];
     }
-    return value_intern(&l.chooser->values,
+    return value_intern(&l.selection->values,
                         (Value){ kinds[node->kind], .number = node->index,
                                  .size = (range_bits(node->range) + 7) / 8 });
 }
@@ -406,9 +407,9 @@ static Value *select_wider(Lanes l, const Node *node, unsigned needed)
         map[i] =
             lane >= 0 && byte * 8 < needed
                 ? (Byte){ node, (unsigned)lane, node_is_mask(node) ? 0 : byte }
-                : ANY_BYTE;
+                : DONT_CARE;
     }
-    return compute(l.chooser, node, map, l.layout->bytes, l.bits * 2);
+    return compute(l.selection, node, map, l.layout->bytes, l.bits * 2);
 }
 
 static Value *select_limb(Lanes l, const Node *node, unsigned index,
@@ -425,8 +426,8 @@ static Value *select_limb(Lanes l, const Node *node, unsigned index,
             node_op_number(l.graph, OP_SHR, node, (int64_t)index * l.bits);
 
         return cheaper(l,
-                       value_dup(&l.chooser->values, l.layout->bytes, l.bits,
-                                 scalar_of(l.chooser, part, needed)),
+                       value_dup(&l.selection->values, l.layout->bytes, l.bits,
+                                 scalar_of(l.selection, part, needed)),
                        node->reads_area && node->depth <= VECTOR_SCALAR_DEPTH
                            ? select_node(l, node, index, needed)
                            : NULL);
@@ -445,19 +446,19 @@ Value *limb(Lanes l, const Node *node, unsigned index, unsigned needed)
     Limb *known;
 
     if (node->lanes == 1 && !l.layout->bytes && l.layout->lanes[0]) {
-        return limb(scalar_lanes(l.chooser, 0), node, index, needed);
+        return limb(scalar_lanes(l.selection, 0), node, index, needed);
     }
-    if (!chooser_goes_on(l.chooser)) {
-        return &l.chooser->values.impossible;
+    if (!selection_goes_on(l.selection)) {
+        return &l.selection->values.impossible;
     }
-    known = g_hash_table_lookup(l.chooser->limbs, &key);
+    known = g_hash_table_lookup(l.selection->limbs, &key);
     if (!known) {
-        l.chooser->nesting++;
+        l.selection->nesting++;
         key.value = select_limb(l, node, index, key.needed);
-        l.chooser->nesting--;
+        l.selection->nesting--;
         known = arena_copy(l.graph->arena, &key, sizeof(key));
-        g_hash_table_add(l.chooser->limbs, known);
-        g_ptr_array_add(l.chooser->limb_order, known);
+        g_hash_table_add(l.selection->limbs, known);
+        g_ptr_array_add(l.selection->limb_order, known);
     }
     return known->value;
 }

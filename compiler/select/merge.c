@@ -34,8 +34,8 @@ static bool make_repeating(uint8_t *data, const bool *matters, unsigned bytes)
     return true;
 }
 
-Value *constant_of(Chooser *chooser, const uint8_t *data, const bool *matters,
-                   unsigned bytes)
+Value *constant_of(Selection *selection, const uint8_t *data,
+                   const bool *matters, unsigned bytes)
 {
     const unsigned chunk = MIN(bytes, CHUNK_BYTES);
     uint8_t filled[VECTOR_MAX];
@@ -50,11 +50,11 @@ Value *constant_of(Chooser *chooser, const uint8_t *data, const bool *matters,
     for (unsigned i = 0; i < bytes; i++) {
         words[i / 8] |= (uint64_t)filled[i] << i % 8 * 8;
     }
-    return value_words(&chooser->values, words, bytes);
+    return value_words(&selection->values, words, bytes);
 }
 
-static Value *keep_only(Chooser *chooser, const Part *part, const bool *matters,
-                        unsigned bytes)
+static Value *keep_only(Selection *selection, const Part *part,
+                        const bool *matters, unsigned bytes)
 {
     const unsigned size = bytes ? bytes : 8;
     uint8_t mask[VECTOR_MAX];
@@ -66,15 +66,15 @@ static Value *keep_only(Chooser *chooser, const Part *part, const bool *matters,
         mask[i] = part->supplies[i] ? 0xff : 0;
         decides[i] = part->supplies[i] || (matters[i] && !is_zero);
     }
-    return value_op(&chooser->values, bytes, LANE_AND, 64, part->value,
-                    constant_of(chooser, mask, decides, size), NULL);
+    return value_op(&selection->values, bytes, LANE_AND, 64, part->value,
+                    constant_of(selection, mask, decides, size), NULL);
 }
 
-Value *merge(Chooser *chooser, const Part *parts, unsigned count,
+Value *merge(Selection *selection, const Part *parts, unsigned count,
              const bool *matters, unsigned bytes)
 {
     g_autofree Part *distinct = g_memdup2(parts, count * sizeof(Part));
-    Value *merged = value_number(&chooser->values, 0);
+    Value *merged = value_number(&selection->values, 0);
 
     for (unsigned i = 0; i < count; i++) {
         for (unsigned k = i + 1; k < count && distinct[i].value; k++) {
@@ -86,9 +86,9 @@ Value *merge(Chooser *chooser, const Part *parts, unsigned count,
             }
         }
         if (distinct[i].value) {
-            merged = value_op(&chooser->values, bytes, LANE_OR, 64, merged,
-                              keep_only(chooser, &distinct[i], matters, bytes),
-                              NULL);
+            merged = value_op(
+                &selection->values, bytes, LANE_OR, 64, merged,
+                keep_only(selection, &distinct[i], matters, bytes), NULL);
         }
     }
     return merged;

@@ -6,11 +6,6 @@
 
 static void add_fragment(Scheduler *s, const Fragment *fragment)
 {
-    static const char *const functions[] = {
-        [PORT_READ] = "port_in",
-        [PORT_WRITE] = "port_out",
-    };
-
     /* Scalars first, as they may need steps of their own. */
     for (unsigned i = 0; i < fragment->port_count; i++) {
         if (fragment->ports[i].kind == PORT_SCALAR) {
@@ -20,18 +15,20 @@ static void add_fragment(Scheduler *s, const Fragment *fragment)
     for (const Port *port = fragment->ports;
          port < fragment->ports + fragment->port_count; port++) {
         if (port->kind == PORT_SCALAR) {
-            add_step(s, CALL("port_scalar", NUMBER(port->bytes * 8),
+            add_step(s, STEP(STEP_PORT_SCALAR, NUMBER(port->bytes * 8),
                              VALUE(whole_scalar(s, port->scalar))));
         } else if (port->kind == PORT_FLAG) {
-            add_step(s, CALL("port_flag", NUMBER(port->offset)));
+            add_step(s, STEP(STEP_PORT_FLAG, NUMBER(port->offset)));
+        } else if (port->kind == PORT_READ) {
+            add_step(s, STEP(STEP_PORT_IN, SOURCE(port->area, port->offset),
+                             NUMBER(port->bytes)));
         } else {
-            add_step(s, CALL(functions[port->kind],
-                             PLACE(port->area, port->offset),
+            add_step(s, STEP(STEP_PORT_OUT, TARGET(port->area, port->offset),
                              NUMBER(port->bytes)));
         }
     }
-    add_step(s, CALL(fragment->is_inline ? "inline" : "call",
-                     { ARGUMENT_MACHINE, .machine = fragment->machine }));
+    add_step(s, STEP(fragment->is_inline ? STEP_INLINE : STEP_CALL,
+                     MACHINE(fragment->machine)));
     s->plan.has_fragment = true;
 }
 
@@ -42,12 +39,15 @@ bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
     unsigned chunks = 0;
 
     for (unsigned i = 0; i < count; i++) {
-        chunks += (actions[i].data[0].count + CHUNK_BYTES - 1) / CHUNK_BYTES;
+        if (actions[i].kind == ACTION_WRITE) {
+            chunks +=
+                (actions[i].write.data.count + CHUNK_BYTES - 1) / CHUNK_BYTES;
+        }
     }
     if (!s->native || !chunks || tcg_cost <= chunks * LEAST_COST_PER_CHUNK) {
         return false;
     }
-    fragment = native_actions(s->native, s->chooser.graph, actions, count);
+    fragment = native_actions(s->native, s->selection.graph, actions, count);
     if (!fragment || fragment->cost >= tcg_cost) {
         return false;
     }
@@ -58,7 +58,7 @@ bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
 /* TCG keeps nothing in registers across a label, so any branch is dear. */
 bool offload_graph(Scheduler *s)
 {
-    Graph *graph = s->chooser.graph;
+    Graph *graph = s->selection.graph;
     const Fragment *fragment = NULL;
     bool has_branch = false;
 

@@ -23,7 +23,7 @@ typedef struct Route {
 } Route;
 
 typedef struct Permuter {
-    Chooser *chooser;
+    Selection *selection;
     Origin origin;
     unsigned bytes;
 } Permuter;
@@ -59,9 +59,9 @@ static Value *compute_in_order(const Permuter *p, unsigned start)
         map[i] = start + i < origin_bytes(origin)
                      ? (Byte){ origin.node, (start + i) / origin.lane_bytes,
                                (start + i) % origin.lane_bytes }
-                     : ANY_BYTE;
+                     : DONT_CARE;
     }
-    return compute(p->chooser, origin.node, map, p->bytes, 8);
+    return compute(p->selection, origin.node, map, p->bytes, 8);
 }
 
 static unsigned largest_unit(const int *map, unsigned bytes)
@@ -107,7 +107,7 @@ static Value *gather_from(const Permuter *p, Span span, const int *map)
     }
     gather.repeats = !memcmp(filled, filled + 8, (p->bytes - 8) * sizeof(int));
     gather.cost = gather_cost(filled, p->bytes);
-    return value_intern(&p->chooser->values, gather);
+    return value_intern(&p->selection->values, gather);
 }
 
 static Value *gather(const Permuter *p, const int *map)
@@ -118,26 +118,26 @@ static Value *gather(const Permuter *p, const int *map)
     Span span = { node->area, node->index, 0, 0 };
 
     if (node->lanes == 1 && width <= 8 && in_place(map, p->bytes, width) == 0) {
-        return value_dup(&p->chooser->values, p->bytes, width * 8,
-                         scalar_of(p->chooser, node, width * 8));
+        return value_dup(&p->selection->values, p->bytes, width * 8,
+                         scalar_of(p->selection, node, width * 8));
     }
     if (node->kind != NODE_AREA) {
         if (start >= 0 && node->lanes > 1) {
             return compute_in_order(p, (unsigned)start);
         }
-        span = image_span(p->chooser, node, width);
+        span = image_span(p->selection, node, width);
     } else if (start >= 0 &&
                (unsigned)start + p->bytes <= (node->area->kind == AREA_SCRATCH
                                                   ? MAX(node->area->bytes, 16)
                                                   : node->area->bytes)) {
         span.offset = (unsigned)start;
         return value_intern(
-            &p->chooser->values,
+            &p->selection->values,
             (Value){ VALUE_LOAD, .bytes = p->bytes, .place = span });
     }
     span.bytes = 0;
     return span.area ? gather_from(p, span, map)
-                     : &p->chooser->values.impossible;
+                     : &p->selection->values.impossible;
 }
 
 /*
@@ -147,7 +147,7 @@ static Value *gather(const Permuter *p, const int *map)
 static bool run_steps(const Permuter *p, const Route *route, bool descends,
                       Value **value)
 {
-    Values *values = &p->chooser->values;
+    Values *values = &p->selection->values;
     int least = 8;
     bool is_left = false;
     int at[8];
@@ -295,12 +295,13 @@ static Value *by_routes(const Permuter *p, const int *map, Landing landing,
                       &part->value);
         }
     }
-    return merge(p->chooser, parts, count, matters, p->bytes);
+    return merge(p->selection, parts, count, matters, p->bytes);
 }
 
-Value *permute(Chooser *chooser, Origin origin, const int *map, unsigned bytes)
+Value *permute(Selection *selection, Origin origin, const int *map,
+               unsigned bytes)
 {
-    const Permuter p = { chooser, origin, bytes };
+    const Permuter p = { selection, origin, bytes };
     Value *best = by_routes(&p, map, LAND_WORD, false);
     const Value *source =
         best && best->kind == VALUE_OP && lane_op_shifts_by_scalar(best->op)
@@ -312,11 +313,11 @@ Value *permute(Chooser *chooser, Origin origin, const int *map, unsigned bytes)
         (source && source->kind == VALUE_LOAD)) {
         return best && best->kind != VALUE_GATHER ? best : gather(&p, map);
     }
-    best = value_cheaper(&chooser->values, best, gather(&p, map));
+    best = value_cheaper(&selection->values, best, gather(&p, map));
     for (Landing landing = LAND_WORD; landing < LANDING_COUNT; landing++) {
-        best = value_cheaper(&chooser->values, best,
+        best = value_cheaper(&selection->values, best,
                              by_routes(&p, map, landing, true));
     }
-    return value_cheaper(&chooser->values, best,
+    return value_cheaper(&selection->values, best,
                          by_routes(&p, map, LAND_OWN, false));
 }

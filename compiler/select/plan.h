@@ -8,38 +8,102 @@
 #define STEP_ARGUMENTS 10
 
 typedef enum ArgumentKind {
-    ARGUMENT_NONE,
-    ARGUMENT_NUMBER,
-    ARGUMENT_SIZE, /* `number` bytes, as a MemOp */
-    ARGUMENT_VARIABLE,
-    ARGUMENT_PLACE, /* `area`, or NULL, at offset `number` */
-    ARGUMENT_VALUE,
-    ARGUMENT_MACHINE,
+    ARG_NONE,
+    ARG_NUMBER,
+    ARG_SIZE,     /* `number` bytes, printed as a MemOp */
+    ARG_VARIABLE, /* `number` */
+    ARG_LABEL,    /* `number` */
+    ARG_SOURCE,   /* a `place` that the step reads */
+    ARG_TARGET,   /* a `place` that the step writes */
+    ARG_VALUE,
+    ARG_MACHINE,
 } ArgumentKind;
+
+typedef struct StatePlace {
+    const Area *area; /* NULL for an argument that is left out */
+    unsigned offset;
+} StatePlace;
 
 typedef struct Argument {
     ArgumentKind kind;
-    uint64_t number;
-    const Area *area;
-    Value *value;
-    const Machine *machine;
+    union {
+        uint64_t number;
+        StatePlace place;
+        Value *value;
+        const Machine *machine;
+    };
 } Argument;
 
+/*
+ * Each kind of step: its name, its function in lib/runtime/emit/emitter.h, and
+ * the kinds of that function's arguments. Three kinds are not calls:
+ *
+ * REMOVED  was found to be needless.
+ * DEFINE   has its value worked out here and no later.
+ * LOOP     does the steps of `body` for each chunk of a vector of `bytes`.
+ */
+#define PLAN_STEPS(X)                                                          \
+    X(REMOVED, NULL, ARG_NONE)                                                 \
+    X(DEFINE, NULL, ARG_VALUE)                                                 \
+    X(LOOP, NULL, ARG_NONE)                                                    \
+    X(STORE, "tv_store", ARG_TARGET, ARG_VALUE)                                \
+    X(WRITE, "tv_write", ARG_TARGET, ARG_SIZE, ARG_VALUE)                      \
+    X(WRITE_AT, "tv_write_at", ARG_TARGET, ARG_SIZE, ARG_VALUE, ARG_VALUE)     \
+    X(RESULT, "tv_result", ARG_NUMBER, ARG_VALUE)                              \
+    X(SET_FLAG, "tv_set_flag", ARG_NUMBER, ARG_VALUE)                          \
+    X(SET, "tv_set", ARG_VARIABLE, ARG_VALUE)                                  \
+    X(LABEL, "tv_label", ARG_LABEL)                                            \
+    X(GOTO, "tv_goto", ARG_LABEL)                                              \
+    X(GOTO_IF, "tv_goto_if", ARG_VALUE, ARG_LABEL)                             \
+    X(JUMP, "tv_jump", ARG_VALUE, ARG_VALUE)                                   \
+    X(CHECK, "tv_check", ARG_NUMBER, ARG_VALUE)                                \
+    X(RAISE, "tv_raise", ARG_NUMBER)                                           \
+    X(FENCE, "tv_fence", ARG_VALUE)                                            \
+    X(GUEST_WRITE, "tv_guest_write", ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,       \
+      ARG_VALUE, ARG_VALUE)                                                    \
+    X(GUEST_LOAD, "tv_guest_load", ARG_TARGET, ARG_NUMBER, ARG_NUMBER,         \
+      ARG_NUMBER, ARG_NUMBER, ARG_VALUE)                                       \
+    X(GUEST_STORE, "tv_guest_store", ARG_SOURCE, ARG_NUMBER, ARG_NUMBER,       \
+      ARG_NUMBER, ARG_NUMBER, ARG_VALUE)                                       \
+    X(GUEST_MASKED, "tv_guest_store_masked", ARG_SOURCE, ARG_SOURCE,           \
+      ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_VALUE)                           \
+    X(GUEST_ATOMIC, "tv_guest_atomic", ARG_VARIABLE, ARG_NUMBER, ARG_NUMBER,   \
+      ARG_VALUE, ARG_VALUE, ARG_VALUE)                                         \
+    X(FLOAT, "tv_float", ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,       \
+      ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE)  \
+    X(HELPER_PUT, "tv_helper_put", ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,         \
+      ARG_VALUE, ARG_VALUE)                                                    \
+    X(PORT_IN, "tv_port_in", ARG_SOURCE, ARG_NUMBER)                           \
+    X(PORT_OUT, "tv_port_out", ARG_TARGET, ARG_NUMBER)                         \
+    X(PORT_FLAG, "tv_port_flag", ARG_NUMBER)                                   \
+    X(PORT_SCALAR, "tv_port_scalar", ARG_NUMBER, ARG_VALUE)                    \
+    X(INLINE, "tv_inline", ARG_MACHINE)                                        \
+    X(CALL, "tv_call", ARG_MACHINE)
+
 typedef enum StepKind {
-    STEP_REMOVED,
-    STEP_CALL,
-    STEP_DEFINE, /* its one value is worked out here and no later */
-    STEP_LOOP,   /* over the chunks of `bytes`, making the calls of `body` */
+#define ENUMERATE(NAME, ...) STEP_##NAME,
+    PLAN_STEPS(ENUMERATE)
+#undef ENUMERATE
 } StepKind;
+
+typedef struct StepInfo {
+    const char *function;
+    ArgumentKind arguments[STEP_ARGUMENTS];
+} StepInfo;
 
 typedef struct Step {
     StepKind kind;
-    const char *function; /* without `tv_` */
     Argument arguments[STEP_ARGUMENTS];
     unsigned bytes;
     GArray *body;     /* of Step */
     bool fills_spill; /* so later loops can load its value */
 } Step;
+
+/* step.c */
+const StepInfo *step_info(StepKind kind);
+/* These give NULL for an argument of another kind. */
+Value *argument_value(const Argument *argument);
+const Area *argument_area(const Argument *argument);
 
 typedef struct Plan {
     GArray *steps; /* of Step */

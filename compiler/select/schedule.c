@@ -30,18 +30,18 @@ static GHashTable *table_by_bytes(void)
 
 static void place_label(Scheduler *s, unsigned label)
 {
-    Chooser *chooser = &s->chooser;
-    const Step step = CALL("label", NUMBER(label));
+    Selection *selection = &s->selection;
+    const Step step = STEP(STEP_LABEL, LABEL(label));
 
     g_array_append_val(s->plan.steps, step);
-    g_hash_table_remove_all(chooser->values.table);
-    g_hash_table_remove_all(chooser->limbs);
-    g_hash_table_remove_all(chooser->fetched);
-    g_hash_table_remove_all(chooser->spilled);
-    g_hash_table_remove_all(chooser->images);
-    g_ptr_array_set_size(chooser->limb_order, 0);
-    memset(chooser->variables, 0,
-           chooser->graph->variable_count * sizeof(Value *));
+    g_hash_table_remove_all(selection->values.table);
+    g_hash_table_remove_all(selection->limbs);
+    g_hash_table_remove_all(selection->fetched);
+    g_hash_table_remove_all(selection->spilled);
+    g_hash_table_remove_all(selection->images);
+    g_ptr_array_set_size(selection->limb_order, 0);
+    memset(selection->variables, 0,
+           selection->graph->variable_count * sizeof(Value *));
 }
 
 /* Scalars are read first, then vectors move, and only then are scalars set. */
@@ -52,10 +52,10 @@ static void add_moves(Scheduler *s, const GArray *moves)
             const Action *move = &g_array_index(moves, Action, i);
 
             if (move->kind == ACTION_SET && pass == 0) {
-                define_value(s, whole_scalar(s, move->a));
+                define_value(s, whole_scalar(s, move->set.value));
             } else if (move->kind == ACTION_SET) {
-                add_step(s, CALL("set", VARIABLE(move->index),
-                                 VALUE(whole_scalar(s, move->a))));
+                add_step(s, STEP(STEP_SET, VARIABLE(move->set.variable),
+                                 VALUE(whole_scalar(s, move->set.value))));
             } else if (pass == 0) {
                 schedule_action(s, move, false);
             }
@@ -74,16 +74,17 @@ static void add_edge(Scheduler *s, const Edge *edge, unsigned from)
     const unsigned skip = is_guarded ? s->plan.label_count++ : 0;
 
     if (edge->condition) {
-        add_step(s, CALL("goto_if",
-                         VALUE(whole_scalar(s, is_guarded
-                                                   ? node_not(s->chooser.graph,
-                                                              edge->condition)
-                                                   : edge->condition)),
-                         NUMBER(is_guarded ? skip : s->labels[edge->target])));
+        add_step(
+            s,
+            STEP(STEP_GOTO_IF,
+                 VALUE(whole_scalar(s, is_guarded ? node_not(s->selection.graph,
+                                                             edge->condition)
+                                                  : edge->condition)),
+                 LABEL(is_guarded ? skip : s->labels[edge->target])));
     }
     add_moves(s, edge->moves);
     if (is_guarded || (!edge->condition && !falls_through(edge, from))) {
-        add_step(s, CALL("goto", NUMBER(s->labels[edge->target])));
+        add_step(s, STEP(STEP_GOTO, LABEL(s->labels[edge->target])));
     }
     if (is_guarded) {
         place_label(s, skip);
@@ -97,8 +98,8 @@ static bool is_hopeless(Scheduler *s)
             "it has too many branches, and the limit is " G_STRINGIFY(
                 TINSEL_MAX_LABELS) " labels";
     }
-    if (s->chooser.refusal) {
-        s->plan.refusal = s->chooser.refusal;
+    if (s->selection.refusal) {
+        s->plan.refusal = s->selection.refusal;
     }
     return s->plan.refusal;
 }
@@ -156,16 +157,16 @@ Plan plan_graph(Graph *graph, Native *native)
     Scheduler *s = ARENA_NEW(graph->arena, Scheduler, 1);
 
     *s = (Scheduler){
-        .chooser = { graph,
-                     { graph->arena, values, spills, .count = 0 },
-                     layouts,
-                     limbs,
-                     fetched,
-                     spilled,
-                     images,
-                     limb_order,
-                     ARENA_NEW(graph->arena, Value *, graph->variable_count),
-                     .nesting = 0 },
+        .selection = { graph,
+                       { graph->arena, values, spills, .count = 0 },
+                       layouts,
+                       limbs,
+                       fetched,
+                       spilled,
+                       images,
+                       limb_order,
+                       ARENA_NEW(graph->arena, Value *, graph->variable_count),
+                       .nesting = 0 },
         .plan = { g_array_new(false, false, sizeof(Step)), .label_count = 0 },
         .labels = ARENA_NEW(graph->arena, unsigned, graph->blocks->len),
         .ready = ready,

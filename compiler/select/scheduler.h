@@ -5,20 +5,29 @@
 #include "compiler/select/plan.h"
 #include "compiler/select/selector.h"
 
-#define NUMBER(n) { ARGUMENT_NUMBER, .number = (n) }
-#define SIZE(n) { ARGUMENT_SIZE, .number = (n) }
-#define VARIABLE(n) { ARGUMENT_VARIABLE, .number = (n) }
-#define PLACE(a, offset) { ARGUMENT_PLACE, (offset), .area = (a) }
-#define VALUE(v) { ARGUMENT_VALUE, .value = (v) }
-#define CALL(name, ...) ((Step){ STEP_CALL, name, { __VA_ARGS__ }, .bytes = 0 })
+#define NUMBER(n) { ARG_NUMBER, .number = (n) }
+#define SIZE(n) { ARG_SIZE, .number = (n) }
+#define VARIABLE(n) { ARG_VARIABLE, .number = (n) }
+#define LABEL(n) { ARG_LABEL, .number = (n) }
+#define SOURCE(area, offset)                                                   \
+    {                                                                          \
+        ARG_SOURCE, .place = {(area), (offset) }                               \
+    }
+#define TARGET(area, offset)                                                   \
+    {                                                                          \
+        ARG_TARGET, .place = {(area), (offset) }                               \
+    }
+#define VALUE(v) { ARG_VALUE, .value = (v) }
+#define MACHINE(m) { ARG_MACHINE, .machine = (m) }
+#define STEP(kind, ...) ((Step){ (kind), .arguments = { __VA_ARGS__ } })
 
 typedef struct Scheduler {
-    Chooser chooser;
+    Selection selection;
     Plan plan;
     /* Values and areas, to the number of steps that they must come after. */
     GHashTable *ready;
     unsigned *labels; /* by block */
-    GArray *results;  /* of Action, until the block ends */
+    GArray *results;  /* of Action: writes and flags, held to the block's end */
     Native *native;   /* NULL for a plan of TCG ops alone */
     bool has_stored;
 } Scheduler;
@@ -26,7 +35,7 @@ typedef struct Scheduler {
 /* step.c */
 void add_step(Scheduler *s, Step step);
 void add_group(Scheduler *s, const Action *actions, unsigned count);
-void add_flag(Scheduler *s, const Action *flag);
+void add_flag(Scheduler *s, const Action *action);
 void flush_results(Scheduler *s);
 
 /* action.c */

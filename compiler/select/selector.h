@@ -18,7 +18,10 @@ typedef struct Layout {
     int16_t lanes[];
 } Layout;
 
-/* A result of limb(). */
+/*
+ * A limb is one lane-wide slice of a value that may be wider than the lanes, as
+ * in a big number. This is a result of limb(), kept for reuse.
+ */
 typedef struct Limb {
     const Node *node;
     const Layout *layout;
@@ -26,22 +29,28 @@ typedef struct Limb {
     Value *value;
 } Limb;
 
-/* Its tables last until the next label, as TCG's temps do. */
-typedef struct Chooser {
+/*
+ * The state of selection. Its tables remember the values already chosen. They
+ * are emptied at each label, since no TCG temp lives past one.
+ */
+typedef struct Selection {
     Graph *graph;
     Values values;
-    GHashTable *layouts, *limbs, *fetched, *spilled, *images;
+    GHashTable *layouts, *limbs;
+    GHashTable *fetched; /* results of fetch(), by the bytes asked for */
+    GHashTable *spilled; /* areas of find_span(), likewise */
+    GHashTable *images;  /* areas of image_span(), likewise */
     GPtrArray *limb_order;
     Value **variables;   /* those set since that label */
     unsigned nesting;    /* of calls to limb() */
     const char *refusal; /* the limit that it has met, or NULL */
-} Chooser;
+} Selection;
 
 /* Counts a step. Once it is false, what is selected no longer matters. */
-bool chooser_goes_on(Chooser *chooser);
+bool selection_goes_on(Selection *selection);
 
-/* A byte whose value does not matter. */
-#define ANY_BYTE ((Byte){ NULL, 1, 0 })
+/* In a request, a byte that may come out as anything. Zero has lane 0. */
+#define DONT_CARE ((Byte){ NULL, 1, 0 })
 
 static inline bool byte_matters(Byte byte)
 {
@@ -50,23 +59,23 @@ static inline bool byte_matters(Byte byte)
 
 /* The lanes that limb() is working in. */
 typedef struct Lanes {
-    Chooser *chooser;
+    Selection *selection;
     Graph *graph;
     const Layout *layout;
     unsigned bits;
 } Lanes;
 
 /* limb.c */
-Lanes lanes_of(Chooser *chooser, unsigned bytes, unsigned bits,
+Lanes lanes_of(Selection *selection, unsigned bytes, unsigned bits,
                const int16_t *lanes);
-Lanes scalar_lanes(Chooser *chooser, unsigned lane);
+Lanes scalar_lanes(Selection *selection, unsigned lane);
 /*
  * Bits `index * l.bits` and up of a node's two's complement. Only the first
  * `needed` of them are sure to be right.
  */
 Value *limb(Lanes l, const Node *node, unsigned index, unsigned needed);
 Value *whole_limb(Lanes l, const Node *node, unsigned index);
-Value *scalar_of(Chooser *chooser, const Node *node, unsigned needed);
+Value *scalar_of(Selection *selection, const Node *node, unsigned needed);
 /* How many limbs hold it, as unsigned if it is never negative. */
 unsigned limb_count(Lanes l, Range range);
 bool fits(Lanes l, const Node *node, bool is_signed);
@@ -102,21 +111,21 @@ Value *select_abs(Lanes l, const Node *node, unsigned index);
 Value *select_bit_count(Lanes l, const Node *node);
 
 /* fetch.c */
-Value *fetch(Chooser *chooser, const Byte *map, unsigned bytes);
+Value *fetch(Selection *selection, const Byte *map, unsigned bytes);
 /* From the lanes of one node, worked in `least_bits` or more. */
-Value *compute(Chooser *chooser, const Node *node, const Byte *map,
+Value *compute(Selection *selection, const Node *node, const Byte *map,
                unsigned bytes, unsigned least_bits);
 /* The scalar of 8 bytes. */
-Value *fetch_word(Chooser *chooser, const Byte *map);
+Value *fetch_word(Selection *selection, const Byte *map);
 
 /* spill.c */
 /* Appends to `pieces` the stores that put `data` at an offset in an area. */
-void choose_pieces(Chooser *chooser, const Area *area, unsigned offset,
+void choose_pieces(Selection *selection, const Area *area, unsigned offset,
                    Bytes data, GArray *pieces);
 /* Where these bytes are, side by side, in scratch if need be. */
-Span find_span(Chooser *chooser, Bytes data, unsigned alignment);
-/* Scratch with a node's lanes in order, each `lane_bytes` wide. */
-Span image_span(Chooser *chooser, const Node *node, unsigned lane_bytes);
+Span find_span(Selection *selection, Bytes data, unsigned alignment);
+/* A node's image: scratch with its lanes in order, each `lane_bytes` wide. */
+Span image_span(Selection *selection, const Node *node, unsigned lane_bytes);
 unsigned vector_extent(unsigned bytes);
 
 /* permute.c */
@@ -126,7 +135,8 @@ typedef struct Origin {
     unsigned lane_bytes;
 } Origin;
 /* `map` has an offset in the origin for each byte, or -1. */
-Value *permute(Chooser *chooser, Origin origin, const int *map, unsigned bytes);
+Value *permute(Selection *selection, Origin origin, const int *map,
+               unsigned bytes);
 
 /* merge.c */
 typedef struct Part {
@@ -134,14 +144,14 @@ typedef struct Part {
     bool supplies[VECTOR_MAX];
 } Part;
 /* Bytes that matter and that no part supplies are zero. */
-Value *merge(Chooser *chooser, const Part *parts, unsigned count,
+Value *merge(Selection *selection, const Part *parts, unsigned count,
              const bool *matters, unsigned bytes);
 /* A constant from those bytes that matter, repeating if it can. */
-Value *constant_of(Chooser *chooser, const uint8_t *data, const bool *matters,
-                   unsigned bytes);
+Value *constant_of(Selection *selection, const uint8_t *data,
+                   const bool *matters, unsigned bytes);
 
 /* flag.c */
-void choose_flag(Chooser *chooser, unsigned operand, const Node *condition,
+void choose_flag(Selection *selection, unsigned operand, const Node *condition,
                  GArray *pieces);
 
 #endif

@@ -9,7 +9,7 @@ static unsigned most_of(const Node *count)
 static Value *shift_lanes(Lanes l, TinselLaneOp op, Value *a, const Node *count)
 {
     if (count->lanes == 1 || !l.layout->bytes) {
-        const Lanes scalar = l.layout->bytes ? scalar_lanes(l.chooser, 0) : l;
+        const Lanes scalar = l.layout->bytes ? scalar_lanes(l.selection, 0) : l;
 
         return op2(l, op + (LANE_SHLS - LANE_SHL), a,
                    whole_limb(scalar, count, 0));

@@ -18,11 +18,11 @@ static void take(Bytes data, unsigned at, unsigned count, Byte *map,
                  unsigned bytes)
 {
     for (unsigned i = 0; i < bytes; i++) {
-        map[i] = i < count && at + i < data.count ? data.at[at + i] : ANY_BYTE;
+        map[i] = i < count && at + i < data.count ? data.at[at + i] : DONT_CARE;
     }
 }
 
-static Piece choose_piece(Chooser *chooser, Bytes data, unsigned at,
+static Piece choose_piece(Selection *selection, Bytes data, unsigned at,
                           unsigned bytes)
 {
     Piece piece = { .bytes = bytes };
@@ -30,18 +30,18 @@ static Piece choose_piece(Chooser *chooser, Bytes data, unsigned at,
 
     take(data, at, bytes, map, MAX(bytes, 8));
     if (bytes >= 8) {
-        piece.value = fetch(chooser, map, bytes);
+        piece.value = fetch(selection, map, bytes);
     }
     if (bytes <= 8) {
-        Value *word = fetch_word(chooser, map);
+        Value *word = fetch_word(selection, map);
 
-        piece.value = value_cheaper(&chooser->values, piece.value, word);
+        piece.value = value_cheaper(&selection->values, piece.value, word);
         piece.is_scalar = piece.value == word;
     }
     return piece;
 }
 
-void choose_pieces(Chooser *chooser, const Area *area, unsigned offset,
+void choose_pieces(Selection *selection, const Area *area, unsigned offset,
                    Bytes data, GArray *pieces)
 {
     const unsigned widest =
@@ -50,49 +50,49 @@ void choose_pieces(Chooser *chooser, const Area *area, unsigned offset,
     for (unsigned at = 0; at < data.count;) {
         const unsigned aligned = (offset + at) | widest;
         Piece piece =
-            choose_piece(chooser, data, at,
+            choose_piece(selection, data, at,
                          MIN(aligned & -aligned,
                              1U << (g_bit_storage(data.count - at) - 1)));
 
         piece.area = area;
         piece.offset = offset + at;
-        value_pay(&chooser->values, piece.value);
+        value_pay(&selection->values, piece.value);
         g_array_append_val(pieces, piece);
         at += piece.bytes;
     }
 }
 
 /* With a node, `data` is its image, which cannot be fetched from itself. */
-static Span spill(Chooser *chooser, Bytes data, const Node *node)
+static Span spill(Selection *selection, Bytes data, const Node *node)
 {
     const unsigned extent = vector_extent(data.count);
     g_autoptr(GBytes) key = g_bytes_new(data.at, data.count * sizeof(Byte));
-    GHashTable *known = node ? chooser->images : chooser->spilled;
+    GHashTable *known = node ? selection->images : selection->spilled;
     gpointer found;
 
     if (g_hash_table_lookup_extended(known, key, NULL, &found)) {
         return (Span){ found, 0, 0, data.count };
     }
-    Spill *filling = ARENA_NEW(chooser->graph->arena, Spill, 1);
+    Spill *filling = ARENA_NEW(selection->graph->arena, Spill, 1);
     const unsigned count = (data.count + extent - 1) / extent;
-    Area *area = graph_scratch(chooser->graph, count * extent);
+    Area *area = graph_scratch(selection->graph, count * extent);
 
     area->is_spill = true;
-    filling->pieces = ARENA_NEW(chooser->graph->arena, Piece, count);
-    g_hash_table_insert(chooser->values.spills, (gpointer)area, filling);
+    filling->pieces = ARENA_NEW(selection->graph->arena, Piece, count);
+    g_hash_table_insert(selection->values.spills, (gpointer)area, filling);
     for (unsigned at = 0; at < data.count && area; at += extent) {
         Piece piece = { .bytes = extent };
         Byte map[VECTOR_MAX];
 
         take(data, at, extent, map, extent);
         if (node && node->lanes > 1) {
-            piece.value = compute(chooser, node, map, extent, 8);
+            piece.value = compute(selection, node, map, extent, 8);
         } else if (node) {
             piece = (Piece){ .bytes = 8,
                              .is_scalar = true,
-                             .value = fetch_word(chooser, map) };
+                             .value = fetch_word(selection, map) };
         } else {
-            piece = choose_piece(chooser, data, at, extent);
+            piece = choose_piece(selection, data, at, extent);
         }
         piece.area = area;
         piece.offset = at;
@@ -106,7 +106,7 @@ static Span spill(Chooser *chooser, Bytes data, const Node *node)
     return (Span){ area, 0, 0, data.count };
 }
 
-Span image_span(Chooser *chooser, const Node *node, unsigned lane_bytes)
+Span image_span(Selection *selection, const Node *node, unsigned lane_bytes)
 {
     const unsigned count = node->lanes * lane_bytes;
     g_autofree Byte *bytes = g_new(Byte, count);
@@ -114,10 +114,10 @@ Span image_span(Chooser *chooser, const Node *node, unsigned lane_bytes)
     for (unsigned i = 0; i < count; i++) {
         bytes[i] = (Byte){ node, i / lane_bytes, i % lane_bytes };
     }
-    return spill(chooser, (Bytes){ bytes, count }, node);
+    return spill(selection, (Bytes){ bytes, count }, node);
 }
 
-Span find_span(Chooser *chooser, Bytes data, unsigned alignment)
+Span find_span(Selection *selection, Bytes data, unsigned alignment)
 {
     const Byte first = data.at[0];
     bool is_in_place = first.node && first.node->kind == NODE_AREA &&
@@ -131,5 +131,5 @@ Span find_span(Chooser *chooser, Bytes data, unsigned alignment)
     }
     return is_in_place ? (Span){ first.node->area, first.node->index,
                                  first.lane, data.count }
-                       : spill(chooser, data, NULL);
+                       : spill(selection, data, NULL);
 }

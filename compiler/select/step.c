@@ -1,17 +1,38 @@
 /* Adding steps to a plan, after the spills that they need. */
 #include "compiler/select/scheduler.h"
 
-#include <string.h>
+const StepInfo *step_info(StepKind kind)
+{
+#define DESCRIBE(NAME, function, ...)                                          \
+    [STEP_##NAME] = { function, { __VA_ARGS__ } },
+    static const StepInfo steps[] = { PLAN_STEPS(DESCRIBE) };
+
+    return &steps[kind];
+}
+
+Value *argument_value(const Argument *argument)
+{
+    return argument->kind == ARG_VALUE ? argument->value : NULL;
+}
+
+const Area *argument_area(const Argument *argument)
+{
+    return argument->kind == ARG_SOURCE || argument->kind == ARG_TARGET
+               ? argument->place.area
+               : NULL;
+}
 
 static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
                        unsigned first_loop);
 
-/* Fills the area if it is a spill. Gives the steps that reading it must follow.
+/*
+ * Fills the area if it is a spill that is still empty. Gives the number of
+ * steps that must come before a read of it.
  */
 static unsigned prepare_area(Scheduler *s, const Area *area)
 {
     const Spill *spill =
-        area ? g_hash_table_lookup(s->chooser.values.spills, area) : NULL;
+        area ? g_hash_table_lookup(s->selection.values.spills, area) : NULL;
 
     if (spill && !g_hash_table_contains(s->ready, area)) {
         add_pieces(s, spill->pieces, spill->count, UINT_MAX);
@@ -48,12 +69,13 @@ static unsigned prepare_value(Scheduler *s, Value *value)
 void add_step(Scheduler *s, Step step)
 {
     for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
-        if (step.arguments[i].value) {
-            value_pay(&s->chooser.values, step.arguments[i].value);
-            prepare_value(s, step.arguments[i].value);
-        }
-        if (strcmp(step.function, "write") != 0) {
-            prepare_area(s, step.arguments[i].area);
+        const Argument *argument = &step.arguments[i];
+
+        if (argument->kind == ARG_VALUE) {
+            value_pay(&s->selection.values, argument->value);
+            prepare_value(s, argument->value);
+        } else if (argument->kind == ARG_SOURCE) {
+            prepare_area(s, argument->place.area);
         }
     }
     g_array_append_val(s->plan.steps, step);
@@ -61,7 +83,7 @@ void add_step(Scheduler *s, Step step)
 
 static GArray *loop_from(Scheduler *s, unsigned first, unsigned bytes)
 {
-    Step loop = { STEP_LOOP, "begin", .bytes = bytes };
+    Step loop = { STEP_LOOP, .bytes = bytes };
 
     for (unsigned i = first; i < s->plan.steps->len; i++) {
         const Step *step = &g_array_index(s->plan.steps, Step, i);
@@ -85,21 +107,22 @@ static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
     unsigned prepared;
 
     for (unsigned i = 0; i < count; i++) {
-        value_pay(&s->chooser.values, pieces[i].value);
+        value_pay(&s->selection.values, pieces[i].value);
         prepare_value(s, pieces[i].value);
     }
     prepared = s->plan.steps->len;
     for (unsigned i = 0; i < count; i++) {
         const Piece *piece = &pieces[i];
-        Step step = CALL("store", PLACE(piece->area, piece->offset),
+        Step step = STEP(STEP_STORE, TARGET(piece->area, piece->offset),
                          VALUE(piece->value));
         unsigned first = prepared;
 
         if (!piece->area) {
-            step = CALL("set_flag", NUMBER(piece->offset), VALUE(piece->value));
+            step =
+                STEP(STEP_SET_FLAG, NUMBER(piece->offset), VALUE(piece->value));
             first = MAX(prepare_value(s, piece->value), first_loop);
         } else if (piece->is_scalar) {
-            step = CALL("write", PLACE(piece->area, piece->offset),
+            step = STEP(STEP_WRITE, TARGET(piece->area, piece->offset),
                         SIZE(piece->bytes), VALUE(piece->value));
         }
         if (piece->is_scalar) {
@@ -108,7 +131,7 @@ static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
             GArray *body = loop_from(s, first, piece->bytes);
 
             step.fills_spill =
-                g_hash_table_contains(s->chooser.values.spills, piece->area);
+                g_hash_table_contains(s->selection.values.spills, piece->area);
             g_array_append_val(body, step);
         }
     }
@@ -118,15 +141,16 @@ static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
 void add_group(Scheduler *s, const Action *actions, unsigned count)
 {
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
-    Values *values = &s->chooser.values;
+    Values *values = &s->selection.values;
     const unsigned spent = values->spent;
 
     for (const Action *action = actions; action < actions + count; action++) {
         if (action->kind == ACTION_FLAG) {
-            choose_flag(&s->chooser, action->index, action->a, pieces);
+            choose_flag(&s->selection, action->flag.operand,
+                        action->flag.condition, pieces);
         } else {
-            choose_pieces(&s->chooser, action->area, action->index,
-                          action->data[0], pieces);
+            choose_pieces(&s->selection, action->write.area,
+                          action->write.offset, action->write.data, pieces);
         }
     }
     const Piece *chosen = (const Piece *)(const void *)pieces->data;
@@ -145,16 +169,20 @@ void flush_results(Scheduler *s)
 }
 
 /* Conditions of one flag become one, if they have the same lanes. */
-void add_flag(Scheduler *s, const Action *flag)
+void add_flag(Scheduler *s, const Action *action)
 {
+    const Node *condition = action->flag.condition;
+
     for (unsigned i = 0; i < s->results->len; i++) {
         Action *other = &g_array_index(s->results, Action, i);
 
-        if (other->kind == ACTION_FLAG && other->index == flag->index &&
-            other->a->lanes == flag->a->lanes) {
-            other->a = node_op(s->chooser.graph, OP_OR, other->a, flag->a);
+        if (other->kind == ACTION_FLAG &&
+            other->flag.operand == action->flag.operand &&
+            other->flag.condition->lanes == condition->lanes) {
+            other->flag.condition = node_op(s->selection.graph, OP_OR,
+                                            other->flag.condition, condition);
             return;
         }
     }
-    g_array_append_vals(s->results, flag, 1);
+    g_array_append_vals(s->results, action, 1);
 }

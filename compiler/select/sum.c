@@ -74,7 +74,7 @@ static void collect(Lanes l, Terms *terms, Term term)
     Arena *arena = l.graph->arena;
     int64_t count;
 
-    terms->is_full |= !chooser_goes_on(l.chooser);
+    terms->is_full |= !selection_goes_on(l.selection);
     if (terms->is_full) {
         return;
     }
@@ -283,7 +283,7 @@ Value *select_product(Lanes l, const Node *node, unsigned index,
     if (!has_high_product(l, node)) {
         Value *value = by_terms(l, node, index, needed);
 
-        return value ? value : &l.chooser->values.impossible;
+        return value ? value : &l.selection->values.impossible;
     }
     Value *a = whole_limb(l, node->a, 0);
     Value *b = whole_limb(l, node->b, 0);
@@ -314,7 +314,7 @@ static const Node *by_reciprocal(Graph *graph, const Node *a, const Node *b)
 Value *select_quotient(Lanes l, const Node *node, unsigned index,
                        unsigned needed)
 {
-    Value *value = &l.chooser->values.impossible;
+    Value *value = &l.selection->values.impossible;
 
     if (!l.layout->bytes && fits(l, node->a, false) &&
         fits(l, node->b, false)) {

@@ -1,8 +1,6 @@
 /* What can be left out once the whole plan is known. */
 #include "compiler/select/plan.h"
 
-#include <string.h>
-
 typedef struct Reads {
     GHashTable *values;
     bool *variables;
@@ -13,7 +11,7 @@ typedef struct Reads {
 /* Stores that only copy a guest load's scratch somewhere else. */
 typedef struct Copies {
     const Area *from, *to;
-    uint64_t offset;
+    unsigned offset;
     unsigned bytes;
     bool is_mixed;
 } Copies;
@@ -32,17 +30,11 @@ void plan_visit(const GArray *steps, StepVisitor *visit, void *data)
     }
 }
 
-static bool calls(const Step *step, const char *function)
-{
-    return step->kind == STEP_CALL && !strcmp(step->function, function);
-}
-
 static bool copies_from(const Step *step, const Area *area)
 {
-    const Value *value = step->arguments[1].value;
-
-    return calls(step, "store") && value->kind == VALUE_LOAD &&
-           value->place.area == area;
+    return step->kind == STEP_STORE &&
+           step->arguments[1].value->kind == VALUE_LOAD &&
+           step->arguments[1].value->place.area == area;
 }
 
 static void note_value(Reads *reads, const Value *value)
@@ -65,15 +57,15 @@ static void note_reads(Step *step, void *data)
 
     for (unsigned i = 0; i < STEP_ARGUMENTS && !copies_from(step, reads->area);
          i++) {
-        note_value(reads, step->arguments[i].value);
-        reads->has_area |= step->arguments[i].area == reads->area &&
-                           !calls(step, "guest_load");
+        note_value(reads, argument_value(&step->arguments[i]));
+        reads->has_area |= argument_area(&step->arguments[i]) == reads->area &&
+                           step->kind != STEP_GUEST_LOAD;
     }
 }
 
 static void remove_unread_set(Step *step, void *data)
 {
-    if (calls(step, "set") &&
+    if (step->kind == STEP_SET &&
         !((const bool *)data)[step->arguments[0].number]) {
         step->kind = STEP_REMOVED;
     }
@@ -85,12 +77,12 @@ static void note_copy(Step *step, void *data)
 
     if (copies_from(step, copies->from)) {
         const Value *load = step->arguments[1].value;
-        const uint64_t offset = step->arguments[0].number - load->place.offset;
+        const StatePlace to = step->arguments[0].place;
+        const unsigned offset = to.offset - load->place.offset;
 
         copies->is_mixed |=
-            copies->to &&
-            (copies->to != step->arguments[0].area || copies->offset != offset);
-        copies->to = step->arguments[0].area;
+            copies->to && (copies->to != to.area || copies->offset != offset);
+        copies->to = to.area;
         copies->offset = offset;
         copies->bytes += load->bytes;
     }
@@ -122,7 +114,7 @@ static bool can_store_early(const GArray *steps, unsigned first,
         return there.bytes == copies->bytes;
     }
     for (unsigned i = first; i < steps->len; i++) {
-        if (calls(&g_array_index(steps, Step, i), "label")) {
+        if (g_array_index(steps, Step, i).kind == STEP_LABEL) {
             return false;
         }
     }
@@ -131,7 +123,7 @@ static bool can_store_early(const GArray *steps, unsigned first,
 
 static void load_in_place(const GArray *steps, unsigned index)
 {
-    Argument *target = &g_array_index(steps, Step, index).arguments[0];
+    StatePlace *target = &g_array_index(steps, Step, index).arguments[0].place;
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     Reads reads = { values, NULL, target->area, false };
     Copies copies = { .from = target->area };
@@ -142,8 +134,7 @@ static void load_in_place(const GArray *steps, unsigned index)
         copies.bytes == target->area->bytes &&
         can_store_early(steps, index, &copies)) {
         plan_visit(steps, remove_copy, (void *)target->area);
-        target->area = copies.to;
-        target->number = copies.offset;
+        *target = (StatePlace){ copies.to, copies.offset };
     }
 }
 
@@ -160,7 +151,7 @@ void plan_tidy(Plan *plan, unsigned variable_count)
         Step *step = &g_array_index(plan->steps, Step, i);
         unsigned count = 0;
 
-        if (calls(step, "guest_load")) {
+        if (step->kind == STEP_GUEST_LOAD) {
             load_in_place(plan->steps, i);
         } else if (step->kind == STEP_LOOP) {
             plan_visit(step->body, count_step, &count);

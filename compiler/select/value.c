@@ -30,7 +30,7 @@ static guint hash_value(gconstpointer key)
     guint hash = value->kind +
                  17 * (value->op + 37 * (value->bits + value->bytes)) +
                  (guint)(value->number * 0x9e3779b97f4a7c15 >> 32) +
-                 value->place.offset * 131 + value->place.moment * 7919;
+                 value->place.offset * 131 + value->place.version * 7919;
 
     for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
         hash = hash * 1000003 + value->operands[i]->id;
@@ -50,7 +50,7 @@ static gboolean equal_values(gconstpointer left, gconstpointer right)
            a->bytes == b->bytes && a->size == b->size &&
            a->is_signed == b->is_signed && a->number == b->number &&
            a->place.area == b->place.area &&
-           a->place.moment == b->place.moment &&
+           a->place.version == b->place.version &&
            a->place.offset == b->place.offset &&
            a->place.bytes == b->place.bytes &&
            !memcmp(a->operands, b->operands, sizeof(a->operands)) &&

@@ -31,10 +31,10 @@ typedef enum ValueKind {
     VALUE_WINDOW,
 } ValueKind;
 
-/* Bytes of an area at one moment, from `offset` on. */
+/* Bytes of one version of an area, from `offset` on. */
 typedef struct Span {
     const Area *area;
-    unsigned moment, offset, bytes;
+    unsigned version, offset, bytes;
 } Span;
 
 typedef struct Value Value;
@@ -102,7 +102,10 @@ bool value_is(const Value *value, uint64_t word);
 unsigned lane_op_operands(TinselLaneOp op);
 const char *lane_op_name(TinselLaneOp op);
 
-/* cost.c. Costs are in host instructions, less what is already paid for. */
+/*
+ * cost.c. Costs are in host instructions. A value is paid for once the plan is
+ * sure to compute it, and from then on using it again costs nothing.
+ */
 #define COST_IMPOSSIBLE 100000000U
 unsigned lane_op_cost(TinselLaneOp op, unsigned bits, bool is_scalar);
 unsigned gather_cost(const int *map, unsigned bytes);
