@@ -14,7 +14,14 @@ function show(group) {
     }
 }
 
-NR > 1 {
+NR > 1 && $7 != "ordinary" {
+    if (!(("float, " $7 " inputs") in members)) {
+        classes[++class_count] = "float, " $7 " inputs"
+    }
+    join("float, " $7 " inputs")
+}
+
+NR > 1 && $7 == "ordinary" {
     join("all")
     join("all, stock " $3)
     join($2)
@@ -29,5 +36,8 @@ END {
         show(kinds[i])
         show(kinds[i] ", stock helper")
         show(kinds[i] ", stock inline")
+    }
+    for (i = 1; i <= class_count; i++) {
+        show(classes[i])
     }
 }

@@ -242,6 +242,21 @@ static const char *inputs_for(const Target *target, const Form *form)
     return form->effects & EFFECT_FLOAT ? "floats" : "integers";
 }
 
+/* The width of the lanes that a form reads, which decides what is infinite. */
+static unsigned input_lane_bits(const Target *target, const Form *form)
+{
+    const Usage *usage = &target->usages[form->index];
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const Operand *operand = form->operands[i];
+        if (operand->direction == DIRECTION_IN && operand->file &&
+            operand->type->kind == TYPE_BITS && usage->lane_bits[i]) {
+            return usage->lane_bits[i];
+        }
+    }
+    return 32;
+}
+
 static bool print_loop(const Target *target, const Form *form)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(g_str_hash(form->name));
@@ -260,6 +275,10 @@ static bool print_loop(const Target *target, const Form *form)
         }
     }
     printf("end_form %s\n", form->name);
+    if (form->effects & EFFECT_FLOAT) {
+        printf("special_inputs %s, %u\n", form->name,
+               input_lane_bits(target, form));
+    }
     return true;
 }
 

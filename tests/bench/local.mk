@@ -2,6 +2,7 @@
 BENCH_TREE = tinsel
 BENCH_SUITES = forms kernels codecs startup riscv others helpers
 guest_flags_riscv64 = --target=riscv64-linux-gnu -march=rv64gc -mno-relax
+guest_flags_rv64 = $(guest_flags_riscv64)
 guest_flags_host = -march=native
 
 bench_guest = $(srcdir)/tests/bench/guest
@@ -26,11 +27,17 @@ bench/hexagon/own.s: $(bench_guest)/hvx-kernels.c $(bench_headers)
 bench/%/own.s: $(bench_guest)/neon-kernels.c $(bench_headers)
 	$(call bench_vectorize,$*)
 
+bench/%/intrinsic.s: $(bench_guest)/neon-intrinsics.c $(bench_headers)
+	$(call bench_vectorize,$*)
+
 bench/hexagon/%-storeless.s: bench/hexagon/%.s $(srcdir)/tests/bench/drop-stores.sed
 	$(AM_V_GEN)sed -E -f $(srcdir)/tests/bench/drop-stores.sed $< >$@
 
 bench/kernels-%: bench/%/main.o bench/%/plain.s bench/%/own.s
 	$(call bench_link,$*)
+
+bench/kernels-aarch64: bench/aarch64/intrinsic.s
+bench/kernels-arm: bench/arm/intrinsic.s
 
 bench/storeless-hexagon: $(addprefix bench/hexagon/,main.o plain-storeless.s own-storeless.s)
 	$(call bench_link,hexagon) -Wa,--no-warn
@@ -63,6 +70,9 @@ bench/%/loops.s: tests/bench/forms $(call descriptions_in,lib) \
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 		tests/bench/forms $(srcdir)/$(description_of_$(isa_of_$*)) >$@
 
+bench/rv64/loops.s: $(srcdir)/tests/bench/riscv-loops.awk
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && awk -f $< >$@
+
 bench/%/forms.o: $(bench_guest)/forms.S $(bench_guest)/forms-%.S bench/%/loops.s
 	$(call bench_clang,$*) -I. -DTARGET_MACROS='"forms-$*.S"' \
 		-DLOOPS='"bench/$*/loops.s"' -c -o $@ $<
@@ -79,7 +89,8 @@ bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon \
 bench_programs_startup = $(bench_programs_sample) tests/bench/launch
 bench_programs_helpers = $(if $(filter hexagon,$(QEMU_TARGETS)), \
 	qemu-helpers bench/scalar-hexagon bench/forms-hexagon)
-bench_programs_riscv = $(if $(rv64_stamp),bench/riscv-call bench/riscv-float)
+bench_programs_riscv = $(if $(rv64_stamp),bench/riscv-call bench/riscv-float \
+	bench/forms-rv64)
 bench_other_frontend = $(if $(and $(rv64_stamp),$(filter tinsel,$(BENCH_TREE))),riscv64)
 bench_programs_others = bench/sve-aarch64 bench/unvectorized-aarch64 \
 	bench/unvectorized-arm $(if $(bench_other_frontend), \

@@ -15,7 +15,11 @@
     mov x0, x13
     subs w12, w12, #1
     b.ne 1b
-    b leave
+    go_to leave
+.endm
+
+.macro go_to label
+    b \label
     .ltorg
 .endm
 

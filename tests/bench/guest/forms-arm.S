@@ -15,7 +15,11 @@
     mov r0, lr
     subs r12, r12, #1
     bne 1b
-    b leave
+    go_to leave
+.endm
+
+.macro go_to label
+    b \label
     .ltorg
 .endm
 

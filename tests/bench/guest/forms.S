@@ -1,5 +1,6 @@
 // The loops that forms.c prints, and the data they run on. Each target's
-// forms-TARGET.S supplies the macros `enter` and `repeat`, which keep:
+// forms-TARGET.S supplies the macros `enter` and `repeat`, and `go_to` if it
+// has floats. They keep:
 //
 //   register 0       the address of the middle of `output`
 //   register 1       a stride
@@ -13,14 +14,19 @@
 
 #include TARGET_MACROS
 
-.macro begin_form name, inputs
+// Adds a benchmark with this title, which starts at .Lenter_LABEL.
+.macro register title, label
     .section .rodata
-.Lname_\name:
-    .asciz "\name"
+.Ltitle_\label:
+    .asciz "\title"
     .section benchmarks, "a"
     .balign POINTER_BYTES
-    POINTER .Lname_\name, .Lenter_\name
+    POINTER .Ltitle_\label, .Lenter_\label
     .text
+.endm
+
+.macro begin_form name, inputs
+    register \name, \name
     // QEMU runs a loop that straddles a page many times slower.
     .balign 256
 .Lenter_\name:
@@ -34,6 +40,21 @@ form_\name:
 .macro end_form name
     repeat
     .size form_\name, . - form_\name
+.endm
+
+// Adds NAME:CLASS, which runs the loop of the form NAME on other inputs.
+.macro other_inputs name, class, inputs
+    register "\name:\class", \name\().\class
+.Lenter_\name\().\class:
+    enter \inputs
+    go_to form_\name
+.endm
+
+.macro special_inputs name, lane_bits
+    .irp class, negative, zero, huge, nan, subnormal
+    other_inputs \name, \class, floats_\class
+    .endr
+    other_inputs \name, infinite, floats_infinite\lane_bits
 .endm
 
 // Fills 32 vectors with lanes of `first + (a random number & mask)`.
@@ -59,6 +80,27 @@ integers:
 // Normal and of modest size in every format, from 8 bits to 64.
 floats:
     vectors .short, 2, 0x3f30, 0x011f, 0x011f
+// Each of these is what its name says in every format from 16 bits to 64.
+floats_negative:
+    vectors .short, 2, 0xbf30, 0x011f, 0x011f
+floats_zero:
+    vectors .short, 2, 0, 0, 0
+// Finite, but beyond any integer of the same width that has a sign.
+floats_huge:
+    vectors .short, 2, 0x7800, 0x03ff, 0x03ff
+floats_nan:
+    vectors .short, 2, 0x7ff8, 0x0007, 0x0007
+floats_subnormal:
+    vectors .short, 2, 0x0001, 0x0007, 0x0007
+// No pattern is infinite in two formats. These are E5M2 and IEEE 754's.
+floats_infinite8:
+    vectors .byte, 1, 0x7c, 0, 0
+floats_infinite16:
+    vectors .short, 2, 0x7c00, 0, 0
+floats_infinite32:
+    vectors .long, 4, 0x7f800000, 0, 0
+floats_infinite64:
+    vectors .quad, 8, 0x7ff0000000000000, 0, 0
 offsets16:
     vectors .short, 2, 0, (REGION - 2), (REGION - 2)
 offsets32:
