@@ -10,9 +10,7 @@ enum {
 
 static const char *operand_text(Arena *arena, const Expr *expr)
 {
-    bool is_call =
-        expr->kind == EXPR_OP &&
-        (expr->op == OP_MIN || expr->op == OP_MAX || op_arity(expr->op) == 1);
+    bool is_call = expr->kind == EXPR_OP && !op_sign(expr->op);
     const char *text = expr_text(arena, expr);
 
     return expr->b && !is_call ? arena_printf(arena, "(%s)", text) : text;
@@ -20,16 +18,9 @@ static const char *operand_text(Arena *arena, const Expr *expr)
 
 static const char *op_text(Arena *arena, const Expr *expr)
 {
-    static const char *const signs[OP_COUNT] = {
-        [OP_ADD] = "+",  [OP_SUB] = "-",  [OP_MUL] = "*", [OP_DIV] = "/",
-        [OP_MOD] = "%",  [OP_AND] = "&",  [OP_OR] = "|",  [OP_XOR] = "^",
-        [OP_SHL] = "<<", [OP_SHR] = ">>", [OP_EQ] = "==", [OP_NE] = "!=",
-        [OP_LT] = "<",   [OP_LE] = "<=",
-    };
-
-    if (signs[expr->op]) {
+    if (op_sign(expr->op)) {
         return arena_printf(arena, "%s %s %s", operand_text(arena, expr->a),
-                            signs[expr->op], operand_text(arena, expr->b));
+                            op_sign(expr->op), operand_text(arena, expr->b));
     }
     return arena_printf(arena, "%s(%s%s%s)", op_name(expr->op),
                         expr_text(arena, expr->a), expr->b ? ", " : "",

@@ -15,13 +15,7 @@ LLVMValueRef number(const Lowering *l, unsigned bits, int64_t value)
 
 LLVMValueRef exact_number(const Lowering *l, unsigned bits, Int value)
 {
-    const unsigned count = (bits + 63) / 64;
-    uint64_t *words = ARENA_NEW(l->arena, uint64_t, count);
-
-    for (unsigned i = 0; i < count; i++) {
-        words[i] = int_bits(value, 64 * i);
-    }
-    return LLVMConstIntOfArbitraryPrecision(int_type(l, bits), count, words);
+    return llvm_constant(int_type(l, bits), value);
 }
 
 unsigned width_of(LLVMValueRef value)
@@ -81,17 +75,6 @@ void store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer)
     LLVMSetAlignment(LLVMBuildStore(builder, value, pointer), 1);
 }
 
-LLVMValueRef call_intrinsic(const Lowering *l, LLVMBuilderRef builder,
-                            const char *name, LLVMValueRef a, LLVMValueRef b)
-{
-    LLVMTypeRef type = LLVMTypeOf(a);
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        l->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
-
-    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function,
-                          (LLVMValueRef[]){ a, b }, b ? 2 : 1, "");
-}
-
 static void add_attribute(const Lowering *l, LLVMValueRef function,
                           const char *name, uint64_t value)
 {
@@ -129,7 +112,7 @@ static LLVMValueRef declare(const Lowering *l, const char *name,
     /* Only these come in several types. */
     const bool is_generic =
         !strcmp(name, CALL_READ) || !strcmp(name, CALL_LOOKUP) ||
-        !strcmp(name, CALL_CARRYLESS) || !strcmp(name, CALL_FLOAT);
+        g_str_has_prefix(name, CALL_OP) || !strcmp(name, CALL_FLOAT);
 
     for (unsigned i = 0; i < count; i++) {
         types[i] = widen(LLVMTypeOf(arguments[i]), lanes);

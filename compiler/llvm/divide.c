@@ -95,7 +95,7 @@ LLVMValueRef build_division(Lowering *l, LLVMBuilderRef builder,
 
         dividend = LLVMBuildSelect(builder, flips, LLVMBuildNeg(builder, a, ""),
                                    a, "");
-        divisor = call_intrinsic(l, builder, "llvm.abs", b, number(l, 1, 0));
+        divisor = llvm_build_op(builder, OP_ABS, true, b, NULL);
     }
     if (mpz_sgn(expr->a->range.lo) < 0 || mpz_sgn(expr->b->range.lo) < 0) {
         /* Below zero, floor(x / d) is ~(~x / d). */
@@ -104,9 +104,9 @@ LLVMValueRef build_division(Lowering *l, LLVMBuilderRef builder,
     /* The masks tell the lane graph what conditions told the checker. */
     dividend = low_bits(l, builder, LLVMBuildXor(builder, dividend, sign, ""),
                         dividend_bits);
-    divisor = call_intrinsic(l, builder, "llvm.umax",
-                             low_bits(l, builder, divisor, divisor_bits),
-                             number(l, bits, 1));
+    divisor = llvm_build_op(builder, OP_MAX, false,
+                            low_bits(l, builder, divisor, divisor_bits),
+                            number(l, bits, 1));
     quotient = MAX(dividend_bits, divisor_bits) <= HOST_BITS ||
                        range_is_constant(expr->b->range)
                    ? LLVMBuildUDiv(builder, dividend, divisor, "")

@@ -17,7 +17,7 @@ Term computed_term(LLVMValueRef value, const Term *from, unsigned count)
     Term term = { .variance = VARIES_OUTSIDE, .value = value };
 
     for (unsigned i = 0; i < count; i++) {
-        if (from[i].variance > VARIES_OUTSIDE) {
+        if (!is_invariant(from[i])) {
             term.variance = VARIES_FREELY;
         }
         term.fields |= from[i].fields;
@@ -43,7 +43,7 @@ unsigned width_for(Range range)
 
 LLVMBuilderRef builder_for(const Lowering *l, Term term)
 {
-    return term.variance <= VARIES_OUTSIDE ? l->outside : l->builder;
+    return is_invariant(term) ? l->outside : l->builder;
 }
 
 LLVMValueRef value_of(Lowering *l, Term term, unsigned bits)
@@ -74,10 +74,9 @@ LLVMValueRef bounded_value(Lowering *l, Term term, Range range)
         return number(l, 64, (int64_t)MIN(int_bits(term.constant, 0), most));
     }
     if (most & (most + 1)) {
-        value =
-            call_intrinsic(l, builder, "llvm.smax", value, number(l, bits, 0));
-        value = call_intrinsic(l, builder, "llvm.smin", value,
-                               exact_number(l, bits, range.hi));
+        value = llvm_build_op(builder, OP_MAX, true, value, number(l, bits, 0));
+        value = llvm_build_op(builder, OP_MIN, true, value,
+                              exact_number(l, bits, range.hi));
     } else {
         value =
             LLVMBuildAnd(builder, value, exact_number(l, bits, range.hi), "");
@@ -227,13 +226,9 @@ static bool lower_window(Lowering *l, const Expr *expr, Term a, Term b,
                        ? exact_number(l, 64, terms[i].constant)
                        : outside_part(l, terms[i]);
     }
-    *window = computed_term(LLVMBuildBinOp(l->outside,
-                                           expr->op == OP_ADD   ? LLVMAdd
-                                           : expr->op == OP_SUB ? LLVMSub
-                                           : expr->op == OP_MUL ? LLVMMul
-                                                                : LLVMShl,
-                                           parts[0], parts[1], ""),
-                            terms, 2);
+    *window = computed_term(
+        llvm_build_op(l->outside, expr->op, true, parts[0], parts[1]), terms,
+        2);
     window->variance = VARIES_AS_WINDOW;
     window->lanes = lanes;
     return true;
@@ -253,89 +248,51 @@ static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
         b = b.variance == VARIES_NEVER
                 ? constant_term(
                       op_evaluate(l->arena, OP_MIN, b.constant, counts.hi))
-                : computed_term(
-                      call_intrinsic(l, builder_for(l, b), "llvm.smin",
-                                     value_of(l, b, wide),
-                                     exact_number(l, wide, counts.hi)),
-                      &b, 1);
+                : computed_term(llvm_build_op(builder_for(l, b), OP_MIN, true,
+                                              value_of(l, b, wide),
+                                              exact_number(l, wide, counts.hi)),
+                                &b, 1);
     }
-    return LLVMBuildBinOp(
-        builder, expr->op == OP_SHL ? LLVMShl : LLVMAShr, a,
-        resize(l, builder_for(l, b), bounded_value(l, b, counts), bits), "");
+    return llvm_build_op(
+        builder, expr->op, true, a,
+        resize(l, builder_for(l, b), bounded_value(l, b, counts), bits));
 }
 
+/* It works in a width that holds the operands and the result as signed. */
 static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
                              const Expr *expr, Term left, Term right)
 {
-    static const struct {
-        LLVMOpcode opcode;
-        LLVMIntPredicate predicate;
-        const char *intrinsic;
-    } table[OP_COUNT] = {
-        [OP_ADD] = { .opcode = LLVMAdd },
-        [OP_SUB] = { .opcode = LLVMSub },
-        [OP_MUL] = { .opcode = LLVMMul },
-        [OP_AND] = { .opcode = LLVMAnd },
-        [OP_OR] = { .opcode = LLVMOr },
-        [OP_XOR] = { .opcode = LLVMXor },
-        [OP_MIN] = { .intrinsic = "llvm.smin" },
-        [OP_MAX] = { .intrinsic = "llvm.smax" },
-        [OP_EQ] = { .predicate = LLVMIntEQ },
-        [OP_NE] = { .predicate = LLVMIntNE },
-        [OP_LT] = { .predicate = LLVMIntSLT },
-        [OP_LE] = { .predicate = LLVMIntSLE },
-    };
     const Op op = expr->op;
-    const bool is_shift = op == OP_SHL || op == OP_SHR;
+    const bool is_signed = !op_has(op, TRAIT_NATURAL);
     unsigned bits = MAX(width_for(expr->range), width_for(expr->a->range));
-    LLVMValueRef a;
 
-    if (op_arity(op) == 2 && !is_shift) {
+    if (op_has(op, TRAIT_SHIFTS)) {
+        return build_shift(l, builder, expr, value_of(l, left, bits), right);
+    }
+    if (expr->b) {
         bits = MAX(bits, width_for(expr->b->range));
     }
-    if ((op == OP_DIV || op == OP_MOD) && mpz_sgn(expr->b->range.lo) < 0) {
+    if (op_has(op, TRAIT_DIVIDES) && mpz_sgn(expr->b->range.lo) < 0) {
         /* The dividend will be negated. */
         bits = MAX(bits, width_for(op_range(l->arena, OP_ABS, expr->a->range,
                                             expr->a->range)));
     }
-    a = value_of(l, left, bits);
-    switch (op) {
-    case OP_SHL:
-    case OP_SHR:
-        return build_shift(l, builder, expr, a, right);
-    case OP_DIV:
-    case OP_MOD:
-        return build_division(l, builder, expr, a, value_of(l, right, bits));
-    case OP_ABS:
-        return call_intrinsic(l, builder, "llvm.abs", a, number(l, 1, 0));
-    case OP_POPCOUNT:
-    case OP_BITLEN:
-        /* The mask tells the lane graph what a condition told the checker. */
-        a = low_bits(l, builder, a, range_bits(expr->a->range));
-        return op == OP_POPCOUNT
-                   ? call_intrinsic(l, builder, "llvm.ctpop", a, NULL)
-                   : LLVMBuildSub(builder, number(l, bits, bits),
-                                  call_intrinsic(l, builder, "llvm.ctlz", a,
-                                                 number(l, 1, 0)),
-                                  "");
-    default:
-        break;
-    }
-    LLVMValueRef b = value_of(l, right, bits);
+    LLVMValueRef a = value_of(l, left, bits);
+    LLVMValueRef b = expr->b ? value_of(l, right, bits) : NULL;
 
-    if (op == OP_CARRYLESS) {
+    if (op_has(op, TRAIT_DIVIDES)) {
+        return build_division(l, builder, expr, a, b);
+    }
+    if (!is_signed) {
+        /* The masks tell the lane graph what conditions told the checker. */
         a = low_bits(l, builder, a, range_bits(expr->a->range));
-        b = low_bits(l, builder, b, range_bits(expr->b->range));
-        return call_interface(l, builder, CALL_CARRYLESS, MEMORY_NONE,
-                              vector_width(l), int_type(l, bits),
-                              ARGUMENTS(a, b));
+        b = b ? low_bits(l, builder, b, range_bits(expr->b->range)) : NULL;
     }
-    if (table[op].intrinsic) {
-        return call_intrinsic(l, builder, table[op].intrinsic, a, b);
-    }
-    return table[op].predicate
-               ? LLVMBuildICmp(builder, table[op].predicate, a, b, "")
-               : LLVMBuildBinOp(builder, table[op].opcode, a, b, "");
+    return llvm_has_op(op, is_signed)
+               ? llvm_build_op(builder, op, is_signed, a, b)
+               : call_interface(l, builder, llvm_ops[op].stand_in, MEMORY_NONE,
+                                vector_width(l), int_type(l, bits),
+                                (LLVMValueRef[]){ a, b }, op_arity(op));
 }
 
 static Term lower_op(Lowering *l, const Expr *expr)

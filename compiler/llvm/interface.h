@@ -27,8 +27,7 @@ typedef enum ParameterKind {
     PARAMETER_FILE,
 } ParameterKind;
 
-/* A name may go on with `.` and anything. Only the last four get vectorized.
- */
+/* A name may go on with `.` and anything. The last four get vectorized. */
 #define CALL_FIELD "tinsel.field" /* (operand, least, most) */
 #define CALL_PC "tinsel.pc"       /* () */
 #define CALL_JUMP "tinsel.jump"   /* (taken, target) */
@@ -44,9 +43,10 @@ typedef enum ParameterKind {
 #define CALL_GET "tinsel.get"     /* (step, number, base, a), of a C helper */
 #define CALL_PUT "tinsel.put"     /* (the same, b) */
 #define CALL_TABLE "tinsel.table" /* (from, bytes): names what is there now */
-#define CALL_CARRYLESS "tinsel.carryless" /* (a, b) */
-#define CALL_LOOKUP "tinsel.lookup"       /* (table, index) */
-#define CALL_FLAG "tinsel.flag"           /* (operand, condition) */
-#define CALL_FLOAT "tinsel.float" /* (descriptor, environment, active, ...) */
+#define CALL_OP "tinsel.op" /* .NAME(a, b): an operation that LLVM lacks */
+#define CALL_CARRYLESS CALL_OP ".carryless_product"
+#define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
+#define CALL_FLAG "tinsel.flag"     /* (operand, condition) */
+#define CALL_FLOAT "tinsel.float"   /* (descriptor, environment, active, ...) */
 
 #endif

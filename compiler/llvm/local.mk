@@ -5,6 +5,7 @@ libcompiler_a_SOURCES += \
 	compiler/llvm/function.c \
 	compiler/llvm/lanes.c \
 	compiler/llvm/loop.c \
+	compiler/llvm/operation.c \
 	compiler/llvm/optimize.c \
 	compiler/llvm/place.c \
 	compiler/llvm/statement.c \

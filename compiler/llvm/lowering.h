@@ -4,8 +4,7 @@
 
 #include "compiler/llvm/interface.h"
 #include "compiler/llvm/lower.h"
-
-#include <llvm-c/Core.h>
+#include "compiler/llvm/operation.h"
 
 /* How a value differs between the iterations of a lane loop. */
 typedef enum Variance {
@@ -29,6 +28,12 @@ typedef struct Term {
     unsigned fields;
     bool on_run_time, on_counter;
 } Term;
+
+/* Whether it is the same in every iteration of the lane loop. */
+static inline bool is_invariant(Term term)
+{
+    return term.variance == VARIES_NEVER || term.variance == VARIES_OUTSIDE;
+}
 
 typedef struct LaneLoop LaneLoop;
 
@@ -88,8 +93,6 @@ LLVMValueRef load(LLVMBuilderRef builder, LLVMTypeRef type,
  */
 LLVMValueRef keep_apart(const Lowering *l, LLVMValueRef loaded);
 void store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer);
-LLVMValueRef call_intrinsic(const Lowering *l, LLVMBuilderRef builder,
-                            const char *name, LLVMValueRef a, LLVMValueRef b);
 
 /* LLVM's encoding of the `memory` attribute. */
 typedef enum CallMemory {

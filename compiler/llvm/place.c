@@ -66,8 +66,7 @@ static Cell find_cell(Lowering *l, const Place *place, bool is_written)
                   .index = lane };
 
     if (storage->type->kind == TYPE_INT &&
-        (lane.variance <= VARIES_OUTSIDE || is_written ||
-         loop_writes(l, storage))) {
+        (is_invariant(lane) || is_written || loop_writes(l, storage))) {
         cell.bytes = storage_bytes(storage);
     }
     l->locals[local.index] = lane;
@@ -190,8 +189,8 @@ Term read_place(Lowering *l, const Place *place)
     }
     const Cell cell = find_cell(l, place, false);
     LLVMTypeRef type = int_type(l, cell.bytes * 8);
-    bool is_outside = !l->loop || (cell.index.variance <= VARIES_OUTSIDE &&
-                                   !loop_writes(l, cell.storage));
+    bool is_outside =
+        !l->loop || (is_invariant(cell.index) && !loop_writes(l, cell.storage));
     LLVMValueRef pointer =
         is_outside ? cell_pointer(l, &cell) : cell_in_loop(l, &cell, false);
     LLVMValueRef value =
@@ -202,7 +201,7 @@ Term read_place(Lowering *l, const Place *place)
     if (!l->loop && cell.storage->type->kind != TYPE_INT) {
         value = keep_apart(l, value);
     }
-    is_outside &= !cell.has_shift || cell.shift.variance <= VARIES_OUTSIDE;
+    is_outside &= !cell.has_shift || is_invariant(cell.shift);
     LLVMBuilderRef builder = is_outside ? l->outside : l->builder;
 
     if (cell.has_shift) {

@@ -22,9 +22,9 @@ void formula_demand(GHashTable *demands, const Formula *term, unsigned bits)
         formula_demand(demands, term->a, bits);
         formula_demand(demands, term->b, bits - MIN(bits, term->a->bits));
     } else {
-        bool only_carries_up =
-            term->kind == FORMULA_ITE ||
-            (term->kind >= FORMULA_AND && term->kind <= FORMULA_MUL);
+        bool only_carries_up = term->kind == FORMULA_ITE ||
+                               formula_is_bitwise(term->kind) ||
+                               formula_is_arithmetic(term->kind);
         bits = only_carries_up ? bits : UINT_MAX;
         formula_demand(demands, term->a, bits);
         formula_demand(demands, term->b, bits);

@@ -1,4 +1,7 @@
-/* Each operation is done in enough bits to be exact, and then trimmed. */
+/*
+ * What each integer operation means, to the solver. It is done in enough bits
+ * to be exact, and the result is then cut down to the bits that it needs.
+ */
 #include "compiler/smt/number.h"
 
 #include "lang/model/model.h"
@@ -114,35 +117,41 @@ static Number carryless_product(Number a, Number b, Number zero)
 
 Number number_operate(Op op, Number a, Number b, Range range)
 {
-    static const FormulaKind kinds[OP_COUNT] = {
-        [OP_ADD] = FORMULA_ADD, [OP_SUB] = FORMULA_SUB, [OP_AND] = FORMULA_AND,
-        [OP_OR] = FORMULA_OR,   [OP_XOR] = FORMULA_XOR,
+    static const FormulaKind kinds[] = {
+#define OP(id, name, language, range, llvm, smt, ...) [OP_##id] = (smt),
+#include "lang/model/op-table.h"
     };
+    const FormulaKind kind = kinds[op];
     const Number zero = number_of(a.term->owner, 0);
     unsigned wide = joint_bits(a, b) + 1;
     int64_t count;
 
     switch (op) {
+    case OP_ADD:
+    case OP_SUB:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+        return exactly(kind, a, b, wide);
     case OP_MUL:
-        return exactly(FORMULA_MUL, a, b, a.term->bits + b.term->bits + 2);
+        return exactly(kind, a, b, a.term->bits + b.term->bits + 2);
     case OP_MOD:
-        return is_natural(a) && is_natural(b)
-                   ? divide_naturals(op, a, b)
-                   : exactly(FORMULA_SMOD, a, b, wide);
+        return is_natural(a) && is_natural(b) ? divide_naturals(op, a, b)
+                                              : exactly(kind, a, b, wide);
     case OP_DIV:
         if (is_natural(a) && is_natural(b)) {
             return divide_naturals(op, a, b);
         }
         a = exactly(FORMULA_SUB, a, exactly(FORMULA_SMOD, a, b, wide), wide);
-        return exactly(FORMULA_SDIV, a, b, wide + 1);
+        return exactly(kind, a, b, wide + 1);
     case OP_SHL:
-        return exactly(FORMULA_SHL, a, b,
+        return exactly(kind, a, b,
                        number_is_known(b, &count) && count >= 0 &&
                                count <= MAX_VALUE_BITS
                            ? wide + (unsigned)count
                            : MAX(wide - 1, range_bits(range) + 1));
     case OP_SHR:
-        return trimmed(apply(a.is_signed ? FORMULA_ASHR : FORMULA_LSHR, a, b,
+        return trimmed(apply(a.is_signed ? kind : FORMULA_LSHR, a, b,
                              MAX(a.term->bits, b.term->bits)),
                        a.is_signed);
     case OP_MIN:
@@ -150,13 +159,13 @@ Number number_operate(Op op, Number a, Number b, Range range)
     case OP_MAX:
         return number_choose(is_less(a, b), b, a);
     case OP_EQ:
-        return truth(apply(FORMULA_EQ, a, b, wide));
+        return truth(apply(kind, a, b, wide));
     case OP_NE:
-        return truth(formula_not(apply(FORMULA_EQ, a, b, wide)));
+        return truth(formula_not(apply(kind, a, b, wide)));
     case OP_LT:
-        return truth(is_less(a, b));
+        return truth(apply(kind, a, b, wide - 1));
     case OP_LE:
-        return truth(formula_not(is_less(b, a)));
+        return truth(formula_not(apply(kind, b, a, wide - 1)));
     case OP_ABS:
         return trimmed(formula_ite(is_less(a, zero),
                                    apply(FORMULA_SUB, zero, a, a.term->bits),
@@ -168,7 +177,8 @@ Number number_operate(Op op, Number a, Number b, Range range)
         return trimmed(formula_popcount(a.term), false);
     case OP_BITLEN:
         return trimmed(formula_bitlen(a.term), false);
-    default:
-        return exactly(kinds[op], a, b, wide);
+    case OP_COUNT:
+        break;
     }
+    g_assert_not_reached();
 }

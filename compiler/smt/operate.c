@@ -7,16 +7,17 @@
 
 static const Formula *node(FormulaKind kind, const Formula *a, const Formula *b)
 {
-    bool commutes =
-        kind <= FORMULA_ADD || kind == FORMULA_MUL || kind == FORMULA_EQ;
+    bool commutes = formula_is_bitwise(kind) || kind == FORMULA_ADD ||
+                    kind == FORMULA_MUL || kind == FORMULA_EQ;
+    bool compares =
+        kind == FORMULA_EQ || kind == FORMULA_ULT || kind == FORMULA_SLT;
     bool swaps = commutes && (a->kind == FORMULA_CONSTANT ||
                               (b->kind != FORMULA_CONSTANT && a->id > b->id));
 
-    return formula_make(a->owner,
-                        (Formula){ .kind = kind,
-                                   .bits = kind >= FORMULA_EQ ? 1 : a->bits,
-                                   .a = swaps ? b : a,
-                                   .b = swaps ? a : b });
+    return formula_make(a->owner, (Formula){ .kind = kind,
+                                             .bits = compares ? 1 : a->bits,
+                                             .a = swaps ? b : a,
+                                             .b = swaps ? a : b });
 }
 
 static const Formula *number_like(const Formula *term, uint64_t value)

@@ -17,9 +17,11 @@ typedef struct Printer {
     GHashTable *places; /* in `bindings`, from 1, by term */
 } Printer;
 
+/* Leaves and slices are printed where they are used, and get no name. */
 static bool is_inline(const Formula *term)
 {
-    return term->kind <= FORMULA_REPEAT;
+    return !term->a || term->kind == FORMULA_EXTRACT ||
+           term->kind == FORMULA_REPEAT;
 }
 
 /* The node with a name that a use of `term` shows, or NULL. */

@@ -21,64 +21,45 @@ static const char *floor_quotient(Pool *pool, const char *a, const char *b)
     return arena_printf(pool->arena, "%s(%s, %s)", name, a, b);
 }
 
-static const char *carryless_product(Pool *pool, const char *a, const char *b)
-{
-    const char *name = pool_define(pool, "int64_t", "carryless_product",
-                                   "(uint64_t a, uint64_t b)\n{\n"
-                                   "    uint64_t sum = 0;\n\n"
-                                   "    for (; b; b &= b - 1) {\n"
-                                   "        sum ^= a * (b & -b);\n"
-                                   "    }\n"
-                                   "    return sum;\n"
-                                   "}\n");
-
-    return arena_printf(pool->arena, "%s(%s, %s)", name, a, b);
-}
+/* The sign that the language has; a format for the operands; a definition. */
+#define C_OPERATOR .format = NULL
+#define C_FORMAT(text) .format = (text)
+#define C_FUNCTION(text) .function = (text)
 
 static const char *print_op(Pool *pool, const Expr *expr)
 {
-    static const char *const spellings[OP_COUNT] = {
-        [OP_ADD] = "+", [OP_SUB] = "-", [OP_MUL] = "*", [OP_DIV] = "/",
-        [OP_MOD] = "%", [OP_AND] = "&", [OP_OR] = "|",  [OP_XOR] = "^",
-        [OP_EQ] = "==", [OP_NE] = "!=", [OP_LT] = "<",  [OP_LE] = "<=",
+    static const struct {
+        const char *format, *function;
+    } spellings[] = {
+#define OP(id, name, language, range, llvm, smt, c, ...) [OP_##id] = { c },
+#include "lang/model/op-table.h"
     };
+    const Op op = expr->op;
     Arena *arena = pool->arena;
     const char *a = pool_expression(pool, expr->a);
-    const char *b = expr->b ? pool_expression(pool, expr->b) : NULL;
-    bool is_negative = mpz_sgn(expr->a->range.lo) < 0 ||
-                       (expr->b && mpz_sgn(expr->b->range.lo) < 0);
+    const char *b = expr->b ? pool_expression(pool, expr->b) : "";
 
-    switch (expr->op) {
-    case OP_SHL:
-        return arena_printf(arena, "((int64_t)%s << MIN(%s, 63))", a, b);
-    case OP_SHR:
-        return arena_printf(arena, "((int64_t)%s >> MIN(%s, 63))", a, b);
-    case OP_MIN:
-    case OP_MAX:
-        return arena_printf(arena, "%s(%s, %s)",
-                            expr->op == OP_MIN ? "MIN" : "MAX", a, b);
-    case OP_CARRYLESS:
-        return carryless_product(pool, a, b);
-    case OP_ABS:
-        return arena_printf(arena, "llabs(%s)", a);
-    case OP_POPCOUNT:
-        return arena_printf(arena, "ctpop64(%s)", a);
-    case OP_BITLEN:
-        return arena_printf(arena, "(64 - clz64(%s))", a);
-    default:
-        break;
+    if (spellings[op].format) {
+        return arena_printf(arena, spellings[op].format, a, b);
     }
-    if (is_negative && expr->op == OP_DIV) {
-        return floor_quotient(pool, a, b);
+    if (spellings[op].function) {
+        return arena_printf(
+            arena, "%s(%s%s%s)",
+            pool_define(pool, "int64_t", op_name(op), spellings[op].function),
+            a, expr->b ? ", " : "", b);
     }
-    if (is_negative && expr->op == OP_MOD) {
-        return arena_printf(arena, "(%s - %s * %s)", a, b,
-                            floor_quotient(pool, a, b));
+    if (op_has(op, TRAIT_DIVIDES) &&
+        mpz_sgn(range_union(expr->a->range, expr->b->range).lo) < 0) {
+        const char *quotient = floor_quotient(pool, a, b);
+
+        return op == OP_DIV
+                   ? quotient
+                   : arena_printf(arena, "(%s - %s * %s)", a, b, quotient);
     }
     /* A comparison or a small constant is only an int. */
     bool needs_cast = !range_fits(expr->range, 32, true);
     return arena_printf(arena, "(%s%s %s %s)", needs_cast ? "(int64_t)" : "", a,
-                        spellings[expr->op], b);
+                        op_sign(op), b);
 }
 
 static const char *print_int64(Arena *arena, int64_t value)

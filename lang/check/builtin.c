@@ -308,7 +308,6 @@ void declare_builtins(Checker *c, const Builtin *table, size_t count)
 void declare_standard_builtins(Checker *c)
 {
     static const Builtin builtins[] = {
-        { "abs", 1, 1, call_operator, OP_ABS },
         { "atomic_add", 3, 3, call_atomic, ATOMIC_ADD },
         { "atomic_and", 3, 3, call_atomic, ATOMIC_AND },
         { "atomic_compare_swap", 4, 4, call_atomic, ATOMIC_COMPARE_SWAP },
@@ -317,17 +316,12 @@ void declare_standard_builtins(Checker *c)
         { "atomic_or", 3, 3, call_atomic, ATOMIC_OR },
         { "atomic_swap", 3, 3, call_atomic, ATOMIC_SWAP },
         { "atomic_xor", 3, 3, call_atomic, ATOMIC_XOR },
-        { "bitlen", 1, 1, call_operator, OP_BITLEN },
         { "bits", 1, 1, call_sized_type, TYPE_BITS },
-        { "carryless_product", 2, 2, call_operator, OP_CARRYLESS },
         { "concat", 1, MAX_ARGUMENTS, call_concat, 0 },
         { "fence", 2, 2, call_fence, 0 },
         { "hex", 1, 1, call_hex, 0 },
         { "load", 2, 3, call_load, 0 },
         { "mask", 1, 1, call_sized_type, TYPE_MASK },
-        { "max", 2, MAX_ARGUMENTS, call_operator, OP_MAX },
-        { "min", 2, MAX_ARGUMENTS, call_operator, OP_MIN },
-        { "popcount", 1, 1, call_operator, OP_POPCOUNT },
         { "relative", 1, 1, call_relative, 0 },
         { "sat", 1, 3, call_sat, 0 },
         { "sint", 1, 1, call_int_type, true },
@@ -337,5 +331,16 @@ void declare_standard_builtins(Checker *c)
     };
 
     declare_builtins(c, builtins, G_N_ELEMENTS(builtins));
+    for (Op op = 0; op != OP_COUNT; op++) {
+        const Builtin function = { op_name(op), op_arity(op),
+                                   op_has(op, TRAIT_CHAINS) ? MAX_ARGUMENTS
+                                                            : op_arity(op),
+                                   call_operator, (int)op };
+
+        if (!op_sign(op)) {
+            declare_builtins(
+                c, arena_copy(c->arena, &function, sizeof(function)), 1);
+        }
+    }
     declare_builtin(c, "pc", (Value){ .kind = VALUE_PC });
 }

@@ -88,9 +88,9 @@ const List *evaluate_rows(Checker *c, const Ast *rows)
 const Expr *apply_operator(Checker *c, Location at, Op op, const Expr *a,
                            const Expr *b)
 {
-    bool is_shift = op == OP_SHL || op == OP_SHR;
+    const Expr *negative = b && mpz_sgn(b->range.lo) < 0 ? b : a;
 
-    if (is_shift && mpz_sgn(b->range.lo) < 0) {
+    if (op_has(op, TRAIT_SHIFTS) && mpz_sgn(b->range.lo) < 0) {
         fail(c, at, "the shift count %s, but must not be negative",
              describe_range(c, b->range));
     }
@@ -98,16 +98,13 @@ const Expr *apply_operator(Checker *c, Location at, Op op, const Expr *a,
         fail(c, at, "the shift count %s, but a value has at most %d bits",
              describe_range(c, b->range), MAX_VALUE_BITS);
     }
-    if ((op == OP_DIV || op == OP_MOD) && may_be_zero(c, b)) {
+    if (op_has(op, TRAIT_DIVIDES) && may_be_zero(c, b)) {
         fail(c, at, "the divisor %s, but must not be zero",
              describe_range(c, b->range));
     }
-    const Expr *least = op == OP_CARRYLESS && mpz_sgn(b->range.lo) < 0 ? b : a;
-
-    if ((op == OP_POPCOUNT || op == OP_BITLEN || op == OP_CARRYLESS) &&
-        mpz_sgn(least->range.lo) < 0) {
+    if (op_has(op, TRAIT_NATURAL) && mpz_sgn(negative->range.lo) < 0) {
         fail(c, at, "the argument of %s %s, but must not be negative",
-             op_name(op), describe_range(c, least->range));
+             op_name(op), describe_range(c, negative->range));
     }
     return term_op(c, at, op, a, b);
 }
@@ -121,7 +118,11 @@ static void require_comparable(Checker *c, Location at, Value value)
         }
     } else if (value.kind == VALUE_STRING) {
         as_text(c, at, value);
-    } else if (value.kind <= VALUE_PC) {
+    } else if (value_is_int(value) || value.kind == VALUE_PLACE ||
+               value.kind == VALUE_NONE || value.kind == VALUE_NEVER ||
+               value.kind == VALUE_BROKEN || value.kind == VALUE_LATER ||
+               value.kind == VALUE_ABSENT) {
+        /* This reports whatever is not known at compile time. */
         as_constant(c, at, value);
     }
 }

@@ -118,12 +118,6 @@ static bool keeps_first(Op op, const Expr *a, const Expr *b)
     }
 }
 
-static bool commutes(Op op)
-{
-    return op == OP_ADD || op == OP_MUL || op == OP_AND || op == OP_OR ||
-           op == OP_XOR || op == OP_MIN || op == OP_MAX || op == OP_NE;
-}
-
 Range term_range(Checker *c, Op op, Range a, Range b)
 {
     const size_t limbs =
@@ -142,7 +136,7 @@ const Expr *term_op(Checker *c, Location at, Op op, const Expr *a,
     if (keeps_first(op, a, b)) {
         return a;
     }
-    if (commutes(op) && keeps_first(op, b, a)) {
+    if (op_has(op, TRAIT_COMMUTES) && keeps_first(op, b, a)) {
         return b;
     }
     Range range = term_range(c, op, a->range, (b ? b : a)->range);
@@ -172,15 +166,8 @@ const Expr *term_wrap(Checker *c, const Expr *a, const Type *type)
     if (range_fits(a->range, type->bits, type->is_signed)) {
         return a;
     }
-    Range range = {
-        int_wrap(c->arena, a->range.lo, type->bits, type->is_signed),
-        int_wrap(c->arena, a->range.hi, type->bits, type->is_signed),
-    };
-    /* The ends bound the rest only if they moved by the same amount. */
-    if (mpz_cmp(op_evaluate(c->arena, OP_SUB, range.lo, a->range.lo),
-                op_evaluate(c->arena, OP_SUB, range.hi, a->range.hi)) != 0) {
-        range = type_range(c, type);
-    }
+    Range range = range_wrap(c->arena, a->range, type->bits, type->is_signed);
+
     return term_new(c, (Expr){ .kind = EXPR_WRAP,
                                .at = a->at,
                                .range = range,

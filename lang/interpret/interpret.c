@@ -9,7 +9,7 @@ static Machine no_machine;
 
 static bool has_faulted(const Run *run)
 {
-    return run->machine->outcome.kind > OUTCOME_JUMPED;
+    return outcome_is_fault(run->machine->outcome.kind);
 }
 
 static size_t first_bit(const Run *run, const Place *place)

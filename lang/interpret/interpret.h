@@ -95,9 +95,9 @@ void machine_set_pc(Machine *machine, uint64_t pc);
 uint64_t machine_pc(const Machine *machine);
 
 typedef enum OutcomeKind {
-    OUTCOME_DONE,   /* pc has moved past the instruction */
-    OUTCOME_JUMPED, /* pc is the target */
-    OUTCOME_RAISED, /* symbol; from here on, registers and pc are unchanged */
+    OUTCOME_DONE,         /* pc has moved past the instruction */
+    OUTCOME_JUMPED,       /* pc is the target */
+    OUTCOME_RAISED,       /* symbol */
     OUTCOME_CHECK_FAILED, /* symbol */
     OUTCOME_MEMORY_FAULT, /* address, is_store */
     OUTCOME_MISALIGNED,   /* likewise */
@@ -109,6 +109,12 @@ typedef struct Outcome {
     uint64_t address;
     bool is_store;
 } Outcome;
+
+/* After a fault, registers and pc are as they were. */
+static inline bool outcome_is_fault(OutcomeKind kind)
+{
+    return kind != OUTCOME_DONE && kind != OUTCOME_JUMPED;
+}
 
 /* Runs an instruction whose fields are in range, whatever its features. */
 Outcome machine_run(Machine *machine, const Instruction *instruction);

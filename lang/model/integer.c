@@ -65,8 +65,7 @@ Int int_copy(Arena *arena, mpz_srcptr value)
                         (mp_size_t)size * mpz_sgn(value));
 }
 
-/* Moves a temporary into the arena. */
-static Int keep(Arena *arena, mpz_ptr temporary)
+Int int_keep(Arena *arena, mpz_ptr temporary)
 {
     Int result = int_copy(arena, temporary);
 
@@ -95,7 +94,7 @@ Int int_wrap(Arena *arena, Int value, unsigned bits, bool is_signed)
     }
     mpz_init(result);
     int_apply_wrap(result, value, bits, is_signed);
-    return keep(arena, result);
+    return int_keep(arena, result);
 }
 
 static uint64_t twos_complement_limb(Int value, unsigned index)
@@ -136,211 +135,11 @@ Int int_parse(Arena *arena, const char *text)
         mpz_clear(value);
         return NULL;
     }
-    return keep(arena, value);
+    return int_keep(arena, value);
 }
 
 char *int_text(Arena *arena, Int value)
 {
     return mpz_get_str(arena_alloc(arena, mpz_sizeinbase(value, 10) + 2), 10,
                        value);
-}
-
-const char *op_name(Op op)
-{
-    static const char *const names[OP_COUNT] = {
-        [OP_ADD] = "add",       [OP_SUB] = "sub",
-        [OP_MUL] = "mul",       [OP_DIV] = "div",
-        [OP_MOD] = "mod",       [OP_AND] = "and",
-        [OP_OR] = "or",         [OP_XOR] = "xor",
-        [OP_SHL] = "shl",       [OP_SHR] = "shr",
-        [OP_MIN] = "min",       [OP_MAX] = "max",
-        [OP_EQ] = "eq",         [OP_NE] = "ne",
-        [OP_LT] = "lt",         [OP_LE] = "le",
-        [OP_ABS] = "abs",       [OP_POPCOUNT] = "popcount",
-        [OP_BITLEN] = "bitlen", [OP_CARRYLESS] = "carryless_product",
-    };
-
-    return names[op];
-}
-
-unsigned op_arity(Op op)
-{
-    return op >= OP_ABS ? 1 : 2;
-}
-
-static bool divide_int64(int64_t *result, Op op, int64_t a, int64_t b)
-{
-    if (b == 0 || b == -1) {
-        *result = 0;
-        return op == OP_MOD || !__builtin_mul_overflow(a, b, result);
-    }
-    bool rounded_up = a % b != 0 && (a < 0) != (b < 0);
-    *result = op == OP_DIV ? a / b - rounded_up : a % b + (rounded_up ? b : 0);
-    return true;
-}
-
-static bool carryless_int64(int64_t *result, int64_t a, int64_t b)
-{
-    *result = 0;
-    for (int64_t term; a > 0 && b > 0; b &= b - 1) {
-        if (__builtin_mul_overflow(a, b & -b, &term)) {
-            return false;
-        }
-        *result ^= term;
-    }
-    return true;
-}
-
-bool op_apply_int64(int64_t *result, Op op, int64_t a, int64_t b)
-{
-    switch (op) {
-    case OP_ADD:
-        return !__builtin_add_overflow(a, b, result);
-    case OP_SUB:
-        return !__builtin_sub_overflow(a, b, result);
-    case OP_MUL:
-        return !__builtin_mul_overflow(a, b, result);
-    case OP_DIV:
-    case OP_MOD:
-        return divide_int64(result, op, a, b);
-    case OP_CARRYLESS:
-        return carryless_int64(result, a, b);
-    case OP_AND:
-        *result = a & b;
-        break;
-    case OP_OR:
-        *result = a | b;
-        break;
-    case OP_XOR:
-        *result = a ^ b;
-        break;
-    case OP_SHL:
-        return b < 64 &&
-               !__builtin_mul_overflow(a, UINT64_C(1) << MAX(b, 0), result);
-    case OP_SHR:
-        *result = a >> CLAMP(b, 0, 63);
-        break;
-    case OP_MIN:
-        *result = MIN(a, b);
-        break;
-    case OP_MAX:
-        *result = MAX(a, b);
-        break;
-    case OP_EQ:
-        *result = a == b;
-        break;
-    case OP_NE:
-        *result = a != b;
-        break;
-    case OP_LT:
-        *result = a < b;
-        break;
-    case OP_LE:
-        *result = a <= b;
-        break;
-    case OP_ABS:
-        return !__builtin_mul_overflow(a, a < 0 ? -1 : 1, result);
-    case OP_POPCOUNT:
-        *result = __builtin_popcountll((uint64_t)MAX(a, 0));
-        break;
-    case OP_BITLEN:
-        *result = a > 0 ? 64 - __builtin_clzll((uint64_t)a) : 0;
-        break;
-    case OP_COUNT:
-        g_assert_not_reached();
-    }
-    return true;
-}
-
-static mp_bitcnt_t shift_count(Int count)
-{
-    if (mpz_sgn(count) < 0) {
-        return 0;
-    }
-    return mpz_fits_uint_p(count) ? mpz_get_ui(count) : UINT_MAX;
-}
-
-static void carryless_product(mpz_ptr result, Int a, Int b)
-{
-    mpz_t sum, term;
-
-    mpz_inits(sum, term, NULL);
-    for (mp_bitcnt_t bit = mpz_scan1(b, 0);
-         mpz_sgn(a) > 0 && mpz_sgn(b) > 0 && bit < mpz_sizeinbase(b, 2);
-         bit = mpz_scan1(b, bit + 1)) {
-        mpz_mul_2exp(term, a, bit);
-        mpz_xor(sum, sum, term);
-    }
-    mpz_set(result, sum);
-    mpz_clears(sum, term, NULL);
-}
-
-void op_apply(mpz_ptr result, Op op, Int a, Int b)
-{
-    static void (*const binary[OP_COUNT])(mpz_ptr, Int, Int) = {
-        [OP_ADD] = mpz_add,
-        [OP_SUB] = mpz_sub,
-        [OP_MUL] = mpz_mul,
-        [OP_DIV] = mpz_fdiv_q,
-        [OP_MOD] = mpz_fdiv_r,
-        [OP_AND] = mpz_and,
-        [OP_OR] = mpz_ior,
-        [OP_XOR] = mpz_xor,
-        [OP_CARRYLESS] = carryless_product,
-    };
-    int64_t truth = 0;
-
-    switch (op) {
-    case OP_SHL:
-        mpz_mul_2exp(result, a, shift_count(b));
-        break;
-    case OP_SHR:
-        mpz_fdiv_q_2exp(result, a, shift_count(b));
-        break;
-    case OP_MIN:
-    case OP_MAX:
-        mpz_set(result, (mpz_cmp(a, b) < 0) == (op == OP_MIN) ? a : b);
-        break;
-    case OP_EQ:
-    case OP_NE:
-    case OP_LT:
-    case OP_LE:
-        op_apply_int64(&truth, op, mpz_cmp(a, b), 0);
-        mpz_set_si(result, truth);
-        break;
-    case OP_ABS:
-        mpz_abs(result, a);
-        break;
-    case OP_POPCOUNT:
-        mpz_set_ui(result, mpz_sgn(a) > 0 ? mpz_popcount(a) : 0);
-        break;
-    case OP_BITLEN:
-        mpz_set_ui(result, mpz_sgn(a) > 0 ? mpz_sizeinbase(a, 2) : 0);
-        break;
-    default:
-        if ((op == OP_DIV || op == OP_MOD) && mpz_sgn(b) == 0) {
-            mpz_set_ui(result, 0);
-        } else {
-            binary[op](result, a, b);
-        }
-    }
-}
-
-Int op_evaluate(Arena *arena, Op op, Int a, Int b)
-{
-    int64_t x;
-    int64_t y = 0;
-    int64_t small;
-    mpz_t result;
-
-    if (op == OP_MIN || op == OP_MAX) {
-        return (mpz_cmp(a, b) < 0) == (op == OP_MIN) ? a : b;
-    }
-    if (int_to_int64(a, &x) && (op_arity(op) == 1 || int_to_int64(b, &y)) &&
-        op_apply_int64(&small, op, x, y)) {
-        return int_of(arena, small);
-    }
-    mpz_init(result);
-    op_apply(result, op, a, b);
-    return keep(arena, result);
 }

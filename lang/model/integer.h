@@ -16,34 +16,28 @@ typedef struct Range {
     Int lo, hi;
 } Range;
 
-/* Bitwise operations see two's complement with an endless sign. */
 typedef enum Op {
-    OP_ADD,
-    OP_SUB,
-    OP_MUL,
-    OP_DIV, /* floors */
-    OP_MOD, /* has the divisor's sign */
-    OP_AND,
-    OP_OR,
-    OP_XOR,
-    OP_SHL,
-    OP_SHR, /* floors */
-    OP_MIN,
-    OP_MAX,
-    OP_CARRYLESS, /* the product over GF(2) of values that are not negative */
-    OP_EQ,        /* comparisons give 0 or 1 */
-    OP_NE,
-    OP_LT,
-    OP_LE,
-    OP_ABS,      /* this and the rest have one operand */
-    OP_POPCOUNT, /* of a value that is not negative */
-    OP_BITLEN,   /* likewise; 0 for 0 */
+#define OP(id, ...) OP_##id,
+#include "lang/model/op-table.h"
     OP_COUNT,
 } Op;
+
+typedef enum OpTrait {
+    TRAIT_COMMUTES = 1,
+    TRAIT_COMPARES = 2, /* it gives 0 or 1 */
+    TRAIT_MODULAR = 4,  /* its low bits need only the low bits of its values */
+    TRAIT_CHAINS = 8,   /* f(a, b, c) may be written for f(f(a, b), c) */
+    /* The checker sees to these three. */
+    TRAIT_NATURAL = 16, /* no operand is negative */
+    TRAIT_SHIFTS = 32,  /* the second is a count, which is not negative */
+    TRAIT_DIVIDES = 64, /* the second is not zero */
+} OpTrait;
 
 Int int_of(Arena *arena, int64_t value);
 Int int_of_unsigned(Arena *arena, uint64_t value);
 Int int_copy(Arena *arena, mpz_srcptr value);
+/* The same, and clears the temporary. */
+Int int_keep(Arena *arena, mpz_ptr temporary);
 Int int_wrap(Arena *arena, Int value, unsigned bits, bool is_signed);
 void int_apply_wrap(mpz_ptr result, Int value, unsigned bits, bool is_signed);
 /* Bits `first` to `first + 63` of the two's complement. */
@@ -63,6 +57,8 @@ static inline bool int_to_int64(Int value, int64_t *result)
 }
 
 Range range_of_type(Arena *arena, unsigned bits, bool is_signed);
+/* Holds every value of `range` once it is wrapped to such a type. */
+Range range_wrap(Arena *arena, Range range, unsigned bits, bool is_signed);
 Range range_union(Range a, Range b);
 /* False, with `result` untouched, if they have no value in common. */
 bool range_intersect(Range a, Range b, Range *result);
@@ -72,11 +68,14 @@ bool range_fits(Range range, unsigned bits, bool is_signed);
 unsigned range_bits(Range range);
 
 const char *op_name(Op op);
+/* Such as "+"; NULL for a built-in function. */
+const char *op_sign(Op op);
 unsigned op_arity(Op op);
+bool op_has(Op op, OpTrait trait);
 /*
  * Unary operations ignore `b`. So that folding dead code is safe, a zero
- * divisor gives 0, and a negative shift count or operand of CARRYLESS, POPCOUNT
- * or BITLEN counts as 0. The caller bounds the count of a left shift.
+ * divisor gives 0, and a value that must not be negative counts as 0 if it is.
+ * The caller bounds the count of a left shift.
  */
 Int op_evaluate(Arena *arena, Op op, Int a, Int b);
 /* The same into `result`, which may be an operand. */

@@ -1,4 +1,7 @@
-/* Interval arithmetic. Only a remainder's range may be wider than need be. */
+/*
+ * Interval arithmetic, with the range rules that op-table.h names. All but
+ * those of a remainder and a carry-less product are as tight as can be.
+ */
 #include "lang/model/integer.h"
 
 static Int lesser(Int a, Int b)
@@ -41,6 +44,18 @@ Range range_of_type(Arena *arena, unsigned bits, bool is_signed)
     Int hi = ones(arena, int_of(arena, bits - is_signed));
 
     return (Range){ is_signed ? complement(arena, hi) : int_of(arena, 0), hi };
+}
+
+Range range_wrap(Arena *arena, Range range, unsigned bits, bool is_signed)
+{
+    Range moved = { int_wrap(arena, range.lo, bits, is_signed),
+                    int_wrap(arena, range.hi, bits, is_signed) };
+
+    /* The ends bound the rest only if they moved by the same amount. */
+    return mpz_cmp(op_evaluate(arena, OP_SUB, moved.lo, range.lo),
+                   op_evaluate(arena, OP_SUB, moved.hi, range.hi))
+               ? range_of_type(arena, bits, is_signed)
+               : moved;
 }
 
 Range range_union(Range a, Range b)
@@ -155,7 +170,7 @@ static Int spare_bits(Arena *arena, Range a, Int other)
     return op_evaluate(arena, OP_AND, lacked, free_bits(arena, a));
 }
 
-/* Warren's bounds (Hacker's Delight, 4-3), with the loops solved. */
+/* Warren's bounds (Hacker's Delight, 4-3), by masks instead of loops. */
 static Range or_range(Arena *arena, Range a, Range b)
 {
     Int spare_a = spare_bits(arena, a, b.lo);
@@ -230,12 +245,13 @@ static Range one_sign_range(Arena *arena, Op op, Range a, Range b)
     }
 }
 
+/* Each operand is taken apart at zero, since those rules need one sign. */
 static Range range_by_signs(Arena *arena, Op op, Range a, Range b)
 {
     Range as[2];
     Range bs[2];
     unsigned a_count = split(arena, a, 0, as);
-    unsigned b_count = split(arena, b, op == OP_DIV || op == OP_MOD, bs);
+    unsigned b_count = split(arena, b, op_has(op, TRAIT_DIVIDES), bs);
     Range result = single(int_of(arena, 0));
 
     for (unsigned i = 0; i < a_count; i++) {
@@ -248,9 +264,9 @@ static Range range_by_signs(Arena *arena, Op op, Range a, Range b)
     return result;
 }
 
-static Range popcount_range(Arena *arena, Range a)
+static Range popcount_range(Arena *arena, Op op, Range a, Range b)
 {
-    Range ends = corners(arena, OP_POPCOUNT, a, single(a.lo));
+    Range ends = corners(arena, op, a, b);
     Int free = free_bits(arena, a);
 
     if (mpz_sgn(free) == 0) {
@@ -260,56 +276,57 @@ static Range popcount_range(Arena *arena, Range a)
     Int below =
         op_evaluate(arena, OP_OR, a.lo, with_constant(arena, OP_SHR, free, 1));
     Range middle = { below, with_constant(arena, OP_ADD, below, 1) };
-    return range_union(ends, corners(arena, OP_POPCOUNT, middle, single(a.lo)));
+    return range_union(ends, corners(arena, op, middle, b));
 }
 
-static Range truth_range(Arena *arena, bool always, bool ever)
+/* For an operation that never falls as either operand rises. */
+static Range rising_range(Arena *arena, Op op, Range a, Range b)
 {
-    return (Range){ int_of(arena, always), int_of(arena, ever) };
+    return (Range){ op_evaluate(arena, op, a.lo, b.lo),
+                    op_evaluate(arena, op, a.hi, b.hi) };
+}
+
+static Range difference_range(Arena *arena, Op op, Range a, Range b)
+{
+    return rising_range(arena, op, a, (Range){ b.hi, b.lo });
+}
+
+static Range equality_range(Arena *arena, Op op, Range a, Range b)
+{
+    return range_intersect(a, b, &a) ? range_of_type(arena, 1, false)
+                                     : single(int_of(arena, op == OP_NE));
+}
+
+static Range magnitude_range(Arena *arena, Op op, Range a, Range b)
+{
+    Range ends = corners(arena, op, a, b);
+
+    return mpz_sgn(a.lo) == mpz_sgn(a.hi)
+               ? ends
+               : (Range){ int_of(arena, 0), ends.hi };
+}
+
+static Range carryless_range(Arena *arena, Op op G_GNUC_UNUSED, Range a,
+                             Range b)
+{
+    return range_of_type(arena, range_bits(a) + range_bits(b) - 1, false);
 }
 
 Range op_range(Arena *arena, Op op, Range a, Range b)
 {
-    Range common;
+    static Range (*const rules[])(Arena *, Op, Range, Range) = {
+#define OP(id, name, language, range, ...) [OP_##id] = (range),
+#include "lang/model/op-table.h"
+    };
 
-    if (range_is_constant(a) && (op_arity(op) == 1 || range_is_constant(b))) {
+    if (op_arity(op) == 1) {
+        b = single(a.lo);
+    }
+    if (range_is_constant(a) && range_is_constant(b)) {
         return single(op_evaluate(arena, op, a.lo, b.lo));
     }
-    switch (op) {
-    case OP_ADD:
-    case OP_MIN:
-    case OP_MAX:
-        return (Range){ op_evaluate(arena, op, a.lo, b.lo),
-                        op_evaluate(arena, op, a.hi, b.hi) };
-    case OP_SUB:
-        return (Range){ op_evaluate(arena, op, a.lo, b.hi),
-                        op_evaluate(arena, op, a.hi, b.lo) };
-    case OP_MUL:
-    case OP_SHL:
-    case OP_SHR:
-    case OP_LT:
-    case OP_LE:
-        return corners(arena, op, a, b);
-    case OP_EQ:
-        return truth_range(arena, false, range_intersect(a, b, &common));
-    case OP_NE:
-        return truth_range(arena, !range_intersect(a, b, &common), true);
-    case OP_ABS: {
-        Range mirrored = negated(arena, a);
-
-        return not_negative(arena, (Range){ greater(a.lo, mirrored.lo),
-                                            greater(a.hi, mirrored.hi) });
-    }
-    case OP_CARRYLESS:
-        return range_of_type(arena,
-                             range_bits(not_negative(arena, a)) +
-                                 range_bits(not_negative(arena, b)) - 1,
-                             false);
-    case OP_POPCOUNT:
-        return popcount_range(arena, not_negative(arena, a));
-    case OP_BITLEN:
-        return corners(arena, op, a, single(a.lo));
-    default:
-        return range_by_signs(arena, op, a, b);
-    }
+    return op_has(op, TRAIT_NATURAL)
+               ? rules[op](arena, op, not_negative(arena, a),
+                           not_negative(arena, b))
+               : rules[op](arena, op, a, b);
 }

@@ -1,4 +1,4 @@
-/* Ranges against evaluation, and the 64-bit paths against GMP's. */
+/* Ranges and traits against evaluation, and the 64-bit paths against GMP's. */
 #include "lang/model/integer.h"
 
 enum {
@@ -50,7 +50,19 @@ static Range enumerate(Arena *arena, Op op, Range a, Range b)
 
             op_apply(slow, op, x, y);
             g_assert_cmpint(mpz_cmp(slow, value), ==, 0);
-            if (mpz_sgn(y) != 0 || (op != OP_DIV && op != OP_MOD)) {
+            if (op_has(op, TRAIT_COMMUTES)) {
+                g_assert_cmpint(mpz_cmp(op_evaluate(arena, op, y, x), value),
+                                ==, 0);
+            }
+            if (op_has(op, TRAIT_MODULAR)) {
+                Int low = op_evaluate(arena, op, int_wrap(arena, x, 3, false),
+                                      op_has(op, TRAIT_SHIFTS)
+                                          ? y
+                                          : int_wrap(arena, y, 3, false));
+
+                g_assert_true(mpz_congruent_2exp_p(low, value, 3));
+            }
+            if (mpz_sgn(y) != 0 || !op_has(op, TRAIT_DIVIDES)) {
                 hull = hull.lo ? range_union(hull, one) : one;
             }
         }
