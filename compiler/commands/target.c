@@ -58,9 +58,13 @@ static bool write_files(const char *folder, const Isa *isa, GHashTable *code,
     return output_write(output, error);
 }
 
+typedef struct Patches {
+    gboolean patch_tcg, no_control_flow;
+} Patches;
+
 /* The script reports its own failures. */
 static bool add_to_tree(const char *tree, const Isa *isa, GHashTable *code,
-                        bool patches_tcg, GError **error)
+                        Patches patches, GError **error)
 {
     g_autoptr(TemporaryFolder) folder = temporary_folder_new(error);
     g_autofree char *self =
@@ -71,9 +75,15 @@ static bool add_to_tree(const char *tree, const Isa *isa, GHashTable *code,
     }
     g_autofree char *script =
         g_build_filename(command_library(), "target", "add.sh", NULL);
-    const char *kind = patches_tcg ? "tinsel" : "portable";
-    const char *arguments[] = { "sh",      script, self, tree,
-                                isa->name, folder, kind, NULL };
+    const char *arguments[] = { "sh",
+                                script,
+                                self,
+                                tree,
+                                isa->name,
+                                folder,
+                                patches.patch_tcg ? "true" : "false",
+                                patches.no_control_flow ? "true" : "false",
+                                NULL };
     int status = 0;
 
     interrupt_hold();
@@ -90,12 +100,14 @@ int command_target(int argc, char **argv)
 {
     g_autofree char *given_tree = NULL;
     g_autofree char *folder = NULL;
-    gboolean patches_tcg = false;
+    Patches patches = { 0 };
     const GOptionEntry options[] = {
         { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &given_tree,
           "The QEMU source tree to change", "DIR" },
-        { "patch-tcg", 0, 0, G_OPTION_ARG_NONE, &patches_tcg,
+        { "patch-tcg", 0, 0, G_OPTION_ARG_NONE, &patches.patch_tcg,
           "Also patch the tree's TCG, for speed", NULL },
+        { "no-control-flow", 0, 0, G_OPTION_ARG_NONE, &patches.no_control_flow,
+          "Leave out the patches that speed up branches and calls", NULL },
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
           "Only write the generated files, here", "DIR" },
         G_OPTION_ENTRY_NULL,
@@ -108,8 +120,10 @@ int command_target(int argc, char **argv)
     if (!given_tree == !folder) {
         return command_bad_usage("target needs either --qemu DIR or -o DIR");
     }
-    if (patches_tcg && !given_tree) {
-        return command_bad_usage("--patch-tcg needs --qemu DIR");
+    if ((patches.patch_tcg || patches.no_control_flow) && !given_tree) {
+        return command_bad_usage("%s needs --qemu DIR",
+                                 patches.patch_tcg ? "--patch-tcg"
+                                                   : "--no-control-flow");
     }
     g_autofree char *tree =
         given_tree ? g_canonicalize_filename(given_tree, NULL) : NULL;
@@ -130,7 +144,7 @@ int command_target(int argc, char **argv)
     if (!generate_isa(isa, true, files)) {
         return EXIT_BAD_INPUT;
     }
-    if (tree ? add_to_tree(tree, isa, files, patches_tcg, &error)
+    if (tree ? add_to_tree(tree, isa, files, patches, &error)
              : write_files(folder, isa, files, &error)) {
         return EXIT_SUCCESS;
     }

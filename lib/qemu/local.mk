@@ -83,8 +83,9 @@ qemu-portable: qemu-source $(call generated_stamps,portable) $(generated_rv64).s
 	$(call build_with_rv64,portable,portable,$(rv64_list))
 
 # Unoptimized to build sooner.
+debug_options = --enable-debug-tcg -Doptimization=0 $(rv64_list)
 qemu-debug: qemu-source $(call generated_stamps,debug) $(generated_rv64).stamp
-	$(call build_with_rv64,debug,debug,--enable-debug-tcg -Doptimization=0 $(rv64_list))
+	$(call build_with_rv64,debug,debug,$(debug_options))
 
 qemu-tinsel: qemu-source $(call generated_stamps,portable) $(generated_rv64).stamp
 	$(call build_with_rv64,tinsel,portable,$(tinsel_list))
@@ -93,6 +94,11 @@ qemu-tinsel: qemu-source $(call generated_stamps,portable) $(generated_rv64).sta
 .PHONY: qemu-tinsel-riscv64
 qemu-tinsel-riscv64: qemu-tinsel
 	$(call build_with_rv64,tinsel,portable,$(tinsel_list),riscv64)
+
+# For the long tests. As it is configured like the debug tree, ccache has most of it.
+.PHONY: qemu-no-control-flow
+qemu-no-control-flow: qemu-source $(call generated_stamps,debug) $(generated_rv64).stamp
+	$(call build_with_rv64,no-control-flow,debug,$(debug_options))
 
 # AArch64 emulators for the long tests. Two are unoptimized, to build sooner.
 .PHONY: qemu-lto qemu-system qemu-tci

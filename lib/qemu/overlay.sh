@@ -42,7 +42,14 @@ add_patches() {
     done
 }
 
+# add_series SUBFOLDER FOLDER: the patches in FOLDER, and the files they include.
+add_series() {
+    add_files "$1" "$2"/*.h "$2"/*.inc
+    add_patches "$2"
+}
+
 # add_glue NAME: lays lib/frontends/NAME once, after the folders it `needs`.
+# Its folder control/ comes only with the series for control flow.
 add_glue() (
     folder=$lib/frontends/$1
     [ ! -d "$overlay/tinsel/$1" ] || return 0
@@ -53,6 +60,7 @@ add_glue() (
     fi
     add_files "$1" "$folder"/glue*
     add_patches "$folder"
+    [ "$has_control" = 0 ] || add_series "$1" "$folder/control"
 )
 
 # list_isa NAME: makes meson build tinsel/NAME.
@@ -75,16 +83,18 @@ add_frontend() {
     fi
 }
 
-# add_tcg KIND: every kind but those ending in `portable` has the patches to TCG itself.
+# add_tcg KIND: the patches to TCG itself. A kind that ends in `portable` has
+# none, `no-control-flow` has the vector series, and any other has both series.
 add_tcg() {
-    is_patched=0
-    if [ "${1%portable}" = "$1" ]; then
-        is_patched=1
-        add_files tcg "$lib"/tcg/*/*.h "$lib"/tcg/*/*.inc
-        add_patches "$lib/tcg/vector"
-        add_patches "$lib/tcg/control"
-    fi
-    echo "#define TINSEL_TCG_IS_PATCHED $is_patched" >"$overlay/tinsel/config.h"
+    case $1 in
+    *portable) has_vector=0 has_control=0 ;;
+    no-control-flow) has_vector=1 has_control=0 ;;
+    *) has_vector=1 has_control=1 ;;
+    esac
+    [ $has_vector = 0 ] || add_series tcg "$lib/tcg/vector"
+    [ $has_control = 0 ] || add_series tcg "$lib/tcg/control"
+    printf '#define TINSEL_%s\n' "TCG_IS_PATCHED $has_vector" \
+        "HAS_CONTROL_FLOW $has_control" >"$overlay/tinsel/config.h"
 }
 
 # add_runtime KIND: all in one folder, since those below tinsel/ are named by users.

@@ -16,7 +16,7 @@ tinsel=$here/tinsel
 usage() {
     cat <<'END'
 Usage:
-  tinsel-qemu add [--portable] DIR ISA...
+  tinsel-qemu add [--portable | --no-control-flow] DIR ISA...
   tinsel-qemu remove DIR
   tinsel-qemu ir BUILD TARGET FILE.c...
 
@@ -24,9 +24,10 @@ Add HVX or NEON to the QEMU source tree DIR, or take them out again. Or compile
 C helpers to FILE.ll for tinsel gen, as the QEMU build in BUILD compiles them.
 
 Arguments:
-  ISA            hvx, neon, or helpers for just the runtime that those need
-  TARGET         As in riscv64-linux-user
-  --portable     Leave TCG itself as it is, at some cost in speed
+  ISA                  hvx, neon, or helpers for just the runtime that those need
+  TARGET               As in riscv64-linux-user
+  --portable           Leave TCG itself as it is, at some cost in speed
+  --no-control-flow    Leave out the patches that speed up branches and calls
 
 Examples:
   tinsel-qemu add ~/qemu hvx neon
@@ -48,10 +49,10 @@ refuse_whole_target() {
 
 add() {
     kind=tinsel
-    if [ "${1-}" = --portable ]; then
-        kind=portable
+    while [ "${1-}" = --portable ] || [ "${1-}" = --no-control-flow ]; do
+        [ "$kind" = portable ] || kind=${1#--}
         shift
-    fi
+    done
     [ $# -ge 2 ] || bad_usage "add needs a folder and hvx, neon or helpers"
     tree=$1
     shift
@@ -69,7 +70,7 @@ add() {
     ! has_applied_patches ||
         die "$tree/tinsel exists: run tinsel-qemu remove first"
 
-    add_runtime $kind
+    add_runtime "$kind"
     keep_isas
     for part in $hvx $neon; do
         add_glue "${part%%:*}"

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Usage: add.sh TINSEL TREE NAME GENERATED-FOLDER KIND
+# Usage: add.sh TINSEL TREE NAME GENERATED-FOLDER PATCH-TCG NO-CONTROL-FLOW
 # The part of `tinsel target --qemu` that follows writing the generated files.
-# KIND is as for add_tcg, but a tree that has the patches to TCG keeps them.
+# The last two are `true` if that option was given. Where they do not say
+# otherwise, the tree keeps the patches to TCG that it has.
 
 lib=$(dirname "$0")/..
 # shellcheck source=../qemu/common.sh
@@ -11,7 +12,7 @@ lib=$(dirname "$0")/..
 # shellcheck source=../qemu/user-tree.sh
 . "$lib/qemu/user-tree.sh"
 
-tinsel=$1 name=$3 kind=$5
+tinsel=$1 name=$3 patch_tcg=$5 no_control_flow=$6
 open_tree "$2"
 cp -R "$4" "$overlay/tinsel/$name"
 
@@ -24,7 +25,13 @@ for patch in "$lib"/release-0.1/*.patch; do
     fi
 done
 
-! grep -qs 'TINSEL_TCG_IS_PATCHED 1' "$pristine/tinsel/config.h" || kind=tinsel
+# Release 0.1 had both series or neither, and wrote only TINSEL_TCG_IS_PATCHED.
+case $patch_tcg,$(cat "$pristine/tinsel/config.h" 2>/dev/null) in
+false,*'IS_PATCHED 1'*'CONTROL_FLOW 0'*) kind=no-control-flow ;;
+true,* | *'IS_PATCHED 1'*) kind=tinsel ;;
+*) kind=portable ;;
+esac
+[ "$kind,$no_control_flow" != tinsel,true ] || kind=no-control-flow
 add_runtime "$kind"
 for part in $(added_parts); do
     add_glue "${part%%:*}"

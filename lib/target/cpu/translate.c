@@ -15,9 +15,8 @@
 #include "peephole.h"
 #include "shared-code.h"
 
-#if TINSEL_TCG_IS_PATCHED
+#if TINSEL_HAS_CONTROL_FLOW
 #include "tinsel/tcg/lookup.h"
-#include "tinsel/tcg/side-exit.h"
 #else
 #define tinsel_links_any_page(block) false
 #define tinsel_gen_probe(block, pc, cs_base)
@@ -268,7 +267,7 @@ static void leave_if_flags_changed(DisasContext *s)
 /* False, with nothing emitted, if the block must end at this branch. */
 static bool exit_sideways(DisasContext *s, Comparison taken)
 {
-#ifdef CONFIG_TINSEL_TCG
+#if TINSEL_HAS_CONTROL_FLOW && defined(CONFIG_TINSEL_TCG)
     if (s->form->destination && !s->has_other_flags &&
         tinsel_links_any_page(&s->base)) {
         const uint64_t destination = s->form->destination(s->insn.field, s->pc);
@@ -294,8 +293,8 @@ static bool refetches(const DisasContext *s)
 }
 
 /*
- * It looks the next block up, since a link may be stale: without the patches to
- * TCG, a block that is invalidated as it runs keeps its links.
+ * It looks the next block up, since a link may be stale: without the patches
+ * for control flow, a block that is invalidated as it runs keeps its links.
  */
 static void go_to_fresh_code(DisasContext *s)
 {

@@ -1,4 +1,5 @@
 /* An inline probe of the jump cache, and links between pages. */
+#ifdef CONFIG_TINSEL_TCG
 #include "accel/tcg/tb-jmp-cache.h"
 #include "tinsel/tcg/lookup.h"
 
@@ -32,7 +33,9 @@ static bool may_skip_lookup(const DisasContextBase *block)
            !qemu_loglevel_mask(CPU_LOG_TB_CPU | CPU_LOG_EXEC);
 }
 
-/* A page that goes, or stops being executable, takes its blocks' links along.
+/*
+ * This is safe in user mode: QEMU undoes the links to a page's blocks when the
+ * page is unmapped or stops being executable.
  */
 bool tinsel_links_any_page(const DisasContextBase *block)
 {
@@ -97,3 +100,4 @@ void tinsel_gen_probe(const DisasContextBase *block, TCGv_i64 pc,
                    2);
     }
 }
+#endif

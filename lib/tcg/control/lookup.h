@@ -1,4 +1,4 @@
-/* What lookup.patch calls: quicker ways to the next block, in user mode. */
+/* Quicker ways to the next block, in user mode, for frontends to call. */
 #ifndef TINSEL_TCG_LOOKUP_H
 #define TINSEL_TCG_LOOKUP_H
 
@@ -7,7 +7,7 @@
 
 #ifdef CONFIG_TINSEL_TCG
 
-/* Both ways pass over the test for breakpoints, so this turns them off. */
+/* All of them skip QEMU's test for breakpoints, so this turns them off. */
 void tinsel_expect_breakpoints(void);
 
 /* Whether a block may be linked to one on another page. */
@@ -19,6 +19,15 @@ bool tinsel_links_any_page(const DisasContextBase *block);
  */
 void tinsel_gen_probe(const DisasContextBase *block, TCGv_i64 pc,
                       TCGv_i64 cs_base);
+
+/*
+ * If the condition holds, goes to the block at `pc`, which is stored as 64 bits
+ * at `pc_offset` in the CPU state until the two are linked. Otherwise the block
+ * goes on, with its values still in registers. A block may have any number of
+ * these, but only if tinsel_links_any_page().
+ */
+void tcg_gen_tinsel_exit_if(TCGCond condition, TCGv_i64 a, TCGv_i64 b,
+                            intptr_t pc_offset, uint64_t pc);
 
 #else
 

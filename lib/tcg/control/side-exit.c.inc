@@ -1,9 +1,11 @@
 /*
  * A side exit is one conditional jump, which QEMU patches as it does a goto_tb.
- * QEMU keeps a link in the TranslationBlock that it starts from, so each exit
- * has one that stands for no code. It lies in the code buffer, to last as long.
+ * QEMU records a link in the TranslationBlock that it starts from, which has
+ * room for only two. So each exit gets a TranslationBlock of its own, with no
+ * code. That lies in the code buffer, so that it lasts as long as the jump.
  */
-#include "tinsel/tcg/side-exit.h"
+#ifdef CONFIG_TINSEL_TCG
+#include "tinsel/tcg/lookup.h"
 
 #define JCC_LONG_BYTES 6
 #define ATOMIC_BYTES 8
@@ -90,3 +92,4 @@ void tcg_gen_tinsel_exit_if(TCGCond condition, TCGv_i64 a, TCGv_i64 b,
     gen_native(&self->native, "native_exit", NULL, 0,
                (TCGTemp *[]){ tcgv_i64_temp(a), tcgv_i64_temp(b) }, 2);
 }
+#endif

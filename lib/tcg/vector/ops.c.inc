@@ -176,8 +176,6 @@ static bool tinsel_emit_op(TCGContext *s, TCGOp *op)
 #include "tinsel/tcg/constants.c.inc"
 #include "tinsel/tcg/dead-stores.c.inc"
 #include "tinsel/tcg/lazy-clear.c.inc"
-#include "tinsel/tcg/lookup.c.inc"
-#include "tinsel/tcg/side-exit.c.inc"
 
 #include "tinsel/tcg/float.c.inc"
 

@@ -1,5 +1,5 @@
 /* Each thread's copy of recent pages' flags. Included by user-exec.c. */
-#include "tinsel/tcg/protection.h"
+#include "tinsel/aarch64/protection.h"
 
 #define KNOWN_PAGES 64
 

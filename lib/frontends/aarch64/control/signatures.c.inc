@@ -1,6 +1,6 @@
 /* Each thread's recent results of PACIA. Included by pauth_helper.c. */
 #ifdef CONFIG_USER_ONLY
-#include "tinsel/tcg/protection.h"
+#include "tinsel/aarch64/protection.h"
 
 #define SIGNATURE_BITS 9
 
