@@ -18,7 +18,7 @@ static const Node *fold_constants(Graph *graph, Op op, const Node *a,
     for (unsigned i = 0; i < lanes; i++) {
         values[i] =
             op_evaluate(graph->arena, op, node_lane(a, i), node_lane(b, i));
-        if (op == OP_EQ || op == OP_LT) {
+        if (op_has(op, TRAIT_COMPARES)) {
             values[i] = int_of(graph->arena, -mpz_sgn(values[i]));
         }
     }
@@ -212,12 +212,6 @@ static const Node *fold(Graph *graph, Op op, const Node *a, const Node *b)
     }
 }
 
-static bool commutes(Op op)
-{
-    return op == OP_ADD || op == OP_MUL || op == OP_AND || op == OP_OR ||
-           op == OP_XOR || op == OP_MIN || op == OP_MAX || op == OP_EQ;
-}
-
 const Node *node_op(Graph *graph, Op op, const Node *a, const Node *b)
 {
     const Node *folded;
@@ -227,12 +221,12 @@ const Node *node_op(Graph *graph, Op op, const Node *a, const Node *b)
     if (a->kind == NODE_CONSTANT && b->kind == NODE_CONSTANT) {
         return fold_constants(graph, op, a, b);
     }
-    if (commutes(op) && b->kind != NODE_CONSTANT &&
+    if (op_has(op, TRAIT_COMMUTES) && b->kind != NODE_CONSTANT &&
         (a->kind == NODE_CONSTANT || a->id > b->id)) {
         return node_op(graph, op, b, a);
     }
     range = op_range(graph->arena, op, a->range, b->range);
-    if (op == OP_EQ || op == OP_LT) {
+    if (op_has(op, TRAIT_COMPARES)) {
         range = (Range){ int_of(graph->arena, -mpz_sgn(range.hi)),
                          int_of(graph->arena, -mpz_sgn(range.lo)) };
     }
@@ -272,19 +266,6 @@ const Node *node_clamp(Graph *graph, const Node *a, Range bounds)
                    node_constant(graph, bounds.hi));
 }
 
-/* A range that wraps as a whole is only moved. */
-static Range wrapped_range(Arena *arena, Range range, unsigned bits,
-                           bool is_signed)
-{
-    Range moved = { int_wrap(arena, range.lo, bits, is_signed),
-                    int_wrap(arena, range.hi, bits, is_signed) };
-
-    return mpz_cmp(op_evaluate(arena, OP_SUB, range.hi, range.lo),
-                   op_evaluate(arena, OP_SUB, moved.hi, moved.lo))
-               ? range_of_type(arena, bits, is_signed)
-               : moved;
-}
-
 const Node *node_wrap(Graph *graph, const Node *a, unsigned bits,
                       bool is_signed)
 {
@@ -305,11 +286,11 @@ const Node *node_wrap(Graph *graph, const Node *a, unsigned bits,
     if (a->kind == NODE_VIEW && bits % 8 == 0 && bits <= a->bits) {
         return shift_view(graph, a, 0, bits / 8, is_signed);
     }
-    return node_intern(graph,
-                       (Node){ NODE_WRAP, .lanes = a->lanes, .bits = bits,
-                               .is_signed = is_signed, .a = a,
-                               .range = wrapped_range(graph->arena, a->range,
-                                                      bits, is_signed) });
+    return node_intern(
+        graph,
+        (Node){ NODE_WRAP, .lanes = a->lanes, .bits = bits,
+                .is_signed = is_signed, .a = a,
+                .range = range_wrap(graph->arena, a->range, bits, is_signed) });
 }
 
 const Node *node_select(Graph *graph, const Node *condition, const Node *a,

@@ -251,6 +251,9 @@ const Node *node_clamp(Graph *graph, const Node *a, Range bounds);
 const Node *node_select(Graph *graph, const Node *condition, const Node *a,
                         const Node *b);
 
+/* expand.c: an operation stated by simpler ones, as its row says. */
+const Node *node_expand(Graph *graph, const Node *node);
+
 /* view.c */
 const Node *node_view(Graph *graph, const Byte *bytes, unsigned lanes,
                       unsigned lane_bytes, bool is_signed);

@@ -1,5 +1,6 @@
 libcompiler_a_SOURCES += \
 	compiler/graph/action.c \
+	compiler/graph/expand.c \
 	compiler/graph/fold.c \
 	compiler/graph/idiom.c \
 	compiler/graph/node.c \

@@ -6,13 +6,15 @@
 /* The runtime's limit for one call. */
 #define FLOAT_LANES 64
 
-typedef struct Callee Callee;
-struct Callee {
+typedef struct Callee {
     const char *name;
-    const Node *(*read)(Reader *r, LLVMValueRef call, const Callee *callee);
+    const Node *(*read)(Reader *r, LLVMValueRef call);
+    /* Of arithmetic that saturates or reports overflow. */
     Op op;
     bool is_signed;
-};
+} Callee;
+
+static const Callee *find_callee(LLVMValueRef call);
 
 bool is_call_to(LLVMValueRef instruction, const char *name)
 {
@@ -27,43 +29,26 @@ bool is_call_to(LLVMValueRef instruction, const char *name)
     return g_str_has_prefix(called, name) && strchr(".", called[strlen(name)]);
 }
 
-static const Node *read_exact(Reader *r, LLVMValueRef call,
-                              const Callee *callee)
+static const Node *read_saturating(Reader *r, LLVMValueRef call)
 {
-    return node_op(r->graph, callee->op,
-                   signed_operand(r, call, 0, callee->is_signed),
-                   op_arity(callee->op) == 2
-                       ? signed_operand(r, call, 1, callee->is_signed)
-                       : NULL);
-}
+    const Callee *callee = find_callee(call);
 
-static const Node *read_saturating(Reader *r, LLVMValueRef call,
-                                   const Callee *callee)
-{
     return node_clamp(
-        r->graph, read_exact(r, call, callee),
+        r->graph, read_exact(r, call, callee->op, callee->is_signed),
         range_of_type(r->graph->arena, type_bits(call), callee->is_signed));
 }
 
-static const Node *read_three_way(Reader *r, LLVMValueRef call,
-                                  const Callee *callee)
+static const Node *read_three_way(Reader *r, LLVMValueRef call)
 {
-    const Node *a = signed_operand(r, call, 0, callee->is_signed);
-    const Node *b = signed_operand(r, call, 1, callee->is_signed);
+    const bool is_signed = is_call_to(call, "llvm.scmp");
+    const Node *a = signed_operand(r, call, 0, is_signed);
+    const Node *b = signed_operand(r, call, 1, is_signed);
 
     return node_op(r->graph, OP_SUB, node_op(r->graph, OP_LT, a, b),
                    node_op(r->graph, OP_LT, b, a));
 }
 
-static const Node *read_leading_zeros(Reader *r, LLVMValueRef call,
-                                      const Callee *callee)
-{
-    return node_op(r->graph, OP_SUB, node_int(r->graph, type_bits(call)),
-                   read_exact(r, call, callee));
-}
-
-static const Node *read_trailing_zeros(Reader *r, LLVMValueRef call,
-                                       const Callee *callee)
+static const Node *read_trailing_zeros(Reader *r, LLVMValueRef call)
 {
     Graph *graph = r->graph;
     const Node *a = operand(r, call, 0);
@@ -71,12 +56,11 @@ static const Node *read_trailing_zeros(Reader *r, LLVMValueRef call,
         node_op(graph, OP_AND, node_op_number(graph, OP_ADD, a, -1),
                 node_not(graph, a));
 
-    return node_op(graph, callee->op,
+    return node_op(graph, OP_POPCOUNT,
                    node_wrap(graph, below, type_bits(call), false), NULL);
 }
 
-static const Node *read_byte_swap(Reader *r, LLVMValueRef call,
-                                  const Callee *callee G_GNUC_UNUSED)
+static const Node *read_byte_swap(Reader *r, LLVMValueRef call)
 {
     const unsigned width = (type_bits(call) + 7) / 8;
     const unsigned lanes = type_lanes(r, call);
@@ -89,13 +73,12 @@ static const Node *read_byte_swap(Reader *r, LLVMValueRef call,
     return node_view(r->graph, bytes, lanes, width, false);
 }
 
-static const Node *read_bit_reverse(Reader *r, LLVMValueRef call,
-                                    const Callee *callee)
+static const Node *read_bit_reverse(Reader *r, LLVMValueRef call)
 {
     static const uint8_t low_halves[] = { 0x55, 0x33, 0x0f };
     Graph *graph = r->graph;
     const unsigned width = (type_bits(call) + 7) / 8;
-    const Node *value = read_byte_swap(r, call, callee);
+    const Node *value = read_byte_swap(r, call);
 
     for (unsigned step = 0; step < G_N_ELEMENTS(low_halves); step++) {
         const Node *byte = node_int(graph, low_halves[step]);
@@ -115,11 +98,11 @@ static const Node *read_bit_reverse(Reader *r, LLVMValueRef call,
     return node_op_number(graph, OP_SHR, value, width * 8 - type_bits(call));
 }
 
-static const Node *read_funnel_shift(Reader *r, LLVMValueRef call,
-                                     const Callee *callee)
+static const Node *read_funnel_shift(Reader *r, LLVMValueRef call)
 {
     Graph *graph = r->graph;
     const unsigned bits = type_bits(call);
+    const bool is_left = is_call_to(call, "llvm.fshl");
     const Node *count = signed_operand(r, call, 2, false);
     const Node *rest;
 
@@ -131,24 +114,22 @@ static const Node *read_funnel_shift(Reader *r, LLVMValueRef call,
         count = node_op_number(graph, OP_AND, count, bits - 1);
     }
     rest = node_op(graph, OP_SUB, node_int(graph, bits), count);
-    return node_op(graph, OP_OR,
-                   node_op(graph, OP_SHL, operand(r, call, 0),
-                           callee->op == OP_SHL ? count : rest),
-                   node_op(graph, OP_SHR, signed_operand(r, call, 1, false),
-                           callee->op == OP_SHL ? rest : count));
+    return node_op(
+        graph, OP_OR,
+        node_op(graph, OP_SHL, operand(r, call, 0), is_left ? count : rest),
+        node_op(graph, OP_SHR, signed_operand(r, call, 1, false),
+                is_left ? rest : count));
 }
 
 static const Node *read_nothing(Reader *r G_GNUC_UNUSED,
-                                LLVMValueRef call G_GNUC_UNUSED,
-                                const Callee *callee G_GNUC_UNUSED)
+                                LLVMValueRef call G_GNUC_UNUSED)
 {
     return NULL;
 }
 
-static const Node *read_input(Reader *r, LLVMValueRef call,
-                              const Callee *callee)
+static const Node *read_input(Reader *r, LLVMValueRef call)
 {
-    if (!strcmp(callee->name, CALL_PC)) {
+    if (is_call_to(call, CALL_PC)) {
         return node_input(r->graph, NODE_PC, 0,
                           range_of_type(r->graph->arena, 64, false));
     }
@@ -161,8 +142,7 @@ static const Node *read_input(Reader *r, LLVMValueRef call,
                           : range_of_type(r->graph->arena, 64, false));
 }
 
-static const Node *read_jump(Reader *r, LLVMValueRef call,
-                             const Callee *callee G_GNUC_UNUSED)
+static const Node *read_jump(Reader *r, LLVMValueRef call)
 {
     add_action(
         r, (Action){ ACTION_JUMP, .jump = { signed_operand(r, call, 0, true),
@@ -170,12 +150,11 @@ static const Node *read_jump(Reader *r, LLVMValueRef call,
     return NULL;
 }
 
-static const Node *read_fault(Reader *r, LLVMValueRef call,
-                              const Callee *callee)
+static const Node *read_fault(Reader *r, LLVMValueRef call)
 {
     const unsigned number = number_operand(r, call, 0);
 
-    add_action(r, strcmp(callee->name, CALL_CHECK)
+    add_action(r, is_call_to(call, CALL_RAISE)
                       ? (Action){ ACTION_RAISE, .exception = number }
                       : (Action){ ACTION_CHECK,
                                   .check = { number, operand(r, call, 1) } });
@@ -191,9 +170,9 @@ static GuestAction guest_access(Reader *r, LLVMValueRef call, unsigned first)
                           .address = operand(r, call, first) };
 }
 
-static const Node *read_load(Reader *r, LLVMValueRef call, const Callee *callee)
+static const Node *read_load(Reader *r, LLVMValueRef call)
 {
-    const bool gives_value = !strcmp(callee->name, CALL_READ);
+    const bool gives_value = is_call_to(call, CALL_READ);
     GuestAction load = guest_access(r, call, !gives_value);
     Bytes data = { NULL, load.bytes };
 
@@ -218,10 +197,9 @@ static const Node *read_load(Reader *r, LLVMValueRef call, const Callee *callee)
     return NULL;
 }
 
-static const Node *read_store(Reader *r, LLVMValueRef call,
-                              const Callee *callee)
+static const Node *read_store(Reader *r, LLVMValueRef call)
 {
-    const bool is_masked = !strcmp(callee->name, CALL_MASKED);
+    const bool is_masked = is_call_to(call, CALL_MASKED);
     GuestAction store = guest_access(r, call, 1);
 
     if (is_masked) {
@@ -234,8 +212,7 @@ static const Node *read_store(Reader *r, LLVMValueRef call,
     return NULL;
 }
 
-static const Node *read_atomic(Reader *r, LLVMValueRef call,
-                               const Callee *callee G_GNUC_UNUSED)
+static const Node *read_atomic(Reader *r, LLVMValueRef call)
 {
     const AtomicAction atomic = {
         .variable = r->graph->variable_count++,
@@ -251,23 +228,21 @@ static const Node *read_atomic(Reader *r, LLVMValueRef call,
                       range_of_type(r->graph->arena, atomic.bytes * 8, false));
 }
 
-static const Node *read_fence(Reader *r, LLVMValueRef call,
-                              const Callee *callee G_GNUC_UNUSED)
+static const Node *read_fence(Reader *r, LLVMValueRef call)
 {
     add_action(r,
                (Action){ ACTION_FENCE, .fence_orders = operand(r, call, 0) });
     return NULL;
 }
 
-static const Node *read_helper_step(Reader *r, LLVMValueRef call,
-                                    const Callee *callee)
+static const Node *read_helper_step(Reader *r, LLVMValueRef call)
 {
     HelperAction helper = { .step = number_operand(r, call, 0),
                             .number = number_operand(r, call, 1),
                             .base = number_operand(r, call, 2),
                             .offset = signed_operand(r, call, 3, true) };
 
-    if (!strcmp(callee->name, CALL_PUT)) {
+    if (is_call_to(call, CALL_PUT)) {
         helper.value = operand(r, call, 4);
         add_action(r, (Action){ ACTION_HELPER_PUT, .helper = helper });
         return NULL;
@@ -278,8 +253,7 @@ static const Node *read_helper_step(Reader *r, LLVMValueRef call,
                       range_of_type(r->graph->arena, type_bits(call), false));
 }
 
-static const Node *read_table(Reader *r, LLVMValueRef call,
-                              const Callee *callee G_GNUC_UNUSED)
+static const Node *read_table(Reader *r, LLVMValueRef call)
 {
     Bytes table =
         read_memory(r, LLVMGetOperand(call, 0), number_operand(r, call, 1));
@@ -289,8 +263,7 @@ static const Node *read_table(Reader *r, LLVMValueRef call,
     return node_int(r->graph, r->tables->len - 1);
 }
 
-static const Node *read_lookup(Reader *r, LLVMValueRef call,
-                               const Callee *callee G_GNUC_UNUSED)
+static const Node *read_lookup(Reader *r, LLVMValueRef call)
 {
     const unsigned name = number_operand(r, call, 0);
 
@@ -305,8 +278,7 @@ static const Node *read_lookup(Reader *r, LLVMValueRef call,
 }
 
 /* A flag that always runs is put with the results, whose work it may share. */
-static const Node *read_flag(Reader *r, LLVMValueRef call,
-                             const Callee *callee G_GNUC_UNUSED)
+static const Node *read_flag(Reader *r, LLVMValueRef call)
 {
     const Node *condition = signed_operand(r, call, 1, true);
     const Action flag = { ACTION_FLAG,
@@ -327,8 +299,7 @@ static Bytes some_lanes(Bytes all, unsigned lanes, unsigned first,
     return (Bytes){ all.at + (size_t)first * width, count * width };
 }
 
-static const Node *read_float(Reader *r, LLVMValueRef call,
-                              const Callee *callee G_GNUC_UNUSED)
+static const Node *read_float(Reader *r, LLVMValueRef call)
 {
     Graph *graph = r->graph;
     const unsigned lanes = type_lanes(r, call);
@@ -361,33 +332,23 @@ static const Node *read_float(Reader *r, LLVMValueRef call,
     return node_view(graph, result, lanes, width, false);
 }
 
-static const Callee overflows[] = {
+/* Beside those that the table of operations names. */
+static const Callee callees[] = {
     { "llvm.sadd.with.overflow", read_nothing, OP_ADD, true },
     { "llvm.uadd.with.overflow", read_nothing, OP_ADD, false },
     { "llvm.ssub.with.overflow", read_nothing, OP_SUB, true },
     { "llvm.usub.with.overflow", read_nothing, OP_SUB, false },
     { "llvm.smul.with.overflow", read_nothing, OP_MUL, true },
     { "llvm.umul.with.overflow", read_nothing, OP_MUL, false },
-};
-
-static const Callee callees[] = {
-    { "llvm.smin", read_exact, OP_MIN, true },
-    { "llvm.smax", read_exact, OP_MAX, true },
-    { "llvm.umin", read_exact, OP_MIN, false },
-    { "llvm.umax", read_exact, OP_MAX, false },
-    { "llvm.abs", read_exact, OP_ABS, true },
-    { "llvm.ctpop", read_exact, OP_POPCOUNT, false },
-    { CALL_CARRYLESS, read_exact, OP_CARRYLESS, false },
-    { "llvm.ctlz", read_leading_zeros, OP_BITLEN, false },
-    { "llvm.cttz", read_trailing_zeros, OP_POPCOUNT, false },
     { "llvm.sadd.sat", read_saturating, OP_ADD, true },
     { "llvm.uadd.sat", read_saturating, OP_ADD, false },
     { "llvm.ssub.sat", read_saturating, OP_SUB, true },
     { "llvm.usub.sat", read_saturating, OP_SUB, false },
-    { "llvm.scmp", read_three_way, OP_LT, true },
-    { "llvm.ucmp", read_three_way, OP_LT, false },
-    { "llvm.fshl", read_funnel_shift, OP_SHL, false },
-    { "llvm.fshr", read_funnel_shift, OP_SHR, false },
+    { .name = "llvm.scmp", .read = read_three_way },
+    { .name = "llvm.ucmp", .read = read_three_way },
+    { .name = "llvm.fshl", .read = read_funnel_shift },
+    { .name = "llvm.fshr", .read = read_funnel_shift },
+    { .name = "llvm.cttz", .read = read_trailing_zeros },
     { .name = "llvm.bswap", .read = read_byte_swap },
     { .name = "llvm.bitreverse", .read = read_bit_reverse },
     { .name = "llvm.assume", .read = read_nothing },
@@ -410,11 +371,11 @@ static const Callee callees[] = {
     { .name = CALL_FLOAT, .read = read_float },
 };
 
-static const Callee *find(const Callee *table, size_t count, LLVMValueRef call)
+static const Callee *find_callee(LLVMValueRef call)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (is_call_to(call, table[i].name)) {
-            return &table[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(callees); i++) {
+        if (is_call_to(call, callees[i].name)) {
+            return &callees[i];
         }
     }
     return NULL;
@@ -422,24 +383,21 @@ static const Callee *find(const Callee *table, size_t count, LLVMValueRef call)
 
 const Node *read_call(Reader *r, LLVMValueRef call)
 {
-    const Callee *callee = find(callees, G_N_ELEMENTS(callees), call);
+    const Callee *callee = find_callee(call);
 
-    if (!callee) {
-        callee = find(overflows, G_N_ELEMENTS(overflows), call);
-    }
-    return callee ? callee->read(r, call, callee)
-                  : refuse(r, call, "this call");
+    return callee ? callee->read(r, call) : read_op(r, call, "this call");
 }
 
+/* A call that reports overflow is read where its two results are taken out. */
 const Node *read_overflow(Reader *r, LLVMValueRef extract)
 {
     LLVMValueRef call = LLVMGetOperand(extract, 0);
-    const Callee *callee = find(overflows, G_N_ELEMENTS(overflows), call);
+    const Callee *callee = find_callee(call);
 
     if (!callee) {
         return refuse(r, extract, "a structure");
     }
-    const Node *exact = read_exact(r, call, callee);
+    const Node *exact = read_exact(r, call, callee->op, callee->is_signed);
     const Node *wrapped = node_wrap(
         r->graph, exact, type_bits(LLVMGetOperand(call, 0)), callee->is_signed);
 

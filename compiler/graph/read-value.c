@@ -3,6 +3,7 @@
  * lies above an operand's bits; the rest wraps its operands first.
  */
 #include "compiler/graph/reader.h"
+#include "compiler/llvm/operation.h"
 
 #include <string.h>
 
@@ -134,13 +135,21 @@ static const Node *shift_count(Reader *r, LLVMValueRef shift)
                            MAX(g_bit_storage(bits - 1), 1), false);
 }
 
-static const Node *read_compare(Reader *r, LLVMValueRef compare)
+const Node *read_exact(Reader *r, LLVMValueRef user, Op op, bool is_signed)
 {
-    const LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
-    const bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
-    bool is_signed = predicate >= LLVMIntSGT;
-    const Node *a;
-    const Node *b;
+    const Node *b = op_arity(op) == 1 ? NULL
+                    : op_has(op, TRAIT_SHIFTS)
+                        ? shift_count(r, user)
+                        : signed_operand(r, user, 1, is_signed);
+
+    return node_op(r->graph, op, signed_operand(r, user, 0, is_signed), b);
+}
+
+/* The graph has only == and <. `left` is 1 if the operands are swapped. */
+static const Node *read_compare(Reader *r, LLVMValueRef compare, Op op,
+                                bool is_signed, unsigned left)
+{
+    const bool is_equality = op == OP_EQ || op == OP_NE;
 
     if (is_equality) {
         /* Whichever reading needs no wrap. */
@@ -148,25 +157,13 @@ static const Node *read_compare(Reader *r, LLVMValueRef compare)
                     (mpz_sgn(operand(r, compare, 1)->range.lo) < 0 &&
                      operand(r, compare, 1)->kind != NODE_CONSTANT);
     }
-    a = signed_operand(r, compare, 0, is_signed);
-    b = signed_operand(r, compare, 1, is_signed);
-    switch (predicate) {
-    case LLVMIntEQ:
-        return node_op(r->graph, OP_EQ, a, b);
-    case LLVMIntNE:
-        return node_not(r->graph, node_op(r->graph, OP_EQ, a, b));
-    case LLVMIntULT:
-    case LLVMIntSLT:
-        return node_op(r->graph, OP_LT, a, b);
-    case LLVMIntUGT:
-    case LLVMIntSGT:
-        return node_op(r->graph, OP_LT, b, a);
-    case LLVMIntUGE:
-    case LLVMIntSGE:
-        return node_not(r->graph, node_op(r->graph, OP_LT, a, b));
-    default:
-        return node_not(r->graph, node_op(r->graph, OP_LT, b, a));
-    }
+    const Node *const sides[] = { signed_operand(r, compare, 0, is_signed),
+                                  signed_operand(r, compare, 1, is_signed) };
+    const unsigned first = op == OP_LE ? !left : left;
+    const Node *test = node_op(r->graph, is_equality ? OP_EQ : OP_LT,
+                               sides[first], sides[!first]);
+
+    return op == OP_NE || op == OP_LE ? node_not(r->graph, test) : test;
 }
 
 /* `magnitude`, negated where `sign` is -1. */
@@ -286,14 +283,62 @@ static const Node *read_bitcast(Reader *r, LLVMValueRef cast)
 static const Node *read_modular(Reader *r, LLVMValueRef instruction, Op op)
 {
     const unsigned bits = type_bits(instruction);
-    const Node *node = node_op(r->graph, op, operand(r, instruction, 0),
-                               op == OP_SHL ? shift_count(r, instruction)
-                                            : operand(r, instruction, 1));
+    const Node *b = op_has(op, TRAIT_SHIFTS) ? shift_count(r, instruction)
+                                             : operand(r, instruction, 1);
+    const Node *node = node_op(r->graph, op, operand(r, instruction, 0), b);
 
-    /* Or a chain of products would have ranges without end. */
+    /* Without this, ranges would grow without end in a chain of products. */
     return range_bits(node->range) > 4 * bits
                ? node_wrap(r->graph, node, bits, true)
                : node;
+}
+
+/* NULL unless the row of `op` says that this is how LLVM writes it. */
+static const Node *read_as(Reader *r, LLVMValueRef instruction, Op op,
+                           bool is_signed)
+{
+    static const LLVMIntPredicate mirrored[] = {
+        [LLVMIntULT] = LLVMIntUGT,
+        [LLVMIntULE] = LLVMIntUGE,
+        [LLVMIntSLT] = LLVMIntSGT,
+        [LLVMIntSLE] = LLVMIntSGE,
+    };
+    const LlvmOp *row = &llvm_ops[op];
+    const LLVMIntPredicate predicate = LLVMGetICmpPredicate(instruction);
+    const char *callee = row->intrinsics[is_signed];
+
+    if (predicate && (predicate == row->predicates[is_signed] ||
+                      predicate == mirrored[row->predicates[is_signed]])) {
+        return read_compare(r, instruction, op, is_signed,
+                            predicate != row->predicates[is_signed]);
+    }
+    if (LLVMGetInstructionOpcode(instruction) == row->opcodes[is_signed]) {
+        return op_has(op, TRAIT_MODULAR)
+                   ? read_modular(r, instruction, op)
+                   : read_exact(r, instruction, op, is_signed);
+    }
+    if (callee && is_call_to(instruction, callee)) {
+        const Node *exact = read_exact(r, instruction, op, is_signed);
+
+        return row->is_from_width
+                   ? node_op(r->graph, OP_SUB,
+                             node_int(r->graph, type_bits(instruction)), exact)
+                   : exact;
+    }
+    return is_call_to(instruction, row->stand_in)
+               ? read_exact(r, instruction, op, !op_has(op, TRAIT_NATURAL))
+               : NULL;
+}
+
+const Node *read_op(Reader *r, LLVMValueRef instruction, const char *what)
+{
+    const Node *node = NULL;
+
+    for (Op op = 0; op != OP_COUNT && !node; op++) {
+        node = read_as(r, instruction, op, false);
+        node = node ? node : read_as(r, instruction, op, true);
+    }
+    return node ? node : refuse(r, instruction, what);
 }
 
 const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
@@ -304,25 +349,6 @@ const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
         return refuse(r, instruction, "a value that is not an integer");
     }
     switch (opcode) {
-    case LLVMAdd:
-        return read_modular(r, instruction, OP_ADD);
-    case LLVMSub:
-        return read_modular(r, instruction, OP_SUB);
-    case LLVMMul:
-        return read_modular(r, instruction, OP_MUL);
-    case LLVMAnd:
-        return read_modular(r, instruction, OP_AND);
-    case LLVMOr:
-        return read_modular(r, instruction, OP_OR);
-    case LLVMXor:
-        return read_modular(r, instruction, OP_XOR);
-    case LLVMShl:
-        return read_modular(r, instruction, OP_SHL);
-    case LLVMLShr:
-    case LLVMAShr:
-        return node_op(r->graph, OP_SHR,
-                       signed_operand(r, instruction, 0, opcode == LLVMAShr),
-                       shift_count(r, instruction));
     case LLVMUDiv:
     case LLVMSDiv:
     case LLVMURem:
@@ -336,8 +362,6 @@ const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
     case LLVMZExt:
     case LLVMSExt:
         return signed_operand(r, instruction, 0, opcode == LLVMSExt);
-    case LLVMICmp:
-        return read_compare(r, instruction);
     case LLVMSelect:
         return node_select(r->graph, signed_operand(r, instruction, 0, true),
                            operand(r, instruction, 1),
@@ -353,6 +377,6 @@ const Node *read_arithmetic(Reader *r, LLVMValueRef instruction)
     case LLVMExtractValue:
         return read_overflow(r, instruction);
     default:
-        return refuse(r, instruction, "this instruction");
+        return read_op(r, instruction, "this instruction");
     }
 }

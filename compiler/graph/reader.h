@@ -56,6 +56,10 @@ const Node *signed_operand(Reader *r, LLVMValueRef user, unsigned index,
                            bool is_signed);
 unsigned number_operand(Reader *r, LLVMValueRef user, unsigned index);
 Bytes bytes_of_value(Reader *r, LLVMValueRef value);
+/* The operation on the first operands of `user`, with no wrapping after it. */
+const Node *read_exact(Reader *r, LLVMValueRef user, Op op, bool is_signed);
+/* One that the table of operations names. Any other is refused as `what`. */
+const Node *read_op(Reader *r, LLVMValueRef instruction, const char *what);
 const Node *read_arithmetic(Reader *r, LLVMValueRef instruction);
 
 /* read-call.c */

@@ -44,7 +44,6 @@ typedef enum ParameterKind {
 #define CALL_PUT "tinsel.put"     /* (the same, b) */
 #define CALL_TABLE "tinsel.table" /* (from, bytes): names what is there now */
 #define CALL_OP "tinsel.op" /* .NAME(a, b): an operation that LLVM lacks */
-#define CALL_CARRYLESS CALL_OP ".carryless_product"
 #define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
 #define CALL_FLAG "tinsel.flag"     /* (operand, condition) */
 #define CALL_FLOAT "tinsel.float"   /* (descriptor, environment, active, ...) */

@@ -1,5 +1,6 @@
-/* Exact nodes in the narrowest lanes that give the bits asked for. */
+/* Turns nodes into LLVM IR, in the narrowest lanes that give the right bits. */
 #include "compiler/native/builder.h"
+#include "compiler/llvm/operation.h"
 
 unsigned natural_bits(Range range)
 {
@@ -15,7 +16,7 @@ static unsigned working_bits(const Builder *b, const Node *node, Range range)
 }
 
 /* The lane width in which values that differ by this much are still unequal. */
-static unsigned telling_bits(Range difference)
+static unsigned equality_bits(Range difference)
 {
     const size_t bits =
         MAX(mpz_sizeinbase(difference.lo, 2), mpz_sizeinbase(difference.hi, 2));
@@ -31,16 +32,10 @@ static bool is_signed(Range range)
 static LLVMValueRef build_constant(const Builder *b, const Node *node,
                                    unsigned bits)
 {
-    const unsigned count = (bits + 63) / 64;
     LLVMValueRef *lanes = ARENA_NEW(b->graph->arena, LLVMValueRef, node->lanes);
-    uint64_t *words = ARENA_NEW(b->graph->arena, uint64_t, count);
 
     for (unsigned lane = 0; lane < node->lanes; lane++) {
-        for (unsigned i = 0; i < count; i++) {
-            words[i] = int_bits(node->values[lane], 64 * i);
-        }
-        lanes[lane] = LLVMConstIntOfArbitraryPrecision(lanes_type(b, 1, bits),
-                                                       count, words);
+        lanes[lane] = llvm_constant(lanes_type(b, 1, bits), node->values[lane]);
     }
     return node->lanes > 1 ? LLVMConstVector(lanes, node->lanes) : lanes[0];
 }
@@ -58,37 +53,32 @@ LLVMValueRef build_lanes(Builder *b, const Node *node, unsigned lanes,
                : ir_splat(b, build_node(b, node, bits), lanes);
 }
 
-/* An operation on both operands at one width. */
-static LLVMValueRef binary(Builder *b, const Node *node, LLVMOpcode opcode,
-                           unsigned bits)
+/* The operation as LLVM has it, with operands and result in one width. */
+static LLVMValueRef build_plain(Builder *b, const Node *node, bool has_sign,
+                                unsigned bits)
 {
     LLVMValueRef left = build_lanes(b, node->a, node->lanes, bits);
 
-    return LLVMBuildBinOp(b->at, opcode, left,
-                          build_lanes(b, node->b, node->lanes, bits), "");
+    return llvm_build_op(b->at, node->op, has_sign, left,
+                         node->b ? build_lanes(b, node->b, node->lanes, bits)
+                                 : NULL);
 }
 
-static LLVMValueRef intrinsic(Builder *b, const Node *node, const char *name,
-                              unsigned bits)
+static Range operand_range(const Node *node)
 {
-    LLVMValueRef left = build_lanes(b, node->a, node->lanes, bits);
-
-    return ir_intrinsic(b, name, left,
-                        build_lanes(b, node->b, node->lanes, bits));
+    return range_union(node->a->range, (node->b ? node->b : node->a)->range);
 }
 
-static LLVMValueRef compare(Builder *b, LLVMIntPredicate predicate,
-                            const Node *left, const Node *right, unsigned lanes,
-                            unsigned bits)
+static LLVMValueRef compare(Builder *b, Op op, bool has_sign, const Node *left,
+                            const Node *right, unsigned lanes, unsigned bits)
 {
     LLVMValueRef value = build_lanes(b, left, lanes, bits);
 
-    return LLVMBuildICmp(b->at, predicate, value,
-                         build_lanes(b, right, lanes, bits), "");
+    return llvm_build_op(b->at, op, has_sign, value,
+                         build_lanes(b, right, lanes, bits));
 }
 
-/* The sum or difference that a clamp saturates to exactly a lane's range, or
- * NULL. */
+/* The sum or difference that is clamped to exactly a lane's range, or NULL. */
 static const Node *saturated_sum(const Builder *b, const Node *clamp)
 {
     const Node *sum = unclamped(clamp);
@@ -108,8 +98,10 @@ static const Node *saturated_sum(const Builder *b, const Node *clamp)
                : NULL;
 }
 
-/* A test of saturation shares the clamp, and needs few bits if it overshoots
- * little. */
+/*
+ * A value is within bounds if clamping leaves it unchanged. Saturation needs
+ * that clamp anyway, and the comparison may then fit narrower lanes.
+ */
 static LLVMValueRef test_range(Builder *b, const Node *node, unsigned lanes)
 {
     Arena *arena = b->graph->arena;
@@ -125,12 +117,12 @@ static LLVMValueRef test_range(Builder *b, const Node *node, unsigned lanes)
         op_evaluate(arena, OP_SUB, test.node->range.hi, test.bounds.hi),
     };
     const unsigned bits =
-        MAX(natural_bits(clamp->range), telling_bits(overshoot));
+        MAX(natural_bits(clamp->range), equality_bits(overshoot));
 
     if (bits >= natural_bits(test.node->range) && test.is_plain) {
         return NULL;
     }
-    return compare(b, test.is_negated ? LLVMIntNE : LLVMIntEQ, clamp, test.node,
+    return compare(b, test.is_negated ? OP_NE : OP_EQ, false, clamp, test.node,
                    lanes, bits);
 }
 
@@ -138,54 +130,56 @@ LLVMValueRef build_test(Builder *b, const Node *mask, unsigned lanes)
 {
     if (mask->kind == NODE_OP && mask->lanes == lanes &&
         !comes_from_outside(b, mask)) {
-        if (mask->op == OP_EQ || mask->op == OP_LT) {
-            const Range both = range_union(mask->a->range, mask->b->range);
+        if (op_has(mask->op, TRAIT_COMPARES)) {
+            const Range both = operand_range(mask);
             LLVMValueRef within = test_range(b, mask, lanes);
             unsigned bits = working_bits(b, mask, both);
 
             if (mask->op == OP_EQ && natural_bits(both) == bits) {
-                bits = MIN(bits, telling_bits(op_range(b->graph->arena, OP_SUB,
-                                                       mask->a->range,
-                                                       mask->b->range)));
+                bits = MIN(bits, equality_bits(op_range(b->graph->arena, OP_SUB,
+                                                        mask->a->range,
+                                                        mask->b->range)));
             }
 
             return within ? within
-                          : compare(b,
-                                    mask->op == OP_EQ ? LLVMIntEQ
-                                    : is_signed(both) ? LLVMIntSLT
-                                                      : LLVMIntULT,
-                                    mask->a, mask->b, lanes, bits);
+                          : compare(b, mask->op, is_signed(both), mask->a,
+                                    mask->b, lanes, bits);
         }
         if (mask->op == OP_XOR && node_equals(mask->b, -1)) {
             return LLVMBuildNot(b->at, build_test(b, mask->a, lanes), "");
         }
     }
-    return compare(b, LLVMIntSLT, mask, node_int(b->graph, 0), lanes,
+    return compare(b, OP_LT, true, mask, node_int(b->graph, 0), lanes,
                    CLAMP(128 / lanes & -(128 / lanes), 8, 64));
+}
+
+static LLVMValueRef build_saturated(Builder *b, const Node *sum, Range range)
+{
+    static const char *const names[2][2] = {
+        { "llvm.usub.sat", "llvm.uadd.sat" },
+        { "llvm.ssub.sat", "llvm.sadd.sat" },
+    };
+    const unsigned bits = natural_bits(range);
+    LLVMValueRef left = build_lanes(b, sum->a, sum->lanes, bits);
+
+    return ir_intrinsic(b, names[is_signed(range)][sum->op == OP_ADD], left,
+                        build_lanes(b, sum->b, sum->lanes, bits));
 }
 
 static LLVMValueRef build_min_max(Builder *b, const Node *node, unsigned bits)
 {
-    static const char *const names[2][2][2] = {
-        { { "llvm.umax", "llvm.umin" }, { "llvm.smax", "llvm.smin" } },
-        { { "llvm.usub.sat", "llvm.uadd.sat" },
-          { "llvm.ssub.sat", "llvm.sadd.sat" } },
-    };
     const Node *equality = min_by_equality(b->graph, node);
     const Node *sum = saturated_sum(b, node);
-    const Range range =
-        sum ? node->range : range_union(node->a->range, node->b->range);
+    const Range range = operand_range(node);
 
     if (equality && !sum && natural_bits(node->range) < natural_bits(range)) {
         return build_node(b, equality, bits);
     }
-    return ir_resize(
-        b,
-        intrinsic(b, sum ? sum : node,
-                  names[sum != NULL][is_signed(range)]
-                       [sum ? sum->op == OP_ADD : node->op == OP_MIN],
-                  sum ? natural_bits(range) : working_bits(b, node, range)),
-        bits, is_signed(node->range));
+    return ir_resize(b,
+                     sum ? build_saturated(b, sum, node->range)
+                         : build_plain(b, node, is_signed(range),
+                                       working_bits(b, node, range)),
+                     bits, is_signed(node->range));
 }
 
 /* What pmulhrsw shifts right by 15. */
@@ -239,11 +233,8 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
                            : node_op_number(b->graph, OP_MIN, count, width - 1);
 
     value = build_lanes(b, a, node->lanes, width);
-    value = LLVMBuildBinOp(b->at,
-                           is_left      ? LLVMShl
-                           : fills_sign ? LLVMAShr
-                                        : LLVMLShr,
-                           value, build_lanes(b, safe, node->lanes, width), "");
+    value = llvm_build_op(b->at, node->op, fills_sign, value,
+                          build_lanes(b, safe, node->lanes, width));
     if (safe != count && !fills_sign) {
         value = LLVMBuildAnd(
             b->at, value,
@@ -254,40 +245,43 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
     return ir_resize(b, value, bits, fills_sign);
 }
 
-static LLVMValueRef build_unary(Builder *b, const Node *node, unsigned bits)
+/* An operation with no case of its own goes by its row in the table. */
+static LLVMValueRef build_by_row(Builder *b, const Node *node, unsigned bits)
+{
+    const Range operands = operand_range(node);
+    const bool has_sign = is_signed(operands);
+
+    if (!llvm_has_op(node->op, has_sign)) {
+        return build_node(b, node_expand(b->graph, node), bits);
+    }
+    if (op_has(node->op, TRAIT_MODULAR)) {
+        return build_plain(b, node, has_sign, bits);
+    }
+    return ir_resize(
+        b,
+        build_plain(b, node, has_sign,
+                    MAX(natural_bits(operands), natural_bits(node->range))),
+        bits, is_signed(node->range));
+}
+
+/* |x - y| is max - min, which needs no wider lanes for the difference. */
+static LLVMValueRef build_abs(Builder *b, const Node *node, unsigned bits)
 {
     const Node *a = node->a;
-    const unsigned width = natural_bits(a->range);
-    LLVMValueRef value;
 
-    if (node->op == OP_ABS && node_is_op(a, OP_SUB) &&
-        natural_bits(node->range) < width) {
+    if (node_is_op(a, OP_SUB) &&
+        natural_bits(node->range) < natural_bits(a->range)) {
         return build_node(b,
                           node_op(b->graph, OP_SUB,
                                   node_op(b->graph, OP_MAX, a->a, a->b),
                                   node_op(b->graph, OP_MIN, a->a, a->b)),
                           bits);
     }
-    value = build_node(b, a, width);
-    if (node->op == OP_POPCOUNT) {
-        value = ir_intrinsic(b, "llvm.ctpop", value, NULL);
-    } else {
-        value = ir_intrinsic(b, node->op == OP_ABS ? "llvm.abs" : "llvm.ctlz",
-                             value, ir_number(b, 1, 1, 0));
-    }
-    if (node->op == OP_BITLEN) {
-        value = LLVMBuildSub(b->at, ir_number(b, node->lanes, width, width),
-                             value, "");
-    }
-    return ir_resize(b, value, bits, false);
+    return build_by_row(b, node, bits);
 }
 
 static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
 {
-    static const LLVMOpcode modular[OP_COUNT] = {
-        [OP_ADD] = LLVMAdd, [OP_SUB] = LLVMSub, [OP_MUL] = LLVMMul,
-        [OP_AND] = LLVMAnd, [OP_OR] = LLVMOr,   [OP_XOR] = LLVMXor,
-    };
     LLVMValueRef horizontal = build_horizontal(b, node, bits);
 
     if (horizontal) {
@@ -305,18 +299,10 @@ static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
         return ir_resize(b, build_test(b, node, node->lanes), bits, true);
     case OP_CARRYLESS:
         return build_carryless(b, node, bits);
-    case OP_DIV:
-        return ir_resize(
-            b,
-            binary(b, node, LLVMUDiv,
-                   natural_bits(range_union(node->a->range, node->b->range))),
-            bits, false);
     case OP_ABS:
-    case OP_POPCOUNT:
-    case OP_BITLEN:
-        return build_unary(b, node, bits);
+        return build_abs(b, node, bits);
     default:
-        return binary(b, node, modular[node->op], bits);
+        return build_by_row(b, node, bits);
     }
 }
 

@@ -27,6 +27,7 @@ static Value *count_ones(Lanes l, Value *value, unsigned bits)
     return bits > 8 ? op2(l, LANE_AND, value, each_lane(l, 0x7f)) : value;
 }
 
+/* A count in a value that is wider than a lane, from those in its parts. */
 static const Node *by_limbs(Lanes l, const Node *node)
 {
     Graph *graph = l.graph;
@@ -56,6 +57,7 @@ Value *select_bit_count(Lanes l, const Node *node)
                                        : op2(l, LANE_SUB, each_lane(l, 64),
                                              op2(l, LANE_CLZ, value, NULL));
     }
+    /* The length is the count of ones, once all below the top one are set. */
     for (unsigned step = 1; node->op == OP_BITLEN && step < bits; step *= 2) {
         value = op2(l, LANE_OR, value, op_by(l, LANE_SHRS, value, step));
     }

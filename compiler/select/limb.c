@@ -1,4 +1,7 @@
-/* One lane's worth of a node: the dispatch, and the nodes that are simple. */
+/*
+ * A limb is one lane's worth of a node's bits, as a wide value needs several.
+ * This file hands each kind of node to its selector, and has the simple ones.
+ */
 #include "compiler/select/selector.h"
 
 #include <string.h>
@@ -339,12 +342,10 @@ static Value *select_op(Lanes l, const Node *node, unsigned index,
     case OP_BITLEN:
         return index ? &l.selection->values.impossible
                      : select_bit_count(l, node);
-    case OP_CARRYLESS:
-        return limb(l, expand_carryless(l.graph, node), index, needed);
     case OP_DIV:
         return select_quotient(l, node, index, needed);
     default:
-        g_assert_not_reached();
+        return limb(l, node_expand(l.graph, node), index, needed);
     }
 }
 
@@ -396,7 +397,7 @@ static Value *select_wider(Lanes l, const Node *node, unsigned needed)
     Byte map[VECTOR_MAX];
 
     if (!l.layout->bytes || l.bits == 64 || node->kind != NODE_OP ||
-        (node->op < OP_SHR && node->op != OP_DIV) ||
+        op_has(node->op, TRAIT_MODULAR) ||
         (fits_somehow(l, node->a) && (!node->b || fits_somehow(l, node->b)))) {
         return NULL;
     }
@@ -439,8 +440,7 @@ static Value *select_limb(Lanes l, const Node *node, unsigned index,
 
 Value *limb(Lanes l, const Node *node, unsigned index, unsigned needed)
 {
-    /* In few steps, or a shared node would be worked out once for each demand.
-     */
+    /* `needed` is rounded up, so that more requests share one result. */
     Limb key = { node, l.layout, index,
                  MIN(1U << g_bit_storage(MAX(needed, 8) - 1), l.bits), NULL };
     Limb *known;
