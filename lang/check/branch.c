@@ -1,4 +1,4 @@
-/* Control flow that is left for later: arms, the joining of them, loops. */
+/* Control flow that is not decided at compile time: branches and loops. */
 #include "lang/check/checker.h"
 
 enum {
@@ -30,6 +30,7 @@ void arm_end(Checker *c, Location at, Arm *arm, Value value)
     }
 }
 
+/* Leaves out an empty arm, by negating the condition if need be. */
 static void emit_if(Checker *c, Location at, const Expr *condition, Block yes,
                     Block no)
 {
@@ -44,6 +45,7 @@ static void emit_if(Checker *c, Location at, const Expr *condition, Block yes,
                     .otherwise = yes.first ? no.first : NULL });
 }
 
+/* Adds an assignment to the end of an arm that is already closed. */
 static void assign_in(Checker *c, Location at, Arm *arm, Value place,
                       Value value)
 {
@@ -59,15 +61,17 @@ static const Type *common_type(Value a, Value b)
     return type_equal(a.type, b.type) ? a.type : NULL;
 }
 
+/* The two arms of one condition, whose values are to become one. */
 typedef struct Join {
     Location at;
     const Expr *condition;
     Arm *yes, *no;
-    bool is_pure; /* neither arm had a statement */
+    bool is_pure; /* neither arm has a statement */
 } Join;
 
-static Value join_through(Checker *c, const Join *join, const Type *type,
-                          Value a, Value b)
+/* Has each arm assign its value to a new variable, and gives that. */
+static Value join_in_variable(Checker *c, const Join *join, const Type *type,
+                              Value a, Value b)
 {
     Value result = new_temporary(c, join->at, "chosen", type);
 
@@ -86,11 +90,8 @@ static Value join_ints(Checker *c, const Join *join, Value a, Value b)
         return value_int(term_select(c, join->condition, yes, no),
                          common_type(a, b));
     }
-    if (range_bits(range) > MAX_VALUE_BITS) {
-        fail(c, join->at, "this value can need more than %d bits",
-             MAX_VALUE_BITS);
-    }
-    Value result = join_through(c, join, type_holding(c, range), a, b);
+    Value result =
+        join_in_variable(c, join, type_holding(c, join->at, range), a, b);
     return value_int(term_read(c, join->at, result.place, range),
                      common_type(a, b));
 }
@@ -103,10 +104,9 @@ static Value join_values(Checker *c, const Join *join, Value a, Value b)
     }
     if (a.kind == VALUE_PLACE && b.kind == VALUE_PLACE &&
         a.type->kind == b.type->kind && a.type->bits == b.type->bits) {
-        return join_through(c, join, a.type, a, b);
+        return join_in_variable(c, join, a.type, a, b);
     }
-    if (a.kind == b.kind && (a.kind == VALUE_TUPLE || a.kind == VALUE_LIST) &&
-        a.list->count == b.list->count) {
+    if (a.kind == b.kind && has_items(a) && a.list->count == b.list->count) {
         Value *items = ARENA_NEW(c->arena, Value, a.list->count);
 
         for (unsigned i = 0; i < a.list->count; i++) {
@@ -128,6 +128,7 @@ static Value join_values(Checker *c, const Join *join, Value a, Value b)
          describe(c, a), describe(c, b));
 }
 
+/* The arm's integer value, as an expression that runs its statements first. */
 static const Expr *arm_term(Checker *c, const Arm *arm)
 {
     const Expr *value = arm->value.expr;
@@ -140,17 +141,17 @@ static const Expr *arm_term(Checker *c, const Arm *arm)
                             : value;
 }
 
-/* The other arm raises, so what follows belongs to `going`. */
-static Value join_with_raise(Checker *c, const Join *join, const Arm *going)
+/* One arm raises, so the other is simply the code after the `if`. */
+static Value join_with_raise(Checker *c, const Join *join, const Arm *survivor)
 {
     const Block none = { NULL, NULL };
 
     emit_if(c, join->at, join->condition,
-            going == join->yes ? none : join->yes->block,
-            going == join->no ? none : join->no->block);
-    emit_block(c, going->block);
-    c->now.facts = going->facts;
-    return going->value;
+            survivor == join->yes ? none : join->yes->block,
+            survivor == join->no ? none : join->no->block);
+    emit_block(c, survivor->block);
+    c->now.facts = survivor->facts;
+    return survivor->value;
 }
 
 Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
@@ -178,7 +179,7 @@ Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
                                       : bind_local(c, chosen, "chosen"),
                          common_type(a, b));
     }
-    if (a.kind == VALUE_TUPLE || a.kind == VALUE_LIST) {
+    if (has_items(a)) {
         join.condition = bind_local(c, condition, "condition");
     }
     Value result = join_values(c, &join, a, b);
@@ -203,8 +204,8 @@ Value choose(Checker *c, Location at, const Expr *condition, Value yes,
 
 const Expr *loop_begin(Checker *c, Arm *loop, const Ast *counter, Range range)
 {
-    const Expr *use = new_counter(
-        c, counter->at, counter->name ? counter->name->text : "i", range);
+    const Expr *use = define_local(
+        c, counter->at, counter->name ? counter->name->text : "i", range, NULL);
     uint64_t repeats =
         MAX(c->now.repeats, 1) *
         (uint64_t)(mpz_get_si(range.hi) - mpz_get_si(range.lo) + 1);

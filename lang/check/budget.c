@@ -5,10 +5,10 @@
 #include "lang/check/checker.h"
 
 enum {
-    MAX_WORK_EACH = WORK_OF_STEP << 20,
+    MAX_WORK_EACH = WORK_OF_STEP << 20, /* for one declaration or member */
     MAX_WORK = WORK_OF_STEP << 24,
     MAX_MEMORY = 1 << 29,
-    /* Fresh memory is slow too. */
+    /* Allocating takes time too, so this many bytes count as a unit. */
     BYTES_PER_WORK = 3,
 };
 

@@ -1,4 +1,4 @@
-/* Calls: a function is checked afresh, and inlined, at each one. */
+/* Calls. Each checks the function's body anew, and so inlines it. */
 #include "lang/check/checker.h"
 
 static void require_arguments(Checker *c, const Ast *node, const char *name,
@@ -16,6 +16,7 @@ static void require_arguments(Checker *c, const Ast *node, const char *name,
     }
 }
 
+/* Whether a later argument holds a call, which might assign what this reads. */
 static bool calls_follow(const Ast *argument)
 {
     for (const Ast *later = argument->next; later; later = later->next) {
@@ -49,6 +50,7 @@ const Expr *int_argument(Checker *c, const Call *call, unsigned index)
     return as_int(c, call->places[index], call->values[index]);
 }
 
+/* The argument of an `inout` parameter. `type` is NULL if it declares none. */
 static Value pass_place(Checker *c, const Ast *argument, const Type *type)
 {
     Location at = ast_start(argument);
@@ -77,7 +79,11 @@ static Value pass_value(Checker *c, const Ast *argument, const Type *type,
                     type ? cast(c, argument->at, type, value) : value, name);
 }
 
-/* Gives the function's scope. A parameter's type may use earlier ones. */
+/*
+ * Gives the scope of the function's body. An argument is evaluated in the
+ * caller's scope, but a parameter's type in the function's, where it sees the
+ * earlier parameters.
+ */
 static const Binding *pass_arguments(Checker *c, const Ast *function,
                                      const Ast *argument)
 {
@@ -129,7 +135,7 @@ static Value call_function(Checker *c, const Ast *node, const Ast *function,
     if (result.kind == VALUE_BROKEN) {
         abandon(c);
     }
-    /* A variable that outlives its function can change no more. */
+    /* Nothing can assign a function's own variable once it has returned. */
     if (result.kind == VALUE_PLACE &&
         result.place->storage->kind == STORAGE_VARIABLE &&
         result.place->storage->index >= first_cell) {

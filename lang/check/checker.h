@@ -1,6 +1,14 @@
 /*
- * The checker runs a description at compile time. What it can work out it
- * folds; the rest it leaves behind as the statements of the model.
+ * The checker turns a syntax tree into the typed model by running it at compile
+ * time. What it can work out then, such as types, lists and calls, it folds
+ * away. The rest it emits as the statements of the form that it is building.
+ *
+ * load.c reads the files, declaration.c visits each declaration, and family.c
+ * expands an instruction into forms. Their bodies go through statement.c and
+ * expression.c. The sections below name the other files.
+ *
+ * evaluate_X() takes a syntax tree, as_X() converts a Value, and require_X()
+ * only tests. All fail, and do not return, if they find something else.
  */
 #ifndef TINSEL_LANG_CHECKER_H
 #define TINSEL_LANG_CHECKER_H
@@ -16,6 +24,10 @@ enum {
     MAX_REGISTERS = 1024,
 };
 
+/* A new object in the arena, from its initializers. */
+#define NEW(c, T, ...)                                                         \
+    ((T *)arena_copy((c)->arena, &(T){ __VA_ARGS__ }, sizeof(T)))
+
 typedef struct Builtin Builtin;
 typedef struct Checker Checker;
 typedef struct Fact Fact;
@@ -28,11 +40,11 @@ typedef struct Selection {
     unsigned first_bit;
 } Selection;
 
-/* The comments name the members in use. */
+/* The comments name the members of Value that each kind uses. */
 typedef enum ValueKind {
-    VALUE_NONE,
-    VALUE_NEVER,  /* control does not get here */
-    VALUE_BROKEN, /* its error has been reported */
+    VALUE_NONE,   /* from a function that returns nothing */
+    VALUE_NEVER,  /* from code that always raises an exception */
+    VALUE_BROKEN, /* from code whose error has been reported */
     VALUE_LATER,  /* depends on operands, and no member is chosen yet */
     VALUE_ABSENT, /* an operand that this member leaves out */
     VALUE_INT,    /* expr, and type if it has one */
@@ -47,12 +59,13 @@ typedef enum ValueKind {
     VALUE_FILE,     /* selection */
     VALUE_REGISTER, /* selection, type */
     VALUE_FIELD,    /* type, and its default in expr */
-    VALUE_FEATURE,  /* symbol, as for the rest */
+    VALUE_FEATURE,  /* symbol, here and in the kinds below */
     VALUE_EXCEPTION,
     VALUE_CHECK,
     VALUE_ENVIRONMENT,
 } ValueKind;
 
+/* What an expression of the source comes to. */
 typedef struct Value {
     ValueKind kind;
     bool is_writable;
@@ -76,12 +89,14 @@ struct List {
     unsigned count, depth;
 };
 
+/* A scope is a chain of these, from the innermost name out. */
 typedef struct Binding {
     const Name *name;
     Value value;
     const struct Binding *outer;
 } Binding;
 
+/* A declared name. It gets its value when it is first used. */
 struct Global {
     const Ast *node; /* NULL if built in */
     unsigned index;  /* among its kind */
@@ -89,29 +104,30 @@ struct Global {
     Value value;
 };
 
-/* Every Storage of the model is the start of one of these. */
+/* A Storage of the model, with what only the checker needs to know of it. */
 typedef struct Cell {
     Storage storage;
     bool is_fixed;       /* nothing changes it once it can be read */
     unsigned written_at; /* by the checker's clock */
-    const List *table;
+    const void *origin;  /* a List, Register or RegisterFile that it holds */
 } Cell;
 
-/* Every Local is the start of one of these. */
+/* Likewise for a Local. */
 typedef struct Definition {
     Local local;
     const Expr *value; /* NULL for a loop counter */
-    unsigned made_at;
+    unsigned made_at;  /* by the checker's clock */
 } Definition;
 
 typedef struct Block {
     Stmt *first, *last;
 } Block;
 
+/* A call that is being inlined. */
 typedef struct Frame {
     const Ast *function;
     Location called_at;
-    const Type *hint;
+    const Type *hint; /* for its result; see evaluate_for() */
     const struct Frame *caller;
 } Frame;
 
@@ -127,29 +143,32 @@ typedef struct Draft {
     Form *form;
     Operand *operands[MAX_OPERANDS];
     GPtrArray *cells;
-    Location file_write;                 /* to a file indexed at run time */
-    bool faults_in_loop, floats_in_loop; /* in the latest outermost one */
+    Location file_write; /* where it writes a file indexed at run time */
+    /* For the rule that nothing may fault after floating point: */
+    bool faults_in_loop, floats_in_loop; /* in the latest outermost loop */
     bool is_after_float;                 /* on some path to here */
 } Draft;
 
-/* Saved and restored as a whole. */
+/* Where the checker is. An arm or an attempt() saves and restores all of it. */
 typedef struct Context {
     const Binding *scope;
-    const Binding *ambient; /* what the functions that it calls see too */
+    const Binding *ambient; /* the part of it that called functions see too */
     const Fact *facts;
-    Block *block;
-    Draft *draft; /* NULL outside an instruction */
+    Block *block; /* where statements go */
+    Draft *draft; /* NULL outside an instruction or an environment */
+    unsigned loop_entered_at; /* by the clock, or 0 outside any loop */
+    uint64_t repeats;         /* of the enclosing loops together, or 0 */
+    bool is_body;             /* past the clauses */
+    bool forbids_statements;  /* in a clause that must be an expression */
+    bool awaits_member;       /* in a `let` clause that can still be deferred */
+    unsigned depth;           /* of nested expressions, statements and calls */
+    jmp_buf *recovery;        /* where fail() goes */
+
+    /* How it got here, for the notes after an error. */
     const Frame *frame;
     const Ast *family;
     const Row *row;
     const char *member;
-    unsigned loop_entered_at;
-    uint64_t repeats; /* of the enclosing loops together, or 0 */
-    bool is_body;
-    bool is_static; /* in a clause that must do without statements */
-    bool may_wait;  /* for a member, if it meets VALUE_LATER */
-    unsigned depth;
-    jmp_buf *recovery;
 } Context;
 
 struct Checker {
@@ -157,25 +176,26 @@ struct Checker {
     Reader *reader;
     Isa *isa;
     Context now;
-    unsigned clock; /* ticks at each write and each loop */
+    unsigned clock; /* ticks at each write and each loop, to date facts */
     const Type *int_types[2][MAX_VALUE_BITS + 1];
     const Type *address_type;
 
     GPtrArray *forms;
-    GHashTable *form_names;
-    GHashTable *encodings; /* strings already parsed */
+    GHashTable *form_names; /* to where each is declared */
+    GHashTable *encodings;  /* strings of encoding items, already parsed */
     Draft draft;
 
     Location errors[MAX_ERRORS];
-    unsigned error_count, failure_count;
+    unsigned error_count;    /* those reported */
+    unsigned failure_count;  /* with the repeats, which are not */
     size_t work, work_limit; /* see budget.c */
-    bool is_stopped, needs_member;
+    bool is_stopped;         /* by too many errors, or by a limit */
+    bool is_deferring; /* it unwinds to defer a clause, not for an error */
 };
 
 /* failure.c: an error unwinds to the nearest attempt(). */
 
-G_NORETURN void fail(Checker *c, Location at, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+#define fail(c, ...) (complain(c, __VA_ARGS__), abandon(c))
 G_NORETURN void fail_expected(Checker *c, Location at, const char *wanted,
                               Value found);
 /* Unwinds with no message. */
@@ -183,13 +203,13 @@ G_NORETURN void abandon(Checker *c);
 /* Reports and goes on. False if that place already has an error. */
 bool complain(Checker *c, Location at, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* False if `action` failed, in which case the context is as it was. */
+/* Runs `action`. If that fails, restores the context and gives false. */
 bool attempt(Checker *c, void (*action)(Checker *c, void *data), void *data);
 bool is_reported(const Checker *c, Location at);
 
-/* budget.c: whatever takes longer than a step adds to `work` itself. */
+/* budget.c: limits the time. Code that is slow adds to `work` itself. */
 
-/* A unit is about the time to follow a link. */
+/* A unit of work takes about as long as following a pointer. */
 enum {
     WORK_OF_STEP = 16
 };
@@ -200,20 +220,20 @@ bool is_over_budget(const Checker *c);
 /* For the next declaration or member. */
 void renew_budget(Checker *c);
 
-/* type.c */
+/* type.c: making and comparing types. */
 
 const Type *type_int(Checker *c, unsigned bits, bool is_signed);
 const Type *type_bool(Checker *c);
 /* Of TYPE_BITS or TYPE_MASK. */
 const Type *type_sized(Checker *c, TypeKind kind, unsigned bits);
 const Type *type_array(Checker *c, const Type *lane, unsigned count);
-/* The narrowest of 8, 16, 32... bits. */
-const Type *type_holding(Checker *c, Range range);
+/* The narrowest integer of 8, 16, 32... bits that holds the range. */
+const Type *type_holding(Checker *c, Location at, Range range);
 bool type_equal(const Type *a, const Type *b);
 Range type_range(Checker *c, const Type *type);
 void require_lane_type(Checker *c, Location at, const Type *lane);
 
-/* value.c */
+/* value.c: making, describing and converting values. */
 
 Value value_int(const Expr *expr, const Type *type);
 Value value_small(Checker *c, Location at, int64_t number);
@@ -222,25 +242,31 @@ Value value_list(Checker *c, Location at, ValueKind kind, const Value *items,
                  unsigned count);
 bool value_is_int(Value value);
 bool value_is_constant(Value value);
+/* Whether it is a list or a tuple. */
+bool has_items(Value value);
 /* As in "a list" or "bits(128)". */
 const char *describe(Checker *c, Value value);
+/* As in "is 3" or "can be 0 to 7". */
 const char *describe_range(Checker *c, Range range);
+/* False unless it is known at compile time that they are equal. */
 bool values_equal(Checker *c, Location at, Value a, Value b);
 
-/* These fail if the value is something else. */
 Value as_kind(Checker *c, Location at, Value value, ValueKind kind);
 const Type *as_type(Checker *c, Location at, Value value);
 const Type *as_int_type(Checker *c, Location at, Value value);
 const Expr *as_int(Checker *c, Location at, Value value);
 Int as_constant(Checker *c, Location at, Value value);
+/* A constant from `least` to `most`. `what` names it in the error. */
 unsigned as_count(Checker *c, Location at, Value value, unsigned least,
                   unsigned most, const char *what);
+unsigned evaluate_count(Checker *c, const Ast *node, unsigned least,
+                        unsigned most, const char *what);
 /* A place of TYPE_BITS or TYPE_MASK. */
 Value as_lanes(Checker *c, Location at, Value value);
-/* What the value is now, whatever is assigned later. */
+/* Keeps the value as it is now, in a copy if an assignment could change it. */
 Value snapshot(Checker *c, Location at, Value value, const char *name);
 
-/* scope.c */
+/* scope.c: names. */
 
 void declare(Checker *c, const Name *name, Value value);
 void declare_pattern(Checker *c, const Ast *pattern, Value value);
@@ -249,11 +275,11 @@ void declare_unknown(Checker *c, const Ast *pattern, ValueKind kind);
 Value look_up(Checker *c, const Ast *node);
 /* NULL if no type has the name; other things that hide it do not count. */
 const Type *look_up_type(Checker *c, const Ast *node);
-/* For an error `at`. */
+/* Offers each name in scope as the one that was meant, for an error `at`. */
 void offer_names(Checker *c, Location at, Suggestion *suggestion,
                  bool only_types);
 
-/* term.c: expressions of the model, folded as they are made. */
+/* term.c: a term is an Expr of the model. These fold what they can. */
 
 /* Works out what `expr` depends on and narrows its range by the facts. */
 const Expr *term_new(Checker *c, Expr expr);
@@ -270,13 +296,16 @@ const Expr *term_select(Checker *c, const Expr *condition, const Expr *yes,
                         const Expr *no);
 const Expr *term_read(Checker *c, Location at, const Place *place, Range range);
 const Expr *term_field(Checker *c, Location at, const Operand *operand);
-/* The same expression under today's facts. */
+/* The same expression, narrowed by the facts that hold here. */
 const Expr *term_refresh(Checker *c, const Expr *expr);
 bool term_is(const Expr *expr, long value);
 
-/* facts.c: what conditions have shown. */
+/* facts.c: what the conditions on the way here say about ranges. */
 
 void assume(Checker *c, const Expr *condition, bool truth);
+/* `earlier && condition == truth`, not folded. `earlier` may be NULL. */
+const Expr *conjoin(Checker *c, const Expr *earlier, const Expr *condition,
+                    bool truth);
 Range known_range(Checker *c, const Expr *expr);
 bool may_be_zero(Checker *c, const Expr *expr);
 
@@ -288,33 +317,42 @@ void emit_block(Checker *c, Block block);
 void add_effect(Checker *c, Location at, Effect effect);
 Cell *cell_of(const Place *place);
 Cell *new_cell(Checker *c, Location at, Storage storage);
+/* NULL if the form has no cell with that origin. */
+Cell *find_cell(Checker *c, Location at, const void *origin);
 Value whole_place(Checker *c, Location at, Cell *cell);
 /* A variable that is written once. */
 Value new_temporary(Checker *c, Location at, const char *name,
                     const Type *type);
 Operand *new_operand(Checker *c, Location at, Operand operand);
-Value operand_place(Checker *c, Location at, const Operand *operand);
-const Expr *new_counter(Checker *c, Location at, const char *name, Range range);
+/* The same for a register. Gives the cell that holds its private copy. */
+Cell *new_register_operand(Checker *c, Location at, Operand operand);
+/* Gives a use of it. `value` is NULL for a loop counter. */
+const Expr *define_local(Checker *c, Location at, const char *name, Range range,
+                         const Expr *value);
 /* Gives the form its operands and storages. */
 void finish_draft(Checker *c, const Draft *draft);
-/* Evaluates `expr` here, once. Anything with an effect needs this at once. */
+/*
+ * Emits a `let`, unless `expr` is cheap to repeat, and gives what to use in its
+ * place. A term with an effect must be bound as soon as it is made.
+ */
 const Expr *bind_local(Checker *c, const Expr *expr, const char *name);
 /* Binds it if evaluating `later` could change it. */
 const Expr *bind_before(Checker *c, const Expr *expr, const Ast *later);
 
-/* place.c */
+/* place.c: what can be read in lanes or assigned. */
 
 /* Turns a file declared without a count into its register; leaves others. */
 Value single_register(Value value);
-/* Turns a register named outright into its operand; leaves other values. */
+/* Turns a register such as G[30] into an implicit operand; leaves others. */
 Value resolve(Checker *c, Location at, Value value);
+/* The same bits, seen as another type of that size. */
 Value retype(Checker *c, Value place, const Type *type);
 Value select_lane(Checker *c, Location at, Value whole, const Type *lane,
                   const Expr *index);
 Value select_bits(Checker *c, Location at, Value whole, const Expr *shift,
                   const Type *type);
 Value cast(Checker *c, Location at, const Type *type, Value value);
-/* The same place, whatever its index reads. */
+/* Evaluates the index now, so that later assignments cannot move the place. */
 Value fix_index(Checker *c, Value place);
 Value as_writable(Checker *c, Location at, Value value);
 void assign(Checker *c, Location at, Value place, Value value);
@@ -323,8 +361,9 @@ void set_flag(Checker *c, Location at, Value flag, const Expr *condition);
 void require_index(Checker *c, Location at, const Expr *index, unsigned count,
                    const char *item);
 
-/* branch.c */
+/* branch.c: control flow that is not decided at compile time. */
 
+/* One side of a condition, or the body of a loop. */
 typedef struct Arm {
     Block block;
     Value value;
@@ -336,16 +375,17 @@ typedef struct Arm {
 /* Between these, statements go to the arm. `condition` may be NULL. */
 void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth);
 void arm_end(Checker *c, Location at, Arm *arm, Value value);
+/* Emits the choice between the arms, and gives the value that it has. */
 Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
                 Arm *no);
-/* For values that need no statements. */
+/* The same for two values that are already evaluated. */
 Value choose(Checker *c, Location at, const Expr *condition, Value yes,
              Value no);
 /* Gives the counter. The loop's statements go to the arm until loop_end(). */
 const Expr *loop_begin(Checker *c, Arm *loop, const Ast *counter, Range range);
 void loop_end(Checker *c, Location at, Arm *loop, const Expr *counter);
 
-/* text.c */
+/* text.c: strings. */
 
 Value value_text(Checker *c, const char *text);
 Value value_piece(Checker *c, SyntaxPiece piece);
@@ -353,6 +393,7 @@ Value evaluate_string(Checker *c, const Ast *node);
 /* NULL unless it is a string known at compile time. */
 const char *plain_text(Value value);
 const char *as_text(Checker *c, Location at, Value value);
+const char *evaluate_text(Checker *c, const Ast *node);
 Value choose_text(Checker *c, Location at, const Expr *condition, Value yes,
                   Value no);
 /* A wording for each way through the string's choices. */
@@ -364,11 +405,12 @@ Value evaluate(Checker *c, const Ast *node);
 /* `hint` is the type of the place assigned, for `sat`. */
 Value evaluate_for(Checker *c, const Ast *node, const Type *hint);
 const Expr *evaluate_int(Checker *c, const Ast *node);
-/* Gives 0 or 1, which the evaluation of `owner` does not change. */
+/* Gives 0 or 1, bound first if the rest of `owner` could change it. */
 const Expr *evaluate_condition(Checker *c, const Ast *node, const Ast *owner);
+/* A condition that must be known at compile time. */
 bool evaluate_choice(Checker *c, const Ast *node);
 const Type *evaluate_type(Checker *c, const Ast *node);
-/* Of a AST_RANGE: gives the count, which may be 0. */
+/* For an AST_RANGE. Gives how many values it has, which may be 0. */
 unsigned evaluate_bounds(Checker *c, const Ast *node, Range *range);
 const List *evaluate_rows(Checker *c, const Ast *rows);
 /* An operator as the user wrote it, with its checks. */
@@ -391,7 +433,7 @@ typedef struct Call {
     const Type *hint;
     unsigned count;
     Value values[MAX_ARGUMENTS];
-    Location places[MAX_ARGUMENTS];
+    Location places[MAX_ARGUMENTS]; /* of the arguments in the source */
 } Call;
 
 struct Builtin {
@@ -420,23 +462,49 @@ void declare_environment_names(Checker *c);
 
 /* statement.c */
 
-/* Gives what they return, VALUE_NONE if they end, VALUE_NEVER if they raise. */
+/* Gives what they return, or VALUE_NEVER. The caller restores the scope. */
 Value run_statements(Checker *c, const Ast *statements);
 void run_let(Checker *c, const Ast *node);
 
-/* declaration.c, register.c, family.c, encoding.c, overlap.c and uncalled.c */
+/* declaration.c, and a file for each of the larger kinds of declaration */
 
 void check_declarations(Checker *c, const GPtrArray *declarations,
                         Location start);
 Value global_value(Checker *c, Location at, Global *global);
 Value check_register_file(Checker *c, const Ast *node, unsigned index);
-void check_isa_property(Checker *c, void *data);
-void check_abi_property(Checker *c, void *data);
+void check_isa(Checker *c, const Ast *node);
+void check_abi(Checker *c, const Ast *node);
 void check_family(Checker *c, const Ast *node);
 /* The first of this kind, or NULL. */
 const Ast *find_clause(const Ast *clauses, AstKind kind);
-/* Gives where it ends. */
+/* Gives the location of the last `encoding` clause. */
 Location check_encoding(Checker *c, const Ast *family);
+void check_uncalled(Checker *c, const GPtrArray *declarations);
+
+/* property.c: what `isa { ... }` and `abi { ... }` share. */
+
+/* A table of these ends with a row that has no name. */
+typedef struct Property {
+    const char *name;
+    /* Checks the value, and stores it in the member at `offset`. */
+    void (*set)(Checker *c, const Ast *value, void *member);
+    size_t offset;
+} Property;
+
+/* Checks each property of the declaration, and fills in `object`. */
+void check_properties(Checker *c, const Ast *declaration, const Property *table,
+                      void *object);
+/* The `set` of a property that takes no value. Its member is a bool. */
+void set_true(Checker *c, const Ast *value, void *member);
+
+/* The items of `[a, b]`, or a value by itself. */
+const Ast *items_of(const Ast *node);
+uint64_t evaluate_unsigned(Checker *c, const Ast *node, unsigned bits);
+/* A string that matches a regular expression. `rule` is the error if not. */
+const char *evaluate_matching(Checker *c, const Ast *node, const char *pattern,
+                              const char *rule);
+
+/* overlap.c: which words match which forms. */
 
 typedef enum Finding {
     FOUND_NONE,
@@ -447,7 +515,7 @@ typedef enum Finding {
 /* Looks for a word of the form that meets `condition` too. */
 Finding find_word_where(Checker *c, const Form *form, const Expr *condition,
                         uint64_t *word);
+/* Also builds the decoder. */
 void check_overlaps(Checker *c);
-void check_uncalled(Checker *c, const GPtrArray *declarations);
 
 #endif

@@ -1,7 +1,5 @@
 /* Declarations. Each is checked when first needed, so order does not matter. */
-#include "lang/model/abi.h"
 #include "lang/check/checker.h"
-#include "lang/model/toolchain.h"
 
 #include <string.h>
 
@@ -12,13 +10,9 @@ enum {
 
 static Symbol *new_symbol(Checker *c, const Global *global)
 {
-    const Ast *node = global->node;
-    Symbol symbol = { .name = node->name->text,
-                      .prose = node->text,
-                      .at = node->at,
-                      .index = global->index };
-
-    return arena_copy(c->arena, &symbol, sizeof(symbol));
+    return NEW(c, Symbol, .name = global->node->name->text,
+               .prose = global->node->text, .at = global->node->at,
+               .index = global->index);
 }
 
 static Value check_mode(Checker *c, const Global *global)
@@ -114,6 +108,7 @@ Value global_value(Checker *c, Location at, Global *global)
         fail(c, at, "'%s' is defined in terms of itself",
              global->node->name->text);
     }
+    /* A declaration sees nothing of the place where it is first used. */
     const Context user = c->now;
 
     c->now = (Context){ .depth = user.depth, .recovery = user.recovery };
@@ -131,45 +126,10 @@ static Global **global_slot(const Ast *node)
                                        : &node->name->declared;
 }
 
-static void check_properties(Checker *c, const Ast *node,
-                             void (*check)(Checker *c, void *property))
+/* Gives each declared name its Global. Gives the `isa`, or NULL. */
+static const Ast *declare_globals(Checker *c, const GPtrArray *declarations)
 {
-    for (Ast *p = node->a; p && !c->is_stopped; p = p->next) {
-        const Ast *first = node->a;
-
-        while (first->name != p->name) {
-            first = first->next;
-        }
-        if (first != p) {
-            complain(c, p->at, "'%s' is set twice", p->name->text);
-        }
-        attempt(c, check, p);
-    }
-}
-
-static void check_isa(Checker *c, const Ast *node)
-{
-    c->isa->name = node->name->text;
-    c->isa->prose = node->text;
-    c->isa->at = node->at;
-    c->isa->toolchain = ARENA_NEW(c->arena, Toolchain, 1);
-    check_properties(c, node, check_isa_property);
-}
-
-static void check_abi(Checker *c, const Ast *node)
-{
-    if (c->isa->abi && complain(c, node->at, "'abi' is declared twice")) {
-        report_note(c->isa->abi->at, "the first is here");
-    }
-    c->isa->abi = ARENA_NEW(c->arena, Abi, 1);
-    c->isa->abi->at = node->at;
-    check_properties(c, node, check_abi_property);
-}
-
-/* Gives each name its Global, and finds the isa. */
-static const Ast *collect(Checker *c, const GPtrArray *declarations)
-{
-    unsigned counts[AST_INSN] = { 0 };
+    unsigned counts[AST_KIND_COUNT] = { 0 };
     const Ast *isa = NULL;
 
     for (unsigned i = 0; i < declarations->len; i++) {
@@ -185,9 +145,8 @@ static const Ast *collect(Checker *c, const GPtrArray *declarations)
         } else if (*global_slot(node) && (*global_slot(node))->node) {
             earlier = (*global_slot(node))->node;
         } else {
-            Global global = { .node = node, .index = counts[node->kind]++ };
-
-            *global_slot(node) = arena_copy(c->arena, &global, sizeof(global));
+            *global_slot(node) =
+                NEW(c, Global, .node = node, .index = counts[node->kind]++);
         }
         if (earlier &&
             complain(c, node->at, "'%s' is declared twice",
@@ -209,9 +168,9 @@ static const Ast *collect(Checker *c, const GPtrArray *declarations)
     return isa;
 }
 
-/* What the declarations of one kind became, by index. */
-static void *gather(Checker *c, const GPtrArray *declarations, AstKind kind,
-                    unsigned *count)
+/* Lists the model's objects for the declarations of one kind, in order. */
+static void *list_kind(Checker *c, const GPtrArray *declarations, AstKind kind,
+                       unsigned *count)
 {
     const void **items = ARENA_NEW(c->arena, const void *, declarations->len);
 
@@ -231,26 +190,26 @@ static void *gather(Checker *c, const GPtrArray *declarations, AstKind kind,
     return (void *)items;
 }
 
-static void gather_all(Checker *c, const GPtrArray *all)
+static void fill_in_isa(Checker *c, const GPtrArray *all)
 {
     Isa *isa = c->isa;
 
     isa->address_bits = c->address_type->bits;
-    isa->files = gather(c, all, AST_REGISTER, &isa->file_count);
-    isa->types = gather(c, all, AST_TYPE, &isa->type_count);
-    isa->modes.items = gather(c, all, AST_MODE, &isa->modes.count);
-    isa->features.items = gather(c, all, AST_FEATURE, &isa->features.count);
-    isa->checks.items = gather(c, all, AST_CHECK, &isa->checks.count);
+    isa->files = list_kind(c, all, AST_REGISTER, &isa->file_count);
+    isa->types = list_kind(c, all, AST_TYPE, &isa->type_count);
+    isa->modes.items = list_kind(c, all, AST_MODE, &isa->modes.count);
+    isa->features.items = list_kind(c, all, AST_FEATURE, &isa->features.count);
+    isa->checks.items = list_kind(c, all, AST_CHECK, &isa->checks.count);
     isa->exceptions.items =
-        gather(c, all, AST_EXCEPTION, &isa->exceptions.count);
+        list_kind(c, all, AST_EXCEPTION, &isa->exceptions.count);
     isa->environments.items =
-        gather(c, all, AST_ENVIRONMENT, &isa->environments.count);
+        list_kind(c, all, AST_ENVIRONMENT, &isa->environments.count);
 }
 
 void check_declarations(Checker *c, const GPtrArray *declarations,
                         Location start)
 {
-    const Ast *isa = collect(c, declarations);
+    const Ast *isa = declare_globals(c, declarations);
 
     c->address_type = type_int(c, 64, false);
     renew_budget(c);
@@ -277,6 +236,6 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
     check_overlaps(c);
     if (c->error_count == 0) {
         check_uncalled(c, declarations);
-        gather_all(c, declarations);
+        fill_in_isa(c, declarations);
     }
 }

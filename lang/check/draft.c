@@ -2,18 +2,15 @@
 #include "lang/check/checker.h"
 
 enum {
-    MAX_STORAGES = 16384
-};
-
-/* Larger translation-time values get a name, so that they are not repeated. */
-enum {
-    LARGEST_REPEATED = 32
+    MAX_STORAGES = 16384,
+    /* In nodes. A larger translation-time value gets a local of its own. */
+    LARGEST_REPEATED = 32,
 };
 
 Draft *require_draft(Checker *c, Location at)
 {
-    if (!c->now.draft && c->now.may_wait) {
-        c->needs_member = true;
+    if (!c->now.draft && c->now.awaits_member) {
+        c->is_deferring = true;
         abandon(c);
     }
     if (!c->now.draft) {
@@ -30,7 +27,7 @@ void emit_block(Checker *c, Block block)
         return;
     }
     require_draft(c, block.first->at);
-    if (c->now.is_static) {
+    if (c->now.forbids_statements) {
         fail(c, block.first->at,
              "this needs run time, but only fields are known here");
     }
@@ -53,17 +50,21 @@ void add_effect(Checker *c, Location at, Effect effect)
 {
     Draft *draft = require_draft(c, at);
     bool faults = effect & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE);
+    bool is_float = effect == EFFECT_FLOAT;
     bool is_in_loop = c->now.loop_entered_at != 0;
 
-    /* Floating point raises its flags at once, and a fault must leave them. */
-    if (faults
-            ? draft->is_after_float || (is_in_loop && draft->floats_in_loop)
-            : effect == EFFECT_FLOAT && is_in_loop && draft->faults_in_loop) {
+    /*
+     * Floating point raises its flags at once, but a fault must leave all flags
+     * as they were. In a loop, each of the two comes after the other.
+     */
+    if ((faults && draft->is_after_float) ||
+        (is_in_loop && ((faults && draft->floats_in_loop) ||
+                        (is_float && draft->faults_in_loop)))) {
         fail(c, at, "an instruction may not fault after floating point");
     }
     draft->faults_in_loop |= faults && is_in_loop;
-    draft->floats_in_loop |= effect == EFFECT_FLOAT && is_in_loop;
-    draft->is_after_float |= effect == EFFECT_FLOAT;
+    draft->floats_in_loop |= is_float && is_in_loop;
+    draft->is_after_float |= is_float;
     draft->form->effects |= effect;
 }
 
@@ -75,29 +76,38 @@ Cell *cell_of(const Place *place)
 Cell *new_cell(Checker *c, Location at, Storage storage)
 {
     GPtrArray *cells = require_draft(c, at)->cells;
-    Cell *cell = ARENA_NEW(c->arena, Cell, 1);
 
     if (cells->len == MAX_STORAGES) {
         fail(c, at, "an instruction expands to at most %d variables",
              MAX_STORAGES);
     }
-    cell->storage = storage;
+    Cell *cell = NEW(c, Cell, .storage = storage);
+
     cell->storage.index = cells->len;
     g_ptr_array_add(cells, cell);
     return cell;
 }
 
+Cell *find_cell(Checker *c, Location at, const void *origin)
+{
+    const GPtrArray *cells = require_draft(c, at)->cells;
+
+    for (unsigned i = 0; i < cells->len; i++, c->work++) {
+        if (((Cell *)cells->pdata[i])->origin == origin) {
+            return cells->pdata[i];
+        }
+    }
+    return NULL;
+}
+
 Value whole_place(Checker *c, Location at, Cell *cell)
 {
-    Place *place = ARENA_NEW(c->arena, Place, 1);
-
-    *place =
-        (Place){ &cell->storage, cell->storage.type, term_small(c, at, 0) };
     return (Value){ .kind = VALUE_PLACE,
                     .is_writable = !cell->is_fixed,
-                    .type = place->type,
+                    .type = cell->storage.type,
                     .operand = cell->storage.operand,
-                    .place = place };
+                    .place = NEW(c, Place, &cell->storage, cell->storage.type,
+                                 term_small(c, at, 0)) };
 }
 
 Value new_temporary(Checker *c, Location at, const char *name, const Type *type)
@@ -121,32 +131,22 @@ Operand *new_operand(Checker *c, Location at, Operand operand)
              MAX_OPERANDS);
     }
     operand.index = draft->form->operand_count++;
-
-    Operand *kept = arena_copy(c->arena, &operand, sizeof(operand));
-    draft->operands[operand.index] = kept;
-    if (operand.file) {
-        Cell *cell = new_cell(c, at,
-                              (Storage){ .kind = STORAGE_OPERAND,
-                                         .name = operand.name,
-                                         .type = operand.type,
-                                         .operand = kept,
-                                         .file = operand.file });
-
-        cell->is_fixed =
-            operand.direction == DIRECTION_IN && !operand.is_implicit;
-    }
-    return kept;
+    draft->operands[operand.index] =
+        arena_copy(c->arena, &operand, sizeof(operand));
+    return draft->operands[operand.index];
 }
 
-Value operand_place(Checker *c, Location at, const Operand *operand)
+Cell *new_register_operand(Checker *c, Location at, Operand operand)
 {
-    Cell **cell = (Cell **)c->now.draft->cells->pdata;
+    const Storage storage = { .kind = STORAGE_OPERAND,
+                              .name = operand.name,
+                              .type = operand.type,
+                              .operand = new_operand(c, at, operand),
+                              .file = operand.file };
+    Cell *cell = new_cell(c, at, storage);
 
-    while ((*cell)->storage.operand != operand) {
-        c->work++;
-        cell++;
-    }
-    return whole_place(c, at, *cell);
+    cell->is_fixed = operand.direction == DIRECTION_IN && !operand.is_implicit;
+    return cell;
 }
 
 void finish_draft(Checker *c, const Draft *draft)
@@ -160,32 +160,21 @@ void finish_draft(Checker *c, const Draft *draft)
                                 draft->cells->len * sizeof(void *));
 }
 
-static const Expr *new_local(Checker *c, Location at, const char *name,
-                             Range range, const Expr *value)
+const Expr *define_local(Checker *c, Location at, const char *name, Range range,
+                         const Expr *value)
 {
     Definition *made = ARENA_NEW(c->arena, Definition, 1);
-    Expr *use = ARENA_NEW(c->arena, Expr, 1);
 
     made->local = (Local){ .name = name,
                            .index = require_draft(c, at)->form->local_count++,
                            .range = range,
                            .is_narrow = range_fits(range, 64, true) };
     made->value = value;
-    /* What has effects may have written the very places that it read. */
+    /* A value with effects may assign what it read, so it is stale at once. */
     made->made_at = value && value->depends & DEPENDS_ON_EFFECT ? 0 : c->clock;
-    *use = (Expr){ .kind = EXPR_LOCAL,
-                   .depends = DEPENDS_ON_RUN,
-                   .is_narrow = made->local.is_narrow,
-                   .size = 1,
-                   .at = at,
-                   .range = range,
-                   .local = &made->local };
-    return use;
-}
-
-const Expr *new_counter(Checker *c, Location at, const char *name, Range range)
-{
-    return new_local(c, at, name, range, NULL);
+    return NEW(c, Expr, .kind = EXPR_LOCAL, .depends = DEPENDS_ON_RUN,
+               .is_narrow = made->local.is_narrow, .size = 1, .at = at,
+               .range = range, .local = &made->local);
 }
 
 const Expr *bind_local(Checker *c, const Expr *expr, const char *name)
@@ -195,10 +184,10 @@ const Expr *bind_local(Checker *c, const Expr *expr, const char *name)
                         : expr->size <= LARGEST_REPEATED || !c->now.is_body;
 
     if (is_cheap ||
-        (c->now.is_static && !(expr->depends & DEPENDS_ON_EFFECT))) {
+        (c->now.forbids_statements && !(expr->depends & DEPENDS_ON_EFFECT))) {
         return expr;
     }
-    const Expr *use = new_local(c, expr->at, name, expr->range, expr);
+    const Expr *use = define_local(c, expr->at, name, expr->range, expr);
     emit(c, (Stmt){ .kind = STMT_LET,
                     .at = expr->at,
                     .local = use->local,

@@ -5,18 +5,20 @@
 
 enum {
     MAX_WORD_BITS = 64,
-    MAX_SPLICE_DEPTH = 8,
-    /* Of a register's field that a `when` keeps within its file. */
-    MAX_GUARDED_BITS = 16,
+    MAX_STRING_DEPTH = 8,
+    /* A register's field may be too wide for its file if there is a `when`. */
+    MAX_REGISTER_FIELD_BITS = 16,
 };
 
-/* Items come most significant first, so they fill a 64-bit word from the top.
+/*
+ * An encoding that is being read. Its length is not known until the end, so its
+ * items fill a 64-bit word from the top, and are then moved down.
  */
 typedef struct Layout {
     Encoding *encoding;
     bool has_when;
     FieldSlice slices[MAX_OPERANDS][MAX_WORD_BITS];
-    uint64_t given[MAX_OPERANDS]; /* the bits of each field */
+    uint64_t given[MAX_OPERANDS]; /* which bits of each field are placed */
 } Layout;
 
 static uint64_t low_mask(unsigned bits)
@@ -24,7 +26,7 @@ static uint64_t low_mask(unsigned bits)
     return bits == 0 ? 0 : UINT64_MAX >> (64 - bits);
 }
 
-/* Gives the position of the lowest of the next `bits`. */
+/* Claims the next `bits` of the word, and gives the position of the lowest. */
 static unsigned take_bits(Checker *c, Location at, Layout *layout,
                           unsigned bits)
 {
@@ -47,6 +49,7 @@ static void add_pattern(Checker *c, Layout *layout, const Ast *item)
     }
 }
 
+/* How many bits an operand's field needs. */
 static unsigned field_bits(const Operand *operand)
 {
     int64_t last = mpz_get_si(operand->field_range.hi) - operand->bias;
@@ -67,7 +70,7 @@ static void add_slice(Checker *c, Location at, Layout *layout,
         fail(c, at, "'%s' is not among the operands", operand->name);
     }
     if (slice.field_bit + slice.bits > (operand->file && layout->has_when
-                                            ? MAX_GUARDED_BITS
+                                            ? MAX_REGISTER_FIELD_BITS
                                             : field_bits(operand))) {
         fail(c, at,
              operand->file ? "the field of '%s' has %u bits; more would name "
@@ -82,6 +85,7 @@ static void add_slice(Checker *c, Location at, Layout *layout,
     layout->slices[operand->index][operand->slice_count++] = slice;
 }
 
+/* An item such as `x:5`, `x[3:1]` or `(x + 1):2`. */
 static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
 {
     Value value = evaluate(c, item->a);
@@ -90,15 +94,12 @@ static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
     unsigned bits = 1;
 
     if (is_whole && item->b) {
-        bits = as_count(c, item->b->at, evaluate(c, item->b), 0, MAX_WORD_BITS,
-                        "the width");
+        bits = evaluate_count(c, item->b, 0, MAX_WORD_BITS, "the width");
     } else if (!is_whole) {
-        unsigned hi = as_count(c, item->b->at, evaluate(c, item->b), 0,
-                               MAX_WORD_BITS - 1, "the bit");
+        unsigned hi =
+            evaluate_count(c, item->b, 0, MAX_WORD_BITS - 1, "the bit");
 
-        lo = item->c ? as_count(c, item->c->at, evaluate(c, item->c), 0, hi,
-                                "the low bit")
-                     : hi;
+        lo = item->c ? evaluate_count(c, item->c, 0, hi, "the low bit") : hi;
         bits = hi - lo + 1;
     }
     if (bits == 0) {
@@ -125,12 +126,9 @@ static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
     uint64_t number = (int_bits(value.expr->range.lo, lo) & low_mask(bits))
                       << position;
     if (value.kind == VALUE_FIELD) {
-        FrontendSlice slice = { item->a->name ? item->a->name->text : "field",
-                                position, bits,
-                                layout->encoding->frontend_slices };
-
         layout->encoding->frontend_slices =
-            arena_copy(c->arena, &slice, sizeof(slice));
+            NEW(c, FrontendSlice, item->a->name ? item->a->name->text : "field",
+                position, bits, layout->encoding->frontend_slices);
         layout->encoding->defaults |= number;
     } else {
         layout->encoding->match |= number;
@@ -138,9 +136,10 @@ static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
     }
 }
 
+/* The items in the string of `{VALUE}`. Many members share one parse. */
 static const Ast *parse_items(Checker *c, const Ast *item)
 {
-    const char *text = as_text(c, item->a->at, evaluate(c, item->a));
+    const char *text = evaluate_text(c, item->a);
     const char *key =
         arena_printf(c->arena, "%u:%u:%p %s", item->at.line, item->at.column,
                      (const void *)item->at.source, text);
@@ -166,11 +165,11 @@ static void add_items(Checker *c, Layout *layout, const Ast *items,
             add_pattern(c, layout, item);
         } else if (item->kind != AST_MORE_ITEMS) {
             add_named_bits(c, layout, item);
-        } else if (depth < MAX_SPLICE_DEPTH) {
+        } else if (depth < MAX_STRING_DEPTH) {
             add_items(c, layout, parse_items(c, item), depth + 1);
         } else {
             fail(c, item->at, "encoding strings nest more than %d deep",
-                 MAX_SPLICE_DEPTH);
+                 MAX_STRING_DEPTH);
         }
     }
 }
@@ -179,7 +178,7 @@ static void finish_operand(Checker *c, Location at, Layout *layout,
                            Operand *operand)
 {
     uint64_t given = layout->given[operand->index];
-    uint64_t implied = (given & -given) - 1;
+    uint64_t implied = (given & -given) - 1; /* zeros below the lowest given */
     unsigned bits = MAX(field_bits(operand), given ? g_bit_storage(given) : 0);
     uint64_t missing = low_mask(bits) & ~given & ~implied;
     FieldSlice *slices = layout->slices[operand->index];

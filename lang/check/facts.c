@@ -1,20 +1,21 @@
 /*
- * Range analysis that follows conditions. A fact narrows every expression of
- * the same shape, until a place that it reads is written.
+ * Range analysis that follows conditions. Under `if n < 16`, there is a fact
+ * that `n` is at most 15. It narrows the range of every expression that is
+ * written the same way, until a place that the expression reads is assigned.
  */
 #include "lang/check/checker.h"
 
 enum {
-    FACTS_CONSULTED = 256,
-    FORWARD_DEPTH = 3,
-    BACKWARD_DEPTH = 16,
+    FACTS_CONSULTED = 256, /* the newest ones */
+    FORWARD_DEPTH = 3,   /* how far a range is worked out anew from operands */
+    BACKWARD_DEPTH = 16, /* how far a condition is followed into them */
 };
 
 struct Fact {
     const Expr *expr;
     Range range;
-    Int excluded; /* or NULL */
-    unsigned made_at;
+    Int excluded;     /* one more value that it cannot have, or NULL */
+    unsigned made_at; /* by the checker's clock */
     const Fact *older;
 };
 
@@ -68,6 +69,7 @@ static bool is_unchanged(const Checker *c, const Expr *expr, unsigned since)
            is_unchanged(c, expr->c, since);
 }
 
+/* What a local was defined as, or NULL if that may have changed since. */
 static const Expr *definition(const Checker *c, const Expr *expr)
 {
     const Definition *local = (const Definition *)expr->local;
@@ -75,7 +77,8 @@ static const Expr *definition(const Checker *c, const Expr *expr)
     return is_unchanged(c, local->value, local->made_at) ? local->value : NULL;
 }
 
-static Range without(Checker *c, Range range, Int excluded)
+/* The range without `excluded`, which helps only if that is one of its ends. */
+static Range trim_range(Checker *c, Range range, Int excluded)
 {
     Int one = int_of(c->arena, 1);
 
@@ -97,6 +100,7 @@ static bool is_about(Checker *c, const Fact *fact, const Expr *expr)
            is_unchanged(c, fact->expr, fact->made_at);
 }
 
+/* Compares pointers, which is enough to see that nothing was narrowed. */
 static bool same_ends(Range a, Range b)
 {
     return a.lo == b.lo && a.hi == b.hi;
@@ -125,7 +129,8 @@ static Range range_now(Checker *c, const Expr *expr, unsigned depth)
     for (int i = 0; fact && i < FACTS_CONSULTED; fact = fact->older, i++) {
         if (is_about(c, fact, expr)) {
             range_intersect(range, fact->range, &range);
-            range = fact->excluded ? without(c, range, fact->excluded) : range;
+            range =
+                fact->excluded ? trim_range(c, range, fact->excluded) : range;
         }
     }
     return range;
@@ -153,10 +158,7 @@ bool may_be_zero(Checker *c, const Expr *expr)
 
 static void add_fact(Checker *c, const Expr *expr, Range range, Int excluded)
 {
-    Fact *fact = ARENA_NEW(c->arena, Fact, 1);
-
-    *fact = (Fact){ expr, range, excluded, c->clock, c->now.facts };
-    c->now.facts = fact;
+    c->now.facts = NEW(c, Fact, expr, range, excluded, c->clock, c->now.facts);
 }
 
 static void narrow(Checker *c, const Expr *expr, Range range, unsigned depth);
@@ -168,9 +170,9 @@ static void narrow_to(Checker *c, const Expr *expr, long value, unsigned depth)
     narrow(c, expr, (Range){ only, only }, depth);
 }
 
-/* It is known that b - a is at least `gap`. */
-static void order(Checker *c, const Expr *a, const Expr *b, int gap,
-                  unsigned depth)
+/* Records that b - a is at least `gap`. */
+static void assume_order(Checker *c, const Expr *a, const Expr *b, int gap,
+                         unsigned depth)
 {
     Int least = int_of(c->arena, gap);
     Range x = known_range(c, a);
@@ -190,14 +192,16 @@ static void order(Checker *c, const Expr *a, const Expr *b, int gap,
     }
 }
 
-static void exclude(Checker *c, const Expr *a, const Expr *b, unsigned depth)
+static void assume_unequal(Checker *c, const Expr *a, const Expr *b,
+                           unsigned depth)
 {
     if (b->kind == EXPR_CONSTANT) {
-        narrow(c, a, without(c, known_range(c, a), b->range.lo), depth);
+        narrow(c, a, trim_range(c, known_range(c, a), b->range.lo), depth);
         add_fact(c, a, a->range, b->range.lo);
     }
 }
 
+/* Works back from an operation's range to those of its operands. */
 static void narrow_operands(Checker *c, const Expr *expr, Range range,
                             unsigned depth)
 {
@@ -209,8 +213,8 @@ static void narrow_operands(Checker *c, const Expr *expr, Range range,
     switch (expr->op) {
     case OP_LT:
     case OP_LE:
-        order(c, is_true ? a : b, is_true ? b : a,
-              is_true == (expr->op == OP_LT), depth);
+        assume_order(c, is_true ? a : b, is_true ? b : a,
+                     is_true == (expr->op == OP_LT), depth);
         break;
     case OP_EQ:
     case OP_NE:
@@ -218,8 +222,8 @@ static void narrow_operands(Checker *c, const Expr *expr, Range range,
             narrow(c, a, b->range, depth);
             narrow(c, b, a->range, depth);
         } else {
-            exclude(c, a, b, depth);
-            exclude(c, b, a, depth);
+            assume_unequal(c, a, b, depth);
+            assume_unequal(c, b, a, depth);
         }
         break;
     case OP_ADD:
@@ -278,4 +282,20 @@ static void narrow(Checker *c, const Expr *expr, Range range, unsigned depth)
 void assume(Checker *c, const Expr *condition, bool truth)
 {
     narrow_to(c, condition, truth, BACKWARD_DEPTH);
+}
+
+const Expr *conjoin(Checker *c, const Expr *earlier, const Expr *condition,
+                    bool truth)
+{
+    const Fact *facts = c->now.facts;
+
+    /* Under the facts that these conditions gave, they would fold to true. */
+    c->now.facts = NULL;
+    condition = truth ? condition : term_op_small(c, OP_EQ, condition, 0);
+    if (earlier) {
+        condition =
+            term_select(c, earlier, condition, term_small(c, earlier->at, 0));
+    }
+    c->now.facts = facts;
+    return condition;
 }

@@ -1,6 +1,8 @@
-/* Errors: each place is reported once, with the calls and the member. */
+/*
+ * Errors. A function or a family is checked many times, so each place is
+ * reported only once, with notes on the calls and the member that led to it.
+ */
 #include "lang/check/checker.h"
-#include "lang/syntax/hint.h"
 
 enum {
     MAX_NOTES = 8,
@@ -34,17 +36,19 @@ static void report_context(const Context *now)
     }
 }
 
-G_GNUC_PRINTF(3, 0)
-static bool report(Checker *c, Location at, const char *format,
-                   va_list arguments)
+bool complain(Checker *c, Location at, const char *format, ...)
 {
+    va_list arguments;
+
     c->failure_count++;
     c->work += WORK_OF_FAILURE;
     if (c->is_stopped || is_reported(c, at)) {
         return false;
     }
     c->errors[c->error_count++] = at;
+    va_start(arguments, format);
     report_error(at, "%s", arena_vprintf(c->arena, format, arguments));
+    va_end(arguments);
     report_hint(at);
     report_context(&c->now);
     if (c->error_count == MAX_ERRORS) {
@@ -54,26 +58,6 @@ static bool report(Checker *c, Location at, const char *format,
     return true;
 }
 
-bool complain(Checker *c, Location at, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    bool is_new = report(c, at, format, arguments);
-    va_end(arguments);
-    return is_new;
-}
-
-void fail(Checker *c, Location at, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    report(c, at, format, arguments);
-    va_end(arguments);
-    abandon(c);
-}
-
 void fail_expected(Checker *c, Location at, const char *wanted, Value found)
 {
     fail(c, at, "expected %s, not %s", wanted, describe(c, found));
@@ -81,7 +65,7 @@ void fail_expected(Checker *c, Location at, const char *wanted, Value found)
 
 void abandon(Checker *c)
 {
-    c->failure_count += !c->needs_member;
+    c->failure_count += !c->is_deferring;
     longjmp(*c->now.recovery, 1);
 }
 

@@ -1,6 +1,9 @@
 /*
- * Families. The `for`, `where` and `let` clauses are run to find the members;
- * a `let` that needs an operand waits until there is a member to give it one.
+ * Instructions. A family is checked in two phases. First its `for`, `where` and
+ * `let` clauses run, to find its members. Then each member gets its operands,
+ * the other clauses and the body, and becomes a form. The operands' types may
+ * depend on the clauses, so a `when`, or a `let` that reads an operand, is
+ * deferred to the second phase.
  */
 #include "lang/check/checker.h"
 #include "lang/interpret/interpret.h"
@@ -15,18 +18,21 @@ enum {
     MAX_NAME_LENGTH = 128,
 };
 
-/* A clause that waits for the member, and the scope on each side of it. */
-typedef struct Waiting {
+/*
+ * A deferred clause. The bindings between its two scopes are those that it
+ * declares, which have no values until it runs.
+ */
+typedef struct Deferred {
     const Ast *clause;
     const Binding *before, *after;
-} Waiting;
+} Deferred;
 
 typedef struct Family {
     const Ast *node;
     const Binding *operands;
     const Ast *clause; /* the next to run */
-    Waiting waiting[MAX_CLAUSES];
-    unsigned waiting_count, member_count;
+    Deferred deferred[MAX_CLAUSES];
+    unsigned deferred_count, member_count;
 } Family;
 
 const Ast *find_clause(const Ast *clauses, AstKind kind)
@@ -45,7 +51,7 @@ static Binding *find_binding(const Binding *scope, const Name *name)
     return (Binding *)scope;
 }
 
-/* A member fills in the scope, which the next must find as it was. */
+/* A member fills in names in place, and the next must find them empty. */
 static Value *save_scope(Checker *c)
 {
     unsigned count = 0;
@@ -85,7 +91,8 @@ static Value check_operand(Checker *c, const Ast *node)
         operand.bias = selection->first;
         operand.field_range =
             (Range){ int_of(c->arena, operand.bias), int_of(c->arena, last) };
-        return operand_place(c, node->at, new_operand(c, node->at, operand));
+        return whole_place(c, node->at,
+                           new_register_operand(c, node->at, operand));
     }
     if (kind.kind != VALUE_TYPE || kind.type->kind != TYPE_INT) {
         fail_expected(c, node->a->at, "a register file or an integer type",
@@ -154,9 +161,9 @@ static void check_when(Checker *c, const Ast *node)
 {
     Encoding *encoding = &c->now.draft->form->encoding;
 
-    c->now.is_static = true;
+    c->now.forbids_statements = true;
     const Expr *condition = evaluate_condition(c, node->a, NULL);
-    c->now.is_static = false;
+    c->now.forbids_statements = false;
 
     require_fields(c, ast_start(node->a), condition);
     if (!is_all_narrow(condition)) {
@@ -165,29 +172,23 @@ static void check_when(Checker *c, const Ast *node)
     if (term_is(condition, 1)) {
         return;
     }
-    /* Joined before it is assumed, or it would fold to true. */
-    const Fact *facts = c->now.facts;
-    c->now.facts = NULL;
-    encoding->constraint = encoding->constraint
-                               ? term_select(c, encoding->constraint, condition,
-                                             term_small(c, node->at, 0))
-                               : condition;
-    c->now.facts = facts;
+    encoding->constraint = conjoin(c, encoding->constraint, condition, true);
     assume(c, condition, true);
 }
 
-static void run_waiting(Checker *c, const Waiting *waiting)
+/* Runs the clause in its own scope, and fills in the names that it declares. */
+static void run_deferred(Checker *c, const Deferred *deferred)
 {
     const Binding *scope = c->now.scope;
 
-    c->now.scope = waiting->before;
-    if (waiting->clause->kind == AST_WHEN) {
-        check_when(c, waiting->clause);
+    c->now.scope = deferred->before;
+    if (deferred->clause->kind == AST_WHEN) {
+        check_when(c, deferred->clause);
     } else {
-        run_let(c, waiting->clause);
+        run_let(c, deferred->clause);
     }
     const Binding *made = c->now.scope;
-    for (const Binding *b = waiting->after; b != waiting->before;
+    for (const Binding *b = deferred->after; b != deferred->before;
          b = b->outer) {
         ((Binding *)b)->value = made->value;
         made = made->outer;
@@ -195,15 +196,17 @@ static void run_waiting(Checker *c, const Waiting *waiting)
     c->now.scope = scope;
 }
 
-static bool reaches_too_far(const Operand *operand)
+/* Whether the bits of its field can name a register beyond its last. */
+static bool can_leave_range(const Operand *operand)
 {
     return operand->file &&
            mpz_cmp_si(operand->field_range.hi, operand_reach(operand)) < 0;
 }
 
 /*
- * The clauses took every register to exist, so a `when` that sees to that has
- * folded away. This runs them again, on all that the fields can hold.
+ * The clauses ran on the assumption that every field names a register that
+ * exists, so a `when` that only ensures this has folded to true. Runs them
+ * again over all that the fields can hold, to get the whole constraint.
  */
 static void widen_constraint(Checker *c, const Family *family)
 {
@@ -218,18 +221,18 @@ static void widen_constraint(Checker *c, const Family *family)
         Operand *operand = draft->operands[i];
 
         lasts[i] = operand->field_range.hi;
-        if (reaches_too_far(operand)) {
+        if (can_leave_range(operand)) {
             operand->field_range.hi = int_of(c->arena, operand_reach(operand));
         }
     }
     draft->form->encoding.constraint = NULL;
     c->now.facts = NULL;
     c->now.block = &ignored;
-    for (const Waiting *waiting = family->waiting;
-         waiting < family->waiting + family->waiting_count &&
-         find_clause(waiting->clause, AST_WHEN);
-         waiting++) {
-        run_waiting(c, waiting);
+    for (const Deferred *deferred = family->deferred;
+         deferred < family->deferred + family->deferred_count &&
+         find_clause(deferred->clause, AST_WHEN);
+         deferred++) {
+        run_deferred(c, deferred);
     }
     c->now = before;
     restore_scope(c, saved);
@@ -239,7 +242,7 @@ static void widen_constraint(Checker *c, const Family *family)
 }
 
 /* No word that meets the `when` clauses may name a register out of range. */
-static void check_reach(Checker *c, Location at, const Family *family)
+static void check_register_ranges(Checker *c, Location at, const Family *family)
 {
     const Form *form = c->now.draft->form;
     bool is_widened = !find_clause(family->node->c, AST_WHEN);
@@ -247,7 +250,7 @@ static void check_reach(Checker *c, Location at, const Family *family)
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
 
-        if (!reaches_too_far(operand)) {
+        if (!can_leave_range(operand)) {
             continue;
         }
         if (!is_widened) {
@@ -314,12 +317,13 @@ static const Wording *check_syntax(Checker *c, const Ast *node)
     return first;
 }
 
-static void check_other_clauses(Checker *c, void *data)
+/* The `requires`, `syntax` and `encoding` clauses. */
+static void check_member_clauses(Checker *c, void *data)
 {
     const Family *family = data;
     Form *form = c->now.draft->form;
 
-    c->now.is_static = true;
+    c->now.forbids_statements = true;
     for (const Ast *node = family->node->c; node; node = node->next) {
         if (node->kind == AST_REQUIRES) {
             for (const Ast *item = node->a; item; item = item->next) {
@@ -331,13 +335,13 @@ static void check_other_clauses(Checker *c, void *data)
     }
     const Location at = check_encoding(c, family->node);
 
-    c->now.is_static = false;
-    check_reach(c, at, family);
+    c->now.forbids_statements = false;
+    check_register_ranges(c, at, family);
 }
 
 static const char *check_name(Checker *c, const Ast *node)
 {
-    const char *name = as_text(c, node->at, evaluate(c, node));
+    const char *name = evaluate_text(c, node);
     size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
 
     if (length == 0 || name[length] || length > MAX_NAME_LENGTH) {
@@ -380,13 +384,11 @@ static void check_member(Checker *c, void *data)
 {
     const Family *family = data;
     const Ast *node = family->node;
-    Form *form = ARENA_NEW(c->arena, Form, 1);
-    Block *body = ARENA_NEW(c->arena, Block, 1);
     unsigned failures = c->failure_count;
+    Form *form = NEW(c, Form, .name = check_name(c, node->a),
+                     .prose = node->text, .at = node->at);
+    Block *body = ARENA_NEW(c->arena, Block, 1);
 
-    *form = (Form){ .name = check_name(c, node->a),
-                    .prose = node->text,
-                    .at = node->at };
     c->draft = (Draft){ .form = form, .cells = c->draft.cells };
     form->operands = (const Operand *const *)c->draft.operands;
     g_ptr_array_set_size(c->draft.cells, 0);
@@ -395,10 +397,10 @@ static void check_member(Checker *c, void *data)
     c->now.block = body;
 
     check_operands(c, family);
-    for (unsigned i = 0; i < family->waiting_count; i++) {
-        run_waiting(c, &family->waiting[i]);
+    for (unsigned i = 0; i < family->deferred_count; i++) {
+        run_deferred(c, &family->deferred[i]);
     }
-    attempt(c, check_other_clauses, data);
+    attempt(c, check_member_clauses, data);
     c->now.is_body = true;
     run_statements(c, node->d);
     form->body = body->first;
@@ -419,6 +421,7 @@ static void add_member(Checker *c, Family *family)
                  MAX_FORMS);
         c->is_stopped = true;
     }
+    /* A member has its own budget, and does not use up the family's. */
     renew_budget(c);
     attempt(c, check_member, family);
     c->work_limit = c->work + work_left;
@@ -426,27 +429,31 @@ static void add_member(Checker *c, Family *family)
     restore_scope(c, saved);
 }
 
-typedef struct Early {
+/* The value of a `let` clause, tried before there is a member. */
+typedef struct EarlyLet {
     const Ast *node;
     Value value;
-} Early;
+} EarlyLet;
 
 static void evaluate_early(Checker *c, void *data)
 {
-    Early *early = data;
+    EarlyLet *early = data;
 
-    c->now.may_wait = true;
+    c->now.awaits_member = true;
     early->value =
         snapshot(c, early->node->at, evaluate(c, early->node), "value");
-    c->now.may_wait = false;
+    c->now.awaits_member = false;
 }
 
-/* Declares what it can, item by item; false if anything must wait. */
+/*
+ * Declares the names of a `let` clause whose values need no operand, taking a
+ * tuple item by item. False if the clause must be deferred for the rest.
+ */
 static bool declare_early(Checker *c, const Ast *pattern, const Ast *node,
                           const Binding *scope)
 {
     const Binding *declared = c->now.scope;
-    Early early = { .node = node };
+    EarlyLet early = { .node = node };
     bool is_known = true;
 
     if (pattern->kind == AST_TUPLE && node->kind == AST_TUPLE &&
@@ -463,8 +470,8 @@ static bool declare_early(Checker *c, const Ast *pattern, const Ast *node,
     c->now.scope = declared;
     if (is_known) {
         declare_pattern(c, pattern, early.value);
-    } else if (c->needs_member) {
-        c->needs_member = false;
+    } else if (c->is_deferring) {
+        c->is_deferring = false;
         declare_unknown(c, pattern, VALUE_LATER);
     } else {
         abandon(c);
@@ -472,6 +479,7 @@ static bool declare_early(Checker *c, const Ast *pattern, const Ast *node,
     return is_known;
 }
 
+/* Runs the clauses from `family->clause` on, once for each row of a `for`. */
 static void expand(Checker *c, void *data)
 {
     Family *family = data;
@@ -486,8 +494,8 @@ static void expand(Checker *c, void *data)
         if (clause->kind == AST_WHEN ||
             (clause->kind == AST_LET &&
              !declare_early(c, clause->a, clause->b, before))) {
-            family->waiting[family->waiting_count++] =
-                (Waiting){ clause, before, c->now.scope };
+            family->deferred[family->deferred_count++] =
+                (Deferred){ clause, before, c->now.scope };
         }
     }
     if (!clause) {
@@ -496,7 +504,7 @@ static void expand(Checker *c, void *data)
     }
     const List *rows = evaluate_rows(c, clause->b);
     const Binding *scope = c->now.scope;
-    unsigned waiting_count = family->waiting_count;
+    unsigned deferred_count = family->deferred_count;
     Row row = { clause, 0, c->now.row };
 
     c->now.row = &row;
@@ -504,7 +512,7 @@ static void expand(Checker *c, void *data)
         spend(c, clause->at);
         declare_pattern(c, clause->a, rows->items[row.index]);
         family->clause = clause->next;
-        family->waiting_count = waiting_count;
+        family->deferred_count = deferred_count;
         attempt(c, expand, family);
         c->now.scope = scope;
     }
@@ -521,6 +529,7 @@ static void refuse_hiding(Checker *c, const Ast *pattern)
     }
 }
 
+/* Checks what all members share, and declares the operands with no values. */
 static void check_header(Checker *c, void *data)
 {
     Family *family = data;

@@ -7,6 +7,7 @@ enum {
     MAX_CHOSEN_ITEMS = 64
 };
 
+/* Gives VALUE_NONE if the value has no such property. */
 static Value find_property(Checker *c, Location at, Value base,
                            const char *name)
 {
@@ -22,15 +23,14 @@ static Value find_property(Checker *c, Location at, Value base,
     }
     if (is_int_type && (strcmp(name, "min") == 0 || strcmp(name, "max") == 0)) {
         Range range = type_range(c, base.type);
+        Int end = strcmp(name, "min") == 0 ? range.lo : range.hi;
 
-        return value_int(
-            term_constant(c, at, name[1] == 'i' ? range.lo : range.hi), NULL);
+        return value_int(term_constant(c, at, end), NULL);
     }
     if (base.operand && base.operand->file && strcmp(name, "number") == 0) {
         return value_int(term_field(c, at, base.operand), NULL);
     }
-    if ((base.kind == VALUE_LIST || base.kind == VALUE_TUPLE) &&
-        strcmp(name, "length") == 0) {
+    if (has_items(base) && strcmp(name, "length") == 0) {
         return value_small(c, at, base.list->count);
     }
     return float_property(c, at, base, name);
@@ -48,6 +48,7 @@ static const Type *find_view(Checker *c, const Ast *member, Value base)
     return has_lanes(base) ? look_up_type(c, member) : NULL;
 }
 
+/* `base.name` with no index after it: a property, or a view as an array. */
 static Value select_member(Checker *c, const Ast *node, Value base)
 {
     static const char *const properties[] = {
@@ -107,23 +108,16 @@ static Range items_range(const List *list, unsigned first, unsigned last)
     return range;
 }
 
-static Cell *find_table(Checker *c, Location at, const List *list,
-                        const char *name)
+/* The storage that holds a list of constants. */
+static Cell *new_table(Checker *c, Location at, const List *list,
+                       const char *name)
 {
-    const GPtrArray *cells = require_draft(c, at)->cells;
+    const Range range = items_range(list, 0, list->count - 1);
 
-    c->work += cells->len;
-    for (unsigned i = 0; i < cells->len; i++) {
-        Cell *cell = cells->pdata[i];
-
-        if (cell->table == list) {
-            return cell;
-        }
-    }
-    const Type *lane = type_holding(c, items_range(list, 0, list->count - 1));
-    if (lane->bits > 64) {
+    if (range_bits(range) > 64) {
         fail(c, at, "a list indexed at run time holds at most 64-bit integers");
     }
+    const Type *lane = type_holding(c, at, range);
     uint64_t *words = g_new(uint64_t, list->count);
     mpz_t contents;
 
@@ -131,6 +125,7 @@ static Cell *find_table(Checker *c, Location at, const List *list,
         words[i] = int_bits(list->items[i].expr->range.lo, 0);
     }
     mpz_init(contents);
+    /* Packs the lanes by having GMP skip the upper bits of each word. */
     mpz_import(contents, list->count, -1, sizeof(*words), 0, 64 - lane->bits,
                words);
     g_free(words);
@@ -144,10 +139,11 @@ static Cell *find_table(Checker *c, Location at, const List *list,
                                      .type = type_array(c, lane, list->count),
                                      .contents = kept });
     cell->is_fixed = true;
-    cell->table = list;
+    cell->origin = list;
     return cell;
 }
 
+/* A varying index reads a table, chooses a string, or selects among items. */
 static Value index_list(Checker *c, const Ast *node, const List *list,
                         const Expr *index)
 {
@@ -167,8 +163,9 @@ static Value index_list(Checker *c, const Ast *node, const List *list,
         is_text &= plain_text(list->items[i]) != NULL;
     }
     if (is_table) {
-        Cell *table = find_table(c, node->at, list,
-                                 node->a->name ? node->a->name->text : "table");
+        const char *name = node->a->name ? node->a->name->text : "table";
+        Cell *known = find_cell(c, node->at, list);
+        Cell *table = known ? known : new_table(c, node->at, list, name);
         Value item = select_lane(c, node->at, whole_place(c, node->at, table),
                                  table->storage.type->lane, index);
 
@@ -201,9 +198,10 @@ static Value index_list(Checker *c, const Ast *node, const List *list,
     return result;
 }
 
+/* A register file as one place, so that it can be indexed at run time. */
 static Value whole_file(Checker *c, Location at, const RegisterFile *file)
 {
-    const GPtrArray *cells = require_draft(c, at)->cells;
+    Cell *cell = find_cell(c, at, file);
 
     if (file->is_alias || file->type->kind != TYPE_BITS) {
         fail(c, at,
@@ -212,19 +210,17 @@ static Value whole_file(Checker *c, Location at, const RegisterFile *file)
              file->name);
     }
     add_effect(c, at, EFFECT_INDEX_FILE);
-    c->work += cells->len;
-    for (unsigned i = 0; i < cells->len; i++) {
-        Cell *cell = cells->pdata[i];
+    if (!cell) {
+        const Storage storage = { .kind = STORAGE_FILE,
+                                  .name = file->name,
+                                  .type =
+                                      type_array(c, file->type, file->count),
+                                  .file = file };
 
-        if (cell->storage.kind == STORAGE_FILE && cell->storage.file == file) {
-            return whole_place(c, at, cell);
-        }
+        cell = new_cell(c, at, storage);
+        cell->origin = file;
     }
-    Storage storage = { .kind = STORAGE_FILE,
-                        .name = file->name,
-                        .type = type_array(c, file->type, file->count),
-                        .file = file };
-    return whole_place(c, at, new_cell(c, at, storage));
+    return whole_place(c, at, cell);
 }
 
 static Value index_file(Checker *c, const Ast *node, const Selection *base)
@@ -260,9 +256,8 @@ static Value index_file(Checker *c, const Ast *node, const Selection *base)
 
 static Value index_type(Checker *c, const Ast *node, const Type *lane)
 {
-    unsigned count =
-        as_count(c, node->b->at, evaluate(c, node->b), 1,
-                 MAX_TYPE_BITS / lane->bits, "the number of lanes");
+    unsigned count = evaluate_count(c, node->b, 1, MAX_TYPE_BITS / lane->bits,
+                                    "the number of lanes");
     unsigned depth = 0;
 
     require_lane_type(c, node->a->at, lane);
@@ -305,7 +300,7 @@ Value evaluate_index(Checker *c, const Ast *node)
         }
         base = select_member(c, node->a, base);
     }
-    if (base.kind == VALUE_LIST || base.kind == VALUE_TUPLE) {
+    if (has_items(base)) {
         return index_list(c, node, base.list, evaluate_int(c, node->b));
     }
     if (base.kind == VALUE_FILE && !is_flag(base)) {
@@ -336,10 +331,8 @@ Value evaluate_slice(Checker *c, const Ast *node)
         fail_expected(c, node->a->at, "an integer", base);
     }
     unsigned bits = base.type ? base.type->bits : MAX_VALUE_BITS;
-    unsigned hi = as_count(c, node->b->at, evaluate(c, node->b), 0, bits - 1,
-                           "the high bit");
-    unsigned lo = as_count(c, node->c->at, evaluate(c, node->c), 0, bits - 1,
-                           "the low bit");
+    unsigned hi = evaluate_count(c, node->b, 0, bits - 1, "the high bit");
+    unsigned lo = evaluate_count(c, node->c, 0, bits - 1, "the low bit");
 
     if (lo > hi) {
         fail(c, node->b->at, "the high bit comes first: write [%u:%u]", lo, hi);

@@ -12,7 +12,7 @@ enum {
 typedef struct Loader {
     Reader reader;
     const char *library;
-    GHashTable *is_open; /* by real path; false once a file has been read */
+    GHashTable *is_open; /* for each real path, whether it is being read */
     GPtrArray *sources, *declarations;
     unsigned depth, import_count;
 } Loader;
@@ -26,6 +26,7 @@ static char *real_path(Loader *loader, const char *path)
     return arena_printf(loader->reader.arena, "%s", real ? real : path);
 }
 
+/* Looks beside the importing file, then in tinsel's lib/ and isa/. */
 static char *find_import(const Loader *loader, const Ast *node)
 {
     g_autofree char *folder = g_path_get_dirname(node->at.source->path);
@@ -101,6 +102,7 @@ static void read_declarations(Loader *loader, const Source *source)
     g_hash_table_insert(loader->is_open, real, GINT_TO_POINTER(false));
 }
 
+/* Reads a file that nothing imports. */
 static const Source *read_root(Loader *loader, const char *path,
                                bool is_prelude)
 {
@@ -119,20 +121,19 @@ static const Source *read_root(Loader *loader, const char *path,
 
 static bool check(Loader *loader, Isa *isa, const Source *root)
 {
-    g_autofree Checker *c = g_new0(Checker, 1);
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     g_autoptr(GHashTable) form_names =
         g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) encodings = g_hash_table_new(g_str_hash, g_str_equal);
+    Checker *c = &(Checker){ .arena = isa->arena,
+                             .reader = &loader->reader,
+                             .isa = isa,
+                             .forms = forms,
+                             .form_names = form_names,
+                             .encodings = encodings,
+                             .draft.cells = cells };
 
-    c->arena = isa->arena;
-    c->reader = &loader->reader;
-    c->isa = isa;
-    c->forms = forms;
-    c->draft.cells = cells;
-    c->form_names = form_names;
-    c->encodings = encodings;
     declare_standard_builtins(c);
     declare_float_builtins(c);
     check_declarations(c, loader->declarations, (Location){ root, 1, 1 });

@@ -18,6 +18,7 @@ liblang_a_SOURCES += \
 	lang/check/load.c \
 	lang/check/overlap.c \
 	lang/check/place.c \
+	lang/check/property.c \
 	lang/check/reduction.c \
 	lang/check/register.c \
 	lang/check/scope.c \

@@ -20,13 +20,15 @@ enum {
 typedef struct Condition {
     const Form *form;
     const Expr *expr;
-    uint64_t bits; /* of the word, which it reads and no form fixes */
+    uint64_t bits; /* those of the word that it reads and no form fixes */
 } Condition;
 
+/* The search for a word that meets some conditions. */
 typedef struct Search {
     Condition conditions[MAX_CONDITIONS];
     unsigned count;
-    uint64_t fixed, word;
+    uint64_t fixed; /* the bits that the encodings settle */
+    uint64_t word;  /* those, and the bits solved so far */
     unsigned *effort;
 } Search;
 
@@ -73,7 +75,10 @@ static bool holds(Search *search, const Condition *condition, uint64_t word)
     return instruction_evaluate(&instruction, condition->expr) != 0;
 }
 
-/* Sets `group` in the word so that every condition within those bits holds. */
+/*
+ * Tries each value of the bits in `group`, until one meets every condition that
+ * reads no other bits. Leaves that value in the word.
+ */
 static Finding solve_group(Search *search, uint64_t group)
 {
     uint64_t value = 0;
@@ -92,7 +97,7 @@ static Finding solve_group(Search *search, uint64_t group)
             search->word |= value;
             return FOUND_WORD;
         }
-        value = (value - group) & group;
+        value = (value - group) & group; /* the next subset of its bits */
         if (value == 0) {
             return FOUND_NONE;
         }
@@ -105,11 +110,8 @@ static bool is_wide(uint64_t bits)
     return __builtin_popcountll(bits) > NARROW_BITS;
 }
 
-/*
- * Whether the conditions on a few bits exclude each other, whatever the wider
- * ones that share those bits say.
- */
-static bool is_ruled_out_narrowly(const Search *search)
+/* Whether the conditions that read few bits already contradict each other. */
+static bool is_ruled_out_cheaply(const Search *search)
 {
     for (unsigned i = 0; i < search->count; i++) {
         const uint64_t bits = search->conditions[i].bits;
@@ -122,7 +124,7 @@ static bool is_ruled_out_narrowly(const Search *search)
     return false;
 }
 
-/* Conditions that share no bit are solved apart. */
+/* Groups the conditions that share bits, and solves each group by itself. */
 static Finding solve(Search *search)
 {
     Finding finding = solve_group(search, 0);
@@ -140,7 +142,7 @@ static Finding solve(Search *search)
                 group |= bits & group ? bits : 0;
             }
         }
-        if (is_wide(group) && is_ruled_out_narrowly(search)) {
+        if (is_wide(group) && is_ruled_out_cheaply(search)) {
             return FOUND_NONE;
         }
         Finding part = group ? solve_group(search, group) : FOUND_WORD;
@@ -150,8 +152,9 @@ static Finding solve(Search *search)
     return finding;
 }
 
-static Finding find_word(const Form *a, const Form *b, unsigned *effort,
-                         uint64_t *word)
+/* Looks for a word that matches both forms, and meets `extra` if it is set. */
+static Finding find_word(const Form *a, const Form *b, const Expr *extra,
+                         unsigned *effort, uint64_t *word)
 {
     const Encoding *x = &a->encoding;
     const Encoding *y = &b->encoding;
@@ -168,6 +171,9 @@ static Finding find_word(const Form *a, const Form *b, unsigned *effort,
     if (y->constraint && a != b) {
         add_conditions(&search, b, y->constraint, MAX_CONDITIONS / 2);
     }
+    if (extra) {
+        add_conditions(&search, a, extra, 1);
+    }
     Finding finding = solve(&search);
     *word = search.word >> MIN(x->window_bit, y->window_bit);
     return finding;
@@ -176,29 +182,19 @@ static Finding find_word(const Form *a, const Form *b, unsigned *effort,
 Finding find_word_where(Checker *c, const Form *form, const Expr *condition,
                         uint64_t *word)
 {
-    Search search = { .fixed = form->encoding.mask,
-                      .word = form->encoding.match };
     unsigned effort = 0;
-
-    search.effort = &effort;
-    if (form->encoding.constraint) {
-        add_conditions(&search, form, form->encoding.constraint,
-                       MAX_CONDITIONS / 2);
-    }
-    add_conditions(&search, form, condition, 1);
-
-    const Finding finding = solve(&search);
+    const Finding finding = find_word(form, form, condition, &effort, word);
 
     c->work += effort;
-    *word = search.word;
     return finding;
 }
 
+/* False if the two overlap, or if that is too hard to tell. */
 static bool check_pair(Checker *c, const Form *first, const Form *second,
                        unsigned *effort)
 {
     uint64_t word = 0;
-    Finding finding = find_word(first, second, effort, &word);
+    Finding finding = find_word(first, second, NULL, effort, &word);
     int digits = (int)MAX(first->encoding.bits, second->encoding.bits) / 4;
 
     if (finding == FOUND_NONE) {
@@ -245,7 +241,8 @@ static void check_node(Checker *c, const Decision *node, unsigned *effort)
     }
 }
 
-static void place_in_window(Checker *c)
+/* In a big-endian ISA, a short encoding meets the high bits of a long one. */
+static void align_to_top(Checker *c)
 {
     unsigned longest = 0;
 
@@ -266,13 +263,13 @@ void check_overlaps(Checker *c)
     uint64_t word = 0;
 
     if (isa->abi && isa->abi->big_endian) {
-        place_in_window(c);
+        align_to_top(c);
     }
     for (unsigned i = 0; i < isa->form_count; i++) {
         const Form *form = isa->forms[i];
 
         if (form->encoding.constraint &&
-            find_word(form, form, &effort, &word) == FOUND_NONE) {
+            find_word(form, form, NULL, &effort, &word) == FOUND_NONE) {
             complain(c, form->at, "no word meets the 'when' of '%s'",
                      form->name);
         }

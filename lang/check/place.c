@@ -6,20 +6,16 @@ bool is_flag(Value value)
     return value.kind == VALUE_FILE && value.selection->file->is_sticky;
 }
 
+/* The operand for a register that the body names, made at its first use. */
 static Value implicit_operand(Checker *c, Location at, const RegisterFile *file,
                               unsigned number)
 {
-    const Draft *draft = require_draft(c, at);
-    Int only = int_of(c->arena, number);
+    Cell *cell = find_cell(c, at, &file->registers[number]);
 
-    for (unsigned i = 0; i < draft->form->operand_count; i++) {
-        const Operand *operand = draft->operands[i];
-
-        if (operand->is_implicit && operand->file == file &&
-            operand->bias == number) {
-            return operand_place(c, at, operand);
-        }
+    if (cell) {
+        return whole_place(c, at, cell);
     }
+    Int only = int_of(c->arena, number);
     Operand operand = {
         .name = file->is_single
                     ? file->name
@@ -31,7 +27,9 @@ static Value implicit_operand(Checker *c, Location at, const RegisterFile *file,
         .bias = number,
         .field_range = { only, only },
     };
-    return operand_place(c, at, new_operand(c, at, operand));
+    cell = new_register_operand(c, at, operand);
+    cell->origin = &file->registers[number];
+    return whole_place(c, at, cell);
 }
 
 Value single_register(Value value)
@@ -62,13 +60,10 @@ Value resolve(Checker *c, Location at, Value value)
 static Value with_place(Checker *c, Value whole, const Type *type,
                         const Expr *index)
 {
-    Place *place = ARENA_NEW(c->arena, Place, 1);
-
-    *place = (Place){ whole.place->storage, type, index };
     return (Value){ .kind = VALUE_PLACE,
                     .is_writable = whole.is_writable,
                     .type = type,
-                    .place = place };
+                    .place = NEW(c, Place, whole.place->storage, type, index) };
 }
 
 Value retype(Checker *c, Value place, const Type *type)
@@ -81,9 +76,8 @@ Value fix_index(Checker *c, Value place)
     const Expr *index = place.place->index;
 
     if (index->depends & DEPENDS_ON_WRITES) {
-        place.place = with_place(c, place, place.place->type,
-                                 bind_local(c, index, "index"))
-                          .place;
+        place.place = NEW(c, Place, place.place->storage, place.place->type,
+                          bind_local(c, index, "index"));
     }
     if (place.shift && place.shift->depends & DEPENDS_ON_WRITES) {
         place.shift = bind_local(c, place.shift, "shift");
@@ -148,14 +142,14 @@ Value select_lane(Checker *c, Location at, Value whole, const Type *lane,
     require_index(c, at, index, count,
                   is_int && lane->bits == 1 ? "bit" : "lane");
     if (whole.kind == VALUE_REGISTER) {
-        Selection *part =
-            arena_copy(c->arena, whole.selection, sizeof(Selection));
+        Selection *part = arena_copy(c->arena, whole.selection, sizeof(*part));
 
         part->first_bit += lane->bits * as_count(c, at, value_int(index, NULL),
                                                  0, count, "the index");
         return (
             Value){ .kind = VALUE_REGISTER, .type = lane, .selection = part };
     }
+    /* A lane that is no place of its own is reached by shifting and masking. */
     if (is_int &&
         (whole.kind != VALUE_PLACE || whole.shift || lane->bits < 8)) {
         const Expr *shift = term_op_small(c, OP_MUL, index, lane->bits);
@@ -218,6 +212,7 @@ Value as_writable(Checker *c, Location at, Value value)
     fail_expected(c, at, "a place", value);
 }
 
+/* Ends the facts about the place, and makes an implicit operand a result. */
 static void note_write(Checker *c, Location at, const Place *place)
 {
     const Operand *operand = place->storage->operand;

@@ -1,16 +1,16 @@
-/* sum(i in a..b: x) and its kin: an expression if short, else a loop. */
+/* `sum(i in a..b: x)` and the like: one expression if short, else a loop. */
 #include "lang/check/checker.h"
 
 #include <string.h>
 
 enum {
-    MOST_EXPANDED = 16
+    MOST_UNROLLED = 16
 };
 
 typedef struct Reduction {
     const char *name;
     Op op;
-    bool is_logical;
+    bool is_logical; /* each term counts as 0 or 1 */
 } Reduction;
 
 static const Reduction reductions[] = {
@@ -39,8 +39,8 @@ static const Expr *evaluate_term(Checker *c, const Ast *node,
     return reduction->is_logical ? term_truth(c, term) : term;
 }
 
-static const Expr *expand(Checker *c, const Ast *node,
-                          const Reduction *reduction, const List *rows)
+static const Expr *reduce_unrolled(Checker *c, const Ast *node,
+                                   const Reduction *reduction, const List *rows)
 {
     const Binding *scope = c->now.scope;
     const Expr *total = NULL;
@@ -60,7 +60,7 @@ static const Expr *expand(Checker *c, const Ast *node,
     return total ? total : term_small(c, node->at, reduction->op == OP_AND);
 }
 
-/* The value that changes no term. */
+/* The value to start from: combined with any term, it gives that term. */
 static Int identity(Checker *c, Op op, Range term)
 {
     return op == OP_MIN   ? term.hi
@@ -81,9 +81,9 @@ static Range total_range(Checker *c, Op op, Range term, unsigned count)
     return term;
 }
 
-static const Expr *accumulate(Checker *c, const Ast *node,
-                              const Reduction *reduction, Range bounds,
-                              unsigned count)
+static const Expr *reduce_in_loop(Checker *c, const Ast *node,
+                                  const Reduction *reduction, Range bounds,
+                                  unsigned count)
 {
     Location at = node->at;
     Arm loop;
@@ -93,15 +93,14 @@ static const Expr *accumulate(Checker *c, const Ast *node,
     Range total = total_range(c, reduction->op, term->range, count);
     Range partial = range_union(total, (Range){ start, start });
 
-    if (range_bits(partial) > MAX_VALUE_BITS) {
-        fail(c, at, "this value can need more than %d bits", MAX_VALUE_BITS);
-    }
-    Value sum = new_temporary(c, at, reduction->name, type_holding(c, partial));
+    Value sum =
+        new_temporary(c, at, reduction->name, type_holding(c, at, partial));
     cell_of(sum.place)->is_fixed = false;
     const Expr *so_far = term_read(c, at, sum.place, partial);
     assign(c, at, sum,
            value_int(term_op(c, at, reduction->op, so_far, term), NULL));
 
+    /* The start goes before the loop, but is known only from the body. */
     c->now = loop.outer;
     assign(c, at, sum, value_int(term_constant(c, at, start), NULL));
     loop_end(c, at, &loop, counter);
@@ -117,12 +116,12 @@ Value evaluate_reduction(Checker *c, const Ast *node)
         Range bounds;
         unsigned count = evaluate_bounds(c, node->c, &bounds);
 
-        if (count > MOST_EXPANDED) {
-            return value_int(accumulate(c, node, reduction, bounds, count),
+        if (count > MOST_UNROLLED) {
+            return value_int(reduce_in_loop(c, node, reduction, bounds, count),
                              NULL);
         }
     }
     const List *rows =
         as_kind(c, node->c->at, evaluate(c, node->c), VALUE_LIST).list;
-    return value_int(expand(c, node, reduction, rows), NULL);
+    return value_int(reduce_unrolled(c, node, reduction, rows), NULL);
 }

@@ -1,4 +1,4 @@
-/* Register files, with each alias reduced to parts of storing files. */
+/* Register files. An alias is reduced to parts of the files that store it. */
 #include "lang/check/checker.h"
 
 #include <string.h>
@@ -69,9 +69,11 @@ static const Register *whole_register(Value value)
                : NULL;
 }
 
+/* Fills in one register of an alias from its parts, and gives its type. */
 static const Type *define_alias(Checker *c, const Ast *nodes, Register *reg)
 {
-    Value only = nodes->next ? (Value){ 0 } : evaluate(c, nodes);
+    Value only =
+        nodes->next ? (Value){ .kind = VALUE_NONE } : evaluate(c, nodes);
     Parts parts = { .count = 0 };
     const Type *type = NULL;
 
@@ -117,13 +119,11 @@ static void define_register(Checker *c, const Ast *node, RegisterFile *file,
         }
         file->type = type;
     } else {
-        RegisterPart part = { file, number, 0, file->type->bits };
-
-        reg->parts = arena_copy(c->arena, &part, sizeof(part));
+        reg->parts = NEW(c, RegisterPart, file, number, 0, file->type->bits);
         reg->part_count = 1;
     }
     if (node->d) {
-        reg->name = as_text(c, node->d->at, evaluate(c, node->d));
+        reg->name = evaluate_text(c, node->d);
     } else if (!reg->name) {
         reg->name = file->is_single
                         ? file->name
@@ -197,8 +197,7 @@ Value check_register_file(Checker *c, const Ast *node, unsigned index)
         define_register(c, node, file, &registers[i], i);
     }
     check_sizes(c, file);
-
-    Selection all = { .file = file, .count = file->count };
     return (Value){ .kind = VALUE_FILE,
-                    .selection = arena_copy(c->arena, &all, sizeof(all)) };
+                    .selection =
+                        NEW(c, Selection, .file = file, .count = file->count) };
 }

@@ -5,10 +5,7 @@
 
 void declare(Checker *c, const Name *name, Value value)
 {
-    Binding *binding = ARENA_NEW(c->arena, Binding, 1);
-
-    *binding = (Binding){ name, value, c->now.scope };
-    c->now.scope = binding;
+    c->now.scope = NEW(c, Binding, name, value, c->now.scope);
 }
 
 void declare_pattern(Checker *c, const Ast *pattern, Value value)
@@ -18,8 +15,7 @@ void declare_pattern(Checker *c, const Ast *pattern, Value value)
         return;
     }
     unsigned count = ast_count(pattern->a);
-    if ((value.kind != VALUE_TUPLE && value.kind != VALUE_LIST) ||
-        value.list->count != count) {
+    if (!has_items(value) || value.list->count != count) {
         fail_expected(c, pattern->at,
                       arena_printf(c->arena, "a tuple of %u", count), value);
     }
@@ -45,6 +41,7 @@ static Global *find_global(Checker *c, Location at, Name *name)
     if (name->declared && !at.source->is_prelude) {
         return name->declared;
     }
+    /* A name such as u8 or s33 is declared when it is first used. */
     Type type;
     if (!name->standard && type_parse(name->text, &type)) {
         declare_builtin(c, name->text,
@@ -88,10 +85,14 @@ void offer_names(Checker *c, Location at, Suggestion *suggestion,
     }
 }
 
+/*
+ * Unwinds if the name has no value to give. Otherwise gives it, with an integer
+ * narrowed by what has become known since it was named.
+ */
 static Value usable(Checker *c, Value value)
 {
     if (value.kind == VALUE_LATER || value.kind == VALUE_BROKEN) {
-        c->needs_member = value.kind == VALUE_LATER;
+        c->is_deferring = value.kind == VALUE_LATER;
         abandon(c);
     }
     if (value.kind == VALUE_INT) {
@@ -116,7 +117,7 @@ Value look_up(Checker *c, const Ast *node)
         if (b->name != name) {
             continue;
         }
-        if (b->value.kind == VALUE_LATER && !c->now.may_wait) {
+        if (b->value.kind == VALUE_LATER && !c->now.awaits_member) {
             fail(c, at, "'%s' depends on an operand, so it is not known yet",
                  name->text);
         }

@@ -4,23 +4,24 @@
  */
 #include "lang/check/checker.h"
 
-/* What runs after a block. */
-typedef struct Sequel {
+/* The statements that run after a block, and their scope. */
+typedef struct Continuation {
     const Ast *statements;
     const Binding *scope;
-    const struct Sequel *after;
-} Sequel;
+    const struct Continuation *after;
+} Continuation;
 
-typedef struct Step {
+/* The arguments and results of run_statement(), for attempt(). */
+typedef struct StatementRun {
     const Ast *node;
-    const Sequel *after;
+    const Continuation *after;
     Value result;
     bool ends_function;
-} Step;
+} StatementRun;
 
 static const Value none = { .kind = VALUE_NONE };
 
-static Value run_block(Checker *c, const Ast *statements, const Sequel *after);
+static Value run_block(Checker *c, const Ast *node, const Continuation *after);
 
 void run_let(Checker *c, const Ast *node)
 {
@@ -70,18 +71,19 @@ static void run_assignment(Checker *c, const Ast *node)
     }
 }
 
-static void run_if(Checker *c, Step *step)
+static void run_if(Checker *c, StatementRun *run)
 {
-    const Ast *node = step->node;
+    const Ast *node = run->node;
     const Expr *condition = evaluate_condition(c, node->a, NULL);
-    const Sequel rest = { node->next, c->now.scope, step->after };
-    const Sequel *after = node->has_return ? &rest : NULL;
+    const Continuation rest = { node->next, c->now.scope, run->after };
+    const Continuation *after = node->has_return ? &rest : NULL;
     Arm arms[2];
 
-    step->ends_function = node->has_return;
+    run->ends_function = node->has_return;
     if (condition->kind == EXPR_CONSTANT) {
-        step->result =
+        run->result =
             run_block(c, term_is(condition, 1) ? node->b : node->c, after);
+        c->now.scope = rest.scope;
         return;
     }
     for (int i = 0; i < 2; i++) {
@@ -89,7 +91,7 @@ static void run_if(Checker *c, Step *step)
         arm_end(c, node->at, &arms[i],
                 run_block(c, i == 0 ? node->b : node->c, after));
     }
-    step->result = join_arms(c, node->at, condition, &arms[0], &arms[1]);
+    run->result = join_arms(c, node->at, condition, &arms[0], &arms[1]);
 }
 
 static Value run_for(Checker *c, const Ast *node)
@@ -138,7 +140,7 @@ static Value run_return(Checker *c, const Ast *node)
     return node->a ? evaluate_for(c, node->a, c->now.frame->hint) : none;
 }
 
-static void run_fault(Checker *c, const Ast *node)
+static void run_raise_or_check(Checker *c, const Ast *node)
 {
     bool is_raise = node->kind == AST_RAISE;
     Value symbol = as_kind(c, node->a->at, evaluate(c, node->a),
@@ -156,10 +158,10 @@ static void run_fault(Checker *c, const Ast *node)
                     .value = value });
 }
 
-static void run_step(Checker *c, void *data)
+static void run_statement(Checker *c, void *data)
 {
-    Step *step = data;
-    const Ast *node = step->node;
+    StatementRun *run = data;
+    const Ast *node = run->node;
 
     spend(c, node->at);
     c->now.depth++;
@@ -171,22 +173,22 @@ static void run_step(Checker *c, void *data)
         run_var(c, node);
         break;
     case AST_IF:
-        run_if(c, step);
+        run_if(c, run);
         break;
     case AST_FOR:
-        step->result = run_for(c, node);
+        run->result = run_for(c, node);
         break;
     case AST_EVALUATE:
-        step->result = run_evaluation(c, node);
+        run->result = run_evaluation(c, node);
         break;
     case AST_RETURN:
-        step->result = run_return(c, node);
-        step->ends_function = true;
+        run->result = run_return(c, node);
+        run->ends_function = true;
         break;
     case AST_RAISE:
-    case AST_TEST:
-        run_fault(c, node);
-        step->result.kind = node->kind == AST_RAISE ? VALUE_NEVER : VALUE_NONE;
+    case AST_CHECK_CALL:
+        run_raise_or_check(c, node);
+        run->result.kind = node->kind == AST_RAISE ? VALUE_NEVER : VALUE_NONE;
         break;
     default:
         run_assignment(c, node);
@@ -194,16 +196,20 @@ static void run_step(Checker *c, void *data)
     c->now.depth--;
 }
 
-static Value run_from(Checker *c, const Ast *node, const Sequel *after)
+/*
+ * Goes on after a statement that fails, to report more errors. The names that
+ * it would have declared are marked, so that their uses report nothing.
+ */
+static Value run_block(Checker *c, const Ast *node, const Continuation *after)
 {
     for (; node; node = node->next) {
-        Step step = { .node = node, .after = after };
+        StatementRun run = { .node = node, .after = after, .result = none };
 
-        if (attempt(c, run_step, &step)) {
-            if (step.ends_function || step.result.kind != VALUE_NONE) {
-                return step.result;
+        if (attempt(c, run_statement, &run)) {
+            if (run.ends_function || run.result.kind != VALUE_NONE) {
+                return run.result;
             }
-        } else if (node->has_return || c->is_stopped || c->needs_member) {
+        } else if (node->has_return || c->is_stopped || c->is_deferring) {
             return (Value){ .kind = VALUE_BROKEN };
         } else if (node->kind == AST_LET || node->kind == AST_VAR) {
             declare_unknown(c, node->a, VALUE_BROKEN);
@@ -213,16 +219,7 @@ static Value run_from(Checker *c, const Ast *node, const Sequel *after)
         return none;
     }
     c->now.scope = after->scope;
-    return run_from(c, after->statements, after->after);
-}
-
-static Value run_block(Checker *c, const Ast *statements, const Sequel *after)
-{
-    const Binding *scope = c->now.scope;
-    Value result = run_from(c, statements, after);
-
-    c->now.scope = scope;
-    return result;
+    return run_block(c, after->statements, after->after);
 }
 
 Value run_statements(Checker *c, const Ast *statements)

@@ -1,4 +1,7 @@
-/* Strings. They are syntax pieces, so they may hold fields and registers. */
+/*
+ * Strings. One may hold fields and registers, whose text is known only for a
+ * given word. So each is a list of pieces, as a form's syntax is.
+ */
 #include "lang/check/checker.h"
 #include "lang/interpret/interpret.h"
 
@@ -40,6 +43,11 @@ const char *as_text(Checker *c, Location at, Value value)
     return text;
 }
 
+const char *evaluate_text(Checker *c, const Ast *node)
+{
+    return as_text(c, node->at, evaluate(c, node));
+}
+
 static const char *join_texts(Checker *c, Location at, const char *a,
                               const char *b)
 {
@@ -56,6 +64,7 @@ static const char *join_texts(Checker *c, Location at, const char *a,
     return text;
 }
 
+/* What `{value}` inserts. For a string, the rest follows through `next`. */
 static SyntaxPiece piece_of(Checker *c, Location at, Value value)
 {
     SyntaxPiece piece = { .kind = SYNTAX_TEXT };
@@ -99,47 +108,47 @@ static SyntaxPiece piece_of(Checker *c, Location at, Value value)
 }
 
 /* A string that is being put together. */
-typedef struct Line {
+typedef struct Builder {
     SyntaxPiece *first, *last;
     unsigned count;
-} Line;
+} Builder;
 
-static Line new_line(Checker *c)
+static Builder new_builder(Checker *c)
 {
-    SyntaxPiece *empty = ARENA_NEW(c->arena, SyntaxPiece, 1);
+    SyntaxPiece *empty = NEW(c, SyntaxPiece, .kind = SYNTAX_TEXT, .text = "");
 
-    empty->text = "";
-    return (Line){ empty, empty, 0 };
+    return (Builder){ empty, empty, 0 };
 }
 
-/* From `piece` up to `end`. */
-static void append_pieces(Checker *c, Location at, Line *line,
+/* Appends from `piece` up to `end`, joining texts that meet. */
+static void append_pieces(Checker *c, Location at, Builder *builder,
                           const SyntaxPiece *piece, const SyntaxPiece *end)
 {
     for (; piece != end; piece = piece->next) {
-        if (piece->kind == SYNTAX_TEXT && line->last->kind == SYNTAX_TEXT) {
-            line->last->text = join_texts(c, at, line->last->text, piece->text);
+        if (piece->kind == SYNTAX_TEXT && builder->last->kind == SYNTAX_TEXT) {
+            builder->last->text =
+                join_texts(c, at, builder->last->text, piece->text);
             continue;
         }
-        if (++line->count > MAX_PIECES) {
+        if (++builder->count > MAX_PIECES) {
             fail(c, at, "a string has at most %d parts", MAX_PIECES);
         }
         SyntaxPiece *copy = arena_copy(c->arena, piece, sizeof(*piece));
         copy->next = NULL;
-        line->last->next = copy;
-        line->last = copy;
+        builder->last->next = copy;
+        builder->last = copy;
     }
 }
 
-static const SyntaxPiece *pieces_of(const Line *line)
+static const SyntaxPiece *pieces_of(const Builder *builder)
 {
-    return line->first->next && !*line->first->text ? line->first->next
-                                                    : line->first;
+    return builder->first->next && !*builder->first->text ? builder->first->next
+                                                          : builder->first;
 }
 
 Value evaluate_string(Checker *c, const Ast *node)
 {
-    Line line = new_line(c);
+    Builder builder = new_builder(c);
 
     for (const Ast *part = node->a; part; part = part->next) {
         SyntaxPiece head =
@@ -147,9 +156,9 @@ Value evaluate_string(Checker *c, const Ast *node)
                 ? (SyntaxPiece){ .kind = SYNTAX_TEXT, .text = part->text }
                 : piece_of(c, part->at, evaluate(c, part));
 
-        append_pieces(c, part->at, &line, &head, NULL);
+        append_pieces(c, part->at, &builder, &head, NULL);
     }
-    return (Value){ .kind = VALUE_STRING, .pieces = pieces_of(&line) };
+    return (Value){ .kind = VALUE_STRING, .pieces = pieces_of(&builder) };
 }
 
 /* Every text that a string can be, and which of them it is. */
@@ -207,10 +216,10 @@ static Choices string_choices(Checker *c, Location at, const SyntaxPiece *piece)
 }
 
 /*
- * How many names a table would need for the string, or more than it can hold.
- * A number must stay one, for the assembler to read an expression there.
+ * How many texts the string can be, or more than MAX_CHOICES. A number counts
+ * as too many, so that the assembler can read an expression in its place.
  */
-static unsigned count_names(const SyntaxPiece *piece)
+static unsigned count_texts(const SyntaxPiece *piece)
 {
     unsigned count = 1;
 
@@ -232,7 +241,8 @@ static unsigned count_names(const SyntaxPiece *piece)
 Value choose_text(Checker *c, Location at, const Expr *condition, Value yes,
                   Value no)
 {
-    if (count_names(yes.pieces) + count_names(no.pieces) > MAX_CHOICES) {
+    /* A few texts make one table. Others become separate wordings later. */
+    if (count_texts(yes.pieces) + count_texts(no.pieces) > MAX_CHOICES) {
         return value_piece(c,
                            (SyntaxPiece){ .kind = SYNTAX_EITHER,
                                           .value = condition,
@@ -258,25 +268,11 @@ typedef struct Wordings {
     unsigned count;
 } Wordings;
 
-/* Built without the facts, under which it would fold to true. */
-static const Expr *both(Checker *c, const Expr *when, const Expr *condition,
-                        bool truth)
+/* The pieces, with plain text for each choice that the facts have decided. */
+static const SyntaxPiece *apply_facts(Checker *c, Location at,
+                                      const SyntaxPiece *piece)
 {
-    const Fact *facts = c->now.facts;
-
-    c->now.facts = NULL;
-    condition = truth ? condition : term_op_small(c, OP_EQ, condition, 0);
-    when = when ? term_select(c, when, condition, term_small(c, when->at, 0))
-                : condition;
-    c->now.facts = facts;
-    return when;
-}
-
-/* The pieces, with plain text for each choice that the facts have made. */
-static const SyntaxPiece *settle(Checker *c, Location at,
-                                 const SyntaxPiece *piece)
-{
-    Line line = new_line(c);
+    Builder builder = new_builder(c);
 
     for (; piece; piece = piece->next) {
         SyntaxPiece settled = *piece;
@@ -285,18 +281,20 @@ static const SyntaxPiece *settle(Checker *c, Location at,
             const Range range = known_range(c, piece->value);
 
             if (range_is_constant(range)) {
-                settled =
-                    (SyntaxPiece){ .kind = SYNTAX_TEXT,
-                                   .text =
-                                       piece->choices[mpz_get_ui(range.lo)] };
+                const char *text = piece->choices[mpz_get_ui(range.lo)];
+
+                settled = (SyntaxPiece){ .kind = SYNTAX_TEXT, .text = text };
             }
         }
-        append_pieces(c, at, &line, &settled, settled.next);
+        append_pieces(c, at, &builder, &settled, settled.next);
     }
-    return pieces_of(&line);
+    return pieces_of(&builder);
 }
 
-/* Each goes in front, so the one for which every condition fails is last. */
+/*
+ * Adds a wording for each arm of each SYNTAX_EITHER. New ones go to the front,
+ * so the last is the one where no condition holds.
+ */
 static void add_wordings(Checker *c, Wordings *all, const SyntaxPiece *pieces,
                          const Expr *when)
 {
@@ -310,9 +308,8 @@ static void add_wordings(Checker *c, Wordings *all, const SyntaxPiece *pieces,
         if (++all->count > MAX_WORDINGS) {
             fail(c, all->at, "a syntax has at most %d wordings", MAX_WORDINGS);
         }
-        pieces = when ? settle(c, all->at, pieces) : pieces;
-        all->first = arena_copy(
-            c->arena, &(Wording){ when, pieces, all->first }, sizeof(Wording));
+        pieces = when ? apply_facts(c, all->at, pieces) : pieces;
+        all->first = NEW(c, Wording, when, pieces, all->first);
         return;
     }
     const Fact *facts = c->now.facts;
@@ -320,16 +317,16 @@ static void add_wordings(Checker *c, Wordings *all, const SyntaxPiece *pieces,
 
     for (long truth = mpz_get_si(possible.lo); truth <= mpz_get_si(possible.hi);
          truth++) {
-        Line line = new_line(c);
+        Builder builder = new_builder(c);
 
-        append_pieces(c, all->at, &line, pieces, either);
-        append_pieces(c, all->at, &line, either->arms[truth], NULL);
-        append_pieces(c, all->at, &line, either->next, NULL);
+        append_pieces(c, all->at, &builder, pieces, either);
+        append_pieces(c, all->at, &builder, either->arms[truth], NULL);
+        append_pieces(c, all->at, &builder, either->next, NULL);
         assume(c, either->value, truth);
-        add_wordings(c, all, pieces_of(&line),
+        add_wordings(c, all, pieces_of(&builder),
                      range_is_constant(possible)
                          ? when
-                         : both(c, when, either->value, truth));
+                         : conjoin(c, when, either->value, truth));
         c->now.facts = facts;
     }
 }

@@ -1,9 +1,5 @@
+/* Making and comparing types. */
 #include "lang/check/checker.h"
-
-static const Type *new_type(Checker *c, Type type)
-{
-    return arena_copy(c->arena, &type, sizeof(type));
-}
 
 const Type *type_int(Checker *c, unsigned bits, bool is_signed)
 {
@@ -13,10 +9,8 @@ const Type *type_int(Checker *c, unsigned bits, bool is_signed)
         const char *name =
             arena_printf(c->arena, "%c%u", is_signed ? 's' : 'u', bits);
 
-        *known = new_type(c, (Type){ .kind = TYPE_INT,
-                                     .bits = bits,
-                                     .is_signed = is_signed,
-                                     .name = name });
+        *known = NEW(c, Type, .kind = TYPE_INT, .bits = bits,
+                     .is_signed = is_signed, .name = name);
     }
     return *known;
 }
@@ -31,25 +25,26 @@ const Type *type_sized(Checker *c, TypeKind kind, unsigned bits)
     const char *name = arena_printf(c->arena, "%s(%u)",
                                     kind == TYPE_MASK ? "mask" : "bits", bits);
 
-    return new_type(c, (Type){ .kind = kind, .bits = bits, .name = name });
+    return NEW(c, Type, .kind = kind, .bits = bits, .name = name);
 }
 
 const Type *type_array(Checker *c, const Type *lane, unsigned count)
 {
     const char *name = arena_printf(c->arena, "%s[%u]", lane->name, count);
 
-    return new_type(c, (Type){ .kind = TYPE_BITS,
-                               .bits = lane->bits * count,
-                               .lane = lane,
-                               .name = name });
+    return NEW(c, Type, .kind = TYPE_BITS, .bits = lane->bits * count,
+               .lane = lane, .name = name);
 }
 
-const Type *type_holding(Checker *c, Range range)
+const Type *type_holding(Checker *c, Location at, Range range)
 {
     unsigned needed = range_bits(range);
     unsigned bits = 8;
 
-    while (bits < needed && bits < MAX_VALUE_BITS) {
+    if (needed > MAX_VALUE_BITS) {
+        fail(c, at, "this value can need more than %d bits", MAX_VALUE_BITS);
+    }
+    while (bits < needed) {
         bits *= 2;
     }
     return type_int(c, bits, mpz_sgn(range.lo) < 0);

@@ -1,12 +1,12 @@
 /*
- * A function is checked at each call. Of one that has none, all that can be
- * known is whether its names mean something.
+ * Functions that nothing calls. A body is checked with the values of each call,
+ * so with no call all that can be checked is that its names are declared.
  */
 #include "lang/check/checker.h"
 
 static void check_node(Checker *c, const Ast *node);
 
-/* What one of them declares is seen by the rest. */
+/* A name that one node declares is in scope for the nodes after it. */
 static void check_nodes(Checker *c, const Ast *nodes)
 {
     const Binding *scope = c->now.scope;
@@ -63,7 +63,7 @@ static void check_function(Checker *c, void *data)
 {
     const Ast *function = data;
 
-    /* It may be meant for an environment. */
+    /* It may be written for an environment, and use the names of one. */
     declare_environment_names(c);
     for (const Ast *p = function->a; p; p = p->next) {
         check_nodes(c, p->a);

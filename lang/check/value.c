@@ -22,7 +22,7 @@ Value value_type(const Type *type)
     return (Value){ .kind = VALUE_TYPE, .type = type };
 }
 
-static bool has_items(Value value)
+bool has_items(Value value)
 {
     return value.kind == VALUE_LIST || value.kind == VALUE_TUPLE;
 }
@@ -30,9 +30,8 @@ static bool has_items(Value value)
 Value value_list(Checker *c, Location at, ValueKind kind, const Value *items,
                  unsigned count)
 {
-    List *list = ARENA_NEW(c->arena, List, 1);
+    List *list = NEW(c, List, .items = items, .count = count);
 
-    *list = (List){ .items = items, .count = count };
     for (unsigned i = 0; i < count; i++) {
         if (has_items(items[i])) {
             list->depth = MAX(list->depth, items[i].list->depth + 1);
@@ -118,7 +117,6 @@ const char *describe_range(Checker *c, Range range)
                         describe_int(c, range.hi));
 }
 
-/* False unless it is known at compile time that they are equal. */
 bool values_equal(Checker *c, Location at, Value a, Value b)
 {
     spend(c, at);
@@ -150,7 +148,7 @@ bool values_equal(Checker *c, Location at, Value a, Value b)
                a.selection->count == b.selection->count &&
                a.selection->first_bit == b.selection->first_bit &&
                type_equal(a.type, b.type);
-    default:
+    default: /* The rest are one pointer each, in the same union. */
         return a.symbol == b.symbol;
     }
 }
@@ -229,6 +227,12 @@ unsigned as_count(Checker *c, Location at, Value value, unsigned least,
     return (unsigned)mpz_get_ui(count);
 }
 
+unsigned evaluate_count(Checker *c, const Ast *node, unsigned least,
+                        unsigned most, const char *what)
+{
+    return as_count(c, node->at, evaluate(c, node), least, most, what);
+}
+
 Value as_lanes(Checker *c, Location at, Value value)
 {
     value = resolve(c, at, value);
@@ -247,9 +251,10 @@ Value snapshot(Checker *c, Location at, Value value, const char *name)
     bool is_place = value.kind == VALUE_PLACE;
     Value result = value;
 
-    if (is_place &&
-        (c->now.is_static || (cell_of(value.place)->is_fixed &&
-                              (value.operand || !value_is_int(value))))) {
+    /* A place that cannot change needs no copy, only an index that cannot. */
+    if (is_place && (c->now.forbids_statements ||
+                     (cell_of(value.place)->is_fixed &&
+                      (value.operand || !value_is_int(value))))) {
         result = fix_index(c, value);
     } else if (value_is_int(value)) {
         result =

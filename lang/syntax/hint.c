@@ -1,4 +1,5 @@
-#include "lang/syntax/hint.h"
+/* Advice for a line that is written in the style of another language. */
+#include "lang/syntax/source.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Tokens. Strings, instruction names and encodings each have their own. */
+/* The lexer, for re2c. It has one scan_ function for each ScanMode. */
 #include "lang/syntax/parser.h"
 
 #include <string.h>
@@ -27,7 +27,7 @@ static Location locate(Scanner *s, const char *place)
         if (*s->counted == '\n') {
             s->position.line++;
             s->position.column = 1;
-        } else if ((*s->counted & 0xc0) != 0x80) {
+        } else if ((*s->counted & 0xc0) != 0x80) { /* it starts a character */
             s->position.column++;
         }
     }
@@ -73,7 +73,7 @@ static int enter(Scanner *s, ScanMode mode, int token)
     return token;
 }
 
-/* Ends a mode before the text just matched. */
+/* Ends a mode, and leaves the text just matched for the mode below. */
 static int leave_before(Scanner *s, int token)
 {
     s->cursor = s->token;
@@ -91,7 +91,7 @@ static int close_bracket(Scanner *s)
     return *s->token;
 }
 
-static int cut_short(Scanner *s)
+static int refuse_line_end(Scanner *s)
 {
     s->cursor = s->token;
     s->top = 0;
@@ -134,7 +134,10 @@ static void add_prose(Scanner *s)
     g_string_append(s->prose, line + (*line == ' ' || *line == '\t'));
 }
 
-/* Forgets open brackets, so that one left open is one error. */
+/*
+ * The keyword that starts a declaration. It forgets the open brackets, so that
+ * one that was never closed causes only one error.
+ */
 static int declaration(Scanner *s, ISA_STYPE *value, int token)
 {
     s->top = 0;
@@ -159,6 +162,7 @@ static int declaration_or_name(Scanner *s, ISA_STYPE *value, int token)
                : scan_name(s, value);
 }
 
+/* An assignment such as `+=`. */
 static int update(ISA_STYPE *value, Op op)
 {
     value->TOKEN_UPDATE = op;
@@ -170,8 +174,11 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
     const char *marker = NULL;
 
     /*!re2c
-        end          { s->cursor--; return s->top ? cut_short(s) : TOKEN_END; }
-        "\n"         { return s->top ? cut_short(s) : SKIP; }
+        end          {
+            s->cursor--;
+            return s->top ? refuse_line_end(s) : TOKEN_END;
+        }
+        "\n"         { return s->top ? refuse_line_end(s) : SKIP; }
         blank+       { return SKIP; }
         "///" rest   { add_prose(s); return SKIP; }
         "//" rest    { return SKIP; }
@@ -200,7 +207,7 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         "type"       { return declaration_or_name(s, value, TOKEN_TYPE); }
         "check"      {
             int token = declaration_or_name(s, value, TOKEN_CHECK);
-            return token == TOKEN_NAME ? TOKEN_TEST : token;
+            return token == TOKEN_NAME ? TOKEN_CHECK_CALL : token;
         }
 
         "else"       { return TOKEN_ELSE; }
@@ -250,7 +257,7 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
 static int scan_string(Scanner *s, ISA_STYPE *value)
 {
     /*!re2c
-        end | "\n"   { return cut_short(s); }
+        end | "\n"   { return refuse_line_end(s); }
         ["]          { s->top--; return TOKEN_END_STRING; }
         "{{" | "}}" | "\\" ["\\] { return scan_text(s, value, 1); }
         "{"          { return enter(s, SCAN_CODE, '{'); }
@@ -316,6 +323,7 @@ static int scan_encoding(Scanner *s, ISA_STYPE *value)
         }
         blank+ | "//" rest | comment { return SKIP; }
         [01-]+       {
+            /* After a colon, 10 is a width and not two bits. */
             if (s->last_token == ':' && !strchr(token_text(s), '-')) {
                 return scan_number(s, value);
             }

@@ -42,6 +42,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 }
 
 %token END 0 "the end of the file"
+/* The lexer sends one of these first, to choose what is parsed. */
 %token START_FILE START_ENCODING
 %token END_STRING "the end of the string" END_ENCODING "the end of the line"
 %token <Name *> NAME "a name"
@@ -49,7 +50,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 %token <const char *> TEXT "text" PATTERN "bits"
 %token <Op> UPDATE "an assignment"
 
-/* These carry their prose. */
+/* The keyword of a declaration carries the prose that stands before it. */
 %token <const char *>
     CHECK "a declaration" CONST "'const'" ENVIRONMENT "'environment'"
     EXCEPTION "'exception'"
@@ -59,8 +60,8 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 %token
     ELSE "'else'" ENCODING "'encoding'" FOR "'for'" IF "'if'" IN "'in'"
     INOUT "'inout'" LET "'let'" NAMED "'named'" OUT "'out'" RAISE "'raise'"
-    REQUIRES "'requires'" RETURN "'return'" SYNTAX "'syntax'" TEST "'check'"
-    VAR "'var'" WHEN "'when'" WHERE "'where'"
+    REQUIRES "'requires'" RETURN "'return'" SYNTAX "'syntax'"
+    CHECK_CALL "'check'" VAR "'var'" WHEN "'when'" WHERE "'where'"
     SHL "'<<'" SHR "'>>'" EQ "'=='" NE "'!='" LE "'<='" GE "'>='"
     AND "'&&'" OR "'||'" DOTS "'..'"
 
@@ -278,8 +279,9 @@ statement
         { $$ = NODE(FOR, @1, .a = $2, .b = $4.first, .c = $5); }
     | RETURN optional_value ';' { $$ = NODE(RETURN, @1, .a = $2); }
     | RAISE value ';'           { $$ = NODE(RAISE, @1, .a = $2); }
-    | TEST name ';'             { $$ = NODE(TEST, @1, .a = $2); }
-    | TEST name '(' value ')' ';' { $$ = NODE(TEST, @1, .a = $2, .b = $4); }
+    | CHECK_CALL name ';'       { $$ = NODE(CHECK_CALL, @1, .a = $2); }
+    | CHECK_CALL name '(' value ')' ';'
+        { $$ = NODE(CHECK_CALL, @1, .a = $2, .b = $4); }
     ;
 
 initial
@@ -405,7 +407,10 @@ static bool expects(const Expected *expected, int token)
     return false;
 }
 
-/* Of the tokens that could come next, those that say what is missing. */
+/*
+ * Says what could come next. A token such as `return` stands for a whole class,
+ * and after a value the operators go without saying.
+ */
 static void append_expected(GString *text, const Expected *expected)
 {
     static const struct {

@@ -4,6 +4,7 @@
 
 #include "lang/syntax/syntax.h"
 
+/* Each of these has tokens of its own. */
 typedef enum ScanMode {
     SCAN_CODE,
     SCAN_STRING,
@@ -20,12 +21,12 @@ typedef struct Scanner {
     const char *cursor, *token;
     int first_token, last_token;
 
-    /* `position` is that of `counted`, unless the text is not in a file. */
-    const char *counted;
-    Location position, last_end;
-    bool is_in_file;
+    const char *counted; /* how far lines and columns have been counted */
+    Location position;   /* of `counted` */
+    Location last_end;   /* of the token before */
+    bool is_in_file;     /* if not, every token has the same position */
 
-    /* Code nests in the other modes, and leaves when its brackets close. */
+    /* A stack, as a string can hold code, which ends with its last bracket. */
     struct {
         ScanMode mode;
         unsigned brackets;
@@ -34,7 +35,7 @@ typedef struct Scanner {
 
     /* The last two keywords that began a declaration, and the last ; or }. */
     const char *starts[2], *closed;
-    GString *prose;
+    GString *prose; /* the `///` lines since the last token */
     bool is_too_deep;
     bool is_lost; /* a block never closed, so later errors mean nothing */
     Ast *result;
@@ -47,10 +48,10 @@ typedef struct Nodes {
 void scanner_error(Scanner *scanner, Location at, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Copies `node` into the arena and sums up its children. */
+/* Copies `node` into the arena, and works out what its subtree holds. */
 Ast *node_new(Scanner *scanner, Ast node);
 Ast *node_number(Scanner *scanner, Location at, Int value);
-/* Gives a declaration that has just ended its text. */
+/* Sets `start` and `end` of the declaration that has just been parsed. */
 Ast *node_spanned(const Scanner *scanner, Ast *node);
 Nodes nodes_append(Nodes list, Ast *node);
 

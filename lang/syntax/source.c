@@ -15,6 +15,7 @@ const char *source_path(const Source *source)
     return source->path;
 }
 
+/* Drops a byte order mark, and turns each kind of line end into a line feed. */
 static void set_text(Arena *arena, Source *source, const char *raw, size_t size)
 {
     static const char bom[] = "\xef\xbb\xbf";
@@ -99,6 +100,7 @@ const char *source_line(Location at)
     return start;
 }
 
+/* The line, or some of a long one, with a caret under the column. */
 static void append_excerpt(GString *out, Location at)
 {
     const char *start = source_line(at);
@@ -163,7 +165,7 @@ void report_note(Location at, const char *format, ...)
     va_end(arguments);
 }
 
-/* Edits count 2, swapping neighbours included; a change of case counts 1. */
+/* An edit costs 2, as does swapping neighbours. A change of case costs 1. */
 static unsigned edit_distance(const char *a, size_t m, const char *b, size_t n)
 {
     unsigned cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];

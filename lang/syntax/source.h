@@ -23,6 +23,8 @@ const char *source_line(Location at);
 
 /* Follows an error with one line about another place. */
 void report_note(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Follows an error with advice, if its line looks like another language. */
+void report_hint(Location at);
 
 /* Finds the name that a misspelt one most likely meant. */
 typedef struct Suggestion {

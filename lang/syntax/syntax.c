@@ -1,4 +1,4 @@
-#include "lang/syntax/hint.h"
+/* Builds the syntax tree for the parser, and starts a parse. */
 #include "lang/syntax/parser.h"
 
 #include <string.h>
@@ -64,7 +64,7 @@ Ast *node_number(Scanner *scanner, Location at, Int value)
 
 Ast *node_spanned(const Scanner *scanner, Ast *node)
 {
-    /* The parser may have looked at the keyword of the next one. */
+    /* If the parser has read ahead to the next keyword, take the one before. */
     node->start = scanner->starts[scanner->starts[0] >= scanner->closed];
     node->end = scanner->closed;
     return node;
@@ -93,9 +93,10 @@ unsigned ast_count(const Ast *list)
 
 Location ast_start(const Ast *node)
 {
-    bool starts_with_a = node->kind >= AST_RANGE && node->kind <= AST_MEMBER;
+    bool is_enclosed = node->kind == AST_STRING || node->kind == AST_TUPLE ||
+                       node->kind == AST_LIST;
 
-    return starts_with_a ? ast_start(node->a) : node->at;
+    return node->a && !is_enclosed ? ast_start(node->a) : node->at;
 }
 
 static Ast *parse(Scanner *scanner, const char *text)
@@ -116,6 +117,7 @@ Ast *parse_file(Reader *reader, const Source *source)
         .first_token = TOKEN_START_FILE,
         .position = { source, 1, 1 },
         .is_in_file = true,
+        .modes = { { .mode = SCAN_CODE } },
     };
 
     return parse(&scanner, source->text);
@@ -127,7 +129,7 @@ Ast *parse_encoding(Reader *reader, const char *text, Location at)
         .reader = reader,
         .first_token = TOKEN_START_ENCODING,
         .position = at,
-        .modes = { [1] = { .mode = SCAN_ENCODING } },
+        .modes = { { .mode = SCAN_CODE }, { .mode = SCAN_ENCODING } },
         .top = 1,
     };
 

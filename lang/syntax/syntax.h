@@ -18,7 +18,10 @@ typedef struct Name {
     Global *standard; /* by the prelude, or built in */
 } Name;
 
-/* The comments name the members in use. A plural is a list through `next`. */
+/*
+ * The comments show which members of Ast hold which part of the source. Where
+ * the part is a plural, the member is the first of a list through `next`.
+ */
 typedef enum AstKind {
     AST_NUMBER,      /* constant */
     AST_NAME,        /* name */
@@ -27,7 +30,7 @@ typedef enum AstKind {
     AST_TUPLE,       /* a: items; also a pattern */
     AST_LIST,        /* a: items */
     AST_RANGE,       /* a..b */
-    AST_BINARY,      /* a op b; unary operators are spelt with these */
+    AST_BINARY,      /* a op b; -x is 0 - x, and likewise ~ and ! */
     AST_AND,         /* a && b */
     AST_OR,          /* a || b */
     AST_CONDITIONAL, /* a ? b : c */
@@ -37,16 +40,16 @@ typedef enum AstKind {
     AST_SLICE,       /* a[b:c] */
     AST_MEMBER,      /* a.name */
 
-    AST_LET,      /* a: pattern = b; also a clause */
-    AST_VAR,      /* a: pattern, b: type, c: value */
-    AST_ASSIGN,   /* a = b */
-    AST_UPDATE,   /* a op= b */
-    AST_IF,       /* a, b: statements, c: statements */
-    AST_FOR,      /* a: pattern, b: rows, c: statements; also a clause */
-    AST_EVALUATE, /* a */
-    AST_RETURN,   /* a */
-    AST_RAISE,    /* a */
-    AST_TEST,     /* check a(b) */
+    AST_LET,        /* a: pattern = b; also a clause */
+    AST_VAR,        /* a: pattern, b: type, c: value */
+    AST_ASSIGN,     /* a = b */
+    AST_UPDATE,     /* a op= b */
+    AST_IF,         /* a, b: statements, c: statements */
+    AST_FOR,        /* a: pattern, b: rows, c: statements; also a clause */
+    AST_EVALUATE,   /* a */
+    AST_RETURN,     /* a */
+    AST_RAISE,      /* a */
+    AST_CHECK_CALL, /* check a(b) */
 
     AST_WHERE,    /* a */
     AST_REQUIRES, /* a: features */
@@ -77,6 +80,8 @@ typedef enum AstKind {
     AST_ENVIRONMENT, /* name, a: statements */
     AST_FIELD,       /* name: a = b */
     AST_INSN,        /* a: string, b: operands, c: clauses, d: statements */
+
+    AST_KIND_COUNT
 } AstKind;
 
 struct Ast {
@@ -88,10 +93,12 @@ struct Ast {
     const char *text; /* of a declaration, its prose */
     const Expr *constant;
     Op op;
-    bool is_swapped; /* b op a */
+    bool is_swapped; /* it means b op a, though a is evaluated first */
     Direction direction;
     const char *start, *end; /* of a declaration, in its source's text */
-    const struct Ast *meant; /* the declaration that a name proved to be */
+
+    /* The checker fills these in. */
+    const struct Ast *meant; /* the declaration that a name refers to */
     bool is_called;          /* of a function */
 
     /* Of the whole subtree. */
@@ -109,7 +116,7 @@ typedef struct Reader {
 
 Name *name_intern(Reader *reader, const char *text, size_t length);
 unsigned ast_count(const Ast *list);
-/* Where its text begins; `at` is an operator's own place. */
+/* Where an expression begins. Its `at` may be an operator in the middle. */
 Location ast_start(const Ast *node);
 
 /* Each reports errors and counts them in the reader. */
