@@ -2,6 +2,7 @@
 #include "compiler/commands/command.h"
 
 #include "compiler/output/output.h"
+#include "compiler/support/query.h"
 #include "lang/syntax/source.h"
 
 #include <locale.h>
@@ -54,7 +55,8 @@ static const Command place = { "place", "FROM TO PLAN",
 
 static const Command *current;
 
-static int parse_options(int *argc, char ***argv, const GOptionEntry *options)
+void command_parse(int *argc, char ***argv, const GOptionEntry *options,
+                   int least, int most)
 {
     g_autoptr(GOptionContext) context =
         g_option_context_new(current->arguments);
@@ -67,22 +69,16 @@ static int parse_options(int *argc, char ***argv, const GOptionEntry *options)
     if (options) {
         g_option_context_add_main_entries(context, options, NULL);
     }
-    return g_option_context_parse(context, argc, argv, &error)
-               ? EXIT_SUCCESS
-               : command_bad_usage("%s", error->message);
-}
-
-void command_parse(int *argc, char ***argv, const GOptionEntry *options,
-                   int least, int most)
-{
-    if (parse_options(argc, argv, options) != EXIT_SUCCESS) {
-        exit(EXIT_BAD_USAGE);
+    if (!g_option_context_parse(context, argc, argv, &error)) {
+        exit(command_bad_usage("%s", error->message));
     }
-    /* GLib keeps the `--` before an argument that starts with a dash. */
-    if (*argc > 1 && g_str_equal((*argv)[1], "--")) {
-        (*argv)[1] = (*argv)[0];
-        ++*argv;
-        --*argc;
+    /* GLib keeps the `--` if a later argument starts with a dash. */
+    for (int i = 1; i < *argc; i++) {
+        if (g_str_equal((*argv)[i], "--")) {
+            memmove(*argv + i, *argv + i + 1,
+                    (size_t)((*argc)-- - i) * sizeof(char *));
+            break;
+        }
     }
     if (*argc - 1 < least || *argc - 1 > most) {
         exit(command_bad_usage("usage: %s %s", g_get_prgname(),
@@ -104,19 +100,17 @@ Isa *command_load(const char *path)
 
 const Form *command_find_form(const Isa *isa, const char *name)
 {
+    const Form *form = form_named(isa, name);
     Suggestion suggestion = { .wanted = name };
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        if (g_str_equal(isa->forms[i]->name, name)) {
-            return isa->forms[i];
-        }
+    if (form) {
+        return form;
     }
     for (unsigned i = 0; i < isa->form_count; i++) {
         suggestion_offer(&suggestion, isa->forms[i]->name);
     }
-    g_autoptr(Arena) arena = arena_new();
     command_bad_input("%s has no instruction '%s'%s", isa->name, name,
-                      suggestion_text(&suggestion, arena));
+                      suggestion_text(&suggestion, isa->arena));
     return NULL;
 }
 

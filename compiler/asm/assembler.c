@@ -1,32 +1,34 @@
 /*
- * Splits the source into statements, and reads once those that need no address.
- * Then it lays them out until no symbol moves, lets instructions grow to fit
- * that layout, and repeats. They start short and only grow, so this settles.
- * A last pass makes the bytes and reports errors.
+ * The assembler's passes. It splits the source into statements, and reads once
+ * those that need no address. Then it lays them out until no symbol moves, lets
+ * instructions grow until their operands fit, and repeats. Instructions start
+ * short and only grow, so this ends. A last pass makes the bytes and reports
+ * errors.
  */
 #include "compiler/asm/assembler.h"
 
-#include "compiler/asm/directive.h"
+#include "compiler/asm/assembly.h"
 #include "lang/syntax/source.h"
 #include "lang/model/toolchain.h"
 
 #include <string.h>
 
 /*
- * Each jump that grows can push another out of reach, one in each pass. To stay
- * linear, there are LEAST_PASSES, and more only while the effort allows.
+ * A jump that grows can push another out of reach, so a hostile source needs a
+ * pass for each jump. To keep the time linear, passes beyond LEAST_PASSES are
+ * made only until MOST_EFFORT has been spent.
  */
 enum {
     LEAST_PASSES = 64,
     MOST_PASSES = 1 << 13,
     MOST_EFFORT = 1 << 26,  /* in statements laid out */
-    EFFORT_OF_READING = 24, /* a directive or an instruction again */
-    MOST_LATE_GROWTHS = 8,
+    EFFORT_OF_READING = 24, /* parsing a line again costs so many of those */
+    MOST_LATE_GROWTHS = 8, /* passes of RESIZE_FULLY once the effort is spent */
 };
 
 typedef enum StatementKind {
     STATEMENT_LABEL,
-    STATEMENT_EQUATE,
+    STATEMENT_EQUATE, /* `.equ` */
     STATEMENT_DIRECTIVE,
     STATEMENT_DATA,      /* a directive whose size is known */
     STATEMENT_WORD,      /* an instruction whose word is known */
@@ -47,10 +49,11 @@ typedef struct Statement {
     };
 } Statement;
 
+/* Which instructions are matched again, to see whether they must grow. */
 typedef enum Resizing {
-    RESIZE_STRETCHED, /* passes over jumps whose targets are still in reach */
+    RESIZE_STRETCHED, /* all but jumps whose targets are still in reach */
     RESIZE_ALL,
-    RESIZE_FULLY, /* to the longest form that fits */
+    RESIZE_FULLY, /* all, and each takes the longest form that fits */
 } Resizing;
 
 typedef struct Effort {
@@ -146,6 +149,7 @@ static void set_pc(Assembly *a, uint64_t address)
     a->scope.undefined = NULL;
 }
 
+/* Encodes an instruction now that symbols are final, or says what is wrong. */
 static uint64_t final_word(Assembly *a, const Statement *s)
 {
     const Match match = match_instruction(a->matcher, s->text, s->size);
@@ -215,7 +219,7 @@ static uint64_t lay_out(Assembly *a)
     return effort;
 }
 
-/* So that a chain of `.equ`, each needing a later one, takes one pass. */
+/* A chain of `.equ`, each of which needs a later one, then takes one pass. */
 static void equate_backwards(Assembly *a, Effort *effort)
 {
     for (unsigned i = a->statements->len; i-- > 0;) {
@@ -295,20 +299,19 @@ GByteArray *assemble(const Isa *isa, const Source *source, uint64_t address,
                      uint64_t *entry)
 {
     g_autofree char *text = g_strdup(source->text);
+    g_autoptr(Heap) heap = heap_new();
     g_autoptr(GHashTable) symbols = symbol_table_new();
-    g_autoptr(GArray) statements = g_array_new(false, false, sizeof(Statement));
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     Assembly a = { .isa = isa,
                    .source = source,
                    .text = text,
                    .scope.symbols = symbols,
-                   .statements = statements,
+                   .statements = HEAP_ARRAY(heap, Statement),
                    .address = address };
-    g_autoptr(Matcher) matcher = matcher_new(isa, &a.scope);
 
-    a.matcher = matcher;
+    a.matcher = matcher_new(heap, isa, &a.scope);
     split_source(&a, text);
-    for (unsigned i = 0; i < statements->len; i++) {
+    for (unsigned i = 0; i < a.statements->len; i++) {
         measure(&a, statement_at(&a, i));
     }
     settle(&a);

@@ -1,6 +1,7 @@
+/* Errors, bytes and symbols: what both directives and instructions produce. */
 #include "compiler/asm/assembly.h"
 
-#include "compiler/asm/order.h"
+#include "compiler/asm/executable.h"
 #include "lang/syntax/source.h"
 
 #define MAX_ERRORS 20

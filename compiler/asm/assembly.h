@@ -1,4 +1,4 @@
-/* The state of one run of the assembler. Its users include assembler.h. */
+/* What the assembler's own files share. Other code includes assembler.h. */
 #ifndef TINSEL_ASM_ASSEMBLY_H
 #define TINSEL_ASM_ASSEMBLY_H
 
@@ -20,15 +20,29 @@ typedef struct Assembly {
     unsigned errors;
 } Assembly;
 
-/* Gives NULL, so that a reader can return it. */
+/* assembly.c */
+
+/* Reports an error in the last pass. Gives NULL, for a reader to return. */
 const char *assembly_complain(Assembly *a, const char *at, const char *format,
                               ...) G_GNUC_PRINTF(3, 4);
-/* About the name in `scope.undefined`. */
+/* Reports that the name in `scope.undefined` has no value. */
 const char *assembly_complain_of_symbol(Assembly *a);
 /* Adds `count` copies of a word of `size` bytes. */
 void assembly_put(Assembly *a, uint64_t word, unsigned size, uint64_t count);
 /* Gives a value to a symbol, whose name is at `name`. */
 void assembly_define(Assembly *a, Definition *symbol, const char *name,
                      Quantity value);
+
+/* directive.c: the lines that are not instructions. */
+
+typedef struct Directive Directive;
+
+/* The directive that the text starts with, or NULL. */
+const Directive *directive_at(const char *at);
+/* The name that its line defines, or NULL. */
+const char *directive_defined_name(const Directive *directive, const char *at);
+/* Whether it only adds bytes, whose number does not depend on any symbol. */
+bool directive_is_data(const Directive *directive);
+void directive_run(Assembly *a, const Directive *directive, const char *at);
 
 #endif

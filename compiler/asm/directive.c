@@ -1,4 +1,5 @@
-#include "compiler/asm/directive.h"
+/* Reads and runs directives such as `.word`, `.align` and `.equ`. */
+#include "compiler/asm/assembly.h"
 
 #include "lang/model/toolchain.h"
 
@@ -13,7 +14,7 @@ struct Directive {
     const char *name;
     /* Gives the end of its arguments, or NULL after an error. */
     const char *(*read)(Assembly *a, const char *at, unsigned size);
-    unsigned size; /* of an item, if it is data */
+    unsigned size; /* of an item in bytes, or 0 if it is not data */
 };
 
 /* A value that is not known yet is given as 0. */
@@ -92,7 +93,7 @@ static const char *read_string(Assembly *a, const char *at, unsigned size)
                : assembly_complain(a, at, "expected a string in quotes");
 }
 
-/* The longest words come last, and zeros first if not even one fits. */
+/* Pads with the longest words last. Bytes too few for any word are zeros. */
 static void put_words(Assembly *a, WordPatterns words, uint64_t count)
 {
     if (words.count == 0) {
@@ -105,7 +106,10 @@ static void put_words(Assembly *a, WordPatterns words, uint64_t count)
     assembly_put(a, longest->match, longest->bytes, count / longest->bytes);
 }
 
-/* Adds `count` bytes: those of `words`, unless a byte follows `end`. */
+/*
+ * Adds `count` bytes of padding: `words`, or the byte after a comma at `end`.
+ * `at` is where the arguments start, for errors.
+ */
 static const char *pad(Assembly *a, const char *at, const char *end,
                        uint64_t count, WordPatterns words)
 {
@@ -179,7 +183,7 @@ static const char *read_align(Assembly *a, const char *at, unsigned size)
     }
     const char *end = read_expression(&a->scope, at, &unit);
 
-    /* What cannot be an exponent has only one meaning. */
+    /* A number too large to be an exponent can only be meant as bytes. */
     return end && unit.is_known && !unit.problem && unit.number > MAX_EXPONENT
                ? align(a, at, end, unit.number, (WordPatterns){ 0 })
                : read_p2align(a, at, size);

@@ -1,5 +1,4 @@
-#include "compiler/asm/earlier.h"
-
+/* Guesses whether a file is the output of an earlier `tinsel asm --raw`. */
 #include "compiler/asm/listing.h"
 
 #include <string.h>

@@ -1,7 +1,5 @@
 #include "compiler/asm/executable.h"
 
-#include "compiler/asm/order.h"
-
 #include <elf.h>
 #include <string.h>
 
@@ -18,6 +16,23 @@ typedef struct Member {
                  sizeof(((Elf64_##Type *)0)->name) } })
 #define SIZE(Type, format)                                                     \
     ((format).is_wide ? sizeof(Elf64_##Type) : sizeof(Elf32_##Type))
+
+uint64_t word_get(const uint8_t *bytes, size_t size, bool is_big)
+{
+    uint64_t word = 0;
+
+    for (size_t i = 0; i < size; i++) {
+        word = word << 8 | bytes[is_big ? i : size - 1 - i];
+    }
+    return word;
+}
+
+void word_set(uint8_t *bytes, size_t size, bool is_big, uint64_t word)
+{
+    for (size_t i = 0; i < size; i++, word >>= 8) {
+        bytes[is_big ? size - 1 - i : i] = (uint8_t)word;
+    }
+}
 
 static void set(uint8_t *structure, ElfFormat format, Member member,
                 uint64_t value)
@@ -94,7 +109,7 @@ bool executable_open(Executable *file, const uint8_t *bytes, size_t size)
     return true;
 }
 
-/* The table of sections, or that of segments. */
+/* The table of sections or of segments, which are read in the same way. */
 typedef struct Table {
     const uint8_t *entries;
     uint64_t count;
@@ -231,7 +246,7 @@ GArray *executable_code(const Executable *file)
     return g_steal_pointer(&code);
 }
 
-/* The first section of a type, or one that is out of range. */
+/* The index of the first section of a type, or the count if there is none. */
 static uint64_t find_section(const Executable *file, const Table *sections,
                              uint64_t type)
 {

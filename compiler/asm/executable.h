@@ -19,11 +19,15 @@ static inline Extent extent_after(Extent extent, size_t bytes)
                      extent.size - bytes };
 }
 
+/* Words of 1 to 8 bytes, in either byte order. */
+uint64_t word_get(const uint8_t *bytes, size_t size, bool is_big);
+void word_set(uint8_t *bytes, size_t size, bool is_big, uint64_t word);
+
 typedef struct ElfFormat {
-    bool is_wide, is_big;
+    bool is_wide, is_big; /* 64-bit, and big-endian */
 } ElfFormat;
 
-/* One segment, which can be read, written and run. */
+/* An ELF file of one segment, which can be read, written and run. */
 GByteArray *executable_write(Extent contents, uint64_t entry, uint16_t machine,
                              ElfFormat format);
 
@@ -53,10 +57,10 @@ bool executable_open(Executable *file, const uint8_t *bytes, size_t size);
 bool executable_is_ours(const Executable *file);
 /*
  * The CodeSections of a file's executable sections, or of its executable
- * segments if it has no sections. NULL if it is not sound.
+ * segments if it has no sections. NULL if the file is malformed.
  */
 GArray *executable_code(const Executable *file);
-/* The ElfSymbols that lie in sections. NULL if they are not sound. */
+/* The ElfSymbols that lie in sections. NULL if the file is malformed. */
 GArray *executable_symbols(const Executable *file);
 
 #endif

@@ -1,7 +1,7 @@
 /*
- * Precedence climbing. The description language and GNU as order their
- * operators differently and disagree about `>>`, so an expression is read both
- * ways, and is refused if that gives two values.
+ * Parses by precedence climbing. The description language and GNU as order
+ * their operators differently and disagree about `>>`, so an expression is read
+ * both ways, and is refused if that gives two values.
  */
 #include "compiler/asm/expression.h"
 

@@ -1,22 +1,17 @@
+/* Builds the tree. match.c walks it. */
 #include "compiler/asm/grammar.h"
 
 #include "compiler/asm/solve.h"
 
 #include <string.h>
 
-struct Grammar {
-    Arena *arena;
-    Branch root;
-    GPtrArray *forked;  /* of Branch */
-    GPtrArray *endings; /* of Endings */
-};
-
 /*
- * What is needed only while the tree is built. A set of names is represented
- * by the first SyntaxPiece that has those names.
+ * A set of names is represented by the first SyntaxPiece that has those names.
  */
 typedef struct Builder {
-    Grammar *grammar;
+    Heap *heap;           /* that the tree lies in */
+    GPtrArray *forked;    /* the branches that have forks */
+    GPtrArray *endings;   /* of Endings */
     GHashTable *by_file;  /* from a RegisterFile to its set */
     GHashTable *by_names; /* from names, joined, to their set */
     GHashTable *by_fork;  /* from a branch and a set to what follows them */
@@ -24,18 +19,13 @@ typedef struct Builder {
     GHashTable *by_sets;  /* from a list of sets to the tree of their names */
 } Builder;
 
-static Branch *branch_new(Grammar *grammar)
-{
-    return ARENA_NEW(grammar->arena, Branch, 1);
-}
-
-static Branch *add_text(Grammar *grammar, Branch *branch, const char *text)
+static Branch *add_text(Builder *b, Branch *branch, const char *text)
 {
     for (; *text; text++) {
         Branch *child = branch_child(branch, *text);
 
         if (!child) {
-            child = branch_new(grammar);
+            child = HEAP_NEW(b->heap, Branch, 1);
             child->letter = *text;
             child->sibling = branch->children;
             branch->children = child;
@@ -103,28 +93,27 @@ static Branch *add_fork(Builder *b, Branch *branch, const SyntaxPiece *piece)
         return next;
     }
     if (!branch->forks) {
-        branch->forks = g_ptr_array_new();
-        g_ptr_array_add(b->grammar->forked, branch);
+        branch->forks = heap_list(b->heap);
+        g_ptr_array_add(b->forked, branch);
     }
-    next = branch_new(b->grammar);
+    next = HEAP_NEW(b->heap, Branch, 1);
     g_ptr_array_add(branch->forks, next);
     g_hash_table_insert(b->by_fork, g_steal_pointer(&key), next);
     g_hash_table_insert(b->led_by, next, (void *)set);
     return next;
 }
 
-static void add_ending(Grammar *grammar, Branch *branch, const Form *form,
+static void add_ending(Builder *b, Branch *branch, const Form *form,
                        const Wording *wording)
 {
     const unsigned bytes = form->encoding.bits / 8;
 
     if (!branch->endings) {
-        branch->endings = ARENA_NEW(grammar->arena, Endings, 1);
-        *branch->endings =
-            (Endings){ .items = g_array_new(false, false, sizeof(Ending)),
-                       .first = form,
-                       .least_bytes = bytes };
-        g_ptr_array_add(grammar->endings, branch->endings);
+        branch->endings = HEAP_NEW(b->heap, Endings, 1);
+        *branch->endings = (Endings){ .items = HEAP_ARRAY(b->heap, Ending),
+                                      .first = form,
+                                      .least_bytes = bytes };
+        g_ptr_array_add(b->endings, branch->endings);
     }
     Endings *endings = branch->endings;
 
@@ -134,40 +123,39 @@ static void add_ending(Grammar *grammar, Branch *branch, const Form *form,
                         &(Ending){ .form = form, .wording = wording }, 1);
 }
 
-static void add_wording(Builder *b, const Form *form, const Wording *wording)
+static void add_wording(Builder *b, Branch *branch, const Form *form,
+                        const Wording *wording)
 {
-    Branch *branch = &b->grammar->root;
-
     for (const SyntaxPiece *piece = wording->pieces; piece;
          piece = piece->next) {
         if (piece->kind == SYNTAX_TEXT) {
-            branch = add_text(b->grammar, branch, piece->text);
+            branch = add_text(b, branch, piece->text);
         } else if (piece->kind == SYNTAX_REGISTER ||
                    piece->kind == SYNTAX_CHOICE) {
             branch = add_fork(b, branch, piece);
         } else {
             if (!branch->after_number) {
-                branch->after_number = branch_new(b->grammar);
+                branch->after_number = HEAP_NEW(b->heap, Branch, 1);
             }
             branch = branch->after_number;
         }
         branch->ends_piece = true;
     }
-    add_ending(b->grammar, branch, form, wording);
+    add_ending(b, branch, form, wording);
 }
 
-static void add_names(Grammar *grammar, Branch *tree, const SyntaxPiece *set,
+static void add_names(Builder *b, Branch *tree, const SyntaxPiece *set,
                       unsigned fork)
 {
     for (unsigned i = 0; i < name_count(set); i++) {
         const char *name = name_of(set, i);
 
         if (name) {
-            Branch *end = add_text(grammar, tree, name);
+            Branch *end = add_text(b, tree, name);
             const Spelling spelling = { end->spellings, fork, i };
 
             end->spellings =
-                arena_copy(grammar->arena, &spelling, sizeof(spelling));
+                arena_copy(b->heap->arena, &spelling, sizeof(spelling));
         }
     }
 }
@@ -186,15 +174,15 @@ static void gather_names(Builder *b, Branch *branch)
     if (branch->names) {
         return;
     }
-    branch->names = branch_new(b->grammar);
+    branch->names = HEAP_NEW(b->heap, Branch, 1);
     g_hash_table_insert(b->by_sets, g_strdup(key->str), branch->names);
     for (unsigned i = 0; i < forks->len; i++) {
-        add_names(b->grammar, branch->names,
+        add_names(b, branch->names,
                   g_hash_table_lookup(b->led_by, forks->pdata[i]), i);
     }
 }
 
-/* The piece that gives a line its value number `key`, or NULL. */
+/* The piece that gives a line its `key`th value, from 0, or NULL. */
 static const SyntaxPiece *value_piece_of(const Ending *ending, unsigned key)
 {
     const SyntaxPiece *piece = ending->wording->pieces;
@@ -260,54 +248,30 @@ static void index_endings(Endings *endings)
     sort_endings(endings, best_key);
 }
 
-static GHashTable *table_of_texts(void)
+const Branch *grammar_new(Heap *heap, const Isa *isa)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
+    g_autoptr(Heap) scratch = heap_new();
+    Branch *root = HEAP_NEW(heap, Branch, 1);
+    Builder b = { .heap = heap,
+                  .forked = heap_list(scratch),
+                  .endings = heap_list(scratch),
+                  .by_file = heap_table(scratch),
+                  .by_names = heap_text_table(scratch),
+                  .by_fork = heap_text_table(scratch),
+                  .led_by = heap_table(scratch),
+                  .by_sets = heap_text_table(scratch) };
 
-Grammar *grammar_new(const Isa *isa)
-{
-    Arena *arena = arena_new();
-    Grammar *grammar = ARENA_NEW(arena, Grammar, 1);
-    g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) by_names = table_of_texts();
-    g_autoptr(GHashTable) by_fork = table_of_texts();
-    g_autoptr(GHashTable) led_by = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) by_sets = table_of_texts();
-    Builder b = { grammar, by_file, by_names, by_fork, led_by, by_sets };
-
-    *grammar = (Grammar){ .arena = arena,
-                          .forked = g_ptr_array_new(),
-                          .endings = g_ptr_array_new() };
     for (unsigned i = 0; i < isa->form_count; i++) {
         for (const Wording *wording = isa->forms[i]->syntax; wording;
              wording = wording->next) {
-            add_wording(&b, isa->forms[i], wording);
+            add_wording(&b, root, isa->forms[i], wording);
         }
     }
-    for (unsigned i = 0; i < grammar->forked->len; i++) {
-        gather_names(&b, grammar->forked->pdata[i]);
+    for (unsigned i = 0; i < b.forked->len; i++) {
+        gather_names(&b, b.forked->pdata[i]);
     }
-    for (unsigned i = 0; i < grammar->endings->len; i++) {
-        index_endings(grammar->endings->pdata[i]);
+    for (unsigned i = 0; i < b.endings->len; i++) {
+        index_endings(b.endings->pdata[i]);
     }
-    return grammar;
-}
-
-void grammar_free(Grammar *grammar)
-{
-    for (unsigned i = 0; i < grammar->forked->len; i++) {
-        g_ptr_array_unref(((Branch *)grammar->forked->pdata[i])->forks);
-    }
-    for (unsigned i = 0; i < grammar->endings->len; i++) {
-        g_array_unref(((Endings *)grammar->endings->pdata[i])->items);
-    }
-    g_ptr_array_unref(grammar->forked);
-    g_ptr_array_unref(grammar->endings);
-    arena_free(grammar->arena);
-}
-
-const Branch *grammar_root(const Grammar *grammar)
-{
-    return &grammar->root;
+    return root;
 }

@@ -1,13 +1,16 @@
 /*
  * The syntax of all forms as one tree, in which forms that start alike share a
- * path. Reading a line then takes no longer for there being many forms.
+ * path. The time to read a line then does not grow with the number of forms.
+ *
+ * A step in the tree is a letter, a number, or a fork: any name from a set,
+ * such as the registers of a file or the texts of a choice.
  */
 #ifndef TINSEL_ASM_GRAMMAR_H
 #define TINSEL_ASM_GRAMMAR_H
 
+#include "compiler/support/heap.h"
 #include "lang/model/model.h"
 
-typedef struct Grammar Grammar;
 typedef struct Branch Branch;
 
 /* One of the names of a register file or of a choice. */
@@ -17,25 +20,25 @@ typedef struct Spelling {
     unsigned value;
 } Spelling;
 
-/* A form whose syntax is complete, and the range of one of its values. */
+/* A form whose syntax ends at a branch, and the range of its key value. */
 typedef struct Ending {
     const Form *form;
     const Wording *wording;
     int64_t least, most;
-    int64_t reach; /* the greatest `most` up to here */
+    int64_t reach; /* the greatest `most` of this and the endings before it */
 } Ending;
 
-/* The forms that are written alike, by rising `least`. */
+/* Forms that are written alike, sorted by `least` for a binary search. */
 typedef struct Endings {
     GArray *items;     /* of Ending */
-    unsigned key;      /* which value of the line their ranges are about */
-    const Form *first; /* in the description */
+    unsigned key;      /* which value on the line best tells them apart */
+    const Form *first; /* the one that is declared first */
     unsigned least_bytes, most_bytes;
 } Endings;
 
 struct Branch {
-    char letter; /* that leads here */
-    bool ends_piece;
+    char letter;     /* that leads here */
+    bool ends_piece; /* an error message may point here */
     Branch *children, *sibling;
 
     /* In the tree of forms. Each may be NULL. */
@@ -48,9 +51,8 @@ struct Branch {
     const Spelling *spellings;
 };
 
-Grammar *grammar_new(const Isa *isa);
-void grammar_free(Grammar *grammar);
-const Branch *grammar_root(const Grammar *grammar);
+/* Gives the root. */
+const Branch *grammar_new(Heap *heap, const Isa *isa);
 
 static inline Branch *branch_child(const Branch *branch, char letter)
 {
@@ -61,7 +63,5 @@ static inline Branch *branch_child(const Branch *branch, char letter)
     }
     return child;
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grammar, grammar_free)
 
 #endif

@@ -1,45 +1,32 @@
 /*
+ * Infers how long a word is that no form matches.
+ *
  * An ISA of several lengths usually tells them apart by a few bits at the edge
- * of a byte. This tests the bits that all forms fix, one after another from
- * each such edge, until the forms that are left have one length, and keeps the
+ * of a byte. From each such edge, this tests the bits that all forms fix, one
+ * after another, until the forms that are left have one length. It keeps the
  * rule with the fewest cases. If even that one merely lists opcodes, it says
  * nothing about a word that is not listed, which may then have any length.
  */
-#include "compiler/asm/length.h"
-
-#include "compiler/asm/order.h"
+#include "compiler/asm/listing.h"
 
 enum {
     WINDOW_BITS = 64,
     LEAST_FORMS_PER_CASE = 4,
 };
 
+/* A node of a decision tree. */
 struct LengthRule {
-    Lengths lengths; /* of the forms that reach it */
-    unsigned cases;
-    unsigned bit;
+    Lengths lengths;               /* of the forms that reach it */
+    unsigned cases;                /* the leaves under it */
+    unsigned bit;                  /* that chooses a child */
     const LengthRule *children[2]; /* NULL where no form goes */
 };
 
+/* The order in which bits are tested. */
 typedef struct Order {
     unsigned first_bit;
     bool is_falling;
 } Order;
-
-static Lengths lengths_in(const Form *const *forms, unsigned count)
-{
-    Lengths lengths = 0;
-
-    for (unsigned i = 0; i < count; i++) {
-        lengths |= UINT64_C(1) << forms[i]->encoding.bits / 8;
-    }
-    return lengths;
-}
-
-Lengths lengths_of(const Isa *isa)
-{
-    return lengths_in(isa->forms, isa->form_count);
-}
 
 /* Reorders `forms`. */
 static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
@@ -52,7 +39,7 @@ static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
     uint64_t fixed = untested;
     unsigned zeros = 0;
 
-    *rule = (LengthRule){ lengths_in(forms, count), 1, .bit = order.first_bit };
+    *rule = (LengthRule){ lengths_of(forms, count), 1, .bit = order.first_bit };
     for (unsigned i = 0; i < count; i++) {
         fixed &= window_mask(&forms[i]->encoding);
     }
@@ -84,14 +71,12 @@ static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
 
 const LengthRule *length_rule_new(Arena *arena, const Isa *isa)
 {
-    const Form **forms = ARENA_NEW(arena, const Form *, isa->form_count);
-    const LengthRule any = { .lengths = lengths_of(isa) };
+    const Form **forms = arena_copy(arena, (const void *)isa->forms,
+                                    isa->form_count * sizeof(Form *));
+    const LengthRule any = { .lengths = lengths_of(forms, isa->form_count) };
     const LengthRule *best = NULL;
     const bool is_big = is_big_endian(isa);
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        forms[i] = isa->forms[i];
-    }
     /* Of equal rules, that which follows the order of fetching wins. */
     for (unsigned i = 0; isa->form_count && i < 2 * sizeof(uint64_t); i++) {
         const unsigned byte = is_big ? 7 - i / 2 : i / 2;

@@ -1,7 +1,7 @@
+/* Decodes and prints regions, and finds its way past words that have no form.
+ */
 #include "compiler/asm/listing.h"
 
-#include "compiler/asm/length.h"
-#include "compiler/asm/order.h"
 #include "lang/interpret/interpret.h"
 #include "lang/model/toolchain.h"
 
@@ -24,6 +24,7 @@ static uint64_t first_word(const Isa *isa, Extent rest, size_t size)
     return word_get(bytes, size, is_big_endian(isa));
 }
 
+/* The first bytes as the decoder takes them: see Encoding.window_bit. */
 static uint64_t first_window(const Isa *isa, Extent rest)
 {
     const Encoding *any = isa->form_count ? &isa->forms[0]->encoding : NULL;
@@ -82,7 +83,7 @@ static size_t next_sure_start(const Listing *l, Extent rest)
     }
 }
 
-/* Prints the first `length` bytes beside the text, and passes them. */
+/* Prints the first `length` bytes beside the text, and moves `rest` on. */
 static void print_line(const Listing *l, Extent *rest, size_t length)
 {
     fprintf(l->out, "%8" PRIx64 ":\t%0*" PRIx64 "%*s\t%s\n",
@@ -136,7 +137,8 @@ void listing_print(FILE *out, const Isa *isa, const Region *regions,
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GString) text = g_string_new(NULL);
-    const Lengths lengths = lengths_of(isa) | UINT64_C(1) << sizeof(uint64_t);
+    const Lengths lengths = lengths_of(isa->forms, isa->form_count) |
+                            UINT64_C(1) << sizeof(uint64_t);
     const Listing l = { out, isa, length_rule_new(arena, isa),
                         (size_t)__builtin_ctzll(lengths), text };
 

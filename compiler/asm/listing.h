@@ -1,15 +1,45 @@
-/* From bytes to lines of assembly. */
+/* The disassembler: from bytes to lines of assembly. */
 #ifndef TINSEL_ASM_LISTING_H
 #define TINSEL_ASM_LISTING_H
 
-#include "compiler/asm/region.h"
+#include "compiler/asm/executable.h"
+#include "compiler/support/query.h"
 
 #include <stdio.h>
 
-/* A line for each instruction. All other bytes are given as `.byte`. */
+typedef enum Content {
+    CONTENT_CODE,
+    CONTENT_DATA,
+    CONTENT_FOREIGN, /* is or may be in another instruction set */
+    CONTENT_KINDS,
+} Content;
+
+/* If it holds code, an instruction starts at its first byte. */
+typedef struct Region {
+    Extent extent;
+    Content content;
+} Region;
+
+/* region.c: the Regions of a file's code. NULL if the file is malformed. */
+GArray *regions_of(const Executable *file, const Isa *isa);
+
+/* listing.c: a line for each instruction. Other bytes are given as `.byte`. */
 void listing_print(FILE *out, const Isa *isa, const Region *regions,
                    size_t count);
 /* Whether the bytes are instructions from first to last. */
 bool listing_is_all_code(const Isa *isa, Extent extent);
+
+/* length.c: infers from the encodings which bits of a word give its length. */
+typedef struct LengthRule LengthRule;
+
+const LengthRule *length_rule_new(Arena *arena, const Isa *isa);
+/* The lengths that a word may have, given as to instruction_decode(). */
+Lengths length_rule_apply(const LengthRule *rule, uint64_t window);
+
+/*
+ * earlier.c: whether `old` is neither text nor in a well-known format, and is
+ * either all instructions or much like `program`.
+ */
+bool is_earlier_version(const Isa *isa, Extent old, Extent program);
 
 #endif

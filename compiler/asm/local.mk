@@ -2,7 +2,6 @@ libcompiler_a_SOURCES += \
 	compiler/asm/assembler.c \
 	compiler/asm/assembly.c \
 	compiler/asm/directive.c \
-	compiler/asm/distance.c \
 	compiler/asm/earlier.c \
 	compiler/asm/executable.c \
 	compiler/asm/expression.c \

@@ -1,7 +1,6 @@
-/* Walks the grammar along the text, going back where it could differ. */
+/* Walks the grammar along the text, and backtracks to try every reading. */
 #include "compiler/asm/match.h"
 
-#include "compiler/asm/distance.h"
 #include "compiler/asm/grammar.h"
 #include "compiler/asm/solve.h"
 
@@ -25,9 +24,9 @@ typedef struct Candidate {
 struct Matcher {
     const Isa *isa;
     Scope *scope;
-    Grammar *grammar;
-    WordSolver *solver;
-    /* Stacks, which follow the walk. */
+    const Branch *grammar;
+    WordSolver solver;
+    /* These grow and shrink as the walk goes deeper and comes back. */
     GArray *written;    /* of Written */
     GArray *candidates; /* of Candidate */
     GArray *equations;  /* of Equation */
@@ -85,14 +84,35 @@ static uint64_t rank(const Matcher *m, const Form *form)
 /* Turns an address into a distance, and gives the reason if it is not one. */
 static const char *make_relative(const Matcher *m, Quantity *value)
 {
-    const unsigned unused = 64 - m->isa->address_bits;
     const int64_t top = (int64_t)value->number >> (m->isa->address_bits - 1);
 
     value->is_known &= m->scope->pc.is_known;
-    value->number =
-        (uint64_t)((int64_t)((value->number - m->scope->pc.number) << unused) >>
-                   unused);
+    value->number = (uint64_t)as_signed(value->number - m->scope->pc.number,
+                                        m->isa->address_bits);
     return top < -1 || top > 1 ? "this passes the last address" : NULL;
+}
+
+/* Sets a bit in `fields` for each field that is added to pc. */
+static void note_sum_with_pc(const Expr *expr, void *fields)
+{
+    if (expr->kind == EXPR_OP && expr->op == OP_ADD &&
+        (expr->a->kind == EXPR_PC || expr->b->kind == EXPR_PC)) {
+        const Expr *other = expr->a->kind == EXPR_PC ? expr->b : expr->a;
+
+        *(unsigned *)fields |=
+            other->kind == EXPR_FIELD ? fields_read_by(other) : 0;
+    }
+}
+
+/* Whether it is a distance from pc, though the syntax does not say so. */
+static bool is_distance(const Form *form, const SyntaxPiece *piece)
+{
+    unsigned fields = 0;
+
+    if (piece->value->kind == EXPR_FIELD) {
+        visit_block(&(Visitor){ NULL, note_sum_with_pc, &fields }, form->body);
+    }
+    return fields & fields_read_by(piece->value);
 }
 
 /* Makes a value what its piece prints, or gives the reason to refuse it. */
@@ -124,6 +144,7 @@ static Reach reach_of(const Matcher *m, const SyntaxPiece *piece,
                     (uint64_t)most - (uint64_t)least };
 }
 
+/* Notes lengths that the instruction may have once its symbols are known. */
 static void defer(Matcher *m, unsigned least_bytes, unsigned most_bytes)
 {
     Match *result = &m->result;
@@ -166,7 +187,7 @@ static void try_ending(Matcher *m, const Ending *ending)
     if (!is_known) {
         defer(m, form->encoding.bits / 8, form->encoding.bits / 8);
     } else if ((!found.form || rank(m, form) < rank(m, found.form)) &&
-               solve_word(m->solver, form, ending->wording,
+               solve_word(&m->solver, form, ending->wording,
                           (const Equation *)(void *)m->equations->data, count,
                           &found.word)) {
         found.form = form;
@@ -280,7 +301,7 @@ static void visit_name(Matcher *m, const Branch *branch, const char *at)
     }
 }
 
-/* An empty name comes last, or a number would take the sign of -0.5. */
+/* An empty name comes last. Otherwise a number would take the sign of -0.5. */
 static int compare_candidates(const void *a, const void *b)
 {
     const Candidate *x = a;
@@ -334,7 +355,7 @@ Match match_instruction(Matcher *m, const char *text, unsigned least_bytes)
     m->least_bytes = least_bytes;
     m->steps = 0;
     m->result = (Match){ .furthest = text };
-    walk(m, grammar_root(m->grammar), text, visit_syntax);
+    walk(m, m->grammar, text, visit_syntax);
     if (m->result.most_bytes && m->result.form) {
         const unsigned bytes = m->result.form->encoding.bits / 8;
 
@@ -343,26 +364,16 @@ Match match_instruction(Matcher *m, const char *text, unsigned least_bytes)
     return m->result;
 }
 
-Matcher *matcher_new(const Isa *isa, Scope *scope)
+Matcher *matcher_new(Heap *heap, const Isa *isa, Scope *scope)
 {
-    Matcher *m = g_new(Matcher, 1);
+    Matcher *m = HEAP_NEW(heap, Matcher, 1);
 
     *m = (Matcher){ .isa = isa,
                     .scope = scope,
-                    .grammar = grammar_new(isa),
-                    .solver = word_solver_new(),
-                    .written = g_array_new(false, false, sizeof(Written)),
-                    .candidates = g_array_new(false, false, sizeof(Candidate)),
-                    .equations = g_array_new(false, false, sizeof(Equation)) };
+                    .grammar = grammar_new(heap, isa),
+                    .solver = { heap->arena, heap_table(heap) },
+                    .written = HEAP_ARRAY(heap, Written),
+                    .candidates = HEAP_ARRAY(heap, Candidate),
+                    .equations = HEAP_ARRAY(heap, Equation) };
     return m;
-}
-
-void matcher_free(Matcher *matcher)
-{
-    grammar_free(matcher->grammar);
-    word_solver_free(matcher->solver);
-    g_array_unref(matcher->written);
-    g_array_unref(matcher->candidates);
-    g_array_unref(matcher->equations);
-    g_free(matcher);
 }

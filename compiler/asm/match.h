@@ -3,11 +3,15 @@
 #define TINSEL_ASM_MATCH_H
 
 #include "compiler/asm/expression.h"
-#include "lang/model/model.h"
+#include "compiler/support/heap.h"
+#include "compiler/support/query.h"
 
 typedef struct Matcher Matcher;
 
-/* How far a form's target may be from it, as a quick guess that it fits. */
+/*
+ * How far a jump's target may be from it. While the target stays within this,
+ * the jump is taken to fit without being matched again.
+ */
 typedef struct Reach {
     const Definition *target; /* NULL if it has none */
     uint64_t least, span;     /* of the target's value, less pc */
@@ -24,21 +28,19 @@ typedef struct Match {
     uint64_t word;
     Reach reach;
 
-    /* Of the forms that might fit once all values are known; else 0. */
+    /* While a value is unknown: the lengths of the forms that may fit. Else 0.
+     */
     unsigned least_bytes, most_bytes;
 
     /* Why a value must be refused, whether or not there is a form. */
     const char *problem, *problem_at;
-    const Form *misfit;   /* written like this, but not with these values */
-    const char *furthest; /* the most that any form's syntax agreed with */
+    const Form *misfit; /* written like this, but these values do not fit it */
+    const char *furthest; /* how far into the text any form's syntax agreed */
 } Match;
 
-Matcher *matcher_new(const Isa *isa, Scope *scope);
-void matcher_free(Matcher *matcher);
+Matcher *matcher_new(Heap *heap, const Isa *isa, Scope *scope);
 
 /* Takes the shortest form of at least `least_bytes`, if there is one. */
 Match match_instruction(Matcher *m, const char *text, unsigned least_bytes);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
 
 #endif

@@ -1,15 +1,16 @@
 /*
- * Mapping symbols, such as $d, say best what follows them. A section without
- * them has only its functions and objects to go by. Where all instructions are
- * of even length, an odd address marks a function in another instruction set.
+ * Tells code from data in an ELF file. Mapping symbols, such as $d, say best
+ * what follows them. A section without them has only its functions and objects
+ * to go by. Where all instructions are of even length, an odd address marks a
+ * function in another instruction set, as it does for Thumb.
  */
-#include "compiler/asm/region.h"
+#include "compiler/asm/listing.h"
 
 #include "lang/model/toolchain.h"
 
 #include <elf.h>
 
-/* Of several at one address, the last kind counts. */
+/* What a symbol says about the bytes at its address. */
 typedef enum MarkKind {
     MARK_FUNCTION,
     MARK_OBJECT,
@@ -24,15 +25,11 @@ typedef struct Mark {
     Content content;
 } Mark;
 
-static bool has_even_lengths(const Isa *isa)
-{
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        if (isa->forms[i]->encoding.bits % 16 != 0) {
-            return false;
-        }
-    }
-    return true;
-}
+/* Of several marks at one address, that with the highest rank counts. */
+static const int ranks[] = { [MARK_FUNCTION] = 0,
+                             [MARK_OBJECT] = 1,
+                             [MARK_MAPPING] = 2,
+                             [MARK_ODD_FUNCTION] = 3 };
 
 /* False if the name is not that of a mapping symbol. */
 static bool read_mapping(const Isa *isa, const char *name, Content *content)
@@ -80,7 +77,7 @@ static int compare_marks(const void *a, const void *b)
 
     return x->section != y->section   ? (x->section > y->section ? 1 : -1)
            : x->address != y->address ? (x->address > y->address ? 1 : -1)
-           : x->kind != y->kind       ? (int)x->kind - (int)y->kind
+           : x->kind != y->kind       ? ranks[x->kind] - ranks[y->kind]
                                 : (x->size > y->size) - (x->size < y->size);
 }
 
@@ -88,7 +85,9 @@ static GArray *marks_of(const Executable *file, const Isa *isa,
                         const GArray *code, const GArray *symbols)
 {
     GArray *marks = g_array_new(false, false, sizeof(Mark));
-    const bool is_even = has_even_lengths(isa);
+    const Lengths odd_lengths = 0xaa;
+    const bool is_even =
+        !(lengths_of(isa->forms, isa->form_count) & odd_lengths);
 
     for (unsigned i = 0; i < symbols->len; i++) {
         add_mark(marks, isa, is_even, g_array_index(symbols, ElfSymbol, i));
@@ -107,13 +106,13 @@ static GArray *marks_of(const Executable *file, const Isa *isa,
     return marks;
 }
 
-/* A walk through one section. */
+/* A walk through one section, which cuts it into regions. */
 typedef struct Sweep {
     GArray *regions;
     Extent section;
-    size_t done;
+    size_t done;                /* the offset up to which there are regions */
+    size_t until;               /* the end of the last function or object */
     Content content, otherwise; /* before `until`, and from there on */
-    size_t until;
 } Sweep;
 
 static void add_region(Sweep *s, size_t end, Content content)
@@ -142,7 +141,8 @@ static void pass_mark(Sweep *s, const Mark *mark, bool is_mapped)
         return;
     }
     sweep_to(s, offset);
-    if (is_mapped && mark->kind >= MARK_MAPPING) {
+    if (is_mapped &&
+        (mark->kind == MARK_MAPPING || mark->kind == MARK_ODD_FUNCTION)) {
         s->otherwise = mark->content;
     } else if (!is_mapped && mark->size) {
         s->content = mark->content;

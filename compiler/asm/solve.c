@@ -1,19 +1,18 @@
 /*
- * A search, one field at a time, that checks each equation as soon as its
- * fields are known. A field first tries the values that a straight line through
- * an equation points to. A narrow one then tries every value, or if an equation
- * reads it alone, those whose results have the right hash.
+ * Searches one field at a time, and checks each equation as soon as its fields
+ * are known. Most values are `a * field + b`, so a field first tries what a
+ * straight line through the equation points to. If that fails, a narrow field
+ * tries every value. Where an equation reads that field alone, a table of the
+ * hashes of its results passes over most of them.
  */
 #include "compiler/asm/solve.h"
+
+#include "compiler/support/query.h"
 
 #include <string.h>
 
 #define NARROW_VALUES 4096
 #define MAX_TRIALS (1U << 20)
-
-struct WordSolver {
-    GHashTable *hashes; /* see hashes_of(), by SyntaxPiece */
-};
 
 typedef struct Search {
     WordSolver *solver;
@@ -25,29 +24,16 @@ typedef struct Search {
     uint64_t word;
 } Search;
 
-/* A bit for each operand that it reads. */
-static unsigned operands_of(const Expr *expr)
-{
-    if (!expr) {
-        return 0;
-    }
-    if (expr->kind == EXPR_FIELD) {
-        return 1U << expr->operand->index;
-    }
-    return (expr->kind == EXPR_READ ? operands_of(expr->place->index) : 0) |
-           operands_of(expr->a) | operands_of(expr->b) | operands_of(expr->c);
-}
-
 static unsigned operands_in(const SyntaxPiece *piece)
 {
     return piece->kind == SYNTAX_REGISTER ? 1U << piece->operand->index
-                                          : operands_of(piece->value);
+                                          : fields_read_by(piece->value);
 }
 
 /* Whether it is `a * field + b`, where only `b` may read other fields. */
 static bool is_straight(const Expr *expr, unsigned operand_bit)
 {
-    if (expr->kind == EXPR_FIELD || !(operands_of(expr) & operand_bit)) {
+    if (expr->kind == EXPR_FIELD || !(fields_read_by(expr) & operand_bit)) {
         return true;
     }
     if (expr->kind != EXPR_OP) {
@@ -72,7 +58,7 @@ static uint64_t evaluate(const Search *search, const SyntaxPiece *piece)
                           : instruction_evaluate(instruction, piece->value));
 }
 
-/* Whether the first `known` operands, and no fewer, are all that it reads. */
+/* Whether operand `known - 1` is the last that it reads. */
 static bool is_decided_by(const Equation *equation, unsigned known)
 {
     return (2 * operands_in(equation->piece) + 1) >> known == 1;
@@ -82,7 +68,7 @@ static bool is_decided_by(const Equation *equation, unsigned known)
 static bool may_hold(const Search *search, const Expr *condition,
                      unsigned known)
 {
-    if (!condition || operands_of(condition) >> known == 0) {
+    if (!condition || fields_read_by(condition) >> known == 0) {
         return !condition ||
                instruction_evaluate(&search->instruction, condition);
     }
@@ -110,7 +96,7 @@ static bool holds(const Search *search, unsigned known)
 
 static bool solve_from(Search *search, unsigned index);
 
-/* False if the word cannot hold it. */
+/* False if the encoding cannot hold that value. */
 static bool set_field(Search *search, const Operand *operand, int64_t field)
 {
     uint64_t word = 0;
@@ -177,15 +163,16 @@ static bool follow_line(Search *search, const Operand *operand,
     return true;
 }
 
-/* Tries what a condition compares anything with, and the values beside that. */
+/* A wide field tries the values that a condition compares it with, and +-1. */
 static bool try_compared(Search *search, const Operand *operand,
                          const Expr *expr)
 {
-    if (!expr || !(operands_of(expr) >> operand->index & 1)) {
+    if (!expr || !(fields_read_by(expr) >> operand->index & 1)) {
         return false;
     }
-    if (expr->kind == EXPR_OP && expr->op >= OP_EQ && expr->op <= OP_LE) {
-        const bool is_left = operands_of(expr->a) >> operand->index & 1;
+    if (expr->kind == EXPR_OP && (expr->op == OP_EQ || expr->op == OP_NE ||
+                                  expr->op == OP_LT || expr->op == OP_LE)) {
+        const bool is_left = fields_read_by(expr->a) >> operand->index & 1;
         const uint64_t other = (uint64_t)instruction_evaluate(
             &search->instruction, is_left ? expr->b : expr->a);
         const uint64_t step = (uint64_t)step_of(operand);
@@ -207,7 +194,7 @@ typedef struct Values {
     size_t count;
 } Values;
 
-/* From zero up first, for a field that the syntax leaves out. */
+/* Zero comes first, so that a field that the syntax leaves out becomes zero. */
 static int64_t value_at(Values values, size_t index)
 {
     const int64_t field = MAX(values.least, 0) + (int64_t)index;
@@ -229,7 +216,7 @@ static const uint8_t *hashes_of(Search *search, const SyntaxPiece *piece,
     if (hashes) {
         return hashes;
     }
-    hashes = g_malloc0(values.count);
+    hashes = ARENA_NEW(search->solver->arena, uint8_t, values.count);
     for (size_t i = 0; i < values.count; i++) {
         if (set_field(search, operand, value_at(values, i))) {
             hashes[i] = hash_of(evaluate(search, piece));
@@ -324,20 +311,6 @@ bool piece_range(const SyntaxPiece *piece, int64_t *least, int64_t *most)
                             : piece->value->range;
 
     return int_to_int64(range.lo, least) && int_to_int64(range.hi, most);
-}
-
-WordSolver *word_solver_new(void)
-{
-    WordSolver *solver = g_new(WordSolver, 1);
-
-    solver->hashes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    return solver;
-}
-
-void word_solver_free(WordSolver *solver)
-{
-    g_hash_table_unref(solver->hashes);
-    g_free(solver);
 }
 
 bool solve_word(WordSolver *solver, const Form *form, const Wording *wording,

@@ -13,11 +13,12 @@ typedef struct Equation {
 /* The values that a piece can have; false if they pass 64 bits. */
 bool piece_range(const SyntaxPiece *piece, int64_t *least, int64_t *most);
 
-/* Remembers what it has learnt of the forms. */
-typedef struct WordSolver WordSolver;
+/* What is remembered from one search to the next. */
+typedef struct WordSolver {
+    Arena *arena;
+    GHashTable *hashes; /* by SyntaxPiece: see hashes_of() */
+} WordSolver;
 
-WordSolver *word_solver_new(void);
-void word_solver_free(WordSolver *solver);
 /* False if no word that has this wording meets all the equations. */
 bool solve_word(WordSolver *solver, const Form *form, const Wording *wording,
                 const Equation *equations, unsigned count, uint64_t *word);

@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-enum {
-    MOST_OCTAL_DIGITS = 3
-};
+#define MOST_OCTAL_DIGITS 3
 
 const char *read_name(const char *at)
 {

@@ -2,9 +2,7 @@
 #include "compiler/commands/command.h"
 
 #include "compiler/asm/assembler.h"
-#include "compiler/asm/earlier.h"
 #include "compiler/asm/listing.h"
-#include "compiler/asm/order.h"
 #include "compiler/output/output.h"
 #include "lang/syntax/source.h"
 
@@ -31,6 +29,7 @@ static int machine_of(const Isa *isa)
                : NO_MACHINE;
 }
 
+/* What the guess about an earlier `--raw` file is given. */
 typedef struct Program {
     const Isa *isa;
     Extent contents;
@@ -46,15 +45,6 @@ static bool is_earlier_program(GBytes *old, const void *data)
         program->contents);
 }
 
-static int write_output(const Output *output)
-{
-    g_autoptr(GError) error = NULL;
-
-    return output_write(output, &error)
-               ? EXIT_SUCCESS
-               : command_bad_input("%s", error->message);
-}
-
 static int write_raw(const char *path, Program program)
 {
     g_autoptr(Output) output = output_new();
@@ -65,7 +55,7 @@ static int write_raw(const char *path, Program program)
 
     output_add_bare_file(output, path, OWNER, bytes, &guess);
 
-    const int status = write_output(output);
+    const int status = output_commit(output);
 
     if (status == EXIT_SUCCESS && guess.has_kept) {
         fprintf(stderr,
@@ -82,7 +72,7 @@ static int write_executable(const char *path, const GByteArray *file)
     g_autoptr(GBytes) bytes = g_bytes_new_static(file->data, file->len);
 
     output_add_file(output, path, OWNER, bytes, 0777);
-    return write_output(output);
+    return output_commit(output);
 }
 
 int command_asm(int argc, char **argv)
@@ -152,34 +142,33 @@ static const char *describe_format(Arena *arena, ElfFormat format)
                         format.is_big ? "big" : "little");
 }
 
-/* Whether the file is for this ISA; if not, says so. */
-static bool check_header(const Isa *isa, const Executable *file,
-                         const char *path, int machine)
+/* Gives an exit status, having reported a file that is not for this ISA. */
+static int check_header(const Isa *isa, const Executable *file,
+                        const char *path, int machine)
 {
     const ElfFormat format = format_of(isa);
 
     /* `tinsel asm --machine` needs no machine in the description. */
     if (machine == NO_MACHINE && !executable_is_ours(file)) {
-        command_bad_input("%s is for ELF machine %u, and %s does not give its "
-                          "own; if they agree, add 'abi { elf_machine %u; }' "
-                          "or give --machine %u",
-                          path, file->machine, isa->name, file->machine,
-                          file->machine);
-        return false;
+        return command_bad_input(
+            "%s is for ELF machine %u, and %s does not give its "
+            "own; if they agree, add 'abi { elf_machine %u; }' "
+            "or give --machine %u",
+            path, file->machine, isa->name, file->machine, file->machine);
     }
     if (machine != NO_MACHINE && machine != file->machine) {
-        command_bad_input("%s is for ELF machine %u, but %s is for machine %d",
-                          path, file->machine, isa->name, machine);
-        return false;
+        return command_bad_input(
+            "%s is for ELF machine %u, but %s is for machine %d", path,
+            file->machine, isa->name, machine);
     }
     if (file->format.is_wide != format.is_wide ||
         file->format.is_big != format.is_big) {
-        command_bad_input("%s is a %s file, but %s is %s", path,
-                          describe_format(isa->arena, file->format), isa->name,
-                          describe_format(isa->arena, format));
-        return false;
+        return command_bad_input("%s is a %s file, but %s is %s", path,
+                                 describe_format(isa->arena, file->format),
+                                 isa->name,
+                                 describe_format(isa->arena, format));
     }
-    return true;
+    return EXIT_SUCCESS;
 }
 
 static int list_executable(const Isa *isa, Extent contents, const char *path,
@@ -188,13 +177,13 @@ static int list_executable(const Isa *isa, Extent contents, const char *path,
     Executable file;
     const bool is_elf = executable_open(&file, contents.bytes, contents.size);
     g_autoptr(GArray) regions = is_elf ? regions_of(&file, isa) : NULL;
-    bool has[CONTENT_FOREIGN + 1] = { false };
+    bool has[CONTENT_KINDS] = { false };
 
     if (!regions) {
         return command_bad_input(
             "%s is not a sound ELF file; --raw reads bare bytes", path);
     }
-    if (!check_header(isa, &file, path, machine)) {
+    if (check_header(isa, &file, path, machine) != EXIT_SUCCESS) {
         return EXIT_BAD_INPUT;
     }
     for (unsigned i = 0; i < regions->len; i++) {

@@ -1,4 +1,4 @@
-/* `tinsel check` */
+/* `tinsel check`: loads a description, which reports its errors. */
 #include "compiler/commands/command.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* `tinsel doc` */
+/* `tinsel doc`: writes the manual, or exports the model, in one format. */
 #include "compiler/commands/command.h"
 #include "compiler/doc/manual.h"
 #include "compiler/output/output.h"
@@ -9,7 +9,7 @@
 typedef struct Format {
     const char *name;
     bool (*write)(const Isa *isa, GHashTable *files);
-    bool shares_folder; /* with other ISAs, as its main file is named for one */
+    bool shares_folder; /* its files are named for the ISA, so others fit too */
 } Format;
 
 static const Format formats[] = {
@@ -18,25 +18,11 @@ static const Format formats[] = {
     { "smt2", smt_write, false },
 };
 
-char *read_asset(const char *name)
-{
-    g_autofree char *path =
-        g_build_filename(command_library(), "doc", name, NULL);
-    g_autoptr(GError) error = NULL;
-    char *text = NULL;
-
-    if (!g_file_get_contents(path, &text, NULL, &error)) {
-        command_bad_input("%s", error->message);
-    }
-    return text;
-}
-
 static int export(const Format *format, const char *path, const char *folder)
 {
     g_autoptr(Isa) isa = command_load(path);
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GError) error = NULL;
 
     if (!isa || !format->write(isa, files)) {
         return EXIT_BAD_INPUT;
@@ -47,9 +33,7 @@ static int export(const Format *format, const char *path, const char *folder)
     g_autoptr(Output) output = output_new();
 
     output_add_folder(output, folder, owner, files);
-    return output_write(output, &error)
-               ? EXIT_SUCCESS
-               : command_bad_input("%s", error->message);
+    return output_commit(output);
 }
 
 int command_doc(int argc, char **argv)

@@ -11,6 +11,7 @@ static const char *const stage_names[] = { "loops", "llvm", "optimized",
                                            "graph", "tcg",  "x86",
                                            NULL };
 
+/* Prints the title if the stage is wanted, and says whether it is. */
 static bool heads(char **wanted, const char *stage, const char *title)
 {
     const bool is_wanted =

@@ -61,7 +61,6 @@ int command_gen(int argc, char **argv)
     };
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GError) error = NULL;
     g_autoptr(Isa) isa = NULL;
 
     command_parse(&argc, &argv, options, 1, G_MAXINT);
@@ -91,8 +90,5 @@ int command_gen(int argc, char **argv)
 
         output_add_file(output, depfile, "rule", rule, 0666);
     }
-    if (!output_write(output, &error)) {
-        return command_bad_input("%s", error->message);
-    }
-    return EXIT_SUCCESS;
+    return output_commit(output);
 }

@@ -1,12 +1,14 @@
 /*
- * `tinsel place FROM TO PLAN` gives the scripts in lib/ the guarantees of
- * output.h. Each line of PLAN is an owner, a tab and a path, which is taken
- * from the folder FROM to the folder TO:
+ * `tinsel place FROM TO PLAN` lets the scripts in lib/ write files as safely as
+ * output.h does. It copies from the folder FROM to the folder TO. Each line of
+ * PLAN is an owner, a tab and a path inside those folders:
  *
- *   OWNER  FOLDER/  Its files, but for those that an earlier line took or that
- *                   its record gives to others. The owner's others in TO go.
- *   OWNER  FILE     The owner's only file in that folder.
- *   edit   FILE     A patched copy of TO's file. If FROM has none, it goes.
+ *   OWNER  FOLDER/  Copies its files, except those that an earlier line took or
+ *                   that its record gives to another owner. Removes the owner's
+ *                   other files from that folder of TO.
+ *   OWNER  FILE     Copies it, as the owner's only file in that folder.
+ *   edit   FILE     Replaces TO's file by the patched copy in FROM, or removes
+ *                   it if FROM has none.
  */
 #include "compiler/commands/command.h"
 #include "compiler/output/output.h"
@@ -31,7 +33,8 @@ static bool read_folder(const char *folder, const char *owner,
     if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
         return true;
     }
-    g_autoptr(Record) record = record_new(folder);
+    g_autoptr(Heap) heap = heap_new();
+    Record *record = record_new(heap, folder);
     g_autoptr(GDir) listing =
         record_open(record, error) ? g_dir_open(folder, 0, error) : NULL;
 
@@ -109,7 +112,5 @@ int command_place(int argc, char **argv)
         }
         g_hash_table_add(taken, g_steal_pointer(&from));
     }
-    return output_write(output, &error)
-               ? EXIT_SUCCESS
-               : command_bad_input("%s", error->message);
+    return output_commit(output);
 }

@@ -8,15 +8,16 @@
 
 #define MAX_WORDS 1024
 #define MAX_SECONDS 100000
-/* Draws in a row that show no new immediate, before there is taken to be none.
- */
+/* After so many draws in a row with no new immediates, a form has no more. */
 #define MAX_REPEATS 2000
+/* A thread takes at most so many forms at a time. */
 #define SHARE_FORMS 16
 
 /* z3's own strategy stalls on some formulas that plain SAT solves at once. */
 #define DEFAULT_SOLVER                                                         \
     "z3 -in 'tactic.default_tactic=(then simplify bit-blast sat)'"
 
+/* The widths of host vectors that each word is proved with. */
 static const char *const levels[] = { "256", "128", "0" };
 
 typedef struct Options {
@@ -25,22 +26,22 @@ typedef struct Options {
     gboolean is_smt_only;
 } Options;
 
+/* What is known so far about one form. */
 typedef struct Finding {
     const Form *form;
-    bool is_done;
     Verdict verdict;
-    GString *notes;
+    TapLine *line;
 } Finding;
 
+/* The whole run, which the threads share. */
 typedef struct Campaign {
     const Options *options;
     const Session *session;
     Runner *runner;
     Solver *solver;
+    Tap *tap;
     Finding *findings;
     unsigned count, share_forms;
-    GMutex lock; /* of is_done and what follows */
-    unsigned printed, totals[VERDICT_REFUTED + 1];
 } Campaign;
 
 typedef struct Word {
@@ -100,7 +101,7 @@ static void choose_words(const Campaign *campaign, Finding *finding,
     }
     if (words->len == first) {
         finding->verdict = VERDICT_UNKNOWN;
-        g_string_append(finding->notes, "found no legal operands\n");
+        g_string_append(finding->line->notes, "found no legal operands\n");
     }
 }
 
@@ -109,15 +110,16 @@ static void prove_word(const Campaign *campaign, const Word *word,
                        const Layout *layouts)
 {
     Finding *finding = word->finding;
-    g_autoptr(Proof) proof =
-        proof_new(campaign->session->target, campaign->solver, &word->step,
-                  slot_address(slot), layouts);
+    g_autoptr(Heap) heap = heap_new();
+    Proof *proof = proof_new(heap, campaign->session->target, campaign->solver,
+                             &word->step, slot_address(slot), layouts);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(levels) && !finding->verdict; i++) {
+    for (size_t i = 0;
+         i < G_N_ELEMENTS(levels) && finding->verdict == VERDICT_PROVED; i++) {
         const Reply *reply = &g_array_index(replies[i]->items, Reply, slot);
         bool has_run = reply->changes && !reply->result.signal;
         const GPtrArray *ops = has_run ? replies[i]->ops[slot] : NULL;
-        GString *notes = finding->notes;
+        GString *notes = finding->line->notes;
 
         g_string_assign(notes, "");
         instruction_print(&word->step.instruction, notes);
@@ -126,27 +128,22 @@ static void prove_word(const Campaign *campaign, const Word *word,
     }
 }
 
-static void print_findings(Campaign *campaign, Finding *first, unsigned count)
+static void report_finding(const Finding *finding)
 {
-    static const char *const names[] = { "proved", "unknown", "refuted" };
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&campaign->lock);
+    static const char *const names[] = { [VERDICT_PROVED] = "proved",
+                                         [VERDICT_UNKNOWN] = "unknown",
+                                         [VERDICT_REFUTED] = "refuted" };
+    TapLine *line = finding->line;
 
-    for (unsigned i = 0; i < count; i++) {
-        first[i].is_done = true;
+    line->name = finding->form->name;
+    line->status = names[finding->verdict];
+    line->has_failed = finding->verdict != VERDICT_PROVED;
+    if (!line->has_failed) {
+        g_string_truncate(line->notes, 0);
     }
-    while (campaign->printed < campaign->count &&
-           campaign->findings[campaign->printed].is_done) {
-        Finding *finding = &campaign->findings[campaign->printed++];
-
-        printf("%s %u - %s %s\n", finding->verdict ? "not ok" : "ok",
-               campaign->printed, finding->form->name, names[finding->verdict]);
-        print_comments(finding->verdict ? finding->notes->str : "");
-        g_string_free(finding->notes, true);
-        campaign->totals[finding->verdict]++;
-    }
-    (void)fflush(stdout);
 }
 
+/* The forms that one thread proves together, with one run of each emulator. */
 typedef struct Share {
     Campaign *campaign;
     Finding *findings;
@@ -154,47 +151,43 @@ typedef struct Share {
 
 static void *prove_share(void *data)
 {
-    static const Image zero;
     const Share *share = data;
     Campaign *campaign = share->campaign;
     const Session *session = campaign->session;
     Finding *findings = share->findings;
     unsigned count = MIN(campaign->share_forms,
                          campaign->findings + campaign->count - findings);
-    g_autoptr(GArray) words = g_array_new(false, false, sizeof(Word));
-    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    g_auto(Batch) batch = batch_new(&zero);
+    g_autoptr(Heap) heap = heap_new();
+    GArray *words = HEAP_ARRAY(heap, Word);
+    g_auto(Batch) batch = batch_new(NULL);
     Replies *replies[G_N_ELEMENTS(levels)];
     Layout layouts[G_N_ELEMENTS(levels)];
 
     for (unsigned i = 0; i < count; i++) {
-        findings[i].notes = g_string_new(NULL);
         choose_words(campaign, &findings[i], words);
     }
     for (unsigned i = 0; i < words->len; i++) {
         Program program = { { g_array_index(words, Word, i).step }, 1, 0 };
         Slot slot = { 0 };
-        Run run = { i, nothing };
         slot.bytes = program_encode(&program, session->target, slot.code);
-        g_array_append_val(batch.slots, slot);
-        g_array_append_val(batch.runs, run);
+        batch_add_slot_and_run(&batch, &slot);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
-        replies[i] =
-            runner_run(campaign->runner, &session->emulators[i], &batch);
-        layouts[i] = layout_read(session->target->isa, replies[i]->notes);
+        replies[i] = HEAP_OWN(
+            heap, runner_run(campaign->runner, &session->emulators[i], &batch),
+            replies_free);
+        layouts[i] = layout_read(heap, session->target->isa, replies[i]->notes);
     }
     for (unsigned i = 0; i < words->len; i++) {
         const Word *word = &g_array_index(words, Word, i);
-        if (!word->finding->verdict) {
+        if (word->finding->verdict == VERDICT_PROVED) {
             prove_word(campaign, word, i, replies, layouts);
         }
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
-        replies_free(replies[i]);
-        layout_clear(&layouts[i]);
+    for (unsigned i = 0; i < count; i++) {
+        report_finding(&findings[i]);
     }
-    print_findings(campaign, findings, count);
+    tap_finish(campaign->tap, findings->line, count);
     return NULL;
 }
 
@@ -203,11 +196,15 @@ static void start_share(void *findings, void *campaign)
     call_on_deep_stack(prove_share, &(Share){ campaign, findings });
 }
 
-/* With no patterns, only integer forms that touch nothing but registers. */
-static void gather_findings(Campaign *campaign, const GPtrArray *forms,
-                            bool has_patterns)
+static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
+                        bool has_patterns)
 {
-    campaign->findings = g_new0(Finding, forms->len);
+    g_autoptr(Heap) heap = heap_new();
+    GPtrArray *shares = heap_list(heap);
+    unsigned totals[VERDICT_KINDS] = { 0 };
+
+    /* With no patterns, it takes integer forms that touch only registers. */
+    campaign->findings = HEAP_NEW(heap, Finding, forms->len);
     for (unsigned i = 0, seen = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
         if ((has_patterns || !(form->effects & ~EFFECT_INDEX_FILE)) &&
@@ -215,31 +212,24 @@ static void gather_findings(Campaign *campaign, const GPtrArray *forms,
             campaign->findings[campaign->count++].form = form;
         }
     }
-}
-
-static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
-                        bool has_patterns)
-{
-    g_autoptr(GPtrArray) shares = g_ptr_array_new();
-
-    gather_findings(campaign, forms, has_patterns);
     campaign->share_forms = CLAMP(
         campaign->count / SHARE_FORMS, 1,
         MIN(SHARE_FORMS, SLOT_COUNT / (unsigned)campaign->options->words));
-    for (unsigned i = 0; i < campaign->count; i += campaign->share_forms) {
-        g_ptr_array_add(shares, &campaign->findings[i]);
+    campaign->tap = tap_begin(heap, campaign->count);
+    for (unsigned i = 0; i < campaign->count; i++) {
+        campaign->findings[i].line = &campaign->tap->lines[i];
+        if (i % campaign->share_forms == 0) {
+            g_ptr_array_add(shares, &campaign->findings[i]);
+        }
     }
-    printf("1..%u\n", campaign->count);
-    g_mutex_init(&campaign->lock);
     session_spread(campaign->session, start_share, shares, campaign);
-    g_mutex_clear(&campaign->lock);
-    g_free(campaign->findings);
-
-    const unsigned *totals = campaign->totals;
+    for (unsigned i = 0; i < campaign->count; i++) {
+        totals[campaign->findings[i].verdict]++;
+    }
     printf("# %u proved, %u refuted, %u unknown; %u queries\n",
            totals[VERDICT_PROVED], totals[VERDICT_REFUTED],
            totals[VERDICT_UNKNOWN], solver_query_count(campaign->solver));
-    return totals[VERDICT_PROVED] == campaign->count;
+    return campaign->tap->failures == 0;
 }
 
 static bool run(const Options *options, const Isa *isa, char *const *patterns,
@@ -248,8 +238,9 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
     g_autoptr(Target) target = target_load(isa, command_library(), NULL, error);
     g_autoptr(GPtrArray) forms =
         target ? select_forms(isa, patterns, error) : NULL;
-    g_autoptr(Solver) solver =
-        forms ? solver_new(options->solver ? options->solver : DEFAULT_SOLVER,
+    Solver *solver =
+        forms ? solver_new(target->heap,
+                           options->solver ? options->solver : DEFAULT_SOLVER,
                            options->seconds, options->is_smt_only, error)
               : NULL;
     if (!solver) {
@@ -258,7 +249,7 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
     Emulator emulators[G_N_ELEMENTS(levels)];
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         emulators[i] = (Emulator){
-            arena_printf(target->arena,
+            arena_printf(target->heap->arena,
                          "env TINSEL_FRAGMENTS=0 TINSEL_VECTOR_BITS=%s %s",
                          levels[i], options->emulator),
             .logs_ops = true,

@@ -1,7 +1,6 @@
 /* `tinsel test`: turns the options into tests, a listing or a sweep. */
 #include "compiler/commands/command.h"
-#include "compiler/test/sequence.h"
-#include "compiler/test/sweep.h"
+#include "compiler/test/suite.h"
 
 #include <stdio.h>
 
@@ -41,9 +40,9 @@ static Test test_of(const Target *target, const Form *form, unsigned cases)
         .case_count = cases,
         .choose = choose_form,
         .subject = form,
-        .excuse = form->effects & EFFECT_JUMP
-                      ? "it always jumps into the test's own code"
-                      : NULL,
+        .skip_if_no_case = form->effects & EFFECT_JUMP
+                               ? "it always jumps into the test's own code"
+                               : NULL,
     };
 }
 

@@ -131,6 +131,8 @@ static void advance(Cursor *cursor, const char *to)
     }
 }
 
+/* Adds the plain code that is pending, then a link or a comment at the cursor.
+ */
 static void add_marked(Document *d, Text *text, Cursor *cursor, SpanKind kind,
                        size_t length, const Anchor *link)
 {
@@ -205,9 +207,9 @@ Part *add_table(Document *d, PartKind kind, const char *const *headings)
 {
     Part *table = add_part(d, kind, (Text){ NULL, NULL });
 
-    table->cells = manual_array(d->manual);
+    table->cells = heap_list(d->manual->heap);
     for (; headings[table->columns]; table->columns++) {
-        add_cell(table, text_of(d, SPAN_PLAIN, headings[table->columns], NULL));
+        add_text_cell(d, table, SPAN_PLAIN, headings[table->columns]);
     }
     return table;
 }
@@ -215,6 +217,11 @@ Part *add_table(Document *d, PartKind kind, const char *const *headings)
 void add_cell(Part *table, Text text)
 {
     g_ptr_array_add(table->cells, text.first);
+}
+
+void add_text_cell(Document *d, Part *table, SpanKind kind, const char *string)
+{
+    add_cell(table, text_of(d, kind, string, NULL));
 }
 
 void add_entry(Document *d, const char *name, const char *detail,

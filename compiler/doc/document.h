@@ -28,8 +28,7 @@ typedef struct Text {
 } Text;
 
 typedef enum PartKind {
-    PART_HEADING,   /* level from 1 below the page's title, text, anchor or NULL
-                     */
+    PART_HEADING,   /* text, anchor or NULL, and level: 1 is below the title */
     PART_LABEL,     /* text: a heading too small for the contents */
     PART_PARAGRAPH, /* text */
     PART_LISTING,   /* text */
@@ -38,6 +37,7 @@ typedef enum PartKind {
     PART_PICTURE,   /* map */
 } PartKind;
 
+/* A block of a page. Its kind says which members it uses. */
 typedef struct Part {
     PartKind kind;
     unsigned level, columns;
@@ -47,6 +47,7 @@ typedef struct Part {
     const LaneMap *map;
 } Part;
 
+/* One file of the manual, or in LaTeX one chapter. */
 typedef struct Page {
     const Anchor *anchor;
     const char *title;
@@ -63,10 +64,10 @@ typedef struct Document {
     Manual *manual;
     Arena *arena;
     GPtrArray *pages;     /* the index first */
-    unsigned first_group; /* of the pages; one more follows the groups */
+    unsigned first_group; /* the index of a page; the last follows the groups */
     GPtrArray *entries;
     GHashTable *anchors; /* by declaration, and by its name */
-    GHashTable *ids;     /* to how often each was wanted */
+    GHashTable *ids; /* from an id in lower case to how often it was wanted */
     GHashTable *cursors; /* by source: where its last listing began */
     Page *page;          /* being written */
 } Document;
@@ -100,6 +101,8 @@ void add_listing(Document *d, const char *lines);
 /* `headings` ends in NULL. */
 Part *add_table(Document *d, PartKind kind, const char *const *headings);
 void add_cell(Part *table, Text text);
+/* A cell of one span, with no link. */
+void add_text_cell(Document *d, Part *table, SpanKind kind, const char *string);
 void add_entry(Document *d, const char *name, const char *detail,
                const Anchor *anchor);
 
@@ -125,10 +128,10 @@ typedef struct Shape {
     const char *text;
 } Shape;
 
-/* Gives an array of Shape, for the caller to free. */
-GArray *picture_shapes(Arena *arena, const LaneMap *map);
+/* Gives an array of Shape. */
+GArray *picture_shapes(Heap *heap, const LaneMap *map);
 const char *picture_colour(unsigned colour);
-void picture_append_svg(Arena *arena, const LaneMap *map, GString *out);
+void picture_append_svg(const LaneMap *map, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 

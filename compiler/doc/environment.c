@@ -1,7 +1,8 @@
 /*
- * Which flags floating point can raise. Each built-in is tried on the extremes
- * of its format, and each environment on the states that it reads, so that the
- * interpreter stays the only definition of either.
+ * Finds which flags a floating-point instruction can raise. Each built-in is
+ * tried on the extremes of its format, which gives its events. Its environment
+ * is then run on those events in every state that it reads. So the interpreter
+ * stays the only definition of either.
  */
 #include "compiler/doc/notes.h"
 
@@ -17,30 +18,34 @@ enum {
     EXTREMES = 7,
 };
 
-/* The bits that each operand of an environment gains. */
+/* For each operand of an environment, the bits that it has gone from 0 to 1 in.
+ */
 typedef struct Gains {
     uint64_t bits[MAX_OPERANDS];
 } Gains;
 
-/* The states in which an environment's settings lead to the same events. */
+/* The states in which an environment chooses the same settings. */
 typedef struct Regime {
     FloatSettings settings;
     GArray *states;
-    const Gains *gains[EVENT_SETS]; /* of those that have been asked for */
+    const Gains *gains[EVENT_SETS]; /* by set of events, once worked out */
 } Regime;
 
 struct Survey {
-    Arena *arena;
+    Heap *heap;
     const Form *form;
     Machine *machine;
-    Reach reach;
+    Contents contents;
     unsigned state_bits;
     Gains seen; /* in any state that was tried */
     GPtrArray *regimes;
     GHashTable *events; /* by built-in: a byte for each regime */
 };
 
-/* A state is its inputs side by side, or else the seed that draws them. */
+/*
+ * A state is a number that gives the environment's inputs their values. If they
+ * are few, it is their bits side by side. Otherwise it is a random seed.
+ */
 typedef struct Draw {
     uint64_t rest;
     bool is_random;
@@ -63,7 +68,7 @@ static uint64_t draw_bits(Draw *draw, unsigned bits)
 static void draw_register(const Survey *s, Draw *draw, const Type *type,
                           uint8_t *bytes)
 {
-    const GPtrArray *constants = s->reach.constants;
+    const GPtrArray *constants = s->contents.constants;
 
     for (unsigned bit = 0; bit < type->bits; bit += 8) {
         bytes[bit / 8] = (uint8_t)draw_bits(draw, MIN(type->bits - bit, 8));
@@ -85,7 +90,7 @@ static void run_in_state(const Survey *s, unsigned state, unsigned events,
 {
     const Form *form = s->form;
     const unsigned count = form->operand_count;
-    const GPtrArray *modes = s->reach.modes;
+    const GPtrArray *modes = s->contents.modes;
     Draw draw = { state, s->state_bits > MOST_STATE_BITS };
     uint8_t before[MAX_OPERANDS][MAX_REGISTER_BYTES];
     uint8_t after[MAX_REGISTER_BYTES];
@@ -156,34 +161,32 @@ static void add_state(Survey *s, unsigned state)
         regime = same_settings(&old->settings, &settings) ? old : NULL;
     }
     if (!regime) {
-        regime = ARENA_NEW(s->arena, Regime, 1);
+        regime = HEAP_NEW(s->heap, Regime, 1);
         regime->settings = settings;
-        regime->states = g_array_new(false, false, sizeof(unsigned));
+        regime->states = HEAP_ARRAY(s->heap, unsigned);
         g_ptr_array_add(s->regimes, regime);
     }
     g_array_append_val(regime->states, state);
 }
 
-static void regime_clear(void *regime)
-{
-    g_array_unref(((Regime *)regime)->states);
-}
-
 Survey *survey_new(Manual *manual, const Environment *environment)
 {
-    Survey *s = ARENA_NEW(manual->arena, Survey, 1);
+    Heap *heap = manual->heap;
+    Survey *s = HEAP_NEW(heap, Survey, 1);
     const Form *form = &environment->form;
 
     *s = (Survey){
-        .arena = manual->arena,
+        .heap = heap,
         .form = form,
-        .machine = machine_new(manual->isa, NULL, NULL),
-        .reach = find_reach(form),
-        .regimes = g_ptr_array_new_with_free_func(regime_clear),
-        .events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .machine =
+            HEAP_OWN(heap, machine_new(manual->isa, NULL, NULL), machine_free),
+        .contents = find_contents(heap, form),
+        .regimes = heap_list(heap),
+        .events = heap_text_table(heap),
     };
-    for (unsigned i = 0; i < s->reach.modes->len; i++) {
-        s->state_bits += ((const Symbol *)s->reach.modes->pdata[i])->type->bits;
+    for (unsigned i = 0; i < s->contents.modes->len; i++) {
+        s->state_bits +=
+            ((const Symbol *)s->contents.modes->pdata[i])->type->bits;
     }
     for (unsigned i = 0; i < form->operand_count; i++) {
         s->state_bits +=
@@ -195,17 +198,9 @@ Survey *survey_new(Manual *manual, const Environment *environment)
     return s;
 }
 
-void survey_free(Survey *s)
-{
-    machine_free(s->machine);
-    reach_clear(&s->reach);
-    g_ptr_array_unref(s->regimes);
-    g_hash_table_unref(s->events);
-}
-
 const GPtrArray *survey_modes(const Survey *s)
 {
-    return s->reach.modes;
+    return s->contents.modes;
 }
 
 /* These and their negatives cause every event that any input can. */
@@ -277,7 +272,7 @@ static const uint8_t *events_of(const Survey *s, const FloatCall *call)
     uint8_t *events = g_hash_table_lookup(s->events, key);
 
     if (!events) {
-        events = ARENA_NEW(s->arena, uint8_t, s->regimes->len);
+        events = HEAP_NEW(s->heap, uint8_t, s->regimes->len);
         for (unsigned i = 0; i < s->regimes->len; i++) {
             events[i] = (uint8_t)events_under(
                 call, ((const Regime *)s->regimes->pdata[i])->settings);
@@ -294,11 +289,11 @@ static void add_gains(uint64_t *bits, const Gains *gains)
     }
 }
 
-/* From these events, or any of them without the others. */
+/* What the environment sets for these events, or for any subset of them. */
 static const Gains *gains_from(const Survey *s, Regime *regime, unsigned events)
 {
     if (!regime->gains[events]) {
-        Gains *gains = ARENA_NEW(s->arena, Gains, 1);
+        Gains *gains = HEAP_NEW(s->heap, Gains, 1);
 
         for (unsigned i = 0; i < regime->states->len; i++) {
             run_in_state(s, g_array_index(regime->states, unsigned, i), events,
@@ -318,7 +313,7 @@ static const Gains *gains_from(const Survey *s, Regime *regime, unsigned events)
 static void add_unseen(const Survey *s, uint64_t *bits)
 {
     for (unsigned i = 0; i < s->form->operand_count; i++) {
-        if (s->state_bits > MOST_STATE_BITS && s->reach.written >> i & 1 &&
+        if (s->state_bits > MOST_STATE_BITS && s->contents.written >> i & 1 &&
             !s->seen.bits[i]) {
             bits[i] = ANY_BITS;
         }

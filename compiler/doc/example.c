@@ -16,15 +16,14 @@ enum {
     ADDRESS = 0x1000,
 };
 
-/* Small values read best, but a high half or a right shift needs larger ones.
- */
+/* Small values read best, but a high half or a right shift needs large ones. */
 typedef enum Magnitude {
     MAGNITUDE_SMALL,
-    MAGNITUDE_FIRST_LARGE,
+    MAGNITUDE_FIRST_LARGE, /* only the first source is large */
     MAGNITUDE_LARGE,
-    MAGNITUDES,
 } Magnitude;
 
+/* An example that is being put together. */
 typedef struct Draft {
     Manual *manual;
     Instruction instruction;
@@ -33,7 +32,7 @@ typedef struct Draft {
     GPtrArray *types; /* the declared ones that the arguments name */
 } Draft;
 
-/* An immediate of 0 shows little, so each gets a few of its steps. */
+/* An immediate of 0 shows little, so each is set to 3 times its least step. */
 static Trial *open_trial(const Isa *isa, const Form *form)
 {
     Trial *s = trial_new(isa, form);
@@ -219,7 +218,8 @@ static bool set_memory(Draft *d, const Trial *s)
     return true;
 }
 
-/* A trial looks through all the types for each argument, so it gets few. */
+/* A trial searches all types for each argument, so it is given only those used.
+ */
 static Trial *trial_for(const Draft *d)
 {
     Isa *isa = arena_copy(d->manual->arena, d->manual->isa, sizeof(Isa));
@@ -280,12 +280,16 @@ static unsigned variety(const Example *example)
 
 static Example best_example(Draft *d)
 {
+    static const Magnitude magnitudes[] = { MAGNITUDE_SMALL,
+                                            MAGNITUDE_FIRST_LARGE,
+                                            MAGNITUDE_LARGE };
     Example best = { 0 };
 
-    for (int magnitude = 0; magnitude < MAGNITUDES; magnitude++) {
-        d->arguments = manual_array(d->manual);
-        d->types = manual_array(d->manual);
-        set_inputs(d, (Magnitude)magnitude);
+    /* Larger values must show a third more to be worth it. */
+    for (size_t i = 0; i < G_N_ELEMENTS(magnitudes); i++) {
+        d->arguments = heap_list(d->manual->heap);
+        d->types = heap_list(d->manual->heap);
+        set_inputs(d, magnitudes[i]);
 
         Example example =
             run_draft(d, d->instruction.form->effects & EFFECT_LOAD);
@@ -326,7 +330,8 @@ void add_examples(Manual *manual, InsnFamily *family)
     g_autoptr(GHashTable) forms = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (unsigned i = 0; i < mnemonics->len; i++) {
-        g_hash_table_insert(forms, mnemonics->pdata[i], manual_array(manual));
+        g_hash_table_insert(forms, mnemonics->pdata[i],
+                            heap_list(manual->heap));
     }
     for (unsigned i = 0; i < family->member_count; i++) {
         g_ptr_array_add(g_hash_table_lookup(forms, family->members[i].mnemonic),

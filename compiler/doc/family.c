@@ -1,4 +1,4 @@
-/* The section of one instruction or family. */
+/* Writes the section for one instruction, or one family of them. */
 #include "compiler/doc/document.h"
 
 #include "compiler/doc/notes.h"
@@ -6,9 +6,7 @@
 #include <string.h>
 
 /* A row of a printed table has to fit on one page. */
-enum {
-    MOST_NAMES_IN_ROW = 24
-};
+#define MOST_NAMES_IN_ROW 24
 
 /* Bits that every member uses alike, or that tell the members apart. */
 typedef struct Segment {
@@ -115,7 +113,8 @@ static void add_diagram(Document *d, const GPtrArray *members,
     }
 }
 
-static Text segment_text(Document *d, const Form *form, const Segment *segment)
+static void add_segment_cell(Document *d, Part *table, const Form *form,
+                             const Segment *segment)
 {
     BitRun runs[64];
     unsigned count =
@@ -125,7 +124,7 @@ static Text segment_text(Document *d, const Form *form, const Segment *segment)
     for (unsigned i = 0; i < count; i++) {
         g_string_append_printf(text, "%s%s", i ? " " : "", runs[i].label);
     }
-    return text_of(d, SPAN_CODE, text->str, NULL);
+    add_text_cell(d, table, SPAN_CODE, text->str);
 }
 
 static Text features_text(Document *d, const Form *form)
@@ -142,7 +141,7 @@ static Text features_text(Document *d, const Form *form)
     return text;
 }
 
-/* Of members that have one length. */
+/* The diagram and the table for those members that have one length. */
 static void add_encodings(Document *d, const InsnFamily *family,
                           const GPtrArray *members)
 {
@@ -169,13 +168,13 @@ static void add_encodings(Document *d, const InsnFamily *family,
     for (unsigned i = 0; i < members->len; i++) {
         const Member *member = members->pdata[i];
 
-        add_cell(table, text_of(d, SPAN_CODE, member->syntax, NULL));
+        add_text_cell(d, table, SPAN_CODE, member->syntax);
         for (unsigned j = 0; j < count; j++) {
             if (segments[j].letter) {
-                add_cell(table, segment_text(d, member->form, &segments[j]));
+                add_segment_cell(d, table, member->form, &segments[j]);
             }
         }
-        add_cell(table, text_of(d, SPAN_CODE, member->form->name, NULL));
+        add_text_cell(d, table, SPAN_CODE, member->form->name);
         if (features_differ) {
             add_cell(table, features_text(d, member->form));
         }
@@ -198,15 +197,6 @@ static void add_bit_numbers(Document *d, Text *text, uint64_t bits)
 
 static Text notes_text(Document *d, const Form *form)
 {
-    static const char *const openings[NOTE_KINDS] = {
-        [NOTE_FEATURE] = "Features: ",
-        [NOTE_MODE] = "Depends on ",
-        [NOTE_FLAG] = "May set ",
-        [NOTE_WRITE] = "May write ",
-        [NOTE_ENVIRONMENT] = "Computes under ",
-        [NOTE_EXCEPTION] = "May raise ",
-        [NOTE_CHECK] = "Subject to ",
-    };
     Notes notes = find_notes(d->manual, form);
     const struct {
         bool applies;
@@ -224,11 +214,12 @@ static Text notes_text(Document *d, const Form *form)
     };
     Text text = { NULL, NULL };
 
-    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+    for (const NoteStyle *style = note_styles; style->key; style++) {
+        const NoteKind kind = style->kind;
         const GPtrArray *names = notes.names[kind];
 
         for (unsigned i = 0; i < names->len; i++) {
-            text_add(d, &text, SPAN_PLAIN, i ? ", " : openings[kind], NULL);
+            text_add(d, &text, SPAN_PLAIN, i ? ", " : style->opening, NULL);
             text_add_name(d, &text, names->pdata[i]);
             add_bit_numbers(d, &text,
                             kind == NOTE_FLAG ? notes.flag_bits[i] : 0);
@@ -242,7 +233,7 @@ static Text notes_text(Document *d, const Form *form)
     return text;
 }
 
-/* Members of which the same can be said. */
+/* Members whose notes read the same. */
 typedef struct Alike {
     Text notes;
     GPtrArray *names;
@@ -252,7 +243,7 @@ static GPtrArray *sort_by_notes(Document *d, const InsnFamily *family)
 {
     g_autoptr(GHashTable) known =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GPtrArray *all = manual_array(d->manual);
+    GPtrArray *all = heap_list(d->manual->heap);
 
     for (unsigned i = 0; i < family->member_count; i++) {
         const Form *form = family->members[i].form;
@@ -266,7 +257,7 @@ static GPtrArray *sort_by_notes(Document *d, const InsnFamily *family)
 
         if (!alike) {
             alike = ARENA_NEW(d->arena, Alike, 1);
-            *alike = (Alike){ notes, manual_array(d->manual) };
+            *alike = (Alike){ notes, heap_list(d->manual->heap) };
             g_hash_table_insert(known, g_strdup(words->str), alike);
             g_ptr_array_add(all, alike);
         }

@@ -3,9 +3,7 @@
 
 #include <jansson.h>
 
-enum {
-    MOST_GROUPS_IN_CONTENTS = 48
-};
+#define MOST_GROUPS_IN_CONTENTS 48
 
 static void append_escaped(GString *out, const char *text)
 {
@@ -66,7 +64,7 @@ static void append_part(const Document *d, GString *out, const Part *part)
         append_table(d, out, part);
     } else if (part->map) {
         g_string_append(out, "<figure>");
-        picture_append_svg(d->arena, part->map, out);
+        picture_append_svg(part->map, out);
         g_string_append(out, "</figure>\n");
     } else {
         g_string_append_printf(out, "<%s", tag);
@@ -93,7 +91,7 @@ static void append_links(const Document *d, GString *out, unsigned first,
     }
 }
 
-/* Of very many groups, a page lists its neighbours; the overview, all. */
+/* If there are very many groups, a page lists only those near it. */
 static void append_contents(const Document *d, GString *out, unsigned current)
 {
     const unsigned last = d->pages->len - 1;
@@ -141,7 +139,8 @@ static char *page_text(const Document *d, unsigned number)
     return g_string_free(out, FALSE);
 }
 
-/* A script, since a page that is opened as a file may not fetch data. */
+/* What the search looks through. It is a script, as a local page cannot fetch.
+ */
 static char *entries_text(const Document *d)
 {
     json_t *entries = json_array();

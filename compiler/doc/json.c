@@ -5,9 +5,7 @@
 #include <jansson.h>
 
 /* Rises when a member goes or changes its meaning, not when one is added. */
-enum {
-    SCHEMA_VERSION = 1
-};
+#define SCHEMA_VERSION 1
 
 static json_t *names_json(const GPtrArray *names)
 {
@@ -78,7 +76,7 @@ static json_t *with_source(Manual *manual, const Ast *node, json_t *object)
 {
     const GPtrArray *mentions = find_mentions(manual, node);
     g_autofree char *file = g_filename_display_basename(node->at.source->path);
-    GPtrArray *uses = manual_array(manual);
+    GPtrArray *uses = heap_list(manual->heap);
 
     for (unsigned i = 0; i < mentions->len; i++) {
         g_ptr_array_add(uses,
@@ -95,29 +93,33 @@ static json_t *with_source(Manual *manual, const Ast *node, json_t *object)
 
 static json_t *declarations_json(Manual *manual)
 {
-    static const char *const kinds[AST_INSN + 1] = {
-        [AST_TYPE] = "type",
-        [AST_CONST] = "const",
-        [AST_FUNCTION] = "fn",
-        [AST_REGISTER] = "register",
-        [AST_MODE] = "mode",
-        [AST_FEATURE] = "feature",
-        [AST_EXCEPTION] = "exception",
-        [AST_CHECK] = "check",
-        [AST_ENVIRONMENT] = "environment",
-        [AST_FIELD] = "field",
+    static const struct {
+        AstKind kind;
+        const char *name;
+    } kinds[] = {
+        { AST_TYPE, "type" },
+        { AST_CONST, "const" },
+        { AST_FUNCTION, "fn" },
+        { AST_REGISTER, "register" },
+        { AST_MODE, "mode" },
+        { AST_FEATURE, "feature" },
+        { AST_EXCEPTION, "exception" },
+        { AST_CHECK, "check" },
+        { AST_ENVIRONMENT, "environment" },
+        { AST_FIELD, "field" },
     };
     json_t *array = json_array();
 
     for (unsigned i = 0; i < manual->isa->declaration_count; i++) {
         const Ast *node = manual->isa->declarations[i];
 
-        if (kinds[node->kind]) {
-            json_array_append_new(
-                array,
-                with_source(manual, node,
-                            json_pack("{ss ss}", "name", node->name->text,
-                                      "kind", kinds[node->kind])));
+        for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+            if (node->kind == kinds[k].kind) {
+                json_t *object = json_pack("{ss ss}", "name", node->name->text,
+                                           "kind", kinds[k].name);
+
+                json_array_append_new(array, with_source(manual, node, object));
+            }
         }
     }
     return array;
@@ -188,12 +190,6 @@ static json_t *flag_bits_json(const Notes *notes)
 
 static json_t *member_json(Manual *manual, const Member *member)
 {
-    static const char *const keys[NOTE_KINDS] = {
-        [NOTE_FEATURE] = "features",     [NOTE_MODE] = "modes",
-        [NOTE_FLAG] = "flags",           [NOTE_ENVIRONMENT] = "environments",
-        [NOTE_EXCEPTION] = "exceptions", [NOTE_CHECK] = "checks",
-        [NOTE_WRITE] = "writes",
-    };
     const Form *form = member->form;
     Notes notes = find_notes(manual, form);
     json_t *object = json_pack(
@@ -205,8 +201,9 @@ static json_t *member_json(Manual *manual, const Member *member)
         "needs_alignment", notes.needs_alignment, "flag_bits",
         flag_bits_json(&notes));
 
-    for (int kind = 0; kind < NOTE_KINDS; kind++) {
-        json_object_set_new(object, keys[kind], names_json(notes.names[kind]));
+    for (const NoteStyle *style = note_styles; style->key; style++) {
+        json_object_set_new(object, style->key,
+                            names_json(notes.names[style->kind]));
     }
     return object;
 }

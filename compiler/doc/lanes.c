@@ -1,6 +1,7 @@
 /*
- * Which lane goes where. The semantics are run with vectors left unknown, and
- * every byte carries the set of input bytes that it depends on.
+ * Finds which lane goes where, for the pictures. It runs the form's body with
+ * vectors left unknown, and every byte carries the set of input bytes that it
+ * depends on, its sources.
  */
 #include "compiler/doc/manual.h"
 
@@ -14,11 +15,13 @@ enum {
     MOST_BYTES = 512,
 };
 
+/* What an expression gives. */
 typedef struct Traced {
     Int value;   /* NULL if it is not known */
     Int sources; /* a bit for each scalar operand, then each input byte */
 } Traced;
 
+/* What a storage holds. */
 typedef struct Tracked {
     Int *sources;           /* for each byte */
     uint8_t *bytes;         /* of a scalar that is known */
@@ -42,9 +45,10 @@ typedef struct Tracer {
     Port inputs[MAX_OPERANDS + 1], outputs[MAX_OPERANDS + 1];
     unsigned input_count, output_count, input_bytes;
     unsigned steps, accesses;
-    Int none, control; /* the sources of the unknown conditions in force */
-    bool is_unsure;    /* under an unknown condition */
-    bool is_lost;      /* the picture would mislead */
+    Int none;       /* zero: no sources */
+    Int control;    /* the sources of the conditions that it is under */
+    bool is_unsure; /* under an unknown condition */
+    bool is_lost;   /* the picture would mislead */
     Trace trace;
 } Tracer;
 
@@ -64,7 +68,7 @@ static size_t first_bit(Tracer *t, const Place *place)
     Int index = trace_expr(t, place->index).value;
     unsigned count = place->storage->type->bits / place->type->bits;
 
-    /* Ranges need not hold in an arm that is entered without knowing. */
+    /* An index may be out of range in an arm that would not really be taken. */
     if (!index || mpz_sgn(index) < 0 || mpz_cmp_ui(index, count) >= 0) {
         t->is_lost = true;
         return 0;
@@ -274,8 +278,7 @@ static Int *add_input(Tracer *t, const char *name, const Operand *operand,
     return sources;
 }
 
-/* One access can be drawn; several have an order that their addresses decide.
- */
+/* One access can be drawn. Several cannot, as addresses decide their order. */
 static void trace_access(Tracer *t, const Stmt *stmt)
 {
     const Place *place = stmt->kind == STMT_LOAD ? stmt->place : stmt->source;
@@ -382,7 +385,7 @@ static LaneRow row_of(const Port *port, unsigned lane_bits)
     return (LaneRow){ port->name, port->bytes * 8 / lane_bits, lane_bits };
 }
 
-/* Adds the edges from one input, if it has any; true if one of them moves. */
+/* Adds the edges from one input. True if any goes to a different lane. */
 static bool add_edges(Tracer *t, LaneMap *map, GArray *edges, const Port *input)
 {
     LaneRow row = row_of(input, input->read_as ? input->read_as->bits

@@ -127,9 +127,10 @@ static void append_table(GString *out, const Part *table)
     g_string_append(out, is_bits ? "}\n" : "\\end{rows}\n");
 }
 
-static void append_picture(Arena *arena, GString *out, const LaneMap *map)
+static void append_picture(GString *out, const LaneMap *map)
 {
-    g_autoptr(GArray) shapes = picture_shapes(arena, map);
+    g_autoptr(Heap) heap = heap_new();
+    const GArray *shapes = picture_shapes(heap, map);
 
     g_string_append_printf(out, "\\begin{lanes}{%d}{%d}\n", PICTURE_WIDTH,
                            PICTURE_HEIGHT);
@@ -169,13 +170,13 @@ static void append_command(GString *out, const char *command, const Span *text,
     g_string_append_c(out, '\n');
 }
 
-static void append_part(Arena *arena, GString *out, const Part *part)
+static void append_part(GString *out, const Part *part)
 {
     g_string_append_c(out, '\n');
     if (part->cells) {
         append_table(out, part);
     } else if (part->map) {
-        append_picture(arena, out, part->map);
+        append_picture(out, part->map);
     } else if (part->kind == PART_HEADING) {
         append_command(out, part->level == 1 ? "section" : "subsection",
                        part->text.first, part->anchor);
@@ -212,7 +213,7 @@ bool latex_write(const Isa *isa, GHashTable *files)
                        &(Span){ .text = i == 0 ? "Overview" : page->title },
                        page->anchor);
         for (unsigned j = 0; j < page->parts->len; j++) {
-            append_part(d->arena, out, page->parts->pdata[j]);
+            append_part(out, page->parts->pdata[j]);
         }
     }
     g_string_append(out, "\n\\end{document}\n");

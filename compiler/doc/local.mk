@@ -1,4 +1,5 @@
 libcompiler_a_SOURCES += \
+	compiler/doc/contents.c \
 	compiler/doc/document.c \
 	compiler/doc/environment.c \
 	compiler/doc/example.c \
@@ -12,6 +13,5 @@ libcompiler_a_SOURCES += \
 	compiler/doc/notes.c \
 	compiler/doc/pages.c \
 	compiler/doc/picture.c \
-	compiler/doc/reach.c \
 	compiler/doc/rst.c \
 	compiler/doc/semantics.c

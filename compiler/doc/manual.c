@@ -1,18 +1,23 @@
-/* Sorts forms into families and groups. */
+/* Sorts forms into families and groups, and gives those their titles. */
 #include "compiler/doc/notes.h"
+
+#include "compiler/support/invocation.h"
 
 #include <string.h>
 
-enum {
-    MOST_MNEMONICS_IN_TITLE = 8
-};
+#define MOST_MNEMONICS_IN_TITLE 8
 
-GPtrArray *manual_array(Manual *manual)
+char *read_asset(const char *name)
 {
-    GPtrArray *array = g_ptr_array_new();
+    g_autofree char *path =
+        g_build_filename(command_library(), "doc", name, NULL);
+    g_autoptr(GError) error = NULL;
+    char *text = NULL;
 
-    g_ptr_array_add(manual->arrays, array);
-    return array;
+    if (!g_file_get_contents(path, &text, NULL, &error)) {
+        command_bad_input("%s", error->message);
+    }
+    return text;
 }
 
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal)
@@ -58,7 +63,7 @@ static int compare_places(const void *a, const void *b)
 
 GPtrArray *find_mentions(Manual *manual, const Ast *declaration)
 {
-    GPtrArray *mentions = manual_array(manual);
+    GPtrArray *mentions = heap_list(manual->heap);
 
     collect_mentions(mentions, declaration);
     g_ptr_array_sort(mentions, compare_places);
@@ -138,7 +143,7 @@ static Group *new_group(Manual *manual, const Source *source, GHashTable *names)
         name = arena_printf(arena, "%s_%u", name, manual->groups->len);
     }
     *group = (Group){ name, group_title(arena, stem, prose), prose,
-                      manual_array(manual) };
+                      heap_list(manual->heap) };
     g_ptr_array_add(manual->groups, group);
     return group;
 }
@@ -210,7 +215,9 @@ static bool is_member(const Form *form, const Ast *family)
 
 static void index_types(Manual *manual)
 {
-    manual->types = g_hash_table_new(g_str_hash, g_str_equal);
+    manual->types =
+        HEAP_OWN(manual->heap, g_hash_table_new(g_str_hash, g_str_equal),
+                 g_hash_table_unref);
     for (unsigned i = manual->isa->type_count; i-- > 0;) {
         const Type *type = manual->isa->types[i];
 
@@ -223,21 +230,16 @@ static void index_types(Manual *manual)
 
 Manual *manual_new(const Isa *isa)
 {
-    Arena *arena = arena_new();
+    Heap *heap = heap_new();
+    Arena *arena = heap->arena;
     Manual *manual = ARENA_NEW(arena, Manual, 1);
     Member *members = ARENA_NEW(arena, Member, isa->form_count);
-    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) names =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *groups = heap_table(heap);
+    GHashTable *names = heap_text_table(heap);
     unsigned done = 0;
 
-    manual->isa = isa;
-    manual->arena = arena;
-    manual->arrays =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    manual->groups = manual_array(manual);
-    manual->surveys =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)survey_free);
+    *manual = (Manual){ isa, heap, arena, heap_list(heap),
+                        .surveys = heap_table(heap) };
     find_flag_files(manual);
     index_types(manual);
     for (unsigned i = 0; i < isa->declaration_count; i++) {
@@ -249,8 +251,8 @@ Manual *manual_new(const Isa *isa)
         InsnFamily *family = ARENA_NEW(arena, InsnFamily, 1);
         *family = (InsnFamily){ .node = node,
                                 .members = &members[done],
-                                .mnemonics = manual_array(manual),
-                                .examples = manual_array(manual) };
+                                .mnemonics = heap_list(manual->heap),
+                                .examples = heap_list(manual->heap) };
         for (; done < isa->form_count && is_member(isa->forms[done], node);
              done++) {
             members[done] = describe_member(arena, isa->forms[done], false);
@@ -278,8 +280,5 @@ Manual *manual_new(const Isa *isa)
 
 void manual_free(Manual *manual)
 {
-    g_hash_table_unref(manual->surveys);
-    g_hash_table_unref(manual->types);
-    g_ptr_array_unref(manual->arrays);
-    arena_free(manual->arena);
+    heap_free(manual->heap);
 }

@@ -2,6 +2,8 @@
 #ifndef TINSEL_COMPILER_DOC_MANUAL_H
 #define TINSEL_COMPILER_DOC_MANUAL_H
 
+#include "compiler/support/heap.h"
+#include "compiler/support/query.h"
 #include "lang/interpret/interpret.h"
 #include "lang/syntax/syntax.h"
 #include "lib/abi/float-descriptor.h"
@@ -40,11 +42,12 @@ typedef struct LaneMap {
     unsigned edge_count;
 } LaneMap;
 
+/* What following the lanes through an instruction has shown. */
 typedef struct Trace {
     const Type *read_as[MAX_OPERANDS]; /* each operand's lanes, if it has any */
     unsigned formats[MAX_OPERANDS];    /* of a scalar that is used as a float */
-    const Type *written_as;            /* the first vector result's */
-    unsigned result_lanes;             /* of it, that depend on a register */
+    const Type *written_as; /* the lanes of the first vector result */
+    unsigned result_lanes;  /* how many of those depend on a register */
     const LaneMap *map; /* NULL if no lane moves, or if data decides where */
 } Trace;
 
@@ -55,6 +58,7 @@ typedef struct Example {
     const LaneMap *map;
 } Example;
 
+/* One form of a family. */
 typedef struct Member {
     const Form *form;
     const char *mnemonic, *syntax;
@@ -77,20 +81,19 @@ typedef struct Group {
 
 typedef struct Manual {
     const Isa *isa;
-    Arena *arena;
+    Heap *heap;
+    Arena *arena; /* the heap's */
     GPtrArray *groups;
     GHashTable *types;                 /* by name */
     const Type *formats[FORMAT_COUNT]; /* the first type declared of each */
     const bool *is_flag_file;          /* by its index */
     GHashTable *surveys;               /* by environment */
-    GPtrArray *arrays;                 /* owns every other one */
 } Manual;
 
 /* manual.c */
 
 Manual *manual_new(const Isa *isa);
 void manual_free(Manual *manual);
-GPtrArray *manual_array(Manual *manual);
 /* Each keeps the first of those that are equal. */
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal);
 void remove_repeated_names(GPtrArray *names);
@@ -103,11 +106,10 @@ const char *source_stem(Arena *arena, const Source *source);
 
 /* An expression of fields, in the language. */
 const char *expr_text(Arena *arena, const Expr *expr);
-/* That of each wording. */
+/* Appends the mnemonic of each of the form's wordings. */
 void add_mnemonics(Arena *arena, const Form *form, GPtrArray *mnemonics);
 Member describe_member(Arena *arena, const Form *form, bool names_files);
-/* Fills `runs` from bit `end - 1` down to bit `first`, and gives their number.
- */
+/* Fills `runs` from bit `end - 1` down to `first`, and gives their number. */
 unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
                        unsigned end, BitRun runs[64]);
 

@@ -1,14 +1,26 @@
 /* The features, modes, flags, exceptions and checks of one form. */
 #include "compiler/doc/notes.h"
 
+const NoteStyle note_styles[] = {
+    { NOTE_FEATURE, "features", "Features: " },
+    { NOTE_MODE, "modes", "Depends on " },
+    { NOTE_FLAG, "flags", "May set " },
+    { NOTE_WRITE, "writes", "May write " },
+    { NOTE_ENVIRONMENT, "environments", "Computes under " },
+    { NOTE_EXCEPTION, "exceptions", "May raise " },
+    { NOTE_CHECK, "checks", "Subject to " },
+    { 0 },
+};
+
 static const Register *register_named(const Operand *operand)
 {
     return &operand->file->registers[operand->bias];
 }
 
 /*
- * Besides sticky ones, a flag is a register that an environment sets, or a lone
- * one of less than a byte that is not some environment's control.
+ * A register counts as a flag if it is sticky. A single register does too if an
+ * environment sets it, or if it is shorter than a byte and no environment reads
+ * it.
  */
 void find_flag_files(Manual *manual)
 {
@@ -17,8 +29,7 @@ void find_flag_files(Manual *manual)
     bool *is_flag = ARENA_NEW(manual->arena, bool, isa->file_count);
 
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        const Form *form =
-            &((const Environment *)isa->environments.items[i])->form;
+        const Form *form = environment_form(isa, i);
 
         for (unsigned j = 0; j < form->operand_count; j++) {
             const Operand *operand = form->operands[j];
@@ -41,7 +52,8 @@ void find_flag_files(Manual *manual)
     manual->is_flag_file = is_flag;
 }
 
-/* Of the bits that a register gains, those of one part, as it stores them. */
+/* The share of one part in the bits that a register gains, at their own place.
+ */
 static uint64_t gained_by_part(const Register *reg, unsigned index,
                                uint64_t gained)
 {
@@ -54,8 +66,7 @@ static uint64_t gained_by_part(const Register *reg, unsigned index,
            << part->first_bit;
 }
 
-/* Adds to `bits`, which has a word for each file. False if a part is no flag.
- */
+/* Adds to `bits`, a word for each file. False if a part is not a flag. */
 static bool add_flags(const Manual *manual, const Register *reg,
                       uint64_t gained, uint64_t *bits)
 {
@@ -143,12 +154,13 @@ static void list_flags(Manual *manual, const uint64_t *bits, Notes *notes)
 Notes find_notes(Manual *manual, const Form *form)
 {
     const Symbols *features = &manual->isa->features;
-    g_auto(Reach) reach = find_reach(form);
+    g_autoptr(Heap) heap = heap_new();
+    const Contents contents = find_contents(heap, form);
     g_autofree uint64_t *bits = g_new0(uint64_t, manual->isa->file_count + 1);
-    Notes notes = { .needs_alignment = reach.needs_alignment };
+    Notes notes = { .needs_alignment = contents.needs_alignment };
 
     for (int kind = 0; kind < NOTE_KINDS; kind++) {
-        notes.names[kind] = manual_array(manual);
+        notes.names[kind] = heap_list(manual->heap);
     }
     for (unsigned i = 0; i < features->count; i++) {
         if (form->features >> i & 1) {
@@ -156,27 +168,27 @@ Notes find_notes(Manual *manual, const Form *form)
                             (void *)features->items[i]->name);
         }
     }
-    add_names(notes.names[NOTE_MODE], reach.modes);
-    add_names(notes.names[NOTE_ENVIRONMENT], reach.environments);
-    add_names(notes.names[NOTE_EXCEPTION], reach.exceptions);
-    add_names(notes.names[NOTE_CHECK], reach.checks);
+    add_names(notes.names[NOTE_MODE], contents.modes);
+    add_names(notes.names[NOTE_ENVIRONMENT], contents.environments);
+    add_names(notes.names[NOTE_EXCEPTION], contents.exceptions);
+    add_names(notes.names[NOTE_CHECK], contents.checks);
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
 
         /* A declared result that is never assigned still becomes zero. */
-        if (reach.written >> i & 1 ||
+        if (contents.written >> i & 1 ||
             (!operand->is_implicit && operand->direction == DIRECTION_OUT)) {
             add_write(manual, operand, ANY_BITS, bits, &notes);
         }
     }
-    for (unsigned i = 0; i < reach.indexed->len; i++) {
-        const RegisterFile *file = reach.indexed->pdata[i];
+    for (unsigned i = 0; i < contents.indexed->len; i++) {
+        const RegisterFile *file = contents.indexed->pdata[i];
 
         g_ptr_array_add(notes.names[NOTE_WRITE], (void *)file->name);
     }
-    for (unsigned i = 0; i < reach.environments->len; i++) {
-        add_environment(manual, reach.environments->pdata[i], reach.calls, bits,
-                        &notes);
+    for (unsigned i = 0; i < contents.environments->len; i++) {
+        add_environment(manual, contents.environments->pdata[i], contents.calls,
+                        bits, &notes);
     }
     list_flags(manual, bits, &notes);
     for (int kind = 0; kind < NOTE_KINDS; kind++) {

@@ -6,20 +6,19 @@
 
 #define ANY_BITS UINT64_MAX
 
-/* reach.c */
+/* contents.c */
 
-/* What a body holds. Modes and environments are listed once each. */
-typedef struct Reach {
+/* What a form's body mentions. Modes and environments are listed once each. */
+typedef struct Contents {
     GPtrArray *modes, *exceptions, *checks, *environments; /* of Symbol */
     GPtrArray *calls;                                      /* of FloatCall */
     GPtrArray *constants;                                  /* of Int */
     GPtrArray *indexed; /* of RegisterFile: written at a run-time index */
     unsigned written;   /* a bit per operand */
     bool needs_alignment;
-} Reach;
+} Contents;
 
-Reach find_reach(const Form *form);
-void reach_clear(Reach *reach);
+Contents find_contents(Heap *heap, const Form *form);
 
 /* environment.c */
 
@@ -27,7 +26,6 @@ void reach_clear(Reach *reach);
 typedef struct Survey Survey;
 
 Survey *survey_new(Manual *manual, const Environment *environment);
-void survey_free(Survey *survey);
 const GPtrArray *survey_modes(const Survey *survey);
 /* The bits that these calls can set in each operand of the environment. */
 void survey_find_gains(const Survey *survey, const GPtrArray *calls,
@@ -39,12 +37,20 @@ typedef enum NoteKind {
     NOTE_FEATURE,
     NOTE_MODE,
     NOTE_FLAG,
-    NOTE_WRITE, /* a register or file that the body names, and no flag */
+    NOTE_WRITE, /* a register or file that the body names and is not a flag */
     NOTE_ENVIRONMENT,
     NOTE_EXCEPTION,
     NOTE_CHECK,
     NOTE_KINDS,
 } NoteKind;
+
+/* How each kind is written, in the order of the manual. A NULL key ends it. */
+typedef struct NoteStyle {
+    NoteKind kind;
+    const char *key, *opening; /* in JSON, and of its sentence */
+} NoteStyle;
+
+extern const NoteStyle note_styles[];
 
 typedef struct Notes {
     GPtrArray *names[NOTE_KINDS]; /* of declarations */
@@ -55,7 +61,5 @@ typedef struct Notes {
 /* Fills in the manual's flag files. */
 void find_flag_files(Manual *manual);
 Notes find_notes(Manual *manual, const Form *form);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reach, reach_clear)
 
 #endif

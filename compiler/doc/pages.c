@@ -75,7 +75,7 @@ static Page *new_page(Document *d, const char *name, const char *title)
 
     *page = (Page){ new_anchor(d, name, "page-", name),
                     text_of(d, SPAN_PLAIN, title, NULL).first->text,
-                    manual_array(d->manual) };
+                    heap_list(d->manual->heap) };
     g_ptr_array_add(d->pages, page);
     return page;
 }
@@ -122,20 +122,17 @@ static void add_register_table(Document *d)
 
         text_add_name(d, &name, file->name);
         add_cell(table, name);
-        add_cell(
-            table,
-            text_of(d, SPAN_CODE,
-                    file->count == 1
-                        ? first
-                        : arena_printf(d->arena, "%s ... %s", first,
-                                       file->registers[file->count - 1].name),
-                    NULL));
-        add_cell(table, text_of(d, SPAN_CODE, file->type->name, NULL));
-        add_cell(table, text_of(d, SPAN_PLAIN,
-                                file->is_sticky  ? "sticky flag"
-                                : file->is_alias ? "alias"
-                                                 : "storage",
-                                NULL));
+        add_text_cell(
+            d, table, SPAN_CODE,
+            file->count == 1
+                ? first
+                : arena_printf(d->arena, "%s ... %s", first,
+                               file->registers[file->count - 1].name));
+        add_text_cell(d, table, SPAN_CODE, file->type->name);
+        add_text_cell(d, table, SPAN_PLAIN,
+                      file->is_sticky  ? "sticky flag"
+                      : file->is_alias ? "alias"
+                                       : "storage");
     }
 }
 
@@ -168,7 +165,7 @@ static void write_definitions(Document *d)
 
     for (unsigned s = 0; s < isa->source_count; s++) {
         g_hash_table_insert(by_source, (void *)isa->sources[s],
-                            manual_array(d->manual));
+                            heap_list(d->manual->heap));
     }
     for (unsigned i = 0; i < isa->declaration_count; i++) {
         const Ast *node = isa->declarations[i];
@@ -194,6 +191,7 @@ static void write_definitions(Document *d)
     }
 }
 
+/* A row in the index of mnemonics. */
 typedef struct Use {
     const char *mnemonic;
     const Page *page;
@@ -221,7 +219,7 @@ static void write_mnemonics(Document *d, GPtrArray *uses)
         add_cell(table,
                  text_of(d, SPAN_CODE, use->mnemonic,
                          g_hash_table_lookup(d->anchors, use->family->node)));
-        add_cell(table, text_of(d, SPAN_PLAIN, use->page->title, NULL));
+        add_text_cell(d, table, SPAN_PLAIN, use->page->title);
         add_cell(table, first_sentence(d, use->family->node->text));
     }
 }
@@ -279,8 +277,8 @@ static void write_index(Document *d)
                 ((const InsnFamily *)group->families->pdata[j])->member_count;
         }
         add_cell(table, text_of(d, SPAN_PLAIN, page->title, page->anchor));
-        add_cell(table, text_of(d, SPAN_PLAIN,
-                                arena_printf(d->arena, "%u", forms), NULL));
+        add_text_cell(d, table, SPAN_PLAIN,
+                      arena_printf(d->arena, "%u", forms));
         add_cell(table, first_sentence(d, group->prose));
     }
     add_heading(d, 1, "How to read this manual", NULL);
@@ -291,16 +289,16 @@ Document *document_new(const Isa *isa)
 {
     Manual *manual = manual_new(isa);
     Document *d = ARENA_NEW(manual->arena, Document, 1);
-    GPtrArray *uses = manual_array(manual);
+    GPtrArray *uses = heap_list(manual->heap);
 
     *d = (Document){
         .manual = manual,
         .arena = manual->arena,
-        .pages = manual_array(manual),
-        .entries = manual_array(manual),
-        .anchors = g_hash_table_new(NULL, NULL),
-        .cursors = g_hash_table_new(NULL, NULL),
-        .ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .pages = heap_list(manual->heap),
+        .entries = heap_list(manual->heap),
+        .anchors = heap_table(manual->heap),
+        .cursors = heap_table(manual->heap),
+        .ids = heap_text_table(manual->heap),
     };
     anchor_declarations(d);
 
@@ -327,8 +325,5 @@ Document *document_new(const Isa *isa)
 
 void document_free(Document *document)
 {
-    g_hash_table_unref(document->anchors);
-    g_hash_table_unref(document->ids);
-    g_hash_table_unref(document->cursors);
     manual_free(document->manual);
 }

@@ -10,12 +10,12 @@ enum {
     BOTTOM = PICTURE_HEIGHT - LABEL_HEIGHT - BOX_HEIGHT,
 };
 
-/* A row of vectors, centred. */
+/* The inputs, or the results, side by side and centred. */
 typedef struct Shelf {
     const LaneRow *rows;
     unsigned count;
-    double right[MAX_OPERANDS + 1];
-    double scale; /* for a bit */
+    double right[MAX_OPERANDS + 1]; /* the x of each one's right edge */
+    double scale;                   /* the width of a bit */
 } Shelf;
 
 static double shelf_bits(const Shelf *shelf)
@@ -52,7 +52,8 @@ static double lane_x(const Shelf *shelf, unsigned row, double lane)
     return shelf->right[row] - lane * shelf->rows[row].lane_bits * shelf->scale;
 }
 
-/* That of the one input it has a line with, the last colour for several. */
+/* The colour of the input that the lane is joined to, or the last for several.
+ */
 static unsigned lane_colour(const LaneMap *map, bool is_input, unsigned row,
                             unsigned lane)
 {
@@ -104,9 +105,9 @@ static void add_shelf(Arena *arena, GArray *shapes, const LaneMap *map,
     }
 }
 
-GArray *picture_shapes(Arena *arena, const LaneMap *map)
+GArray *picture_shapes(Heap *heap, const LaneMap *map)
 {
-    GArray *shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
+    GArray *shapes = HEAP_ARRAY(heap, Shape);
     Shelf inputs = { .rows = map->inputs, .count = map->input_count };
     Shelf outputs = { .rows = map->outputs, .count = map->output_count };
     double scale = MIN(largest_scale(&inputs), largest_scale(&outputs));
@@ -125,8 +126,8 @@ GArray *picture_shapes(Arena *arena, const LaneMap *map)
 
         g_array_append_val(shapes, line);
     }
-    add_shelf(arena, shapes, map, &inputs, true);
-    add_shelf(arena, shapes, map, &outputs, false);
+    add_shelf(heap->arena, shapes, map, &inputs, true);
+    add_shelf(heap->arena, shapes, map, &outputs, false);
     return shapes;
 }
 
@@ -139,9 +140,10 @@ const char *picture_colour(unsigned colour)
     return colours[colour];
 }
 
-void picture_append_svg(Arena *arena, const LaneMap *map, GString *out)
+void picture_append_svg(const LaneMap *map, GString *out)
 {
-    g_autoptr(GArray) shapes = picture_shapes(arena, map);
+    g_autoptr(Heap) heap = heap_new();
+    const GArray *shapes = picture_shapes(heap, map);
 
     g_string_append_printf(out,
                            "<svg xmlns=\"http://www.w3.org/2000/svg\" "
@@ -165,7 +167,7 @@ void picture_append_svg(Arena *arena, const LaneMap *map, GString *out)
                 "stroke=\"#444\" stroke-width=\".5\"/>",
                 s->x1, s->y1, s->x2, s->y2, s->x1, colour);
         }
-        /* It holds only names and numbers. */
+        /* The text is only names and numbers, so it needs no escapes. */
         if (s->text) {
             g_string_append_printf(out, "<text x=\"%.1f\" y=\"%.0f\">%s</text>",
                                    (s->x1 + s->x2) / 2, (s->y1 + s->y2) / 2 + 4,

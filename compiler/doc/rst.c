@@ -1,5 +1,4 @@
-/* The manual as reStructuredText for Sphinx. Labels begin with the ISA's name.
- */
+/* The manual as reStructuredText, for Sphinx. */
 #include "compiler/doc/document.h"
 
 #include <string.h>
@@ -26,6 +25,8 @@ static void append_escaped(GString *out, const char *text, const char *special)
     }
 }
 
+/* It begins with the ISA's name, so that one project can hold several manuals.
+ */
 static const char *label(const Writer *w, const Anchor *anchor)
 {
     return arena_printf(w->document->arena, "isa-%s-%s-",
@@ -52,7 +53,7 @@ static void append_span(const Writer *w, const Span *span, bool is_listing)
         out, span->next && !g_ascii_isspace(*span->next->text) ? "`\\ " : "`");
 }
 
-/* Only a first word of letters is sure not to start a list or a directive. */
+/* Unless it starts with a word of letters, a line could be read as markup. */
 static void append_line(const Writer *w, const Span *span)
 {
     const char *text = span ? span->text : "";
@@ -98,7 +99,7 @@ static void append_picture(Writer *w, const LaneMap *map)
         g_strdup_printf("%s-%u.svg", w->page->anchor->page, ++w->picture_count);
     GString *svg = g_string_new(NULL);
 
-    picture_append_svg(w->document->arena, map, svg);
+    picture_append_svg(map, svg);
     g_string_append_printf(
         w->out, ".. image:: %s\n   :alt: Which lane goes where\n", name);
     g_hash_table_insert(w->files, name, g_string_free(svg, FALSE));

@@ -1,6 +1,8 @@
-/* The host's side of lib/target/linux-user/runner.c.inc. */
-#include "compiler/harness/generated.h"
-
+/*
+ * A target that `tinsel target` generated runs tests itself, so it needs no
+ * guest program and no toolchain. This is the host's side of that; the
+ * emulator's is lib/target/linux-user/runner.c.inc.
+ */
 #include "compiler/asm/executable.h"
 #include "compiler/target/target.h"
 #include "compiler/harness/target.h"
@@ -55,8 +57,10 @@ GKeyFile *generated_settings(const Isa *isa, GError **error)
     g_key_file_set_value(settings, cpu, "features", "*");
     g_key_file_set_boolean(settings, variant, "big_endian",
                            isa->abi->big_endian);
-    g_key_file_set_integer(settings, variant, "unit_bytes",
-                           isa->abi->big_endian);
+    g_key_file_set_integer(
+        settings, variant, "unit_bytes",
+        /* A big-endian word goes into memory highest byte first. */
+        isa->abi->big_endian);
     return settings;
 }
 

@@ -40,38 +40,38 @@ void image_apply(Image *image, const Image *baseline, GBytes *changes)
 }
 
 /* Bits that start at `first` and lie `step` apart. */
-typedef struct Run {
+typedef struct Bits {
     unsigned first, step;
-} Run;
+} Bits;
 
-static void copy_bits(uint8_t *to, Run to_run, const uint8_t *from,
-                      Run from_run, unsigned bits)
+static void copy_bits(uint8_t *to, Bits target, const uint8_t *from,
+                      Bits source, unsigned count)
 {
-    if (to_run.step == 1 && from_run.step == 1 &&
-        (to_run.first | from_run.first | bits) % 8 == 0) {
-        memcpy(to + to_run.first / 8, from + from_run.first / 8, bits / 8);
+    if (target.step == 1 && source.step == 1 &&
+        (target.first | source.first | count) % 8 == 0) {
+        memcpy(to + target.first / 8, from + source.first / 8, count / 8);
         return;
     }
-    for (unsigned i = 0; i < bits; i++) {
-        unsigned source = from_run.first + i * from_run.step;
-        unsigned place = to_run.first + i * to_run.step;
-        unsigned bit = from[source / 8] >> source % 8 & 1;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned at = source.first + i * source.step;
+        unsigned place = target.first + i * target.step;
+        unsigned bit = from[at / 8] >> at % 8 & 1;
         to[place / 8] = (to[place / 8] & ~(1U << place % 8)) | bit << place % 8;
     }
 }
 
-static Run run_of(const Region *region, unsigned number, unsigned first_bit)
+static Bits bits_of(const Region *region, unsigned number, unsigned first_bit)
 {
-    return (Run){ region->first_bit + number * region->stride_bits +
-                      first_bit * region->spread,
-                  region->spread };
+    return (Bits){ region->first_bit + number * region->stride_bits +
+                       first_bit * region->spread,
+                   region->spread };
 }
 
 void image_get(const Image *image, const Region *region, unsigned number,
                uint8_t *value)
 {
     memset(value, 0, (region->bits + 7) / 8);
-    copy_bits(value, (Run){ 0, 1 }, image->state, run_of(region, number, 0),
+    copy_bits(value, (Bits){ 0, 1 }, image->state, bits_of(region, number, 0),
               region->bits);
 }
 
@@ -79,8 +79,8 @@ void image_set(Image *image, const Region *region, unsigned number,
                const uint8_t *value)
 {
     if (region->is_present && number < region->count) {
-        copy_bits(image->state, run_of(region, number, 0), value, (Run){ 0, 1 },
-                  region->bits);
+        copy_bits(image->state, bits_of(region, number, 0), value,
+                  (Bits){ 0, 1 }, region->bits);
     }
 }
 
@@ -97,8 +97,8 @@ void image_get_register(const Image *image, const Target *target,
         const RegisterPart *part = &reg->parts[i];
         const Region *region = region_of(target, part);
         if (region) {
-            copy_bits(value, (Run){ i * part->bits, 1 }, image->state,
-                      run_of(region, part->number, part->first_bit),
+            copy_bits(value, (Bits){ i * part->bits, 1 }, image->state,
+                      bits_of(region, part->number, part->first_bit),
                       part->bits);
         }
     }
@@ -112,8 +112,8 @@ void image_set_register(Image *image, const Target *target, const Register *reg,
         const Region *region = region_of(target, part);
         if (region) {
             copy_bits(image->state,
-                      run_of(region, part->number, part->first_bit), value,
-                      (Run){ i * part->bits, 1 }, part->bits);
+                      bits_of(region, part->number, part->first_bit), value,
+                      (Bits){ i * part->bits, 1 }, part->bits);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* A guest's registers and test memory, as the runner lays them out. */
+/* An image is a copy of a guest's registers and test memory. */
 #ifndef TINSEL_HARNESS_IMAGE_H
 #define TINSEL_HARNESS_IMAGE_H
 

@@ -1,5 +1,9 @@
-/* Resolves packet rules against the description, and builds their packets. */
-#include "compiler/harness/packets.h"
+/*
+ * Some forms cannot run alone, such as one that reads another's result. A
+ * [packet] group of guest.ini gives them company. This reads those groups as
+ * rules, and builds packets from them.
+ */
+#include "compiler/harness/program.h"
 
 #include "compiler/harness/values.h"
 
@@ -7,24 +11,18 @@
 
 #define MAX_FIELD_RULES 8
 
-/* Sets a field to another field, or to `value`. */
+/* Sets the field `to` to `value`, or copies or forwards `from` to it. */
 typedef struct FieldRule {
     Port to, from;
     bool is_copy;
     uint64_t value;
 } FieldRule;
 
-typedef struct ForwardRule {
-    Port to, from;
-} ForwardRule;
-
 typedef struct PacketRule {
-    const Form *subject;
-    Program pattern; /* complete but for its fields and forwards */
-    FieldRule fields[MAX_FIELD_RULES];
-    unsigned field_count;
-    ForwardRule forwards[MAX_FORWARDS];
-    unsigned forward_count;
+    const Form *subject; /* the form that needs the packet */
+    Program pattern;     /* complete but for its fields and forwards */
+    FieldRule fields[MAX_FIELD_RULES], forwards[MAX_FORWARDS];
+    unsigned field_count, forward_count;
 } PacketRule;
 
 /* Reads the `STEP.` of `STEP.NAME` and gives the name, or NULL. */
@@ -65,12 +63,10 @@ static const Operand *port_operand(const PacketRule *rule, Port port)
 
 static bool read_word(const Isa *isa, PacketRule *rule, const char *text)
 {
-    const Form *form = g_str_equal(text, "*") ? rule->subject : NULL;
+    const Form *form =
+        g_str_equal(text, "*") ? rule->subject : form_named(isa, text);
     Program *pattern = &rule->pattern;
 
-    for (unsigned i = 0; !form && i < isa->form_count; i++) {
-        form = g_str_equal(isa->forms[i]->name, text) ? isa->forms[i] : NULL;
-    }
     if (!form || pattern->step_count == MAX_STEPS) {
         return false;
     }
@@ -105,7 +101,8 @@ static bool read_forward(G_GNUC_UNUSED const Isa *isa, PacketRule *rule,
     }
     const Operand *source = port_operand(rule, from);
     const Operand *sink = port_operand(rule, to);
-    rule->forwards[rule->forward_count++] = (ForwardRule){ to, from };
+    rule->forwards[rule->forward_count++] =
+        (FieldRule){ .to = to, .from = from };
     return from.step < to.step && source->file && sink->file &&
            source->type->bits == sink->type->bits;
 }
@@ -165,7 +162,7 @@ bool packet_rule_read(Target *target, const char *group, GError **error)
 
     for (unsigned i = 0; i < isa->form_count; i++) {
         if (matches_any(patterns, isa->forms[i]->name)) {
-            PacketRule *rule = ARENA_NEW(target->arena, PacketRule, 1);
+            PacketRule *rule = HEAP_NEW(target->heap, PacketRule, 1);
             rule->subject = isa->forms[i];
             g_ptr_array_add(target->packet_rules, rule);
             if (!read_rule(target, group, rule, error)) {

@@ -1,7 +1,6 @@
 /* Chooses operands, and turns programs into code and text. */
 #include "compiler/harness/program.h"
 
-#include "compiler/harness/packets.h"
 #include "compiler/harness/values.h"
 
 #include <inttypes.h>
@@ -12,28 +11,9 @@
 const Register *step_register(const Step *step, unsigned operand)
 {
     const Operand *declared = step->instruction.form->operands[operand];
-    if (!declared->file) {
-        return NULL;
-    }
-    return &declared->file->registers[declared->is_implicit
-                                          ? declared->bias
-                                          : step->instruction.field[operand]];
-}
-
-/* With `is_strict`, two lanes of one storing register are apart. */
-static bool registers_meet(const Register *a, const Register *b, bool is_strict)
-{
-    for (unsigned i = 0; a && b && i < a->part_count; i++) {
-        for (unsigned j = 0; j < b->part_count; j++) {
-            const RegisterPart *p = &a->parts[i], *q = &b->parts[j];
-            if (p->file == q->file && p->number == q->number &&
-                (!is_strict || (p->first_bit < q->first_bit + q->bits &&
-                                q->first_bit < p->first_bit + p->bits))) {
-                return true;
-            }
-        }
-    }
-    return false;
+    return declared->file ? &declared->file->registers[instruction_field(
+                                &step->instruction, declared)]
+                          : NULL;
 }
 
 static void try_field(Instruction *instruction, unsigned operand, int64_t field)
@@ -62,7 +42,8 @@ static void try_overlap(Program *program, unsigned operand, GRand *rand)
     unsigned seen = 0;
 
     for (unsigned number = 0; number < file->count; number++) {
-        if (registers_meet(&file->registers[number], goal, false) &&
+        if (registers_overlap(&file->registers[number], goal,
+                              OVERLAP_IN_REGISTER) &&
             one_in(rand, ++seen)) {
             try_field(&step->instruction, operand, number);
         }
@@ -82,6 +63,7 @@ static void try_constant(Step *step, unsigned operand, GRand *rand)
     }
 }
 
+/* Favours the ends of ranges, overlapping registers and constant registers. */
 static void make_awkward(Program *program, GRand *rand)
 {
     Step *step = &program->steps[program->step_count - 1];
@@ -111,8 +93,8 @@ static bool has_distinct_registers(const Step *step)
 {
     for (unsigned i = 0; i < step->instruction.form->operand_count; i++) {
         for (unsigned j = 0; j < i; j++) {
-            if (registers_meet(step_register(step, i), step_register(step, j),
-                               true)) {
+            if (registers_overlap(step_register(step, i),
+                                  step_register(step, j), OVERLAP_IN_BITS)) {
                 return false;
             }
         }
@@ -157,6 +139,7 @@ static bool is_hidden(const Target *target, const Register *reg)
            target->file_regions[reg->parts->file->index]->is_hidden;
 }
 
+/* Whether the state block has room for it. A file may be longer than that. */
 static bool is_reachable(const Target *target, const Register *reg)
 {
     for (unsigned i = 0; reg && i < reg->part_count; i++) {
@@ -168,7 +151,7 @@ static bool is_reachable(const Target *target, const Register *reg)
     return true;
 }
 
-/* Adds the step's results to those of its packet; false if two meet. */
+/* Adds the step's results to those of its packet; false if two overlap. */
 static bool claim_results(const Target *target, const Step *step,
                           const Register **results, unsigned *count)
 {
@@ -181,7 +164,7 @@ static bool claim_results(const Target *target, const Step *step,
             continue;
         }
         for (unsigned j = 0; j < *count; j++) {
-            if (registers_meet(reg, results[j], true)) {
+            if (registers_overlap(reg, results[j], OVERLAP_IN_BITS)) {
                 return false;
             }
         }
@@ -216,12 +199,8 @@ bool program_is_legal(const Program *program, const Target *target)
     return bytes <= MAX_PROGRAM_BYTES;
 }
 
-/* Whether the form can only run in a packet that guest.ini does not give. */
-static bool form_lacks_packet(const Target *target, const Form *form)
+static bool reads_hidden_file(const Target *target, const Form *form)
 {
-    if (packet_rule_exists(target, form)) {
-        return false;
-    }
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
         if (operand->file && operand->direction & DIRECTION_IN &&
@@ -240,8 +219,10 @@ const char *form_skip_reason(const Target *target, const Form *form)
     if (matches_any(never, form->name)) {
         return "guest.ini says never to run it";
     }
-    return form_lacks_packet(target, form) ? "guest.ini has no packet for it"
-                                           : NULL;
+    /* Only another instruction of a packet can give it such an operand. */
+    return reads_hidden_file(target, form) && !packet_rule_exists(target, form)
+               ? "guest.ini has no packet for it"
+               : NULL;
 }
 
 bool program_add_form(Program *program, const Target *target, const Form *form,

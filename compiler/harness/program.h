@@ -1,4 +1,4 @@
-/* The instructions that a case runs, with legal random operands. */
+/* A program is the instructions that one test case runs. */
 #ifndef TINSEL_HARNESS_PROGRAM_H
 #define TINSEL_HARNESS_PROGRAM_H
 
@@ -23,15 +23,16 @@ typedef struct Forward {
 } Forward;
 
 /*
- * Steps that are joined make a packet. They all read the registers from before
- * it, except that hidden files change in order and that registers can be
- * forwarded. Results are written at its end, and a fault writes none.
+ * One instruction of a program. Steps that are joined make a packet. They all
+ * read the registers from before it, except that hidden files change in order
+ * and that registers can be forwarded. Results are written at the packet's end,
+ * and a fault writes none.
  */
 typedef struct Step {
     Instruction instruction;
     uint64_t ignored_bits; /* what the word's `-` bits hold */
     bool joins_next;
-    int8_t moves; /* from its index to its word's place in memory */
+    int8_t moves; /* its word's position in memory, less its index */
     Forward forwards[MAX_FORWARDS];
     unsigned forward_count;
     unsigned hidden_modes; /* a bit for each hidden mode that is 1 */
@@ -40,7 +41,7 @@ typedef struct Step {
 typedef struct Program {
     Step steps[MAX_STEPS];
     unsigned step_count;
-    unsigned variant;
+    unsigned variant; /* an index into Target.variants */
 } Program;
 
 typedef enum OperandStyle {
@@ -76,5 +77,14 @@ unsigned program_encode(const Program *program, const Target *target,
 void program_print_words(const Program *program, const Target *target,
                          GString *text);
 void program_print(const Program *program, GString *text);
+
+/* packets.c: forms that run only in a packet, by the rules of guest.ini. */
+
+/* Adds the [packet] group's rule for each form that it serves to the target. */
+bool packet_rule_read(Target *target, const char *group, GError **error);
+bool packet_rule_exists(const Target *target, const Form *form);
+/* Appends one of the form's packets, which may turn out illegal. */
+bool packet_add(Program *program, const Target *target, const Form *form,
+                OperandStyle style, GRand *rand);
 
 #endif

@@ -2,9 +2,7 @@
 #include "compiler/harness/runner.h"
 
 #include "compiler/support/interrupt.h"
-#include "compiler/harness/generated.h"
 
-#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -13,15 +11,14 @@
 #define CPU_SECONDS 120
 
 struct Runner {
+    Heap *heap;
     const Target *target;
-    TemporaryFolder *folder;
-    char *guest;
+    const char *folder, *guest;
 };
 
 /* The files of one run of an emulator. */
 typedef struct Exchange {
     char *input, *output, *log;
-    bool is_own_runner;
 } Exchange;
 
 uint32_t slot_address(unsigned slot)
@@ -32,8 +29,17 @@ uint32_t slot_address(unsigned slot)
 
 Batch batch_new(const Image *baseline)
 {
-    return (Batch){ baseline, g_array_new(false, true, sizeof(Slot)),
+    static const Image zero;
+
+    return (Batch){ baseline ? baseline : &zero,
+                    g_array_new(false, true, sizeof(Slot)),
                     g_array_new(false, true, sizeof(Run)) };
+}
+
+void batch_add_slot_and_run(Batch *batch, const Slot *slot)
+{
+    g_array_append_vals(batch->runs, &(Run){ batch->slots->len, NULL }, 1);
+    g_array_append_vals(batch->slots, slot, 1);
 }
 
 void batch_clear(Batch *batch)
@@ -42,21 +48,9 @@ void batch_clear(Batch *batch)
     g_array_unref(batch->runs);
 }
 
-static void reply_clear(void *data)
-{
-    Reply *reply = data;
-    g_bytes_unref(reply->changes);
-    g_free(reply->last_words);
-}
-
 void replies_free(Replies *replies)
 {
-    for (unsigned i = 0; i < SLOT_COUNT; i++) {
-        g_clear_pointer(&replies->ops[i], g_ptr_array_unref);
-    }
-    g_array_unref(replies->items);
-    g_ptr_array_unref(replies->notes);
-    g_free(replies);
+    heap_free(replies->heap);
 }
 
 static bool add_words(GStrvBuilder *builder, const char *command,
@@ -70,10 +64,22 @@ static bool add_words(GStrvBuilder *builder, const char *command,
     return true;
 }
 
-static void limit_child(G_GNUC_UNUSED void *data)
+static void limit_child(void *cpu_seconds)
 {
+    const rlim_t seconds = GPOINTER_TO_UINT(cpu_seconds);
+
     setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    setrlimit(RLIMIT_CPU, &(struct rlimit){ CPU_SECONDS, CPU_SECONDS });
+    setrlimit(RLIMIT_CPU, &(struct rlimit){ seconds, seconds });
+}
+
+GSubprocessLauncher *limited_launcher_new(GSubprocessFlags flags,
+                                          unsigned cpu_seconds)
+{
+    GSubprocessLauncher *launcher = g_subprocess_launcher_new(flags);
+
+    g_subprocess_launcher_set_child_setup(launcher, limit_child,
+                                          GUINT_TO_POINTER(cpu_seconds), NULL);
+    return launcher;
 }
 
 /* On failure the error holds what the command printed on standard error. */
@@ -82,14 +88,13 @@ static bool run_command(const Runner *runner, GStrvBuilder *builder,
 {
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_PIPE);
+        limited_launcher_new(G_SUBPROCESS_FLAGS_STDERR_PIPE, CPU_SECONDS);
     g_autoptr(GBytes) printed = NULL;
 
-    g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
-    /* An interrupted compiler would leave its own temporary files. */
+    /* If clang is interrupted, its temporary files then go with ours. */
     g_subprocess_launcher_setenv(launcher, "TMPDIR", runner->folder, true);
     if (exchange) {
-        if (exchange->is_own_runner) {
+        if (runner->target->is_own_runner) {
             g_subprocess_launcher_setenv(launcher, GUEST_SERVES_TESTS, "1",
                                          true);
         }
@@ -131,9 +136,9 @@ static bool build_guest(const Runner *runner, GError **error)
     for (unsigned i = 0; i < target->region_count; i++) {
         const Region *region = &target->regions[i];
         if (region->feature && region->is_present) {
-            g_autofree char *macro =
-                g_strconcat("-DHAS_", region->feature, NULL);
-            g_strv_builder_add(builder, macro);
+            g_strv_builder_add(
+                builder,
+                arena_printf(runner->heap->arena, "-DHAS_%s", region->feature));
         }
     }
     g_strv_builder_add_many(builder, "-O2", "-ffreestanding", "-fno-pic",
@@ -166,7 +171,8 @@ static bool write_request(const Runner *runner, const Batch *batch,
     for (unsigned i = first_run; i < batch->runs->len; i++) {
         const Run *run = &g_array_index(batch->runs, Run, i);
         gsize size = 0;
-        const void *changes = g_bytes_get_data(run->input, &size);
+        const void *changes =
+            run->input ? g_bytes_get_data(run->input, &size) : NULL;
         GuestCase test = { slot_address(run->slot), slots[run->slot].variant,
                            size / sizeof(GuestChange) };
         append(bytes, &test, sizeof(test));
@@ -192,7 +198,8 @@ static void read_replies(const char *path, const Batch *batch, Replies *replies)
         if (bytes > size - at) {
             break;
         }
-        reply.changes = g_bytes_new(data + at, bytes);
+        reply.changes = HEAP_OWN(replies->heap, g_bytes_new(data + at, bytes),
+                                 g_bytes_unref);
         at += bytes;
         g_array_append_val(replies->items, reply);
     }
@@ -214,26 +221,27 @@ static int slot_at(const Batch *batch, uint64_t address)
 /* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
 static void read_ops(const char *path, const Batch *batch, Replies *replies)
 {
-    g_autofree char *log = NULL;
+    char *log = NULL;
     if (!g_file_get_contents(path, &log, NULL, NULL)) {
         return;
     }
     int slot = -1;
     char *rest = NULL;
 
+    heap_own(replies->heap, log, g_free);
     for (char *line = strtok_r(log, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
         if (g_str_has_prefix(line, "tinsel ")) {
-            g_ptr_array_add(replies->notes, g_strdup(line + strlen("tinsel ")));
+            g_ptr_array_add(replies->notes, line + strlen("tinsel "));
         } else if (g_str_has_prefix(line, "OP")) {
             slot = -1;
         } else if (g_str_has_prefix(line, " ---- ")) {
             slot = slot_at(batch, g_ascii_strtoull(line + 6, NULL, 16));
             if (slot >= 0 && !replies->ops[slot]) {
-                replies->ops[slot] = g_ptr_array_new_with_free_func(g_free);
+                replies->ops[slot] = heap_list(replies->heap);
             }
         } else if (slot >= 0) {
-            g_ptr_array_add(replies->ops[slot], g_strdup(g_strchug(line)));
+            g_ptr_array_add(replies->ops[slot], g_strchug(line));
         }
     }
 }
@@ -263,7 +271,8 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
     return run_command(runner, builder, exchange, error);
 }
 
-/* Gives the first unanswered run, and the others of its slot, no result. */
+/* Takes the first unanswered run to have killed the emulator: its slot fails.
+ */
 static void blame_slot(const Batch *batch, Replies *replies, const char *words)
 {
     const Run *runs = (const Run *)batch->runs->data;
@@ -271,7 +280,7 @@ static void blame_slot(const Batch *batch, Replies *replies, const char *words)
 
     for (unsigned i = first;
          i < batch->runs->len && runs[i].slot == runs[first].slot; i++) {
-        Reply reply = { .last_words = g_strdup(words) };
+        Reply reply = { .last_words = heap_text(replies->heap, words) };
         g_array_append_val(replies->items, reply);
     }
 }
@@ -286,17 +295,17 @@ static char *new_path(const Runner *runner)
 Replies *runner_run(const Runner *runner, const Emulator *emulator,
                     const Batch *batch)
 {
-    Replies *replies = g_new0(Replies, 1);
-    replies->items = g_array_new(false, true, sizeof(Reply));
-    replies->notes = g_ptr_array_new_with_free_func(g_free);
-    g_array_set_clear_func(replies->items, reply_clear);
+    Heap *heap = heap_new();
+    Replies *replies = HEAP_NEW(heap, Replies, 1);
 
+    replies->heap = heap;
+    replies->items = HEAP_ARRAY(heap, Reply);
+    replies->notes = heap_list(heap);
     while (replies->items->len < batch->runs->len) {
         g_autofree char *input = new_path(runner);
         g_autofree char *output = new_path(runner);
         g_autofree char *log = new_path(runner);
-        const Exchange exchange = { input, output, log,
-                                    runner->target->is_own_runner };
+        const Exchange exchange = { input, output, log };
         g_autoptr(GError) error = NULL;
 
         if (write_request(runner, batch, replies->items->len, input, &error)) {
@@ -318,13 +327,9 @@ Replies *runner_run(const Runner *runner, const Emulator *emulator,
 static bool try_emulator(const Runner *runner, const Emulator *emulator,
                          GError **error)
 {
-    static const Image zero;
-    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    g_auto(Batch) batch = batch_new(&zero);
-    Run run = { 0, nothing };
+    g_auto(Batch) batch = batch_new(NULL);
 
-    g_array_set_size(batch.slots, 1);
-    g_array_append_val(batch.runs, run);
+    batch_add_slot_and_run(&batch, &(Slot){ 0 });
     g_autoptr(Replies) replies = runner_run(runner, emulator, &batch);
     const Reply *reply = &g_array_index(replies->items, Reply, 0);
     if (!reply->changes) {
@@ -342,9 +347,11 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
     if (!folder) {
         return NULL;
     }
-    g_autoptr(Runner) runner = g_new(Runner, 1);
+    Heap *heap = heap_new();
+    g_autoptr(Runner) runner = HEAP_NEW(heap, Runner, 1);
     *runner =
-        (Runner){ target, folder, g_build_filename(folder, "guest", NULL) };
+        (Runner){ heap, target, HEAP_OWN(heap, folder, temporary_folder_free),
+                  arena_printf(heap->arena, "%s/guest", folder) };
 
     if (target->is_own_runner) {
         if (!generated_write_program(target->isa, runner->guest, error)) {
@@ -371,7 +378,5 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
 
 void runner_free(Runner *runner)
 {
-    temporary_folder_free(runner->folder);
-    g_free(runner->guest);
-    g_free(runner);
+    heap_free(runner->heap);
 }

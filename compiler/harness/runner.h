@@ -1,9 +1,13 @@
-/* Builds a frontend's guest runner, and runs batches of cases in emulators. */
+/*
+ * The runner is a guest program that runs test cases and reports what each did.
+ * This builds it for a frontend, and sends it batches of cases in emulators.
+ */
 #ifndef TINSEL_HARNESS_RUNNER_H
 #define TINSEL_HARNESS_RUNNER_H
 
 #include "compiler/harness/image.h"
 #include "compiler/harness/program.h"
+#include <gio/gio.h>
 
 #define SLOT_BYTES (GUEST_ENTRY_BYTES + MAX_PROGRAM_BYTES + GUEST_EXIT_BYTES)
 #define SLOT_COUNT (2 * GUEST_CODE_BYTES / SLOT_BYTES)
@@ -12,7 +16,7 @@ typedef struct Emulator {
     const char *command; /* split into words as by a shell */
     bool is_reference;   /* stock QEMU, given with --against */
     bool logs_ops;
-    bool rounds_faults; /* a fault's address may be rounded down, within 16 */
+    bool rounds_faults; /* it may round a fault's address down to 16 bytes */
 } Emulator;
 
 /* A program in the guest's memory. */
@@ -21,9 +25,10 @@ typedef struct Slot {
     unsigned bytes, variant;
 } Slot;
 
+/* One case: a program, and the state that it starts in. */
 typedef struct Run {
     unsigned slot;
-    GBytes *input; /* changes from the baseline */
+    GBytes *input; /* changes from the baseline, or NULL */
 } Run;
 
 typedef struct Batch {
@@ -34,11 +39,12 @@ typedef struct Batch {
 
 typedef struct Reply {
     GuestResult result;
-    GBytes *changes; /* NULL if the emulator died */
-    char *last_words;
+    GBytes *changes;        /* from the baseline; NULL if the emulator died */
+    const char *last_words; /* what it printed, if it died */
 } Reply;
 
 typedef struct Replies {
+    Heap *heap;
     GArray *items; /* a Reply for each run */
     /* If the emulator logs ops: those of each slot's words, as lines. */
     GPtrArray *ops[SLOT_COUNT];
@@ -56,13 +62,20 @@ void runner_free(Runner *runner);
 /* The address of the slot's first word. */
 uint32_t slot_address(unsigned slot);
 
+/* A baseline of NULL is all zero. */
 Batch batch_new(const Image *baseline);
+/* Adds a slot, and a run of it that starts from the baseline. */
+void batch_add_slot_and_run(Batch *batch, const Slot *slot);
 void batch_clear(Batch *batch);
 
 /* An emulator that dies is started again at the next slot. */
 Replies *runner_run(const Runner *runner, const Emulator *emulator,
                     const Batch *batch);
 void replies_free(Replies *replies);
+
+/* Its children leave no core dump, and are ended after so much CPU time. */
+GSubprocessLauncher *limited_launcher_new(GSubprocessFlags flags,
+                                          unsigned cpu_seconds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replies, replies_free)

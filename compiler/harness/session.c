@@ -43,11 +43,39 @@ void session_spread(const Session *session, GFunc work, GPtrArray *items,
     progress_end();
 }
 
-void print_comments(const char *text)
+Tap *tap_begin(Heap *heap, unsigned count)
 {
-    while (*text) {
-        int length = (int)strcspn(text, "\n");
-        printf("# %.*s\n", length, text);
-        text += length + (text[length] != '\0');
+    Tap *tap = HEAP_NEW(heap, Tap, 1);
+
+    *tap = (Tap){ HEAP_NEW(heap, TapLine, count), .count = count };
+    for (unsigned i = 0; i < count; i++) {
+        tap->lines[i].notes = g_string_new(NULL);
     }
+    printf("1..%u\n", count);
+    return tap;
+}
+
+void tap_finish(Tap *tap, TapLine *first, unsigned count)
+{
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+    for (unsigned i = 0; i < count; i++) {
+        first[i].is_done = true;
+    }
+    while (tap->printed < tap->count && tap->lines[tap->printed].is_done) {
+        const TapLine *line = &tap->lines[tap->printed++];
+        const char *skip = line->skip_reason;
+        g_autofree char *notes = g_string_free(line->notes, false);
+
+        printf("%s %u - %s%s%s%s%s\n", line->has_failed ? "not ok" : "ok",
+               tap->printed, line->name, line->status ? " " : "",
+               line->status ? line->status : "", skip ? " # SKIP " : "",
+               skip ? skip : "");
+        for (char *rest = notes; rest && *rest;) {
+            printf("# %s\n", strsep(&rest, "\n"));
+        }
+        tap->failures += line->has_failed;
+    }
+    (void)fflush(stdout);
 }

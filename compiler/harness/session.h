@@ -14,12 +14,30 @@ typedef struct Session {
     unsigned jobs; /* 0 for one on each core */
 } Session;
 
+/* Its numbers depend only on the seed and the name, so a case can be replayed.
+ */
 GRand *session_rand(const Session *session, const char *name);
 /* Calls `work` with each item and `context`, on the session's threads. */
 void session_spread(const Session *session, GFunc work, GPtrArray *items,
                     void *context);
 
-/* Prints `text` as TAP comments. */
-void print_comments(const char *text);
+/* The result of one test. */
+typedef struct TapLine {
+    const char *name;
+    const char *status;      /* follows the name, unless it is NULL */
+    const char *skip_reason; /* or NULL */
+    GString *notes;          /* printed below it, as comments */
+    bool has_failed, is_done;
+} TapLine;
+
+/* Prints results as TAP, in their order, whichever thread ends first. */
+typedef struct Tap {
+    TapLine *lines;
+    unsigned count, printed, failures;
+} Tap;
+
+Tap *tap_begin(Heap *heap, unsigned count);
+/* Marks `count` lines as done, and prints all whose turn has come. */
+void tap_finish(Tap *tap, TapLine *first, unsigned count);
 
 #endif

@@ -1,8 +1,7 @@
 /* Reads a frontend's guest.ini and ties it to a description. */
 #include "compiler/harness/target.h"
 
-#include "compiler/harness/generated.h"
-#include "compiler/harness/packets.h"
+#include "compiler/harness/program.h"
 #include "lib/frontends/guest-protocol.h"
 
 #include <string.h>
@@ -100,7 +99,7 @@ static bool read_attribute(Target *target, Region *region, const char *text)
         return region->is_hidden;
     }
     if (g_str_equal(pair[0], "requires")) {
-        region->feature = arena_printf(target->arena, "%s", pair[1]);
+        region->feature = heap_text(target->heap, pair[1]);
         return true;
     }
     if (g_str_equal(pair[0], "clears")) {
@@ -163,13 +162,16 @@ static bool read_region(Target *target, Region *region, char *const *features,
 static bool read_regions(Target *target, char *const *features, GError **error)
 {
     gsize count = 0;
-    g_auto(GStrv) names =
-        g_key_file_get_keys(target->settings, "state", &count, NULL);
+    char **names =
+        HEAP_OWN(target->heap,
+                 g_key_file_get_keys(target->settings, "state", &count, NULL),
+                 g_strfreev);
 
-    target->regions = ARENA_NEW(target->arena, Region, count);
+    target->regions = HEAP_NEW(target->heap, Region, count);
     target->region_count = count;
+    /* The names come first, since `clears` may name a later region. */
     for (unsigned i = 0; i < count; i++) {
-        target->regions[i].name = arena_printf(target->arena, "%s", names[i]);
+        target->regions[i].name = names[i];
     }
     for (unsigned i = 0; i < count; i++) {
         if (!read_region(target, &target->regions[i], features, error)) {
@@ -179,6 +181,7 @@ static bool read_regions(Target *target, char *const *features, GError **error)
     return true;
 }
 
+/* Finds the region for a file or a mode of the description, and checks it. */
 static Region *bind(Target *target, const char *name, const Type *type,
                     GError **error)
 {
@@ -201,7 +204,7 @@ static bool bind_regions(Target *target, GError **error)
     const Isa *isa = target->isa;
 
     target->file_regions =
-        ARENA_NEW(target->arena, const Region *, isa->file_count);
+        HEAP_NEW(target->heap, const Region *, isa->file_count);
     for (unsigned i = 0; i < isa->file_count; i++) {
         const RegisterFile *file = isa->files[i];
         if (file->is_alias) {
@@ -216,7 +219,7 @@ static bool bind_regions(Target *target, GError **error)
     }
 
     target->mode_regions =
-        ARENA_NEW(target->arena, const Region *, isa->modes.count);
+        HEAP_NEW(target->heap, const Region *, isa->modes.count);
     for (unsigned i = 0; i < isa->modes.count; i++) {
         const Symbol *mode = isa->modes.items[i];
         target->mode_regions[i] = bind(target, mode->name, mode->type, error);
@@ -234,7 +237,7 @@ static bool read_variant(Target *target, const char *group, const char *name,
     gsize count = 0;
     g_auto(GStrv) rules =
         g_key_file_get_string_list(settings, group, "recode", &count, NULL);
-    Recoding *recodings = ARENA_NEW(target->arena, Recoding, count);
+    Recoding *recodings = HEAP_NEW(target->heap, Recoding, count);
 
     for (unsigned i = 0; i < count; i++) {
         uint64_t numbers[3];
@@ -245,7 +248,7 @@ static bool read_variant(Target *target, const char *group, const char *name,
         recodings[i] = (Recoding){ numbers[0], numbers[1], numbers[2] };
     }
     target->variants[target->variant_count++] = (Variant){
-        .name = arena_printf(target->arena, "%s", name),
+        .name = name,
         .is_big_endian =
             g_key_file_get_boolean(settings, group, "big_endian", NULL),
         .unit_bytes =
@@ -259,18 +262,18 @@ static bool read_variant(Target *target, const char *group, const char *name,
 static bool read_groups(Target *target, GError **error)
 {
     gsize count = 0;
-    g_auto(GStrv) groups = g_key_file_get_groups(target->settings, &count);
+    char **groups =
+        HEAP_OWN(target->heap, g_key_file_get_groups(target->settings, &count),
+                 g_strfreev);
 
-    target->variants = ARENA_NEW(target->arena, Variant, count);
+    target->variants = HEAP_NEW(target->heap, Variant, count);
     for (char **group = groups; *group; group++) {
         const char *variant = group_of_kind(*group, "variant");
         const char *cpu = group_of_kind(*group, "cpu");
         if (variant && !read_variant(target, *group, variant, error)) {
             return false;
         }
-        if (cpu && !target->cpu) {
-            target->cpu = arena_printf(target->arena, "%s", cpu);
-        }
+        target->cpu = target->cpu ? target->cpu : cpu;
         if (group_of_kind(*group, "packet") &&
             !packet_rule_read(target, *group, error)) {
             return false;
@@ -335,14 +338,16 @@ static bool places_every_file(const Target *target)
     return true;
 }
 
-/* A guest serves stock QEMU too, so it is preferred while it fits. */
+/* A guest program also runs in stock QEMU, so it is used if it has every file.
+ */
 static bool find_settings(Target *target, const char *library, GError **error)
 {
     const Isa *isa = target->isa;
 
     if (isa->frontend) {
-        target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
-                                    library, isa->frontend);
+        target->path =
+            arena_printf(target->heap->arena, "%s/frontends/%s/guest.ini",
+                         library, isa->frontend);
         if (!g_key_file_load_from_file(target->settings, target->path, 0,
                                        error)) {
             g_prefix_error(error, "%s: ", target->path);
@@ -358,8 +363,8 @@ static bool find_settings(Target *target, const char *library, GError **error)
                     isa->name);
         return false;
     }
-    g_key_file_unref(target->settings);
-    target->settings = generated_settings(isa, error);
+    target->settings = HEAP_OWN(target->heap, generated_settings(isa, error),
+                                g_key_file_unref);
     target->path = isa->name;
     target->is_own_runner = true;
     return target->settings != NULL;
@@ -368,20 +373,20 @@ static bool find_settings(Target *target, const char *library, GError **error)
 Target *target_load(const Isa *isa, const char *library, const char *cpu,
                     GError **error)
 {
-    g_autoptr(Target) target = g_new0(Target, 1);
-    target->arena = arena_new();
-    target->isa = isa;
-    target->cpu = cpu;
-    target->settings = g_key_file_new();
-    target->packet_rules = g_ptr_array_new();
+    Heap *heap = heap_new();
+    g_autoptr(Target) target = HEAP_NEW(heap, Target, 1);
 
+    *target = (Target){ heap, isa, .cpu = cpu,
+                        .settings =
+                            HEAP_OWN(heap, g_key_file_new(), g_key_file_unref),
+                        .packet_rules = heap_list(heap) };
     if (!find_settings(target, library, error) || !read_guest(target, error) ||
         !read_groups(target, error) || !read_cpu(target, error) ||
         !bind_regions(target, error)) {
         return NULL;
     }
 
-    Usage *usages = ARENA_NEW(target->arena, Usage, isa->form_count);
+    Usage *usages = HEAP_NEW(target->heap, Usage, isa->form_count);
     for (unsigned i = 0; i < isa->form_count; i++) {
         usages[i] = usage_of(isa->forms[i]);
     }
@@ -391,10 +396,7 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
 
 void target_free(Target *target)
 {
-    g_ptr_array_unref(target->packet_rules);
-    g_clear_pointer(&target->settings, g_key_file_unref);
-    arena_free(target->arena);
-    g_free(target);
+    heap_free(target->heap);
 }
 
 bool target_has_form(const Target *target, const Form *form)

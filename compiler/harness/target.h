@@ -1,18 +1,26 @@
-/* A description as one CPU model of its frontend runs it: see guest.ini. */
+/*
+ * What the tests need to know about the CPU that runs a description. It comes
+ * from the frontend's guest.ini, which doc/frontends.md explains.
+ */
 #ifndef TINSEL_HARNESS_TARGET_H
 #define TINSEL_HARNESS_TARGET_H
 
 #include "compiler/harness/usage.h"
+#include "compiler/support/heap.h"
+#include "compiler/support/query.h"
 
 #define TEST_ERROR g_quark_from_static_string("tinsel-test")
 
-/* Where the state block holds a register file, a mode or other CPU state. */
+/*
+ * The runner copies the CPU's registers to and from a block of bytes, the state
+ * block. This says where that holds a register file, a mode or other state.
+ */
 typedef struct Region {
     const char *name;
     unsigned first_bit, bits, count, stride_bits;
-    unsigned spread; /* from one bit to the next */
-    unsigned usual;  /* the largest value of a control that is not rare */
-    const char *feature;
+    unsigned spread; /* the distance from one of its bits to the next */
+    unsigned usual;  /* a control seldom gets a value above this, if not 0 */
+    const char *feature;         /* that the CPU needs to have it, or NULL */
     bool is_hidden;              /* it exists only inside a packet */
     bool is_present;             /* the runner sets and reads it on this CPU */
     const struct Region *clears; /* what a write to it zeroes */
@@ -34,13 +42,14 @@ typedef struct Recoding {
 typedef struct Variant {
     const char *name;
     bool is_big_endian;
-    unsigned unit_bytes; /* if not 0, a word's units go highest first */
+    unsigned unit_bytes; /* if not 0, a word is stored in such units, highest
+                            first */
     const Recoding *recodings;
     unsigned recoding_count;
 } Variant;
 
 typedef struct Target {
-    Arena *arena;
+    Heap *heap;
     const Isa *isa;
     const char *path; /* of guest.ini */
     GKeyFile *settings;
@@ -49,7 +58,8 @@ typedef struct Target {
     uint64_t features; /* of the description's, those that the CPU has */
     unsigned state_bytes;
     bool has_distinct_results; /* no instruction may write a register twice */
-    uint64_t join_mask, join_bits;
+    uint64_t join_mask,
+        join_bits; /* make a word share a packet with the next */
     Region *regions;
     unsigned region_count;
     const Region **file_regions, **mode_regions; /* by index */
@@ -59,8 +69,7 @@ typedef struct Target {
     GPtrArray *packet_rules; /* of PacketRule */
 } Target;
 
-/* `library` is the lib/ folder. `cpu` may be NULL for the first model in
- * guest.ini. */
+/* `library` is the lib/ folder. A `cpu` of NULL is the first in guest.ini. */
 Target *target_load(const Isa *isa, const char *library, const char *cpu,
                     GError **error);
 void target_free(Target *target);
@@ -80,6 +89,14 @@ bool settings_error(GError **error, const char *path, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 /* What follows `kind` and a space in a group's name, or NULL. */
 const char *group_of_kind(const char *group, const char *kind);
+
+/* generated.c: a target that is its own runner. */
+
+bool generated_can_serve(const Isa *isa);
+/* What a guest.ini would say of it. NULL if its state is too large. */
+GKeyFile *generated_settings(const Isa *isa, GError **error);
+/* QEMU must load some program first, though this one never runs. */
+bool generated_write_program(const Isa *isa, const char *path, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 

@@ -5,7 +5,8 @@
 #include "lang/model/model.h"
 
 typedef struct Usage {
-    /* The sum of the lane widths, from 8 to 64, that it reads anywhere. */
+    /* The widths of the lanes that it reads, of 8, 16, 32 and 64, ORed
+     * together. */
     unsigned lane_widths;
     /* The widest such lane of each operand that it touches, or 0. */
     uint8_t lane_bits[MAX_OPERANDS];

@@ -150,6 +150,9 @@ static uint64_t random_float(GRand *rand, Theme theme, bool is_edge)
 
 static uint64_t random_lane(GRand *rand, Theme theme)
 {
+    static const Flavour mixed[] = { FLAVOUR_NOISE, FLAVOUR_EDGES,
+                                     FLAVOUR_SMALL };
+
     switch (theme.flavour) {
     case FLAVOUR_NOISE:
         return random_bits(rand);
@@ -161,7 +164,7 @@ static uint64_t random_lane(GRand *rand, Theme theme)
         if (one_in(rand, 2)) {
             return any_magnitude(rand, theme.lane_bits);
         }
-        theme.flavour = random_below(rand, FLAVOUR_INTEGERS);
+        theme.flavour = PICK(rand, mixed);
         return random_lane(rand, theme);
     case FLAVOUR_FLOATS:
         return random_float(rand, theme, one_in(rand, 3));
@@ -192,7 +195,7 @@ Theme random_theme(GRand *rand, unsigned lane_widths, bool favours_floats)
 void fill_lanes(GRand *rand, Theme theme, uint8_t *value, unsigned bytes)
 {
     unsigned step = theme.lane_bits / 8;
-    /* Flags that sum up all lanes only show a lane that has no rivals. */
+    /* A flag that any lane can set hides a wrong lane, unless all are alike. */
     bool is_uniform = one_in(rand, 6);
     uint64_t lane = random_lane(rand, theme);
 

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A kind of value for lanes. */
 typedef enum Flavour {
     FLAVOUR_NOISE,
     FLAVOUR_EDGES,    /* of integers */
@@ -20,14 +21,14 @@ typedef enum Flavour {
 typedef struct Theme {
     Flavour flavour;
     unsigned lane_bits; /* 8, 16, 32 or 64 */
-    bool is_wide_range; /* of two float formats, that with more exponent */
+    bool is_wide_range; /* take the float format that has more exponent bits */
 } Theme;
 
 uint64_t random_bits(GRand *rand);
 unsigned random_below(GRand *rand, unsigned limit);
 bool one_in(GRand *rand, unsigned count);
 
-/* `lane_widths` is a sum of the widths to favour. */
+/* `lane_widths` are the widths to favour, ORed together. */
 Theme random_theme(GRand *rand, unsigned lane_widths, bool favours_floats);
 void fill_lanes(GRand *rand, Theme theme, uint8_t *value, unsigned bytes);
 /* Makes lanes of `value` equal, opposite or next to those of `model`. */

@@ -13,10 +13,11 @@ typedef struct Change {
     GBytes *bytes;
     int mode;
     bool keeps_old_mode;
-    char *staged; /* the new contents, beside their place */
+    char *staged; /* the temporary file that holds the new contents */
 } Change;
 
 struct Changes {
+    Heap *heap;
     GArray *list;
     GPtrArray *new_folders;
     GHashTable *claimed;
@@ -38,43 +39,20 @@ GBytes *map_file(const char *path, GError **error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-static void change_clear(void *data)
+Changes *changes_new(Heap *heap)
 {
-    Change *change = data;
+    Changes *changes = HEAP_NEW(heap, Changes, 1);
 
-    g_free(change->path);
-    g_bytes_unref(change->bytes);
-    g_free(change->staged);
-}
-
-Changes *changes_new(void)
-{
-    Changes *changes = g_new(Changes, 1);
-
-    *changes = (Changes){
-        g_array_new(false, false, sizeof(Change)),
-        g_ptr_array_new_with_free_func(g_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-    };
-    g_array_set_clear_func(changes->list, change_clear);
+    *changes = (Changes){ heap, HEAP_ARRAY(heap, Change), heap_list(heap),
+                          heap_text_table(heap) };
     return changes;
 }
 
-static void remove_new_folders(Changes *changes)
+void changes_abandon(Changes *changes)
 {
     for (unsigned i = changes->new_folders->len; i-- > 0;) {
         g_rmdir(changes->new_folders->pdata[i]);
     }
-    g_ptr_array_set_size(changes->new_folders, 0);
-}
-
-void changes_free(Changes *changes)
-{
-    remove_new_folders(changes);
-    g_array_unref(changes->list);
-    g_ptr_array_unref(changes->new_folders);
-    g_hash_table_unref(changes->claimed);
-    g_free(changes);
 }
 
 bool changes_make_folder(Changes *changes, const char *folder, GError **error)
@@ -87,7 +65,7 @@ bool changes_make_folder(Changes *changes, const char *folder, GError **error)
         return false;
     }
     if (g_mkdir(folder, 0777) == 0) {
-        g_ptr_array_add(changes->new_folders, g_strdup(folder));
+        g_ptr_array_add(changes->new_folders, heap_text(changes->heap, folder));
         return true;
     }
     return errno == EEXIST || fail_with_errno(error, "write to", folder);
@@ -114,33 +92,20 @@ bool changes_claim(Changes *changes, const char *path, GError **error)
 void changes_add(Changes *changes, const char *path, GBytes *bytes, int mode,
                  bool keeps_old_mode)
 {
-    const Change change = { g_strdup(path), bytes ? g_bytes_ref(bytes) : NULL,
+    const Change change = { heap_text(changes->heap, path),
+                            HEAP_OWN(changes->heap,
+                                     bytes ? g_bytes_ref(bytes) : NULL,
+                                     g_bytes_unref),
                             mode, keeps_old_mode, NULL };
 
     g_array_append_val(changes->list, change);
 }
 
-static bool write_all(int descriptor, GBytes *bytes)
-{
-    size_t size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = write(descriptor, data + done, size - done);
-
-        if (count < 0) {
-            return false;
-        }
-        done += (size_t)count;
-    }
-    return true;
-}
-
-/* Does all that can be expected to fail, under a name that no file has. */
-static bool stage(Change *change)
+/* Does every step that is likely to fail, while the old file is still whole. */
+static bool stage(Heap *heap, Change *change)
 {
     g_autofree char *folder = g_path_get_dirname(change->path);
-    g_autofree char *staged = g_build_filename(folder, ".tinsel-XXXXXX", NULL);
+    char *staged = arena_printf(heap->arena, "%s/.tinsel-XXXXXX", folder);
     GStatBuf old;
 
     if (!change->bytes) {
@@ -151,14 +116,16 @@ static bool stage(Change *change)
     if (descriptor < 0) {
         return false;
     }
-    change->staged = g_steal_pointer(&staged);
-
+    FILE *file = fdopen(descriptor, "w");
+    size_t size = 0;
+    const char *data = g_bytes_get_data(change->bytes, &size);
     const bool is_written =
-        write_all(descriptor, change->bytes) &&
+        file && (size == 0 || fwrite(data, size, 1, file) == 1) &&
         (!change->keeps_old_mode || g_stat(change->path, &old) != 0 ||
          fchmod(descriptor, old.st_mode) == 0);
 
-    return close(descriptor) == 0 && is_written;
+    change->staged = staged;
+    return file && fclose(file) == 0 && is_written;
 }
 
 bool changes_apply(Changes *changes, GError **error)
@@ -168,8 +135,8 @@ bool changes_apply(Changes *changes, GError **error)
 
     interrupt_hold();
     for (unsigned i = 0; is_good && i < changes->list->len; i++) {
-        is_good =
-            stage(&list[i]) || fail_with_errno(error, "write", list[i].path);
+        is_good = stage(changes->heap, &list[i]) ||
+                  fail_with_errno(error, "write", list[i].path);
     }
     for (unsigned i = 0; i < changes->list->len; i++) {
         const char *path = list[i].path;
@@ -183,10 +150,9 @@ bool changes_apply(Changes *changes, GError **error)
             g_unlink(staged);
         }
     }
-    if (is_good) {
-        g_ptr_array_set_size(changes->new_folders, 0);
+    if (!is_good) {
+        changes_abandon(changes);
     }
-    remove_new_folders(changes);
     interrupt_release();
     return is_good;
 }

@@ -1,16 +1,17 @@
-/* Changes to files, none of which is made until all have been written out. */
+/*
+ * Changes to files that are made all together. Each new file is first written
+ * under a temporary name, and none is renamed until all have been written.
+ */
 #ifndef TINSEL_COMPILER_CHANGES_H
 #define TINSEL_COMPILER_CHANGES_H
 
-#include <glib.h>
+#include "compiler/support/heap.h"
+
 #include <stdbool.h>
 
 typedef struct Changes Changes;
 
-Changes *changes_new(void);
-/* Unless the changes were applied, the folders made for them go too. */
-void changes_free(Changes *changes);
-
+Changes *changes_new(Heap *heap);
 /* Makes it at once, with its parents. */
 bool changes_make_folder(Changes *changes, const char *folder, GError **error);
 /* Fails if the same file has been claimed already, however it was spelt. */
@@ -18,13 +19,13 @@ bool changes_claim(Changes *changes, const char *path, GError **error);
 /* NULL `bytes` remove the file. `mode` is as for open(). */
 void changes_add(Changes *changes, const char *path, GBytes *bytes, int mode,
                  bool keeps_old_mode);
+/* If this fails, or they are abandoned, the new folders are removed again. */
 bool changes_apply(Changes *changes, GError **error);
+void changes_abandon(Changes *changes);
 
 /* The contents of a regular file, read only as far as they are looked at. */
 GBytes *map_file(const char *path, GError **error);
 /* Sets "cannot ACTION PATH: REASON", and gives false. */
 bool fail_with_errno(GError **error, const char *action, const char *path);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changes, changes_free)
 
 #endif

@@ -1,6 +1,7 @@
 /*
- * Tells output by its contents where no record lists it: programs and make
- * rules, which need none, and all that release 0.1 wrote, which kept none.
+ * Recognises tinsel's output by its contents, where no record lists it. That
+ * serves programs and make rules, which show their origin and so get no record,
+ * and the output of release 0.1, which kept no records.
  */
 #ifndef TINSEL_COMPILER_ORIGIN_H
 #define TINSEL_COMPILER_ORIGIN_H

@@ -4,6 +4,7 @@
 #include "compiler/output/changes.h"
 #include "compiler/output/origin.h"
 #include "compiler/output/record.h"
+#include "compiler/support/invocation.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ typedef enum PartKind {
     PART_EDIT,
 } PartKind;
 
+/* What one call of an output_add function has asked for. */
 typedef struct Part {
     PartKind kind;
     char *path, *folder, *owner;
@@ -27,6 +29,7 @@ typedef struct Part {
 } Part;
 
 struct Output {
+    Heap *heap;
     GArray *parts;
 };
 
@@ -36,13 +39,6 @@ typedef struct Present {
     struct stat status; /* of a link, not of what it names */
     GBytes *bytes;      /* NULL unless it leads to a regular file */
 } Present;
-
-static void present_clear(Present *present)
-{
-    g_bytes_unref(present->bytes);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Present, present_clear)
 
 static GArray *inputs; /* of struct stat */
 
@@ -71,38 +67,28 @@ static bool is_input(const Present *present)
     return false;
 }
 
-static void part_clear(void *data)
-{
-    Part *part = data;
-
-    g_free(part->path);
-    g_free(part->folder);
-    g_free(part->owner);
-    g_clear_pointer(&part->files, g_hash_table_unref);
-    g_bytes_unref(part->bytes);
-}
-
 Output *output_new(void)
 {
-    Output *output = g_new(Output, 1);
+    Heap *heap = heap_new();
+    Output *output = HEAP_NEW(heap, Output, 1);
 
-    output->parts = g_array_new(false, false, sizeof(Part));
-    g_array_set_clear_func(output->parts, part_clear);
+    *output = (Output){ heap, HEAP_ARRAY(heap, Part) };
     return output;
 }
 
 void output_free(Output *output)
 {
-    g_array_unref(output->parts);
-    g_free(output);
+    heap_free(output->heap);
 }
 
 void output_add_folder(Output *output, const char *folder, const char *owner,
                        GHashTable *files)
 {
-    const Part part = { PART_FOLDER, .folder = g_strdup(folder),
-                        .owner = g_strdup(owner),
-                        .files = g_hash_table_ref(files) };
+    Heap *heap = output->heap;
+    const Part part = { PART_FOLDER, .folder = heap_text(heap, folder),
+                        .owner = heap_text(heap, owner),
+                        .files = HEAP_OWN(heap, g_hash_table_ref(files),
+                                          g_hash_table_unref) };
 
     g_array_append_val(output->parts, part);
 }
@@ -110,16 +96,20 @@ void output_add_folder(Output *output, const char *folder, const char *owner,
 static void add_single(Output *output, PartKind kind, const char *path,
                        const char *owner, GBytes *bytes, int mode, Guess *guess)
 {
-    /* A link stays a link. */
-    char *real =
+    Heap *heap = output->heap;
+    /* The file that a symbolic link names is replaced, and the link stays. */
+    g_autofree char *real =
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
-    const Part part = { kind,
-                        real ? real : g_strdup(path),
-                        g_path_get_dirname(real ? real : path),
-                        g_strdup(owner),
-                        .bytes = bytes ? g_bytes_ref(bytes) : NULL,
-                        .mode = mode,
-                        .guess = guess };
+    const Part part = {
+        kind,
+        heap_text(heap, real ? real : path),
+        heap_own(heap, g_path_get_dirname(real ? real : path), g_free),
+        heap_text(heap, owner),
+        .bytes =
+            HEAP_OWN(heap, bytes ? g_bytes_ref(bytes) : NULL, g_bytes_unref),
+        .mode = mode,
+        .guess = guess
+    };
 
     g_array_append_val(output->parts, part);
 }
@@ -139,19 +129,6 @@ void output_add_bare_file(Output *output, const char *path, const char *owner,
 void output_add_edit(Output *output, const char *path, GBytes *bytes)
 {
     add_single(output, PART_EDIT, path, NULL, bytes, 0666, NULL);
-}
-
-static bool look_at(const char *path, Present *present, GError **error)
-{
-    present->exists = lstat(path, &present->status) == 0;
-    if (!present->exists) {
-        return errno == ENOENT || fail_with_errno(error, "write", path);
-    }
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return true;
-    }
-    present->bytes = map_file(path, error);
-    return present->bytes != NULL;
 }
 
 static bool holds(const Present *present, GBytes *bytes)
@@ -202,7 +179,8 @@ static const char *obstacle(const Part *part, const Record *record,
     return "this command did not write it; move it away first";
 }
 
-/* False if the part has no guess, or that does not take the file for output. */
+/* Keeps a copy of a file that only the part's guess takes for earlier output.
+ */
 static bool plan_backup(Changes *changes, const Part *part,
                         const Record *record, const Present *present)
 {
@@ -226,12 +204,19 @@ static bool plan_change(Changes *changes, const Part *part,
                         const Record *record, const char *path, GBytes *bytes,
                         GError **error)
 {
-    g_auto(Present) present = { 0 };
+    Present present = { 0 };
 
-    if (!look_at(path, &present, error) ||
-        !changes_claim(changes, path, error)) {
+    present.exists = lstat(path, &present.status) == 0;
+    if (!present.exists && errno != ENOENT) {
+        return fail_with_errno(error, "write", path);
+    }
+    const bool is_regular = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_autoptr(GBytes) old = is_regular ? map_file(path, error) : NULL;
+
+    if ((is_regular && !old) || !changes_claim(changes, path, error)) {
         return false;
     }
+    present.bytes = old;
     if (bytes ? part->kind != PART_FILE && holds(&present, bytes)
               : !present.exists) {
         return true;
@@ -249,7 +234,7 @@ static bool plan_change(Changes *changes, const Part *part,
     return true;
 }
 
-/* Those of the owner's earlier files that it no longer has. */
+/* Whether the owner wrote this file earlier, and does not write it now. */
 static bool is_stale(const Part *part, const Record *record, bool is_recorded,
                      const char *name, const char *path)
 {
@@ -322,18 +307,12 @@ static bool plan_part(Changes *changes, const Part *part, Record *record,
     return plan_change(changes, part, record, part->path, part->bytes, error);
 }
 
-static int compare_paths(const void *a, const void *b,
-                         G_GNUC_UNUSED void *unused)
-{
-    return strcmp(a, b);
-}
-
 /*
  * Gives each part that has an owner its folder's record. `records` is sorted by
- * real path, so that two runs lock in one order and never wait for each other.
+ * real path, so that all runs lock folders in one order and none can deadlock.
  */
-static bool open_records(const Output *output, Changes *changes, GTree *records,
-                         Record **by_part, GError **error)
+static bool open_records(Heap *heap, const Output *output, Changes *changes,
+                         GTree *records, Record **by_part, GError **error)
 {
     for (unsigned i = 0; i < output->parts->len; i++) {
         const Part *part = &g_array_index(output->parts, Part, i);
@@ -345,15 +324,15 @@ static bool open_records(const Output *output, Changes *changes, GTree *records,
         if (part->kind == PART_EDIT) {
             continue;
         }
-        g_autofree char *real = realpath(part->folder, NULL);
+        char *real = heap_own(heap, realpath(part->folder, NULL), free);
 
         if (!real) {
             return fail_with_errno(error, "write to", part->folder);
         }
         by_part[i] = g_tree_lookup(records, real);
         if (!by_part[i]) {
-            by_part[i] = record_new(part->folder);
-            g_tree_insert(records, g_steal_pointer(&real), by_part[i]);
+            by_part[i] = record_new(heap, part->folder);
+            g_tree_insert(records, real, by_part[i]);
         }
     }
     for (GTreeNode *node = g_tree_node_first(records); node;
@@ -367,11 +346,11 @@ static bool open_records(const Output *output, Changes *changes, GTree *records,
 
 bool output_write(const Output *output, GError **error)
 {
-    g_autoptr(GTree) records = g_tree_new_full(compare_paths, NULL, g_free,
-                                               (GDestroyNotify)record_free);
-    g_autofree Record **by_part = g_new0(Record *, output->parts->len);
-    g_autoptr(Changes) changes = changes_new();
-    bool is_good = open_records(output, changes, records, by_part, error);
+    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(GTree) records = g_tree_new((GCompareFunc)g_strcmp0);
+    Record **by_part = HEAP_NEW(heap, Record *, output->parts->len);
+    Changes *changes = changes_new(heap);
+    bool is_good = open_records(heap, output, changes, records, by_part, error);
 
     for (unsigned i = 0; is_good && i < output->parts->len; i++) {
         is_good = plan_part(changes, &g_array_index(output->parts, Part, i),
@@ -381,5 +360,17 @@ bool output_write(const Output *output, GError **error)
          node = g_tree_node_next(node)) {
         is_good = record_save(g_tree_node_value(node), changes, error);
     }
+    if (!is_good) {
+        changes_abandon(changes);
+    }
     return is_good && changes_apply(changes, error);
+}
+
+int output_commit(const Output *output)
+{
+    g_autoptr(GError) error = NULL;
+
+    return output_write(output, &error)
+               ? EXIT_SUCCESS
+               : command_bad_input("%s", error->message);
 }

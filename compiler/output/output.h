@@ -1,7 +1,8 @@
 /*
  * Writing output. A command replaces or removes only what it generated and
  * nobody has edited since; otherwise it is refused and changes nothing. A
- * failure or an interrupt leaves the old output whole, and runs take turns.
+ * failure or an interrupt leaves the old output whole. Runs that write to one
+ * folder wait for each other.
  *
  * Each file has an owner: a kind of output, such as "html", followed by a name
  * if one folder can hold several, as in "gen:hvx". record.h keeps track of it.
@@ -32,14 +33,15 @@ void output_add_folder(Output *output, const char *folder, const char *owner,
                        GHashTable *files);
 /*
  * A file that the user named. It may replace an empty one, and is written even
- * if it would not change, for the sake of make. `mode` is as for open().
+ * if it would not change, so that make sees it as new. `mode` is as for open().
  */
 void output_add_file(Output *output, const char *path, const char *owner,
                      GBytes *bytes, int mode);
 
 /*
- * Release 0.1 listed no files, and bare bytes bear no mark, so only a guess can
- * tell those. As it may be wrong, the file that is replaced is kept.
+ * Release 0.1 kept no records, and a file of bare bytes has no mark to know it
+ * by. So only a guess can tell whether 0.1 wrote such a file. As the guess may
+ * be wrong, the file that is replaced is kept under another name.
  */
 typedef struct Guess {
     bool (*is_earlier_output)(GBytes *old, const void *data);
@@ -55,6 +57,8 @@ void output_add_bare_file(Output *output, const char *path, const char *owner,
 void output_add_edit(Output *output, const char *path, GBytes *bytes);
 
 bool output_write(const Output *output, GError **error);
+/* The same, but it reports the error and gives an exit status. */
+int output_commit(const Output *output);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
 

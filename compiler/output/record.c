@@ -9,79 +9,58 @@
 
 #define HEADING "# The files that tinsel wrote here, and may replace or remove."
 
-enum {
-    CHECKSUM,
-    OWNER,
-    NAME,
-    FIELD_COUNT,
-};
+typedef struct Entry {
+    const char *checksum, *owner;
+} Entry;
 
 struct Record {
-    char *folder, *path;
-    int lock;
+    Heap *heap;
+    const char *folder, *path;
+    int lock;                   /* the folder, opened */
     char *text;                 /* NULL if the folder has no list */
-    GHashTable *opened, *saved; /* each name's fields */
-    GHashTable *owners;         /* in `opened` */
+    GHashTable *opened, *saved; /* from a file's name to its Entry */
+    GHashTable *owners;         /* those in `opened` */
 };
 
-static GHashTable *new_list(void)
+Record *record_new(Heap *heap, const char *folder)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-                                 (GDestroyNotify)g_strfreev);
-}
+    Record *record = HEAP_NEW(heap, Record, 1);
 
-Record *record_new(const char *folder)
-{
-    Record *record = g_new(Record, 1);
-
-    *record = (Record){
-        g_strdup(folder),    g_build_filename(folder, RECORD_NAME, NULL),
-        .lock = -1,          .opened = new_list(),
-        .saved = new_list(), .owners = g_hash_table_new(g_str_hash, g_str_equal)
-    };
+    *record =
+        (Record){ heap,
+                  heap_text(heap, folder),
+                  heap_own(heap, g_build_filename(folder, RECORD_NAME, NULL),
+                           g_free),
+                  .opened = heap_text_table(heap),
+                  .saved = heap_text_table(heap),
+                  .owners = heap_text_table(heap) };
     return record;
 }
 
-void record_free(Record *record)
+/* False if the list had that name already. */
+static bool add_entry(Heap *heap, GHashTable *list, const char *name,
+                      const char *checksum, const char *owner)
 {
-    if (record->lock >= 0) {
-        close(record->lock);
-    }
-    g_free(record->folder);
-    g_free(record->path);
-    g_free(record->text);
-    g_hash_table_unref(record->opened);
-    g_hash_table_unref(record->saved);
-    g_hash_table_unref(record->owners);
-    g_free(record);
-}
+    const Entry entry = { heap_text(heap, checksum), heap_text(heap, owner) };
 
-static char **add_entry(GHashTable *list, char **fields)
-{
-    char **copy = g_strdupv(fields);
-
-    g_hash_table_replace(list, copy[NAME], copy);
-    return copy;
+    return g_hash_table_insert(list, g_strdup(name),
+                               arena_copy(heap->arena, &entry, sizeof(entry)));
 }
 
 static bool read_line(Record *record, const char *line)
 {
     g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
 
-    if (g_strv_length(fields) != FIELD_COUNT) {
+    if (g_strv_length(fields) != 3) {
         return false;
     }
-    for (unsigned i = 0; i < FIELD_COUNT; i++) {
-        g_autofree char *escaped = fields[i];
+    g_autofree char *checksum = g_strcompress(fields[0]);
+    g_autofree char *owner = g_strcompress(fields[1]);
+    g_autofree char *name = g_strcompress(fields[2]);
 
-        fields[i] = g_strcompress(escaped);
-    }
-    if (g_hash_table_contains(record->opened, fields[NAME])) {
-        return false;
-    }
-    g_hash_table_add(record->owners, add_entry(record->opened, fields)[OWNER]);
-    add_entry(record->saved, fields);
-    return true;
+    g_hash_table_add(record->owners, g_strdup(owner));
+    add_entry(record->heap, record->saved, name, checksum, owner);
+    return add_entry(record->heap, record->opened, name, checksum, owner);
 }
 
 /* Gives the number of the first line that is wrong, or 0. */
@@ -101,11 +80,17 @@ static unsigned read_lines(Record *record)
     return 0;
 }
 
+static void close_folder(void *record)
+{
+    close(((Record *)record)->lock);
+}
+
 bool record_open(Record *record, GError **error)
 {
     struct stat status;
 
     record->lock = open(record->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    heap_own(record->heap, record->lock < 0 ? NULL : record, close_folder);
     if (record->lock < 0 || flock(record->lock, LOCK_EX) != 0) {
         return fail_with_errno(error, "write to", record->folder);
     }
@@ -118,6 +103,7 @@ bool record_open(Record *record, GError **error)
     }
     const unsigned line = read_lines(record);
 
+    heap_own(record->heap, record->text, g_free);
     if (line) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
                     "%s:%u: this is not tinsel's list of the files that it "
@@ -129,18 +115,18 @@ bool record_open(Record *record, GError **error)
 
 const char *record_owner(const Record *record, const char *name)
 {
-    char **fields = g_hash_table_lookup(record->opened, name);
+    const Entry *entry = g_hash_table_lookup(record->opened, name);
 
-    return fields ? fields[OWNER] : NULL;
+    return entry ? entry->owner : NULL;
 }
 
 bool record_matches(const Record *record, const char *name, GBytes *bytes)
 {
-    char **fields = g_hash_table_lookup(record->opened, name);
+    const Entry *entry = g_hash_table_lookup(record->opened, name);
     g_autofree char *checksum =
         g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 
-    return fields && g_str_equal(fields[CHECKSUM], checksum);
+    return entry && g_str_equal(entry->checksum, checksum);
 }
 
 bool record_knows(const Record *record, const char *owner)
@@ -148,9 +134,9 @@ bool record_knows(const Record *record, const char *owner)
     return g_hash_table_contains(record->owners, owner);
 }
 
-static gboolean has_owner(G_GNUC_UNUSED void *name, void *fields, void *owner)
+static gboolean has_owner(G_GNUC_UNUSED void *name, void *entry, void *owner)
 {
-    return g_str_equal(((char **)fields)[OWNER], owner);
+    return g_str_equal(((Entry *)entry)->owner, owner);
 }
 
 void record_forget_owner(Record *record, const char *owner)
@@ -168,8 +154,7 @@ void record_set(Record *record, const char *name, const char *owner,
     g_autofree char *checksum =
         g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 
-    add_entry(record->saved,
-              (char *[]){ checksum, (char *)owner, (char *)name, NULL });
+    add_entry(record->heap, record->saved, name, checksum, owner);
 }
 
 bool record_save(const Record *record, Changes *changes, GError **error)
@@ -179,14 +164,12 @@ bool record_save(const Record *record, Changes *changes, GError **error)
     g_autoptr(GString) text = g_string_new(HEADING "\n");
 
     for (const GList *name = names; name; name = name->next) {
-        char **fields = g_hash_table_lookup(record->saved, name->data);
+        const Entry *entry = g_hash_table_lookup(record->saved, name->data);
+        g_autofree char *checksum = g_strescape(entry->checksum, NULL);
+        g_autofree char *owner = g_strescape(entry->owner, NULL);
+        g_autofree char *file = g_strescape(name->data, NULL);
 
-        for (unsigned i = 0; i < FIELD_COUNT; i++) {
-            g_autofree char *escaped = g_strescape(fields[i], NULL);
-
-            g_string_append(text, escaped);
-            g_string_append_c(text, i == NAME ? '\n' : '\t');
-        }
+        g_string_append_printf(text, "%s\t%s\t%s\n", checksum, owner, file);
     }
     if (g_strcmp0(record->text, names ? text->str : NULL) != 0) {
         g_autoptr(GBytes) bytes =

@@ -11,10 +11,9 @@
 
 typedef struct Record Record;
 
-Record *record_new(const char *folder);
-/* Waits for other runs, and has the folder to itself until record_free(). */
+Record *record_new(Heap *heap, const char *folder);
+/* Waits for other runs, and keeps the folder locked until the heap is freed. */
 bool record_open(Record *record, GError **error);
-void record_free(Record *record);
 
 /* These answer from the list as it was opened. Unlisted files have no owner. */
 const char *record_owner(const Record *record, const char *name);
@@ -27,7 +26,5 @@ void record_set(Record *record, const char *name, const char *owner,
                 GBytes *bytes);
 /* An empty list is removed. */
 bool record_save(const Record *record, Changes *changes, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 
 #endif

@@ -1,10 +1,13 @@
 /*
- * Expands a - b, modulo 2^bits, into a polynomial whose unknowns are single
- * bits. The upper bits of a sum or product are unknowns too, and its lowest is
- * what remains of the exact result, so a value that is used whole expands to
- * its operands however it was cut up on the way.
+ * Solvers find it hard to show that two sums of products are equal, so this
+ * tries algebra first. It expands a - b, modulo 2^bits, into a polynomial whose
+ * unknowns are single bits, and sees whether all terms cancel.
+ *
+ * The upper bits of a sum or product are unknowns too, and its lowest bit is
+ * written as the exact result less those. When all its bits are used they
+ * cancel, which leaves its operands, however it was cut up on the way.
  */
-#include "compiler/prove/algebra.h"
+#include "compiler/prove/decide.h"
 
 #define MAX_STEPS 400000
 
@@ -140,10 +143,12 @@ static void expand_bit(Expansion *expansion, const Formula *node, unsigned bit,
     if (factor.coefficient == 0) {
         return;
     }
-    if (bit == 0 && kind >= FORMULA_ADD && kind <= FORMULA_MUL &&
-        node->bits > 1) {
+    if (bit == 0 && node->bits > 1 &&
+        (kind == FORMULA_ADD || kind == FORMULA_SUB || kind == FORMULA_MUL)) {
         expand_lowest_bit(expansion, node, factor);
-    } else if (kind >= FORMULA_AND && kind <= FORMULA_XOR) {
+    } else if (kind == FORMULA_AND || kind == FORMULA_OR ||
+               kind == FORMULA_XOR) {
+        /* On bits, these are ab, a + b - ab and a + b - 2ab. */
         const Formula *a = formula_extract(node->a, bit, 1);
         const Formula *b = formula_extract(node->b, bit, 1);
         if (kind != FORMULA_AND) {

@@ -1,8 +1,9 @@
-/* A short try, then a sweep and a long one. */
-#include "compiler/prove/bits.h"
-
+/*
+ * Decides a formula as a circuit. A short try with the SAT solver settles most.
+ * For the rest, it first merges equal gates, and then tries for longer.
+ */
 #include "compiler/prove/blast.h"
-#include "compiler/prove/sweep.h"
+#include "compiler/prove/sat.h"
 
 #define FIRST_CONFLICTS 500
 
@@ -26,11 +27,11 @@ Answer bits_decide(const Formula *differ, double seconds, GArray *witnesses)
     if (root == WIRE_FALSE) {
         return ANSWER_EQUAL;
     }
-    g_autoptr(Sat) sat = sat_new(blast.circuit, thread_seconds() + seconds);
-    Answer answer = sat_solve(sat, &root, 1, FIRST_CONFLICTS);
+    Sat *sat = sat_new(blast.circuit, thread_seconds() + seconds);
+    Answer answer = sat_solve(sat, root, FIRST_CONFLICTS);
     if (answer == ANSWER_UNKNOWN) {
-        root = sweep(blast.circuit, sat, root);
-        answer = sat_solve(sat, &root, 1, SAT_NO_LIMIT);
+        answer = sat_solve(sat, merge_equal_gates(blast.circuit, sat, root),
+                           SAT_NO_LIMIT);
     }
     if (answer == ANSWER_DIFFERENT && blast.is_incomplete) {
         return ANSWER_UNKNOWN;

@@ -5,15 +5,15 @@
 
 Blast blast_new(void)
 {
-    return (Blast){ circuit_new(), g_hash_table_new(NULL, NULL),
-                    g_ptr_array_new(), false };
+    Heap *heap = heap_new();
+
+    return (Blast){ circuit_new(heap), heap_table(heap), heap_list(heap),
+                    false };
 }
 
 void blast_clear(Blast *blast)
 {
-    circuit_free(blast->circuit);
-    g_hash_table_unref(blast->wires);
-    g_ptr_array_unref(blast->variables);
+    heap_free(blast->circuit->heap);
 }
 
 /* Gives the sum of the three, and leaves their carry. */
@@ -52,8 +52,8 @@ static void multiply(Circuit *circuit, unsigned bits, const Wire *a,
 static void divide(Circuit *circuit, unsigned bits, const Wire *a,
                    const Wire *b, Wire *out)
 {
-    Wire *rest = arena_copy(circuit->arena, a, bits * sizeof(Wire));
-    Wire *less = ARENA_NEW(circuit->arena, Wire, bits);
+    Wire *rest = arena_copy(circuit->heap->arena, a, bits * sizeof(Wire));
+    Wire *less = HEAP_NEW(circuit->heap, Wire, bits);
 
     for (unsigned place = bits; place--;) {
         Wire fits = WIRE_TRUE;
@@ -115,13 +115,15 @@ static Wire compare(Circuit *circuit, const Formula *term, const Wire *a,
     return holds;
 }
 
-/* Of a term whose bits do not depend on each other. */
+/* Bit `i` of a term whose bits can be made one at a time. */
 static Wire bit_of(Blast *blast, const Formula *term, const Wire *const *in,
                    unsigned i)
 {
     Circuit *circuit = blast->circuit;
 
-    g_assert(term->a || term->kind <= FORMULA_UNSPECIFIED);
+    g_assert(term->a || term->kind == FORMULA_CONSTANT ||
+             term->kind == FORMULA_VARIABLE ||
+             term->kind == FORMULA_UNSPECIFIED);
     switch (term->kind) {
     case FORMULA_CONSTANT:
         return term->value >> i & 1;
@@ -161,7 +163,7 @@ const Wire *blast_term(Blast *blast, const Formula *term)
     const Formula *operands[] = { term->a, term->b, term->c };
     const Wire *in[G_N_ELEMENTS(operands)];
 
-    out = ARENA_NEW(blast->circuit->arena, Wire, term->bits);
+    out = HEAP_NEW(blast->circuit->heap, Wire, term->bits);
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
         in[i] = operands[i] ? blast_term(blast, operands[i]) : out;
     }
@@ -171,7 +173,8 @@ const Wire *blast_term(Blast *blast, const Formula *term)
         multiply(blast->circuit, term->bits, in[0], in[1], out);
     } else if (term->kind == FORMULA_UDIV) {
         divide(blast->circuit, term->bits, in[0], in[1], out);
-    } else if (term->kind >= FORMULA_SHL && term->kind <= FORMULA_ASHR) {
+    } else if (term->kind == FORMULA_SHL || term->kind == FORMULA_LSHR ||
+               term->kind == FORMULA_ASHR) {
         shift(blast->circuit, term, in[0], in[1], out);
     } else {
         for (unsigned i = 0; i < term->bits; i++) {

@@ -1,4 +1,4 @@
-/* Turns a formula into a circuit. */
+/* Bit-blasting: turns a formula into a circuit, with a wire for each bit. */
 #ifndef TINSEL_PROVE_BLAST_H
 #define TINSEL_PROVE_BLAST_H
 

@@ -1,4 +1,8 @@
-/* The usual ways to spell a selection all become one gate. */
+/*
+ * Makes gates, and simplifies as it goes. In particular, the usual ways to
+ * spell a selection all become GATE_MUX, so that the two sides of a proof look
+ * alike.
+ */
 #include "compiler/prove/circuit.h"
 
 #include <string.h>
@@ -23,7 +27,7 @@ static gboolean are_equal(const void *first, const void *second)
 static Gate *add_gate(Circuit *circuit, Gate shape)
 {
     shape.out = 2 * circuit->gates->len;
-    Gate *gate = arena_copy(circuit->arena, &shape, sizeof(shape));
+    Gate *gate = arena_copy(circuit->heap->arena, &shape, sizeof(shape));
     g_ptr_array_add(circuit->gates, gate);
     return gate;
 }
@@ -40,22 +44,15 @@ static Wire intern(Circuit *circuit, GateKind kind, Wire a, Wire b, Wire c)
     return gate->out;
 }
 
-Circuit *circuit_new(void)
+Circuit *circuit_new(Heap *heap)
 {
-    Circuit *circuit = g_new(Circuit, 1);
+    Circuit *circuit = HEAP_NEW(heap, Circuit, 1);
 
-    *circuit = (Circuit){ arena_new(), g_ptr_array_new(),
-                          g_hash_table_new(hash_gate, are_equal) };
+    *circuit = (Circuit){ heap, heap_list(heap),
+                          HEAP_OWN(heap, g_hash_table_new(hash_gate, are_equal),
+                                   g_hash_table_unref) };
     add_gate(circuit, (Gate){ .kind = GATE_FALSE });
     return circuit;
-}
-
-void circuit_free(Circuit *circuit)
-{
-    g_hash_table_unref(circuit->known);
-    g_ptr_array_unref(circuit->gates);
-    arena_free(circuit->arena);
-    g_free(circuit);
 }
 
 Wire circuit_input(Circuit *circuit)
@@ -185,7 +182,7 @@ void circuit_simulate(const Circuit *circuit, uint64_t *values, unsigned count)
 
         if (gate->kind == GATE_MUX) {
             values[i] = (a & b) | (~a & wire_value(values, gate->in[2]));
-        } else if (gate->kind > GATE_INPUT) {
+        } else if (gate_has_inputs(gate)) {
             values[i] = gate->kind == GATE_AND ? a & b : a ^ b;
         }
     }

@@ -1,8 +1,8 @@
-/* Boolean circuits, in which equal gates are one. */
+/* Boolean circuits. Asking twice for the same gate gives the same wire. */
 #ifndef TINSEL_PROVE_CIRCUIT_H
 #define TINSEL_PROVE_CIRCUIT_H
 
-#include "lang/model/arena.h"
+#include "compiler/support/heap.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,13 +29,17 @@ typedef struct Gate {
 } Gate;
 
 typedef struct Circuit {
-    Arena *arena;
+    Heap *heap;
     GPtrArray *gates;
-    GHashTable *known;
+    GHashTable *known; /* the same gates, by kind and inputs */
 } Circuit;
 
-Circuit *circuit_new(void);
-void circuit_free(Circuit *circuit);
+Circuit *circuit_new(Heap *heap);
+
+static inline bool gate_has_inputs(const Gate *gate)
+{
+    return gate->kind != GATE_FALSE && gate->kind != GATE_INPUT;
+}
 
 static inline const Gate *circuit_gate(const Circuit *circuit, Wire wire)
 {
@@ -61,7 +65,5 @@ static inline uint64_t wire_value(const uint64_t *values, Wire wire)
 
 /* Works out the first `count` gates' values from those of the inputs. */
 void circuit_simulate(const Circuit *circuit, uint64_t *values, unsigned count);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Circuit, circuit_free)
 
 #endif

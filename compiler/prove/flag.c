@@ -1,5 +1,10 @@
-/* Two ORs are equal if each term of either implies the other's like terms. */
-#include "compiler/prove/flag.h"
+/*
+ * A sticky flag is an OR over every lane, which is too large a formula to prove
+ * at once. But two ORs are equal if each term of one implies the other. For
+ * each term, this asks only about those of the other side that read the same
+ * inputs.
+ */
+#include "compiler/prove/proof.h"
 
 const Formula *flag_of(const Formula *bits)
 {
@@ -15,16 +20,11 @@ const Formula *flag_of(const Formula *bits)
     return formula_any(bits);
 }
 
-/* One term of an OR. */
+/* One term of an OR, and the variables that it reads. */
 typedef struct Cause {
     const Formula *term;
     GHashTable *variables;
 } Cause;
-
-static void cause_clear(void *data)
-{
-    g_hash_table_unref(((Cause *)data)->variables);
-}
 
 static void find_variables(const Formula *term, GHashTable *seen,
                            GHashTable *variables)
@@ -39,11 +39,11 @@ static void find_variables(const Formula *term, GHashTable *seen,
     }
 }
 
-static void find_causes(const Formula *term, GArray *causes)
+static void find_causes(Heap *heap, const Formula *term, GArray *causes)
 {
     if (term->kind == FORMULA_OR) {
-        find_causes(term->a, causes);
-        find_causes(term->b, causes);
+        find_causes(heap, term->a, causes);
+        find_causes(heap, term->b, causes);
         return;
     }
     for (unsigned i = 0; i < causes->len; i++) {
@@ -52,7 +52,7 @@ static void find_causes(const Formula *term, GArray *causes)
         }
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Cause cause = { term, g_hash_table_new(NULL, NULL) };
+    Cause cause = { term, heap_table(heap) };
     find_variables(term, seen, cause.variables);
     g_array_append_val(causes, cause);
 }
@@ -98,12 +98,11 @@ static bool imply(Solver *solver, const GArray *causes, const GArray *others)
 
 bool flags_agree_by_parts(Solver *solver, const Formula *a, const Formula *b)
 {
-    g_autoptr(GArray) first = g_array_new(false, false, sizeof(Cause));
-    g_autoptr(GArray) second = g_array_new(false, false, sizeof(Cause));
+    g_autoptr(Heap) heap = heap_new();
+    GArray *first = HEAP_ARRAY(heap, Cause);
+    GArray *second = HEAP_ARRAY(heap, Cause);
 
-    g_array_set_clear_func(first, cause_clear);
-    g_array_set_clear_func(second, cause_clear);
-    find_causes(a, first);
-    find_causes(b, second);
+    find_causes(heap, a, first);
+    find_causes(heap, b, second);
     return imply(solver, first, second) && imply(solver, second, first);
 }

@@ -1,5 +1,5 @@
 /* Reads the notes that the runtime adds to the log of ops. */
-#include "compiler/prove/layout.h"
+#include "compiler/prove/proof.h"
 
 #include "compiler/prove/tcg.h"
 
@@ -34,23 +34,15 @@ static void read_note(Layout *layout, const Isa *isa, const char *note)
     }
 }
 
-Layout layout_read(const Isa *isa, const GPtrArray *notes)
+Layout layout_read(Heap *heap, const Isa *isa, const GPtrArray *notes)
 {
-    Layout layout = { g_array_new(false, false, sizeof(Home)),
-                      g_hash_table_new(NULL, NULL),
-                      g_hash_table_new(NULL, NULL) };
+    Layout layout = { HEAP_ARRAY(heap, Home), heap_table(heap),
+                      heap_table(heap) };
 
     for (unsigned i = 0; i < notes->len; i++) {
         read_note(&layout, isa, notes->pdata[i]);
     }
     return layout;
-}
-
-void layout_clear(Layout *layout)
-{
-    g_array_unref(layout->homes);
-    g_hash_table_unref(layout->constants);
-    g_hash_table_unref(layout->fixed_files);
 }
 
 static bool is_named(const RegisterFile *file, unsigned number,

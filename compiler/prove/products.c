@@ -1,9 +1,10 @@
 /*
- * Copies a formula, with unknowns for its products. An unknown stands for the
- * exact product of two factors, and also serves any product that is derived
+ * Multipliers are slow for a solver, which seldom needs to see inside them. So
+ * this copies a formula with unknowns for its products. An unknown stands for
+ * the exact product of two factors, and also serves any product that is derived
  * from that one: its low bits, or the same bits read with other signs.
  */
-#include "compiler/prove/products.h"
+#include "compiler/prove/decide.h"
 
 #include "compiler/smt/cases.h"
 
@@ -116,7 +117,7 @@ static bool agree(Factor a, Factor b, unsigned bits)
     return a.bits == b.bits || sized(a, bits) == sized(b, bits);
 }
 
-/* Takes `old * other` to `new * other`, where the two agree. */
+/* Turns `old * other` into `new * other`. Old and new differ only in sign. */
 static const Formula *change_sign(const Formula *product, Factor old,
                                   Factor new, Factor other)
 {
@@ -152,7 +153,8 @@ static const Formula *are_equal(Factor a, Factor b, unsigned bits)
     return formula_binary(FORMULA_EQ, sized(a, bits), sized(b, bits));
 }
 
-/* An earlier result where the operands are the same, and else `value`. */
+/* Gives a term that is an earlier result if its operands equal these, or
+ * `value`. */
 static const Formula *link_to(Hider *hider, const GArray *earlier,
                               const Factor *operands, unsigned operand_bits,
                               const Formula *value)
@@ -239,7 +241,7 @@ static bool is_product(const Formula *node)
     return node->kind == FORMULA_MUL && node->b->kind != FORMULA_CONSTANT;
 }
 
-/* Bits beyond the demand may be anything. */
+/* Only the low bits that `demands` asks for need be right in the copy. */
 static const Formula *copy(Hider *hider, const Formula *node)
 {
     if (!node || !node->a || !demand_of(hider->demands, node)) {
@@ -268,7 +270,7 @@ static const Formula *copy(Hider *hider, const Formula *node)
     return result;
 }
 
-/* Others can be derived from a short product that is used whole. */
+/* Short products that are used whole go first, as others derive from them. */
 static unsigned lateness(const Hider *hider, const Formula *node)
 {
     unsigned bits = demand_of(hider->demands, node);

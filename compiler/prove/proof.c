@@ -1,11 +1,11 @@
 /*
- * Both sides start from one variable for each cell of each register: a byte, or
- * a bit of a mask or a flag. Every register is then compared, lane by lane.
+ * Runs the description and the ops on formulas, and compares every register
+ * lane by lane. Both start from the same variables, one for each cell of a
+ * register. A cell is what takes a byte of the CPU state: 8 bits, or one bit of
+ * a mask.
  */
 #include "compiler/prove/proof.h"
 
-#include "compiler/prove/bits.h"
-#include "compiler/prove/flag.h"
 #include "compiler/prove/sat.h"
 #include "compiler/prove/tcg.h"
 #include "compiler/smt/meaning.h"
@@ -25,8 +25,8 @@ struct Proof {
     Solver *solver;
     const Step *step;
     Formulas *terms;
-    const char *obstacle;
-    GHashTable *results; /* whole storing registers, by key_of() */
+    const char *obstacle; /* why it cannot be proved, or NULL */
+    GHashTable *results;  /* the registers that it writes, whole, by key_of() */
     unsigned lane_bits;
     uint64_t next_pc;
     double deadline;      /* in thread_seconds() */
@@ -71,11 +71,23 @@ initial_register(const Proof *proof, const RegisterFile *file, unsigned number)
     return file->is_sticky ? flag_of(whole) : whole;
 }
 
+/* What the description writes to the register, or NULL. */
+static const Formula *result_in(const Proof *proof, const RegisterFile *file,
+                                unsigned number)
+{
+    return g_hash_table_lookup(proof->results,
+                               GSIZE_TO_POINTER(key_of(file, number, 0)));
+}
+
+static bool is_hidden(const Proof *proof, const Home *home)
+{
+    return proof->target->file_regions[home->file->index]->is_hidden;
+}
+
 static const Formula *final_register(const Proof *proof,
                                      const RegisterFile *file, unsigned number)
 {
-    const Formula *result = g_hash_table_lookup(
-        proof->results, GSIZE_TO_POINTER(key_of(file, number, 0)));
+    const Formula *result = result_in(proof, file, number);
     return result ? result : initial_register(proof, file, number);
 }
 
@@ -143,15 +155,14 @@ static const char *find_obstacle(const Form *form)
     return NULL;
 }
 
-Proof *proof_new(const Target *target, Solver *solver, const Step *step,
-                 uint64_t pc, const Layout *layout)
+Proof *proof_new(Heap *heap, const Target *target, Solver *solver,
+                 const Step *step, uint64_t pc, const Layout *layout)
 {
     const Isa *isa = target->isa;
     const Form *form = step->instruction.form;
-    Proof *proof = g_new0(Proof, 1);
-    Formulas *terms = formulas_new();
-    g_autofree const Formula **modes =
-        g_new(const Formula *, isa->modes.count + 1);
+    Proof *proof = HEAP_NEW(heap, Proof, 1);
+    Formulas *terms = HEAP_OWN(heap, formulas_new(), formulas_free);
+    const Formula **modes = HEAP_NEW(heap, const Formula *, isa->modes.count);
     Meaning meaning = { .terms = terms,
                         .isa = isa,
                         .form = form,
@@ -162,7 +173,7 @@ Proof *proof_new(const Target *target, Solver *solver, const Step *step,
                       .solver = solver,
                       .step = step,
                       .terms = terms,
-                      .results = g_hash_table_new(NULL, NULL),
+                      .results = heap_table(heap),
                       .lane_bits = 8,
                       .layout = layout,
                       .deadline = thread_seconds() +
@@ -191,13 +202,6 @@ Proof *proof_new(const Target *target, Solver *solver, const Step *step,
         }
     }
     return proof;
-}
-
-void proof_free(Proof *proof)
-{
-    g_hash_table_unref(proof->results);
-    formulas_free(proof->terms);
-    g_free(proof);
 }
 
 static const Formula *initial_byte(void *context, uint64_t address)
@@ -256,8 +260,7 @@ static void append_register(const Proof *proof, const Home *home,
             mpz_ior(value, value, cell);
         }
     }
-    if (mpz_sgn(value) &&
-        !proof->target->file_regions[file->index]->is_hidden) {
+    if (mpz_sgn(value) && !is_hidden(proof, home)) {
         g_autofree char *digits = g_malloc(mpz_sizeinbase(value, 16) + 2);
         g_string_append_printf(report, " %s=0x%s",
                                file->registers[home->number].name,
@@ -266,6 +269,7 @@ static void append_register(const Proof *proof, const Home *home,
     mpz_clears(value, cell, NULL);
 }
 
+/* Appends the arguments with which `tinsel run` shows the counterexample. */
 static void append_replay(const Proof *proof, const GArray *witnesses,
                           GString *report)
 {
@@ -336,8 +340,7 @@ static const Formula *read_home(Host *host, const Home *home, unsigned first,
 
 static bool is_touched(const Proof *proof, const Host *host, const Home *home)
 {
-    bool touched = g_hash_table_contains(
-        proof->results, GSIZE_TO_POINTER(key_of(home->file, home->number, 0)));
+    bool touched = result_in(proof, home->file, home->number);
 
     for (unsigned i = 0; i < home_bytes(home->file) && !touched; i++) {
         touched = g_hash_table_contains(host->bytes,
@@ -364,7 +367,8 @@ static Verdict check_home(const Proof *proof, Host *host, const Home *home,
     unsigned bits = is_mask ? 1 : 8 * bytes;
     Verdict verdict = VERDICT_PROVED;
 
-    for (unsigned i = 0; i < wanted->bits / bits && !verdict; i++) {
+    for (unsigned i = 0; i < wanted->bits / bits && verdict == VERDICT_PROVED;
+         i++) {
         verdict =
             compare(proof, home, (int)i,
                     formula_resize(formula_extract(wanted, i * bits, bits),
@@ -383,15 +387,15 @@ static Verdict check_registers(const Proof *proof, Host *host,
     GHashTableIter globals;
     void *name, *value;
 
-    for (unsigned i = 0; i < homes->len && !verdict; i++) {
+    for (unsigned i = 0; i < homes->len && verdict == VERDICT_PROVED; i++) {
         const Home *home = &g_array_index(homes, Home, i);
-        if (is_touched(proof, host, home) &&
-            !proof->target->file_regions[home->file->index]->is_hidden) {
+        if (is_touched(proof, host, home) && !is_hidden(proof, home)) {
             verdict = check_home(proof, host, home, report);
         }
     }
     g_hash_table_iter_init(&globals, host->values);
-    while (!verdict && g_hash_table_iter_next(&globals, &name, &value)) {
+    while (verdict == VERDICT_PROVED &&
+           g_hash_table_iter_next(&globals, &name, &value)) {
         Home home;
         if (layout_find_global(proof->target, name, &home)) {
             const Formula *found = value;
@@ -406,11 +410,8 @@ static Verdict check_registers(const Proof *proof, Host *host,
     }
     for (unsigned i = 0; i < homes->len; i++) {
         const Home *home = &g_array_index(homes, Home, i);
-        *checked +=
-            !proof->target->file_regions[home->file->index]->is_hidden &&
-            g_hash_table_contains(
-                proof->results,
-                GSIZE_TO_POINTER(key_of(home->file, home->number, 0)));
+        *checked += !is_hidden(proof, home) &&
+                    result_in(proof, home->file, home->number);
     }
     return verdict;
 }
@@ -426,16 +427,16 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
         g_string_append(report, "the emulator does not run it\n");
         return VERDICT_UNKNOWN;
     }
-    g_auto(Host) host = { .terms = proof->terms,
-                          .initial_byte = initial_byte,
-                          .initial_global = initial_global,
-                          .context = proof,
-                          .next_pc = proof->next_pc };
+    g_autoptr(Heap) heap = heap_new();
+    Host host = { .terms = proof->terms,
+                  .initial_byte = initial_byte,
+                  .initial_global = initial_global,
+                  .context = proof,
+                  .next_pc = proof->next_pc };
     unsigned checked = 0;
 
-    host_open(&host);
     proof->layout = layout;
-    const char *line = host_run(&host, ops);
+    const char *line = host_run(heap, &host, ops);
     if (line) {
         g_string_append_printf(report, "cannot follow the op `%s`\n", line);
         return VERDICT_UNKNOWN;
@@ -447,7 +448,8 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
         return VERDICT_UNKNOWN;
     }
     Verdict verdict = check_registers(proof, &host, &checked, report);
-    if (!verdict && checked < g_hash_table_size(proof->results)) {
+    if (verdict == VERDICT_PROVED &&
+        checked < g_hash_table_size(proof->results)) {
         g_string_append(report, "the log does not show where a result goes\n");
         return VERDICT_UNKNOWN;
     }

@@ -2,22 +2,51 @@
 #ifndef TINSEL_PROVE_PROOF_H
 #define TINSEL_PROVE_PROOF_H
 
-#include "compiler/prove/layout.h"
-#include "compiler/prove/solver.h"
+#include "compiler/prove/decide.h"
 #include "compiler/harness/program.h"
+
+/* layout.c: where an emulator keeps registers and constants. */
+
+/* A register, and where it lies in the CPU state unless it is a TCG global. */
+typedef struct Home {
+    const RegisterFile *file;
+    unsigned number;
+    uint64_t address;
+} Home;
+
+/* What an emulator's log says about its host memory. */
+typedef struct Layout {
+    GArray *homes;
+    GHashTable *constants; /* 8-byte words, by address */
+    /* Files that are constant within a block. Proofs take them to be zero. */
+    GHashTable *fixed_files;
+} Layout;
+
+Layout layout_read(Heap *heap, const Isa *isa, const GPtrArray *notes);
+/* The register that one of TCG's globals holds, if any. */
+bool layout_find_global(const Target *target, const char *global, Home *home);
+
+/* flag.c: sticky flags. */
+
+/* Whether any bit is set, as an OR of small terms. */
+const Formula *flag_of(const Formula *bits);
+/* Tries to prove two ORs equal lane by lane. False proves nothing. */
+bool flags_agree_by_parts(Solver *solver, const Formula *a, const Formula *b);
+
+/* proof.c */
 
 typedef enum Verdict {
     VERDICT_PROVED,
     VERDICT_UNKNOWN,
     VERDICT_REFUTED,
+    VERDICT_KINDS,
 } Verdict;
 
-/* The description's side of a word, to be held against several emulators. */
+/* What the description says of a word, to compare with several emulators. */
 typedef struct Proof Proof;
 
-Proof *proof_new(const Target *target, Solver *solver, const Step *step,
-                 uint64_t pc, const Layout *layout);
-void proof_free(Proof *proof);
+Proof *proof_new(Heap *heap, const Target *target, Solver *solver,
+                 const Step *step, uint64_t pc, const Layout *layout);
 
 /*
  * `ops` is NULL if the emulator did not run the word. Unless it is proved,
@@ -26,7 +55,5 @@ void proof_free(Proof *proof);
  */
 Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
                     GString *report);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 #endif

@@ -38,24 +38,18 @@ static int is_late(void *data)
 
 Sat *sat_new(const Circuit *circuit, double deadline)
 {
-    Sat *sat = g_new(Sat, 1);
+    Sat *sat = HEAP_NEW(circuit->heap, Sat, 1);
 
     *sat = (Sat){ .circuit = circuit,
-                  .solver = ccadical_init(),
-                  .variables = g_array_new(false, true, sizeof(int)),
+                  .solver = HEAP_OWN(circuit->heap, ccadical_init(),
+                                     ccadical_release),
+                  .variables = HEAP_ARRAY(circuit->heap, int),
                   .deadline = deadline };
     ccadical_set_option(sat->solver, "quiet", 1);
     /* Its timers would read the clock many times in each small question. */
     ccadical_set_option(sat->solver, "profile", 0);
     ccadical_set_terminate(sat->solver, sat, is_late);
     return sat;
-}
-
-void sat_free(Sat *sat)
-{
-    ccadical_release(sat->solver);
-    g_array_unref(sat->variables);
-    g_free(sat);
 }
 
 /* A literal of 0 is left out. */
@@ -119,7 +113,8 @@ static void define_gate(Sat *sat, const Gate *gate)
     }
 }
 
-/* Keeps a stack of its own, as a circuit can be very deep. */
+/* Gives the wire's literal. It does not recurse, as a circuit can be very deep.
+ */
 static int encode(Sat *sat, Wire root)
 {
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
@@ -129,7 +124,7 @@ static int encode(Sat *sat, Wire root)
         unsigned depth = stack->len;
         const Gate *gate = stack->pdata[depth - 1];
         for (size_t i = 0; i < G_N_ELEMENTS(gate->in); i++) {
-            if (gate->kind > GATE_INPUT && !*variable_of(sat, gate->in[i])) {
+            if (gate_has_inputs(gate) && !*variable_of(sat, gate->in[i])) {
                 g_ptr_array_add(
                     stack, (void *)circuit_gate(sat->circuit, gate->in[i]));
                 break;
@@ -142,17 +137,12 @@ static int encode(Sat *sat, Wire root)
     return literal_of(sat, root);
 }
 
-Answer sat_solve(Sat *sat, const Wire *wires, unsigned count, int conflicts)
+Answer sat_solve(Sat *sat, Wire differ, int conflicts)
 {
     if (is_late(sat)) {
         return ANSWER_UNKNOWN;
     }
-    for (unsigned i = 0; i < count; i++) {
-        encode(sat, wires[i]);
-    }
-    for (unsigned i = 0; i < count; i++) {
-        ccadical_assume(sat->solver, literal_of(sat, wires[i]));
-    }
+    ccadical_assume(sat->solver, encode(sat, differ));
     ccadical_limit(sat->solver, "conflicts", conflicts);
     int result = ccadical_solve(sat->solver);
     return result == UNSATISFIABLE ? ANSWER_EQUAL

@@ -1,28 +1,31 @@
-/* Asks CaDiCaL whether wires of a circuit can be true together. */
+/* Asks CaDiCaL, a SAT solver, whether a wire of a circuit can be true. */
 #ifndef TINSEL_PROVE_SAT_H
 #define TINSEL_PROVE_SAT_H
 
-#include "compiler/prove/answer.h"
 #include "compiler/prove/circuit.h"
+#include "compiler/prove/decide.h"
 
 #define SAT_NO_LIMIT (-1)
 
 typedef struct Sat Sat;
 
-/* The circuit may go on growing. `deadline` is in thread_seconds(). */
+/* It lies in the circuit's heap. The circuit may go on growing. */
 Sat *sat_new(const Circuit *circuit, double deadline);
-void sat_free(Sat *sat);
 
-/* Gives ANSWER_EQUAL if they cannot, and ANSWER_DIFFERENT if they can. */
-Answer sat_solve(Sat *sat, const Wire *wires, unsigned count, int conflicts);
+/* Gives ANSWER_EQUAL if `differ` cannot be true, and ANSWER_DIFFERENT if it
+ * can. */
+Answer sat_solve(Sat *sat, Wire differ, int conflicts);
 /* An input's value, straight after ANSWER_DIFFERENT. */
 bool sat_value(Sat *sat, Wire input);
 /* Adds a fact that has been proved. */
 void sat_learn(Sat *sat, Wire fact);
 
-/* The CPU time of this thread. Limits are in it so that load does not count. */
+/* Deadlines are in this thread's CPU time, so that a busy host changes nothing.
+ */
 double thread_seconds(void);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sat, sat_free)
+/* sweep.c: a wire equal to `root`, with the gates merged that are proved equal.
+ */
+Wire merge_equal_gates(Circuit *circuit, Sat *sat, Wire root);
 
 #endif

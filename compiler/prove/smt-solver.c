@@ -1,12 +1,10 @@
-/* One process for each query, with a limit on its CPU time. */
-#include "compiler/prove/smt-solver.h"
+/* Asks an SMT solver, in a new process for each query. */
+#include "compiler/prove/decide.h"
 
-#include "compiler/harness/target.h"
+#include "compiler/harness/runner.h"
 
-#include <gio/gio.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 
 static void name_by_order(void *context, const Formula *variable, GString *text)
 {
@@ -40,29 +38,18 @@ static char *write_query(const Formula *bit, GPtrArray *variables)
     return g_string_free(query, false);
 }
 
-static void limit_child(void *data)
-{
-    const SmtSolver *solver = data;
-
-    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    setrlimit(RLIMIT_CPU,
-              &(struct rlimit){ solver->cpu_seconds, solver->cpu_seconds });
-}
-
 static char *run_solver(const SmtSolver *solver, const char *query,
                         GError **error)
 {
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
+    g_autoptr(GSubprocessLauncher) launcher = limited_launcher_new(
         G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-        G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+            G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+        solver->cpu_seconds);
     char *output = NULL;
-
-    g_subprocess_launcher_set_child_setup(launcher, limit_child, (void *)solver,
-                                          NULL);
     g_autoptr(GSubprocess) child = g_subprocess_launcher_spawnv(
         launcher, (const char **)solver->argv, error);
     if (child) {
-        /* A solver that dies early must not take us along. */
+        /* If the solver dies early, writing to it must not end tinsel too. */
         sigset_t broken_pipe;
         sigset_t before;
 

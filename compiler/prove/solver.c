@@ -1,16 +1,14 @@
 /* Takes a question through the ways to settle it, cheapest first. */
-#include "compiler/prove/solver.h"
+#include "compiler/prove/decide.h"
 
-#include "compiler/prove/algebra.h"
-#include "compiler/prove/bits.h"
-#include "compiler/prove/products.h"
-#include "compiler/prove/smt-solver.h"
 #include "compiler/smt/cases.h"
 
 #define LONG_SHIFT_BITS 64
+/* The share of the time limit that is spent on looking for a counterexample. */
 #define GLANCE 0.1
 
 struct Solver {
+    Heap *heap; /* used only under the lock */
     SmtSolver smt;
     bool is_smt_only;
     GMutex lock;
@@ -23,29 +21,21 @@ typedef struct Entry {
     Answer answer;
 } Entry;
 
-Solver *solver_new(const char *command, unsigned cpu_seconds, bool is_smt_only,
-                   GError **error)
+Solver *solver_new(Heap *heap, const char *command, unsigned cpu_seconds,
+                   bool is_smt_only, GError **error)
 {
-    g_autoptr(Solver) solver = g_new0(Solver, 1);
+    Solver *solver = HEAP_NEW(heap, Solver, 1);
 
-    g_mutex_init(&solver->lock);
-    g_cond_init(&solver->has_answer);
-    solver->smt.cpu_seconds = cpu_seconds;
-    solver->is_smt_only = is_smt_only;
-    solver->entries =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return smt_solver_open(&solver->smt, command, error)
-               ? g_steal_pointer(&solver)
-               : NULL;
-}
+    *solver = (Solver){ heap, .smt.cpu_seconds = cpu_seconds,
+                        .is_smt_only = is_smt_only,
+                        .entries = heap_text_table(heap) };
+    g_mutex_init(HEAP_OWN(heap, &solver->lock, g_mutex_clear));
+    g_cond_init(HEAP_OWN(heap, &solver->has_answer, g_cond_clear));
 
-void solver_free(Solver *solver)
-{
-    g_strfreev(solver->smt.argv);
-    g_hash_table_unref(solver->entries);
-    g_cond_clear(&solver->has_answer);
-    g_mutex_clear(&solver->lock);
-    g_free(solver);
+    const bool is_open = smt_solver_open(&solver->smt, command, error);
+
+    HEAP_OWN(heap, solver->smt.argv, g_strfreev);
+    return is_open ? solver : NULL;
 }
 
 unsigned solver_seconds(const Solver *solver)
@@ -92,7 +82,7 @@ static char *shape_of(const Formula *term)
                                        list->len * sizeof(uint32_t));
 }
 
-/* Waits while another thread works on it. Sets `is_new` if none has. */
+/* Finds the formula's entry, waiting if another thread is at work on it. */
 static Entry *claim(Solver *solver, const Formula *differ, bool *is_new)
 {
     g_autofree char *shape = shape_of(differ);
@@ -101,7 +91,7 @@ static Entry *claim(Solver *solver, const Formula *differ, bool *is_new)
 
     *is_new = !entry;
     if (*is_new) {
-        entry = g_new0(Entry, 1);
+        entry = HEAP_NEW(solver->heap, Entry, 1);
         g_hash_table_insert(solver->entries, g_steal_pointer(&shape), entry);
     }
     while (!*is_new && !entry->is_answered) {
@@ -138,7 +128,8 @@ static bool find_shift_cases(const Formula *differ, Cases *cases)
     g_hash_table_iter_init(&nodes, all);
     while (g_hash_table_iter_next(&nodes, &key, NULL)) {
         const Formula *node = key;
-        if (node->kind >= FORMULA_SHL && node->kind <= FORMULA_ASHR &&
+        if ((node->kind == FORMULA_SHL || node->kind == FORMULA_LSHR ||
+             node->kind == FORMULA_ASHR) &&
             node->bits >= LONG_SHIFT_BITS) {
             formula_demand(of_counts, node->b, node->bits);
         }
@@ -158,18 +149,23 @@ static bool equal_for_each_count(const Solver *solver, const Formula *differ)
     return is_equal;
 }
 
-/* Only the formula itself can show a difference; a vaguer one cannot. */
+/*
+ * A formula with its products hidden is vaguer: it can show that the two are
+ * equal, but only the formula itself can show that they differ.
+ */
 static Answer work_out(const Solver *solver, const Formula *a, const Formula *b,
                        const Formula *differ, GArray *witnesses)
 {
+    static const Hiding hidings[] = { HIDING_WHOLE, HIDING_LINKED,
+                                      HIDING_LIMBS };
     bool is_hopeless = false;
 
     if (algebra_shows_equal(a, b) ||
         (!solver->is_smt_only && equal_for_each_count(solver, differ))) {
         return ANSWER_EQUAL;
     }
-    for (Hiding hiding = 0; hiding < HIDING_COUNT; hiding++) {
-        const Formula *vaguer = hide_products(differ, hiding);
+    for (size_t i = 0; i < G_N_ELEMENTS(hidings); i++) {
+        const Formula *vaguer = hide_products(differ, hidings[i]);
         Answer answer = vaguer ? ask(solver, vaguer, NULL) : ANSWER_DIFFERENT;
         if (answer == ANSWER_EQUAL) {
             return answer;
@@ -179,8 +175,7 @@ static Answer work_out(const Solver *solver, const Formula *a, const Formula *b,
     if (solver->is_smt_only) {
         return ask(solver, differ, witnesses);
     }
-    /* Where even a vaguer one is too hard, only a counterexample is in reach.
-     */
+    /* If a vaguer one was too hard, there is hope only of a counterexample. */
     Answer answer = bits_decide(
         differ, solver->smt.cpu_seconds * (is_hopeless ? GLANCE : 1),
         witnesses);

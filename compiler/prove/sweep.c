@@ -1,10 +1,12 @@
 /*
- * Rebuilds a circuit from its inputs up. Trial inputs suggest which earlier
- * gate a gate equals, but only the SAT solver's proof merges them. Inputs that
- * it finds to tell two apart become further trials.
+ * SAT sweeping: finds the places inside two circuits where they compute the
+ * same. It rebuilds the circuit from its inputs up. Trial inputs suggest which
+ * earlier gate a gate equals, but only the SAT solver's proof merges them.
+ * Inputs that it finds to tell two apart become further trials.
  */
-#include "compiler/prove/sweep.h"
+#include "compiler/prove/sat.h"
 
+/* A word holds 64 trials. */
 #define RANDOM_WORDS 12
 #define FOUND_WORDS 12
 #define WORDS (RANDOM_WORDS + FOUND_WORDS)
@@ -15,7 +17,7 @@
 /* What is known of a gate of the original circuit. */
 typedef struct Probe {
     Wire rebuilt;
-    struct Probe *older; /* one that the random trials do not tell from it */
+    struct Probe *older; /* an earlier one with the same random trials */
 } Probe;
 
 typedef struct Sweep {
@@ -28,8 +30,7 @@ typedef struct Sweep {
     unsigned found, failures;
 } Sweep;
 
-/* Each input follows the last more or less closely, which makes long carries.
- */
+/* Each input tends to repeat the one before it, which makes long carries. */
 static void run_random_trials(Sweep *s)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(1);
@@ -108,7 +109,7 @@ static Answer compare(Sweep *s, Wire a, Wire b)
         return ANSWER_EQUAL;
     }
     Answer answer = s->failures < MAX_FAILURES
-                        ? sat_solve(s->sat, &differ, 1, MAX_CONFLICTS)
+                        ? sat_solve(s->sat, differ, MAX_CONFLICTS)
                         : ANSWER_UNKNOWN;
     if (answer == ANSWER_EQUAL) {
         sat_learn(s->sat, wire_not(differ));
@@ -178,21 +179,19 @@ static bool *find_cone(const Circuit *circuit, Wire root)
     return is_needed;
 }
 
-Wire sweep(Circuit *circuit, Sat *sat, Wire root)
+Wire merge_equal_gates(Circuit *circuit, Sat *sat, Wire root)
 {
     g_autofree bool *is_needed = find_cone(circuit, root);
-    g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GHashTable) newest = g_hash_table_new(NULL, NULL);
     const unsigned count = root / 2 + 1;
-    Probe *probes = ARENA_NEW(arena, Probe, count);
+    Probe *probes = HEAP_NEW(circuit->heap, Probe, count);
     Sweep s = { .circuit = circuit,
                 .sat = sat,
                 .count = count,
                 .probes = probes,
-                .newest = newest };
+                .newest = heap_table(circuit->heap) };
 
     for (unsigned i = 0; i < WORDS; i++) {
-        s.values[i] = ARENA_NEW(arena, uint64_t, count);
+        s.values[i] = HEAP_NEW(circuit->heap, uint64_t, count);
     }
     run_random_trials(&s);
     for (unsigned i = 0; i < s.count; i++) {

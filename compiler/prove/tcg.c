@@ -1,6 +1,8 @@
 /*
- * Parses ops and keeps temps and host memory. After a branch that may go either
- * way, every op runs and writes under a guard; a loop must have a known count.
+ * Parses ops, and keeps a formula for each temp and each byte of host memory.
+ * After a branch that may go either way, it runs the ops of both paths, and
+ * each write takes effect only under the condition of its path, the guard. A
+ * loop must have a known count.
  */
 #include "compiler/prove/tcg.h"
 
@@ -28,7 +30,7 @@ typedef struct Flow {
     const GPtrArray *lines;
     unsigned next;
     const Formula *guard;
-    GHashTable *arrivals; /* by label: when a branch has gone there */
+    GHashTable *arrivals; /* by label: the condition that a branch went there */
     GHashTable *passed;   /* by label: the line after it */
 } Flow;
 
@@ -62,27 +64,6 @@ static bool parse(Op *op, const char *line)
         op->arguments[op->argument_count++] = word;
     }
     return op->argument_count > 0;
-}
-
-static GHashTable *new_table_by_name(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-void host_open(Host *host)
-{
-    host->bytes = g_hash_table_new(NULL, NULL);
-    host->path_bytes = g_hash_table_new(NULL, NULL);
-    host->values = new_table_by_name();
-    host->path_values = new_table_by_name();
-}
-
-void host_close(Host *host)
-{
-    g_hash_table_unref(host->bytes);
-    g_hash_table_unref(host->path_bytes);
-    g_hash_table_unref(host->values);
-    g_hash_table_unref(host->path_values);
 }
 
 const Formula *host_byte(Host *host, uint64_t address)
@@ -183,7 +164,8 @@ static bool is_base(Host *host, const char *name)
                                read_value(host, name, 64)->value));
 }
 
-/* Sums with a base stay whole, so that the base can be told from the offset. */
+/* Keeps the sum unsimplified, so that a load can tell the base from the offset.
+ */
 static bool add_to_base(Flow *flow, const Op *op)
 {
     Host *host = flow->host;
@@ -478,14 +460,20 @@ static bool run_op(Flow *flow, const Op *op)
            run_arithmetic(flow, op);
 }
 
-const char *host_run(Host *host, const GPtrArray *lines)
+const char *host_run(Heap *heap, Host *host, const GPtrArray *lines)
 {
-    g_autoptr(GHashTable) arrivals = new_table_by_name();
-    g_autoptr(GHashTable) passed = new_table_by_name();
-    Flow flow = { host,     lines, 0, formula_constant(host->terms, 1, 1),
-                  arrivals, passed };
+    Flow flow = { host,
+                  lines,
+                  0,
+                  formula_constant(host->terms, 1, 1),
+                  heap_text_table(heap),
+                  heap_text_table(heap) };
     const char *line = NULL;
 
+    host->bytes = heap_table(heap);
+    host->path_bytes = heap_table(heap);
+    host->values = heap_text_table(heap);
+    host->path_values = heap_text_table(heap);
     for (unsigned done = 0; flow.next < lines->len; done++) {
         Op op;
         line = lines->pdata[flow.next++];
@@ -495,5 +483,5 @@ const char *host_run(Host *host, const GPtrArray *lines)
     }
     pass_label(&flow, END_LABEL);
     /* Any other branch that leaves the instruction has not been followed. */
-    return g_hash_table_size(arrivals) ? line : NULL;
+    return g_hash_table_size(flow.arrivals) ? line : NULL;
 }

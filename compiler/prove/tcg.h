@@ -3,11 +3,12 @@
 #define TINSEL_PROVE_TCG_H
 
 #include "compiler/smt/formula.h"
+#include "compiler/support/heap.h"
 
 /* The address that `env` is taken to hold. Only differences from it matter. */
 #define ENV_ADDRESS 0x1000000
 
-/* The host's state. What has not been written comes from the hooks, or NULL. */
+/* The host's state. The hooks give what it starts with, or NULL if anything. */
 typedef struct Host {
     Formulas *terms;
     const Formula *(*initial_byte)(void *context, uint64_t address);
@@ -20,11 +21,9 @@ typedef struct Host {
     uint64_t next_pc; /* the only place that the ops may leave the block for */
 } Host;
 
-void host_open(Host *host);
-void host_close(Host *host);
+/* Fills in the tables. Gives NULL, or the line that it cannot follow. */
+const char *host_run(Heap *heap, Host *host, const GPtrArray *lines);
 const Formula *host_byte(Host *host, uint64_t address);
-/* Gives NULL, or the line that it cannot follow. */
-const char *host_run(Host *host, const GPtrArray *lines);
 
 /* tcg-ops.c: what ops compute. Each gives NULL for what it does not know. */
 
@@ -40,7 +39,5 @@ const Formula *tcg_lane_op(const LaneOp *op);
 const Formula *tcg_vector_op(const LaneOp *op, unsigned lane_bits);
 const Formula *tcg_condition(const char *name, const Formula *a,
                              const Formula *b);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Host, host_close)
 
 #endif

@@ -15,7 +15,7 @@
 
 static atomic_int caught;
 static sem_t wake_up;
-/* The lock guards the other two. */
+/* The lock guards the count and the list of temporary folders. */
 static GRecMutex lock;
 static unsigned hold_count;
 static GSList *folders;

@@ -4,13 +4,13 @@
 
 #include <glib.h>
 
-/* Between these, which may nest, an interrupt waits. */
+/* An interrupt that comes between these waits until the release. They nest. */
 void interrupt_hold(void);
 void interrupt_release(void);
-/* Does not return if an interrupt is under way and is not held. */
+/* Ends the program if an interrupt has come and nothing holds it back. */
 void interrupt_check(void);
 
-/* The path of a folder that goes, with all in it, if the program is ended. */
+/* The path of a folder that is removed when it is freed, or on an interrupt. */
 typedef char TemporaryFolder;
 
 TemporaryFolder *temporary_folder_new(GError **error);

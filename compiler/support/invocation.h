@@ -1,4 +1,4 @@
-/* This run of the program: how it complains, and where its library is. */
+/* How the program reports errors, and where it finds its library. */
 #ifndef TINSEL_COMPILER_SUPPORT_INVOCATION_H
 #define TINSEL_COMPILER_SUPPORT_INVOCATION_H
 

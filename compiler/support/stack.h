@@ -1,4 +1,5 @@
-/* Room for recursion whose depth follows the input, up to a stated limit. */
+/* A large stack, for recursion that goes as deep as the input's limits allow.
+ */
 #ifndef TINSEL_COMPILER_STACK_H
 #define TINSEL_COMPILER_STACK_H
 

@@ -2,19 +2,6 @@
 #include "compiler/target/target.h"
 #include "lang/interpret/interpret.h"
 
-static bool overlap(const Register *a, const Register *b)
-{
-    for (unsigned i = 0; i < a->part_count; i++) {
-        for (unsigned k = 0; k < b->part_count; k++) {
-            if (a->parts[i].file == b->parts[k].file &&
-                a->parts[i].number == b->parts[k].number) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static const Register *piece_of(const AbiRegister *reg, unsigned index)
 {
     return &reg->files[index]->registers[reg->numbers[index]];
@@ -23,7 +10,7 @@ static const Register *piece_of(const AbiRegister *reg, unsigned index)
 static bool shares_bits(const Register *a, const AbiRegister *b)
 {
     for (unsigned i = 0; i < b->count; i++) {
-        if (overlap(a, piece_of(b, i))) {
+        if (registers_overlap(a, piece_of(b, i), OVERLAP_IN_REGISTER)) {
             return true;
         }
     }
@@ -40,20 +27,11 @@ bool target_registers_overlap(const AbiRegister *a, const AbiRegister *b)
     return false;
 }
 
-static bool reads_only(const Expr *expr, const Operand *operand)
-{
-    return !expr ||
-           ((expr->kind != EXPR_FIELD || expr->operand == operand) &&
-            reads_only(expr->kind == EXPR_READ ? expr->place->index : expr->a,
-                       operand) &&
-            reads_only(expr->b, operand) && reads_only(expr->c, operand));
-}
-
 /* Whether that operand's field alone makes the condition false. */
 static bool rules_out(const Expr *condition, const Instruction *instruction,
                       const Operand *operand)
 {
-    if (reads_only(condition, operand)) {
+    if (!(fields_read_by(condition) & ~(1U << operand->index))) {
         return !instruction_evaluate(instruction, condition);
     }
     /* `a && b` is `a ? b : 0`. */
@@ -63,6 +41,7 @@ static bool rules_out(const Expr *condition, const Instruction *instruction,
             rules_out(condition->b, instruction, operand));
 }
 
+/* Whether some value of the operand's field names that register. */
 static bool may_name(const Form *form, const Operand *operand,
                      const AbiRegister *reg)
 {

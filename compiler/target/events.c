@@ -1,6 +1,8 @@
 /*
- * Whether an environment may be given the events of many instructions at once:
- * it must set for their union just what it sets for each.
+ * Floating-point operations report events, such as overflow, and an environment
+ * turns those into flags. It is much faster to run it once on the events of
+ * many instructions. That is right only if it sets for the union of events just
+ * what it sets for each, which is what this file checks.
  */
 #include "compiler/target/target.h"
 
@@ -96,7 +98,7 @@ bool target_events_can_wait(const Isa *isa)
 
     for (unsigned i = 0; i < isa->environments.count; i++) {
         can_wait &=
-            all_distribute(carriers, target_environment(isa, i)->body, false);
+            all_distribute(carriers, environment_form(isa, i)->body, false);
     }
     return can_wait;
 }

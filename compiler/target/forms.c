@@ -79,7 +79,8 @@ static const char *define_printer(TargetWriter *w, const Form *form)
                        arena_printf(w->pool.arena, "%s}\n", body->str));
 }
 
-/* Whether its low 64 bits follow from those of pc, and from fields. */
+/* Whether its low 64 bits depend only on fields and on the low 64 bits of pc.
+ */
 static bool is_fixed(const Expr *expr)
 {
     if (!(expr->depends & ~DEPENDS_ON_FIELD)) {
@@ -94,41 +95,21 @@ static bool is_fixed(const Expr *expr)
            (expr->kind == EXPR_WRAP && is_fixed(expr->a));
 }
 
-static void find_jumps(const Stmt *stmt, GPtrArray *found);
-
-static void find_jumps_in(const Expr *expr, GPtrArray *found)
+static bool note_jump(const Stmt *stmt, void *destinations)
 {
-    if (expr && expr->depends & DEPENDS_ON_EFFECT) {
-        find_jumps(expr->kind == EXPR_BLOCK ? expr->body : NULL, found);
-        find_jumps_in(expr->a, found);
-        find_jumps_in(expr->b, found);
-        find_jumps_in(expr->c, found);
-        for (unsigned i = 0;
-             expr->kind == EXPR_FLOAT && i < expr->call->argument_count; i++) {
-            find_jumps_in(expr->call->arguments[i], found);
-        }
+    if (stmt->kind == STMT_JUMP) {
+        g_ptr_array_add(destinations, (void *)stmt->value);
     }
+    return true;
 }
 
-static void find_jumps(const Stmt *stmt, GPtrArray *found)
-{
-    for (; stmt; stmt = stmt->next) {
-        if (stmt->kind == STMT_JUMP) {
-            g_ptr_array_add(found, (void *)stmt->value);
-        }
-        find_jumps_in(stmt->value, found);
-        find_jumps_in(stmt->place ? stmt->place->index : NULL, found);
-        find_jumps(stmt->body, found);
-        find_jumps(stmt->otherwise, found);
-    }
-}
-
-/* NULL unless it has one jump, which goes where translation can tell. */
+/* NULL unless it has one jump, whose destination is known at translation time.
+ */
 static const Expr *fixed_destination(const Form *form)
 {
     g_autoptr(GPtrArray) jumps = g_ptr_array_new();
 
-    find_jumps(form->body, jumps);
+    visit_block(&(Visitor){ note_jump, NULL, jumps }, form->body);
     return jumps->len == 1 && is_fixed(jumps->pdata[0]) ? jumps->pdata[0]
                                                         : NULL;
 }
@@ -151,6 +132,8 @@ static bool always_raises(const Stmt *stmt)
     return stmt && (stmt->kind == STMT_RAISE || always_raises(stmt->next));
 }
 
+/* The FLOATS_ flags of description.h: when the form needs registers
+ * synchronized. */
 static const char *float_needs(const TargetWriter *w, const Form *form)
 {
     bool before = false;

@@ -154,7 +154,7 @@ static bool check_state(const Isa *isa)
                            "use 'if' and 'raise'");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        is_good &= check_environment(target_environment(isa, i)->body);
+        is_good &= check_environment(environment_form(isa, i)->body);
     }
     return is_good;
 }
@@ -238,6 +238,7 @@ static bool check_linux(const Isa *isa)
     return check_own_calls(abi) && is_good;
 }
 
+/* Reports `rule` if the form uses a clock or the instruction counter. */
 static bool leaves_counters(const Abi *abi, const Form *form,
                             Direction direction, const char *rule)
 {
@@ -304,8 +305,8 @@ static bool check_counters(const Isa *isa)
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
         is_good &=
-            leaves_counters(isa->abi, target_environment(isa, i),
-                            DIRECTION_INOUT, "no environment may use it");
+            leaves_counters(isa->abi, environment_form(isa, i), DIRECTION_INOUT,
+                            "no environment may use it");
     }
     return is_good;
 }

@@ -10,11 +10,6 @@ enum {
     MAX_FLAG_BITS = 16,
 };
 
-const Form *target_environment(const Isa *isa, unsigned index)
-{
-    return &((const Environment *)isa->environments.items[index])->form;
-}
-
 /* A mask has a byte for each bit. */
 static unsigned stored_bits(const RegisterFile *file)
 {
@@ -45,7 +40,7 @@ void target_plan_state(TargetWriter *w)
     w->files = ARENA_NEW(w->pool.arena, FilePlan, isa->file_count);
     w->state_words = 1;
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        note_environment(w, target_environment(isa, i));
+        note_environment(w, environment_form(isa, i));
     }
     for (unsigned i = 0; i < isa->file_count; i++) {
         const RegisterFile *file = isa->files[i];
@@ -60,7 +55,10 @@ void target_plan_state(TargetWriter *w)
         } else if (file->is_single && plan->is_float_control &&
                    !plan->is_float_result &&
                    flag_bits + file->type->bits <= MAX_FLAG_BITS) {
-            /* Such a register seldom changes, so blocks take it as constant. */
+            /*
+             * Such a register seldom changes. It goes in the flags of a
+             * translation block, so that code is translated for its value.
+             */
             plan->flag_bit = (int)flag_bits;
             flag_bits += file->type->bits;
         }
@@ -215,7 +213,7 @@ const char *target_environments(TargetWriter *w)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     for (unsigned i = 0; i < w->isa->environments.count; i++) {
-        const Form *form = target_environment(w->isa, i);
+        const Form *form = environment_form(w->isa, i);
         g_autoptr(GPtrArray) values = g_ptr_array_new();
         g_autoptr(GString) body =
             g_string_new("(int64_t *value, const int64_t *field)\n{\n");

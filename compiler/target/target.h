@@ -3,13 +3,14 @@
 #define TINSEL_COMPILER_TARGET_TARGET_H
 
 #include "compiler/tables/pool.h"
-#include "lang/model/abi.h"
+#include "compiler/support/query.h"
 
-/* Where a storing file lies in the state, in 64-bit words. Word 0 is pc. */
+/* Where a file lies in the CPU's state, in 64-bit words. Word 0 is pc. */
 typedef struct FilePlan {
     unsigned word, words_each;
-    int flag_bit;                           /* in a block's flags, or -1 */
-    bool is_float_control, is_float_result; /* of some environment */
+    int flag_bit; /* where it is in a translation block's flags, or -1 */
+    bool is_float_control,
+        is_float_result; /* an environment reads, writes it */
 } FilePlan;
 
 typedef struct TargetWriter {
@@ -28,8 +29,7 @@ bool target_can_compute(const Expr *expr);
 
 /* The length of the shortest instruction that has this word, or 0. */
 unsigned target_instruction_bits(const Isa *isa, uint64_t word);
-const Form *target_environment(const Isa *isa, unsigned index);
-/* Whether flags may follow from many instructions' events together. */
+/* Whether each environment may be run once on many instructions' events. */
 bool target_events_can_wait(const Isa *isa);
 
 /* Whether the two have a bit in common. */
@@ -42,7 +42,7 @@ const AbiRegister *target_used_count(const Abi *abi, const Form *form,
                                      Direction direction);
 
 void target_plan_state(TargetWriter *w);
-/* pc, and every register that stores. */
+/* pc, and every register that is not an alias. */
 AbiRegisters target_all_registers(TargetWriter *w);
 unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg);
 /* These give initializers for lib/target/cpu/description.h. */

@@ -7,32 +7,20 @@ typedef struct Entry {
     const char *group;
 } Entry;
 
-static void difference_free(void *data)
-{
-    Difference *difference = data;
-
-    g_free(difference->name);
-    g_strfreev(difference->forms);
-    g_strfreev(difference->producers);
-    g_free(difference->wrapping_operand);
-    g_free(difference->field.operand);
-    g_free(difference->below.operand);
-    g_free(difference->unaligned.operand);
-    g_clear_pointer(&difference->syntax, g_regex_unref);
-    g_array_unref(difference->controls);
-    g_strfreev(difference->ignored);
-    g_free(difference);
-}
-
+/* What these read lasts as long as the target. */
 static char *get_text(const Entry *entry, const char *key)
 {
-    return g_key_file_get_value(entry->file, entry->group, key, NULL);
+    return heap_own(entry->target->heap,
+                    g_key_file_get_value(entry->file, entry->group, key, NULL),
+                    g_free);
 }
 
 static char **get_list(const Entry *entry, const char *key)
 {
-    return g_key_file_get_string_list(entry->file, entry->group, key, NULL,
-                                      NULL);
+    return HEAP_OWN(
+        entry->target->heap,
+        g_key_file_get_string_list(entry->file, entry->group, key, NULL, NULL),
+        g_strfreev);
 }
 
 static bool get_flag(const Entry *entry, const char *key)
@@ -63,11 +51,11 @@ static bool check_keys(const Entry *entry, GError **error)
 static bool read_bound(const Entry *entry, const char *key, uint64_t least,
                        Bound *bound, GError **error)
 {
-    g_auto(GStrv) items = get_list(entry, key);
+    char **items = get_list(entry, key);
     if (!items) {
         return true;
     }
-    bound->operand = g_strdup(items[0]);
+    bound->operand = items[0];
     return (g_strv_length(items) == 2 &&
             parse_number(items[1], &bound->number) && bound->number >= least) ||
            settings_error(error, entry->group, "%s is not OPERAND;NUMBER", key);
@@ -75,9 +63,7 @@ static bool read_bound(const Entry *entry, const char *key, uint64_t least,
 
 static bool read_controls(const Entry *entry, GArray *controls, GError **error)
 {
-    g_auto(GStrv) items = get_list(entry, "controls");
-
-    for (char **item = items; item && *item; item++) {
+    for (char **item = get_list(entry, "controls"); item && *item; item++) {
         g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
         Control control = { target_find_region(entry->target, pair[0]), 0 };
 
@@ -93,7 +79,7 @@ static bool read_controls(const Entry *entry, GArray *controls, GError **error)
 
 static bool read_ending(const Entry *entry, EndingKind *ending, GError **error)
 {
-    g_autofree char *name = get_text(entry, "signal");
+    const char *name = get_text(entry, "signal");
 
     *ending = g_strcmp0(name, "SIGBUS") == 0    ? ENDING_MISALIGNED
               : g_strcmp0(name, "SIGILL") == 0  ? ENDING_UNDEFINED
@@ -104,32 +90,20 @@ static bool read_ending(const Entry *entry, EndingKind *ending, GError **error)
                           "signal is not SIGBUS, SIGILL or SIGSEGV");
 }
 
-static bool read_kept(const Entry *entry, const Region **kept, GError **error)
-{
-    g_autofree char *name = get_text(entry, "keeps");
-
-    *kept = target_find_region(entry->target, name);
-    return !name || *kept ||
-           settings_error(error, entry->group, "[state] has no %s", name);
-}
-
-static bool read_syntax(const Entry *entry, GRegex **syntax, GError **error)
-{
-    g_autofree char *text = get_text(entry, "syntax");
-
-    *syntax = text ? g_regex_new(text, 0, 0, error) : NULL;
-    return !text || *syntax;
-}
-
 static bool read_difference(const Entry *entry, Difference *difference,
                             GError **error)
 {
+    Heap *heap = entry->target->heap;
+    const char *kept = get_text(entry, "keeps");
+    const char *syntax = get_text(entry, "syntax");
+
     *difference = (Difference){
-        .name = g_strdup(entry->group),
+        .name = heap_text(heap, entry->group),
         .forms = get_list(entry, "forms"),
         .producers = get_list(entry, "reads_from"),
         .wrapping_operand = get_text(entry, "wraps"),
-        .controls = g_array_new(false, false, sizeof(Control)),
+        .controls = HEAP_ARRAY(heap, Control),
+        .kept = target_find_region(entry->target, kept),
         .is_for_refused = get_flag(entry, "refused"),
         .is_for_sequences = get_flag(entry, "sequence"),
         .ignored = get_list(entry, "ignore"),
@@ -141,51 +115,49 @@ static bool read_difference(const Entry *entry, Difference *difference,
            read_bound(entry, "unaligned", 1, &difference->unaligned, error) &&
            read_controls(entry, difference->controls, error) &&
            read_ending(entry, &difference->ending, error) &&
-           read_kept(entry, &difference->kept, error) &&
-           read_syntax(entry, &difference->syntax, error);
+           (!kept || difference->kept ||
+            settings_error(error, entry->group, "[state] has no %s", kept)) &&
+           (!syntax || (difference->syntax =
+                            HEAP_OWN(heap, g_regex_new(syntax, 0, 0, error),
+                                     g_regex_unref)));
 }
 
 static bool is_for_target(const Entry *entry)
 {
-    g_autofree char *frontend = get_text(entry, "frontend");
-    g_auto(GStrv) cpus = get_list(entry, "cpus");
+    char **cpus = get_list(entry, "cpus");
 
-    return g_strcmp0(frontend, entry->target->isa->frontend) == 0 &&
+    return g_strcmp0(get_text(entry, "frontend"),
+                     entry->target->isa->frontend) == 0 &&
            (!cpus || matches_any(cpus, entry->target->cpu));
 }
 
-GPtrArray *differences_load(const Target *target, GError **error)
+bool differences_load(const Target *target, const Difference **list,
+                      GError **error)
 {
-    g_autoptr(GPtrArray) differences =
-        g_ptr_array_new_with_free_func(difference_free);
-
+    *list = NULL;
     if (target->is_own_runner) {
-        return g_steal_pointer(&differences);
+        return true;
     }
     g_autofree char *folder = g_path_get_dirname(target->path);
     g_autofree char *path =
         g_canonicalize_filename("../differences.ini", folder);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    Difference *last = NULL;
-
     bool is_valid = g_key_file_load_from_file(file, path, 0, error);
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+
     for (char **group = groups; is_valid && *group; group++) {
         const Entry entry = { target, file, *group };
-        if (!is_for_target(&entry)) {
-            continue;
+
+        if (is_for_target(&entry)) {
+            Difference *difference = HEAP_NEW(target->heap, Difference, 1);
+
+            is_valid = read_difference(&entry, difference, error);
+            *list = difference;
+            list = &difference->next;
         }
-        Difference *difference = g_new(Difference, 1);
-        is_valid = read_difference(&entry, difference, error);
-        g_ptr_array_add(differences, difference);
-        if (last) {
-            last->next = difference;
-        }
-        last = difference;
     }
     if (!is_valid) {
         g_prefix_error(error, "%s: ", path);
-        return NULL;
     }
-    return g_steal_pointer(&differences);
+    return is_valid;
 }

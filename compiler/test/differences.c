@@ -84,10 +84,9 @@ static bool read_operand(const Bound *bound, const Target *target,
     if (!operand || !operand->file) {
         return false;
     }
-    unsigned unused = 64 - MIN(operand->type->bits, 64);
-    uint64_t bits =
-        image_get_integer(input, target, step_register(step, operand->index));
-    *value = (int64_t)(bits << unused) >> unused;
+    *value = as_signed(
+        image_get_integer(input, target, step_register(step, operand->index)),
+        MIN(operand->type->bits, 64));
     return true;
 }
 
@@ -136,9 +135,9 @@ static bool is_sequence(const Program *program)
     return packets > 1;
 }
 
-static bool covers(const Difference *difference, const Target *target,
-                   const Program *program, const Image *input,
-                   EndingKind ending)
+bool difference_covers(const Difference *difference, const Target *target,
+                       const Program *program, const Image *input,
+                       EndingKind ending)
 {
     bool has_step = false;
 
@@ -160,7 +159,8 @@ static bool covers(const Difference *difference, const Target *target,
     return g_regex_match(difference->syntax, text->str, 0, NULL);
 }
 
-/* Nothing runs after a fault, or reads state that the description lacks. */
+/* It cannot if the case ends in a fault, or if the description lacks the state.
+ */
 static bool can_spread(const Difference *difference)
 {
     return difference->ending == ENDING_NORMAL &&
@@ -181,16 +181,15 @@ bool difference_skips_stock(const Difference *difference,
     return is_sequence(program) && can_spread(difference);
 }
 
-const Difference *differences_find(const GPtrArray *differences,
-                                   const Target *target, const Program *program,
-                                   const Image *input, EndingKind ending)
+const Difference *differences_find(const Difference *list, const Target *target,
+                                   const Program *program, const Image *input,
+                                   EndingKind ending)
 {
     const Difference *first = NULL;
 
-    for (unsigned i = 0; i < differences->len; i++) {
-        const Difference *difference = differences->pdata[i];
-
-        if (!covers(difference, target, program, input, ending)) {
+    for (const Difference *difference = list; difference;
+         difference = difference->next) {
+        if (!difference_covers(difference, target, program, input, ending)) {
             continue;
         }
         if (difference_skips_stock(difference, program)) {
@@ -199,16 +198,6 @@ const Difference *differences_find(const GPtrArray *differences,
         first = first ? first : difference;
     }
     return first;
-}
-
-const Difference *difference_next(const Difference *difference,
-                                  const Target *target, const Program *program,
-                                  const Image *input, EndingKind ending)
-{
-    do {
-        difference = difference->next;
-    } while (difference && !covers(difference, target, program, input, ending));
-    return difference;
 }
 
 static bool excuses_word_as(const Difference *difference, const Target *target,
@@ -224,7 +213,7 @@ static bool excuses_word_as(const Difference *difference, const Target *target,
     return is_relevant && covers_word(difference, &step);
 }
 
-bool differences_excuse_word(const GPtrArray *differences, const Target *target,
+bool differences_excuse_word(const Difference *list, const Target *target,
                              uint64_t word)
 {
     for (unsigned i = 0; i < target->isa->form_count; i++) {
@@ -233,8 +222,9 @@ bool differences_excuse_word(const GPtrArray *differences, const Target *target,
         if ((word & form->encoding.mask) != form->encoding.match) {
             continue;
         }
-        for (unsigned j = 0; j < differences->len; j++) {
-            if (excuses_word_as(differences->pdata[j], target, form, word)) {
+        for (const Difference *difference = list; difference;
+             difference = difference->next) {
+            if (excuses_word_as(difference, target, form, word)) {
                 return true;
             }
         }

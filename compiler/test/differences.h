@@ -16,7 +16,10 @@ typedef struct Control {
     uint64_t value;
 } Control;
 
-/* It covers the cases that meet all its conditions, those on a step in one. */
+/*
+ * One group of the file. It covers a case that meets all its conditions. Those
+ * on a step must all be met by the same step.
+ */
 typedef struct Difference {
     char *name;
     const struct Difference *next; /* in the file */
@@ -33,32 +36,37 @@ typedef struct Difference {
     bool is_for_refused; /* it is about words that a form's `when` refuses */
     bool is_for_sequences;
 
-    /* With one of these, stock still runs the case. */
-    char **ignored; /* names of regions and of operands */
-    const Region *kept;
-    bool excuses_faults; /* that stock takes where the interpreter does not */
+    /* What stock may get wrong. With none of these, it does not run the case.
+     */
+    char **ignored;      /* names of regions and of operands */
+    const Region *kept;  /* it may leave these registers as they were */
+    bool excuses_faults; /* it may fault where the interpreter does not */
 } Difference;
 
-/* Those of the target's frontend and CPU, as an array of Difference pointers.
+/* Sets `list` to those of the target's frontend and CPU. The target owns them.
  */
-GPtrArray *differences_load(const Target *target, GError **error);
+bool differences_load(const Target *target, const Difference **list,
+                      GError **error);
 
-/* The first difference that covers the case, or one that skips stock. */
-const Difference *differences_find(const GPtrArray *differences,
-                                   const Target *target, const Program *program,
-                                   const Image *input, EndingKind ending);
-/* The next one after `difference` that covers the case too, or NULL. */
-const Difference *difference_next(const Difference *difference,
-                                  const Target *target, const Program *program,
-                                  const Image *input, EndingKind ending);
+/* Of those that cover the case, the first that skips stock, or else the first.
+ */
+const Difference *differences_find(const Difference *list, const Target *target,
+                                   const Program *program, const Image *input,
+                                   EndingKind ending);
+bool difference_covers(const Difference *difference, const Target *target,
+                       const Program *program, const Image *input,
+                       EndingKind ending);
 bool difference_covers_step(const Difference *difference, const Target *target,
                             const Program *program, const Step *step,
                             const Image *input);
-/* In a later packet a difference may spread, so that nothing is comparable. */
+/*
+ * Whether stock is not to run the case. That is also so for a sequence, if
+ * later instructions could spread the difference to any register.
+ */
 bool difference_skips_stock(const Difference *difference,
                             const Program *program);
 /* Whether stock may run this word, which is undefined on the target. */
-bool differences_excuse_word(const GPtrArray *differences, const Target *target,
+bool differences_excuse_word(const Difference *list, const Target *target,
                              uint64_t word);
 
 #endif

@@ -1,5 +1,9 @@
-/* Draws inputs, then runs the interpreter to correct the base registers. */
-#include "compiler/test/inputs.h"
+/*
+ * Chooses what registers hold when a program starts. It draws random values,
+ * then runs the interpreter and moves base registers until accesses land where
+ * they should.
+ */
+#include "compiler/test/case.h"
 
 #include "compiler/harness/values.h"
 
@@ -170,24 +174,25 @@ static const Prediction *try_inputs(const Draw *draw)
 
 static int64_t distance(const Draw *draw, uint64_t from, uint64_t to)
 {
-    unsigned unused = 64 - draw->target->isa->address_bits;
-    return (int64_t)((to - from) << unused) >> unused;
+    return as_signed(to - from, draw->target->isa->address_bits);
 }
 
+/* Changes the base so that step `index` accesses a place that is worth trying.
+ */
 static void steer(const Draw *draw, unsigned index, const Register *base)
 {
     uint64_t value = image_get_integer(draw->image, draw->target, base);
-    Reach reach = try_inputs(draw)->reaches[index];
-    if (!reach.exists) {
+    Accessed range = try_inputs(draw)->accessed[index];
+    if (!range.exists) {
         return;
     }
-    uint64_t goal = choose_goal(draw->rand, reach.highest - reach.lowest + 1);
-    int64_t needed = distance(draw, reach.lowest, goal);
+    uint64_t goal = choose_goal(draw->rand, range.highest - range.lowest + 1);
+    int64_t needed = distance(draw, range.lowest, goal);
 
     /* The base may count several times, as when it is also the index. */
     set_base(draw, base, value + GUEST_PAGE_BYTES);
-    uint64_t moved = try_inputs(draw)->reaches[index].lowest;
-    int64_t slope = distance(draw, reach.lowest, moved) / GUEST_PAGE_BYTES;
+    uint64_t moved = try_inputs(draw)->accessed[index].lowest;
+    int64_t slope = distance(draw, range.lowest, moved) / GUEST_PAGE_BYTES;
     set_base(draw, base, value + (slope > 0 ? needed / slope : 0));
 }
 

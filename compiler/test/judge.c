@@ -1,7 +1,5 @@
 /* Decides what counts as a mismatch; report.c describes it. */
-#include "compiler/test/judge.h"
-
-#include "compiler/test/report.h"
+#include "compiler/test/case.h"
 
 static bool ends_as_expected(const Emulator *emulator, const Ending *ending,
                              const GuestResult *result)
@@ -28,7 +26,10 @@ static bool ends_as_expected(const Emulator *emulator, const Ending *ending,
     }
 }
 
-/* The states of a case. To forgive is to copy from `expected` to `actual`. */
+/*
+ * The states of a case. Where an emulator is allowed to differ, that part is
+ * forgiven: it is copied from `expected` to `actual` before they are compared.
+ */
 typedef struct States {
     Image input, expected, actual;
 } States;
@@ -55,7 +56,7 @@ static void forgive_kept(States *states, const Region *region)
     }
 }
 
-/* With all that a write to the register clears. */
+/* Also forgives whatever a write to the register clears. */
 static void forgive_operand(States *states, const Target *target,
                             const Register *reg)
 {
@@ -113,8 +114,11 @@ static bool forgive_differences(States *states, const Target *target,
     bool excuses_faults = false;
 
     for (const Difference *difference = test->difference; difference;
-         difference = difference_next(difference, target, test->program,
-                                      &states->input, test->ending.kind)) {
+         difference = difference->next) {
+        if (!difference_covers(difference, target, test->program,
+                               &states->input, test->ending.kind)) {
+            continue;
+        }
         for (char **name = difference->ignored; name && *name; name++) {
             forgive_ignored(states, target, test->program, difference, *name);
         }
@@ -126,6 +130,7 @@ static bool forgive_differences(States *states, const Target *target,
     return excuses_faults;
 }
 
+/* A fault may leave each byte of a store either written or not. */
 static void forgive_stores(States *states, const GArray *stores)
 {
     for (unsigned i = 0; i < stores->len; i++) {

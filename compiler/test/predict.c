@@ -15,7 +15,7 @@ struct Predictor {
     Prediction result;
     Image attempted; /* gathers the current packet's writes */
     uint64_t packet_pc;
-    Reach *reach;
+    Accessed *range;
     const Image *readable; /* whose memory the current step reads */
     Value values[MAX_STEPS][MAX_OPERANDS];
 };
@@ -25,13 +25,13 @@ static bool is_within(uint64_t address, uint64_t start, uint64_t bytes)
     return address - start < bytes;
 }
 
-static void note_reach(Predictor *predictor, uint64_t address)
+static void note_address(Predictor *predictor, uint64_t address)
 {
-    Reach *reach = predictor->reach;
+    Accessed *range = predictor->range;
 
-    reach->lowest = reach->exists ? MIN(reach->lowest, address) : address;
-    reach->highest = reach->exists ? MAX(reach->highest, address) : address;
-    reach->exists = true;
+    range->lowest = range->exists ? MIN(range->lowest, address) : address;
+    range->highest = range->exists ? MAX(range->highest, address) : address;
+    range->exists = true;
     predictor->result.is_stray |=
         !is_within(address, GUEST_MEMORY - GUEST_GUARD_BYTES,
                    2ULL * GUEST_GUARD_BYTES) ||
@@ -49,7 +49,7 @@ static void note_ending(Predictor *predictor, EndingKind kind, uint64_t address)
 
 static bool note_access(Predictor *predictor, uint64_t address, unsigned limit)
 {
-    note_reach(predictor, address);
+    note_address(predictor, address);
     if (is_within(address, GUEST_MEMORY, limit)) {
         return true;
     }
@@ -80,23 +80,17 @@ static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
     return true;
 }
 
-Predictor *predictor_new(const Target *target)
+Predictor *predictor_new(Heap *heap, const Target *target)
 {
     static const MachineHooks hooks = { .read = read_byte,
                                         .write = write_byte };
-    Predictor *predictor = g_new0(Predictor, 1);
+    Predictor *predictor = HEAP_NEW(heap, Predictor, 1);
 
     predictor->target = target;
-    predictor->result.stores = g_array_new(false, false, sizeof(Store));
-    predictor->machine = machine_new(target->isa, &hooks, predictor);
+    predictor->result.stores = HEAP_ARRAY(heap, Store);
+    predictor->machine = HEAP_OWN(
+        heap, machine_new(target->isa, &hooks, predictor), machine_free);
     return predictor;
-}
-
-void predictor_free(Predictor *predictor)
-{
-    machine_free(predictor->machine);
-    g_array_unref(predictor->result.stores);
-    g_free(predictor);
 }
 
 static uint8_t *in_machine(Predictor *predictor, const RegisterFile *file,
@@ -142,6 +136,7 @@ static void load_modes(Predictor *predictor, const Step *step)
     }
 }
 
+/* Copies a register from the interpreter to the packet's results. */
 static void keep_register(Predictor *predictor, const RegisterFile *file,
                           unsigned number)
 {
@@ -153,18 +148,6 @@ static void keep_register(Predictor *predictor, const RegisterFile *file,
     if (region->clears) {
         image_set(image, region->clears, number, zero);
     }
-}
-
-static void keep_file(Predictor *predictor, const RegisterFile *file)
-{
-    for (unsigned number = 0; number < file->count; number++) {
-        keep_register(predictor, file, number);
-    }
-}
-
-static unsigned number_of(const Step *step, const Operand *operand)
-{
-    return step_register(step, operand->index) - operand->file->registers;
 }
 
 static void keep_results(Predictor *predictor, const Step *step, Value *values)
@@ -179,21 +162,22 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
         }
         const Register *reg = step_register(step, i);
         machine_read(predictor->machine, operand->file,
-                     number_of(step, operand), values[i]);
+                     instruction_field(&step->instruction, operand), values[i]);
         for (unsigned j = 0; j < reg->part_count; j++) {
             keep_register(predictor, reg->parts[j].file, reg->parts[j].number);
         }
     }
     for (unsigned i = 0; i < form->storage_count; i++) {
-        if (form->storages[i]->kind == STORAGE_FILE) {
-            keep_file(predictor, form->storages[i]->file);
+        const Storage *storage = form->storages[i];
+        for (unsigned n = 0;
+             storage->kind == STORAGE_FILE && n < storage->file->count; n++) {
+            keep_register(predictor, storage->file, n);
         }
     }
-    /* Floating-point flags are no operands. */
+    /* Floating-point flags are operands of the environment, not of the form. */
     for (unsigned i = 0;
          form->effects & EFFECT_FLOAT && i < isa->environments.count; i++) {
-        const Form *body =
-            &((const Environment *)isa->environments.items[i])->form;
+        const Form *body = environment_form(isa, i);
         for (unsigned k = 0; k < body->operand_count; k++) {
             const Operand *flag = body->operands[k];
             if (flag->direction & DIRECTION_OUT) {
@@ -224,7 +208,7 @@ static bool run_step(Predictor *predictor, const Step *step, unsigned index)
         note_ending(predictor, ENDING_UNDEFINED, 0);
         return false;
     }
-    predictor->reach = &result->reaches[index];
+    predictor->range = &result->accessed[index];
     /* A packet's loads come before its stores. */
     predictor->readable =
         form->effects & EFFECT_STORE ? &predictor->attempted : &result->image;
@@ -234,7 +218,7 @@ static bool run_step(Predictor *predictor, const Step *step, unsigned index)
 
     Outcome outcome = machine_run(predictor->machine, &step->instruction);
     if (outcome.kind == OUTCOME_MISALIGNED) {
-        note_reach(predictor, outcome.address);
+        note_address(predictor, outcome.address);
         note_ending(predictor, ENDING_MISALIGNED, outcome.address);
     } else if (outcome.kind == OUTCOME_RAISED) {
         note_ending(predictor, ENDING_RAISE, 0);
@@ -254,7 +238,7 @@ const Prediction *predict(Predictor *predictor, const Program *program,
     result->image = predictor->attempted = *input;
     result->ending = jump;
     result->is_stray = false;
-    memset(result->reaches, 0, sizeof(result->reaches));
+    memset(result->accessed, 0, sizeof(result->accessed));
     machine_set_big_endian(
         predictor->machine,
         predictor->target->variants[program->variant].is_big_endian);
@@ -271,7 +255,7 @@ const Prediction *predict(Predictor *predictor, const Program *program,
         load_registers(predictor, starts_packet);
         if (run_step(predictor, step, i)) {
             jump = (Ending){ ENDING_JUMP, machine_pc(predictor->machine), 0 };
-            note_reach(predictor, jump.pc);
+            note_address(predictor, jump.pc);
         }
         address += step->instruction.form->encoding.bits / 8;
         starts_packet = !step->joins_next;

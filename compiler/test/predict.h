@@ -14,16 +14,17 @@ typedef enum EndingKind {
     ENDING_PAGE_FAULT, /* likewise */
 } EndingKind;
 
+/* How a program ends. */
 typedef struct Ending {
     EndingKind kind;
     uint64_t pc, address;
 } Ending;
 
 /* The addresses that a step accessed or jumped to. */
-typedef struct Reach {
+typedef struct Accessed {
     bool exists;
     uint64_t lowest, highest;
-} Reach;
+} Accessed;
 
 /* A byte of the test memory, and a value that it was given. */
 typedef struct Store {
@@ -35,20 +36,17 @@ typedef struct Prediction {
     Ending ending;
     Image image;
     GArray *stores; /* of Store: all that the last packet tried */
-    Reach reaches[MAX_STEPS];
-    bool is_stray; /* it went where the runner's own memory may be */
+    Accessed accessed[MAX_STEPS];
+    bool is_stray; /* it touched what may be the runner's own memory */
 } Prediction;
 
 /* One thread uses it at a time. */
 typedef struct Predictor Predictor;
 
-Predictor *predictor_new(const Target *target);
-void predictor_free(Predictor *predictor);
+Predictor *predictor_new(Heap *heap, const Target *target);
 
 /* The result lasts until the next call. */
 const Prediction *predict(Predictor *predictor, const Program *program,
                           uint64_t address, const Image *input);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Predictor, predictor_free)
 
 #endif

@@ -1,5 +1,5 @@
-/* Prints values as hexadecimal lanes, lane 0 first. */
-#include "compiler/test/report.h"
+/* Describes a mismatch. Values are hexadecimal lanes, lane 0 first. */
+#include "compiler/test/case.h"
 
 #include <inttypes.h>
 #include <stdio.h>

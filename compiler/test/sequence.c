@@ -1,11 +1,12 @@
-#include "compiler/test/sequence.h"
+/* Tests of instructions that feed each other in one translation block. */
+#include "compiler/test/suite.h"
 
 #include "compiler/harness/values.h"
 
 #define SHORT_FORMS 4
 /* One sequence in so many is long. */
 #define LONG_PERIOD 4
-/* A long one takes one in so many of the forms that are unlike its others. */
+/* A long one mostly takes forms that are alike, and one in so many others. */
 #define STRANGER_PERIOD 64
 #define MAX_DRAWS 4096
 
@@ -16,7 +17,8 @@ GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms)
     for (unsigned i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
 
-        /* Results make wild offsets, so scatter and gather stay out. */
+        /* Scatter and gather stay out: earlier results are no use as offsets.
+         */
         if (target_has_form(target, form) && !form_skip_reason(target, form) &&
             !target->usages[form->index].offset_operands) {
             g_ptr_array_add(pool, forms->pdata[i]);

@@ -1,12 +1,10 @@
 /*
- * Tests are cut into shares. A thread draws and predicts a share's cases once,
- * runs them in each emulator, and prints the verdicts when their turn comes.
+ * Tests are cut into shares, each enough for one run of an emulator. A thread
+ * draws and predicts a share's cases once, and then runs them in each emulator.
  */
 #include "compiler/test/suite.h"
 
-#include "compiler/test/inputs.h"
-#include "compiler/test/judge.h"
-#include "compiler/test/report.h"
+#include "compiler/test/case.h"
 #include "compiler/harness/values.h"
 
 #include <stdio.h>
@@ -14,35 +12,28 @@
 
 #define CASES_PER_PROGRAM 4
 #define SHARE_PROGRAMS 1024
-/* In a row, before a test makes do with the cases that it has. */
+/* After so many failed draws in a row, a test makes do with the cases it has.
+ */
 #define MAX_MISSES 20000
 
-typedef struct Verdict {
-    bool is_done, has_failed;
-    const char *skip_reason;
-    GString *notes;
-} Verdict;
-
+/* The whole run, which the threads share. */
 typedef struct Campaign {
     const Session *session;
     const Test *tests;
-    unsigned test_count;
     Runner *runner;
-    GPtrArray *differences;
+    const Difference *differences;
+    Tap *tap; /* has a line for each test */
     Image baseline;
-    Verdict *verdicts;
-    GMutex lock; /* of is_done and what follows */
-    unsigned printed, failures;
 } Campaign;
 
 typedef struct Share {
     unsigned first, end; /* of the tests */
 } Share;
 
-/* A share at work. */
+/* What a thread needs while it works on a share. */
 typedef struct Workbench {
     Campaign *campaign;
-    Arena *arena;
+    Heap *heap;
     Predictor *predictor;
     Batch batch;
     GArray *cases;  /* of Case */
@@ -54,14 +45,6 @@ static unsigned program_count(const Test *test)
     unsigned count =
         (test->case_count + CASES_PER_PROGRAM - 1) / CASES_PER_PROGRAM;
     return test->skip_reason ? 0 : MIN(count, SLOT_COUNT);
-}
-
-static void case_clear(void *data)
-{
-    Case *test = data;
-    g_bytes_unref(test->input);
-    g_bytes_unref(test->expected);
-    g_clear_pointer(&test->stores, g_array_unref);
 }
 
 /* Adds a case for the next slot, if the inputs turn out to be of use. */
@@ -80,14 +63,18 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
     }
     Case test = {
         .slot = slot,
-        .input = image_changes(&input, baseline),
-        .expected = image_changes(&prediction->image, baseline),
+        .input = HEAP_OWN(bench->heap, image_changes(&input, baseline),
+                          g_bytes_unref),
+        .expected =
+            HEAP_OWN(bench->heap, image_changes(&prediction->image, baseline),
+                     g_bytes_unref),
         .ending = prediction->ending,
         .difference = differences_find(campaign->differences, target, program,
                                        &input, prediction->ending.kind),
     };
     if (test.ending.kind != ENDING_NORMAL && !target->isa->has_whole_stores) {
-        test.stores = g_array_copy(prediction->stores);
+        test.stores = HEAP_OWN(bench->heap, g_array_copy(prediction->stores),
+                               g_array_unref);
     }
     g_array_append_val(bench->cases, test);
     return true;
@@ -112,7 +99,8 @@ static bool try_program(Workbench *bench, const Test *test, unsigned count,
         try_case(bench, &program, rand);
     }
 
-    const Program *kept = arena_copy(bench->arena, &program, sizeof(program));
+    const Program *kept =
+        arena_copy(bench->heap->arena, &program, sizeof(program));
     for (unsigned i = first; i < bench->cases->len; i++) {
         g_array_index(bench->cases, Case, i).program = kept;
     }
@@ -122,26 +110,27 @@ static bool try_program(Workbench *bench, const Test *test, unsigned count,
     return true;
 }
 
-static void draw_cases(Workbench *bench, const Test *test, Verdict *verdict)
+static void draw_cases(Workbench *bench, const Test *test, TapLine *result)
 {
     g_autoptr(GRand) rand = session_rand(bench->campaign->session, test->name);
     unsigned programs = program_count(test);
 
-    verdict->skip_reason = test->skip_reason;
+    result->name = test->name;
+    result->skip_reason = test->skip_reason;
     for (unsigned i = 0; i < programs; i++) {
         unsigned misses = 0;
         while (!try_program(bench, test, (test->case_count + i) / programs,
                             rand)) {
-            if (++misses == MAX_MISSES && i == 0 && test->excuse) {
-                verdict->skip_reason = test->excuse;
+            if (++misses == MAX_MISSES && i == 0 && test->skip_if_no_case) {
+                result->skip_reason = test->skip_if_no_case;
                 return;
             }
             if (misses == MAX_MISSES) {
-                g_string_append_printf(verdict->notes,
+                g_string_append_printf(result->notes,
                                        "found operands and addresses for only "
                                        "%u of %u programs\n",
                                        i, programs);
-                verdict->has_failed = i == 0;
+                result->has_failed = i == 0;
                 return;
             }
         }
@@ -154,22 +143,19 @@ static bool is_run_in(const Emulator *emulator, const Case *test)
            !difference_skips_stock(test->difference, test->program);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
+/* For --calls: lists the functions that the ops of these cases call. */
 static void note_calls(const Case *cases, unsigned count,
-                       const Replies *replies, Verdict *verdict)
+                       const Replies *replies, TapLine *result)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) called =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     unsigned effects = 0;
 
     for (const Case *test = cases; test < cases + count; test++) {
         const GPtrArray *ops = replies->ops[test->slot];
         if (!ops) {
-            g_string_append(verdict->notes, "it is not in the -d op log\n");
-            verdict->has_failed = true;
+            g_string_append(result->notes, "it is not in the -d op log\n");
+            result->has_failed = true;
             return;
         }
         for (unsigned i = 0; i < ops->len; i++) {
@@ -177,34 +163,33 @@ static void note_calls(const Case *cases, unsigned count,
             if (g_str_has_prefix(line, "call ") &&
                 !g_str_has_prefix(line, "call native_")) {
                 line += strlen("call ");
-                g_ptr_array_add(names, g_strndup(line, strcspn(line, ",")));
+                g_hash_table_add(called, g_strndup(line, strcspn(line, ",")));
             }
         }
         for (unsigned i = 0; i < test->program->step_count; i++) {
             effects |= test->program->steps[i].instruction.form->effects;
         }
     }
-    g_ptr_array_sort(names, compare_names);
-    g_string_append_printf(verdict->notes, "%s calls:",
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(called), (GCompareFunc)g_strcmp0);
+
+    g_string_append_printf(result->notes, "%s calls:",
                            effects & (EFFECT_LOAD | EFFECT_STORE) ? "memory"
                            : effects & EFFECT_FLOAT               ? "float"
                            : effects & (EFFECT_JUMP | EFFECT_RAISE)
                                ? "control"
                                : "integer");
-    for (unsigned i = 0; i < names->len; i++) {
-        if (i == 0 || !g_str_equal(names->pdata[i], names->pdata[i - 1])) {
-            g_string_append_printf(verdict->notes, " %s",
-                                   (const char *)names->pdata[i]);
-        }
+    for (const GList *name = names; name; name = name->next) {
+        g_string_append_printf(result->notes, " %s", (const char *)name->data);
     }
-    g_string_append_c(verdict->notes, '\n');
+    g_string_append_c(result->notes, '\n');
 }
 
 /* Takes the replies to one test's cases, and gives the reply after them. */
 static const Reply *judge_cases(const Campaign *campaign,
                                 const Emulator *emulator, const Case *cases,
                                 unsigned count, const Reply *reply,
-                                Verdict *verdict)
+                                TapLine *result)
 {
     g_autoptr(GString) report = g_string_new(NULL);
     const Difference *difference = NULL;
@@ -220,18 +205,18 @@ static const Reply *judge_cases(const Campaign *campaign,
         }
     }
     if (difference) {
-        g_string_append_printf(verdict->notes,
+        g_string_append_printf(result->notes,
                                "%u of %u cases are not for stock QEMU: %s\n",
                                skipped, count, difference->name);
     }
     if (failures) {
         g_string_append_printf(
-            verdict->notes,
+            result->notes,
             "%s differs from the interpreter in %u of %u cases%s%s",
             emulator->command, failures, count - skipped,
-            verdict->has_failed ? "\n" : ", such as:\n",
-            verdict->has_failed ? "" : report->str);
-        verdict->has_failed = true;
+            result->has_failed ? "\n" : ", such as:\n",
+            result->has_failed ? "" : report->str);
+        result->has_failed = true;
     }
     return reply;
 }
@@ -256,40 +241,17 @@ static void run_share(Workbench *bench, const Share *share,
 
     for (unsigned i = share->first; i < share->end; i++) {
         unsigned count = bench->ends[i - share->first] - start;
-        Verdict *verdict = &campaign->verdicts[i];
+        TapLine *result = &campaign->tap->lines[i];
         if (count == 0) {
             continue;
         }
         reply = judge_cases(campaign, emulator, cases + start, count, reply,
-                            verdict);
+                            result);
         if (emulator->logs_ops) {
-            note_calls(cases + start, count, replies, verdict);
+            note_calls(cases + start, count, replies, result);
         }
         start += count;
     }
-}
-
-static void print_verdicts(Campaign *campaign, const Share *share)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&campaign->lock);
-
-    for (unsigned i = share->first; i < share->end; i++) {
-        campaign->verdicts[i].is_done = true;
-    }
-    while (campaign->printed < campaign->test_count &&
-           campaign->verdicts[campaign->printed].is_done) {
-        const Test *test = &campaign->tests[campaign->printed];
-        Verdict *verdict = &campaign->verdicts[campaign->printed++];
-
-        printf("%s %u - %s%s%s\n", verdict->has_failed ? "not ok" : "ok",
-               campaign->printed, test->name,
-               verdict->skip_reason ? " # SKIP " : "",
-               verdict->skip_reason ? verdict->skip_reason : "");
-        print_comments(verdict->notes->str);
-        g_string_free(verdict->notes, true);
-        campaign->failures += verdict->has_failed;
-    }
-    (void)fflush(stdout);
 }
 
 static void work_on_share(void *data, void *context)
@@ -297,35 +259,34 @@ static void work_on_share(void *data, void *context)
     const Share *share = data;
     Campaign *campaign = context;
     const Session *session = campaign->session;
-    g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Predictor) predictor = predictor_new(session->target);
-    g_autoptr(GArray) cases = g_array_new(false, false, sizeof(Case));
+    TapLine *lines = campaign->tap->lines;
+    g_autoptr(Heap) heap = heap_new();
+    GArray *cases = HEAP_ARRAY(heap, Case);
     g_auto(Batch) batch = batch_new(&campaign->baseline);
-    unsigned *ends = ARENA_NEW(arena, unsigned, share->end - share->first);
-    Workbench bench = { campaign, arena, predictor, batch, cases, ends };
+    unsigned *ends = HEAP_NEW(heap, unsigned, share->end - share->first);
+    Workbench bench = { campaign, heap,  predictor_new(heap, session->target),
+                        batch,    cases, ends };
 
-    g_array_set_clear_func(cases, case_clear);
     for (unsigned i = share->first; i < share->end; i++) {
-        campaign->verdicts[i].notes = g_string_new(NULL);
-        draw_cases(&bench, &campaign->tests[i], &campaign->verdicts[i]);
+        draw_cases(&bench, &campaign->tests[i], &lines[i]);
         ends[i - share->first] = cases->len;
     }
     for (unsigned i = 0; i < session->emulator_count; i++) {
         run_share(&bench, share, &session->emulators[i]);
     }
-    print_verdicts(campaign, share);
+    tap_finish(campaign->tap, &lines[share->first], share->end - share->first);
 }
 
-static GPtrArray *cut_shares(const Test *tests, unsigned count)
+static GPtrArray *cut_shares(Heap *heap, const Test *tests, unsigned count)
 {
-    GPtrArray *shares = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *shares = heap_list(heap);
     Share *share = NULL;
     unsigned programs = 0;
 
     for (unsigned i = 0; i < count; i++) {
         programs += program_count(&tests[i]);
         if (!share || programs > SHARE_PROGRAMS) {
-            share = g_new(Share, 1);
+            share = HEAP_NEW(heap, Share, 1);
             share->first = i;
             g_ptr_array_add(shares, share);
             programs = program_count(&tests[i]);
@@ -338,30 +299,24 @@ static GPtrArray *cut_shares(const Test *tests, unsigned count)
 bool session_run(const Session *session, const Test *tests, unsigned count,
                  GError **error)
 {
-    g_autoptr(GPtrArray) differences = differences_load(session->target, error);
+    const Difference *differences;
     g_autoptr(Runner) runner =
-        differences ? runner_new(session->target, session->emulators,
-                                 session->emulator_count, error)
-                    : NULL;
+        differences_load(session->target, &differences, error)
+            ? runner_new(session->target, session->emulators,
+                         session->emulator_count, error)
+            : NULL;
     if (!runner) {
         return false;
     }
-    g_autoptr(GPtrArray) shares = cut_shares(tests, count);
+    g_autoptr(Heap) heap = heap_new();
     g_autoptr(GRand) rand = session_rand(session, "");
-    g_autofree Verdict *verdicts = g_new0(Verdict, count);
-    Campaign campaign = { .session = session,
-                          .tests = tests,
-                          .test_count = count,
-                          .runner = runner,
-                          .differences = differences,
-                          .verdicts = verdicts };
+    Campaign campaign = { session, tests, runner, differences,
+                          .tap = tap_begin(heap, count) };
 
     inputs_baseline(&campaign.baseline, session->target, rand);
-    printf("1..%u\n", count);
-    g_mutex_init(&campaign.lock);
-    session_spread(session, work_on_share, shares, &campaign);
-    g_mutex_clear(&campaign.lock);
-    printf("# %u of %u failed, with seed %u\n", campaign.failures, count,
+    session_spread(session, work_on_share, cut_shares(heap, tests, count),
+                   &campaign);
+    printf("# %u of %u failed, with seed %u\n", campaign.tap->failures, count,
            session->seed);
-    return campaign.failures == 0;
+    return campaign.tap->failures == 0;
 }

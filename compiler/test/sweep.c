@@ -1,11 +1,11 @@
 /*
- * A word is undefined if it raises SIGILL. Registers are zero, so any access
- * that a defined word makes is harmless.
+ * Compares which words are undefined in the description and in emulators. A
+ * word is undefined if it raises SIGILL. Registers are zero, so any access that
+ * a defined word makes is harmless.
  */
-#include "compiler/test/sweep.h"
+#include "compiler/test/suite.h"
 
 #include "compiler/test/differences.h"
-#include "compiler/test/report.h"
 #include "compiler/harness/values.h"
 
 #include <inttypes.h>
@@ -16,13 +16,15 @@
 #define MIN_WORDS 4096
 #define MAX_WORDS_SHOWN 200
 
+/* A set of words, from [spaces] or [neighbours] in guest.ini. */
 typedef struct Space {
     const char *name;
     bool is_neighbour; /* not the description's, so stock QEMU is the judge */
     unsigned bits;
-    uint64_t ones, swept, random;
+    uint64_t ones, swept, random; /* the bits written 1, x and . */
 } Space;
 
+/* One word that is tried. */
 typedef struct Probe {
     uint64_t word;
     unsigned variant;
@@ -35,7 +37,7 @@ typedef struct Probe {
 typedef struct Sweep {
     const Session *session;
     Runner *runner;
-    GPtrArray *differences;
+    const Difference *differences;
     Space space;
     GArray *probes;
 } Sweep;
@@ -103,25 +105,21 @@ static const char *find_fault(const Sweep *sweep, Probe *probe,
 /* Runs up to SLOT_COUNT probes from `data` on. */
 static void run_probes(void *data, void *context)
 {
-    static const Image zero;
     const Sweep *sweep = context;
     const Session *session = sweep->session;
     Probe *probes = data;
     unsigned done = probes - (Probe *)sweep->probes->data;
     unsigned count = MIN(SLOT_COUNT, sweep->probes->len - done);
-    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    g_auto(Batch) batch = batch_new(&zero);
+    g_auto(Batch) batch = batch_new(NULL);
 
     for (unsigned i = 0; i < count; i++) {
         Instruction instruction;
         Slot slot = { .variant = probes[i].variant };
-        Run run = { i, nothing };
 
         slot.bytes =
             variant_encode(&session->target->variants[slot.variant],
                            probes[i].word, sweep->space.bits, slot.code);
-        g_array_append_val(batch.slots, slot);
-        g_array_append_val(batch.runs, run);
+        batch_add_slot_and_run(&batch, &slot);
         if (instruction_decode(&instruction, session->target->isa,
                                probes[i].word)) {
             probes[i].form = instruction.form;
@@ -190,14 +188,14 @@ static bool sweep_space(Sweep *sweep, unsigned number, unsigned thinning)
 }
 
 static bool read_spaces(const Target *target, bool are_neighbours,
-                        GArray *spaces, Arena *arena, GError **error)
+                        GArray *spaces, GError **error)
 {
     const char *group = are_neighbours ? "neighbours" : "spaces";
     g_auto(GStrv) names =
         g_key_file_get_keys(target->settings, group, NULL, NULL);
 
     for (char **name = names; name && *name; name++) {
-        Space space = { .name = arena_printf(arena, "%s", *name),
+        Space space = { .name = heap_text(target->heap, *name),
                         .is_neighbour = are_neighbours };
         g_autofree char *text =
             g_key_file_get_value(target->settings, group, *name, NULL);
@@ -218,17 +216,16 @@ bool sweep_run(const Session *session, unsigned thinning, GError **error)
     const Target *target = session->target;
     unsigned count = session->emulator_count;
     bool has_both = count > 1 && session->emulators[count - 1].is_reference;
-    g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) spaces = g_array_new(false, false, sizeof(Space));
+    const Difference *differences;
 
-    if (!read_spaces(target, false, spaces, arena, error) ||
-        (has_both && !read_spaces(target, true, spaces, arena, error))) {
+    if (!read_spaces(target, false, spaces, error) ||
+        (has_both && !read_spaces(target, true, spaces, error)) ||
+        !differences_load(target, &differences, error)) {
         return false;
     }
-    g_autoptr(GPtrArray) differences = differences_load(target, error);
     g_autoptr(Runner) runner =
-        differences ? runner_new(target, session->emulators, count, error)
-                    : NULL;
+        runner_new(target, session->emulators, count, error);
     if (!runner) {
         return false;
     }

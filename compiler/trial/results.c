@@ -11,6 +11,7 @@ enum {
     MOST_LANES_IN_FULL = 16,
 };
 
+/* What is needed to find the lanes in which each result is best shown. */
 typedef struct Lanes {
     Arena *arena;
     const Type **of_storage;
@@ -41,7 +42,7 @@ static bool is_integer(const Lanes *lanes, const Expr *expr)
     }
 }
 
-/* A comparison's mask or a conversion's integer may go to a floating lane. */
+/* An integer, such as a comparison's mask, may be put in a floating lane. */
 static const Type *lane_assigned(const Lanes *lanes, const Stmt *stmt)
 {
     const Type *lane = stmt->place->type;
@@ -56,7 +57,7 @@ static const Type *lane_assigned(const Lanes *lanes, const Stmt *stmt)
     return plain;
 }
 
-/* How each storage is first assigned. A copy has the lanes of its source. */
+/* Finds the lanes in which each storage is first assigned. */
 static void find_lanes(const Stmt *stmt, const Lanes *found)
 {
     const Type **lanes = found->of_storage;
@@ -186,7 +187,7 @@ static void print_registers(const Trial *s, const uint8_t *const *before)
     }
 }
 
-/* The flags that are set and no operands, such as an environment's. */
+/* Flags that are set though they are not operands, such as an environment's. */
 static void print_other_flags(const Trial *s)
 {
     const Form *form = s->instruction.form;
@@ -253,7 +254,7 @@ void trial_run(Trial *s, GString *out)
         }
     }
     Outcome outcome = machine_run(s->machine, &s->instruction);
-    if (outcome.kind <= OUTCOME_JUMPED) {
+    if (outcome.kind == OUTCOME_DONE || outcome.kind == OUTCOME_JUMPED) {
         print_registers(s, before);
         print_other_flags(s);
     }

@@ -1,6 +1,6 @@
 /* The NAME=VALUE arguments of `tinsel run`. */
-#include "compiler/asm/order.h"
 #include "compiler/support/invocation.h"
+#include "compiler/support/query.h"
 #include "compiler/trial/trial.h"
 #include "lang/model/bytes.h"
 #include "lang/interpret/float-evaluate.h"
@@ -71,7 +71,7 @@ static bool parse_within(Trial *s, const Setting *setting, Range range,
     return true;
 }
 
-/* The lanes that a setting gives; they have no bits after an error. */
+/* The type of a setting's lanes. After an error it has 0 bits. */
 static Type view_type(Trial *s, const Setting *setting, unsigned whole)
 {
     Suggestion suggestion = { .wanted = setting->view };
@@ -151,7 +151,6 @@ static bool set_memory(Trial *s, const Setting *setting)
         return refuse(s, setting, "memory holds whole bytes");
     }
     uint64_t address = int_bits(start, 0);
-    uint64_t mask = UINT64_MAX >> (64 - s->isa->address_bits);
     unsigned reversed = is_big_endian(s->isa) ? type_element_bytes(&view) : 1;
     for (char **text = values; *text; text++) {
         Int value = parse_lane(s, setting, *text, view);
@@ -160,13 +159,14 @@ static bool set_memory(Trial *s, const Setting *setting)
             return false;
         }
         for (unsigned offset = 0; offset < lane / 8; offset++) {
-            trial_byte(s, address++ & mask)->value =
+            trial_byte(s, address++ & last_address(s->isa))->value =
                 (uint8_t)int_bits(value, 8 * byte_in_value(offset, reversed));
         }
     }
     return true;
 }
 
+/* Compares the names, and keeps this one in mind for a "did you mean". */
 static bool is_named(Suggestion *suggestion, const char *name)
 {
     suggestion_offer(suggestion, name);

@@ -1,9 +1,9 @@
 /* The machine, memory and fields of one run. */
 #include "compiler/trial/trial.h"
 
-enum {
-    FIELD_TRIES = 1 << 16
-};
+#include "compiler/support/query.h"
+
+#define FIELD_TRIES (1 << 16)
 
 static int compare_bytes(const void *a, const void *b)
 {
@@ -39,42 +39,30 @@ static bool write_memory(void *context, uint64_t address, const uint8_t *byte)
     return true;
 }
 
-/* Whether two operands share stored bits. */
-static bool overlap(const Instruction *instruction, const Operand *a,
-                    const Operand *b)
-{
-    const Register *x = &a->file->registers[instruction_field(instruction, a)];
-    const Register *y = &b->file->registers[instruction_field(instruction, b)];
-
-    for (unsigned i = 0; i < x->part_count * y->part_count; i++) {
-        const RegisterPart *p = &x->parts[i / y->part_count];
-        const RegisterPart *q = &y->parts[i % y->part_count];
-
-        if (p->file == q->file && p->number == q->number &&
-            p->first_bit < q->first_bit + q->bits &&
-            q->first_bit < p->first_bit + p->bits) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A register of its own, which holds what it is given. */
+/*
+ * Whether the operand's register can hold a value of its own: it is no
+ * constant, and overlaps no operand that is given, implicit or among the first
+ * `settled`.
+ */
 static bool is_free(const Trial *s, const Operand *operand, unsigned settled)
 {
     const Instruction *instruction = &s->instruction;
-    int64_t number = instruction_field(instruction, operand);
+    const Register *reg =
+        &operand->file->registers[instruction_field(instruction, operand)];
 
     for (unsigned i = 0; i < instruction->form->operand_count; i++) {
         const Operand *other = instruction->form->operands[i];
 
         if (other != operand && other->file &&
             (i < settled || s->is_chosen[i] || other->is_implicit) &&
-            overlap(instruction, operand, other)) {
+            registers_overlap(
+                reg,
+                &other->file->registers[instruction_field(instruction, other)],
+                OVERLAP_IN_BITS)) {
             return false;
         }
     }
-    return operand->file->registers[number].part_count > 0;
+    return reg->part_count > 0;
 }
 
 /* Immediates start at 0, and registers at the first one that is free. */

@@ -10,6 +10,7 @@ typedef struct Byte {
     bool is_written;
 } Byte;
 
+/* The instruction, and the machine and memory that it runs on. */
 typedef struct Trial {
     const Isa *isa;
     Arena *arena;
@@ -23,6 +24,7 @@ typedef struct Trial {
 
 Trial *trial_new(const Isa *isa, const Form *form);
 void trial_free(Trial *s);
+/* Memory is all zero until it is set. */
 Byte *trial_byte(Trial *s, uint64_t address);
 
 /* Each takes its part of the NAME=VALUE arguments, or reports why it cannot. */

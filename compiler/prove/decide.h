@@ -1,0 +1,77 @@
+/* Decides whether two formulas can differ. solver.c tries the other ways. */
+#ifndef TINSEL_PROVE_DECIDE_H
+#define TINSEL_PROVE_DECIDE_H
+
+#include "compiler/smt/formula.h"
+#include "compiler/support/heap.h"
+
+typedef enum Answer {
+    ANSWER_EQUAL,
+    ANSWER_DIFFERENT,
+    ANSWER_UNKNOWN,
+} Answer;
+
+/* A value of a variable that makes them differ. */
+typedef struct Witness {
+    const Formula *variable;
+    uint64_t value;
+} Witness;
+
+/* solver.c: threads may share a Solver, which remembers its answers. */
+typedef struct Solver Solver;
+
+/*
+ * The command is an SMT solver. If `is_smt_only` it gets every question, and
+ * otherwise those that circuits leave open.
+ */
+Solver *solver_new(Heap *heap, const char *command, unsigned cpu_seconds,
+                   bool is_smt_only, GError **error);
+/*
+ * Formulas that differ only in their variables' names are asked about once.
+ * Appends to `witnesses`, unless that is NULL, for ANSWER_DIFFERENT.
+ */
+Answer solver_compare(Solver *solver, const Formula *a, const Formula *b,
+                      GArray *witnesses);
+unsigned solver_seconds(const Solver *solver);
+/* How many formulas have needed a proof. */
+unsigned solver_query_count(Solver *solver);
+
+/* algebra.c: whether they are the same polynomial. False proves nothing. */
+bool algebra_shows_equal(const Formula *a, const Formula *b);
+
+/*
+ * bits.c: whether the bit `differ` can be 1, if a circuit shows that within
+ * `seconds`. It appends to `witnesses` as solver_compare() does.
+ */
+Answer bits_decide(const Formula *differ, double seconds, GArray *witnesses);
+/* With the other variables zero. False if it cannot be worked out. */
+bool bits_evaluate(const Formula *term, const GArray *witnesses,
+                   uint64_t *value);
+
+/* products.c */
+
+typedef enum Hiding {
+    HIDING_WHOLE,  /* products of the same bits share an unknown */
+    HIDING_LINKED, /* so do those whose operands turn out equal */
+    HIDING_LIMBS,  /* long products are sums of short ones first */
+} Hiding;
+
+/*
+ * Replaces products and quotients by unknowns. The result can take every value
+ * that the formula can, and others too. NULL if that way has nothing to offer.
+ */
+const Formula *hide_products(const Formula *formula, Hiding hiding);
+
+/* smt-solver.c: threads may share it. */
+typedef struct SmtSolver {
+    char **argv;
+    unsigned cpu_seconds; /* for each question */
+} SmtSolver;
+
+/* The command reads SMT-LIB on standard input. It is tried out. */
+bool smt_solver_open(SmtSolver *solver, const char *command, GError **error);
+/* As bits_decide(). */
+Answer smt_solver_decide(const SmtSolver *solver, const Formula *differ,
+                         GArray *witnesses);
+
+#endif

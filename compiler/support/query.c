@@ -1,0 +1,83 @@
+#include "compiler/support/query.h"
+
+Lengths lengths_of(const Form *const *forms, unsigned count)
+{
+    Lengths lengths = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        lengths |= UINT64_C(1) << forms[i]->encoding.bits / 8;
+    }
+    return lengths;
+}
+
+const Form *form_named(const Isa *isa, const char *name)
+{
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        if (g_str_equal(isa->forms[i]->name, name)) {
+            return isa->forms[i];
+        }
+    }
+    return NULL;
+}
+
+unsigned fields_read_by(const Expr *expr)
+{
+    if (!expr || expr->kind == EXPR_FIELD) {
+        return expr ? 1U << expr->operand->index : 0;
+    }
+    return fields_read_by(expr->kind == EXPR_READ ? expr->place->index
+                                                  : expr->a) |
+           fields_read_by(expr->b) | fields_read_by(expr->c);
+}
+
+bool registers_overlap(const Register *a, const Register *b, Overlap how)
+{
+    for (unsigned i = 0; a && b && i < a->part_count * b->part_count; i++) {
+        const RegisterPart *p = &a->parts[i / b->part_count];
+        const RegisterPart *q = &b->parts[i % b->part_count];
+
+        if (p->file == q->file && p->number == q->number &&
+            (how == OVERLAP_IN_REGISTER ||
+             (p->first_bit < q->first_bit + q->bits &&
+              q->first_bit < p->first_bit + p->bits))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void visit_expr(const Visitor *visitor, const Expr *expr)
+{
+    if (!expr) {
+        return;
+    }
+    if (visitor->expression) {
+        visitor->expression(expr, visitor->data);
+    }
+    if (expr->kind == EXPR_READ) {
+        visit_expr(visitor, expr->place->index);
+    } else if (expr->kind == EXPR_BLOCK) {
+        visit_block(visitor, expr->body);
+    } else if (expr->kind == EXPR_FLOAT) {
+        for (unsigned i = 0; i < expr->call->argument_count; i++) {
+            visit_expr(visitor, expr->call->arguments[i]);
+        }
+    }
+    visit_expr(visitor, expr->a);
+    visit_expr(visitor, expr->b);
+    visit_expr(visitor, expr->c);
+}
+
+void visit_block(const Visitor *visitor, const Stmt *stmt)
+{
+    for (bool goes_on = true; stmt && goes_on; stmt = stmt->next) {
+        goes_on =
+            !visitor->statement || visitor->statement(stmt, visitor->data);
+        visit_expr(visitor, stmt->value);
+        visit_expr(visitor, stmt->place ? stmt->place->index : NULL);
+        visit_expr(visitor, stmt->source ? stmt->source->index : NULL);
+        visit_expr(visitor, stmt->mask ? stmt->mask->index : NULL);
+        visit_block(visitor, stmt->body);
+        visit_block(visitor, stmt->otherwise);
+    }
+}

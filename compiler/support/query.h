@@ -1,0 +1,57 @@
+/* Small questions about the model, which several commands ask. */
+#ifndef TINSEL_COMPILER_SUPPORT_QUERY_H
+#define TINSEL_COMPILER_SUPPORT_QUERY_H
+
+#include "lang/model/abi.h"
+
+static inline bool is_big_endian(const Isa *isa)
+{
+    return isa->abi && isa->abi->big_endian;
+}
+
+static inline uint64_t last_address(const Isa *isa)
+{
+    return UINT64_MAX >> (64 - isa->address_bits);
+}
+
+/* The low `bits` bits, as a signed number. */
+static inline int64_t as_signed(uint64_t value, unsigned bits)
+{
+    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
+/* The body and the operands of a floating-point environment. */
+static inline const Form *environment_form(const Isa *isa, unsigned index)
+{
+    return &((const Environment *)isa->environments.items[index])->form;
+}
+
+/* A set of lengths: bit N stands for N bytes. */
+typedef uint64_t Lengths;
+
+Lengths lengths_of(const Form *const *forms, unsigned count);
+/* NULL if there is none. */
+const Form *form_named(const Isa *isa, const char *name);
+/* Has a bit for each operand whose field `expr` reads. It may be NULL. */
+unsigned fields_read_by(const Expr *expr);
+
+typedef enum Overlap {
+    OVERLAP_IN_BITS,
+    OVERLAP_IN_REGISTER, /* even if they are different lanes of it */
+} Overlap;
+
+/* Whether the two share storage. Either may be NULL. */
+bool registers_overlap(const Register *a, const Register *b, Overlap how);
+
+/* Each is called, unless it is NULL, before the parts of its node. */
+typedef struct Visitor {
+    /* False passes over the statements that follow it in its block. */
+    bool (*statement)(const Stmt *stmt, void *data);
+    void (*expression)(const Expr *expr, void *data);
+    void *data;
+} Visitor;
+
+/* Visits every statement and expression in a block, however deep it lies. */
+void visit_block(const Visitor *visitor, const Stmt *stmt);
+
+#endif
