@@ -77,10 +77,7 @@ add() {
         list_isa "${part##*/}"
     done
     for part in $hvx $neon; do
-        say "compiling ${part#*:}.isa"
-        "$tinsel" gen "$lib/../isa/${part#*:}.isa" \
-            -o "$overlay/tinsel/${part##*/}"
-        plan "gen:${part##*/}" "tinsel/${part##*/}/"
+        generate_part "$part"
     done
     write_overlay
     say "added to $tree: build QEMU as usual"

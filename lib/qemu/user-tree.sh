@@ -71,6 +71,13 @@ plan() {
     printf '%s\t%s\n' "$1" "$2" >>"$work/plan"
 }
 
+# generate_part FRONTEND:DESCRIPTION
+generate_part() {
+    say "compiling ${1#*:}.isa"
+    "$tinsel" gen "$lib/../isa/${1#*:}.isa" -o "$overlay/tinsel/${1##*/}"
+    plan "gen:${1##*/}" "tinsel/${1##*/}/"
+}
+
 # carry_out_plan FOLDER: from here on the script runs to its end.
 carry_out_plan() {
     ignore_interrupts

@@ -37,6 +37,17 @@ for part in $(added_parts); do
     add_glue "${part%%:*}"
 done
 keep_isas
+
+# Generated code fits only the runtime of the same release.
+if ! cmp -s "$pristine/tinsel/emitter.h" "$overlay/tinsel/emitter.h"; then
+    for part in $(added_parts); do
+        generate_part "$part"
+    done
+    while read -r other; do
+        [ -d "$overlay/tinsel/$other" ] ||
+            say "the runtime has changed: generate tinsel/$other again"
+    done <"$overlay/tinsel/isas"
+fi
 list_isa "$name"
 add_patches "$lib/target"
 sh "$lib/target/lay.sh" "$overlay" "$name"
