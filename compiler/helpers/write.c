@@ -214,10 +214,10 @@ static char *tables_file(const Translation *t, const char *declarations,
     }
     g_string_append_printf(
         text,
-        "\nextern const TinselCode %s_code[];\n%s\n"
+        "\nextern const TinselCode %s_code;\n%s\n"
         "static const TinselHelperVariant variants[] = {\n%s};\n\n"
         "const TinselHelpers %s = {\n"
-        "    offsetof(CPUArchState, %s), variants, %s_code,\n};\n",
+        "    offsetof(CPUArchState, %s), variants, &%s_code,\n};\n",
         t->name, declarations, rows, t->name, t->scratch, t->name);
     return g_string_free(text, false);
 }

@@ -125,22 +125,20 @@ const char *pool_expression(Pool *pool, const Expr *expr)
     }
 }
 
-void decoder_begin(Pool *pool)
-{
-    g_string_append(pool->out,
-                    "\n/* Adds bits of the word, and a bias, to a field. A "
-                    "list ends in zeros. */\n"
-                    "typedef struct Slice {\n"
-                    "    uint8_t operand, word_bit, bits, field_bit;\n"
-                    "    bool has_sign;\n"
-                    "    uint16_t bias;\n"
-                    "} Slice;\n\n"
-                    "typedef struct Pattern {\n"
-                    "    uint64_t mask, match;\n"
-                    "    const Slice *slices;\n"
-                    "    bool (*when)(const int64_t *field);\n"
-                    "} Pattern;\n\n");
-}
+static const char types[] =
+    "\n/* Adds bits of the word, and a bias, to a field. A list ends in zeros. "
+    "*/\n"
+    "typedef struct Slice {\n"
+    "    uint8_t operand, word_bit, bits, field_bit;\n"
+    "    bool has_sign;\n"
+    "    uint16_t bias;\n"
+    "} Slice;\n\n"
+    "typedef bool Constraint(const int64_t *field);\n\n"
+    "/* It has indices, not pointers, which would slow QEMU's start. */\n"
+    "typedef struct Pattern {\n"
+    "    uint64_t mask, match;\n"
+    "    uint32_t slices, when;\n"
+    "} Pattern;\n\n";
 
 static const char *define_slices(Pool *pool, const Form *form)
 {
@@ -168,23 +166,75 @@ static const char *define_slices(Pool *pool, const Form *form)
     return pool_define_array(pool, "const Slice", "slices", items);
 }
 
-const char *decoder_pattern(Pool *pool, const Form *form)
+static const char *define_constraint(Pool *pool, const Expr *constraint)
 {
-    const Encoding *encoding = &form->encoding;
-    const char *when = "NULL";
-    int digits = (int)encoding->bits / 4;
-
-    if (encoding->constraint) {
-        when = pool_define(
-            pool, "bool", "when",
-            arena_printf(pool->arena,
+    return !constraint
+               ? "NULL"
+               : pool_define(
+                     pool, "bool", "when",
+                     arena_printf(
+                         pool->arena,
                          "(const int64_t *field)\n{\n    return %s;\n}\n",
-                         pool_expression(pool, encoding->constraint)));
+                         pool_expression(pool, constraint)));
+}
+
+/* Adds the name to the list if it is new. */
+static unsigned index_in(GPtrArray *names, const char *name)
+{
+    unsigned index = names->len;
+
+    if (!g_ptr_array_find(names, name, &index)) {
+        g_ptr_array_add(names, (gpointer)name);
     }
-    return arena_printf(pool->arena, "0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %s, %s",
-                        digits, window_mask(encoding), digits,
-                        window_match(encoding), define_slices(pool, form),
-                        when);
+    return index;
+}
+
+static void write_patterns(const Isa *isa, Pool *pool)
+{
+    g_autoptr(GPtrArray) slices = g_ptr_array_new();
+    g_autoptr(GPtrArray) constraints = g_ptr_array_new();
+    g_autoptr(GString) rows = g_string_new(NULL);
+
+    g_string_append(pool->out, types);
+    for (unsigned i = 0; i < isa->form_count; i++) {
+        const Form *form = isa->forms[i];
+        const Encoding *encoding = &form->encoding;
+        const int digits = (int)encoding->bits / 4;
+        const unsigned when = index_in(
+            constraints, define_constraint(pool, encoding->constraint));
+
+        g_string_append_printf(
+            rows,
+            "    { 0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %u, %u }, /* %s */\n",
+            digits, window_mask(encoding), digits, window_match(encoding),
+            index_in(slices, define_slices(pool, form)), when, form->name);
+    }
+    const char *slice_lists =
+        pool_define_array(pool, "const Slice *const", "slice_lists", slices);
+    const char *whens = pool_define_array(pool, "Constraint *const",
+                                          "constraints", constraints);
+
+    g_string_append_printf(
+        pool->out,
+        "\nstatic const Pattern patterns[] = {\n%s};\n"
+        "\nstatic bool matches(const Pattern *pattern, int64_t *field, "
+        "uint64_t word)\n"
+        "{\n"
+        "    if ((word & pattern->mask) != pattern->match) {\n"
+        "        return false;\n"
+        "    }\n"
+        "    Constraint *when = %s[pattern->when];\n"
+        "    const Slice *s = %s[pattern->slices];\n\n"
+        "    memset(field, 0, TINSEL_MAX_OPERANDS * sizeof(*field));\n"
+        "    for (; s->bits || s->bias; s++) {\n"
+        "        uint64_t bits = !s->bits ? 0\n"
+        "            : s->has_sign ? sextract64(word, s->word_bit, s->bits)\n"
+        "            : extract64(word, s->word_bit, s->bits);\n\n"
+        "        field[s->operand] += (bits << s->field_bit) + s->bias;\n"
+        "    }\n"
+        "    return !when || when(field);\n"
+        "}\n",
+        rows->str, whens, slice_lists);
 }
 
 /* Gives the node's position. Position 0 is the leaf with no forms. */
@@ -209,11 +259,12 @@ static unsigned flatten(GArray *tree, const Decision *node)
     return start;
 }
 
-void decoder_end(const Isa *isa, Pool *pool)
+void decoder_write(const Isa *isa, Pool *pool)
 {
     g_autoptr(GArray) tree = g_array_new(FALSE, TRUE, sizeof(unsigned));
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
+    write_patterns(isa, pool);
     g_array_set_size(tree, NODE_HEADER);
     flatten(tree, isa->decoder);
     for (unsigned i = 0; i < tree->len; i++) {
@@ -229,23 +280,7 @@ void decoder_end(const Isa *isa, Pool *pool)
     const char *name = pool_define_array(pool, type, "tree", items);
     g_string_append_printf(
         pool->out,
-        "\nstatic bool matches(const Pattern *pattern, int64_t *field, "
-        "uint64_t word)\n"
-        "{\n"
-        "    if ((word & pattern->mask) != pattern->match) {\n"
-        "        return false;\n"
-        "    }\n"
-        "    memset(field, 0, TINSEL_MAX_OPERANDS * sizeof(*field));\n"
-        "    for (const Slice *s = pattern->slices; s->bits || s->bias; s++) "
-        "{\n"
-        "        uint64_t bits = !s->bits ? 0\n"
-        "            : s->has_sign ? sextract64(word, s->word_bit, s->bits)\n"
-        "            : extract64(word, s->word_bit, s->bits);\n\n"
-        "        field[s->operand] += (bits << s->field_bit) + s->bias;\n"
-        "    }\n"
-        "    return !pattern->when || pattern->when(field);\n"
-        "}\n\n"
-        "static bool decode(TinselInsn *insn, uint64_t word)\n"
+        "\nstatic bool decode(TinselInsn *insn, uint64_t word)\n"
         "{\n"
         "    %1$s *node = &%2$s[2];\n\n"
         "    while (node[0]) {\n"

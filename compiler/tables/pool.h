@@ -27,11 +27,7 @@ void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
  */
 const char *pool_expression(Pool *pool, const Expr *expr);
 
-/* Writes the types that the patterns use. */
-void decoder_begin(Pool *pool);
-/* Gives the initializer of a form's Pattern, without its braces. */
-const char *decoder_pattern(Pool *pool, const Form *form);
-/* Writes `decode`, which refers to `forms`, `patterns` and ISA_isa. */
-void decoder_end(const Isa *isa, Pool *pool);
+/* Writes the function `decode`, which refers to `forms` and ISA_isa. */
+void decoder_write(const Isa *isa, Pool *pool);
 
 #endif

@@ -79,7 +79,7 @@ struct TinselIsa {
     bool (*decode)(TinselInsn *insn, uint64_t word);
     const TinselFile *files;
     const TinselForm *forms;
-    const TinselCode *code; /* for each form */
+    const TinselCode *code;
     bool has_whole_stores;
 };
 

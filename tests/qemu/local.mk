@@ -4,6 +4,7 @@ TESTS += tests/qemu/cases.test
 TESTS += tests/qemu/command.test
 TESTS += tests/qemu/differences.test
 TESTS += tests/qemu/forms.test
+TESTS += tests/qemu/start-up.test
 TESTS += tests/qemu/sweep.test
 LONG_TESTS += tests/qemu/forms-long.test
 LONG_TESTS += tests/qemu/sweep-long.test

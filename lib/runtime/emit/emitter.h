@@ -13,32 +13,44 @@
 #include "tinsel/lane-ops.h"
 #include "tinsel/native.h"
 
-typedef struct TinselEmitter {
-    void (*emit)(const uint64_t *parameters);
-    const uint64_t *parameters;
-} TinselEmitter;
+/*
+ * These tables find a form's emitter. They hold indices where pointers would be
+ * plainer, as the loader must rewrite every pointer each time that QEMU starts.
+ */
+typedef enum TinselChoiceKind {
+    TINSEL_CHOSEN,
+    TINSEL_BY_MODE,
+    TINSEL_BY_FIELD,
+} TinselChoiceKind;
 
-typedef enum TinselChooser {
-    TINSEL_FIRST,
-    TINSEL_MODE,
-    TINSEL_FIELD,
-} TinselChooser;
-
-/* An emitter; or else choices, counted from `least` by a mode or a field. */
-struct TinselCode {
-    TinselEmitter tcg, x86;
-    const TinselCode *choices;
-    int32_t least;
-    uint8_t chooser, index;
+typedef struct TinselChoice {
+    /* Once chosen: places in `calls`, or 0 if there is no such emitter. */
+    uint32_t tcg, native;
+    /* Until then: the next choice is `base` plus that mode's or field's value.
+     */
+    int32_t base;
+    uint8_t kind, mode_or_field;
     bool faults_after_store;
-};
+} TinselChoice;
 
-#define TCG_CODE(emit, ...) .tcg = { emit, (const uint64_t[]){ __VA_ARGS__ } }
-#define X86_CODE(emit, ...) .x86 = { emit, (const uint64_t[]){ __VA_ARGS__ } }
-#define TINSEL_BY(by, which, first, all)                                       \
-    { .choices = (all), .least = (first), .chooser = (by), .index = (which) }
-#define TINSEL_BY_MODE(...) TINSEL_BY(TINSEL_MODE, __VA_ARGS__)
-#define TINSEL_BY_FIELD(...) TINSEL_BY(TINSEL_FIELD, __VA_ARGS__)
+typedef void TinselEmitter(const uint64_t *parameters);
+
+/* The tables of one file of emitters. */
+typedef struct TinselUnit {
+    const TinselChoice *choices;
+    /* Each call is an index in `emitters`, followed by its parameters. */
+    const uint64_t *calls;
+    TinselEmitter *const *emitters;
+} TinselUnit;
+
+typedef struct TinselFirstChoice {
+    uint32_t unit, choice;
+} TinselFirstChoice;
+
+struct TinselCode {
+    const TinselUnit *const *units;
+    const TinselFirstChoice *forms;
+};
 
 #define TINSEL_INLINE(name, code, ...)                                         \
     static const TinselInline name = { (const uint8_t *)code, __VA_ARGS__ }

@@ -213,29 +213,38 @@ static void write_back(const Emitter *e, unsigned index)
     }
 }
 
-static const TinselCode *find_code(const TinselFrontend *frontend,
-                                   void *context, const TinselInsn *insn)
+typedef struct Chosen {
+    const TinselUnit *unit;
+    const TinselChoice *choice;
+} Chosen;
+
+static Chosen find_code(const TinselFrontend *frontend, void *context,
+                        const TinselInsn *insn)
 {
-    const TinselCode *code = &insn->isa->code[insn->form - insn->isa->forms];
+    const TinselCode *code = insn->isa->code;
+    const TinselFirstChoice first = code->forms[insn->form - insn->isa->forms];
+    const TinselUnit *unit = code->units[first.unit];
+    const TinselChoice *choice = &unit->choices[first.choice];
 
-    while (code->choices) {
-        int64_t value =
-            code->chooser == TINSEL_MODE ? frontend->mode(context, code->index)
-            : code->chooser == TINSEL_FIELD ? insn->field[code->index]
-                                            : 0;
+    while (choice->kind != TINSEL_CHOSEN) {
+        const int64_t value =
+            choice->kind == TINSEL_BY_MODE
+                ? frontend->mode(context, choice->mode_or_field)
+                : insn->field[choice->mode_or_field];
 
-        code = &code->choices[value - code->least];
+        choice = &unit->choices[choice->base + value];
     }
-    return code;
+    return (Chosen){ unit, choice };
 }
 
 static void run(const TinselFrontend *frontend, void *context,
                 TinselBlock *block, const TinselInsn *insn, bool is_probing,
                 bool has_probed)
 {
-    const TinselCode *code = find_code(frontend, context, insn);
-    const TinselEmitter *emitter =
-        code->x86.emit && tinsel_host_is_native() ? &code->x86 : &code->tcg;
+    const Chosen code = find_code(frontend, context, insn);
+    const bool is_native = code.choice->native && tinsel_host_is_native();
+    const uint64_t *call =
+        &code.unit->calls[is_native ? code.choice->native : code.choice->tcg];
     /* Too large to zero for each instruction. */
     Emitter QEMU_UNINITIALIZED e;
 
@@ -259,7 +268,7 @@ static void run(const TinselFrontend *frontend, void *context,
 #endif
 
     locate_operands(&e);
-    emitter->emit(emitter->parameters);
+    code.unit->emitters[call[0]](call + 1);
     tinsel_release_held(&e.held_scalars);
     tinsel_place_pending_stores();
     for (unsigned i = insn->form->operand_count; i-- > 0;) {
@@ -285,7 +294,7 @@ void tinsel_emit(const TinselFrontend *frontend, void *context,
 {
     const bool probes_first =
         insn->isa->has_whole_stores &&
-        find_code(frontend, context, insn)->faults_after_store;
+        find_code(frontend, context, insn).choice->faults_after_store;
 
     if (probes_first) {
         tinsel_emit_probe(frontend, context, block, insn);

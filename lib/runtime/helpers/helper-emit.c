@@ -183,7 +183,9 @@ static void emit(const TinselHelpers *helpers, unsigned index, Call *call)
     TinselOperand operands[TINSEL_MAX_OPERANDS];
     const TinselForm form = { .operands = operands,
                               .operand_count = call->operand_count };
-    const TinselIsa isa = { .forms = &form, .code = &helpers->code[index] };
+    const TinselCode code = { helpers->code->units,
+                              &helpers->code->forms[index] };
+    const TinselIsa isa = { .forms = &form, .code = &code };
     const TinselFrontend frontend = {
         .scratch = helpers->scratch,
         .locate = locate,

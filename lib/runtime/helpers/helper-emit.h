@@ -49,7 +49,7 @@ typedef uint64_t TinselCallee(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 typedef struct TinselHelpers {
     intptr_t scratch;
     const TinselHelperVariant *variants;
-    const TinselCode *code; /* for each variant */
+    const TinselCode *code; /* in which each variant is a form */
 } TinselHelpers;
 
 /*
