@@ -75,8 +75,7 @@ static void append_joined(GString *text, const char *opening,
     g_string_append(text, closing);
 }
 
-/* A short choice is {a|b}, a short expression <it>, and the rest <f(FIELDS)>.
- */
+/* Writes {a|b} or <a + 1> if that is short, and otherwise <f(FIELDS)>. */
 static void append_computed(Arena *arena, GString *text,
                             const SyntaxPiece *piece)
 {

@@ -18,7 +18,7 @@ static const Node *fold_constants(Graph *graph, Op op, const Node *a,
     for (unsigned i = 0; i < lanes; i++) {
         values[i] =
             op_evaluate(graph->arena, op, node_lane(a, i), node_lane(b, i));
-        if (op_has(op, TRAIT_COMPARES)) {
+        if (op == OP_EQ || op == OP_LT) {
             values[i] = int_of(graph->arena, -mpz_sgn(values[i]));
         }
     }
@@ -226,7 +226,7 @@ const Node *node_op(Graph *graph, Op op, const Node *a, const Node *b)
         return node_op(graph, op, b, a);
     }
     range = op_range(graph->arena, op, a->range, b->range);
-    if (op_has(op, TRAIT_COMPARES)) {
+    if (op == OP_EQ || op == OP_LT) {
         range = (Range){ int_of(graph->arena, -mpz_sgn(range.hi)),
                          int_of(graph->arena, -mpz_sgn(range.lo)) };
     }

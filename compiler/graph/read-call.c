@@ -127,12 +127,14 @@ static const Node *read_nothing(Reader *r G_GNUC_UNUSED,
     return NULL;
 }
 
-static const Node *read_input(Reader *r, LLVMValueRef call)
+static const Node *read_pc(Reader *r, LLVMValueRef call G_GNUC_UNUSED)
 {
-    if (is_call_to(call, CALL_PC)) {
-        return node_input(r->graph, NODE_PC, 0,
-                          range_of_type(r->graph->arena, 64, false));
-    }
+    return node_input(r->graph, NODE_PC, 0,
+                      range_of_type(r->graph->arena, 64, false));
+}
+
+static const Node *read_field(Reader *r, LLVMValueRef call)
+{
     const Range range = { operand(r, call, 1)->range.lo,
                           operand(r, call, 2)->range.lo };
 
@@ -178,11 +180,9 @@ static const Node *read_load(Reader *r, LLVMValueRef call)
 
     if (load.bytes <= 8 && !(load.bytes & (load.bytes - 1))) {
         load.variable = r->graph->variable_count++;
-        data.at = node_bytes(
-            r->graph,
-            node_input(r->graph, NODE_VARIABLE, load.variable,
-                       range_of_type(r->graph->arena, load.bytes * 8, false)),
-            1, load.bytes);
+        data.at = node_bytes(r->graph,
+                             read_variable(r, load.variable, load.bytes * 8), 1,
+                             load.bytes);
     } else {
         load.area = graph_scratch(r->graph, load.bytes);
         data = area_bytes(r, load.area);
@@ -224,8 +224,7 @@ static const Node *read_atomic(Reader *r, LLVMValueRef call)
     };
 
     add_action(r, (Action){ ACTION_ATOMIC, .atomic = atomic });
-    return node_input(r->graph, NODE_VARIABLE, atomic.variable,
-                      range_of_type(r->graph->arena, atomic.bytes * 8, false));
+    return read_variable(r, atomic.variable, atomic.bytes * 8);
 }
 
 static const Node *read_fence(Reader *r, LLVMValueRef call)
@@ -249,8 +248,7 @@ static const Node *read_helper_step(Reader *r, LLVMValueRef call)
     }
     helper.variable = r->graph->variable_count++;
     add_action(r, (Action){ ACTION_HELPER_GET, .helper = helper });
-    return node_input(r->graph, NODE_VARIABLE, helper.variable,
-                      range_of_type(r->graph->arena, type_bits(call), false));
+    return read_variable(r, helper.variable, type_bits(call));
 }
 
 static const Node *read_table(Reader *r, LLVMValueRef call)
@@ -352,8 +350,8 @@ static const Callee callees[] = {
     { .name = "llvm.bswap", .read = read_byte_swap },
     { .name = "llvm.bitreverse", .read = read_bit_reverse },
     { .name = "llvm.assume", .read = read_nothing },
-    { .name = CALL_FIELD, .read = read_input },
-    { .name = CALL_PC, .read = read_input },
+    { .name = CALL_FIELD, .read = read_field },
+    { .name = CALL_PC, .read = read_pc },
     { .name = CALL_JUMP, .read = read_jump },
     { .name = CALL_RAISE, .read = read_fault },
     { .name = CALL_CHECK, .read = read_fault },

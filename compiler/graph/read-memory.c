@@ -241,10 +241,10 @@ Bytes area_bytes(Reader *r, const Area *area)
                     area->bytes };
 }
 
-const Node *read_variable(Reader *r, unsigned variable)
+const Node *read_variable(Reader *r, unsigned variable, unsigned bits)
 {
     return node_input(r->graph, NODE_VARIABLE, variable,
-                      range_of_type(r->graph->arena, 64, false));
+                      range_of_type(r->graph->arena, bits, false));
 }
 
 /* What these bytes are now, safe from later stores to where they lie. */

@@ -138,9 +138,8 @@ static const Node *shift_count(Reader *r, LLVMValueRef shift)
 const Node *read_exact(Reader *r, LLVMValueRef user, Op op, bool is_signed)
 {
     const Node *b = op_arity(op) == 1 ? NULL
-                    : op_has(op, TRAIT_SHIFTS)
-                        ? shift_count(r, user)
-                        : signed_operand(r, user, 1, is_signed);
+                    : op == OP_SHR    ? shift_count(r, user)
+                                      : signed_operand(r, user, 1, is_signed);
 
     return node_op(r->graph, op, signed_operand(r, user, 0, is_signed), b);
 }
@@ -283,8 +282,8 @@ static const Node *read_bitcast(Reader *r, LLVMValueRef cast)
 static const Node *read_modular(Reader *r, LLVMValueRef instruction, Op op)
 {
     const unsigned bits = type_bits(instruction);
-    const Node *b = op_has(op, TRAIT_SHIFTS) ? shift_count(r, instruction)
-                                             : operand(r, instruction, 1);
+    const Node *b =
+        op == OP_SHL ? shift_count(r, instruction) : operand(r, instruction, 1);
     const Node *node = node_op(r->graph, op, operand(r, instruction, 0), b);
 
     /* Without this, ranges would grow without end in a chain of products. */

@@ -72,8 +72,8 @@ static const Node *read_phi(Reader *r, GHashTable *phis, LLVMValueRef value)
     }
     bytes = ARENA_NEW(r->graph->arena, Byte, word_count(value) * 8);
     for (unsigned i = 0; i < word_count(value) * 8; i++) {
-        bytes[i] =
-            node_byte(read_variable(r, phi->first_variable + i / 8), 0, i % 8);
+        bytes[i] = node_byte(read_variable(r, phi->first_variable + i / 8, 64),
+                             0, i % 8);
     }
     return node_view(r->graph, bytes, 1, word_count(value) * 8, false);
 }

@@ -75,6 +75,6 @@ void end_run(Reader *r, bool is_last);
 Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned bytes);
 void write_memory(Reader *r, LLVMValueRef pointer, Bytes data);
 Bytes area_bytes(Reader *r, const Area *area);
-const Node *read_variable(Reader *r, unsigned variable);
+const Node *read_variable(Reader *r, unsigned variable, unsigned bits);
 
 #endif

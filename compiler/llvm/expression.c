@@ -62,7 +62,7 @@ LLVMValueRef value_of(Lowering *l, Term term, unsigned bits)
     return resize(l, builder_for(l, term), value, bits);
 }
 
-/* The lane graph works out its own ranges, and drops this where it can. */
+/* The lane graph works out its own ranges, and drops a needless clamp. */
 LLVMValueRef bounded_value(Lowering *l, Term term, Range range)
 {
     LLVMBuilderRef builder = builder_for(l, term);
@@ -142,14 +142,12 @@ static Term lower_selectable(Lowering *l, const Symbol *mode,
         ARGUMENTS(number(l, 32, field->index),
                   exact_number(l, 64, field->field_range.lo),
                   exact_number(l, 64, field->field_range.hi)));
+    const Type type = { .bits = 64,
+                        .is_signed = mpz_sgn(field->field_range.lo) < 0 };
 
-    return (
-        Term){ .variance = VARIES_OUTSIDE,
-               .value = wrapped_value(
-                   l, l->outside, value,
-                   &(Type){ .bits = 64,
-                            .is_signed = mpz_sgn(field->field_range.lo) < 0 }),
-               .fields = 1U << field->index };
+    return (Term){ .variance = VARIES_OUTSIDE,
+                   .value = wrapped_value(l, l->outside, value, &type),
+                   .fields = 1U << field->index };
 }
 
 static bool lane_of(Term term, unsigned lane, int64_t *value)
@@ -186,8 +184,7 @@ static const int64_t *fold_lanes(const Lowering *l, Op op, Term a, Term b)
 
 static Term lanes_term(const int64_t *lanes)
 {
-    return (
-        Term){ .variance = VARIES_BY_LANE, .lanes = lanes, .on_counter = true };
+    return (Term){ VARIES_BY_LANE, .lanes = lanes, .on_counter = true };
 }
 
 static LLVMValueRef outside_part(Lowering *l, Term term)
@@ -201,7 +198,7 @@ static bool fits_window(const Expr *expr)
     return range_fits(expr->range, 40, true);
 }
 
-/* Sums and multiples keep the form of a window. */
+/* A sum or a multiple of windows is a window too. See VARIES_AS_WINDOW. */
 static bool lower_window(Lowering *l, const Expr *expr, Term a, Term b,
                          Term *window)
 {
@@ -241,7 +238,7 @@ static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
     Range counts = expr->b->range;
 
     if (mpz_cmp_ui(counts.hi, bits - 1) > 0) {
-        /* Only zero can be shifted left that far, and right is all sign. */
+        /* A larger count gives poison in LLVM, and changes nothing here. */
         const unsigned wide = width_for(counts);
 
         counts.hi = int_of(l->arena, bits - 1);
@@ -263,16 +260,17 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
                              const Expr *expr, Term left, Term right)
 {
     const Op op = expr->op;
+    const bool is_division = op == OP_DIV || op == OP_MOD;
     const bool is_signed = !op_has(op, TRAIT_NATURAL);
     unsigned bits = MAX(width_for(expr->range), width_for(expr->a->range));
 
-    if (op_has(op, TRAIT_SHIFTS)) {
+    if (op == OP_SHL || op == OP_SHR) {
         return build_shift(l, builder, expr, value_of(l, left, bits), right);
     }
     if (expr->b) {
         bits = MAX(bits, width_for(expr->b->range));
     }
-    if (op_has(op, TRAIT_DIVIDES) && mpz_sgn(expr->b->range.lo) < 0) {
+    if (is_division && mpz_sgn(expr->b->range.lo) < 0) {
         /* The dividend will be negated. */
         bits = MAX(bits, width_for(op_range(l->arena, OP_ABS, expr->a->range,
                                             expr->a->range)));
@@ -280,7 +278,7 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
     LLVMValueRef a = value_of(l, left, bits);
     LLVMValueRef b = expr->b ? value_of(l, right, bits) : NULL;
 
-    if (op_has(op, TRAIT_DIVIDES)) {
+    if (is_division) {
         return build_division(l, builder, expr, a, b);
     }
     if (!is_signed) {
@@ -297,15 +295,14 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
 
 static Term lower_op(Lowering *l, const Expr *expr)
 {
-    Term terms[2];
+    const Term first = lower_expression(l, expr->a);
+    const Term terms[] = { first,
+                           expr->b ? lower_expression(l, expr->b) : first };
     Term result;
 
-    terms[0] = lower_expression(l, expr->a);
-    terms[1] =
-        op_arity(expr->op) == 2 ? lower_expression(l, expr->b) : terms[0];
     if (terms[0].variance == VARIES_NEVER &&
         terms[1].variance == VARIES_NEVER) {
-        /* Where control never comes, a count may be beyond its range. */
+        /* In dead code a count may exceed its range, and exhaust memory. */
         Int right = expr->op == OP_SHL
                         ? op_evaluate(l->arena, OP_MIN, terms[1].constant,
                                       expr->b->range.hi)

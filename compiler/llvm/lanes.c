@@ -192,8 +192,7 @@ LLVMValueRef lane_lookup(Lowering *l, const Storage *storage, unsigned bytes,
                           ARGUMENTS(*table, resize(l, l->builder, index, 32)));
 }
 
-/* A byte that one stream writes may be touched by no other, in any iteration.
- */
+/* No other stream or iteration may touch a byte that this one writes. */
 static void check_independence(Lowering *l, const Stream *written)
 {
     const GPtrArray *streams = l->loop->streams;

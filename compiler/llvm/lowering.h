@@ -6,18 +6,21 @@
 #include "compiler/llvm/lower.h"
 #include "compiler/llvm/operation.h"
 
-/* How a value differs between the iterations of a lane loop. */
+/*
+ * A lane loop is one that is left to the vectorizer, so each iteration becomes
+ * a lane. This says how a value differs between those iterations.
+ */
 typedef enum Variance {
     VARIES_NEVER,   /* a constant */
-    VARIES_OUTSIDE, /* the same in all; every other value outside a lane loop */
-    VARIES_BY_LANE, /* a constant for each */
-    VARIES_AS_WINDOW, /* those constants plus one value from outside */
+    VARIES_OUTSIDE, /* any other value from outside the loop, or with no loop */
+    VARIES_BY_LANE, /* a constant for each iteration, as in 2 * i */
+    VARIES_AS_WINDOW, /* those plus a value from outside, as in start + i */
     VARIES_FREELY,
 } Variance;
 
 /*
- * An exact integer. In LLVM it is signed and as wide as its range needs, or an
- * i1 for 0 and 1.
+ * A lowered expression. In LLVM it is signed and as wide as its range needs, or
+ * an i1 for 0 and 1.
  */
 typedef struct Term {
     Variance variance;
@@ -120,8 +123,7 @@ Term run_time_term(LLVMValueRef value, bool is_outside);
 unsigned width_for(Range range);
 LLVMBuilderRef builder_for(const Lowering *l, Term term);
 LLVMValueRef value_of(Lowering *l, Term term, unsigned bits);
-/* An i64 that is within `range` even where control would not have reached it.
- */
+/* An i64 within `range`, even in an arm whose condition is false. */
 LLVMValueRef bounded_value(Lowering *l, Term term, Range range);
 LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
                            LLVMValueRef value, const Type *type);

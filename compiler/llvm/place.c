@@ -1,8 +1,7 @@
 /* Reading and writing the lanes of operands and variables. */
 #include "compiler/llvm/lowering.h"
 
-/* Up to this size, a lane chosen at run time is written in a vector register.
- */
+/* Up to this size, a lane with a run-time index is written in a register. */
 #define INSERT_BYTES 32
 
 /* What holds a lane: whole bytes of memory, and a bit position within them. */
@@ -39,9 +38,8 @@ static bool is_in_mask(const Place *place)
 static Expr *derive(const Lowering *l, Op op, const Expr *a, unsigned constant)
 {
     Expr *exprs = ARENA_NEW(l->arena, Expr, 2);
-    Int value = int_of(l->arena, constant);
 
-    exprs[1] = (Expr){ .kind = EXPR_CONSTANT, .range = { value, value } };
+    exprs[1] = expr_constant(a->at, int_of(l->arena, constant));
     exprs[0] =
         (Expr){ .kind = EXPR_OP,
                 .range = op_range(l->arena, op, a->range, exprs[1].range),

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Or each lookup of a chain would search all the earlier ones. */
+/* With no limit, each lookup of a chain would search all the earlier ones. */
 #define MAX_INDEX_DEPTH 256
 
 void formula_demand(GHashTable *demands, const Formula *term, unsigned bits)

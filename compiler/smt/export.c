@@ -1,5 +1,4 @@
-/* Defines each form's decoding and results as functions of its word and inputs.
- */
+/* Defines each form's decoding and results as SMT-LIB functions. */
 #include "compiler/smt/export.h"
 
 #include "compiler/smt/float.h"
@@ -95,9 +94,8 @@ static const Formula *field_of(const Operand *operand, const Formula *word)
     }
     field = formula_resize(formula_extract(field, 0, bits), 64,
                            !operand->file && operand->type->is_signed);
-    field = formula_binary(FORMULA_ADD, field,
-                           formula_constant(word->owner, 64, operand->bias));
-    return field;
+    return formula_binary(FORMULA_ADD, field,
+                          formula_constant(word->owner, 64, operand->bias));
 }
 
 static void define_decoding(Export *export)
@@ -122,8 +120,7 @@ static void define_decoding(Export *export)
             formula_resize(field, range_bits(operand->field_range), false);
         define(export, symbol(export, "field.", operand->name),
                meaning->fields[i], false);
-        /* The constraint takes a register's number before it is known to exist.
-         */
+        /* The constraint also sees numbers that are past the last register. */
         as_encoded.fields[i] =
             operand->file
                 ? formula_resize(field, g_bit_storage(operand_reach(operand)),

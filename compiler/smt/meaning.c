@@ -38,7 +38,7 @@ static Number evaluate_op(Walk *walk, const Expr *expr)
             op_apply_int64(&result, op, x, y)) {
             return number_of(walk->terms, result);
         }
-        if (op_has(op, TRAIT_DIVIDES) && (y & (y - 1)) == 0) {
+        if ((op == OP_DIV || op == OP_MOD) && (y & (y - 1)) == 0) {
             b = number_of(walk->terms,
                           op == OP_DIV ? __builtin_ctzll(y) : y - 1);
             op = op == OP_DIV ? OP_SHR : OP_AND;

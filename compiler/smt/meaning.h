@@ -17,18 +17,16 @@ typedef struct Meaning {
     Formulas *terms;
     const Isa *isa;
     const Form *form;
-    const Formula
-        *fields[MAX_OPERANDS]; /* as wide as range_bits(field_range) */
+    const Formula *fields[MAX_OPERANDS]; /* range_bits(field_range) wide */
     const Formula *const *modes;
     const Formula *values[MAX_OPERANDS]; /* of register operands */
     const Formula *pc, *memory;
     const Formula **files; /* by index: arrays, of those indexed at run time */
-    const Formula
-        *faults; /* set only: it raises, or an address is misaligned */
+    const Formula *faults; /* a result: it raises, or is misaligned */
 
     /* The rest are for forms that use floating point. */
-    GPtrArray *float_calls;  /* set only: those that FORMULA_APPLY numbers */
-    GArray *float_registers; /* set only */
+    GPtrArray *float_calls;  /* a result: those that FORMULA_APPLY numbers */
+    GArray *float_registers; /* a result */
     const Formula *(*read_float_register)(void *context, const Register *reg,
                                           unsigned bits);
     void *context;

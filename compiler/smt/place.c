@@ -27,7 +27,7 @@ static void write_bits(Walk *walk, const Storage *storage, unsigned first,
     const Formula *rest = value;
 
     for (unsigned done = 0; done < value->bits;) {
-        /* Or each cell would search the pieces from the first. */
+        /* Skip the pieces that are done, or this takes quadratic time. */
         while (rest->kind == FORMULA_CONCAT &&
                value->bits - rest->b->bits <= done) {
             rest = rest->b;

@@ -9,14 +9,14 @@ typedef struct Walk {
     Meaning *meaning;
     Formulas *terms;
     Arena *arena;
-    /* Each storage in small cells, so that a write is cheap. A file is one
-     * array. */
+    /* In bytes or bits, so that a write is cheap. A file is one array. */
     const Formula ***storages;
     Number *locals;
-    const Formula *guard, *next_pc;
+    const Formula *guard; /* the bit that says whether control gets here */
+    const Formula *next_pc;
     /* By environment, or NULL while it is unused. */
     const Formula **settings, **events;
-    const char *obstacle;
+    const char *obstacle; /* why the form has no formula, or NULL */
     unsigned statements;
 } Walk;
 

@@ -203,7 +203,7 @@ Outcome machine_run(Machine *machine, const Instruction *instruction)
     make_room(machine, form);
     copy_in(machine, instruction, copies);
     run_block(&(Run){ machine, instruction }, form->body);
-    if (machine->outcome.kind > OUTCOME_JUMPED) {
+    if (outcome_is_fault(machine->outcome.kind)) {
         finish_floats(machine);
         return machine->outcome;
     }

@@ -44,8 +44,7 @@ struct Machine {
     Outcome outcome;
     EnvironmentUse *uses;
 
-    /* Runs environments on the same registers, in the midst of an instruction.
-     */
+    /* Runs environments on the same registers, during an instruction. */
     Machine *inner;
 };
 

@@ -24,7 +24,7 @@ typedef enum Op {
 
 typedef enum OpTrait {
     TRAIT_COMMUTES = 1,
-    TRAIT_COMPARES = 2, /* it gives 0 or 1 */
+    TRAIT_COMPARES = 2, /* it compares its operands, and gives 0 or 1 */
     TRAIT_MODULAR = 4,  /* its low bits need only the low bits of its values */
     TRAIT_CHAINS = 8,   /* f(a, b, c) may be written for f(f(a, b), c) */
     /* The checker sees to these three. */

@@ -54,6 +54,8 @@ static Range enumerate(Arena *arena, Op op, Range a, Range b)
                 g_assert_cmpint(mpz_cmp(op_evaluate(arena, op, y, x), value),
                                 ==, 0);
             }
+            g_assert_true(!op_has(op, TRAIT_COMPARES) ||
+                          range_fits(one, 1, false));
             if (op_has(op, TRAIT_MODULAR)) {
                 Int low = op_evaluate(arena, op, int_wrap(arena, x, 3, false),
                                       op_has(op, TRAIT_SHIFTS)
