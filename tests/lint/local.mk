@@ -1,4 +1,5 @@
 TESTS += tests/lint/includes.test
+TESTS += tests/lint/enums.test
 
 # `make lint`. Every C file is either linked into a program of ours, compiled
 # into QEMU, or a guest program, and clang-tidy sees each as its compiler does.
