@@ -267,7 +267,7 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
     if (op == OP_SHL || op == OP_SHR) {
         return build_shift(l, builder, expr, value_of(l, left, bits), right);
     }
-    if (expr->b) {
+    if (op_arity(op) == 2) {
         bits = MAX(bits, width_for(expr->b->range));
     }
     if (is_division && mpz_sgn(expr->b->range.lo) < 0) {
@@ -276,7 +276,7 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
                                             expr->a->range)));
     }
     LLVMValueRef a = value_of(l, left, bits);
-    LLVMValueRef b = expr->b ? value_of(l, right, bits) : NULL;
+    LLVMValueRef b = op_arity(op) == 2 ? value_of(l, right, bits) : NULL;
 
     if (is_division) {
         return build_division(l, builder, expr, a, b);
@@ -296,8 +296,9 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
 static Term lower_op(Lowering *l, const Expr *expr)
 {
     const Term first = lower_expression(l, expr->a);
-    const Term terms[] = { first,
-                           expr->b ? lower_expression(l, expr->b) : first };
+    const Term terms[] = { first, op_arity(expr->op) == 2
+                                      ? lower_expression(l, expr->b)
+                                      : first };
     Term result;
 
     if (terms[0].variance == VARIES_NEVER &&

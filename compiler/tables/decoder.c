@@ -35,9 +35,10 @@ static const char *print_op(Pool *pool, const Expr *expr)
 #include "lang/model/op-table.h"
     };
     const Op op = expr->op;
+    const bool is_binary = op_arity(op) == 2;
     Arena *arena = pool->arena;
     const char *a = pool_expression(pool, expr->a);
-    const char *b = expr->b ? pool_expression(pool, expr->b) : "";
+    const char *b = is_binary ? pool_expression(pool, expr->b) : "";
 
     if (spellings[op].format) {
         return arena_printf(arena, spellings[op].format, a, b);
@@ -46,7 +47,7 @@ static const char *print_op(Pool *pool, const Expr *expr)
         return arena_printf(
             arena, "%s(%s%s%s)",
             pool_define(pool, "int64_t", op_name(op), spellings[op].function),
-            a, expr->b ? ", " : "", b);
+            a, is_binary ? ", " : "", b);
     }
     if (op_has(op, TRAIT_DIVIDES) &&
         mpz_sgn(range_union(expr->a->range, expr->b->range).lo) < 0) {
