@@ -51,11 +51,6 @@ static inline bool formula_is_arithmetic(FormulaKind kind)
     return kind == FORMULA_ADD || kind == FORMULA_SUB || kind == FORMULA_MUL;
 }
 
-static inline bool formula_is_shift(FormulaKind kind)
-{
-    return kind == FORMULA_SHL || kind == FORMULA_LSHR || kind == FORMULA_ASHR;
-}
-
 /* Owns terms. One thread uses it at a time. */
 typedef struct Formulas Formulas;
 
