@@ -170,8 +170,7 @@ static bool try_compared(Search *search, const Operand *operand,
     if (!expr || !(fields_read_by(expr) >> operand->index & 1)) {
         return false;
     }
-    if (expr->kind == EXPR_OP && (expr->op == OP_EQ || expr->op == OP_NE ||
-                                  expr->op == OP_LT || expr->op == OP_LE)) {
+    if (expr->kind == EXPR_OP && op_has(expr->op, TRAIT_COMPARES)) {
         const bool is_left = fields_read_by(expr->a) >> operand->index & 1;
         const uint64_t other = (uint64_t)instruction_evaluate(
             &search->instruction, is_left ? expr->b : expr->a);

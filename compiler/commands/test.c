@@ -76,9 +76,8 @@ static bool list_forms(const Session *session, const GPtrArray *forms,
             Program program = { 0 };
             if (!program_add_form(&program, session->target, form,
                                   OPERANDS_PLAIN, rand)) {
-                g_set_error(error, TEST_ERROR, 0,
-                            "found no legal operands for %s", form->name);
-                return false;
+                return fail(error, "found no legal operands for %s",
+                            form->name);
             }
             program_print_words(&program, session->target, line);
             g_string_append_c(line, '\t');

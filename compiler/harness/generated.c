@@ -38,9 +38,8 @@ GKeyFile *generated_settings(const Isa *isa, GError **error)
     target_plan_state(&layout);
     unsigned bytes = layout.state_words * WORD_BYTES;
     if (bytes > GUEST_STATE_BYTES) {
-        g_set_error(error, TEST_ERROR, 0,
-                    "the registers of %s take %u bytes, and tests hold %d",
-                    isa->name, bytes, GUEST_STATE_BYTES);
+        fail(error, "the registers of %s take %u bytes, and tests hold %d",
+             isa->name, bytes, GUEST_STATE_BYTES);
         return NULL;
     }
     GKeyFile *settings = g_key_file_new();

@@ -332,12 +332,9 @@ static bool try_emulator(const Runner *runner, const Emulator *emulator,
     batch_add_slot_and_run(&batch, &(Slot){ 0 });
     g_autoptr(Replies) replies = runner_run(runner, emulator, &batch);
     const Reply *reply = &g_array_index(replies->items, Reply, 0);
-    if (!reply->changes) {
-        g_set_error(error, TEST_ERROR, 0, "%s cannot run tests of %s: %s",
-                    emulator->command, runner->target->isa->name,
-                    reply->last_words);
-    }
-    return reply->changes != NULL;
+    return reply->changes ||
+           fail(error, "%s cannot run tests of %s: %s", emulator->command,
+                runner->target->isa->name, reply->last_words);
 }
 
 Runner *runner_new(const Target *target, const Emulator *emulators,
@@ -363,10 +360,10 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
     }
     for (unsigned i = 0; i < emulator_count; i++) {
         if (target->is_own_runner && emulators[i].is_reference) {
-            g_set_error(error, TEST_ERROR, 0,
-                        "stock QEMU does not have the registers of %s: "
-                        "leave out --against",
-                        target->isa->name);
+            fail(error,
+                 "stock QEMU does not have the registers of %s: "
+                 "leave out --against",
+                 target->isa->name);
             return NULL;
         }
         if (!try_emulator(runner, &emulators[i], error)) {

@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-bool matches_any(char *const *patterns, const char *name)
-{
-    for (; patterns && *patterns; patterns++) {
-        if (g_pattern_match_simple(*patterns, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error)
 {
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
@@ -27,8 +17,7 @@ GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error)
             i++;
         }
         if (i == isa->form_count) {
-            g_set_error(error, TEST_ERROR, 0, "no instruction matches '%s'",
-                        *pattern);
+            fail(error, "no instruction matches '%s'", *pattern);
             return NULL;
         }
     }
@@ -38,7 +27,7 @@ GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error)
         }
     }
     if (forms->len == 0) {
-        g_set_error(error, TEST_ERROR, 0, "%s has no instructions", isa->name);
+        fail(error, "%s has no instructions", isa->name);
         return NULL;
     }
     return g_steal_pointer(&forms);
@@ -58,8 +47,7 @@ bool settings_error(GError **error, const char *path, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_set_error(error, TEST_ERROR, 0, "%s: %s", path, message);
-    return false;
+    return fail(error, "%s: %s", path, message);
 }
 
 const char *group_of_kind(const char *group, const char *kind)
@@ -357,11 +345,10 @@ static bool find_settings(Target *target, const char *library, GError **error)
             return true;
         }
     } else if (!generated_can_serve(isa)) {
-        g_set_error(error, TEST_ERROR, 0,
+        return fail(error,
                     "%s has neither a frontend nor an abi section for Linux, "
                     "so no emulator can run it",
                     isa->name);
-        return false;
     }
     target->settings = HEAP_OWN(target->heap, generated_settings(isa, error),
                                 g_key_file_unref);

@@ -7,9 +7,8 @@
 
 #include "compiler/harness/usage.h"
 #include "compiler/support/heap.h"
+#include "compiler/support/invocation.h"
 #include "compiler/support/query.h"
-
-#define TEST_ERROR g_quark_from_static_string("tinsel-test")
 
 /*
  * The runner copies the CPU's registers to and from a block of bytes, the state
@@ -78,8 +77,6 @@ bool target_has_form(const Target *target, const Form *form);
 /* NULL if [state] has no such name. */
 const Region *target_find_region(const Target *target, const char *name);
 
-/* Whether any of the glob patterns matches. */
-bool matches_any(char *const *patterns, const char *name);
 /* NULL if a pattern matches nothing. No patterns select every form. */
 GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error);
 /* Reads a decimal or 0x number that fills `text`. */

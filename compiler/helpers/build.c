@@ -1,4 +1,4 @@
-/* Small pieces of IR. */
+/* Builds small pieces of IR for the other files here. */
 #include "compiler/helpers/helpers.h"
 
 #include "compiler/llvm/interface.h"
@@ -14,11 +14,22 @@ LLVMValueRef integer_of(const Translation *t, unsigned bits, uint64_t value)
     return LLVMConstInt(LLVMIntTypeInContext(t->context, bits), value, false);
 }
 
-LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
-                       LLVMTypeRef type)
+void replace_instruction(LLVMValueRef old, LLVMValueRef value)
+{
+    LLVMReplaceAllUsesWith(old, value);
+    LLVMInstructionEraseFromParent(old);
+}
+
+void position_at_start(const Translation *t, LLVMValueRef function)
 {
     LLVMPositionBuilderBefore(
         t->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+}
+
+LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
+                       LLVMTypeRef type)
+{
+    position_at_start(t, function);
     return LLVMBuildAlloca(t->builder, type, "");
 }
 
@@ -33,7 +44,10 @@ static void move_to_end(const Translation *t, LLVMValueRef instruction,
     LLVMInsertIntoBuilder(t->builder, instruction);
 }
 
-/* What precedes it gets the new block, so that later phis stay right. */
+/*
+ * The code before the instruction moves to a new block, and the code after it
+ * stays. Phis further on then still name the block that leads to them.
+ */
 void guard_instruction(const Translation *t, LLVMValueRef instruction,
                        LLVMValueRef condition)
 {
@@ -44,7 +58,8 @@ void guard_instruction(const Translation *t, LLVMValueRef instruction,
         LLVMInsertBasicBlockInContext(t->context, after, "");
     LLVMValueRef end = LLVMGetBasicBlockTerminator(after);
 
-    /* Without its end, replacing a block changes only the branches to it. */
+    /* With its terminator out, replacing a block changes only branches to it.
+     */
     LLVMInstructionRemoveFromParent(end);
     LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(after),
                            LLVMBasicBlockAsValue(before));

@@ -1,4 +1,8 @@
-/* The calls that remain after inlining: guest memory, functions, LLVM's own. */
+/*
+ * Rewrites the calls that remain after inlining. Accesses to guest memory
+ * become TCG's own, memcpy and memset become loads and stores, and the emitter
+ * makes the other calls itself.
+ */
 #include "compiler/helpers/helpers.h"
 
 #include "compiler/graph/read.h"
@@ -20,7 +24,7 @@ enum {
 static LLVMValueRef swap_if(const Translation *t, uint64_t memop,
                             LLVMValueRef value)
 {
-    const unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(value));
+    const unsigned bits = integer_bits(value);
     g_autofree char *name = g_strdup_printf("llvm.bswap.i%u", bits);
 
     return memop & MEMOP_SWAP && bits > 8
@@ -35,15 +39,6 @@ unsigned guest_access_bytes(const char *name)
                                         G_REGEX_RAW, 0)
                ? 1U << strcspn("bwlq", (char[]){ name[6], 0 })
                : 0;
-}
-
-static bool has_integers(LLVMValueRef call, bool is_store)
-{
-    LLVMValueRef data = is_store ? LLVMGetOperand(call, 2) : call;
-
-    return LLVMGetTypeKind(LLVMTypeOf(data)) == LLVMIntegerTypeKind &&
-           LLVMTypeOf(LLVMGetOperand(call, 1)) ==
-               LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
 }
 
 bool takes_return_address(LLVMValueRef function)
@@ -74,7 +69,7 @@ static bool is_only_return_address(LLVMValueRef value, GHashTable *seen)
             return false;
         }
     }
-    return is_pointer(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 64;
+    return is_pointer(value) || integer_bits(value) == 64;
 }
 
 /* Whether it is the helper's GETPC() on every path. */
@@ -86,8 +81,10 @@ static bool is_return_address(LLVMValueRef value)
 }
 
 /*
- * A TCG access is by this CPU, and unwinds to this instruction if it faults.
- * False if C's is not so, or its MemOp or MMU index is variable or unusual.
+ * Turns a call of cpu_ldX_mmu or cpu_stX_mmu into TCG's own access. That is
+ * made by this CPU, and unwinds to this instruction if it faults. Gives false
+ * if the call does otherwise, or if its MemOp or MMU index is variable or
+ * unusual.
  */
 static bool rewrite_access(const Translation *t, Wrapper *wrapper,
                            LLVMValueRef call, unsigned bytes, bool is_store)
@@ -96,7 +93,8 @@ static bool rewrite_access(const Translation *t, Wrapper *wrapper,
     LLVMTypeRef i32 = LLVMInt32TypeInContext(t->context);
 
     if (LLVMGetNumArgOperands(call) != 4U + is_store ||
-        !has_integers(call, is_store) ||
+        !integer_bits(is_store ? LLVMGetOperand(call, 2) : call) ||
+        integer_bits(LLVMGetOperand(call, 1)) != 64 ||
         wrapper_parameter(wrapper, LLVMGetOperand(call, 0)) != ENV_PARAMETER ||
         !is_small(LLVMGetOperand(call, 2 + is_store)) ||
         !is_return_address(LLVMGetOperand(call, 3 + is_store))) {
@@ -195,8 +193,7 @@ static bool has_attribute(LLVMValueRef call, unsigned argument,
 
 static bool is_word(LLVMValueRef value)
 {
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+    return integer_bits(value) && integer_bits(value) <= 64;
 }
 
 static bool pass_argument(const Translation *t, const Wrapper *wrapper,
@@ -276,16 +273,17 @@ static const char *emit_call(const Translation *t, Wrapper *wrapper,
         LLVMValueRef result =
             build_get(t, step, NULL, LLVMInt64TypeInContext(t->context));
 
-        LLVMReplaceAllUsesWith(
+        replace_instruction(
             call,
             LLVMBuildIntCast2(t->builder, result, LLVMTypeOf(call), false, ""));
     } else {
         build_put(t, step, NULL, NULL);
+        LLVMInstructionEraseFromParent(call);
     }
-    LLVMInstructionEraseFromParent(call);
     return NULL;
 }
 
+/* Gives NULL, or the end of a sentence that says why the call is refused. */
 static const char *call_function(const Translation *t, Wrapper *wrapper,
                                  LLVMValueRef call, LLVMValueRef callee)
 {

@@ -1,7 +1,7 @@
 /* `tinsel gen` on LLVM IR: finds the helpers and translates those it can. */
 #include "compiler/helpers/generate.h"
 
-#include "compiler/support/invocation.h"
+#include "compiler/support/query.h"
 #include "compiler/graph/read.h"
 #include "compiler/helpers/helpers.h"
 #include "compiler/output/output.h"
@@ -10,12 +10,15 @@
 #include <string.h>
 
 /*
- * Each distinct constant takes one of TCG's 512 temps. An emitter has more than
- * two holes for each, even for those that it works out from constant arguments.
+ * Each distinct constant takes one of TCG's 512 temps. Every place in an
+ * emitter that holds a constant is a hole. A constant that is worked out from
+ * constant arguments takes more than two holes, so the holes bound those as
+ * well.
  */
 #define MAX_CONSTANTS 280
 
-/* Each is tried on what the earlier ones cannot do. */
+/* The strategies are tried in turn, each on the wrappers that are still left.
+ */
 typedef struct Strategy {
     Loops loops;
     bool is_in_order;
@@ -25,16 +28,6 @@ static const Strategy strategies[] = {
     { LOOPS_VECTORIZE, false }, { LOOPS_UNROLL, false }, { LOOPS_KEEP, false },
     { LOOPS_UNROLL, true },     { LOOPS_KEEP, true },
 };
-
-static bool is_wanted(char *const *patterns, const char *name)
-{
-    for (char *const *pattern = patterns; pattern && *pattern; pattern++) {
-        if (g_pattern_match_simple(*pattern, name)) {
-            return true;
-        }
-    }
-    return !patterns;
-}
 
 static void find_helpers(const Translation *t, LLVMModuleRef module,
                          char *const *patterns, const char *path)
@@ -47,7 +40,8 @@ static void find_helpers(const Translation *t, LLVMModuleRef module,
             LLVMGetLinkage(function) != LLVMExternalLinkage ||
             !g_str_has_prefix(name, HELPER_PREFIX) || !is_identifier(name) ||
             map_lists(t, "skip", name + strlen(HELPER_PREFIX)) ||
-            !is_wanted(patterns, name + strlen(HELPER_PREFIX))) {
+            (patterns &&
+             !matches_any(patterns, name + strlen(HELPER_PREFIX)))) {
             continue;
         }
         Helper *helper = ARENA_NEW(t->arena, Helper, 1);
@@ -68,6 +62,7 @@ static int32_t clamped(Int offset)
                                                : (int32_t)mpz_get_si(offset);
 }
 
+/* Finds the span of env that accesses at variable offsets can reach. */
 static void find_offsets(Wrapper *wrapper, const Graph *graph)
 {
     wrapper->least_offset = INT32_MAX;
@@ -192,7 +187,8 @@ static void translate(const Translation *t, LLVMModuleRef module)
     for (size_t i = 0; i < G_N_ELEMENTS(strategies); i++) {
         try_strategy(t, module, strategies[i], wrappers);
     }
-    /* The obstacle may lie in another helper, which can then be called. */
+    /* A helper may fail only for another that it calls. That can stay a call.
+     */
     if (stop_inlining_helpers(t, module)) {
         try_strategy(t, module, (Strategy){ LOOPS_KEEP, true }, wrappers);
     }
@@ -266,8 +262,8 @@ static int generate(Translation *t, const HelperOptions *options,
         output_protect(*path);
     }
     output_add_folder(output, folder, owner, files);
-    if (!output_write(output, &error)) {
-        return command_bad_input("%s", error->message);
+    if (output_commit(output) != EXIT_SUCCESS) {
+        return EXIT_BAD_INPUT;
     }
     printf("translated %u of %u helpers\n", t->helpers->len - refused,
            t->helpers->len);
@@ -278,19 +274,16 @@ int generate_helpers(const HelperOptions *options, char *const *paths,
                      const char *folder)
 {
     g_auto(Compiler) compiler = compiler_new(NULL, options->makes_fragments);
-    g_autoptr(GKeyFile) map = g_key_file_new();
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    g_autoptr(GHashTable) callable =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Heap) heap = heap_new();
     Translation t = { compiler.arena,
-                      map,
+                      HEAP_OWN(heap, g_key_file_new(), g_key_file_unref),
                       .compiler = &compiler,
                       .context = compiler.context,
-                      .builder = LLVMCreateBuilderInContext(compiler.context),
-                      .helpers = helpers,
-                      .callable = callable };
-    const int status = generate(&t, options, paths, folder);
+                      .builder = HEAP_OWN(
+                          heap, LLVMCreateBuilderInContext(compiler.context),
+                          LLVMDisposeBuilder),
+                      .helpers = heap_list(heap),
+                      .callable = heap_text_table(heap) };
 
-    LLVMDisposeBuilder(t.builder);
-    return status;
+    return generate(&t, options, paths, folder);
 }

@@ -1,5 +1,4 @@
-/* The map's [globals]: C that creates TCG globals for fields of the CPU state.
- */
+/* Turns the map's [globals] into C that creates TCG globals for CPU fields. */
 #include "compiler/helpers/helpers.h"
 
 #define GROUP "globals"
@@ -10,6 +9,7 @@
     "^(" NAME MEMBERS ")(?:(\\[)(?:([1-9]\\d{0,3}|0)\\.\\.)?\\](" MEMBERS      \
     ")(?: +(" NAME "))?)? *\\z"
 
+/* The groups of that expression. */
 enum {
     HEAD = 1,
     BRACKET,
@@ -61,11 +61,10 @@ bool globals_read(Translation *t, GError **error)
         g_autoptr(GMatchInfo) match = NULL;
 
         if (!is_identifier(*key) || !g_regex_match(entry, value, 0, &match)) {
-            g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+            return fail(error,
                         "[" GROUP "] %s must tie a C variable to a field, as "
                         "in cpu_pc=pc or cpu_r=r[] names",
                         *key);
-            return false;
         }
         write_global(text, *key, match);
     }

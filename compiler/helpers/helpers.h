@@ -1,12 +1,16 @@
 /*
- * `tinsel gen` on C helpers. Each helper is called from wrappers that have the
- * form of llvm/interface.h, one for each choice of its immediates. Once LLVM
- * has inlined and optimized them, they compile as any instruction does.
+ * `tinsel gen` on C helpers: see doc/helpers.md. For each helper it builds
+ * wrappers: functions of the shape in llvm/interface.h that call the helper,
+ * one for each choice of its immediates. Once LLVM has inlined and optimized
+ * them, they compile as any instruction does. A helper that cannot be
+ * translated has a refusal, which is the reason that the user is given.
  */
 #ifndef TINSEL_COMPILER_HELPERS_HELPERS_H
 #define TINSEL_COMPILER_HELPERS_HELPERS_H
 
 #include "compiler/pipeline/compile.h"
+#include "compiler/support/heap.h"
+#include "compiler/support/invocation.h"
 #include "lib/abi/helper-operand.h"
 
 #include <llvm-c/Core.h>
@@ -21,6 +25,7 @@
 /* A wrapper has a parameter for each possible operand, and then this one. */
 #define ENV_PARAMETER MAX_OPERANDS
 
+/* What an argument of a helper is. */
 typedef enum Role {
     ROLE_SCALAR,
     ROLE_ENV,
@@ -62,10 +67,14 @@ typedef struct Wrapper {
     const char *operand_names[MAX_OPERANDS];
     unsigned operand_count;
     int mmu_index; /* of its guest accesses, or -1 */
-    /* It has no private copies of the CPU state, so it may fault and call. */
+    /*
+     * By default a wrapper works on private copies of its operands, as a form
+     * does. One that is in order reads and writes the CPU state itself, just
+     * where C does. That is slower, but it may then fault and call.
+     */
     bool is_in_order;
-    bool needs_order;
-    unsigned in_place; /* a bit for each vector that has no copy in any case */
+    bool needs_order;  /* an earlier try has shown that it must be */
+    unsigned in_place; /* a bit for each vector that has no copy even so */
     Callee callees[HELPER_MAX_CALLEES];
     unsigned callee_count;
     int32_t least_offset, most_offset; /* into env, of those not constant */
@@ -74,11 +83,12 @@ typedef struct Wrapper {
     const char *refusal, *refusal_place;
 } Wrapper;
 
+/* The state of one run. */
 typedef struct Translation {
     Arena *arena;
     GKeyFile *map;
     const char *name, *scratch; /* from the map */
-    const char *globals;        /* statements that create them */
+    const char *globals;        /* C statements that create TCG's globals */
     const Compiler *compiler;
     LLVMContextRef context;
     LLVMBuilderRef builder;
@@ -103,6 +113,8 @@ void map_describe(const Translation *t, Helper *helper, LLVMValueRef function);
 LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
                            GError **error);
 const char *name_of(LLVMValueRef value);
+/* The width of an integer, or 0 for a value of another type. */
+unsigned integer_bits(LLVMValueRef value);
 /* Whether it is a constant integer of up to 64 bits. */
 bool is_small(LLVMValueRef value);
 /* Whether it is a constant global whose contents are final. */
@@ -117,7 +129,7 @@ GPtrArray *instructions_of(LLVMValueRef function);
 void set_attribute(const Translation *t, LLVMValueRef function,
                    LLVMAttributeIndex index, const char *name, uint64_t value);
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module);
-/* Has helpers call each other. False if none does. */
+/* Leaves calls from one helper to another as calls. False if there is none. */
 bool stop_inlining_helpers(const Translation *t, LLVMModuleRef module);
 void wrapper_build(const Translation *t, LLVMModuleRef module,
                    Wrapper *wrapper);
@@ -154,6 +166,7 @@ void introduce_lookups(const Translation *t, const Wrapper *wrapper);
 void expand_reductions(const Translation *t, LLVMValueRef function);
 
 /* pointers.c */
+/* An object, and an offset in bytes into it. */
 typedef struct Pointer {
     LLVMValueRef root, offset;
 } Pointer;
@@ -165,7 +178,8 @@ void resolve_pointers(const Translation *t, const Wrapper *wrapper);
 /* screen.c, calls.c, state.c: each may refuse the wrapper. */
 void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
                     const char *format, ...) G_GNUC_PRINTF(4, 5);
-/* Before the rewriting, or else after finish_wrappers(). */
+/* Refuses what cannot be translated: before rewriting, or late, after it all.
+ */
 void screen_wrapper(const Translation *t, Wrapper *wrapper, bool is_late);
 /* The size in bytes that cpu_ldX_mmu or cpu_stX_mmu moves, or 0 for others. */
 unsigned guest_access_bytes(const char *name);
@@ -191,6 +205,8 @@ typedef struct HelperStep {
 } HelperStep;
 unsigned base_of(int parameter);
 LLVMValueRef integer_of(const Translation *t, unsigned bits, uint64_t value);
+void replace_instruction(LLVMValueRef old, LLVMValueRef value);
+void position_at_start(const Translation *t, LLVMValueRef function);
 LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
                        LLVMTypeRef type);
 /* Moves an instruction, whose value is unused, under a condition. */

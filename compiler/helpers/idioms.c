@@ -1,5 +1,6 @@
 /*
- * How C saturates and rounds. LLVM seldom sees through these spellings, and the
+ * Recognises the ways in which C code saturates and rounds, and rewrites them
+ * as min, max and shifts. LLVM seldom sees through these spellings, and the
  * lane graph would then keep lanes as wide as C's types.
  */
 #include "compiler/helpers/helpers.h"
@@ -20,12 +21,11 @@ static bool equals(LLVMValueRef value, int64_t number)
     return is_small(value) && LLVMConstIntGetSExtValue(value) == number;
 }
 
-/* Whether `narrowed` is x sign- or zero-extended from fewer bits, which hold
- * this range. */
+/* Whether `narrowed` is x cut to fewer bits and extended. Gives their range. */
 static bool narrows(LLVMValueRef narrowed, LLVMValueRef x, int64_t *least,
                     int64_t *most)
 {
-    const unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(x));
+    const unsigned bits = integer_bits(x);
 
     if ((!is_op(narrowed, LLVMAnd) && !is_op(narrowed, LLVMAShr)) ||
         !LLVMIsAConstantInt(LLVMGetOperand(narrowed, 1))) {
@@ -80,6 +80,7 @@ static LLVMValueRef limit(LLVMBuilderRef builder, const char *intrinsic,
     return call_named(builder, name, type, arguments, 2);
 }
 
+/* `narrow(x) == x ? x : LIMIT` is x clamped to the narrow type. */
 static void rewrite_clamp(LLVMBuilderRef builder, LLVMValueRef select)
 {
     LLVMValueRef test = LLVMGetOperand(select, 0);
@@ -88,8 +89,7 @@ static void rewrite_clamp(LLVMBuilderRef builder, LLVMValueRef select)
     int64_t least;
     int64_t most;
 
-    if (LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMIntegerTypeKind ||
-        LLVMGetIntTypeWidth(LLVMTypeOf(x)) > 64 || !is_test(test, LLVMIntEQ) ||
+    if (!integer_bits(x) || integer_bits(x) > 64 || !is_test(test, LLVMIntEQ) ||
         LLVMGetOperand(test, 1) != x ||
         !narrows(LLVMGetOperand(test, 0), x, &least, &most)) {
         return;

@@ -13,13 +13,21 @@
 #include <unistd.h>
 
 #define DAMAGED "it is damaged, or from an LLVM newer than " LLVM_VERSION_STRING
-#define LOAD_ERROR g_quark_from_static_string("tinsel-ir")
 
 const char *name_of(LLVMValueRef value)
 {
     size_t length;
 
     return LLVMGetValueName2(value, &length);
+}
+
+unsigned integer_bits(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind
+               ? LLVMGetIntTypeWidth(type)
+               : 0;
 }
 
 bool is_small(LLVMValueRef value)
@@ -199,8 +207,8 @@ LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
     }
     LLVMContextSetDiagnosticHandler(context, keep_error, NULL);
     if (problem) {
-        g_set_error(error, LOAD_ERROR, 0, "%s: %s%s%.500s", paths[-1], problem,
-                    message ? ": " : "", message ? g_strchomp(message) : "");
+        fail(error, "%s: %s%s%.500s", paths[-1], problem, message ? ": " : "",
+             message ? g_strchomp(message) : "");
     }
     LLVMDisposeMessage(message);
     return problem ? NULL : whole;

@@ -1,6 +1,7 @@
 /*
- * A load that the data steer, from a table that nothing writes, becomes a
- * lookup. The vectorizer widens that whole, where it would take a load apart.
+ * Turns a load from a read-only table, at an index that depends on the data,
+ * into a call that stands for a lookup. The vectorizer widens such a call
+ * whole, where it would split a load into one for each lane.
  */
 #include "compiler/helpers/helpers.h"
 
@@ -52,9 +53,11 @@ static bool is_whole_loop(LLVMBasicBlockRef block)
     return false;
 }
 
-/* An argument alone only slides a window, unless that wraps or has a condition.
+/*
+ * Whether it needs a lookup. An index of `counter + argument` does not, as that
+ * reads consecutive elements, unless it wraps or the load has a condition.
  */
-static bool is_steered(const Wrapper *wrapper, LLVMValueRef load)
+static bool needs_lookup(const Wrapper *wrapper, LLVMValueRef load)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Sources sources = { false };
@@ -108,8 +111,7 @@ static void make_pure(const Translation *t, LLVMValueRef function)
     }
 }
 
-/* Declares the lookup for each width that the vectorizer may be told to take.
- */
+/* Declares the lookup for each width that the vectorizer may be given. */
 static void offer_vectors(const Translation *t, LLVMValueRef call)
 {
     static const char key[] = "vector-function-abi-variant";
@@ -152,7 +154,8 @@ static void rewrite_load(const Translation *t, const Wrapper *wrapper,
     if (count < 2 || count * bytes > MAX_TABLE_BYTES) {
         return;
     }
-    /* It may now run where C would not have, so it must stay inside. */
+    /* It may now run where C's load would not, so the index must be in range.
+     */
     LLVMValueRef index[] = {
         LLVMBuildTrunc(
             builder,
@@ -168,9 +171,7 @@ static void rewrite_load(const Translation *t, const Wrapper *wrapper,
             ? call_named(builder, "llvm.umin.i32", i32, index, 2)
             : LLVMBuildAnd(builder, index[0], index[1], "");
 
-    LLVMPositionBuilderBefore(
-        builder,
-        LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(wrapper->function)));
+    position_at_start(t, wrapper->function);
     arguments[0] = call_named(builder, CALL_TABLE, i32, arguments, 2);
     arguments[1] = inside;
     LLVMPositionBuilderBefore(builder, load);
@@ -179,8 +180,7 @@ static void rewrite_load(const Translation *t, const Wrapper *wrapper,
         call_named(builder, name, LLVMTypeOf(load), arguments, 2);
 
     offer_vectors(t, call);
-    LLVMReplaceAllUsesWith(load, call);
-    LLVMInstructionEraseFromParent(load);
+    replace_instruction(load, call);
 }
 
 void introduce_lookups(const Translation *t, const Wrapper *wrapper)
@@ -193,13 +193,12 @@ void introduce_lookups(const Translation *t, const Wrapper *wrapper)
 
         if (load && !LLVMGetVolatile(load) &&
             LLVMGetOrdering(load) == LLVMAtomicOrderingNotAtomic &&
-            LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMIntegerTypeKind &&
-            is_steered(wrapper, load)) {
+            integer_bits(load) && needs_lookup(wrapper, load)) {
             g_ptr_array_add(loads, load);
         }
     }
     for (unsigned i = 0; i < loads->len; i++) {
-        const unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(loads->pdata[i]));
+        const unsigned bits = integer_bits(loads->pdata[i]);
 
         if ((bits == 8 || bits == 16 || bits == 32) &&
             LLVMGetAlignment(loads->pdata[i]) >= bits / 8) {

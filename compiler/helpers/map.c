@@ -1,4 +1,5 @@
-/* The map: what the arguments of helpers are. See doc/helpers.md. */
+/* Reads the map, a file that says what helpers' arguments are: doc/helpers.md.
+ */
 #include "compiler/helpers/helpers.h"
 
 #include "lib/abi/emitter-limits.h"
@@ -20,8 +21,7 @@ static const char *read_identifier(Translation *t, const char *key,
         g_key_file_get_string(t->map, "helpers", key, error);
 
     if (text && !is_identifier(text)) {
-        g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
-                    "%s must be a C identifier", key);
+        fail(error, "%s must be a C identifier", key);
         return NULL;
     }
     return text ? arena_printf(t->arena, "%s", text) : NULL;
@@ -35,9 +35,7 @@ static bool check_settings(const Translation *t, GError **error)
 
     for (char **key = keys; *key; key++) {
         if (!g_strv_contains(known, *key)) {
-            g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
-                        "unknown key %s in [helpers]", *key);
-            return false;
+            return fail(error, "unknown key %s in [helpers]", *key);
         }
     }
     return true;
@@ -49,9 +47,7 @@ static bool check_group(const Translation *t, const char *group, GError **error)
     const bool is_vectors = g_str_equal(group, "vectors");
 
     if (!is_vectors && !g_str_has_prefix(group, "immediates ")) {
-        g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
-                    "unknown group [%s]", group);
-        return false;
+        return fail(error, "unknown group [%s]", group);
     }
     for (char **key = keys; *key; key++) {
         gsize count = 0;
@@ -61,12 +57,11 @@ static bool check_group(const Translation *t, const char *group, GError **error)
         if (count == 0 || count > (is_vectors ? 1 : MAX_WRAPPERS) ||
             (is_vectors && (numbers[0] <= 0 || numbers[0] % 8 ||
                             numbers[0] > TINSEL_MAX_OPERAND_BYTES))) {
-            g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+            return fail(error,
                         is_vectors ? "[%s] %s must be a multiple of 8, up to %d"
                                    : "[%s] %s must list 1 to %d numbers",
                         group, *key,
                         is_vectors ? TINSEL_MAX_OPERAND_BYTES : MAX_WRAPPERS);
-            return false;
         }
     }
     return true;

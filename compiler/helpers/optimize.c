@@ -1,4 +1,5 @@
-/* Inlining, and steering LLVM's vectorizer and unroller loop by loop. */
+/* Runs LLVM's passes, and tells its vectorizer and unroller what each loop
+ * needs. */
 #include "compiler/helpers/helpers.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -26,7 +27,7 @@ static void run_passes(LLVMModuleRef module, const char *passes)
     LLVMDisposePassBuilderOptions(options);
 }
 
-/* Only hints depend on it, so counting from zero can be taken for granted. */
+/* Takes the loop to count from zero. If it does not, only a hint is wrong. */
 static uint64_t likely_trips(LLVMValueRef branch)
 {
     LLVMValueRef test = LLVMIsConditional(branch)
@@ -168,7 +169,7 @@ void optimize_wrappers(const Translation *t, LLVMModuleRef module,
     run_passes(module, "function(scalarize-masked-mem-intrin,adce)");
 }
 
-/* The lane graph has one way out. */
+/* Gives each wrapper a single return, as the lane graph needs. */
 void finish_wrappers(LLVMBuilderRef builder, LLVMModuleRef module)
 {
     run_passes(module, "function(sroa,adce,simplifycfg,instsimplify)");

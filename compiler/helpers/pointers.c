@@ -6,8 +6,10 @@
 
 #include "compiler/graph/read.h"
 
-#define OBJECT_SPACING 40 /* as a power of two */
+/* To be compared, objects are taken to lie 2 to this power bytes apart. */
+#define OBJECT_SPACING 40
 
+/* A pointer as two integers. */
 typedef struct Choice {
     LLVMValueRef object, offset;
 } Choice;
@@ -15,7 +17,7 @@ typedef struct Choice {
 typedef struct Resolver {
     const Translation *t;
     const Wrapper *wrapper;
-    GPtrArray *objects;  /* whose places here are their numbers */
+    GPtrArray *objects;  /* an object's number is its index here */
     GHashTable *choices; /* of the phis and selects met so far */
 } Resolver;
 
@@ -130,7 +132,8 @@ static void resolve_phi(const Resolver *r, LLVMValueRef phi, Choice *choice)
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
         unsigned first = 0;
 
-        /* A switch may enter twice, and must bring the same values. */
+        /* A switch may have two edges here, which must bring the same values.
+         */
         while (LLVMGetIncomingBlock(phi, first) != from) {
             first++;
         }
@@ -184,7 +187,8 @@ static Choice choice_of(const Resolver *r, LLVMValueRef pointer,
                      LLVMBuildAdd(r->t->builder, start.offset, offset, "") };
 }
 
-/* Says what the access takes for granted: an aligned read is cheaper. */
+/* Masks the offset to the access's alignment, since an aligned read is cheaper.
+ */
 static LLVMValueRef address_in(const Translation *t, LLVMValueRef object,
                                LLVMValueRef offset, LLVMValueRef access)
 {
@@ -200,8 +204,10 @@ static LLVMValueRef address_in(const Translation *t, LLVMValueRef object,
 }
 
 /*
- * Accesses every object; those not chosen at their start, and to no effect.
- * Only a local may be given its old value back: others see the CPU state.
+ * Replaces an access through a chosen pointer by one to every object that it
+ * may point into. Those not chosen are accessed at their start, to no effect. A
+ * local is given its old value back. The CPU state must not be, as another
+ * thread may be changing it, so a store to that is put under a condition.
  */
 static void access_each(const Resolver *r, LLVMValueRef access, Choice choice,
                         const GPtrArray *objects)

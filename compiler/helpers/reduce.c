@@ -1,4 +1,5 @@
-/* What turns a vector into a scalar, as operations that the lane graph has. */
+/* Expands LLVM's reductions of a vector into operations that the lane graph
+ * has. */
 #include "compiler/helpers/helpers.h"
 
 #include <string.h>
@@ -114,8 +115,7 @@ void expand_reductions(const Translation *t, LLVMValueRef function)
                            : expand_cast(t, instruction);
         }
         if (expanded) {
-            LLVMReplaceAllUsesWith(instruction, expanded);
-            LLVMInstructionEraseFromParent(instruction);
+            replace_instruction(instruction, expanded);
         }
     }
 }

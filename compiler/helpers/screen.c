@@ -1,4 +1,4 @@
-/* What TCG has no form of, found while the IR still has its C lines. */
+/* Refuses what TCG cannot do. It looks early, while the IR has its C lines. */
 #include "compiler/helpers/helpers.h"
 
 #include "compiler/graph/read.h"
@@ -29,8 +29,10 @@ static bool is_float(LLVMValueRef value)
 {
     const LLVMTypeKind kind = lane_kind(value);
 
-    return (kind >= LLVMHalfTypeKind && kind <= LLVMPPC_FP128TypeKind) ||
-           kind == LLVMBFloatTypeKind;
+    return kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind ||
+           kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+           kind == LLVMX86_FP80TypeKind || kind == LLVMFP128TypeKind ||
+           kind == LLVMPPC_FP128TypeKind;
 }
 
 static const char *memory_obstacle(LLVMValueRef access, LLVMValueRef data)

@@ -1,7 +1,8 @@
 /*
- * What a wrapper reads and writes of the CPU state. Fields and vectors become
- * operands, which are private copies; or else every access stays in its place.
- * Either way, nothing is stored where C stores nothing.
+ * Rewrites a wrapper's accesses to the CPU state. Fields and vectors become
+ * operands, which are private copies, unless the wrapper is in order. Then each
+ * access stays where C has it. Either way, nothing is stored where C stores
+ * nothing.
  */
 #include "compiler/helpers/helpers.h"
 
@@ -94,16 +95,12 @@ static void move_piece(const Translation *t, const Access *access,
         builder, LLVMInt8TypeInContext(t->context), copy, &skip, 1, "");
     LLVMValueRef offset =
         LLVMBuildAdd(builder, access->pointer.offset, skip, "");
+    const HelperStep step = { TINSEL_HELPER_ACCESS, size, base };
 
     if (access->is_store) {
-        build_put(t, (HelperStep){ TINSEL_HELPER_ACCESS, size, base }, offset,
-                  LLVMBuildLoad2(builder, type, piece, ""));
+        build_put(t, step, offset, LLVMBuildLoad2(builder, type, piece, ""));
     } else {
-        LLVMBuildStore(
-            builder,
-            build_get(t, (HelperStep){ TINSEL_HELPER_ACCESS, size, base },
-                      offset, type),
-            piece);
+        LLVMBuildStore(builder, build_get(t, step, offset, type), piece);
     }
 }
 
@@ -222,7 +219,8 @@ static void trim_results(const Scan *scan)
     }
 }
 
-/* A copy is written back whole, so a vector that C may not fill has none. */
+/* A copy is written back whole, so a vector that C may not fill cannot have
+ * one. */
 static void leave_vectors_in_place(const Scan *scan, unsigned whole)
 {
     Wrapper *wrapper = scan->wrapper;
@@ -240,14 +238,15 @@ static void leave_vectors_in_place(const Scan *scan, unsigned whole)
     }
 }
 
-/* A field that has changed was stored by C. Tracking paths would cost more. */
+/*
+ * A field that only some paths store is written back only if it has changed.
+ * That is cheaper than keeping track of the path.
+ */
 static void guard_fields(const Scan *scan, unsigned whole)
 {
     const Wrapper *wrapper = scan->wrapper;
 
-    LLVMPositionBuilderBefore(
-        scan->t->builder,
-        LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(wrapper->function)));
+    position_at_start(scan->t, wrapper->function);
     for (unsigned i = 0; i < MAX_OPERANDS; i++) {
         if (scan->copies[i] && wrapper->operands[i].direction & DIRECTION_OUT &&
             !(whole >> i & 1)) {
@@ -290,10 +289,10 @@ void rewrite_state(const Translation *t, Wrapper *wrapper)
             rewrite_access(&scan, instruction);
         } else if (is_call_to(instruction, CALL_TABLE) &&
                    LLVMIsAArgument(LLVMGetOperand(instruction, 0))) {
-            wrapper
-                ->operands[wrapper_parameter(wrapper,
-                                             LLVMGetOperand(instruction, 0))]
-                .direction |= DIRECTION_IN;
+            const int table =
+                wrapper_parameter(wrapper, LLVMGetOperand(instruction, 0));
+
+            wrapper->operands[table].direction |= DIRECTION_IN;
         }
     }
     trim_results(&scan);

@@ -35,7 +35,10 @@ void stores_add(const Stores *stores, LLVMValueRef store, unsigned operand,
                               bytes_in(stores->arena, operand, first, count)));
 }
 
-/* A block that has not been seen, or never returns, counts as storing all. */
+/*
+ * What every path from the block's start stores. A block that has not been seen
+ * yet, or that never returns, counts as storing everything.
+ */
 static Int stored_from(const Stores *stores, GHashTable *ahead,
                        LLVMBasicBlockRef block)
 {

@@ -56,8 +56,7 @@ static void define_block_move(const Translation *t, LLVMValueRef function,
     LLVMBuildRet(t->builder, p[0]);
 }
 
-/* Gives a body to a function of the C library or GLib whose meaning is known.
- */
+/* Gives a body to a function of libc or GLib whose meaning is known. */
 static void define_if_known(const Translation *t, LLVMValueRef function)
 {
     static const char *const assertions[] = { "__assert_fail",
@@ -90,7 +89,7 @@ static void remove_attribute(LLVMValueRef function, const char *name)
 
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module)
 {
-    /* GETPC() in such a function is its caller's, with any C compiler. */
+    /* These go first: their GETPC() is their caller's, with any C compiler. */
     inline_marked(module);
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
@@ -205,7 +204,8 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
         LLVMAddFunction(module, own_name,
                         LLVMFunctionType(LLVMVoidTypeInContext(t->context),
                                          types, ENV_PARAMETER + 1, false));
-    /* What is called, or takes a fault, sees the CPU state by other ways. */
+    /* A callee or a fault sees the CPU state too, so env is then not `noalias`.
+     */
     for (unsigned i = 0; i < ENV_PARAMETER + (wrapper->is_in_order ? 0U : 1U);
          i++) {
         set_attribute(t, wrapper->function, i + 1, "noalias", 0);

@@ -25,11 +25,7 @@ struct Changes {
 
 bool fail_with_errno(GError **error, const char *action, const char *path)
 {
-    const int number = errno;
-
-    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(number),
-                "cannot %s %s: %s", action, path, g_strerror(number));
-    return false;
+    return fail(error, "cannot %s %s: %s", action, path, g_strerror(errno));
 }
 
 GBytes *map_file(const char *path, GError **error)
@@ -80,13 +76,9 @@ bool changes_claim(Changes *changes, const char *path, GError **error)
     if (!real) {
         return fail_with_errno(error, "write to", folder);
     }
-    if (!g_hash_table_add(changes->claimed,
-                          g_build_filename(real, name, NULL))) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-                    "cannot write %s: other output has that name", path);
-        return false;
-    }
-    return true;
+    return g_hash_table_add(changes->claimed,
+                            g_build_filename(real, name, NULL)) ||
+           fail(error, "cannot write %s: other output has that name", path);
 }
 
 void changes_add(Changes *changes, const char *path, GBytes *bytes, int mode,

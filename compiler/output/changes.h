@@ -6,8 +6,7 @@
 #define TINSEL_COMPILER_CHANGES_H
 
 #include "compiler/support/heap.h"
-
-#include <stdbool.h>
+#include "compiler/support/invocation.h"
 
 typedef struct Changes Changes;
 

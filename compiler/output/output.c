@@ -4,7 +4,6 @@
 #include "compiler/output/changes.h"
 #include "compiler/output/origin.h"
 #include "compiler/output/record.h"
-#include "compiler/support/invocation.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -224,9 +223,8 @@ static bool plan_change(Changes *changes, const Part *part,
     const char *reason = obstacle(part, record, path, &present);
 
     if (reason && !plan_backup(changes, part, record, &present)) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "cannot %s %s: %s",
-                    bytes ? "replace" : "remove", path, reason);
-        return false;
+        return fail(error, "cannot %s %s: %s", bytes ? "replace" : "remove",
+                    path, reason);
     }
     changes_add(changes, path, bytes,
                 part->kind == PART_FILE ? part->mode : 0666,

@@ -104,13 +104,11 @@ bool record_open(Record *record, GError **error)
     const unsigned line = read_lines(record);
 
     heap_own(record->heap, record->text, g_free);
-    if (line) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                    "%s:%u: this is not tinsel's list of the files that it "
-                    "wrote; move it away first",
-                    record->path, line);
-    }
-    return line == 0;
+    return line == 0 ||
+           fail(error,
+                "%s:%u: this is not tinsel's list of the files that it "
+                "wrote; move it away first",
+                record->path, line);
 }
 
 const char *record_owner(const Record *record, const char *name)

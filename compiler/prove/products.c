@@ -8,8 +8,6 @@
 
 #include "compiler/smt/cases.h"
 
-#include <gmp.h>
-
 #define LIMB_BITS 16
 #define MAX_LINKED 4
 
@@ -54,34 +52,21 @@ static const Formula *shifted(const Formula *term, unsigned count)
         formula_constant(term->owner, term->bits, MIN(count, term->bits)));
 }
 
-/* The least and the greatest value. */
-static void bound_factor(Factor factor, mpz_t ends[2])
+/* The largest magnitude among its negative values, or among the others. */
+static uint64_t magnitude(Factor factor, bool is_negative)
 {
-    mpz_inits(ends[0], ends[1], NULL);
-    mpz_setbit(ends[1], factor.bits->bits - factor.is_signed);
-    if (factor.is_signed) {
-        mpz_neg(ends[0], ends[1]);
-    }
-    mpz_sub_ui(ends[1], ends[1], 1);
+    const uint64_t limit = UINT64_C(1)
+                           << (factor.bits->bits - factor.is_signed);
+
+    return !is_negative ? limit - 1 : factor.is_signed ? limit : 0;
 }
 
-/* The product must fit 64 bits. */
-static void bound_product(const Factor *factors, uint64_t *least,
-                          uint64_t *most)
+/* The same for the product, which must fit 64 bits. */
+static uint64_t product_magnitude(const Factor *factors, bool is_negative)
 {
-    mpz_t a[2], b[2], corner;
-
-    bound_factor(factors[0], a);
-    bound_factor(factors[1], b);
-    mpz_init(corner);
-    *least = *most = 0;
-    for (unsigned i = 0; i < 4; i++) {
-        mpz_mul(corner, a[i / 2], b[i % 2]);
-        uint64_t *end = mpz_sgn(corner) < 0 ? least : most;
-        *end = MAX(*end, mpz_get_ui(corner));
-    }
-    *least = -*least;
-    mpz_clears(a[0], a[1], b[0], b[1], corner, NULL);
+    return MAX(
+        magnitude(factors[0], false) * magnitude(factors[1], is_negative),
+        magnitude(factors[0], true) * magnitude(factors[1], !is_negative));
 }
 
 static Factor value_of(const Product *product)
@@ -99,12 +84,12 @@ static const Formula *stand_in(const Factor *factors)
     FormulaKind less = factors[0].is_signed || factors[1].is_signed
                            ? FORMULA_SLT
                            : FORMULA_ULT;
-    uint64_t least, most;
 
     if (bits > 64) {
         return unknown;
     }
-    bound_product(factors, &least, &most);
+    const uint64_t least = -product_magnitude(factors, true);
+    const uint64_t most = product_magnitude(factors, false);
     const Formula *is_outside = formula_binary(
         FORMULA_OR,
         formula_binary(less, unknown, formula_constant(terms, bits, least)),

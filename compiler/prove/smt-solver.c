@@ -73,7 +73,7 @@ bool smt_solver_open(SmtSolver *solver, const char *command, GError **error)
         return true;
     }
     if (output) {
-        g_set_error(error, TEST_ERROR, 0, "it does not answer SMT-LIB");
+        fail(error, "it does not answer SMT-LIB");
     }
     g_prefix_error(error, "cannot use the solver '%s': ", command);
     return false;

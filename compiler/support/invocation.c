@@ -32,6 +32,18 @@ int command_bad_input(const char *format, ...)
     return EXIT_BAD_INPUT;
 }
 
+bool fail(GError **error, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_propagate_error(error,
+                      g_error_new_valist(g_quark_from_static_string("tinsel"),
+                                         0, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
 const char *command_library(void)
 {
     const char *chosen = g_getenv("TINSEL_LIB");

@@ -3,6 +3,7 @@
 #define TINSEL_COMPILER_SUPPORT_INVOCATION_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 enum {
     EXIT_BAD_INPUT = 1,
@@ -12,6 +13,9 @@ enum {
 /* Each prints `tinsel: MESSAGE` and returns the exit status. */
 int command_bad_usage(const char *format, ...) G_GNUC_PRINTF(1, 2);
 int command_bad_input(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Sets an error with that message, for a caller to print. Gives false. */
+bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The folder that holds the prelude, the runtime and the frontends. */
 const char *command_library(void);

@@ -20,6 +20,16 @@ const Form *form_named(const Isa *isa, const char *name)
     return NULL;
 }
 
+bool matches_any(char *const *patterns, const char *name)
+{
+    for (; patterns && *patterns; patterns++) {
+        if (g_pattern_match_simple(*patterns, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 unsigned fields_read_by(const Expr *expr)
 {
     if (!expr || expr->kind == EXPR_FIELD) {

@@ -32,6 +32,8 @@ typedef uint64_t Lengths;
 Lengths lengths_of(const Form *const *forms, unsigned count);
 /* NULL if there is none. */
 const Form *form_named(const Isa *isa, const char *name);
+/* Whether any of the glob patterns matches. */
+bool matches_any(char *const *patterns, const char *name);
 /* Has a bit for each operand whose field `expr` reads. It may be NULL. */
 unsigned fields_read_by(const Expr *expr);
 

@@ -1,7 +1,12 @@
-/* Emits a translated C helper, as an instruction whose frontend is its call. */
+/*
+ * Emits a translated C helper. It poses as an instruction, with a frontend of
+ * its own that takes the operands from the arguments of the call.
+ */
 #include "qemu/osdep.h"
 #include "tinsel/helper-call.h"
 
+/* In an instruction that has so many ops already, only small emitters are used.
+ */
 #define CROWDED_OPS 1000
 
 static bool writes(const TCGOp *op, const TCGTemp *temp)
@@ -59,7 +64,7 @@ static bool bind_operand(const Call *call, const TinselHelperOperand *operand,
     case TINSEL_HELPER_EQUALS:
         return argument->kind == TEMP_CONST && argument->val == operand->value;
     default:
-        /* The emitter may place labels, which such a temp does not outlive. */
+        /* The emitter may place labels, and a TEMP_EBB is lost at a label. */
         place->temp = argument;
         return argument->kind != TEMP_EBB &&
                !(argument->kind == TEMP_CONST &&
@@ -67,7 +72,8 @@ static bool bind_operand(const Call *call, const TinselHelperOperand *operand,
     }
 }
 
-/* An emitter reads all before it writes, which C does not. */
+/* An emitter reads everything before it writes. C does not, so overlap matters.
+ */
 static bool overlaps_a_write(const Call *call, unsigned a, unsigned b)
 {
     const TinselHelperOperand *operands = call->variant->operands;
@@ -79,7 +85,8 @@ static bool overlaps_a_write(const Call *call, unsigned a, unsigned b)
            places[b].offset < places[a].offset + operands[a].bytes;
 }
 
-/* QEMU aborts if one instruction, or packet, outgrows TCG. A call is small. */
+/* QEMU aborts if one instruction, or packet, outgrows TCG. A call is smaller.
+ */
 static bool is_crowded(void)
 {
     unsigned count = 0;
@@ -104,7 +111,8 @@ static bool bind_call(Call *call, TCGTemp *const *temps)
         if (!bind_operand(call, operand, temps, &place)) {
             return false;
         }
-        if (operand->kind >= TINSEL_HELPER_ENV) {
+        if (operand->kind == TINSEL_HELPER_ENV ||
+            operand->kind == TINSEL_HELPER_EQUALS) {
             continue;
         }
         call->places[call->operand_count] = place;
@@ -133,7 +141,8 @@ static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
                        call->variant->operands[reg.number].bytes, value);
 }
 
-/* A field that was copied is one to store only if it has changed. */
+/* If a field has a copy of its old value, it is stored only if it has changed.
+ */
 static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
     const Call *call = context;

@@ -23,8 +23,9 @@ typedef uint64_t TinselCallee(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
                               uint64_t, uint64_t);
 
 /*
- * A callee goes by another name, so that it clashes with no prototype. It is
- * called from C, as the helper called it, so its own GETPC() unwinds nothing.
+ * A callee is declared under another name, so that it clashes with no
+ * prototype. It is called from a C function, as the helper called it. A GETPC()
+ * in the callee then finds no generated code, just as it did before.
  */
 #define TINSEL_CALLEE_DECLARE(name)                                            \
     TinselCallee tinsel_callee_##name asm(                                     \

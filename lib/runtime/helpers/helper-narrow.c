@@ -1,7 +1,8 @@
 /*
  * Emitters work in 64 bits, and a 32-bit frontend pays a host move for each
- * conversion. So every op whose low half follows from 32-bit values gets a twin
- * that works on those. TCG then drops whichever of the two nothing reads.
+ * conversion. So every op whose low half depends only on 32-bit values gets a
+ * twin: a 32-bit op that computes that half. TCG then drops whichever of the
+ * two nothing reads.
  */
 #include "qemu/osdep.h"
 #include "tinsel/helper-call.h"
@@ -158,7 +159,7 @@ static Twin narrow_choice(Narrower *n, const TCGOp *op)
     return (Twin){ home_of(n, op), yes.high & no.high };
 }
 
-/* A load happens once, so the twin takes its place. */
+/* A load must happen only once, so here the twin replaces the op. */
 static Twin narrow_load(Narrower *n, TCGOp *op)
 {
     const MemOp memop = get_memop(op->args[2]);
@@ -222,7 +223,7 @@ static Twin narrow_result(Narrower *n, TCGOp *op)
     }
 }
 
-/* Has an op that wants just 32 bits read twins. False if it cannot. */
+/* Makes an op that needs only 32 bits read the twins. False if it cannot. */
 static bool narrow_reader(const Narrower *n, const TCGOp *op)
 {
     if (op->opc == INDEX_op_extrl_i64_i32 && twin_of(n, op->args[1]).low) {
@@ -266,7 +267,8 @@ static void narrow_op(Narrower *n, TCGOp *op)
     tcg_ctx->emit_before_op = NULL;
 }
 
-/* Keeps the twins out of the freed temps that these ops still use. */
+/* These ops use temps that are already freed. Takes them, so that no twin does.
+ */
 static void reserve_temps(Narrower *n, const TCGOp *op)
 {
     for (; op; op = QTAILQ_NEXT(op, link)) {

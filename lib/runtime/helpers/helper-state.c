@@ -89,7 +89,10 @@ static void store_if(TCGv_i64 condition, intptr_t offset, unsigned bytes,
     tcg_temp_free_i64(address);
 }
 
-/* TCG keeps a global in a host register, so no other thread can own that. */
+/*
+ * A global is written whatever the condition. TCG keeps it in a host register,
+ * so no other thread can be changing it.
+ */
 void tinsel_helper_write(Place place, unsigned bytes, TCGv_i64 value,
                          TCGv_i64 condition)
 {
@@ -188,7 +191,10 @@ static TCGHelperInfo ignores_globals = CALL_BACK(TCG_CALL_NO_RWG);
 static TCGHelperInfo reads_globals = CALL_BACK(TCG_CALL_NO_WG);
 static TCGHelperInfo writes_globals = CALL_BACK(0);
 
-/* Only a call makes TCG bring its globals home. */
+/*
+ * An address at a variable offset. If it may lie in a global, TCG must first
+ * store its globals to memory, and only a call makes it do that.
+ */
 static TV open_address(unsigned base, TV offset, TCGHelperInfo *use_of_globals)
 {
     const TinselHelperVariant *variant = current_call()->variant;

@@ -25,7 +25,7 @@ void update_counters(CPUArchState *env)
         slot_set(env, clock->slot.items,
                  muldiv64(now, clock->hertz, NANOSECONDS_PER_SECOND));
     }
-    /* Those that nobody counted are taken to have needed a nanosecond each. */
+    /* Until counting starts, an instruction is taken to need a nanosecond. */
     if (!env->counts_instructions) {
         env->instruction_count = now;
     }

@@ -1,3 +1,4 @@
+/* The page size and address space of a generated target. */
 #ifndef TINSEL_CPU_PARAM_H
 #define TINSEL_CPU_PARAM_H
 

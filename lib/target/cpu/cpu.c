@@ -1,3 +1,4 @@
+/* The CPU class that QEMU's object model needs. */
 #include "qemu/osdep.h"
 #include "qapi/error.h"
 #include "qemu/qemu-print.h"

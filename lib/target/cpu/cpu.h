@@ -19,7 +19,7 @@ OBJECT_DECLARE_CPU_TYPE(TinselCPU, TinselCPUClass, TINSEL_CPU)
 
 #define TINSEL_BYTE_ORDER (TARGET_BIG_ENDIAN ? MO_BE : MO_LE)
 
-/* The description's own exceptions keep their numbers. */
+/* It is well above the description's exceptions, which are numbered from 0. */
 #define EXCP_NO_INSTRUCTION 0xffff
 
 #define PC_WORD 0
@@ -32,7 +32,7 @@ typedef struct CPUArchState {
     /* Counting costs time, so it starts when an instruction first asks. */
     bool counts_instructions;
     uint64_t instruction_count;
-    bool has_still_counters; /* they keep the values that a test gives them */
+    bool has_still_counters; /* in tests, they keep the values they are given */
 
     ScalarStatus floats[TINSEL_ENVIRONMENTS];
     /* The flags in each that its registers show already. */
@@ -61,7 +61,8 @@ void slot_set(CPUArchState *env, const Slot *slot, uint64_t value);
 void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes);
 void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes);
 
-/* Moves floating-point flags into their registers: before any use of those. */
+/* Moves floating-point flags into their registers. Call it before using those.
+ */
 void collect_floats(CPUArchState *env);
 /* The same, for an instruction that both writes them and computes. */
 void release_floats(CPUArchState *env);
@@ -70,7 +71,7 @@ void synchronize_floats(CPUArchState *env);
 /* Whether no environment treats subnormal numbers specially at present. */
 bool floats_are_plain(const CPUArchState *env);
 
-/* Sets the clocks and the instruction counter: before any use of those. */
+/* Sets the clocks and the instruction counter. Call it before using those. */
 void update_counters(CPUArchState *env);
 
 #define MAX_INSTRUCTION_BYTES 8
@@ -80,8 +81,8 @@ static inline unsigned longest_instruction(void)
     return 31 - clz32(description.lengths);
 }
 
-/* The length of the instruction that `count` bytes start with, or 0. */
 struct TinselInsn;
+/* The length of the instruction that `count` bytes start with, or 0. */
 unsigned decode_bytes(struct TinselInsn *insn,
                       const uint8_t bytes[MAX_INSTRUCTION_BYTES],
                       unsigned count);

@@ -11,6 +11,7 @@ typedef enum PartKind {
     PART_CONSTANT, /* `word` is the value */
 } PartKind;
 
+/* A piece of a slot, and how the CPU's state holds it. */
 typedef struct Part {
     PartKind kind;
     uint16_t bits;
@@ -29,7 +30,7 @@ typedef struct Slots {
     unsigned count;
 } Slots;
 
-/* Where a storing file is. */
+/* Where a register file is in the state. An alias has no name. */
 typedef struct FileLayout {
     const char *name;
     unsigned word, words_each, bits;

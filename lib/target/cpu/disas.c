@@ -31,7 +31,10 @@ static uint64_t common_mask(void)
     return mask;
 }
 
-/* A word with no form is as long as the shortest of the forms most like it. */
+/*
+ * Fetching too much could fault on the next page. A word that has no form is
+ * taken to be as long as the shortest of the forms that are most like it.
+ */
 bool needs_next_byte(const uint8_t bytes[MAX_INSTRUCTION_BYTES], unsigned count)
 {
     const uint64_t fetched = count ? MAKE_64BIT_MASK(0, 8 * count) : 0;

@@ -1,6 +1,8 @@
 /*
  * Integer registers as TCG globals. TCG's passes take time for each global at
- * every branch and access, so a block has only a few, which it binds on use.
+ * every branch and access. So a block starts with a few spare globals, and ties
+ * each to a register when that is first used. If they run out, the block is
+ * translated again with more.
  */
 #ifndef TINSEL_GLOBALS_H
 #define TINSEL_GLOBALS_H
@@ -25,7 +27,8 @@ static inline intptr_t word_offset(unsigned word)
 /* Call this before the block has any temp. */
 void globals_begin(Globals *globals, int *max_insns);
 
-/* That of a word of the state, or NULL. It may start the block again. */
+/* The global for a word of the state, or NULL. It may restart the translation.
+ */
 TCGv_i64 global_for(Globals *globals, unsigned word);
 
 #endif

@@ -1,3 +1,4 @@
+/* QEMU includes this several times, to declare and define the helpers. */
 DEF_HELPER_3(tinsel_raise, noreturn, env, i32, i32)
 DEF_HELPER_1(tinsel_release_floats, void, env)
 DEF_HELPER_1(tinsel_synchronize_floats, void, env)

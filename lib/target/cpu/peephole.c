@@ -3,6 +3,7 @@
 #include "tcg/tcg-op-common.h"
 #include "peephole.h"
 
+/* Whether control simply passes through it. */
 static bool is_straight(const TCGOp *op)
 {
     return op->opc == INDEX_op_mov || !(tcg_op_defs[op->opc].flags &
@@ -82,6 +83,7 @@ Comparison comparison_for(TCGv_i64 value)
     return comparison_after(tcg_last_op(), value);
 }
 
+/* A movcond on a comparison's result makes that comparison itself. */
 static void join_choice(TCGOp *op)
 {
     if (op->args[5] == TCG_COND_NE &&
@@ -95,7 +97,8 @@ static void join_choice(TCGOp *op)
     }
 }
 
-/* The load itself extends the sign. TCG drops the unsigned value if it can. */
+/* Makes a load extend the sign itself. TCG drops the unsigned value if it can.
+ */
 static void join_extension(TCGOp *op)
 {
     TCGOp *load = find_source(QTAILQ_PREV(op, link), op->args[1]);
@@ -120,7 +123,7 @@ static void join_extension(TCGOp *op)
     op->args[1] = tcgv_i64_arg(extended);
 }
 
-/* The temp that an instruction's last result passes through is dead after it.
+/* Has the last op write its global directly, not through a temp that then dies.
  */
 static void join_last_move(void)
 {

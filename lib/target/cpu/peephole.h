@@ -7,7 +7,7 @@ typedef struct Comparison {
     TCGv_i64 a, b;
 } Comparison;
 
-/* One that holds, after the last op, if `value` is not zero. */
+/* A comparison that holds, after the last op, just if `value` is not zero. */
 Comparison comparison_for(TCGv_i64 value);
 
 /* Improves the ops that follow `start`, an insn_start. */

@@ -1,4 +1,4 @@
-/* Registers from outside generated code. */
+/* Reads and writes registers for C code, such as system calls and gdb. */
 #include "qemu/osdep.h"
 #include "qemu/bswap.h"
 #include "cpu.h"

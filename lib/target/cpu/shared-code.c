@@ -14,9 +14,9 @@
 #define PAGE_BYTES (1 << TARGET_PAGE_BITS)
 
 /*
- * Translating a block costs about as much as comparing so many pages. A page is
- * discarded once it has used that up, changed or not, so that code which no
- * longer runs does not slow every later flush.
+ * Translating a block costs about as much as comparing so many pages. Each
+ * block earns its page that many comparisons. When they are used up the page is
+ * discarded, changed or not, so that old code does not slow every later flush.
  */
 #define CHECKS_PER_BLOCK 16
 

@@ -35,7 +35,7 @@ static void note_mapping(int number, const abi_long *arguments,
     }
 }
 
-/* The `flush_call`, which always serves every address and thread. */
+/* The `flush_call`. It always flushes every address, for every thread. */
 static abi_long flush_code(abi_ulong flags)
 {
     if (flags & ~description.flush_flags) {

@@ -1,3 +1,4 @@
+/* What QEMU's ELF loader asks of a target. */
 #include "qemu/osdep.h"
 #include "qemu.h"
 #include "loader.h"

@@ -60,7 +60,10 @@ static void surround(const GuestProgram *program, uint8_t *code)
                      GSIZE_TO_POINTER(program->address + program->bytes));
 }
 
-/* The block has 1 in a mask's byte where the CPU has -1, and one sticky word.
+/*
+ * A bit of a mask is a byte of 1 in the state block, and of -1 in the CPU, so
+ * it is negated either way. A sticky flag's two words are folded into the
+ * first.
  */
 static void copy_registers(uint64_t *to, const uint64_t *from)
 {

@@ -1,3 +1,4 @@
+/* How clone() and thread-local storage set registers. */
 #ifndef TINSEL_TARGET_CPU_H
 #define TINSEL_TARGET_CPU_H
 

@@ -1,3 +1,4 @@
+/* Which ELF files the emulator loads. */
 #ifndef TINSEL_TARGET_ELF_H
 #define TINSEL_TARGET_ELF_H
 

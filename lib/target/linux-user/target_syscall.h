@@ -1,3 +1,4 @@
+/* What uname() says, and the constants of system calls that vary by target. */
 #define UNAME_MACHINE TINSEL_MACHINE_NAME
 #define UNAME_MINIMUM_RELEASE "5.4.0"
 
