@@ -1,3 +1,4 @@
+/* Writes and reads ELF files, without trusting any offset in them. */
 #include "compiler/asm/executable.h"
 
 #include <elf.h>

@@ -15,7 +15,6 @@ typedef struct Builder {
     GHashTable *by_file;  /* from a RegisterFile to its set */
     GHashTable *by_names; /* from names, joined, to their set */
     GHashTable *by_fork;  /* from a branch and a set to what follows them */
-    GHashTable *led_by;   /* from what follows a set to that set */
     GHashTable *by_sets;  /* from a list of sets to the tree of their names */
 } Builder;
 
@@ -99,7 +98,7 @@ static Branch *add_fork(Builder *b, Branch *branch, const SyntaxPiece *piece)
     next = HEAP_NEW(b->heap, Branch, 1);
     g_ptr_array_add(branch->forks, next);
     g_hash_table_insert(b->by_fork, g_steal_pointer(&key), next);
-    g_hash_table_insert(b->led_by, next, (void *)set);
+    next->set = set;
     return next;
 }
 
@@ -168,7 +167,7 @@ static void gather_names(Builder *b, Branch *branch)
 
     for (unsigned i = 0; i < forks->len; i++) {
         g_string_append_printf(key, "%p ",
-                               g_hash_table_lookup(b->led_by, forks->pdata[i]));
+                               (const void *)((Branch *)forks->pdata[i])->set);
     }
     branch->names = g_hash_table_lookup(b->by_sets, key->str);
     if (branch->names) {
@@ -177,8 +176,7 @@ static void gather_names(Builder *b, Branch *branch)
     branch->names = HEAP_NEW(b->heap, Branch, 1);
     g_hash_table_insert(b->by_sets, g_strdup(key->str), branch->names);
     for (unsigned i = 0; i < forks->len; i++) {
-        add_names(b, branch->names,
-                  g_hash_table_lookup(b->led_by, forks->pdata[i]), i);
+        add_names(b, branch->names, ((Branch *)forks->pdata[i])->set, i);
     }
 }
 
@@ -258,7 +256,6 @@ const Branch *grammar_new(Heap *heap, const Isa *isa)
                   .by_file = heap_table(scratch),
                   .by_names = heap_text_table(scratch),
                   .by_fork = heap_text_table(scratch),
-                  .led_by = heap_table(scratch),
                   .by_sets = heap_text_table(scratch) };
 
     for (unsigned i = 0; i < isa->form_count; i++) {

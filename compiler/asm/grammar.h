@@ -43,8 +43,9 @@ struct Branch {
 
     /* In the tree of forms. Each may be NULL. */
     Branch *after_number;
-    GPtrArray *forks; /* of Branch: what follows each set of names */
-    Branch *names;    /* a tree of the names in all those sets */
+    GPtrArray *forks;       /* of Branch: what follows each set of names */
+    Branch *names;          /* a tree of the names in all those sets */
+    const SyntaxPiece *set; /* whose names lead here, if this is a fork */
     Endings *endings;
 
     /* In a tree of names. */

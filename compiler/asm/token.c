@@ -1,3 +1,4 @@
+/* Reads tokens, and refuses what GNU as reads otherwise. */
 #include "compiler/asm/token.h"
 
 #include <string.h>

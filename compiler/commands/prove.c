@@ -21,7 +21,7 @@
 static const char *const levels[] = { "256", "128", "0" };
 
 typedef struct Options {
-    char *emulator, *solver;
+    const char *emulator, *solver;
     int every, words, seconds, seed, jobs;
     gboolean is_smt_only;
 } Options;
@@ -239,9 +239,8 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
     g_autoptr(GPtrArray) forms =
         target ? select_forms(isa, patterns, error) : NULL;
     Solver *solver =
-        forms ? solver_new(target->heap,
-                           options->solver ? options->solver : DEFAULT_SOLVER,
-                           options->seconds, options->is_smt_only, error)
+        forms ? solver_new(target->heap, options->solver, options->seconds,
+                           options->is_smt_only, error)
               : NULL;
     if (!solver) {
         return false;
@@ -266,39 +265,15 @@ static bool run(const Options *options, const Isa *isa, char *const *patterns,
     return runner && prove_forms(&campaign, forms, *patterns != NULL);
 }
 
-static int load_and_run(const Options *options, char **argv)
-{
-    if (!options->emulator) {
-        return command_bad_usage("name an emulator with --qemu");
-    }
-    if (options->words < 1 || options->words > MAX_WORDS) {
-        return command_bad_usage("--words takes 1 to %d", MAX_WORDS);
-    }
-    if (options->every < 1) {
-        return command_bad_usage("--every takes 1 or more");
-    }
-    if (options->seconds < 1 || options->seconds > MAX_SECONDS) {
-        return command_bad_usage("--timeout takes 1 to %d", MAX_SECONDS);
-    }
-    if (options->jobs < 0 || options->jobs > MAX_JOBS) {
-        return command_bad_usage("--jobs takes 1 to %d", MAX_JOBS);
-    }
-    g_autoptr(Isa) isa = command_load(argv[1]);
-    g_autoptr(GError) error = NULL;
-
-    if (isa && run(options, isa, argv + 2, &error)) {
-        return EXIT_SUCCESS;
-    }
-    return error ? command_bad_input("%s", error->message) : EXIT_BAD_INPUT;
-}
-
 int command_prove(int argc, char **argv)
 {
+    g_autofree char *emulator = NULL;
+    g_autofree char *solver = NULL;
     Options options = { .every = 1, .words = 2, .seconds = 3, .seed = 1 };
     const GOptionEntry entries[] = {
-        { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &options.emulator,
+        { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &emulator,
           "The emulator that was built from FILE", "COMMAND" },
-        { "solver", 0, 0, G_OPTION_ARG_FILENAME, &options.solver,
+        { "solver", 0, 0, G_OPTION_ARG_FILENAME, &solver,
           "Reads SMT-LIB on standard input (z3)", "COMMAND" },
         { "smt-only", 0, 0, G_OPTION_ARG_NONE, &options.is_smt_only,
           "Give the SMT solver what circuits would settle", NULL },
@@ -316,8 +291,28 @@ int command_prove(int argc, char **argv)
     };
 
     command_parse(&argc, &argv, entries, 1, G_MAXINT);
-    int status = load_and_run(&options, argv);
-    g_free(options.emulator);
-    g_free(options.solver);
-    return status;
+    options.emulator = emulator;
+    options.solver = solver ? solver : DEFAULT_SOLVER;
+    if (!emulator) {
+        return command_bad_usage("name an emulator with --qemu");
+    }
+    if (options.words < 1 || options.words > MAX_WORDS) {
+        return command_bad_usage("--words takes 1 to %d", MAX_WORDS);
+    }
+    if (options.every < 1) {
+        return command_bad_usage("--every takes 1 or more");
+    }
+    if (options.seconds < 1 || options.seconds > MAX_SECONDS) {
+        return command_bad_usage("--timeout takes 1 to %d", MAX_SECONDS);
+    }
+    if (options.jobs < 0 || options.jobs > MAX_JOBS) {
+        return command_bad_usage("--jobs takes 1 to %d", MAX_JOBS);
+    }
+    g_autoptr(Isa) isa = command_load(argv[1]);
+    g_autoptr(GError) error = NULL;
+
+    if (isa && run(&options, isa, argv + 2, &error)) {
+        return EXIT_SUCCESS;
+    }
+    return error ? command_bad_input("%s", error->message) : EXIT_BAD_INPUT;
 }

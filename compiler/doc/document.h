@@ -74,8 +74,7 @@ typedef struct Document {
 
 /* pages.c */
 
-Document *document_new(const Isa *isa);
-void document_free(Document *document);
+Document *document_new(Heap *heap, const Isa *isa);
 
 /* family.c */
 
@@ -132,7 +131,5 @@ typedef struct Shape {
 GArray *picture_shapes(Heap *heap, const LaneMap *map);
 const char *picture_colour(unsigned colour);
 void picture_append_svg(const LaneMap *map, GString *out);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 
 #endif

@@ -161,7 +161,8 @@ static char *entries_text(const Document *d)
 bool html_write(const Isa *isa, GHashTable *files)
 {
     static const char *const assets[] = { "manual.css", "manual.js" };
-    g_autoptr(Document) d = document_new(isa);
+    g_autoptr(Heap) heap = heap_new();
+    const Document *d = document_new(heap, isa);
 
     for (size_t i = 0; i < G_N_ELEMENTS(assets); i++) {
         char *text = read_asset(assets[i]);

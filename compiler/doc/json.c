@@ -291,7 +291,8 @@ bool json_write(const Isa *isa, GHashTable *files)
     if (!schema) {
         return false;
     }
-    g_autoptr(Manual) manual = manual_new(isa);
+    g_autoptr(Heap) heap = heap_new();
+    Manual *manual = manual_new(heap, isa);
     json_t *root = json_pack(
         "{si ss ss? si sb so so so}", "schema_version", SCHEMA_VERSION, "name",
         isa->name, "prose", isa->prose, "address_bits", isa->address_bits,

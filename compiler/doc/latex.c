@@ -198,7 +198,8 @@ bool latex_write(const Isa *isa, GHashTable *files)
     if (!preamble) {
         return false;
     }
-    g_autoptr(Document) d = document_new(isa);
+    g_autoptr(Heap) heap = heap_new();
+    const Document *d = document_new(heap, isa);
     GString *out = g_string_new(preamble);
 
     for (unsigned i = 0; i < d->pages->len; i++) {

@@ -228,9 +228,8 @@ static void index_types(Manual *manual)
     }
 }
 
-Manual *manual_new(const Isa *isa)
+Manual *manual_new(Heap *heap, const Isa *isa)
 {
-    Heap *heap = heap_new();
     Arena *arena = heap->arena;
     Manual *manual = ARENA_NEW(arena, Manual, 1);
     Member *members = ARENA_NEW(arena, Member, isa->form_count);
@@ -276,9 +275,4 @@ Manual *manual_new(const Isa *isa)
         tell_families_apart(arena, manual->groups->pdata[i]);
     }
     return manual;
-}
-
-void manual_free(Manual *manual)
-{
-    heap_free(manual->heap);
 }

@@ -92,8 +92,7 @@ typedef struct Manual {
 
 /* manual.c */
 
-Manual *manual_new(const Isa *isa);
-void manual_free(Manual *manual);
+Manual *manual_new(Heap *heap, const Isa *isa);
 /* Each keeps the first of those that are equal. */
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal);
 void remove_repeated_names(GPtrArray *names);
@@ -132,7 +131,5 @@ bool json_write(const Isa *isa, GHashTable *files);
 
 /* A file of lib/doc/; NULL after an error, which it reports. */
 char *read_asset(const char *name);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manual, manual_free)
 
 #endif

@@ -12,11 +12,6 @@ const NoteStyle note_styles[] = {
     { 0 },
 };
 
-static const Register *register_named(const Operand *operand)
-{
-    return &operand->file->registers[operand->bias];
-}
-
 /*
  * A register counts as a flag if it is sticky. A single register does too if an
  * environment sets it, or if it is shorter than a byte and no environment reads
@@ -25,29 +20,15 @@ static const Register *register_named(const Operand *operand)
 void find_flag_files(Manual *manual)
 {
     const Isa *isa = manual->isa;
-    unsigned *uses = ARENA_NEW(manual->arena, unsigned, isa->file_count);
     bool *is_flag = ARENA_NEW(manual->arena, bool, isa->file_count);
 
-    for (unsigned i = 0; i < isa->environments.count; i++) {
-        const Form *form = environment_form(isa, i);
-
-        for (unsigned j = 0; j < form->operand_count; j++) {
-            const Operand *operand = form->operands[j];
-
-            for (unsigned k = 0;
-                 operand->file && k < register_named(operand)->part_count;
-                 k++) {
-                uses[register_named(operand)->parts[k].file->index] |=
-                    operand->direction;
-            }
-        }
-    }
     for (unsigned i = 0; i < isa->file_count; i++) {
         const RegisterFile *file = isa->files[i];
+        const unsigned use = environment_use(isa, file);
 
         is_flag[i] = file->is_sticky ||
-                     (file->is_single && (uses[i] ? uses[i] & DIRECTION_OUT
-                                                  : file->type->bits < 8));
+                     (file->is_single &&
+                      (use ? use & DIRECTION_OUT : file->type->bits < 8));
     }
     manual->is_flag_file = is_flag;
 }

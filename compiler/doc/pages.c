@@ -285,20 +285,20 @@ static void write_index(Document *d)
     add_prose(d, reading_guide);
 }
 
-Document *document_new(const Isa *isa)
+Document *document_new(Heap *heap, const Isa *isa)
 {
-    Manual *manual = manual_new(isa);
+    Manual *manual = manual_new(heap, isa);
     Document *d = ARENA_NEW(manual->arena, Document, 1);
-    GPtrArray *uses = heap_list(manual->heap);
+    GPtrArray *uses = heap_list(heap);
 
     *d = (Document){
         .manual = manual,
         .arena = manual->arena,
-        .pages = heap_list(manual->heap),
-        .entries = heap_list(manual->heap),
-        .anchors = heap_table(manual->heap),
-        .cursors = heap_table(manual->heap),
-        .ids = heap_text_table(manual->heap),
+        .pages = heap_list(heap),
+        .entries = heap_list(heap),
+        .anchors = heap_table(heap),
+        .cursors = heap_table(heap),
+        .ids = heap_text_table(heap),
     };
     anchor_declarations(d);
 
@@ -321,9 +321,4 @@ Document *document_new(const Isa *isa)
     d->page = new_page(d, "definitions", "Functions, constants and types");
     write_definitions(d);
     return d;
-}
-
-void document_free(Document *document)
-{
-    manual_free(document->manual);
 }

@@ -149,7 +149,8 @@ static void append_contents(const Writer *w)
 
 bool rst_write(const Isa *isa, GHashTable *files)
 {
-    g_autoptr(Document) d = document_new(isa);
+    g_autoptr(Heap) heap = heap_new();
+    const Document *d = document_new(heap, isa);
 
     for (unsigned i = 0; i < d->pages->len; i++) {
         const Page *page = d->pages->pdata[i];

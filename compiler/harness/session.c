@@ -1,3 +1,4 @@
+/* Seeds, threads and TAP output for `test` and `prove`. */
 #include "compiler/harness/session.h"
 
 #include "compiler/support/progress.h"

@@ -50,7 +50,8 @@ bool settings_error(GError **error, const char *path, const char *format, ...)
     return fail(error, "%s: %s", path, message);
 }
 
-const char *group_of_kind(const char *group, const char *kind)
+/* What follows `kind` and a space in a group's name, or NULL. */
+static const char *group_of_kind(const char *group, const char *kind)
 {
     size_t length = strlen(kind);
     return g_str_has_prefix(group, kind) && group[length] == ' '

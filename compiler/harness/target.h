@@ -84,8 +84,6 @@ bool parse_number(const char *text, uint64_t *number);
 /* Sets an error about a settings file, and gives false. */
 bool settings_error(GError **error, const char *path, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* What follows `kind` and a space in a group's name, or NULL. */
-const char *group_of_kind(const char *group, const char *kind);
 
 /* generated.c: a target that is its own runner. */
 

@@ -1,3 +1,4 @@
+/* Writes new files beside their places, and then renames them all. */
 #include "compiler/output/changes.h"
 
 #include "compiler/support/interrupt.h"

@@ -1,3 +1,4 @@
+/* The marks by which each kind of output can be recognised. */
 #include "compiler/output/origin.h"
 
 #include "compiler/asm/executable.h"

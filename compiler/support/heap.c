@@ -1,3 +1,4 @@
+/* Keeps a list of what a heap must release. */
 #include "compiler/support/heap.h"
 
 typedef struct Owned {

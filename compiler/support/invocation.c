@@ -1,3 +1,4 @@
+/* Error messages, and the choice between installed and source library. */
 #include "compiler/support/invocation.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Shows a percentage, and redraws it only when it changes. */
 #include "compiler/support/progress.h"
 
 #include <glib.h>

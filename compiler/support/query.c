@@ -1,4 +1,24 @@
+/* Searches and walks of the model. */
 #include "compiler/support/query.h"
+
+unsigned environment_use(const Isa *isa, const RegisterFile *file)
+{
+    unsigned use = 0;
+
+    for (unsigned i = 0; i < isa->environments.count; i++) {
+        const Form *form = environment_form(isa, i);
+
+        for (unsigned j = 0; j < form->operand_count; j++) {
+            const Operand *o = form->operands[j];
+            const Register *reg = o->file ? &o->file->registers[o->bias] : NULL;
+
+            for (unsigned k = 0; reg && k < reg->part_count; k++) {
+                use |= reg->parts[k].file == file ? o->direction : 0;
+            }
+        }
+    }
+    return use;
+}
 
 Lengths lengths_of(const Form *const *forms, unsigned count)
 {

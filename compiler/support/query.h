@@ -26,6 +26,9 @@ static inline const Form *environment_form(const Isa *isa, unsigned index)
     return &((const Environment *)isa->environments.items[index])->form;
 }
 
+/* How the environments use a file: a Direction, or 0 if none does. */
+unsigned environment_use(const Isa *isa, const RegisterFile *file);
+
 /* A set of lengths: bit N stands for N bytes. */
 typedef uint64_t Lengths;
 

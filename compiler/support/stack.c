@@ -1,3 +1,4 @@
+/* Runs work on a thread of its own, whose stack has a size that we choose. */
 #include "compiler/support/stack.h"
 
 #include <glib.h>

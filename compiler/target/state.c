@@ -16,22 +16,6 @@ static unsigned stored_bits(const RegisterFile *file)
     return file->type->bits * (file->type->kind == TYPE_MASK ? 8 : 1);
 }
 
-static void note_environment(TargetWriter *w, const Form *form)
-{
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-        const Register *reg =
-            operand->file ? &operand->file->registers[operand->bias] : NULL;
-
-        for (unsigned k = 0; reg && k < reg->part_count; k++) {
-            FilePlan *plan = &w->files[reg->parts[k].file->index];
-
-            plan->is_float_control |= operand->direction & DIRECTION_IN;
-            plan->is_float_result |= operand->direction & DIRECTION_OUT;
-        }
-    }
-}
-
 void target_plan_state(TargetWriter *w)
 {
     const Isa *isa = w->isa;
@@ -39,14 +23,13 @@ void target_plan_state(TargetWriter *w)
 
     w->files = ARENA_NEW(w->pool.arena, FilePlan, isa->file_count);
     w->state_words = 1;
-    for (unsigned i = 0; i < isa->environments.count; i++) {
-        note_environment(w, environment_form(isa, i));
-    }
     for (unsigned i = 0; i < isa->file_count; i++) {
         const RegisterFile *file = isa->files[i];
         FilePlan *plan = &w->files[i];
 
         plan->flag_bit = -1;
+        plan->is_float_control = environment_use(isa, file) & DIRECTION_IN;
+        plan->is_float_result = environment_use(isa, file) & DIRECTION_OUT;
         if (file->is_alias) {
             continue;
         }

@@ -1,3 +1,4 @@
+/* Ties TCG globals to registers, block by block. */
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "tcg/tcg-op-common.h"

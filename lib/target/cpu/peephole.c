@@ -1,3 +1,5 @@
+/* Looks back through the ops just emitted, and joins those that fit together.
+ */
 #include "qemu/osdep.h"
 #include "exec/memopidx.h"
 #include "tcg/tcg-op-common.h"

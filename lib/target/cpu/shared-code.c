@@ -1,3 +1,4 @@
+/* Keeps copies of shared pages that hold code, to see when they change. */
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "exec/mmap-lock.h"
