@@ -1,6 +1,6 @@
 /*
  * What the tests need to know about the CPU that runs a description. It comes
- * from the frontend's guest.ini, which doc/frontends.md explains.
+ * from the frontend's guest.ini, which doc/testing.md explains.
  */
 #ifndef TINSEL_HARNESS_TARGET_H
 #define TINSEL_HARNESS_TARGET_H

@@ -11,7 +11,10 @@ typedef struct Context {
     target_stack_t stack;
     target_sigset_t mask;
     uint8_t mask_room[128 - sizeof(target_sigset_t)];
-    /* Each register of `signal_context`, aligned to its size up to 16. */
+    /*
+     * Each register of `signal_context`, aligned to its size up to 16. Zeros
+     * follow, up to `signal_context_bytes`.
+     */
     uint8_t registers[TINSEL_CONTEXT_BYTES] QEMU_ALIGNED(FRAME_ALIGNMENT);
 } Context;
 
