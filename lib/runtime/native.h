@@ -59,6 +59,18 @@ void tcg_gen_tinsel_load(TCGTemp *vector, TCGTemp *address, unsigned bytes,
 void tcg_gen_tinsel_store(TCGTemp *vector, TCGTemp *address, unsigned bytes,
                           MemOpIdx piece);
 
+/* Tells of a direct jump, and whether it is to the start of this block. */
+void tcg_tinsel_note_jump(bool is_to_start);
+
+/* Whether a pass may add a few temps without overfilling the block. */
+static inline bool tinsel_has_spare_temps(const TCGContext *s)
+{
+    return s->nb_temps < TCG_MAX_TEMPS - 64;
+}
+
+/* Sets a 16-byte vector to two of 8 bytes. */
+void tcg_gen_tinsel_join(TCGv_vec whole, TCGv_vec low, TCGv_vec high);
+
 /* Names bytes of the CPU state that never outlast a guest instruction. */
 void tcg_tinsel_set_scratch(intptr_t offset, size_t bytes);
 
@@ -76,9 +88,8 @@ void tinsel_mark_dirty(void);
 
 #else
 
-static inline void tinsel_mark_dirty(void)
-{
-}
+#define tinsel_mark_dirty()
+#define tcg_tinsel_note_jump(is_to_start)
 
 #endif
 #endif

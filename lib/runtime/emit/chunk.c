@@ -97,42 +97,38 @@ TV tinsel_load_chunk(TCGv_ptr base, intptr_t offset)
     return chunk;
 }
 
-TV tinsel_load_halves(intptr_t offset)
+TV tinsel_load_half(intptr_t offset)
 {
-    const unsigned scope = tinsel_open_scope();
-    TV low = tinsel_new_value();
-    TV high;
+    Emitter *e = tinsel_emitter;
+    const TCGType type = e->type;
+    TV half;
 
+    e->type = tinsel_chunk_type(8);
+    half = tinsel_load_chunk(tcg_env, offset);
+    e->type = type;
+    return half;
+}
+
+TV tinsel_load_repeated(intptr_t offset, unsigned bytes)
+{
+    TV chunk = tinsel_new_value();
+
+    tcg_gen_dup_mem_vec(ctz32(bytes), tinsel_vec(chunk), tcg_env, offset);
+    return chunk;
+}
+
+TV tinsel_join_halves(TV low, TV high)
+{
 #ifdef CONFIG_TINSEL_TCG
-    /* vpunpcklqdq xmm0, xmm0, xmm1 */
-    static const TinselInline join = {
-        (const uint8_t *)"\xc5\xf9\x6c\xc1",
-        .clobbers = 1u << TINSEL_XMM0,
-        .code_bytes = 4,
-        .input_count = 2,
-        .output_count = 1,
-        .inputs = { TINSEL_XMM0, TINSEL_XMM0 + 1 },
-        .outputs = { TINSEL_XMM0 },
-    };
-
     if (tinsel_host_is_native()) {
-        TCGTemp *halves[2];
+        TV whole = tinsel_new_value();
 
-        for (intptr_t i = 0; i < 2; i++) {
-            halves[i] = tinsel_new_temp(TCG_TYPE_V64);
-            tcg_gen_ld_vec(temp_tcgv_vec(halves[i]), tcg_env, offset + i * 8);
-        }
-        tcg_gen_tinsel_inline(&join, &low->temp, halves);
-        tcg_temp_free_internal(halves[0]);
-        tcg_temp_free_internal(halves[1]);
-        return tinsel_close_scope(scope, low);
+        tcg_gen_tinsel_join(tinsel_vec(whole), tinsel_vec(low),
+                            tinsel_vec(high));
+        return whole;
     }
 #endif
-    high = tinsel_new_value();
-    tcg_gen_dup_mem_vec(MO_64, tinsel_vec(low), tcg_env, offset);
-    tcg_gen_dup_mem_vec(MO_64, tinsel_vec(high), tcg_env, offset + 8);
-    return tinsel_close_scope(scope,
-                              tv_select(64, tinsel_byte_mask(0xff), low, high));
+    return tv_select(64, tinsel_byte_mask(0xff), low, high);
 }
 
 void tinsel_store_temp(TCGTemp *temp, TCGv_ptr base, intptr_t offset,
@@ -182,9 +178,7 @@ TV tv_dup(unsigned bits, TV scalar)
         chunk = tv_mul(64, tv_and(64, scalar, tv_const(lane_ones(bits))),
                        tv_const(lane_repeat(bits, 1)));
     } else if (bits <= scalar->origin_bytes * 8) {
-        chunk = tinsel_new_value();
-        tcg_gen_dup_mem_vec(ctz32(bits / 8), tinsel_vec(chunk), tcg_env,
-                            scalar->origin);
+        chunk = tinsel_load_repeated(scalar->origin, bits / 8);
         tinsel_note_read(scalar->origin, bits / 8);
     } else {
         chunk = tinsel_new_value();

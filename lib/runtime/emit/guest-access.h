@@ -5,10 +5,10 @@
 #include "tinsel/internal.h"
 
 typedef struct Access {
-    TinselAccess glue;
+    TinselAccess glue; /* as the glue has filled it in */
     unsigned known_alignment;
     unsigned scope;
-    TCGv_i64 own_address;
+    bool may_fault; /* up to its end, so that results must wait for that */
 } Access;
 
 /* Whether TCG has an access of this size. */

@@ -27,8 +27,8 @@ static void move_pair(const Access *access, unsigned offset, const TV *words)
     tinsel_free_address(access, address);
 }
 
-/* A plugin is told of each word, which needs the word in a register. */
 #ifdef CONFIG_TINSEL_TCG
+/* Not under a plugin, which wants each word in a general register. */
 static bool moves_natively(const Access *access, TCGType type)
 {
     return type != TCG_TYPE_I64 && !swaps_elements(access) &&
@@ -36,14 +36,15 @@ static bool moves_natively(const Access *access, TCGType type)
            access->glue.element_bytes <= (unsigned)tcg_type_size(type);
 }
 
-static TV move_natively(const Access *access, unsigned offset, TV chunk)
+static TV move_natively(const Access *access, unsigned offset, unsigned bytes,
+                        TV chunk)
 {
     TCGTemp *address = tinsel_address_at(access->glue.address, offset);
-    const MemOp piece =
-        tinsel_memop_at(access, offset, MAX(access->glue.element_bytes, 8));
+    const MemOp piece = tinsel_memop_at(
+        access, offset, MAX(access->glue.element_bytes, MIN(bytes, 8)));
 
     (access->glue.is_store ? tcg_gen_tinsel_store : tcg_gen_tinsel_load)(
-        tcgv_vec_temp(tinsel_vec(chunk)), address, tinsel_emitter->chunk_bytes,
+        tcgv_vec_temp(tinsel_vec(chunk)), address, bytes,
         make_memop_idx(piece, access->glue.mmu_index));
     tinsel_free_address(access, address);
     return chunk;
@@ -52,11 +53,21 @@ static TV move_natively(const Access *access, unsigned offset, TV chunk)
 #define moves_natively(access, type) false
 
 static TV move_natively(const Access *access G_GNUC_UNUSED,
-                        unsigned offset G_GNUC_UNUSED, TV chunk G_GNUC_UNUSED)
+                        unsigned offset G_GNUC_UNUSED,
+                        unsigned bytes G_GNUC_UNUSED, TV chunk G_GNUC_UNUSED)
 {
     g_assert_not_reached();
 }
 #endif
+
+/* The bytes that move in one step. A short block moves 16 at most. */
+static unsigned vector_unit(TinselPlace place, unsigned bytes)
+{
+    unsigned part = tinsel_part_bytes(place);
+    unsigned widest = part > 16 || (!part && bytes > 64) ? CHUNK_MAX : 16;
+
+    return 1u << ctz32((bytes & -8u) | widest);
+}
 
 /*
  * Stock TCG has no vector access to guest memory. In user mode that memory is
@@ -64,16 +75,18 @@ static TV move_natively(const Access *access G_GNUC_UNUSED,
  * the CPU state fit to fault with. NULL where that does not hold.
  */
 static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
-                             TCGType type G_GNUC_UNUSED)
+                             TinselPlace place G_GNUC_UNUSED)
 {
 #ifdef CONFIG_USER_ONLY
+    const TCGType type =
+        tinsel_chunk_type(vector_unit(place, access->glue.bytes));
     const unsigned chunk = tcg_type_size(type);
     Access last = *access;
     TCGv_i64 host;
 
     if (tinsel_is_watched() || moves_natively(access, type) || chunk < 16 ||
-        access->glue.bytes < 32 || swaps_elements(access) ||
-        access->glue.element_bytes == 16 ||
+        access->glue.bytes < 32 || access->glue.bytes % 8 ||
+        swaps_elements(access) || access->glue.element_bytes == 16 ||
         (tcg_ctx->guest_mo && !HOST_IS_X86) ||
         (access->known_alignment < chunk &&
          !(HOST_IS_X86 && type == TCG_TYPE_V256))) {
@@ -101,22 +114,13 @@ static TCGv_ptr host_address(const Access *access G_GNUC_UNUSED,
 #endif
 }
 
-/* How much of a block moves as vectors, and in what size of vector. */
-static unsigned vector_unit(TinselPlace place, unsigned bytes)
-{
-    unsigned part = tinsel_part_bytes(place);
-    unsigned widest = part > 16 || (!part && bytes > 64) ? CHUNK_MAX : 16;
-
-    return 1u << ctz32((bytes & -8u) | widest);
-}
-
 static TV load_chunk(const Access *access, unsigned offset)
 {
     const unsigned count = tinsel_emitter->chunk_bytes / 8;
     TV words[CHUNK_MAX / 8 + 1];
 
     if (moves_natively(access, tinsel_emitter->type)) {
-        return move_natively(access, offset, tinsel_new_value());
+        return move_natively(access, offset, count * 8, tinsel_new_value());
     }
     if (access->glue.element_bytes != 16) {
         for (unsigned i = 0; i < count; i++) {
@@ -132,36 +136,41 @@ static TV load_chunk(const Access *access, unsigned offset)
     return tinsel_join_words(words);
 }
 
-/* Up to 8 bytes, zero-extended. */
-static TV load_part_of_word(const Access *access, unsigned offset)
+/* Up to 8 bytes, in a vector that is fit for tinsel_join_halves(). */
+static TV load_half(const Access *access, unsigned offset)
 {
-    const unsigned end = MIN(access->glue.bytes, offset + 8);
+    const unsigned bytes = MIN(access->glue.bytes - offset, 8);
     TV word = tv_const(0);
 
-    for (unsigned at = offset, size; at < end; at += size) {
-        size = pow2floor(end - at);
+    if (bytes % 4 == 0 && tinsel_host_is_native() &&
+        moves_natively(access, TCG_TYPE_V64)) {
+        return move_natively(access, offset, bytes, tinsel_new_value());
+    }
+    for (unsigned at = 0, size; at < bytes; at += size) {
+        size = pow2floor(bytes - at);
         word = tinsel_scalar_op(
             LANE_OR, word,
-            tinsel_scalar_op(LANE_SHLS, tinsel_load_word(access, at, size),
-                             tv_const(8 * (at - offset))));
+            tinsel_scalar_op(LANE_SHLS,
+                             tinsel_load_word(access, offset + at, size),
+                             tv_const(8 * at)));
     }
-    return word;
+    return tv_dup(64, word);
 }
 
+/* The last bytes of an access, in a 16-byte chunk whose rest is arbitrary. */
 static TV load_tail(const Access *access, unsigned offset)
 {
-    TV words[CHUNK_MAX / 8];
+    TV low = load_half(access, offset);
 
-    words[0] = load_part_of_word(access, offset);
-    words[1] = offset + 8 < access->glue.bytes
-                   ? load_part_of_word(access, offset + 8)
-                   : tv_const(0);
-    return tinsel_join_words(words);
+    return offset + 8 < access->glue.bytes
+               ? tinsel_join_halves(low, load_half(access, offset + 8))
+               : low;
 }
 
 /*
- * An area of scratch is padded. Filling it in whole vectors lets the loads that
- * follow come from registers, where narrower stores would stall them.
+ * Whether to load three elements or vectors into scratch as whole 16-byte
+ * chunks, for which each area there has room. The loads that follow then come
+ * from registers, where narrower stores would stall them.
  */
 static bool loads_padded(TinselPlace to, unsigned bytes)
 {
@@ -206,106 +215,109 @@ static void move_reversed(const Access *access, TinselPlace place)
     }
 }
 
+static void load_block(const Access *access, TinselPlace to, TCGv_ptr host)
+{
+    const Emitter *e = tinsel_emitter;
+    const unsigned bytes = access->glue.bytes;
+    const unsigned unit = vector_unit(to, bytes);
+
+    for (unsigned at = 0, size; at < bytes; at += size) {
+        const unsigned scope = tinsel_open_scope();
+
+        if (access->glue.element_bytes == 16 &&
+            tinsel_chunk_type(unit) == TCG_TYPE_I64) {
+            TV words[] = { tinsel_new_scalar(), tinsel_new_scalar() };
+
+            size = 16;
+            move_pair(access, at, words);
+            tv_write(to + at, MO_64, words[0]);
+            tv_write(to + at + 8, MO_64, words[1]);
+        } else if (bytes - at < 8) {
+            size = pow2floor(bytes - at);
+            tv_write(to + at, size_memop(size),
+                     tinsel_load_word(access, at, size));
+        } else {
+            size = unit;
+            for (tv_begin(unit); tv_next();) {
+                tv_store(to + at,
+                         host ? tinsel_load_chunk(host, at + e->position)
+                              : load_chunk(access, at + e->position));
+            }
+        }
+        tinsel_close_scope(scope, NULL);
+    }
+}
+
 void tv_guest_load(TinselPlace to, unsigned bytes, unsigned element_bytes,
                    unsigned alignment, unsigned known_alignment, TV address)
 {
-    const Emitter *e = tinsel_emitter;
-    const unsigned unit = vector_unit(to, bytes);
     Access access = tinsel_open_access(
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = false },
         known_alignment, address);
 
     if (!is_plain_size(access.glue.element_bytes)) {
         move_reversed(&access, to);
-        tinsel_close_access(&access, NULL);
-        return;
-    }
-    if (loads_padded(to, bytes)) {
+    } else if (loads_padded(to, bytes)) {
         load_padded(&access, to);
-        tinsel_close_access(&access, NULL);
-        return;
-    }
+    } else {
+        const TCGv_ptr host = host_address(&access, to);
 
-    const TCGType type = tinsel_chunk_type(unit);
-    const TCGv_ptr host = bytes % 8 ? NULL : host_address(&access, type);
+        load_block(&access, to, host);
+        /* With a host address, every page was touched beforehand. */
+        access.may_fault = !host;
+    }
+    tinsel_close_access(&access, NULL);
+}
+
+static void store_block(const Access *access, TinselPlace from)
+{
+    const Emitter *e = tinsel_emitter;
+    const unsigned bytes = access->glue.bytes;
+    const unsigned unit = vector_unit(from, bytes);
+    const TCGv_ptr host = host_address(access, from);
+    const bool is_native = moves_natively(access, tinsel_chunk_type(unit));
 
     for (unsigned at = 0, size; at < bytes; at += size) {
-        unsigned scope = tinsel_open_scope();
+        const unsigned scope = tinsel_open_scope();
 
-        if (element_bytes == 16 && type == TCG_TYPE_I64) {
-            TV words[] = { tinsel_new_scalar(), tinsel_new_scalar() };
-
-            size = 16;
-            move_pair(&access, at, words);
-            tv_write(to + at, MO_64, words[0]);
-            tv_write(to + at + 8, MO_64, words[1]);
-        } else if (bytes - at < 8) {
-            size = pow2floor(bytes - at);
-            tv_write(to + at, size_memop(size),
-                     tinsel_load_word(&access, at, size));
-        } else {
+        if (host || (is_native && bytes - at >= unit)) {
             size = unit;
             for (tv_begin(unit); tv_next();) {
-                tv_store(to + at,
-                         host ? tinsel_load_chunk(host, at + e->position)
-                              : load_chunk(&access, at + e->position));
+                TV chunk = tv_load(from + at);
+
+                if (host) {
+                    tinsel_store_chunk(host, at + e->position, chunk);
+                } else {
+                    move_natively(access, at + e->position, e->chunk_bytes,
+                                  chunk);
+                }
             }
+        } else if (access->glue.element_bytes == 16) {
+            TV words[] = { tv_read(from + at, MO_UQ),
+                           tv_read(from + at + 8, MO_UQ) };
+
+            size = 16;
+            move_pair(access, at, words);
+        } else {
+            size = pow2floor(MIN(bytes - at, 8));
+            tinsel_store_word(access, at, size,
+                              tv_read(from + at, size_memop(size)));
         }
         tinsel_close_scope(scope, NULL);
-    }
-    if (host) {
-        /* Every page has been touched, so results need not wait. */
-        tcg_temp_free_i64(access.own_address);
-        tinsel_close_scope(access.scope, NULL);
-    } else {
-        tinsel_close_access(&access, NULL);
     }
 }
 
 void tv_guest_store(TinselPlace from, unsigned bytes, unsigned element_bytes,
                     unsigned alignment, unsigned known_alignment, TV address)
 {
-    const Emitter *e = tinsel_emitter;
-    const unsigned unit = vector_unit(from, bytes);
     Access access = tinsel_open_access(
         (TinselAccess){ bytes, element_bytes, alignment, .is_store = true },
         known_alignment, address);
-    const bool writes = tinsel_prepare_store(&access);
 
-    if (writes && !is_plain_size(access.glue.element_bytes)) {
-        move_reversed(&access, from);
-        tinsel_close_access(&access, NULL);
-        return;
-    }
-    const TCGType type = tinsel_chunk_type(unit);
-    const TCGv_ptr host =
-        bytes % 8 || !writes ? NULL : host_address(&access, type);
-
-    for (unsigned at = 0, size; writes && at < bytes; at += size) {
-        unsigned scope = tinsel_open_scope();
-
-        if (host) {
-            size = unit;
-            for (tv_begin(unit); tv_next();) {
-                tinsel_store_chunk(host, at + e->position, tv_load(from + at));
-            }
-        } else if (bytes - at >= unit && moves_natively(&access, type)) {
-            size = unit;
-            for (tv_begin(unit); tv_next();) {
-                move_natively(&access, at + e->position, tv_load(from + at));
-            }
-        } else if (element_bytes == 16) {
-            TV words[] = { tv_read(from + at, MO_UQ),
-                           tv_read(from + at + 8, MO_UQ) };
-
-            size = 16;
-            move_pair(&access, at, words);
-        } else {
-            size = pow2floor(MIN(bytes - at, 8));
-            tinsel_store_word(&access, at, size,
-                              tv_read(from + at, size_memop(size)));
-        }
-        tinsel_close_scope(scope, NULL);
+    if (tinsel_prepare_store(&access)) {
+        (is_plain_size(access.glue.element_bytes)
+             ? store_block
+             : move_reversed)(&access, from);
     }
     tinsel_close_access(&access, NULL);
 }

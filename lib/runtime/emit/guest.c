@@ -21,13 +21,14 @@ Access tinsel_open_access(TinselAccess request, unsigned known_alignment,
                           TV address)
 {
     const Emitter *e = tinsel_emitter;
-    Access access = { request, MAX(known_alignment, request.alignment), 0,
-                      tinsel_take(address) };
+    const TCGv_i64 own_address = tinsel_take(address);
+    Access access = { request, MAX(known_alignment, request.alignment),
+                      .may_fault = true };
     const unsigned demanded =
         ctz32(CLAMP(request.alignment, 1, MAX_TCG_ALIGNMENT));
 
-    /* The glue may change its copy, which outlives the scope. */
-    access.glue.address = access.own_address;
+    /* The glue may change the address, or put another temp in its place. */
+    access.glue.address = own_address;
     access.glue.align = (MemOp)(demanded << MO_ASHIFT);
     e->frontend->access(e->context, &access.glue);
     if (!(access.glue.flags & MO_BSWAP) &&
@@ -35,8 +36,8 @@ Access tinsel_open_access(TinselAccess request, unsigned known_alignment,
         access.glue.element_bytes = 1;
     }
     access.scope = tinsel_open_scope();
-    tcg_gen_mov_i64(access.own_address, access.glue.address);
-    access.glue.address = access.own_address;
+    tcg_gen_mov_i64(own_address, access.glue.address);
+    access.glue.address = own_address;
     if (request.alignment > MAX_TCG_ALIGNMENT) {
         check_alignment(&access.glue);
     }
@@ -45,8 +46,10 @@ Access tinsel_open_access(TinselAccess request, unsigned known_alignment,
 
 TV tinsel_close_access(const Access *access, TV result)
 {
-    tcg_temp_free_i64(access->own_address);
-    tinsel_note_fault();
+    tcg_temp_free_i64(access->glue.address);
+    if (access->may_fault) {
+        tinsel_note_fault();
+    }
     tinsel_emitter->joined_bytes = 0;
     return tinsel_close_scope(access->scope, result);
 }

@@ -62,7 +62,7 @@ void tv_jump(TV taken, TV target)
 {
     Emitter *e = tinsel_emitter;
 
-    /* The glue may place labels, which only these temps outlive. */
+    /* The glue may place labels, so these go to temps that outlive one. */
     TV values[] = { taken, target };
     TCGv_i64 *kept[] = { &e->jump_taken, &e->jump_target };
 
@@ -132,7 +132,8 @@ void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
 }
 
 /* Tells `tinsel prove`, once for each file, where its registers lie. */
-static void log_homes(const Emitter *e, int operand, const TinselFile *file)
+static void log_register_offsets(const Emitter *e, int operand,
+                                 const TinselFile *file)
 {
     static __thread GHashTable *logged;
 
@@ -171,7 +172,7 @@ static void locate_operands(Emitter *e)
             continue;
         }
         if (qemu_loglevel_mask(CPU_LOG_TB_OP)) {
-            log_homes(e, i, declared->file);
+            log_register_offsets(e, i, declared->file);
         }
         for (unsigned k = 0; k < operand->parts->count; k++) {
             TinselRegister part = operand->parts->part[k];
@@ -237,6 +238,10 @@ static Chosen find_code(const TinselFrontend *frontend, void *context,
     return (Chosen){ unit, choice };
 }
 
+/*
+ * With `is_probing`, emits only the faults. `has_probed` says that this has
+ * been done, so that no store can fault any more.
+ */
 static void run(const TinselFrontend *frontend, void *context,
                 TinselBlock *block, const TinselInsn *insn, bool is_probing,
                 bool has_probed)
@@ -262,6 +267,8 @@ static void run(const TinselFrontend *frontend, void *context,
     e.free_values = e.held_scalars = e.held_vectors = NULL;
     e.variables_used = e.port_count = 0;
     e.has_labels = false;
+    e.next_kept = 0;
+    memset(e.kept_scratch, 0, sizeof(e.kept_scratch));
     tinsel_emitter = &e;
 #ifdef CONFIG_TINSEL_TCG
     tcg_tinsel_set_scratch(frontend->scratch, sizeof(TinselScratch));

@@ -10,7 +10,9 @@
 #error "tinsel's generated code needs a little-endian host"
 #endif
 
-/* Its vectors, other than 128-bit ones, need no alignment; its order is strong.
+/*
+ * On x86, TCG's 256-bit accesses need no alignment, and the host orders memory
+ * accesses strongly.
  */
 #ifdef __x86_64__
 #define HOST_IS_X86 true
@@ -18,12 +20,18 @@
 #define HOST_IS_X86 false
 #endif
 
+/* A chunk is the part of a vector that one TCG temp holds. */
 #define CHUNK_MAX 32
 #define VALUES_MAX 384
 #define SCOPED_MAX 256
+#define KEPT_SCRATCH 4
 #define PENDING_MAX (TINSEL_MAX_RESULT_BYTES / 8 + 3 * TINSEL_MAX_OPERANDS)
 
-/* The runtime's own scratch: three chunks, then copies of split operands. */
+/*
+ * Scratch is CPU state that lasts for one instruction. The runtime has its own
+ * after the emitter's: a staging area, through which chunks are cut up, and
+ * room to copy side by side the parts of an operand that lie apart.
+ */
 #define STAGING_AT TINSEL_SCRATCH_BYTES
 #define JOINED_AT (STAGING_AT + 4 * CHUNK_MAX)
 
@@ -37,7 +45,9 @@ struct TinselValue {
     TV next;       /* in the free list or a list of held values */
 };
 
-/* A store to a result register, which waits until nothing needs the old bytes.
+/*
+ * A store to a result register. It must follow every op that reads the old
+ * bytes or may fault, of which the last so far is `after`.
  */
 typedef struct PendingStore {
     intptr_t offset;
@@ -46,6 +56,7 @@ typedef struct PendingStore {
     TCGOp *after;
 } PendingStore;
 
+/* An input or output of a fragment. */
 typedef struct Port {
     TV scalar;         /* or NULL */
     TinselPlace place; /* or a flag's operand, or a scalar's lane width */
@@ -87,7 +98,9 @@ typedef struct Emitter {
 
     PendingStore pending[PENDING_MAX];
     unsigned pending_count;
-    unsigned joined_bytes;
+    TCGTemp *kept_scratch[KEPT_SCRATCH]; /* the last vectors stored there */
+    unsigned next_kept;
+    unsigned joined_bytes; /* in use at JOINED_AT */
 
     Port ports[TINSEL_FRAGMENT_INPUTS + TINSEL_FRAGMENT_OUTPUTS];
     unsigned port_count;
@@ -108,15 +121,25 @@ TCGv_vec tinsel_vec(TV value);
 void tinsel_move(TCGTemp *to, TV from);
 void tinsel_use(TV value);
 void tinsel_release_held(TV *list);
-/* Inside a scope nothing is used up; closing it frees all but the result. */
+/*
+ * A scope spares the runtime from counting uses. Inside one no value is used
+ * up, and closing it frees all that it made, except the result.
+ */
 unsigned tinsel_open_scope(void);
 TV tinsel_close_scope(unsigned scope, TV result);
 
 /* chunk.c */
 TCGType tinsel_chunk_type(unsigned bytes);
 TV tinsel_load_chunk(TCGv_ptr base, intptr_t offset);
-/* A 16-byte chunk of the CPU state, read 8 bytes at a time. */
-TV tinsel_load_halves(intptr_t offset);
+/* 8 bytes of the CPU state, in a vector if the host has one that small. */
+TV tinsel_load_half(intptr_t offset);
+/* An element of the CPU state, in every lane of a vector. */
+TV tinsel_load_repeated(intptr_t offset, unsigned bytes);
+/*
+ * A 16-byte chunk of the low halves of two vectors. Unless the host is native,
+ * each must hold its half twice. Needs a scope.
+ */
+TV tinsel_join_halves(TV low, TV high);
 void tinsel_store_temp(TCGTemp *temp, TCGv_ptr base, intptr_t offset,
                        unsigned bytes);
 void tinsel_store_chunk(TCGv_ptr base, intptr_t offset, TV chunk);
@@ -124,7 +147,7 @@ TV tinsel_load_scalar(TCGv_ptr base, intptr_t offset, MemOp size_and_sign);
 /* A chunk's words, through staging area `slot`, and back. Need a scope. */
 void tinsel_split_chunk(TV chunk, unsigned slot, TV *words);
 TV tinsel_join_words(const TV *words);
-/* Tells `tinsel prove` what ops will find there. */
+/* Logs constants in host memory, so that `tinsel prove` knows their values. */
 void tinsel_log_constants(const uint64_t *words, unsigned bytes);
 TV tinsel_byte_mask(uint32_t bytes);
 TV tinsel_scalar_op(TinselLaneOp op, TV a, TV b);

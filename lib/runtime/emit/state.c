@@ -1,12 +1,14 @@
 /*
- * Reading and writing the CPU state. Results must seem to be written last, but
- * holding them all would spill: so each store is placed, once the emitter has
- * ended, right after the last operation that had to come before it.
+ * Reading and writing the CPU state. An instruction must seem to write its
+ * results last, but to hold them all until then would spill registers. So once
+ * the emitter has ended, each store is put as early as it can go: after the
+ * last operation that reads the old bytes or may fault.
  */
 #include "qemu/osdep.h"
 #include "qemu/range.h"
 #include "tinsel/internal.h"
 
+/* The operand that a place is in. Files follow the operands. */
 static unsigned space_of(TinselPlace place)
 {
     return place / TV_SCRATCH - 2;
@@ -86,6 +88,13 @@ static bool is_one_chunk(TinselPlace place, bool is_write)
            tinsel_is_aligned(tinsel_locate(place, is_write), bytes);
 }
 
+/* Whether each 8 bytes of a chunk are in one aligned piece. */
+static bool is_in_words(TinselPlace place, bool is_write)
+{
+    return tinsel_part_bytes(place) % 8 == 0 && place % 8 == 0 &&
+           tinsel_is_aligned(tinsel_locate(place, is_write), 8);
+}
+
 void tinsel_note_read(intptr_t offset, unsigned bytes)
 {
     Emitter *e = tinsel_emitter;
@@ -108,6 +117,18 @@ void tinsel_note_fault(void)
     }
 }
 
+/*
+ * TCG replaces a load by the temp that was stored there, but only while that
+ * temp is not reused. So this keeps a stored temp, and frees an older one.
+ */
+static void keep_temp(TCGTemp **slot, TCGTemp *temp)
+{
+    if (*slot) {
+        tcg_temp_free_internal(*slot);
+    }
+    *slot = temp;
+}
+
 static void store(TinselPlace place, unsigned bytes, TCGType type, TV value)
 {
     Emitter *e = tinsel_emitter;
@@ -126,7 +147,11 @@ static void store(TinselPlace place, unsigned bytes, TCGType type, TV value)
                             temp, tcg_last_op() };
     } else {
         tinsel_store_temp(temp, tcg_env, tinsel_locate(place, true), bytes);
-        tcg_temp_free_internal(temp);
+        if (type == TCG_TYPE_V64 || type == TCG_TYPE_V128) {
+            keep_temp(&e->kept_scratch[e->next_kept++ % KEPT_SCRATCH], temp);
+        } else {
+            tcg_temp_free_internal(temp);
+        }
     }
 }
 
@@ -145,21 +170,21 @@ static bool results_overlap(void)
     return false;
 }
 
-/* While its temp is not reused, TCG forwards a result to the next load of it.
- */
 static void keep_recent(TCGTemp *temp, intptr_t offset, unsigned bytes)
 {
     TinselBlock *block = tinsel_emitter->block;
     struct TinselResult *slot =
         &block->recent[block->next_recent++ % TINSEL_RECENT_RESULTS];
 
-    if (slot->temp) {
-        tcg_temp_free_internal(slot->temp);
-    }
-    *slot = (struct TinselResult){ temp, offset, bytes };
+    keep_temp(&slot->temp, temp);
+    slot->offset = offset;
+    slot->bytes = bytes;
 }
 
-/* A load of both halves would then wait until the store had retired. */
+/*
+ * Whether the last store to these 16 bytes wrote 8 of them. A load of all 16
+ * would then stall until that store had retired.
+ */
 static bool had_half_written(intptr_t offset)
 {
     const TinselBlock *block = tinsel_emitter->block;
@@ -196,7 +221,19 @@ void tinsel_place_pending_stores(void)
             }
         }
     }
-    e->pending_count = 0;
+    for (unsigned i = 0; i < KEPT_SCRATCH; i++) {
+        keep_temp(&e->kept_scratch[i], NULL);
+    }
+}
+
+static TV load_half_to_join(TinselPlace place)
+{
+    const intptr_t offset = tinsel_locate(place, false);
+    TV half = tinsel_host_is_native() ? tinsel_load_half(offset)
+                                      : tinsel_load_repeated(offset, 8);
+
+    tinsel_note_read(offset, 8);
+    return half;
 }
 
 TV tv_load(TinselPlace place)
@@ -205,23 +242,25 @@ TV tv_load(TinselPlace place)
                                                      6,  7,  8,  9, 10, 11,
                                                      12, 13, 14, 15 };
     Emitter *e = tinsel_emitter;
-    const unsigned position = e->position;
+    const TinselPlace start = place + e->position;
+    const intptr_t offset = tinsel_locate(start, false);
+    const unsigned scope = tinsel_open_scope();
     TV chunk;
 
-    place += position;
-    if (is_one_chunk(place, false)) {
-        const intptr_t offset = tinsel_locate(place, false);
+    if (e->chunk_bytes == 16 && is_in_words(start, false) &&
+        (!is_one_chunk(start, false) || had_half_written(offset))) {
+        TV low = load_half_to_join(start);
 
-        chunk = e->chunk_bytes == 16 && had_half_written(offset)
-                    ? tinsel_load_halves(offset)
-                    : tinsel_load_chunk(tcg_env, offset);
+        chunk = tinsel_join_halves(low, load_half_to_join(start + 8));
+    } else if (is_one_chunk(start, false)) {
+        chunk = tinsel_load_chunk(tcg_env, offset);
         tinsel_note_read(offset, e->chunk_bytes);
     } else {
         e->position = 0;
-        chunk = tv_gather(place, 2, in_order);
-        e->position = position;
+        chunk = tv_gather(start, 2, in_order);
+        e->position = start - place;
     }
-    return chunk;
+    return tinsel_close_scope(scope, chunk);
 }
 
 /* As wide as the place's parts allow. */
@@ -244,6 +283,15 @@ void tv_store(TinselPlace place, TV vector)
     place += e->position;
     if (is_one_chunk(place, true)) {
         store(place, e->chunk_bytes, e->type, vector);
+    } else if (vector->temp && is_in_words(place, true)) {
+        const intptr_t staging = e->frontend->scratch + STAGING_AT;
+
+        /* The patched optimizer does this in registers. */
+        tinsel_store_chunk(tcg_env, staging, vector);
+        for (unsigned at = 0; at < e->chunk_bytes; at += 8) {
+            store(place + at, 8, tinsel_chunk_type(8),
+                  tinsel_load_half(staging + at));
+        }
     } else {
         TV words[CHUNK_MAX / 8];
 

@@ -110,8 +110,7 @@ static void emit_move(TCGContext *s, int opcode, TCGReg vector,
                                  host->index, 0, host->ofs);
 }
 
-/* As for qemu_ld2, some hosts are atomic only in a move that wants alignment.
- */
+/* On some hosts, only the move that demands alignment is atomic. */
 static void emit_atomic_move(TCGContext *s, unsigned bytes, bool is_load,
                              TCGReg vector, const HostAddress *host)
 {

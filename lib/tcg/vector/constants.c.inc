@@ -4,7 +4,10 @@
 
 QEMU_BUILD_BUG_ON(1 << CONSTANT_SLOT_BITS <= TCG_MAX_TEMPS);
 
-/* A slot holds a temp's index plus this, which each block raises. */
+/*
+ * A slot holds a temp's index plus this base. Each block raises the base, and a
+ * slot below it counts as empty.
+ */
 static __thread uint64_t constant_base = TCG_MAX_TEMPS;
 static __thread uint64_t constant_slots[1 << CONSTANT_SLOT_BITS];
 

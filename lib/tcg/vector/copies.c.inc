@@ -1,6 +1,6 @@
 /*
  * Included by optimize.c. Of two copies of a vector, TCG keeps using both. To
- * use only the one that mirrors the CPU state saves a move and a register.
+ * use only the one that replaces loads saves a move and a register.
  */
 static bool tinsel_prefers_copy(TCGTemp *candidate, TCGTemp *other)
 {

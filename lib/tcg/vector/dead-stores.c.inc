@@ -66,11 +66,11 @@ static bool is_unread_scratch(const StoreWalk *walk, ByteRange range)
 /* False if the store is dead. */
 static bool note_store(StoreWalk *walk, ByteRange range, const TCGTemp *value)
 {
-    /* Each block sets this twice, for the sake of devices. */
+    /* Each block sets this twice for devices, and user mode has none. */
     if (!tcg_use_softmmu && range.start == CPU_FROM_ENV(neg.can_do_io)) {
         return false;
     }
-    /* The optimizer may have dropped a later store of the same constant. */
+    /* A constant stays: the optimizer may have dropped a later store of it. */
     if (value->kind != TEMP_CONST && is_unread_scratch(walk, range)) {
         return false;
     }
@@ -113,10 +113,15 @@ static intptr_t host_bytes_of(const TCGOp *op)
     }
 }
 
+static ByteRange range_of(const TCGOp *op)
+{
+    return (ByteRange){ op->args[2], op->args[2] + host_bytes_of(op) };
+}
+
 static void walk_host_access(TCGContext *s, StoreWalk *walk, TCGOp *op)
 {
     const TCGTemp *base = arg_temp(op->args[1]);
-    const ByteRange range = { op->args[2], op->args[2] + host_bytes_of(op) };
+    const ByteRange range = range_of(op);
     const bool is_load = tcg_op_defs[op->opc].nb_oargs;
 
     if (base != tcgv_ptr_temp(tcg_env)) {

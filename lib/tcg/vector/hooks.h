@@ -23,6 +23,9 @@ static void tinsel_forget_constants(void);
 static TCGTemp *tinsel_constant(TCGContext *s, TCGType type, int64_t value);
 
 static void tinsel_forward_floats(TCGContext *s);
+static void tinsel_optimize(TCGContext *s);
+static uintptr_t tinsel_link_target(const TranslationBlock *tb,
+                                    uintptr_t target);
 static void tinsel_remove_dead_stores(TCGContext *s);
 
 static void tinsel_start_block(void);
@@ -40,6 +43,8 @@ static void tinsel_clear_upper_halves(TCGContext *s);
 #define tinsel_forget_constants()
 #define tinsel_constant(s, type, value) NULL
 #define tinsel_forward_floats(s)
+#define tinsel_optimize(s) tcg_optimize(s)
+#define tinsel_link_target(tb, target) (target)
 #define tinsel_remove_dead_stores(s)
 #define tinsel_start_block()
 #define tinsel_note_vector_instruction(opcode)

@@ -1,6 +1,7 @@
 /*
- * Clearing that is skipped where the bytes are known to be zero. In user mode
- * a thread is one CPU, so what is known of its registers is thread-local.
+ * Clears parts of registers, unless they are known to be zero already. A
+ * register is dirty if its part may not be zero. In user mode a thread is one
+ * CPU, so the set of dirty registers is thread-local.
  */
 
 #define PREFIX_FS 0x64

@@ -166,6 +166,12 @@ static bool tinsel_emit_op(TCGContext *s, TCGOp *op)
     return native;
 }
 
+void tcg_gen_tinsel_join(TCGv_vec whole, TCGv_vec low, TCGv_vec high)
+{
+    vec_gen_3(INDEX_op_x86_punpckl_vec, TCG_TYPE_V128, MO_64,
+              tcgv_vec_arg(whole), tcgv_vec_arg(low), tcgv_vec_arg(high));
+}
+
 #include "tinsel/tcg/upper-halves.c.inc"
 
 #include "tinsel/tcg/slow-path.c.inc"
@@ -176,6 +182,7 @@ static bool tinsel_emit_op(TCGContext *s, TCGOp *op)
 #include "tinsel/tcg/constants.c.inc"
 #include "tinsel/tcg/dead-stores.c.inc"
 #include "tinsel/tcg/lazy-clear.c.inc"
+#include "tinsel/tcg/loops.c.inc"
 
 #include "tinsel/tcg/float.c.inc"
 

@@ -146,11 +146,22 @@ void *assemble(void *code, const uint32_t *words, size_t count)
     bool mixes = options & OPTION_SVE && options & OPTION_SEQUENCES;
     uint32_t *next = code;
 
+    if (options & OPTION_LOOP) {
+        *next++ = 0xd2800010 | TURNS << 5; /* mov x16, #TURNS */
+        *next++ = 0x14000001;              /* b, which starts a block */
+    }
+    const uint32_t *start = next;
+
     for (size_t i = 0; i < count; i++) {
         *next++ = words[i];
         if (mixes && random_below(3) == 0) {
             *next++ = random_neighbour(field(words[i], RD));
         }
+    }
+    if (options & OPTION_LOOP) {
+        *next++ = 0xd1000610; /* sub x16, x16, #1 */
+        const uint32_t back = (uint32_t)(start - next) & 0x7ffff;
+        *next++ = 0xb5000010 | back << 5; /* cbnz x16 */
     }
     *next = ret;
     return next;

@@ -120,8 +120,16 @@ void *assemble(void *code, const uint32_t *words, size_t count)
     if (options & OPTION_THUMB) {
         return assemble_thumb(code, words, count);
     }
+    if (options & OPTION_LOOP) {
+        *next++ = 0xe3a0c000 | TURNS; /* mov r12, #TURNS */
+        *next++ = 0xeaffffff;         /* b, which starts a block */
+    }
     for (size_t i = 0; i < count; i++) {
         *next++ = words[i];
+    }
+    if (options & OPTION_LOOP) {
+        *next++ = 0xe25cc001; /* subs r12, r12, #1 */
+        *next++ = 0x1a000000 | (-(count + 3) & 0xffffff); /* bne */
     }
     *next = arm_return;
     return next;
@@ -145,5 +153,5 @@ uint32_t redirect(void *context, void *target)
 
 bool is_consistent(const State *before, const State *after)
 {
-    return before->flags == after->flags;
+    return options & OPTION_LOOP || before->flags == after->flags;
 }

@@ -14,6 +14,7 @@
 enum {
     MAX_POOL = 1 << 16,
     MAX_SEQUENCE = 24,
+    MAX_LOOP = 8,
     LONG_BLOCK = 400,
     CODE_ADDRESS = 0x20000000,
     CODE_BYTES = 4096,
@@ -157,7 +158,8 @@ static bool run_once(void)
 
 static void try_block(const uint32_t *words, size_t count, unsigned states)
 {
-    size_t reach = count * MAX_STEP + MAX_REACH;
+    size_t reach =
+        count * (options & OPTION_LOOP ? TURNS : 1) * MAX_STEP + MAX_REACH;
     bool consistent = true;
 
     digest = fault_digest = fault_count = 0;
@@ -193,7 +195,9 @@ static void try_round(unsigned states)
     static uint32_t words[LONG_BLOCK];
 
     if (options & OPTION_SEQUENCES) {
-        size_t count = 2 + random_below(MAX_SEQUENCE - 1);
+        size_t count = options & OPTION_LOOP
+                           ? 1 + random_below(MAX_LOOP)
+                           : 2 + random_below(MAX_SEQUENCE - 1);
 
         for (size_t i = 0; i < count; i++) {
             words[i] = pool[random_below((uint32_t)pool_size)];
@@ -244,8 +248,8 @@ static Option parse_option(const char *argument)
 {
     /* In the order of their bits. */
     static const char *const names[] = {
-        "sequences", "long", "integers", "floats",    "sve",
-        "streaming", "mte",  "thumb",    "unaligned", "parallel",
+        "sequences", "long",  "integers",  "floats",   "sve",  "streaming",
+        "mte",       "thumb", "unaligned", "parallel", "loop",
     };
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {

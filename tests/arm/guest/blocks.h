@@ -5,6 +5,8 @@
 #include "linux.h"
 
 #define GENERAL_COUNT 16
+/* Of a loop. Only after the second does its block jump straight to itself. */
+#define TURNS 4
 #define MAX_VECTOR_WORDS (32 * 256 / 8)
 
 /* Each is a word on the command line. */
@@ -19,6 +21,7 @@ typedef enum Option {
     OPTION_THUMB = 1 << 7,     /* T32, with IT blocks in sequences */
     OPTION_UNALIGNED = 1 << 8, /* base registers of any alignment */
     OPTION_PARALLEL = 1 << 9,  /* code translated as for several threads */
+    OPTION_LOOP = 1 << 10,     /* short sequences, each run as a loop */
 } Option;
 
 /* The assembly files know this layout. */
