@@ -1,6 +1,5 @@
 /* From a file of assembly to bytes. */
-#ifndef TINSEL_ASM_ASSEMBLER_H
-#define TINSEL_ASM_ASSEMBLER_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -10,5 +9,3 @@
  */
 GByteArray *assemble(const Isa *isa, const Source *source, uint64_t address,
                      uint64_t *entry);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the assembler's own files share. Other code includes assembler.h. */
-#ifndef TINSEL_ASM_ASSEMBLY_H
-#define TINSEL_ASM_ASSEMBLY_H
+#pragma once
 
 #include "compiler/asm/match.h"
 
@@ -44,5 +43,3 @@ const char *directive_defined_name(const Directive *directive, const char *at);
 /* Whether it only adds bytes, whose number does not depend on any symbol. */
 bool directive_is_data(const Directive *directive);
 void directive_run(Assembly *a, const Directive *directive, const char *at);
-
-#endif

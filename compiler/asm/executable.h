@@ -1,6 +1,5 @@
 /* ELF files of either width and byte order. */
-#ifndef TINSEL_ASM_EXECUTABLE_H
-#define TINSEL_ASM_EXECUTABLE_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -62,5 +61,3 @@ bool executable_is_ours(const Executable *file);
 GArray *executable_code(const Executable *file);
 /* The ElfSymbols that lie in sections. NULL if the file is malformed. */
 GArray *executable_symbols(const Executable *file);
-
-#endif

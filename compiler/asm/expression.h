@@ -1,6 +1,5 @@
 /* Symbols and arithmetic in assembly. Values wrap to 64 bits. */
-#ifndef TINSEL_ASM_EXPRESSION_H
-#define TINSEL_ASM_EXPRESSION_H
+#pragma once
 
 #include "compiler/asm/token.h"
 
@@ -36,5 +35,3 @@ GHashTable *symbol_table_new(void);
 const char *read_expression(Scope *scope, const char *at, Quantity *value);
 /* An expression with no binary operator outside parentheses. */
 const char *read_term(Scope *scope, const char *at, Quantity *value);
-
-#endif

@@ -5,8 +5,7 @@
  * A step in the tree is a letter, a number, or a fork: any name from a set,
  * such as the registers of a file or the texts of a choice.
  */
-#ifndef TINSEL_ASM_GRAMMAR_H
-#define TINSEL_ASM_GRAMMAR_H
+#pragma once
 
 #include "compiler/support/heap.h"
 #include "lang/model/model.h"
@@ -64,5 +63,3 @@ static inline Branch *branch_child(const Branch *branch, char letter)
     }
     return child;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The disassembler: from bytes to lines of assembly. */
-#ifndef TINSEL_ASM_LISTING_H
-#define TINSEL_ASM_LISTING_H
+#pragma once
 
 #include "compiler/asm/executable.h"
 #include "compiler/support/query.h"
@@ -41,5 +40,3 @@ Lengths length_rule_apply(const LengthRule *rule, uint64_t window);
  * either all instructions or much like `program`.
  */
 bool is_earlier_version(const Isa *isa, Extent old, Extent program);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading one instruction by the syntax of a description. */
-#ifndef TINSEL_ASM_MATCH_H
-#define TINSEL_ASM_MATCH_H
+#pragma once
 
 #include "compiler/asm/expression.h"
 #include "compiler/support/heap.h"
@@ -42,5 +41,3 @@ Matcher *matcher_new(Heap *heap, const Isa *isa, Scope *scope);
 
 /* Takes the shortest form of at least `least_bytes`, if there is one. */
 Match match_instruction(Matcher *m, const char *text, unsigned least_bytes);
-
-#endif

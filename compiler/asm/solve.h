@@ -1,6 +1,5 @@
 /* Finding the fields that give the values written in assembly. */
-#ifndef TINSEL_ASM_SOLVE_H
-#define TINSEL_ASM_SOLVE_H
+#pragma once
 
 #include "lang/interpret/interpret.h"
 
@@ -22,5 +21,3 @@ typedef struct WordSolver {
 /* False if no word that has this wording meets all the equations. */
 bool solve_word(WordSolver *solver, const Form *form, const Wording *wording,
                 const Equation *equations, unsigned count, uint64_t *word);
-
-#endif

@@ -1,6 +1,5 @@
 /* Names, numbers, characters and strings in assembly. */
-#ifndef TINSEL_ASM_TOKEN_H
-#define TINSEL_ASM_TOKEN_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -34,5 +33,3 @@ const char *read_string_byte(const char *at, uint8_t *value,
 
 /* Ends the line where its comment starts. */
 void cut_comment(char *line);
-
-#endif

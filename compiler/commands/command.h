@@ -1,6 +1,5 @@
 /* What the commands of `tinsel` share. main.c lists them. */
-#ifndef TINSEL_COMPILER_COMMAND_H
-#define TINSEL_COMPILER_COMMAND_H
+#pragma once
 
 #include "compiler/support/invocation.h"
 #include "lang/model/model.h"
@@ -29,5 +28,3 @@ void command_parse(int *argc, char ***argv, const GOptionEntry *options,
 /* These print the error and give NULL. */
 Isa *command_load(const char *path);
 const Form *command_find_form(const Isa *isa, const char *name);
-
-#endif

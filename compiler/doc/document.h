@@ -1,6 +1,5 @@
 /* A manual laid out as pages of blocks. A format only has to spell these. */
-#ifndef TINSEL_COMPILER_DOC_DOCUMENT_H
-#define TINSEL_COMPILER_DOC_DOCUMENT_H
+#pragma once
 
 #include "compiler/doc/manual.h"
 
@@ -131,5 +130,3 @@ typedef struct Shape {
 GArray *picture_shapes(Heap *heap, const LaneMap *map);
 const char *picture_colour(unsigned colour);
 void picture_append_svg(const LaneMap *map, GString *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a manual says about an ISA, in no particular format. */
-#ifndef TINSEL_COMPILER_DOC_MANUAL_H
-#define TINSEL_COMPILER_DOC_MANUAL_H
+#pragma once
 
 #include "compiler/support/heap.h"
 #include "compiler/support/query.h"
@@ -131,5 +130,3 @@ bool json_write(const Isa *isa, GHashTable *files);
 
 /* A file of lib/doc/; NULL after an error, which it reports. */
 char *read_asset(const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* What one form does besides computing its results. */
-#ifndef TINSEL_COMPILER_DOC_NOTES_H
-#define TINSEL_COMPILER_DOC_NOTES_H
+#pragma once
 
 #include "compiler/doc/manual.h"
 
@@ -61,5 +60,3 @@ typedef struct Notes {
 /* Fills in the manual's flag files. */
 void find_flag_files(Manual *manual);
 Notes find_notes(Manual *manual, const Form *form);
-
-#endif

@@ -1,6 +1,5 @@
 /* Emitters: plans as C, and the files that hold them. */
-#ifndef TINSEL_COMPILER_EMIT_EMITTER_H
-#define TINSEL_COMPILER_EMIT_EMITTER_H
+#pragma once
 
 #include "compiler/llvm/lower.h"
 #include "compiler/select/plan.h"
@@ -58,5 +57,3 @@ void append_body(GString *text, const Emitter *emitter,
 
 /* files.c: adds to `files`, by name, the text of every file but the tables. */
 void write_emitters(const Isa *isa, const Code *codes, GHashTable *files);
-
-#endif

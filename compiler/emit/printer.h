@@ -1,6 +1,5 @@
 /* The state of printing one plan, shared by the files that do it. */
-#ifndef TINSEL_COMPILER_EMIT_PRINTER_H
-#define TINSEL_COMPILER_EMIT_PRINTER_H
+#pragma once
 
 #include "compiler/emit/emitter.h"
 
@@ -39,5 +38,3 @@ void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset);
 void put_variable(Printer *p, const Text *to, uint64_t variable);
 /* The call that gives a value, up to its operands. */
 void put_call(Printer *p, const Text *to, const Value *value);
-
-#endif

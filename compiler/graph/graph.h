@@ -6,8 +6,7 @@
  * does not rule it out, so the back end is free to choose the lanes it works
  * in.
  */
-#ifndef TINSEL_COMPILER_GRAPH_GRAPH_H
-#define TINSEL_COMPILER_GRAPH_GRAPH_H
+#pragma once
 
 #include "lang/model/integer.h"
 #include "lib/abi/atomic-ops.h"
@@ -267,5 +266,3 @@ const Node *node_shuffle(Graph *graph, const Node *a, const Node *b,
 const Node *node_extract(Graph *graph, const Node *a, unsigned lane);
 const Node *node_lookup(Graph *graph, const Node *table, unsigned table_bytes,
                         unsigned element_bytes, const Node *index);
-
-#endif

@@ -1,6 +1,5 @@
 /* Shapes in the lane graph that back ends have better ways to compute. */
-#ifndef TINSEL_COMPILER_GRAPH_IDIOM_H
-#define TINSEL_COMPILER_GRAPH_IDIOM_H
+#pragma once
 
 #include "compiler/graph/graph.h"
 
@@ -30,5 +29,3 @@ typedef struct RangeTest {
 } RangeTest;
 
 bool as_range_test(Graph *graph, const Node *compare, RangeTest *test);
-
-#endif

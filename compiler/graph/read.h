@@ -1,6 +1,5 @@
 /* From optimized LLVM IR to the lane graph. */
-#ifndef TINSEL_COMPILER_GRAPH_READ_H
-#define TINSEL_COMPILER_GRAPH_READ_H
+#pragma once
 
 #include "compiler/graph/graph.h"
 
@@ -21,5 +20,3 @@ bool is_offset(LLVMValueRef pointer);
 /* Moves `type` on to what operand `index` of `pointer` selects. */
 OffsetStep offset_step(LLVMTargetDataRef layout, LLVMTypeRef *type,
                        LLVMValueRef pointer, unsigned index);
-
-#endif

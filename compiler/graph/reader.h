@@ -1,6 +1,5 @@
 /* The state of reading one function, shared by the files that do it. */
-#ifndef TINSEL_COMPILER_GRAPH_READER_H
-#define TINSEL_COMPILER_GRAPH_READER_H
+#pragma once
 
 #include "compiler/graph/read.h"
 #include "compiler/llvm/interface.h"
@@ -76,5 +75,3 @@ Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned bytes);
 void write_memory(Reader *r, LLVMValueRef pointer, Bytes data);
 Bytes area_bytes(Reader *r, const Area *area);
 const Node *read_variable(Reader *r, unsigned variable, unsigned bits);
-
-#endif

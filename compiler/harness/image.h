@@ -1,6 +1,5 @@
 /* An image is a copy of a guest's registers and test memory. */
-#ifndef TINSEL_HARNESS_IMAGE_H
-#define TINSEL_HARNESS_IMAGE_H
+#pragma once
 
 #include "compiler/harness/target.h"
 #include "lib/frontends/guest-protocol.h"
@@ -33,5 +32,3 @@ void image_set_register(Image *image, const Target *target, const Register *reg,
 /* The low 64 bits of a register. */
 uint64_t image_get_integer(const Image *image, const Target *target,
                            const Register *reg);
-
-#endif

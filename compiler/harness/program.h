@@ -1,6 +1,5 @@
 /* A program is the instructions that one test case runs. */
-#ifndef TINSEL_HARNESS_PROGRAM_H
-#define TINSEL_HARNESS_PROGRAM_H
+#pragma once
 
 #include "compiler/harness/target.h"
 #include "lang/interpret/interpret.h"
@@ -86,5 +85,3 @@ bool packet_rule_exists(const Target *target, const Form *form);
 /* Appends one of the form's packets, which may turn out illegal. */
 bool packet_add(Program *program, const Target *target, const Form *form,
                 OperandStyle style, GRand *rand);
-
-#endif

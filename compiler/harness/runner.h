@@ -2,8 +2,7 @@
  * The runner is a guest program that runs test cases and reports what each did.
  * This builds it for a frontend, and sends it batches of cases in emulators.
  */
-#ifndef TINSEL_HARNESS_RUNNER_H
-#define TINSEL_HARNESS_RUNNER_H
+#pragma once
 
 #include "compiler/harness/image.h"
 #include "compiler/harness/program.h"
@@ -80,5 +79,3 @@ GSubprocessLauncher *limited_launcher_new(GSubprocessFlags flags,
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replies, replies_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
-
-#endif

@@ -1,6 +1,5 @@
 /* The emulators, seed and threads of one run of `test` or `prove`. */
-#ifndef TINSEL_HARNESS_SESSION_H
-#define TINSEL_HARNESS_SESSION_H
+#pragma once
 
 #include "compiler/harness/runner.h"
 
@@ -39,5 +38,3 @@ typedef struct Tap {
 Tap *tap_begin(Heap *heap, unsigned count);
 /* Marks `count` lines as done, and prints all whose turn has come. */
 void tap_finish(Tap *tap, TapLine *first, unsigned count);
-
-#endif

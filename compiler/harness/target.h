@@ -2,8 +2,7 @@
  * What the tests need to know about the CPU that runs a description. It comes
  * from the frontend's guest.ini, which doc/testing.md explains.
  */
-#ifndef TINSEL_HARNESS_TARGET_H
-#define TINSEL_HARNESS_TARGET_H
+#pragma once
 
 #include "compiler/harness/usage.h"
 #include "compiler/support/heap.h"
@@ -94,5 +93,3 @@ GKeyFile *generated_settings(const Isa *isa, GError **error);
 bool generated_write_program(const Isa *isa, const char *path, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* How a form uses its operands, which tells what inputs are worth trying. */
-#ifndef TINSEL_HARNESS_USAGE_H
-#define TINSEL_HARNESS_USAGE_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -16,5 +15,3 @@ typedef struct Usage {
 } Usage;
 
 Usage usage_of(const Form *form);
-
-#endif

@@ -1,6 +1,5 @@
 /* Random values that favour the edges of integers and floats. */
-#ifndef TINSEL_HARNESS_VALUES_H
-#define TINSEL_HARNESS_VALUES_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -38,5 +37,3 @@ void echo_lanes(GRand *rand, Theme theme, uint8_t *value, const uint8_t *model,
 void fill_offsets(GRand *rand, unsigned lane_bits, uint8_t *value,
                   unsigned bytes);
 void fill_mask(GRand *rand, uint8_t *value, unsigned bytes);
-
-#endif

@@ -1,6 +1,5 @@
 /* The part of `tinsel gen` that translates C helpers. */
-#ifndef TINSEL_COMPILER_HELPERS_GENERATE_H
-#define TINSEL_COMPILER_HELPERS_GENERATE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -13,5 +12,3 @@ typedef struct HelperOptions {
 /* `paths` are files of LLVM IR. Gives the exit status. */
 int generate_helpers(const HelperOptions *options, char *const *paths,
                      const char *folder);
-
-#endif

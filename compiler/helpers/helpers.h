@@ -5,8 +5,7 @@
  * them, they compile as any instruction does. A helper that cannot be
  * translated has a refusal, which is the reason that the user is given.
  */
-#ifndef TINSEL_COMPILER_HELPERS_HELPERS_H
-#define TINSEL_COMPILER_HELPERS_HELPERS_H
+#pragma once
 
 #include "compiler/pipeline/compile.h"
 #include "compiler/support/heap.h"
@@ -224,5 +223,3 @@ void build_put(const Translation *t, HelperStep step, LLVMValueRef a,
 
 /* write.c: adds the text of every file to `files`, by name. */
 void write_helpers(const Translation *t, GHashTable *files);
-
-#endif

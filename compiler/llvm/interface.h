@@ -5,8 +5,7 @@
  * a register operand, or to a register file, and carries the attributes below.
  * Whatever else it does is a call to one of the functions below.
  */
-#ifndef TINSEL_COMPILER_LLVM_INTERFACE_H
-#define TINSEL_COMPILER_LLVM_INTERFACE_H
+#pragma once
 
 #define FUNCTION_NAME "instruction"
 
@@ -47,5 +46,3 @@ typedef enum ParameterKind {
 #define CALL_LOOKUP "tinsel.lookup" /* (table, index) */
 #define CALL_FLAG "tinsel.flag"     /* (operand, condition) */
 #define CALL_FLOAT "tinsel.float"   /* (descriptor, environment, active, ...) */
-
-#endif

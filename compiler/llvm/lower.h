@@ -1,6 +1,5 @@
 /* From a form of the typed model to LLVM IR, and through LLVM's optimizer. */
-#ifndef TINSEL_COMPILER_LLVM_LOWER_H
-#define TINSEL_COMPILER_LLVM_LOWER_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -46,5 +45,3 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
 
 /* Runs LLVM's optimizer and loop vectorizer. */
 void optimize_module(LLVMModuleRef module);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of lowering one form, shared by the files that do it. */
-#ifndef TINSEL_COMPILER_LLVM_LOWERING_H
-#define TINSEL_COMPILER_LLVM_LOWERING_H
+#pragma once
 
 #include "compiler/llvm/interface.h"
 #include "compiler/llvm/lower.h"
@@ -181,5 +180,3 @@ typedef struct Counted {
 } Counted;
 Counted begin_counted(Lowering *l);
 LLVMValueRef end_counted(Lowering *l, const Counted *loop, uint64_t trips);
-
-#endif

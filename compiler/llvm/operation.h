@@ -1,6 +1,5 @@
 /* The integer operations in LLVM's terms, for all who write or read its IR. */
-#ifndef TINSEL_COMPILER_LLVM_OPERATION_H
-#define TINSEL_COMPILER_LLVM_OPERATION_H
+#pragma once
 
 #include "lang/model/integer.h"
 
@@ -24,5 +23,3 @@ LLVMValueRef llvm_build_op(LLVMBuilderRef builder, Op op, bool is_signed,
                            LLVMValueRef a, LLVMValueRef b);
 /* The low bits of `value`, as a constant of an integer type. */
 LLVMValueRef llvm_constant(LLVMTypeRef type, Int value);
-
-#endif

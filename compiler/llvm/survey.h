@@ -1,6 +1,5 @@
 /* What a piece of the model contains, to decide how to lower it. */
-#ifndef TINSEL_COMPILER_LLVM_SURVEY_H
-#define TINSEL_COMPILER_LLVM_SURVEY_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -19,5 +18,3 @@ void survey_statements(Survey *survey, const Stmt *first);
 void survey_expression(Survey *survey, const Expr *expr);
 
 uint64_t loop_trips(const Stmt *loop);
-
-#endif

@@ -1,6 +1,5 @@
 /* Printing the lane graph back as vector IR: the state, shared by its files. */
-#ifndef TINSEL_COMPILER_NATIVE_BUILDER_H
-#define TINSEL_COMPILER_NATIVE_BUILDER_H
+#pragma once
 
 #include "compiler/graph/idiom.h"
 #include "compiler/native/native.h"
@@ -107,5 +106,3 @@ typedef struct Listing {
 } Listing;
 Listing verify_code(const Host *host, LLVMDisasmContextRef disassembler,
                     uint8_t *code, unsigned bytes, GString *text);
-
-#endif

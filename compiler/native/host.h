@@ -1,6 +1,5 @@
 /* The hosts for which fragments can be compiled. */
-#ifndef TINSEL_COMPILER_NATIVE_HOST_H
-#define TINSEL_COMPILER_NATIVE_HOST_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,5 +33,3 @@ extern const Host hosts[];
 unsigned register_count(RegisterSet set);
 /* The number of the register that has `index` others below it in the set. */
 unsigned register_at(RegisterSet set, unsigned index);
-
-#endif

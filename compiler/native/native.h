@@ -1,6 +1,5 @@
 /* Fragments: parts of the lane graph that LLVM compiles to host code. */
-#ifndef TINSEL_COMPILER_NATIVE_NATIVE_H
-#define TINSEL_COMPILER_NATIVE_NATIVE_H
+#pragma once
 
 #include "compiler/graph/graph.h"
 #include "compiler/native/host.h"
@@ -51,5 +50,3 @@ void native_watch(Native *native, GString *text);
 const Fragment *native_actions(Native *native, Graph *graph,
                                const Action *actions, unsigned count);
 const Fragment *native_graph(Native *native, Graph *graph);
-
-#endif

@@ -2,8 +2,7 @@
  * Changes to files that are made all together. Each new file is first written
  * under a temporary name, and none is renamed until all have been written.
  */
-#ifndef TINSEL_COMPILER_CHANGES_H
-#define TINSEL_COMPILER_CHANGES_H
+#pragma once
 
 #include "compiler/support/heap.h"
 #include "compiler/support/invocation.h"
@@ -26,5 +25,3 @@ void changes_abandon(Changes *changes);
 GBytes *map_file(const char *path, GError **error);
 /* Sets "cannot ACTION PATH: REASON", and gives false. */
 bool fail_with_errno(GError **error, const char *action, const char *path);
-
-#endif

@@ -3,13 +3,10 @@
  * serves programs and make rules, which show their origin and so get no record,
  * and the output of release 0.1, which kept no records.
  */
-#ifndef TINSEL_COMPILER_ORIGIN_H
-#define TINSEL_COMPILER_ORIGIN_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
 /* Whether `bytes` are what `owner` (see output.h) writes at `path`. */
 bool origin_shows(const char *owner, const char *path, GBytes *bytes);
-
-#endif

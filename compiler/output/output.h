@@ -7,8 +7,7 @@
  * Each file has an owner: a kind of output, such as "html", followed by a name
  * if one folder can hold several, as in "gen:hvx". record.h keeps track of it.
  */
-#ifndef TINSEL_COMPILER_OUTPUT_H
-#define TINSEL_COMPILER_OUTPUT_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -61,5 +60,3 @@ bool output_write(const Output *output, GError **error);
 int output_commit(const Output *output);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
-
-#endif

@@ -2,8 +2,7 @@
  * The list, in each folder of output, of the files that tinsel wrote there.
  * Each has its owner (see output.h) and a checksum, which shows a later edit.
  */
-#ifndef TINSEL_COMPILER_RECORD_H
-#define TINSEL_COMPILER_RECORD_H
+#pragma once
 
 #include "compiler/output/changes.h"
 
@@ -26,5 +25,3 @@ void record_set(Record *record, const char *name, const char *owner,
                 GBytes *bytes);
 /* An empty list is removed. */
 bool record_save(const Record *record, Changes *changes, GError **error);
-
-#endif

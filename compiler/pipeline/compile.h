@@ -1,6 +1,5 @@
 /* The pipeline from a form to its emitters. */
-#ifndef TINSEL_COMPILER_COMPILE_H
-#define TINSEL_COMPILER_COMPILE_H
+#pragma once
 
 #include "compiler/emit/emitter.h"
 
@@ -34,5 +33,3 @@ const Emitter *compile_graph(const Compiler *compiler, Graph *graph);
 Code compile_form(Compiler *compiler, const Form *form);
 /* Reports an error if some variant has no emitter. */
 bool check_code(const Form *form, const Code *code);
-
-#endif

@@ -1,6 +1,5 @@
 /* Bit-blasting: turns a formula into a circuit, with a wire for each bit. */
-#ifndef TINSEL_PROVE_BLAST_H
-#define TINSEL_PROVE_BLAST_H
+#pragma once
 
 #include "compiler/prove/circuit.h"
 #include "compiler/smt/formula.h"
@@ -17,5 +16,3 @@ void blast_clear(Blast *blast);
 const Wire *blast_term(Blast *blast, const Formula *term);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Blast, blast_clear)
-
-#endif

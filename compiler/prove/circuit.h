@@ -1,6 +1,5 @@
 /* Boolean circuits. Asking twice for the same gate gives the same wire. */
-#ifndef TINSEL_PROVE_CIRCUIT_H
-#define TINSEL_PROVE_CIRCUIT_H
+#pragma once
 
 #include "compiler/support/heap.h"
 
@@ -65,5 +64,3 @@ static inline uint64_t wire_value(const uint64_t *values, Wire wire)
 
 /* Works out the first `count` gates' values from those of the inputs. */
 void circuit_simulate(const Circuit *circuit, uint64_t *values, unsigned count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Decides whether two formulas can differ. solver.c tries the other ways. */
-#ifndef TINSEL_PROVE_DECIDE_H
-#define TINSEL_PROVE_DECIDE_H
+#pragma once
 
 #include "compiler/smt/formula.h"
 #include "compiler/support/heap.h"
@@ -73,5 +72,3 @@ bool smt_solver_open(SmtSolver *solver, const char *command, GError **error);
 /* As bits_decide(). */
 Answer smt_solver_decide(const SmtSolver *solver, const Formula *differ,
                          GArray *witnesses);
-
-#endif

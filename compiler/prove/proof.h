@@ -1,6 +1,5 @@
 /* Proves that the ops for one word equal its description. */
-#ifndef TINSEL_PROVE_PROOF_H
-#define TINSEL_PROVE_PROOF_H
+#pragma once
 
 #include "compiler/prove/decide.h"
 #include "compiler/harness/program.h"
@@ -55,5 +54,3 @@ Proof *proof_new(Heap *heap, const Target *target, Solver *solver,
  */
 Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
                     GString *report);
-
-#endif

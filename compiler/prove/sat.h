@@ -1,6 +1,5 @@
 /* Asks CaDiCaL, a SAT solver, whether a wire of a circuit can be true. */
-#ifndef TINSEL_PROVE_SAT_H
-#define TINSEL_PROVE_SAT_H
+#pragma once
 
 #include "compiler/prove/circuit.h"
 #include "compiler/prove/decide.h"
@@ -27,5 +26,3 @@ double thread_seconds(void);
 /* sweep.c: a wire equal to `root`, with the gates merged that are proved equal.
  */
 Wire merge_equal_gates(Circuit *circuit, Sat *sat, Wire root);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs TCG ops, as QEMU's `-d op` prints them, on formulas. */
-#ifndef TINSEL_PROVE_TCG_H
-#define TINSEL_PROVE_TCG_H
+#pragma once
 
 #include "compiler/smt/formula.h"
 #include "compiler/support/heap.h"
@@ -39,5 +38,3 @@ const Formula *tcg_lane_op(const LaneOp *op);
 const Formula *tcg_vector_op(const LaneOp *op, unsigned lane_bits);
 const Formula *tcg_condition(const char *name, const Formula *a,
                              const Formula *b);
-
-#endif

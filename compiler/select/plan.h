@@ -1,6 +1,5 @@
 /* A plan: the calls that an emitter makes to the runtime, in order. */
-#ifndef TINSEL_COMPILER_SELECT_PLAN_H
-#define TINSEL_COMPILER_SELECT_PLAN_H
+#pragma once
 
 #include "compiler/native/native.h"
 #include "compiler/select/value.h"
@@ -123,5 +122,3 @@ void plan_tidy(Plan *plan, unsigned variable_count);
 /* Calls `visit` on every step, those in loops too. */
 typedef void StepVisitor(Step *step, void *data);
 void plan_visit(const GArray *steps, StepVisitor *visit, void *data);
-
-#endif

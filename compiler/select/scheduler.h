@@ -1,6 +1,5 @@
 /* The state of making a plan, shared by the files that do it. */
-#ifndef TINSEL_COMPILER_SELECT_SCHEDULER_H
-#define TINSEL_COMPILER_SELECT_SCHEDULER_H
+#pragma once
 
 #include "compiler/select/plan.h"
 #include "compiler/select/selector.h"
@@ -47,5 +46,3 @@ void schedule_action(Scheduler *s, const Action *action, bool is_in_loop);
 bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
                      unsigned tcg_cost);
 bool offload_graph(Scheduler *s);
-
-#endif

@@ -5,8 +5,7 @@
  * given places, and tries each lane width; limb() is asked for some bits of a
  * node in such lanes, and comes back to fetch() at every view.
  */
-#ifndef TINSEL_COMPILER_SELECT_SELECTOR_H
-#define TINSEL_COMPILER_SELECT_SELECTOR_H
+#pragma once
 
 #include "compiler/graph/idiom.h"
 #include "compiler/select/value.h"
@@ -153,5 +152,3 @@ Value *constant_of(Selection *selection, const uint8_t *data,
 /* flag.c */
 void choose_flag(Selection *selection, unsigned operand, const Node *condition,
                  GArray *pieces);
-
-#endif

@@ -3,8 +3,7 @@
  * 64-bit scalar or a vector of fixed lanes. Selection builds several for a node
  * and keeps the cheapest.
  */
-#ifndef TINSEL_COMPILER_SELECT_VALUE_H
-#define TINSEL_COMPILER_SELECT_VALUE_H
+#pragma once
 
 #include "compiler/graph/graph.h"
 #include "lib/abi/lane-ops.h"
@@ -114,5 +113,3 @@ void value_pay(Values *values, Value *value);
 void pay_pieces(Values *values, const Piece *pieces, unsigned count);
 /* `a` wins a tie. Either may be NULL. */
 Value *value_cheaper(Values *values, Value *a, Value *b);
-
-#endif

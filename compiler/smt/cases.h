@@ -1,6 +1,5 @@
 /* What a formula depends on, and what it becomes for each value of that. */
-#ifndef TINSEL_SMT_CASES_H
-#define TINSEL_SMT_CASES_H
+#pragma once
 
 #include "compiler/smt/formula.h"
 
@@ -32,5 +31,3 @@ const Formula *formula_in_case(const Formula *term, const Cases *cases,
 const Formula *formula_choose(const Formula *index, uint64_t first,
                               const Formula *const *choices, unsigned count,
                               const Formula *otherwise);
-
-#endif

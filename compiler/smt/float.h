@@ -2,8 +2,7 @@
  * The floating-point built-ins, on bit-vectors. SMT-LIB's own floating point
  * has no flags, NaN payloads, flushing or rounding to odd.
  */
-#ifndef TINSEL_SMT_FLOAT_H
-#define TINSEL_SMT_FLOAT_H
+#pragma once
 
 #include "compiler/smt/formula.h"
 #include "lang/interpret/float-evaluate.h"
@@ -19,5 +18,3 @@ unsigned float_argument_bits(const FloatCall *call);
 /* The result, below a bit for each FloatEvent. */
 const Formula *float_formula(const FloatCall *call, const Formula *settings,
                              const Formula *arguments);
-
-#endif

@@ -3,8 +3,7 @@
  * pieces (constants, repeated bits and slices), so that shifting, masking and
  * extending vanish and lanes that share a word come apart.
  */
-#ifndef TINSEL_SMT_FORMULA_H
-#define TINSEL_SMT_FORMULA_H
+#pragma once
 
 #include "lang/model/arena.h"
 
@@ -119,5 +118,3 @@ void formula_print(const Formula *term, bool avoids_ite, FormulaNamer *namer,
                    void *context, GString *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formulas, formulas_free)
-
-#endif

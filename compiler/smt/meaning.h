@@ -1,6 +1,5 @@
 /* Runs a form on formulas in place of values. */
-#ifndef TINSEL_SMT_MEANING_H
-#define TINSEL_SMT_MEANING_H
+#pragma once
 
 #include "compiler/smt/formula.h"
 #include "lang/model/model.h"
@@ -36,5 +35,3 @@ typedef struct Meaning {
 const char *meaning_run(Meaning *meaning);
 /* An expression of fields alone. */
 const Formula *meaning_of_fields(Meaning *meaning, const Expr *expr);
-
-#endif

@@ -1,6 +1,5 @@
 /* The language's integers, as formulas. */
-#ifndef TINSEL_SMT_NUMBER_H
-#define TINSEL_SMT_NUMBER_H
+#pragma once
 
 #include "compiler/smt/formula.h"
 #include "lang/model/integer.h"
@@ -20,5 +19,3 @@ bool number_is_known(Number number, int64_t *value);
 Number number_choose(const Formula *condition, Number a, Number b);
 /* `range` bounds a left shift, whose count may have any number of bits. */
 Number number_operate(Op op, Number a, Number b, Range range);
-
-#endif

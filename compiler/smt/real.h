@@ -1,8 +1,7 @@
 /* Floating-point numbers taken apart, as formulas. Follows
  * lang/interpret/float-number.h.
  */
-#ifndef TINSEL_SMT_REAL_H
-#define TINSEL_SMT_REAL_H
+#pragma once
 
 #include "compiler/smt/float.h"
 
@@ -86,5 +85,3 @@ Real real_unpack(RealContext *context, FloatFormat format, const Formula *bits);
 const Formula *real_pack(RealContext *context, FloatFormat format, Real x);
 /* Leaves all but finite numbers as they are. */
 Real real_round_to_integer(RealContext *context, Real x);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the parts of meaning_run() share. */
-#ifndef TINSEL_SMT_WALK_H
-#define TINSEL_SMT_WALK_H
+#pragma once
 
 #include "compiler/smt/meaning.h"
 #include "compiler/smt/number.h"
@@ -42,5 +41,3 @@ void walk_fault_if(Walk *walk, const Formula *condition);
 Number walk_float_call(Walk *walk, const FloatCall *call);
 /* Passes the events of all calls to their environments. */
 void walk_finish_floats(Walk *walk);
-
-#endif

@@ -2,8 +2,7 @@
  * An arena that also frees GLib's containers and other objects. A structure
  * that is built in a heap needs no function of its own to take it apart.
  */
-#ifndef TINSEL_COMPILER_SUPPORT_HEAP_H
-#define TINSEL_COMPILER_SUPPORT_HEAP_H
+#pragma once
 
 #include "lang/model/arena.h"
 
@@ -33,5 +32,3 @@ GHashTable *heap_table(Heap *heap);
 GHashTable *heap_text_table(Heap *heap);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Heap, heap_free)
-
-#endif

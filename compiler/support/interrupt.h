@@ -1,6 +1,5 @@
 /* Lets a signal end the program, but with no work half done or left behind. */
-#ifndef TINSEL_COMPILER_INTERRUPT_H
-#define TINSEL_COMPILER_INTERRUPT_H
+#pragma once
 
 #include <glib.h>
 
@@ -17,5 +16,3 @@ TemporaryFolder *temporary_folder_new(GError **error);
 void temporary_folder_free(TemporaryFolder *folder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TemporaryFolder, temporary_folder_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* How the program reports errors, and where it finds its library. */
-#ifndef TINSEL_COMPILER_SUPPORT_INVOCATION_H
-#define TINSEL_COMPILER_SUPPORT_INVOCATION_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -19,5 +18,3 @@ bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The folder that holds the prelude, the runtime and the frontends. */
 const char *command_library(void);
-
-#endif

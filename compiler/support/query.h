@@ -1,6 +1,5 @@
 /* Small questions about the model, which several commands ask. */
-#ifndef TINSEL_COMPILER_SUPPORT_QUERY_H
-#define TINSEL_COMPILER_SUPPORT_QUERY_H
+#pragma once
 
 #include "lang/model/abi.h"
 
@@ -58,5 +57,3 @@ typedef struct Visitor {
 
 /* Visits every statement and expression in a block, however deep it lies. */
 void visit_block(const Visitor *visitor, const Stmt *stmt);
-
-#endif

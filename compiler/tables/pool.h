@@ -1,6 +1,5 @@
 /* Definitions in generated C, each written once however often it is needed. */
-#ifndef TINSEL_COMPILER_TABLES_POOL_H
-#define TINSEL_COMPILER_TABLES_POOL_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -29,5 +28,3 @@ const char *pool_expression(Pool *pool, const Expr *expr);
 
 /* Writes the function `decode`, which refers to `forms` and ISA_isa. */
 void decoder_write(const Isa *isa, Pool *pool);
-
-#endif

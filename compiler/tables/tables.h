@@ -1,10 +1,7 @@
 /* The generated ISA.h and ISA-tables.c: registers, forms and the decoder. */
-#ifndef TINSEL_COMPILER_TABLES_H
-#define TINSEL_COMPILER_TABLES_H
+#pragma once
 
 #include "lang/model/model.h"
 
 /* Appends the text of both files. */
 void tables_write(const Isa *isa, GString *header, GString *source);
-
-#endif

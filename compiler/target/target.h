@@ -1,6 +1,5 @@
 /* Writing the tables that make lib/target's generic CPU a particular one. */
-#ifndef TINSEL_COMPILER_TARGET_TARGET_H
-#define TINSEL_COMPILER_TARGET_TARGET_H
+#pragma once
 
 #include "compiler/tables/pool.h"
 #include "compiler/support/query.h"
@@ -55,5 +54,3 @@ const char *target_quote(TargetWriter *w, const char *text);
 
 /* Adds the texts by name, beside those of `tinsel gen`. */
 void target_write_files(const Isa *isa, GHashTable *files);
-
-#endif

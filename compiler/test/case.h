@@ -1,6 +1,5 @@
 /* A test case: how its inputs are chosen, and its outcome judged and shown. */
-#ifndef TINSEL_TEST_CASE_H
-#define TINSEL_TEST_CASE_H
+#pragma once
 
 #include "compiler/harness/runner.h"
 #include "compiler/test/differences.h"
@@ -46,5 +45,3 @@ void report_ending(GString *report, const Ending *expected, const Reply *reply);
 void report_images(GString *report, const Target *target,
                    const Program *program, const Image *expected,
                    const Image *actual);
-
-#endif

@@ -1,6 +1,5 @@
 /* The deliberate differences from stock QEMU, from differences.ini. */
-#ifndef TINSEL_TEST_DIFFERENCES_H
-#define TINSEL_TEST_DIFFERENCES_H
+#pragma once
 
 #include "compiler/test/predict.h"
 
@@ -68,5 +67,3 @@ bool difference_skips_stock(const Difference *difference,
 /* Whether stock may run this word, which is undefined on the target. */
 bool differences_excuse_word(const Difference *list, const Target *target,
                              uint64_t word);
-
-#endif

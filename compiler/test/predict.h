@@ -1,6 +1,5 @@
 /* What the interpreter says that a program does to an image. */
-#ifndef TINSEL_TEST_PREDICT_H
-#define TINSEL_TEST_PREDICT_H
+#pragma once
 
 #include "compiler/harness/image.h"
 #include "compiler/harness/program.h"
@@ -48,5 +47,3 @@ Predictor *predictor_new(Heap *heap, const Target *target);
 /* The result lasts until the next call. */
 const Prediction *predict(Predictor *predictor, const Program *program,
                           uint64_t address, const Image *input);
-
-#endif

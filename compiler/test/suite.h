@@ -1,6 +1,5 @@
 /* Runs tests on all cores and prints TAP. */
-#ifndef TINSEL_TEST_SUITE_H
-#define TINSEL_TEST_SUITE_H
+#pragma once
 
 #include "compiler/harness/session.h"
 
@@ -36,5 +35,3 @@ Test sequence_test(Arena *arena, const GPtrArray *pool, unsigned number,
  * `x` bits, or one in `thinning` of them. Sets `error` if it could not run.
  */
 bool sweep_run(const Session *session, unsigned thinning, GError **error);
-
-#endif

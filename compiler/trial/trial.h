@@ -1,6 +1,5 @@
 /* One instruction run in the interpreter, for `tinsel run` and the manual. */
-#ifndef TINSEL_COMPILER_TRIAL_TRIAL_H
-#define TINSEL_COMPILER_TRIAL_TRIAL_H
+#pragma once
 
 #include "lang/interpret/interpret.h"
 
@@ -38,5 +37,3 @@ bool trial_choose_fields(Trial *s);
 void trial_run(Trial *s, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
-
-#endif

@@ -10,8 +10,7 @@
  * evaluate_X() takes a syntax tree, as_X() converts a Value, and require_X()
  * only tests. All fail, and do not return, if they find something else.
  */
-#ifndef TINSEL_LANG_CHECKER_H
-#define TINSEL_LANG_CHECKER_H
+#pragma once
 
 #include "lang/syntax/syntax.h"
 
@@ -517,5 +516,3 @@ Finding find_word_where(Checker *c, const Form *form, const Expr *condition,
                         uint64_t *word);
 /* Also builds the decoder. */
 void check_overlaps(Checker *c);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the floating-point built-ins mean: exact arithmetic, one rounding. */
-#ifndef TINSEL_LANG_FLOAT_EVALUATE_H
-#define TINSEL_LANG_FLOAT_EVALUATE_H
+#pragma once
 
 #include "lib/abi/float-descriptor.h"
 
@@ -32,5 +31,3 @@ unsigned float_input_count(FloatOp op);
 /* For showing and reading values. Every format fits a double exactly. */
 double float_to_double(FloatFormat format, uint64_t bits);
 uint64_t float_from_double(FloatFormat format, double value);
-
-#endif

@@ -1,6 +1,5 @@
 /* Exact floating-point numbers, and the way to and from bit patterns. */
-#ifndef TINSEL_LANG_FLOAT_NUMBER_H
-#define TINSEL_LANG_FLOAT_NUMBER_H
+#pragma once
 
 #include "lang/interpret/float-evaluate.h"
 #include "lang/model/integer.h"
@@ -42,5 +41,3 @@ Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits);
 uint64_t number_pack(FloatContext *context, FloatFormat format, Number x);
 /* Rounds a finite number to an integer, raising inexact. */
 Number number_round_to_integer(FloatContext *context, Number x);
-
-#endif

@@ -1,6 +1,5 @@
 /* The reference interpreter, which defines what a description means. */
-#ifndef TINSEL_LANG_INTERPRET_H
-#define TINSEL_LANG_INTERPRET_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -120,5 +119,3 @@ static inline bool outcome_is_fault(OutcomeKind kind)
 Outcome machine_run(Machine *machine, const Instruction *instruction);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* The interpreter's own state. Its users include interpret.h. */
-#ifndef TINSEL_LANG_MACHINE_H
-#define TINSEL_LANG_MACHINE_H
+#pragma once
 
 #include "lang/model/bytes.h"
 #include "lang/interpret/float-evaluate.h"
@@ -60,5 +59,3 @@ uint64_t run_float(const Run *run, const FloatCall *call);
 void finish_floats(Machine *machine);
 /* Does nothing once the instruction has faulted. */
 void run_block(const Run *run, const Stmt *stmt);
-
-#endif

@@ -1,6 +1,5 @@
 /* The `abi` section: what a whole QEMU target needs beyond instructions. */
-#ifndef TINSEL_LANG_ABI_H
-#define TINSEL_LANG_ABI_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -93,5 +92,3 @@ static inline uint64_t abi_number(AbiNumbers property, uint64_t otherwise)
 {
     return property.count ? property.items[0] : otherwise;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Pool allocation: everything in an arena is freed at once. */
-#ifndef TINSEL_LANG_ARENA_H
-#define TINSEL_LANG_ARENA_H
+#pragma once
 
 #include <glib.h>
 #include <stddef.h>
@@ -25,5 +24,3 @@ char *arena_strndup(Arena *arena, const char *text, size_t length);
     ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* Lanes within little-endian bytes. */
-#ifndef TINSEL_LANG_BYTES_H
-#define TINSEL_LANG_BYTES_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -13,5 +12,3 @@ void bytes_set_int(uint8_t *bytes, size_t first_bit, unsigned bits, Int value);
 /* The two ranges may overlap. */
 void bytes_copy(uint8_t *to, size_t to_bit, const uint8_t *from,
                 size_t from_bit, unsigned bits);
-
-#endif

@@ -1,6 +1,5 @@
 /* A tree that sorts instruction words by their fixed bits. */
-#ifndef TINSEL_LANG_DECISION_H
-#define TINSEL_LANG_DECISION_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -15,5 +14,3 @@ struct Decision {
 
 const Decision *decision_build(Arena *arena, const Form *const *forms,
                                unsigned count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Exact integers, their ranges, and the operations of the language on both. */
-#ifndef TINSEL_LANG_INTEGER_H
-#define TINSEL_LANG_INTEGER_H
+#pragma once
 
 #include "lang/model/arena.h"
 
@@ -84,5 +83,3 @@ void op_apply(mpz_ptr result, Op op, Int a, Int b);
 bool op_apply_int64(int64_t *result, Op op, int64_t a, int64_t b);
 /* Holds every result, save those of a zero divisor. */
 Range op_range(Arena *arena, Op op, Range a, Range b);
-
-#endif

@@ -3,8 +3,7 @@
  * inlined and compile-time values folded. Every product reads this. It is
  * immutable once loaded, so threads may share it.
  */
-#ifndef TINSEL_LANG_MODEL_H
-#define TINSEL_LANG_MODEL_H
+#pragma once
 
 #include "lang/model/integer.h"
 #include "lib/abi/atomic-ops.h"
@@ -396,5 +395,3 @@ const char *source_path(const Source *source);
 void report_error(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* The properties of `isa` that say how its other tools write and read code. */
-#ifndef TINSEL_LANG_TOOLCHAIN_H
-#define TINSEL_LANG_TOOLCHAIN_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -22,5 +21,3 @@ struct Toolchain {
     WordPatterns other_lengths;
     const char *code_symbol;
 };
-
-#endif

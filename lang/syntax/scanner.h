@@ -1,6 +1,5 @@
 /* What the lexer and the parser share. */
-#ifndef TINSEL_LANG_SCANNER_H
-#define TINSEL_LANG_SCANNER_H
+#pragma once
 
 #include "lang/syntax/syntax.h"
 
@@ -54,5 +53,3 @@ Ast *node_number(Scanner *scanner, Location at, Int value);
 /* Sets `start` and `end` of the declaration that has just been parsed. */
 Ast *node_spanned(const Scanner *scanner, Ast *node);
 Nodes nodes_append(Nodes list, Ast *node);
-
-#endif

@@ -1,6 +1,5 @@
 /* Description files, and messages that point into them. */
-#ifndef TINSEL_LANG_SOURCE_H
-#define TINSEL_LANG_SOURCE_H
+#pragma once
 
 #include "lang/model/model.h"
 
@@ -36,5 +35,3 @@ typedef struct Suggestion {
 void suggestion_offer(Suggestion *suggestion, const char *candidate);
 /* "; did you mean 'BEST'?", or nothing. */
 const char *suggestion_text(const Suggestion *suggestion, Arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* The syntax tree, as the parser leaves it. */
-#ifndef TINSEL_LANG_SYNTAX_H
-#define TINSEL_LANG_SYNTAX_H
+#pragma once
 
 #include "lang/syntax/source.h"
 
@@ -123,5 +122,3 @@ Location ast_start(const Ast *node);
 Ast *parse_file(Reader *reader, const Source *source);
 /* The encoding items in a string, all placed `at`. */
 Ast *parse_encoding(Reader *reader, const char *text, Location at);
-
-#endif
