@@ -24,6 +24,7 @@ AM_TESTS_ENVIRONMENT = export \
 	QEMU_SYSTEM='$(qemu_dir)/system' \
 	QEMU_TCI='$(qemu_dir)/tci' \
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	TINSEL_VERIFY=1 \
 	CC='$(CC)' \
 	QEMU_CC='$(QEMU_CC)' \
 	MAKE='$(MAKE_COMMAND)' \

@@ -4,22 +4,23 @@
 #include "compiler/llvm/lower.h"
 #include "compiler/select/plan.h"
 
-/* Stands in an emitter's text for its next constant. */
+/* A hole: it stands in an emitter's text for the next of its constants. */
 #define HOLE '\1'
 
+/* A constant array or a fragment, defined outside the function. */
 typedef struct Table {
     const char *name, *definition;
     bool is_code; /* not for people to read, so on one line */
 } Table;
 
-/* Emitters with equal text differ only in constants, and become one function.
- */
+/* Emitters with equal text differ only in constants, and share a function. */
 typedef struct Emitter {
     const char *text;
     const char *const *holes; /* C constants */
     unsigned hole_count;
     const Table *tables;
     unsigned table_count;
+    unsigned most_ops; /* of TCG */
     bool faults_after_store;
     const struct Emitter *native; /* one with fragments, for hosts that can */
     const char *refusal;          /* why there is none, or NULL */
@@ -34,16 +35,6 @@ typedef struct Code {
 
 /* print.c */
 Emitter *print_plan(Arena *arena, const Plan *plan);
-
-/* bound.c: what a value costs in TCG ops for 8 bytes, on a host with no
- * vectors. */
-unsigned word_ops(const Value *value);
-/* Why the use of these amounts might abort QEMU, or NULL. */
-typedef struct Usage {
-    unsigned ops, live_bytes, live_values, variables, scratch_bytes,
-        result_bytes, constants;
-} Usage;
-const char *check_usage(Arena *arena, const Usage *usage);
 
 /* text.c */
 void append_number(GString *text, uint64_t number);

@@ -1,6 +1,8 @@
 /*
  * A plan as the body of an emitter. The runtime frees a value when its uses run
- * out, so a first pass counts them; a value with one use stays nested.
+ * out, so a first pass counts them. A value with one use stays nested in its
+ * user. One that is made before a loop and used inside it is held instead of
+ * counted, since the number of turns depends on the host.
  */
 #include "compiler/emit/printer.h"
 
@@ -22,6 +24,7 @@ static void put_statement(Printer *p, const char *before, Text text,
     put(&p->body, after);
 }
 
+/* It takes no temp, so it is written out wherever it is used. */
 static bool is_trivial(const Value *value)
 {
     return value->kind == VALUE_FIELD ||
@@ -40,11 +43,13 @@ static Use *use_of(Printer *p, const Value *value)
     return use;
 }
 
+/* It is the same in every chunk, so it is made once, before the loop. */
 static bool is_hoisted(const Value *value)
 {
     return value->bytes > 16 && value->repeats;
 }
 
+/* An earlier loop has put it in scratch, from where it can be loaded. */
 static bool is_stored(const Printer *p, const Value *value)
 {
     return value->kind != VALUE_LOAD && !is_hoisted(value) &&
@@ -100,14 +105,14 @@ static Text expression(Printer *p, const Value *value)
 
         put(&text, "tv_load(");
         put_place(p, &text, place.area, place.offset);
+        p->usage.ops += value->bytes / 8;
     } else {
         put_call(p, &text, value);
         for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
             put(&text, ", ");
             put_value(p, &text, value->operands[i]);
         }
-        p->usage.ops +=
-            word_ops(value) * (value->repeats ? 1 : value->bytes / 8);
+        p->usage.ops += value_ops(value);
     }
     put(&text, ")");
     return text;
@@ -139,6 +144,8 @@ static void give_name(Printer *p, const Value *value, Text text)
                       ? arena_printf(p->arena, "TV %s = %s", use->name, keep)
                       : keep,
                   text, *keep ? ");\n" : ";\n");
+    /* tv_hold() makes a copy. */
+    p->usage.ops += (use->is_held || !use->count) && !value->is_known;
     change_live(p, value, true);
 }
 
@@ -161,6 +168,7 @@ static void put_value(Printer *p, const Text *to, const Value *value)
         give_name(p, value, text);
     }
     put(to, use->name);
+    g_assert(use->count); /* or the runtime would have freed it */
     if (!use->is_held && --use->count == 0) {
         change_live(p, value, false);
     }
@@ -214,6 +222,19 @@ static void count_step(Step *step, void *data)
     }
 }
 
+static void put_label(Printer *p, const Text *to, const Step *step,
+                      uint64_t label)
+{
+    put_number(to, "", label);
+    if (step->kind == STEP_LABEL) {
+        p->is_placed[label] = true;
+        p->live_bytes = p->live_values = 0;
+    } else if (p->is_placed[label]) {
+        /* For a jump backwards, the runtime gives each variable a value. */
+        p->usage.ops += p->variables->len;
+    }
+}
+
 static void print_call(Step *step, void *data)
 {
     Printer *p = data;
@@ -239,12 +260,14 @@ static void print_call(Step *step, void *data)
             put_hole(&text, "", g_strconcat("(uintptr_t)&", code.name, NULL));
         } else if (argument->kind == ARG_VARIABLE) {
             put_variable(p, &text, argument->number);
+        } else if (argument->kind == ARG_LABEL) {
+            put_label(p, &text, step, argument->number);
         } else {
             put_number(&text, "", argument->number);
         }
     }
     put_statement(p, "", text, ");\n");
-    p->usage.ops += p->loop ? p->loop->bytes / 8 : 2;
+    p->usage.ops += step_ops(step, p->loop);
     if (step->kind == STEP_STORE && first->place.area->kind == AREA_REGISTER) {
         p->usage.result_bytes += p->loop->bytes;
     }
@@ -305,14 +328,12 @@ static void print_step(Printer *p, Step *step)
 {
     if (step->kind != STEP_DEFINE) {
         print_call(step, p);
-        if (step->kind == STEP_LABEL) {
-            p->live_bytes = p->live_values = 0;
-        }
         return;
     }
     const Value *value = step->arguments[0].value;
 
-    if (has_effect(value)) {
+    /* count_step() added one use, to count its operand only once. */
+    if (has_effect(value) && !use_of(p, value)->name) {
         use_of(p, value)->count--;
     }
     if (has_effect(value) || (!is_trivial(value) && use_of(p, value)->count)) {
@@ -397,6 +418,7 @@ Emitter *print_plan(Arena *arena, const Plan *plan)
         p.body.holes->len,
         kept,
         tables->len,
+        p.usage.ops,
         plan->faults_after_store,
         NULL,
         check_usage(arena, &p.usage),

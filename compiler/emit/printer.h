@@ -2,11 +2,18 @@
 #pragma once
 
 #include "compiler/emit/emitter.h"
+#include "lib/abi/emitter-limits.h"
 
 typedef struct Text {
     GString *text;
     GPtrArray *holes; /* owns their texts */
 } Text;
+
+/* The most that an emitter needs of each thing that TCG has a limit on. */
+typedef struct Usage {
+    unsigned ops, live_bytes, live_values, variables, scratch_bytes,
+        result_bytes, constants;
+} Usage;
 
 typedef struct Printer {
     Arena *arena;
@@ -21,10 +28,17 @@ typedef struct Printer {
     /* What TCG will see as constants: words, and values from fields. */
     GHashTable *words, *known;
     GPtrArray *variables;
+    bool is_placed[TINSEL_MAX_LABELS];
     const Step *loop;
     bool is_in_body;
     unsigned names, live_bytes, live_values;
 } Printer;
+
+/* bound.c. The most TCG ops for a value or a step, without its operands. */
+unsigned value_ops(const Value *value);
+unsigned step_ops(const Step *step, const Step *loop);
+/* Why the use of these amounts might abort QEMU, or NULL. */
+const char *check_usage(Arena *arena, const Usage *usage);
 
 /* call.c */
 Text new_text(void);

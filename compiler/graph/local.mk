@@ -10,4 +10,5 @@ libcompiler_a_SOURCES += \
 	compiler/graph/read-order.c \
 	compiler/graph/read-value.c \
 	compiler/graph/read.c \
+	compiler/graph/verify.c \
 	compiler/graph/view.c

@@ -1,6 +1,7 @@
 #include "compiler/pipeline/compile.h"
 
 #include "compiler/graph/read.h"
+#include "compiler/graph/verify.h"
 #include "compiler/llvm/interface.h"
 #include "compiler/support/stack.h"
 
@@ -8,8 +9,7 @@
 
 #define MAX_VARIANTS 256
 
-/* LLVM would print each loop that it leaves scalar; `explain` tells of those.
- */
+/* LLVM would warn of each loop that it leaves scalar, as `explain` does. */
 static void keep_to_errors(LLVMDiagnosticInfoRef info, void *data G_GNUC_UNUSED)
 {
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError) {
@@ -23,9 +23,13 @@ Compiler compiler_new(const Isa *isa, bool makes_fragments)
 
     LLVMContextSetDiagnosticHandler(context, keep_to_errors, NULL);
     return (Compiler){
-        isa, arena_new(), context,
+        isa,
+        arena_new(),
+        context,
         makes_fragments ? native_new(context, &hosts[HOST_X86_64_V3]) : NULL,
-        .emitters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
+        .emitters =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .verifies = g_getenv("TINSEL_VERIFY") != NULL,
     };
 }
 
@@ -37,7 +41,7 @@ void compiler_clear(Compiler *compiler)
     arena_free(compiler->arena);
 }
 
-static const Emitter *refuse(const Compiler *compiler, const char *why)
+static Emitter *refuse(const Compiler *compiler, const char *why)
 {
     const Emitter emitter = { "", .refusal = arena_printf(compiler->arena, "%s",
                                                           why) };
@@ -54,28 +58,51 @@ static char *module_text(Arena *arena, LLVMModuleRef module)
     return copy;
 }
 
-static const Emitter *with_fragments(const Compiler *compiler, Graph *graph)
+/* A problem that a verifier finds is a fault of the compiler's own. */
+static void require_sound(const Compiler *compiler, const char *pass,
+                          const char *problem)
 {
-    g_auto(Plan) plan = plan_graph(graph, compiler->native);
-    const Emitter *emitter = plan.has_fragment && !plan.refusal
-                                 ? print_plan(compiler->arena, &plan)
-                                 : NULL;
-
-    return emitter && !emitter->refusal ? emitter : NULL;
+    if (problem) {
+        g_error("%s, after %s: %s",
+                compiler->form ? compiler->form->name : "a C helper", pass,
+                problem);
+    }
 }
 
-static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)
+#define VERIFY(pass, verifier)                                                 \
+    require_sound(compiler, pass, compiler->verifies ? (verifier) : NULL)
+
+/* With `native`, it gives NULL if no fragment is worth having. */
+static Emitter *run_passes(const Compiler *compiler, Graph *graph,
+                           Native *native)
 {
-    g_auto(Plan) plan = plan_graph(graph, NULL);
+    g_auto(Plan) plan = plan_graph(graph, native);
 
     if (plan.refusal) {
         return refuse(compiler, plan.refusal);
     }
-    Emitter *emitter = print_plan(compiler->arena, &plan);
+    if (native && !plan.has_fragment) {
+        return NULL;
+    }
+    /* Selection adds nodes of its own. */
+    VERIFY("selection", graph_verify(graph));
+    VERIFY("selection", plan_verify(&plan));
+    plan_tidy(&plan, graph->variable_count);
+    VERIFY("tidying", plan_verify(&plan));
+    return print_plan(compiler->arena, &plan);
+}
 
-    emitter->native = compiler->native && !emitter->refusal
-                          ? with_fragments(compiler, graph)
-                          : NULL;
+static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)
+{
+    VERIFY("reading", graph_verify(graph));
+
+    Emitter *emitter = run_passes(compiler, graph, NULL);
+
+    if (compiler->native && !emitter->refusal) {
+        const Emitter *native = run_passes(compiler, graph, compiler->native);
+
+        emitter->native = native && !native->refusal ? native : NULL;
+    }
     return emitter;
 }
 
@@ -215,6 +242,7 @@ Code compile_form(Compiler *compiler, const Form *form)
 {
     FormJob job = { .compiler = compiler, .form = form };
 
+    compiler->form = form;
     call_on_deep_stack(run_form_job, &job);
     return job.code;
 }

@@ -20,6 +20,8 @@ typedef struct Compiler {
     LLVMContextRef context;
     Native *native;       /* or NULL */
     GHashTable *emitters; /* by the text of their LLVM IR */
+    bool verifies;        /* each stage's result, as TINSEL_VERIFY asks */
+    const Form *form;     /* the latest, or NULL */
     StageWatcher *watch;
     void *watch_data;
 } Compiler;

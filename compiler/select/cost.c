@@ -19,11 +19,11 @@ typedef struct Count {
 unsigned lane_op_cost(TinselLaneOp op, unsigned bits, bool is_scalar)
 {
     static const uint8_t costs[][5] = {
-#define COSTS(NAME, name, operands, ...) { __VA_ARGS__ },
+#define COSTS(NAME, name, operands, cost, ops) LANE_FIGURES cost,
         TINSEL_LANE_OPS(COSTS)
     };
 
-    return costs[op][is_scalar ? 4 : g_bit_storage(bits) - 4];
+    return costs[op][lane_figure(bits, is_scalar)];
 }
 
 /* Greedy, as tv_gather() is. */

@@ -15,4 +15,5 @@ libcompiler_a_SOURCES += \
 	compiler/select/step.c \
 	compiler/select/sum.c \
 	compiler/select/tidy.c \
+	compiler/select/verify.c \
 	compiler/select/value.c

@@ -33,51 +33,56 @@ typedef struct Argument {
     };
 } Argument;
 
+/* The TCG ops allowed for one call of the frontend's glue. */
+#define GLUE_OPS 8
+
 /*
- * Each kind of step: its name, its function in lib/runtime/emit/emitter.h, and
- * the kinds of that function's arguments. Three kinds are not calls:
+ * Each kind of step: its name, then the members of StepInfo (function, ops,
+ * ops_per_word, size_argument, arguments). Three kinds are not calls:
  *
  * REMOVED  was found to be needless.
  * DEFINE   has its value worked out here and no later.
  * LOOP     does the steps of `body` for each chunk of a vector of `bytes`.
  */
 #define PLAN_STEPS(X)                                                          \
-    X(REMOVED, NULL, ARG_NONE)                                                 \
-    X(DEFINE, NULL, ARG_VALUE)                                                 \
-    X(LOOP, NULL, ARG_NONE)                                                    \
-    X(STORE, "tv_store", ARG_TARGET, ARG_VALUE)                                \
-    X(WRITE, "tv_write", ARG_TARGET, ARG_SIZE, ARG_VALUE)                      \
-    X(WRITE_AT, "tv_write_at", ARG_TARGET, ARG_SIZE, ARG_VALUE, ARG_VALUE)     \
-    X(RESULT, "tv_result", ARG_NUMBER, ARG_VALUE)                              \
-    X(SET_FLAG, "tv_set_flag", ARG_NUMBER, ARG_VALUE)                          \
-    X(SET, "tv_set", ARG_VARIABLE, ARG_VALUE)                                  \
-    X(LABEL, "tv_label", ARG_LABEL)                                            \
-    X(GOTO, "tv_goto", ARG_LABEL)                                              \
-    X(GOTO_IF, "tv_goto_if", ARG_VALUE, ARG_LABEL)                             \
-    X(JUMP, "tv_jump", ARG_VALUE, ARG_VALUE)                                   \
-    X(CHECK, "tv_check", ARG_NUMBER, ARG_VALUE)                                \
-    X(RAISE, "tv_raise", ARG_NUMBER)                                           \
-    X(FENCE, "tv_fence", ARG_VALUE)                                            \
-    X(GUEST_WRITE, "tv_guest_write", ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,       \
-      ARG_VALUE, ARG_VALUE)                                                    \
-    X(GUEST_LOAD, "tv_guest_load", ARG_TARGET, ARG_NUMBER, ARG_NUMBER,         \
-      ARG_NUMBER, ARG_NUMBER, ARG_VALUE)                                       \
-    X(GUEST_STORE, "tv_guest_store", ARG_SOURCE, ARG_NUMBER, ARG_NUMBER,       \
-      ARG_NUMBER, ARG_NUMBER, ARG_VALUE)                                       \
-    X(GUEST_MASKED, "tv_guest_store_masked", ARG_SOURCE, ARG_SOURCE,           \
-      ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_VALUE)                           \
-    X(GUEST_ATOMIC, "tv_guest_atomic", ARG_VARIABLE, ARG_NUMBER, ARG_NUMBER,   \
-      ARG_VALUE, ARG_VALUE, ARG_VALUE)                                         \
-    X(FLOAT, "tv_float", ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,       \
-      ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE)  \
-    X(HELPER_PUT, "tv_helper_put", ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,         \
-      ARG_VALUE, ARG_VALUE)                                                    \
-    X(PORT_IN, "tv_port_in", ARG_SOURCE, ARG_NUMBER)                           \
-    X(PORT_OUT, "tv_port_out", ARG_TARGET, ARG_NUMBER)                         \
-    X(PORT_FLAG, "tv_port_flag", ARG_NUMBER)                                   \
-    X(PORT_SCALAR, "tv_port_scalar", ARG_NUMBER, ARG_VALUE)                    \
-    X(INLINE, "tv_inline", ARG_MACHINE)                                        \
-    X(CALL, "tv_call", ARG_MACHINE)
+    X(REMOVED, NULL, 0, 0, 0, ARG_NONE)                                        \
+    X(DEFINE, NULL, 0, 0, 0, ARG_VALUE)                                        \
+    X(LOOP, NULL, 0, 0, 0, ARG_NONE)                                           \
+    X(STORE, "tv_store", 0, 2, 0, ARG_TARGET, ARG_VALUE)                       \
+    X(WRITE, "tv_write", 2, 0, 1, ARG_TARGET, ARG_SIZE, ARG_VALUE)             \
+    X(WRITE_AT, "tv_write_at", 2, 0, 1, ARG_TARGET, ARG_SIZE, ARG_VALUE,       \
+      ARG_VALUE)                                                               \
+    X(RESULT, "tv_result", 1, 0, 0, ARG_NUMBER, ARG_VALUE)                     \
+    X(SET_FLAG, "tv_set_flag", 0, 4, 0, ARG_NUMBER, ARG_VALUE)                 \
+    X(SET, "tv_set", 1, 0, 0, ARG_VARIABLE, ARG_VALUE)                         \
+    X(LABEL, "tv_label", 1, 0, 0, ARG_LABEL)                                   \
+    X(GOTO, "tv_goto", 1, 0, 0, ARG_LABEL)                                     \
+    X(GOTO_IF, "tv_goto_if", 1, 0, 0, ARG_VALUE, ARG_LABEL)                    \
+    X(JUMP, "tv_jump", 2, 0, 0, ARG_VALUE, ARG_VALUE)                          \
+    X(CHECK, "tv_check", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_VALUE)                \
+    X(RAISE, "tv_raise", GLUE_OPS, 0, 0, ARG_NUMBER)                           \
+    X(FENCE, "tv_fence", 1, 0, 0, ARG_VALUE)                                   \
+    X(GUEST_WRITE, "tv_guest_write", GLUE_OPS + 12, 0, 0, ARG_NUMBER,          \
+      ARG_NUMBER, ARG_NUMBER, ARG_VALUE, ARG_VALUE)                            \
+    X(GUEST_LOAD, "tv_guest_load", GLUE_OPS + 20, 20, 1, ARG_TARGET,           \
+      ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_VALUE)               \
+    X(GUEST_STORE, "tv_guest_store", GLUE_OPS + 20, 16, 1, ARG_SOURCE,         \
+      ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_VALUE)               \
+    X(GUEST_MASKED, "tv_guest_store_masked", GLUE_OPS + 8, 4, 2, ARG_SOURCE,   \
+      ARG_SOURCE, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_VALUE)               \
+    X(GUEST_ATOMIC, "tv_guest_atomic", GLUE_OPS + 16, 0, 0, ARG_VARIABLE,      \
+      ARG_NUMBER, ARG_NUMBER, ARG_VALUE, ARG_VALUE, ARG_VALUE)                 \
+    X(FLOAT, "tv_float", 20, 8, 3, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,         \
+      ARG_NUMBER, ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE,  \
+      ARG_SOURCE)                                                              \
+    X(HELPER_PUT, "tv_helper_put", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_NUMBER,     \
+      ARG_NUMBER, ARG_VALUE, ARG_VALUE)                                        \
+    X(PORT_IN, "tv_port_in", 6, 0, 1, ARG_SOURCE, ARG_NUMBER)                  \
+    X(PORT_OUT, "tv_port_out", 2, 0, 1, ARG_TARGET, ARG_NUMBER)                \
+    X(PORT_FLAG, "tv_port_flag", 4, 0, 0, ARG_NUMBER)                          \
+    X(PORT_SCALAR, "tv_port_scalar", 1, 0, 0, ARG_NUMBER, ARG_VALUE)           \
+    X(INLINE, "tv_inline", 1, 0, 0, ARG_MACHINE)                               \
+    X(CALL, "tv_call", 1, 0, 0, ARG_MACHINE)
 
 typedef enum StepKind {
 #define ENUMERATE(NAME, ...) STEP_##NAME,
@@ -86,7 +91,11 @@ typedef enum StepKind {
 } StepKind;
 
 typedef struct StepInfo {
-    const char *function;
+    const char *function; /* in lib/runtime/emit/emitter.h */
+    /* The most TCG ops that it emits: in all, and for each 8 bytes it moves. */
+    unsigned ops, ops_per_word;
+    /* Which argument counts those bytes, or 0 if none does. */
+    unsigned size_argument;
     ArgumentKind arguments[STEP_ARGUMENTS];
 } StepInfo;
 
@@ -100,6 +109,8 @@ typedef struct Step {
 
 /* step.c */
 const StepInfo *step_info(StepKind kind);
+/* How many bytes it moves. `loop` is the one that it is in, or NULL. */
+unsigned step_bytes(const Step *step, const Step *loop);
 /* These give NULL for an argument of another kind. */
 Value *argument_value(const Argument *argument);
 const Area *argument_area(const Argument *argument);
@@ -118,6 +129,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_free)
 
 /* tidy.c: removes steps whose results nothing reads, and needless copies. */
 void plan_tidy(Plan *plan, unsigned variable_count);
+
+/* verify.c: what is wrong with it, or NULL. */
+const char *plan_verify(const Plan *plan);
 
 /* Calls `visit` on every step, those in loops too. */
 typedef void StepVisitor(Step *step, void *data);

@@ -28,6 +28,7 @@ static GHashTable *table_by_bytes(void)
                                  (GDestroyNotify)g_bytes_unref, NULL);
 }
 
+/* No temp lives past a label, so every value that was chosen is forgotten. */
 static void place_label(Scheduler *s, unsigned label)
 {
     Selection *selection = &s->selection;
@@ -91,7 +92,8 @@ static void add_edge(Scheduler *s, const Edge *edge, unsigned from)
     }
 }
 
-static bool is_hopeless(Scheduler *s)
+/* Makes any limit that was passed the refusal. False once there is one. */
+static bool check_limits(Scheduler *s)
 {
     if (s->plan.label_count > TINSEL_MAX_LABELS) {
         s->plan.refusal =
@@ -101,7 +103,7 @@ static bool is_hopeless(Scheduler *s)
     if (s->selection.refusal) {
         s->plan.refusal = s->selection.refusal;
     }
-    return s->plan.refusal;
+    return !s->plan.refusal;
 }
 
 static void add_blocks(Scheduler *s, const GArray *blocks)
@@ -125,18 +127,18 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
         s->labels[i] = s->plan.label_count;
         s->plan.label_count += has_label[i];
     }
-    for (unsigned i = 0; i < blocks->len && !is_hopeless(s); i++) {
+    for (unsigned i = 0; i < blocks->len && check_limits(s); i++) {
         const Block *block = &g_array_index(blocks, Block, i);
 
         if (has_label[i]) {
             place_label(s, s->labels[i]);
         }
-        for (unsigned k = 0; k < block->actions->len && !is_hopeless(s); k++) {
+        for (unsigned k = 0; k < block->actions->len && check_limits(s); k++) {
             schedule_action(s, &g_array_index(block->actions, Action, k),
                             is_in_loop[i]);
         }
         flush_results(s);
-        for (unsigned k = 0; k < block->edges->len && !is_hopeless(s); k++) {
+        for (unsigned k = 0; k < block->edges->len && check_limits(s); k++) {
             add_edge(s, &g_array_index(block->edges, Edge, k), i);
         }
     }
@@ -176,9 +178,7 @@ Plan plan_graph(Graph *graph, Native *native)
     if (!offload_graph(s)) {
         add_blocks(s, graph->blocks);
     }
-    if (!is_hopeless(s)) {
-        plan_tidy(&s->plan, graph->variable_count);
-    }
+    check_limits(s);
     return s->plan;
 }
 

@@ -3,11 +3,20 @@
 
 const StepInfo *step_info(StepKind kind)
 {
-#define DESCRIBE(NAME, function, ...)                                          \
-    [STEP_##NAME] = { function, { __VA_ARGS__ } },
+#define DESCRIBE(NAME, function, ops, per_word, size, ...)                     \
+    [STEP_##NAME] = { function, ops, per_word, size, { __VA_ARGS__ } },
     static const StepInfo steps[] = { PLAN_STEPS(DESCRIBE) };
 
     return &steps[kind];
+}
+
+unsigned step_bytes(const Step *step, const Step *loop)
+{
+    const unsigned size = step_info(step->kind)->size_argument;
+
+    return loop   ? loop->bytes
+           : size ? (unsigned)step->arguments[size].number
+                  : 8;
 }
 
 Value *argument_value(const Argument *argument)

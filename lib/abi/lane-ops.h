@@ -9,46 +9,54 @@
 #include <stdint.h>
 
 /*
- * NAME, name, operands, then the cost in host instructions: on a vector of 8,
- * 16, 32 and 64-bit lanes (x86-64-v3 is the reference), and on a scalar. A
- * cost of 0 means that there is no such form.
+ * Each row has NAME, name, the number of operands, and two lists. A list has a
+ * figure for vectors of 8, 16, 32 and 64-bit lanes, then one for scalars; 0
+ * means that there is no such form.
+ *
+ * The first is the cost that selection minimizes: instructions on x86-64-v3.
+ * The second keeps an instruction within TCG's limits: the most TCG ops that
+ * the runtime emits for each 8 bytes, with any size of host vector or none.
+ * tests/compiler/bounds.test measures it.
  *
  * Comparisons give a mask, 0 or -1 in each lane, which is what `select` takes.
  * `shls`, `shrs` and `sars` shift every lane by one scalar. A shift by the
  * lane's width or more gives an arbitrary lane. `divu` needs a divisor.
  */
 #define TINSEL_LANE_OPS(X)                                                     \
-    X(ADD, add, 2, 1, 1, 1, 1, 1)                                              \
-    X(SUB, sub, 2, 1, 1, 1, 1, 1)                                              \
-    X(MUL, mul, 2, 6, 1, 2, 12, 1)                                             \
-    X(AND, and, 2, 1, 1, 1, 1, 1)                                              \
-    X(OR, or, 2, 1, 1, 1, 1, 1)                                                \
-    X(XOR, xor, 2, 1, 1, 1, 1, 1)                                              \
-    X(ANDC, andc, 2, 1, 1, 1, 1, 1)                                            \
-    X(SHL, shl, 2, 24, 9, 1, 1, 1)                                             \
-    X(SHR, shr, 2, 24, 9, 1, 1, 1)                                             \
-    X(SAR, sar, 2, 27, 12, 1, 4, 1)                                            \
-    X(SHLS, shls, 2, 2, 1, 1, 1, 1)                                            \
-    X(SHRS, shrs, 2, 2, 1, 1, 1, 1)                                            \
-    X(SARS, sars, 2, 4, 1, 1, 3, 1)                                            \
-    X(SMIN, smin, 2, 1, 1, 1, 3, 2)                                            \
-    X(SMAX, smax, 2, 1, 1, 1, 3, 2)                                            \
-    X(UMIN, umin, 2, 1, 1, 1, 5, 2)                                            \
-    X(UMAX, umax, 2, 1, 1, 1, 5, 2)                                            \
-    X(ABS, abs, 1, 1, 1, 1, 3, 3)                                              \
-    X(SSADD, ssadd, 2, 1, 1, 7, 9, 8)                                          \
-    X(SSSUB, sssub, 2, 1, 1, 7, 9, 8)                                          \
-    X(USADD, usadd, 2, 1, 1, 3, 5, 4)                                          \
-    X(USSUB, ussub, 2, 1, 1, 2, 5, 3)                                          \
-    X(EQ, eq, 2, 1, 1, 1, 1, 3)                                                \
-    X(LT, lt, 2, 1, 1, 1, 1, 3)                                                \
-    X(LTU, ltu, 2, 3, 3, 3, 3, 2)                                              \
-    X(SELECT, select, 3, 3, 3, 3, 3, 2)                                        \
-    X(MULHU, mulhu, 2, 0, 0, 0, 0, 2)                                          \
-    X(MULHS, mulhs, 2, 0, 0, 0, 0, 2)                                          \
-    X(DIVU, divu, 2, 0, 0, 0, 0, 12)                                           \
-    X(CLZ, clz, 1, 0, 0, 0, 0, 1)                                              \
-    X(CTPOP, ctpop, 1, 0, 0, 0, 0, 1)
+    X(ADD, add, 2, (1, 1, 1, 1, 1), (6, 6, 6, 1, 1))                           \
+    X(SUB, sub, 2, (1, 1, 1, 1, 1), (6, 6, 6, 1, 1))                           \
+    X(MUL, mul, 2, (6, 1, 2, 12, 1), (36, 16, 6, 8, 1))                        \
+    X(AND, and, 2, (1, 1, 1, 1, 1), (1, 1, 1, 1, 1))                           \
+    X(OR, or, 2, (1, 1, 1, 1, 1), (1, 1, 1, 1, 1))                             \
+    X(XOR, xor, 2, (1, 1, 1, 1, 1), (1, 1, 1, 1, 1))                           \
+    X(ANDC, andc, 2, (1, 1, 1, 1, 1), (1, 1, 1, 1, 1))                         \
+    X(SHL, shl, 2, (24, 9, 1, 1, 1), (50, 22, 8, 1, 1))                        \
+    X(SHR, shr, 2, (24, 9, 1, 1, 1), (50, 22, 8, 1, 1))                        \
+    X(SAR, sar, 2, (27, 12, 1, 4, 1), (56, 28, 14, 4, 1))                      \
+    X(SHLS, shls, 2, (2, 1, 1, 1, 1), (7, 5, 5, 2, 1))                         \
+    X(SHRS, shrs, 2, (2, 1, 1, 1, 1), (7, 5, 5, 2, 1))                         \
+    X(SARS, sars, 2, (4, 1, 1, 3, 1), (11, 11, 11, 5, 1))                      \
+    X(SMIN, smin, 2, (1, 1, 1, 3, 2), (15, 15, 15, 4, 1))                      \
+    X(SMAX, smax, 2, (1, 1, 1, 3, 2), (15, 15, 15, 4, 1))                      \
+    X(UMIN, umin, 2, (1, 1, 1, 5, 2), (15, 15, 15, 6, 1))                      \
+    X(UMAX, umax, 2, (1, 1, 1, 5, 2), (15, 15, 15, 6, 1))                      \
+    X(ABS, abs, 1, (1, 1, 1, 3, 3), (11, 11, 11, 3, 3))                        \
+    X(SSADD, ssadd, 2, (1, 1, 7, 9, 8), (21, 21, 21, 10, 8))                   \
+    X(SSSUB, sssub, 2, (1, 1, 7, 9, 8), (21, 21, 21, 10, 8))                   \
+    X(USADD, usadd, 2, (1, 1, 3, 5, 4), (22, 22, 22, 8, 3))                    \
+    X(USSUB, ussub, 2, (1, 1, 2, 5, 3), (21, 21, 21, 7, 2))                    \
+    X(EQ, eq, 2, (1, 1, 1, 1, 3), (8, 8, 8, 1, 1))                             \
+    X(LT, lt, 2, (1, 1, 1, 1, 3), (12, 12, 12, 1, 1))                          \
+    X(LTU, ltu, 2, (3, 3, 3, 3, 2), (12, 12, 12, 3, 1))                        \
+    X(SELECT, select, 3, (3, 3, 3, 3, 2), (3, 3, 3, 3, 1))                     \
+    X(MULHU, mulhu, 2, (0, 0, 0, 0, 2), (0, 0, 0, 0, 1))                       \
+    X(MULHS, mulhs, 2, (0, 0, 0, 0, 2), (0, 0, 0, 0, 1))                       \
+    X(DIVU, divu, 2, (0, 0, 0, 0, 12), (0, 0, 0, 0, 1))                        \
+    X(CLZ, clz, 1, (0, 0, 0, 0, 1), (0, 0, 0, 0, 1))                           \
+    X(CTPOP, ctpop, 1, (0, 0, 0, 0, 1), (0, 0, 0, 0, 1))
+
+/* Makes an initializer of a list in a row. */
+#define LANE_FIGURES(...) { __VA_ARGS__ }
 
 typedef enum TinselLaneOp {
 #define TINSEL_ENUMERATE(NAME, ...) LANE_##NAME,
@@ -56,6 +64,12 @@ typedef enum TinselLaneOp {
 #undef TINSEL_ENUMERATE
     LANE_OP_COUNT
 } TinselLaneOp;
+
+/* Which figure of such a list applies. */
+static inline unsigned lane_figure(unsigned bits, int is_scalar)
+{
+    return is_scalar ? 4 : (unsigned)__builtin_ctz(bits / 8);
+}
 
 static inline uint64_t lane_ones(unsigned bits)
 {

@@ -1,4 +1,5 @@
 tinsel_runtime = files(
+  'bound.c',
   'chunk.c',
   'expand.c',
   'fragment.c',

@@ -3,12 +3,17 @@
 #include "host/cpuinfo.h"
 #include "tinsel/internal.h"
 
-typedef struct Native {
+/* How TCG spells a lane operation. expand.c builds the forms that are NULL. */
+typedef struct Spelling {
     TCGOpcode opcode; /* to ask the host about; 0 if every host has it */
     void (*vector)(unsigned, TCGv_vec, TCGv_vec, TCGv_vec);
     void (*scalar)(TCGv_i64, TCGv_i64, TCGv_i64);
-    bool is_bitwise;
-} Native;
+    bool is_bitwise; /* so `scalar` serves lanes of any width */
+    /* A shift of all lanes by one count has these in place of `vector`. */
+    void (*by_scalar)(unsigned, TCGv_vec, TCGv_vec, TCGv_i32);
+    TCGOpcode constant_opcode;
+    void (*by_constant)(unsigned, TCGv_vec, TCGv_vec, int64_t);
+} Spelling;
 
 #define COMPARISON(name, condition)                                            \
     static void name##_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b)  \
@@ -47,14 +52,19 @@ static void ctpop_i64(TCGv_i64 r, TCGv_i64 a, TCGv_i64 b G_GNUC_UNUSED)
     tcg_gen_ctpop_i64(r, a);
 }
 
-#define BOTH(name)                                                             \
-    { INDEX_op_##name##_vec, tcg_gen_##name##_vec, tcg_gen_##name##_i64, false }
-#define BITWISE(name) { 0, tcg_gen_##name##_vec, tcg_gen_##name##_i64, true }
-#define VECTOR(name, scalar)                                                   \
-    { INDEX_op_##name##_vec, tcg_gen_##name##_vec, scalar, false }
-#define SCALAR(scalar) { 0, NULL, scalar, false }
+#define ROW(opcode, vector, function)                                          \
+    { INDEX_op_##opcode##_vec, vector, .scalar = (function) }
+#define VECTOR(name, scalar) ROW(name, tcg_gen_##name##_vec, scalar)
+#define BOTH(name) VECTOR(name, tcg_gen_##name##_i64)
+#define BITWISE(name)                                                          \
+    { 0, tcg_gen_##name##_vec, tcg_gen_##name##_i64, .is_bitwise = true }
+#define SCALAR(function) { .scalar = (function) }
+#define SHIFT(name)                                                            \
+    { INDEX_op_##name##s_vec, .scalar = tcg_gen_##name##_i64,                  \
+      .by_scalar = tcg_gen_##name##s_vec, INDEX_op_##name##i_vec,              \
+      tcg_gen_##name##i_vec }
 
-static const Native natives[LANE_OP_COUNT] = {
+static const Spelling spellings[LANE_OP_COUNT] = {
     [LANE_ADD] = BOTH(add),
     [LANE_SUB] = BOTH(sub),
     [LANE_MUL] = BOTH(mul),
@@ -65,21 +75,21 @@ static const Native natives[LANE_OP_COUNT] = {
     [LANE_SHL] = VECTOR(shlv, tcg_gen_shl_i64),
     [LANE_SHR] = VECTOR(shrv, tcg_gen_shr_i64),
     [LANE_SAR] = VECTOR(sarv, tcg_gen_sar_i64),
-    [LANE_SHLS] = SCALAR(tcg_gen_shl_i64),
-    [LANE_SHRS] = SCALAR(tcg_gen_shr_i64),
-    [LANE_SARS] = SCALAR(tcg_gen_sar_i64),
+    [LANE_SHLS] = SHIFT(shl),
+    [LANE_SHRS] = SHIFT(shr),
+    [LANE_SARS] = SHIFT(sar),
     [LANE_SMIN] = BOTH(smin),
     [LANE_SMAX] = BOTH(smax),
     [LANE_UMIN] = BOTH(umin),
     [LANE_UMAX] = BOTH(umax),
-    [LANE_ABS] = { INDEX_op_abs_vec, abs_vec, NULL, false },
+    [LANE_ABS] = ROW(abs, abs_vec, NULL),
     [LANE_SSADD] = VECTOR(ssadd, NULL),
     [LANE_SSSUB] = VECTOR(sssub, NULL),
     [LANE_USADD] = VECTOR(usadd, NULL),
     [LANE_USSUB] = VECTOR(ussub, NULL),
-    [LANE_EQ] = { INDEX_op_cmp_vec, eq_vec, eq_i64, false },
-    [LANE_LT] = { INDEX_op_cmp_vec, lt_vec, lt_i64, false },
-    [LANE_LTU] = { INDEX_op_cmp_vec, ltu_vec, ltu_i64, false },
+    [LANE_EQ] = ROW(cmp, eq_vec, eq_i64),
+    [LANE_LT] = ROW(cmp, lt_vec, lt_i64),
+    [LANE_LTU] = ROW(cmp, ltu_vec, ltu_i64),
     [LANE_MULHU] = SCALAR(mulhu_i64),
     [LANE_MULHS] = SCALAR(mulhs_i64),
     [LANE_DIVU] = SCALAR(tcg_gen_divu_i64),
@@ -88,9 +98,10 @@ static const Native natives[LANE_OP_COUNT] = {
 };
 
 /*
- * Two back ends build an operation by unpacking to wider lanes in temps of the
- * operand's type: POWER its products, and x86 without GFNI its signed shift of
- * bytes. From 8 bytes that makes 16, of which a spill saves half.
+ * Two back ends build an operation by unpacking its operand to wider lanes:
+ * POWER for products, and x86 without GFNI for a signed shift of bytes. They
+ * put the 16 bytes that come of an 8-byte operand in an 8-byte temp, so half is
+ * lost if TCG spills it.
  */
 static bool overfills_temps(TCGOpcode opcode)
 {
@@ -150,27 +161,12 @@ static TV fold(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
     return NULL;
 }
 
-static TV shift_vector(TinselLaneOp op, unsigned bits, TV a, TV count)
+static TV shift_vector(const Spelling *shift, unsigned bits, TV a, TV count)
 {
-    static const struct {
-        TCGOpcode immediate_opcode, scalar_opcode;
-        void (*immediate)(unsigned, TCGv_vec, TCGv_vec, int64_t);
-        void (*scalar)(unsigned, TCGv_vec, TCGv_vec, TCGv_i32);
-    } shifts[] = {
-        { INDEX_op_shli_vec, INDEX_op_shls_vec, tcg_gen_shli_vec,
-          tcg_gen_shls_vec },
-        { INDEX_op_shri_vec, INDEX_op_shrs_vec, tcg_gen_shri_vec,
-          tcg_gen_shrs_vec },
-        { INDEX_op_sari_vec, INDEX_op_sars_vec, tcg_gen_sari_vec,
-          tcg_gen_sars_vec },
-    };
-    const unsigned kind = op - LANE_SHLS;
     const unsigned vece = ctz32(bits / 8);
     TV result;
 
-    if (!host_has(count->temp ? shifts[kind].scalar_opcode
-                              : shifts[kind].immediate_opcode,
-                  bits)) {
+    if (!host_has(count->temp ? shift->opcode : shift->constant_opcode, bits)) {
         return NULL;
     }
     result = tinsel_new_value();
@@ -178,38 +174,38 @@ static TV shift_vector(TinselLaneOp op, unsigned bits, TV a, TV count)
         TCGv_i32 narrow = tcg_temp_ebb_new_i32();
 
         tcg_gen_extrl_i64_i32(narrow, tinsel_i64(count));
-        shifts[kind].scalar(vece, tinsel_vec(result), tinsel_vec(a), narrow);
+        shift->by_scalar(vece, tinsel_vec(result), tinsel_vec(a), narrow);
         tcg_temp_free_i32(narrow);
     } else {
-        shifts[kind].immediate(vece, tinsel_vec(result), tinsel_vec(a),
-                               (int64_t)(count->constant % bits));
+        shift->by_constant(vece, tinsel_vec(result), tinsel_vec(a),
+                           (int64_t)(count->constant % bits));
     }
     return result;
 }
 
 static TV vector_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
 {
-    const Native *native = &natives[op];
+    const Spelling *spelling = &spellings[op];
     TV result = NULL;
 
-    if (lane_op_shifts_by_scalar(op)) {
-        result = shift_vector(op, bits, a, b);
+    if (spelling->by_scalar) {
+        result = shift_vector(spelling, bits, a, b);
     } else if (op == LANE_SELECT) {
         result = tinsel_new_value();
         tcg_gen_bitsel_vec(MO_8, tinsel_vec(result), tinsel_vec(a),
                            tinsel_vec(b), tinsel_vec(c));
-    } else if (native->is_bitwise ||
-               (host_has(native->opcode, bits) && !would_leak(op, bits))) {
+    } else if (spelling->is_bitwise ||
+               (host_has(spelling->opcode, bits) && !would_leak(op, bits))) {
         result = tinsel_new_value();
-        native->vector(ctz32(bits / 8), tinsel_vec(result), tinsel_vec(a),
-                       tinsel_vec(b ? b : a));
+        spelling->vector(ctz32(bits / 8), tinsel_vec(result), tinsel_vec(a),
+                         tinsel_vec(b ? b : a));
     }
     return result;
 }
 
 /*
- * What `a` was before the last op shifted it left by `count`, or NULL. TCG does
- * not see the sign extension in shifting it back.
+ * What `a` was before the last op shifted it left by `count`, or NULL. Shifting
+ * it back is a sign extension, which TCG would not notice by itself.
  */
 static TCGv_i64 before_shift(TV a, TV count)
 {
@@ -225,7 +221,7 @@ static TCGv_i64 before_shift(TV a, TV count)
 
 static TV word_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
 {
-    const Native *native = &natives[op];
+    const Spelling *spelling = &spellings[op];
     TCGv_i64 extended =
         op == LANE_SARS && bits == 64 ? before_shift(a, b) : NULL;
     TV result = NULL;
@@ -238,10 +234,10 @@ static TV word_op(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
         result = tinsel_new_value();
         tcg_gen_movcond_i64(TCG_COND_NE, tinsel_i64(result), tinsel_i64(a),
                             tcg_constant_i64(0), tinsel_i64(b), tinsel_i64(c));
-    } else if (native->scalar && (bits == 64 || native->is_bitwise)) {
+    } else if (spelling->scalar && (bits == 64 || spelling->is_bitwise)) {
         result = tinsel_new_value();
-        native->scalar(tinsel_i64(result), tinsel_i64(a),
-                       tinsel_i64(b ? b : a));
+        spelling->scalar(tinsel_i64(result), tinsel_i64(a),
+                         tinsel_i64(b ? b : a));
     }
     return result;
 }

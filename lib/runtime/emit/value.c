@@ -2,6 +2,7 @@
 #include "qemu/osdep.h"
 #include "tinsel/internal.h"
 
+/* More uses than any emitter makes, so that a held value never runs out. */
 #define HELD (1u << 30)
 
 static TV allocate(TCGTemp *temp, uint64_t constant)
@@ -35,7 +36,7 @@ static void release(TV value)
     e->free_values = value;
 }
 
-/* Only these temps are recycled, and a block has room for few. */
+/* TCG has few temps for a block, and reuses only those of these two kinds. */
 TCGTemp *tinsel_new_temp(TCGType type)
 {
     return type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_ebb_new_i64())
@@ -106,6 +107,7 @@ void tinsel_move(TCGTemp *to, TV from)
 
 void tinsel_use(TV value)
 {
+    tcg_debug_assert(!value || value->uses);
     if (value && !tinsel_emitter->scope_depth && --value->uses == 0) {
         release(value);
     }
@@ -229,7 +231,7 @@ void tv_label(unsigned index)
     gen_set_label(label(index));
 }
 
-/* Sets at the start of the block each lasting temp that `op` reads. */
+/* Zeroes, at the start of the block, each block-wide temp that `op` reads. */
 static void set_first(const TCGOp *op, TCGTempSet *done)
 {
     const bool is_call = op->opc == INDEX_op_call;
@@ -256,8 +258,9 @@ static void set_first(const TCGOp *op, TCGTempSet *done)
 }
 
 /*
- * TCG keeps a loop that folding has made unreachable. It would then take a temp
- * that only the loop still names for a short-lived one, and abort on its read.
+ * The label of a jump. A jump backwards needs care: TCG keeps a loop that its
+ * folding has made unreachable, but drops the ops that set the loop's temps. It
+ * would then abort on a read of a temp never set, so each is set at the start.
  */
 static TCGLabel *target(unsigned index)
 {
