@@ -179,17 +179,6 @@ static const char *define_constraint(Pool *pool, const Expr *constraint)
                          pool_expression(pool, constraint)));
 }
 
-/* Adds the name to the list if it is new. */
-static unsigned index_in(GPtrArray *names, const char *name)
-{
-    unsigned index = names->len;
-
-    if (!g_ptr_array_find(names, name, &index)) {
-        g_ptr_array_add(names, (gpointer)name);
-    }
-    return index;
-}
-
 static void write_patterns(const Isa *isa, Pool *pool)
 {
     g_autoptr(GPtrArray) slices = g_ptr_array_new();
@@ -201,14 +190,14 @@ static void write_patterns(const Isa *isa, Pool *pool)
         const Form *form = isa->forms[i];
         const Encoding *encoding = &form->encoding;
         const int digits = (int)encoding->bits / 4;
-        const unsigned when = index_in(
+        const unsigned when = pool_index(
             constraints, define_constraint(pool, encoding->constraint));
 
         g_string_append_printf(
             rows,
             "    { 0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %u, %u }, /* %s */\n",
             digits, window_mask(encoding), digits, window_match(encoding),
-            index_in(slices, define_slices(pool, form)), when, form->name);
+            pool_index(slices, define_slices(pool, form)), when, form->name);
     }
     const char *slice_lists =
         pool_define_array(pool, "const Slice *const", "slice_lists", slices);
@@ -290,7 +279,7 @@ void decoder_write(const Isa *isa, Pool *pool)
         "    for (unsigned i = 0; i < node[1]; i++) {\n"
         "        if (matches(&patterns[node[2 + i]], insn->field, word)) {\n"
         "            insn->isa = &%3$s_isa;\n"
-        "            insn->form = &forms[node[2 + i]];\n"
+        "            insn->form = form_at(node[2 + i]);\n"
         "            return true;\n"
         "        }\n"
         "    }\n"

@@ -51,3 +51,13 @@ void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
     g_ptr_array_add(items, arena_vprintf(pool->arena, format, arguments));
     va_end(arguments);
 }
+
+unsigned pool_index(GPtrArray *names, const char *name)
+{
+    unsigned index = names->len;
+
+    if (!g_ptr_array_find(names, name, &index)) {
+        g_ptr_array_add(names, (gpointer)name);
+    }
+    return index;
+}

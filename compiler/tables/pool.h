@@ -19,6 +19,8 @@ const char *pool_define_array(Pool *pool, const char *type, const char *prefix,
 /* Adds an item to an array of them that the arena owns. */
 void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* The index of a definition's name in `names`, to which it is added if new. */
+unsigned pool_index(GPtrArray *names, const char *name);
 
 /*
  * C for an expression without effects, in int64_t. It refers to `field[]`,
@@ -26,5 +28,5 @@ void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
  */
 const char *pool_expression(Pool *pool, const Expr *expr);
 
-/* Writes the function `decode`, which refers to `forms` and ISA_isa. */
+/* Writes the function `decode`, which refers to `form_at` and ISA_isa. */
 void decoder_write(const Isa *isa, Pool *pool);

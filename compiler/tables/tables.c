@@ -4,6 +4,7 @@
 #include "compiler/tables/pool.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     STICKY_BYTES = 16
@@ -168,6 +169,8 @@ static void write_forms(Writer *w)
 {
     GString *out = w->pool.out;
     g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    size_t name_bytes = 0;
 
     g_string_append_printf(
         out,
@@ -179,14 +182,43 @@ static void write_forms(Writer *w)
     for (unsigned i = 0; i < w->isa->form_count; i++) {
         const Form *form = w->isa->forms[i];
 
-        g_string_append_printf(rows, "    { \"%s\", %#" PRIx64 ", %s, %u",
+        g_string_append_printf(rows, "    { \"%s\", %#" PRIx64 ", %u, %u",
                                form->name, form->features,
-                               define_operands(w, form), form->operand_count);
+                               pool_index(lists, define_operands(w, form)),
+                               form->operand_count);
+        name_bytes = MAX(name_bytes, strlen(form->name) + 1);
         append_effects(rows, form->effects);
         g_string_append(rows, " },\n");
     }
-    g_string_append_printf(out, "\nstatic const TinselForm forms[] = {\n%s};\n",
-                           rows->str);
+    const char *operands = pool_define_array(
+        &w->pool, "const TinselOperand *const", "operand_lists", lists);
+
+    g_string_append_printf(
+        out,
+        "\nstatic const struct {\n"
+        "    char name[%zu];\n"
+        "    uint64_t features;\n"
+        "    uint32_t operands;\n"
+        "    uint8_t operand_count, effects;\n"
+        "} rows[] = {\n%s};\n\n"
+        "static TinselForm forms[ARRAY_SIZE(rows)];\n\n"
+        "/*\n"
+        " * A form gets its pointers when it is first decoded, not as QEMU "
+        "starts.\n"
+        " * Threads that race here write the same values.\n"
+        " */\n"
+        "static const TinselForm *form_at(unsigned i)\n"
+        "{\n"
+        "    if (!qatomic_load_acquire(&forms[i].name)) {\n"
+        "        forms[i].features = rows[i].features;\n"
+        "        forms[i].operands = %s[rows[i].operands];\n"
+        "        forms[i].operand_count = rows[i].operand_count;\n"
+        "        forms[i].effects = rows[i].effects;\n"
+        "        qatomic_store_release(&forms[i].name, &rows[i].name[0]);\n"
+        "    }\n"
+        "    return &forms[i];\n"
+        "}\n",
+        name_bytes, rows->str, operands);
 }
 
 void tables_write(const Isa *isa, GString *header, GString *source)

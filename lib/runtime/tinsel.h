@@ -78,7 +78,7 @@ struct TinselIsa {
     /* Fills in `insn`; false if no form has this encoding. */
     bool (*decode)(TinselInsn *insn, uint64_t word);
     const TinselFile *files;
-    const TinselForm *forms;
+    const TinselForm *forms; /* each is filled in when it is first decoded */
     const TinselCode *code;
     bool has_whole_stores;
 };
