@@ -167,6 +167,22 @@ TV tinsel_scalar_op(TinselLaneOp op, TV a, TV b)
     return result;
 }
 
+static void gen_dup(MemOp size, TCGv_vec vector, TCGv_i64 scalar)
+{
+#ifdef __aarch64__
+    /* For one 64-bit lane, this back end emits an undefined instruction. */
+    if (size == MO_64 && tinsel_emitter->type == TCG_TYPE_V64) {
+        TCGv_vec two_lanes = tcg_temp_new_vec(TCG_TYPE_V128);
+
+        tcg_gen_dup_i64_vec(size, two_lanes, scalar);
+        tcg_gen_mov_vec(vector, two_lanes);
+        tcg_temp_free_vec(two_lanes);
+        return;
+    }
+#endif
+    tcg_gen_dup_i64_vec(size, vector, scalar);
+}
+
 TV tv_dup(unsigned bits, TV scalar)
 {
     unsigned scope = tinsel_open_scope();
@@ -182,8 +198,7 @@ TV tv_dup(unsigned bits, TV scalar)
         tinsel_note_read(scalar->origin, bits / 8);
     } else {
         chunk = tinsel_new_value();
-        tcg_gen_dup_i64_vec(ctz32(bits / 8), tinsel_vec(chunk),
-                            tinsel_i64(scalar));
+        gen_dup(ctz32(bits / 8), tinsel_vec(chunk), tinsel_i64(scalar));
     }
     tinsel_close_scope(scope, chunk);
     tinsel_use(scalar);
