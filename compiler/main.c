@@ -6,8 +6,6 @@
 #include "lang/syntax/source.h"
 
 #include <locale.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 typedef struct Command {
     const char *name, *arguments, *summary;
@@ -86,13 +84,27 @@ void command_parse(int *argc, char ***argv, const GOptionEntry *options,
     }
 }
 
+void command_check_range(const char *option, int value, int least, int most)
+{
+    if (value < least || value > most) {
+        command_exit(
+            most == G_MAXINT
+                ? command_bad_usage("--%s takes %d or more", option, least)
+                : command_bad_usage("--%s takes %d to %d", option, least,
+                                    most));
+    }
+}
+
 Isa *command_load(const char *path)
 {
-    g_autofree char *prelude =
-        g_build_filename(command_library(), "prelude.isa", NULL);
+    char *prelude = g_build_filename(command_library(), "prelude.isa", NULL);
     Isa *isa = isa_load(path, prelude);
 
-    for (unsigned i = 0; isa && i < isa->source_count; i++) {
+    g_free(prelude);
+    if (!isa) {
+        exit(EXIT_BAD_INPUT);
+    }
+    for (unsigned i = 0; i < isa->source_count; i++) {
         output_protect(source_path(isa->sources[i]));
     }
     return isa;
@@ -103,15 +115,12 @@ const Form *command_find_form(const Isa *isa, const char *name)
     const Form *form = form_named(isa, name);
     Suggestion suggestion = { .wanted = name };
 
-    if (form) {
-        return form;
-    }
-    for (unsigned i = 0; i < isa->form_count; i++) {
+    for (unsigned i = 0; !form && i < isa->form_count; i++) {
         suggestion_offer(&suggestion, isa->forms[i]->name);
     }
-    command_bad_input("%s has no instruction '%s'%s", isa->name, name,
-                      suggestion_text(&suggestion, isa->arena));
-    return NULL;
+    NEED(form, "%s has no instruction '%s'%s", isa->name, name,
+         suggestion_text(&suggestion, isa->arena));
+    return form;
 }
 
 static void print_help(void)

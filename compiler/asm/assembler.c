@@ -61,11 +61,6 @@ typedef struct Effort {
     unsigned passes;
 } Effort;
 
-static Statement *statement_at(const Assembly *a, unsigned index)
-{
-    return &g_array_index(a->statements, Statement, index);
-}
-
 /* A colon inside a word, as in the register pair v1:0, makes no label. */
 static bool is_label(const char *at)
 {
@@ -86,8 +81,10 @@ static Definition *declare(Assembly *a, const char *name)
     return symbol;
 }
 
-static void split_line(Assembly *a, const char *line)
+static void split_line(Assembly *a, char *line)
 {
+    cut_comment(line);
+
     const char *at = skip_spaces(line);
 
     for (; is_label(at); at = skip_spaces(read_name(at) + 1)) {
@@ -112,20 +109,10 @@ static void split_line(Assembly *a, const char *line)
     }
 }
 
-static void split_source(Assembly *a, char *text)
-{
-    while (text) {
-        char *line = strsep(&text, "\n");
-
-        cut_comment(line);
-        split_line(a, line);
-    }
-}
-
 /* Learns what can be known while no symbol has a value. */
 static void measure(Assembly *a, Statement *s)
 {
-    if (s->kind == STATEMENT_DIRECTIVE && directive_is_data(s->directive)) {
+    if (s->kind == STATEMENT_DIRECTIVE && s->directive->size) {
         a->size = 0;
         directive_run(a, s->directive, s->text);
         s->kind = STATEMENT_DATA;
@@ -197,9 +184,7 @@ static uint64_t lay_out(Assembly *a)
 
     a->size = 0;
     a->has_moved = false;
-    for (unsigned i = 0; i < a->statements->len; i++) {
-        Statement *s = statement_at(a, i);
-
+    FOR_ARRAY (Statement, s, a->statements) {
         s->address = a->address + a->size;
         set_pc(a, s->address);
         if (s->kind == STATEMENT_LABEL) {
@@ -223,7 +208,7 @@ static uint64_t lay_out(Assembly *a)
 static void equate_backwards(Assembly *a, Effort *effort)
 {
     for (unsigned i = a->statements->len; i-- > 0;) {
-        const Statement *s = statement_at(a, i);
+        const Statement *s = &g_array_index(a->statements, Statement, i);
 
         if (s->kind == STATEMENT_EQUATE) {
             set_pc(a, s->address);
@@ -259,9 +244,7 @@ static bool resize(Assembly *a, Effort *effort, Resizing how)
 {
     bool has_changed = false;
 
-    for (unsigned i = 0; i < a->statements->len; i++) {
-        Statement *s = statement_at(a, i);
-
+    FOR_ARRAY (Statement, s, a->statements) {
         if (s->kind != STATEMENT_DEPENDENT || s->size == s->most_bytes ||
             (how == RESIZE_STRETCHED &&
              is_within_reach(&s->reach, s->address))) {
@@ -310,9 +293,11 @@ GByteArray *assemble(const Isa *isa, const Source *source, uint64_t address,
                    .address = address };
 
     a.matcher = matcher_new(heap, isa, &a.scope);
-    split_source(&a, text);
-    for (unsigned i = 0; i < a.statements->len; i++) {
-        measure(&a, statement_at(&a, i));
+    for (char *rest = text; rest;) {
+        split_line(&a, strsep(&rest, "\n"));
+    }
+    FOR_ARRAY (Statement, s, a.statements) {
+        measure(&a, s);
     }
     settle(&a);
     a.bytes = bytes;

@@ -34,12 +34,16 @@ void assembly_define(Assembly *a, Definition *symbol, const char *name,
 
 /* directive.c: the lines that are not instructions. */
 
-typedef struct Directive Directive;
+typedef struct Directive {
+    const char *name;
+    /* Gives the end of its arguments, or NULL after an error. */
+    const char *(*read)(Assembly *a, const char *at, unsigned size);
+    /* Of an item, if it only adds bytes whose number depends on no symbol. */
+    unsigned size;
+} Directive;
 
 /* The directive that the text starts with, or NULL. */
 const Directive *directive_at(const char *at);
 /* The name that its line defines, or NULL. */
 const char *directive_defined_name(const Directive *directive, const char *at);
-/* Whether it only adds bytes, whose number does not depend on any symbol. */
-bool directive_is_data(const Directive *directive);
 void directive_run(Assembly *a, const Directive *directive, const char *at);

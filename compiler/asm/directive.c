@@ -10,13 +10,6 @@ enum {
     MAX_EXPONENT = 63,
 };
 
-struct Directive {
-    const char *name;
-    /* Gives the end of its arguments, or NULL after an error. */
-    const char *(*read)(Assembly *a, const char *at, unsigned size);
-    unsigned size; /* of an item in bytes, or 0 if it is not data */
-};
-
 /* A value that is not known yet is given as 0. */
 static const char *expect_value(Assembly *a, const char *at, Quantity *value)
 {
@@ -236,11 +229,6 @@ const char *directive_defined_name(const Directive *directive, const char *at)
 {
     at = arguments_of(directive, at);
     return directive->read == read_equate && read_name(at) ? at : NULL;
-}
-
-bool directive_is_data(const Directive *directive)
-{
-    return directive->size > 0;
 }
 
 void directive_run(Assembly *a, const Directive *directive, const char *at)

@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-/*
- * A set of names is represented by the first SyntaxPiece that has those names.
- */
+/* A set of names is represented by the first SyntaxPiece that has them. */
 typedef struct Builder {
     Heap *heap;           /* that the tree lies in */
     GPtrArray *forked;    /* the branches that have forks */
@@ -206,8 +204,7 @@ static unsigned sort_endings(Endings *endings, unsigned key)
     int64_t reach = INT64_MIN;
     unsigned different = 0;
 
-    for (unsigned i = 0; i < items->len; i++) {
-        Ending *ending = &g_array_index(items, Ending, i);
+    FOR_ARRAY (Ending, ending, items) {
         const SyntaxPiece *piece = value_piece_of(ending, key);
 
         if (!piece || piece->is_relative ||
@@ -258,10 +255,10 @@ const Branch *grammar_new(Heap *heap, const Isa *isa)
                   .by_fork = heap_text_table(scratch),
                   .by_sets = heap_text_table(scratch) };
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        for (const Wording *wording = isa->forms[i]->syntax; wording;
+    FOR_FORMS (form, isa) {
+        for (const Wording *wording = form->syntax; wording;
              wording = wording->next) {
-            add_wording(&b, root, isa->forms[i], wording);
+            add_wording(&b, root, form, wording);
         }
     }
     for (unsigned i = 0; i < b.forked->len; i++) {

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "compiler/support/each.h"
 #include "compiler/support/heap.h"
 #include "lang/model/model.h"
 

@@ -1,5 +1,4 @@
-/* Decodes and prints regions, and finds its way past words that have no form.
- */
+/* Decodes and prints regions, finding its way past words of no form. */
 #include "compiler/asm/listing.h"
 
 #include "lang/interpret/interpret.h"

@@ -1,6 +1,7 @@
 /* The disassembler: from bytes to lines of assembly. */
 #pragma once
 
+#include "compiler/support/each.h"
 #include "compiler/asm/executable.h"
 #include "compiler/support/query.h"
 

@@ -1,6 +1,7 @@
 /* Reading one instruction by the syntax of a description. */
 #pragma once
 
+#include "compiler/support/each.h"
 #include "compiler/asm/expression.h"
 #include "compiler/support/heap.h"
 #include "compiler/support/query.h"
@@ -27,8 +28,7 @@ typedef struct Match {
     uint64_t word;
     Reach reach;
 
-    /* While a value is unknown: the lengths of the forms that may fit. Else 0.
-     */
+    /* While a value is unknown, the lengths of the forms that may fit. */
     unsigned least_bytes, most_bytes;
 
     /* Why a value must be refused, whether or not there is a form. */

@@ -83,9 +83,7 @@ static bool may_hold(const Search *search, const Expr *condition,
 /* Checks the equations that the last of `known` operands has decided. */
 static bool holds(const Search *search, unsigned known)
 {
-    for (unsigned i = 0; i < search->count; i++) {
-        const Equation *equation = &search->equations[i];
-
+    FOR_EACH (const Equation, equation, search->equations, search->count) {
         if (is_decided_by(equation, known) &&
             evaluate(search, equation->piece) != equation->value) {
             return false;
@@ -286,8 +284,7 @@ static bool solve_from(Search *search, unsigned index)
     if (operand->is_implicit) {
         return try_field(search, operand, operand->bias);
     }
-    for (unsigned i = 0; i < search->count; i++) {
-        const Equation *equation = &search->equations[i];
+    FOR_EACH (const Equation, equation, search->equations, search->count) {
         int64_t field = 0;
         bool is_only = false;
 

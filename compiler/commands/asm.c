@@ -6,9 +6,6 @@
 #include "compiler/output/output.h"
 #include "lang/syntax/source.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #define DEFAULT_ADDRESS 0x10000
 #define OWNER "asm" /* see compiler/output/output.h */
 
@@ -45,7 +42,8 @@ static bool is_earlier_program(GBytes *old, const void *data)
         program->contents);
 }
 
-static int write_raw(const char *path, Program program)
+/* If it `is_raw`, nothing in the file shows that tinsel wrote it. */
+static int write_program(const char *path, Program program, bool is_raw)
 {
     g_autoptr(Output) output = output_new();
     g_autoptr(GBytes) bytes =
@@ -53,7 +51,8 @@ static int write_raw(const char *path, Program program)
     g_autofree char *backup = g_strconcat(path, ".old", NULL);
     Guess guess = { is_earlier_program, &program, .backup = backup };
 
-    output_add_bare_file(output, path, OWNER, bytes, &guess);
+    output_add_file(output, path, OWNER, bytes, is_raw ? 0666 : 0777,
+                    is_raw ? &guess : NULL);
 
     const int status = output_commit(output);
 
@@ -64,15 +63,6 @@ static int write_raw(const char *path, Program program)
                 path, backup);
     }
     return status;
-}
-
-static int write_executable(const char *path, const GByteArray *file)
-{
-    g_autoptr(Output) output = output_new();
-    g_autoptr(GBytes) bytes = g_bytes_new_static(file->data, file->len);
-
-    output_add_file(output, path, OWNER, bytes, 0777);
-    return output_commit(output);
 }
 
 int command_asm(int argc, char **argv)
@@ -101,15 +91,10 @@ int command_asm(int argc, char **argv)
         return command_bad_usage("an ELF machine is from 0 to %d", UINT16_MAX);
     }
     g_autoptr(Isa) isa = command_load(argv[1]);
-    if (!isa) {
-        return EXIT_BAD_INPUT;
-    }
     const char *problem = NULL;
     const Source *source =
         source_read_up_to(isa->arena, argv[2], MAX_SOURCE_MIB, &problem);
-    if (!source) {
-        return command_bad_input("cannot read %s: %s", argv[2], problem);
-    }
+    NEED(source, "cannot read %s: %s", argv[2], problem);
     Extent contents = { .address = (uint64_t)address };
     uint64_t entry = 0;
     g_autoptr(GByteArray) bytes =
@@ -119,21 +104,21 @@ int command_asm(int argc, char **argv)
     if (!bytes) {
         return EXIT_BAD_INPUT;
     }
-    if (contents.address > last_address(isa) - MAX(bytes->len, 1) + 1) {
-        return command_bad_input("the program passes the last address");
-    }
+    NEED(contents.address <= last_address(isa) - MAX(bytes->len, 1) + 1,
+         "the program passes the last address");
     contents.bytes = bytes->data;
     contents.size = bytes->len;
     output_protect(argv[2]);
     if (is_raw) {
-        return write_raw(output, (Program){ isa, contents });
+        return write_program(output, (Program){ isa, contents }, true);
     }
     if (!machine) {
         machine = MAX(machine_of(isa), 0);
     }
     g_autoptr(GByteArray) file =
         executable_write(contents, entry, (uint16_t)machine, format_of(isa));
-    return write_executable(output, file);
+    return write_program(output, (Program){ isa, { 0, file->data, file->len } },
+                         false);
 }
 
 static const char *describe_format(Arena *arena, ElfFormat format)
@@ -142,62 +127,47 @@ static const char *describe_format(Arena *arena, ElfFormat format)
                         format.is_big ? "big" : "little");
 }
 
-/* Gives an exit status, having reported a file that is not for this ISA. */
-static int check_header(const Isa *isa, const Executable *file,
-                        const char *path, int machine)
+/* Refuses a file that is not for this ISA. */
+static void check_header(const Isa *isa, const Executable *file,
+                         const char *path, int machine)
 {
     const ElfFormat format = format_of(isa);
 
     /* `tinsel asm --machine` needs no machine in the description. */
-    if (machine == NO_MACHINE && !executable_is_ours(file)) {
-        return command_bad_input(
-            "%s is for ELF machine %u, and %s does not give its "
-            "own; if they agree, add 'abi { elf_machine %u; }' "
-            "or give --machine %u",
-            path, file->machine, isa->name, file->machine, file->machine);
-    }
-    if (machine != NO_MACHINE && machine != file->machine) {
-        return command_bad_input(
-            "%s is for ELF machine %u, but %s is for machine %d", path,
-            file->machine, isa->name, machine);
-    }
-    if (file->format.is_wide != format.is_wide ||
-        file->format.is_big != format.is_big) {
-        return command_bad_input("%s is a %s file, but %s is %s", path,
-                                 describe_format(isa->arena, file->format),
-                                 isa->name,
-                                 describe_format(isa->arena, format));
-    }
-    return EXIT_SUCCESS;
+    NEED(machine != NO_MACHINE || executable_is_ours(file),
+         "%s is for ELF machine %u, and %s does not give its "
+         "own; if they agree, add 'abi { elf_machine %u; }' "
+         "or give --machine %u",
+         path, file->machine, isa->name, file->machine, file->machine);
+    NEED(machine == NO_MACHINE || machine == file->machine,
+         "%s is for ELF machine %u, but %s is for machine %d", path,
+         file->machine, isa->name, machine);
+    NEED(file->format.is_wide == format.is_wide &&
+             file->format.is_big == format.is_big,
+         "%s is a %s file, but %s is %s", path,
+         describe_format(isa->arena, file->format), isa->name,
+         describe_format(isa->arena, format));
 }
 
-static int list_executable(const Isa *isa, Extent contents, const char *path,
-                           int machine)
+static void list_executable(const Isa *isa, Extent contents, const char *path,
+                            int machine)
 {
     Executable file;
     const bool is_elf = executable_open(&file, contents.bytes, contents.size);
     g_autoptr(GArray) regions = is_elf ? regions_of(&file, isa) : NULL;
     bool has[CONTENT_KINDS] = { false };
 
-    if (!regions) {
-        return command_bad_input(
-            "%s is not a sound ELF file; --raw reads bare bytes", path);
-    }
-    if (check_header(isa, &file, path, machine) != EXIT_SUCCESS) {
-        return EXIT_BAD_INPUT;
-    }
+    NEED(regions, "%s is not a sound ELF file; --raw reads bare bytes", path);
+    check_header(isa, &file, path, machine);
     for (unsigned i = 0; i < regions->len; i++) {
         has[g_array_index(regions, Region, i).content] = true;
     }
-    if (has[CONTENT_FOREIGN] && !has[CONTENT_CODE]) {
-        return command_bad_input(
-            "%s has code in another instruction set, going by its symbols and "
-            "entry point, and none that is known to be %s",
-            path, isa->name);
-    }
+    NEED(has[CONTENT_CODE] || !has[CONTENT_FOREIGN],
+         "%s has code in another instruction set, going by its symbols and "
+         "entry point, and none that is known to be %s",
+         path, isa->name);
     listing_print(stdout, isa, (const Region *)(void *)regions->data,
                   regions->len);
-    return EXIT_SUCCESS;
 }
 
 int command_disasm(int argc, char **argv)
@@ -214,24 +184,18 @@ int command_disasm(int argc, char **argv)
           "Where a raw program is loaded; 0x10000 by default", "ADDRESS" },
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GError) error = NULL;
-    g_autofree char *file = NULL;
     size_t size = 0;
 
     command_parse(&argc, &argv, options, 2, 2);
     g_autoptr(Isa) isa = command_load(argv[1]);
-    if (!isa) {
-        return EXIT_BAD_INPUT;
-    }
-    if (!g_file_get_contents(argv[2], &file, &size, &error)) {
-        return command_bad_input("%s", error->message);
-    }
+    g_autofree char *file = read_needed_file(argv[2], &size);
     const Extent contents = { (uint64_t)address, (uint8_t *)file, size };
 
     if (is_raw) {
         listing_print(stdout, isa, &(Region){ contents, CONTENT_CODE }, 1);
-        return EXIT_SUCCESS;
+    } else {
+        list_executable(isa, contents, argv[2],
+                        machine == NO_MACHINE ? machine_of(isa) : machine);
     }
-    return list_executable(isa, contents, argv[2],
-                           machine == NO_MACHINE ? machine_of(isa) : machine);
+    return EXIT_SUCCESS;
 }

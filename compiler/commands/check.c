@@ -1,9 +1,6 @@
 /* `tinsel check`: loads a description, which reports its errors. */
 #include "compiler/commands/command.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 int command_check(int argc, char **argv)
 {
     gboolean is_listing = FALSE;
@@ -16,9 +13,6 @@ int command_check(int argc, char **argv)
     command_parse(&argc, &argv, options, 1, 1);
 
     g_autoptr(Isa) isa = command_load(argv[1]);
-    if (!isa) {
-        return EXIT_BAD_INPUT;
-    }
     for (unsigned i = 0; is_listing && i < isa->form_count; i++) {
         puts(isa->forms[i]->name);
     }

@@ -1,7 +1,7 @@
 /* What the commands of `tinsel` share. main.c lists them. */
 #pragma once
 
-#include "compiler/support/invocation.h"
+#include "compiler/support/fatal.h"
 #include "lang/model/model.h"
 
 /* Each takes its own name in argv[0] and returns the exit status. */
@@ -25,6 +25,9 @@ int command_place(int argc, char **argv);
 void command_parse(int *argc, char ***argv, const GOptionEntry *options,
                    int least, int most);
 
-/* These print the error and give NULL. */
+/* Ends the program if the option is outside that range. */
+void command_check_range(const char *option, int value, int least, int most);
+
+/* These end the program after an error. */
 Isa *command_load(const char *path);
 const Form *command_find_form(const Isa *isa, const char *name);

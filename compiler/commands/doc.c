@@ -4,8 +4,6 @@
 #include "compiler/output/output.h"
 #include "compiler/smt/export.h"
 
-#include <stdlib.h>
-
 typedef struct Format {
     const char *name;
     bool (*write)(const Isa *isa, GHashTable *files);
@@ -24,7 +22,7 @@ static int export(const Format *format, const char *path, const char *folder)
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
-    if (!isa || !format->write(isa, files)) {
+    if (!format->write(isa, files)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *owner = format->shares_folder

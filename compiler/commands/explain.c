@@ -3,8 +3,6 @@
 #include "compiler/pipeline/compile.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const stage_names[] = { "loops", "llvm", "optimized",
@@ -107,8 +105,6 @@ int command_explain(int argc, char **argv)
           "STAGE" },
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(Isa) isa = NULL;
-    const Form *form;
 
     command_parse(&argc, &argv, options, 2, 2);
     for (char **stage = wanted; stage && *stage; stage++) {
@@ -116,11 +112,8 @@ int command_explain(int argc, char **argv)
             return command_bad_usage("there is no stage '%s'", *stage);
         }
     }
-    isa = command_load(argv[1]);
-    form = isa ? command_find_form(isa, argv[2]) : NULL;
-    if (!form) {
-        return EXIT_BAD_INPUT;
-    }
+    g_autoptr(Isa) isa = command_load(argv[1]);
+    const Form *form = command_find_form(isa, argv[2]);
     g_auto(Compiler) compiler = compiler_new(isa, true);
 
     compiler.watch = print_stages;

@@ -4,8 +4,6 @@
 #include "compiler/helpers/generate.h"
 #include "compiler/output/output.h"
 
-#include <stdlib.h>
-
 static void append_for_make(GString *text, const char *path, const char *after)
 {
     for (; *path; path++) {
@@ -61,7 +59,6 @@ int command_gen(int argc, char **argv)
     };
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(Isa) isa = NULL;
 
     command_parse(&argc, &argv, options, 1, G_MAXINT);
     if (!folder) {
@@ -77,8 +74,8 @@ int command_gen(int argc, char **argv)
         return command_bad_usage("gen takes one description, or LLVM IR with "
                                  "--map and no --depfile");
     }
-    isa = command_load(argv[1]);
-    if (!isa || !generate_isa(isa, makes_fragments, files)) {
+    g_autoptr(Isa) isa = command_load(argv[1]);
+    if (!generate_isa(isa, makes_fragments, files)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *owner = g_strconcat("gen:", isa->name, NULL);
@@ -88,7 +85,7 @@ int command_gen(int argc, char **argv)
     if (depfile) {
         g_autoptr(GBytes) rule = dependencies(isa, depfile);
 
-        output_add_file(output, depfile, "rule", rule, 0666);
+        output_add_file(output, depfile, "rule", rule, 0666, NULL);
     }
     return output_commit(output);
 }

@@ -14,101 +14,83 @@
 #include "compiler/output/output.h"
 #include "compiler/output/record.h"
 
-#include <stdlib.h>
-
-static bool read_file(const char *path, GHashTable *files, GError **error)
+static void read_file(const char *path, GHashTable *files)
 {
-    char *text = NULL;
-
-    if (!g_file_get_contents(path, &text, NULL, error)) {
-        return false;
-    }
-    g_hash_table_insert(files, g_path_get_basename(path), text);
-    return true;
+    g_hash_table_insert(files, g_path_get_basename(path),
+                        read_needed_file(path, NULL));
 }
 
-static bool read_folder(const char *folder, const char *owner,
-                        GHashTable *taken, GHashTable *files, GError **error)
+static void read_folder(const char *folder, const char *owner,
+                        GHashTable *taken, GHashTable *files)
 {
-    if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
-        return true;
-    }
+    GError *error = NULL;
     g_autoptr(Heap) heap = heap_new();
     Record *record = record_new(heap, folder);
     g_autoptr(GDir) listing =
-        record_open(record, error) ? g_dir_open(folder, 0, error) : NULL;
+        record_open(record, &error) ? g_dir_open(folder, 0, &error) : NULL;
 
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    NEED(listing, "%s", error->message);
+    for (const char *name; (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         const char *listed = record_owner(record, name);
 
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
             !g_str_equal(name, RECORD_NAME) &&
             !g_hash_table_contains(taken, path) &&
-            (!listed || g_str_equal(listed, owner)) &&
-            !read_file(path, files, error)) {
-            return false;
+            (!listed || g_str_equal(listed, owner))) {
+            read_file(path, files);
         }
     }
-    return listing != NULL;
 }
 
-static bool add_edit(Output *output, const char *from, const char *to,
-                     GError **error)
+static void add_edit(Output *output, const char *from, const char *to)
 {
-    const bool stays = g_file_test(from, G_FILE_TEST_EXISTS);
-    g_autoptr(GBytes) bytes = stays ? map_file(from, error) : NULL;
+    GError *error = NULL;
+    g_autoptr(GBytes) bytes =
+        g_file_test(from, G_FILE_TEST_EXISTS) ? map_file(from, &error) : NULL;
 
+    NEED(!error, "%s", error->message);
     output_add_edit(output, to, bytes);
-    return bytes || !stays;
 }
 
-static bool add_owned(Output *output, const char *owner, GHashTable *taken,
-                      const char *from, const char *to, GError **error)
+static void add_owned(Output *output, const char *owner, GHashTable *taken,
+                      const char *from, const char *to)
 {
     g_autofree char *folder = g_path_get_dirname(to);
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
-    if (g_str_has_suffix(from, "/")
-            ? !read_folder(from, owner, taken, files, error)
-            : !read_file(from, files, error)) {
-        return false;
+    if (!g_str_has_suffix(from, "/")) {
+        read_file(from, files);
+    } else if (g_file_test(from, G_FILE_TEST_EXISTS)) {
+        read_folder(from, owner, taken, files);
     }
     if (g_hash_table_size(files) || g_file_test(folder, G_FILE_TEST_EXISTS)) {
         output_add_folder(output, folder, owner, files);
     }
-    return true;
 }
 
 int command_place(int argc, char **argv)
 {
     g_autoptr(Output) output = output_new();
-    g_autoptr(GError) error = NULL;
-    g_autofree char *plan = NULL;
     g_autoptr(GHashTable) taken =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     command_parse(&argc, &argv, NULL, 3, 3);
-    if (!g_file_get_contents(argv[3], &plan, NULL, &error)) {
-        return command_bad_input("%s", error->message);
-    }
+    g_autofree char *plan = read_needed_file(argv[3], NULL);
     g_auto(GStrv) lines = g_strsplit(plan, "\n", -1);
 
     for (unsigned i = 0; lines[i] && *lines[i]; i++) {
         g_auto(GStrv) fields = g_strsplit(lines[i], "\t", 2);
 
-        if (!fields[1]) {
-            return command_bad_input("%s:%u: a path is missing", argv[3],
-                                     i + 1);
-        }
+        NEED(fields[1], "%s:%u: a path is missing", argv[3], i + 1);
         g_autofree char *from = g_build_filename(argv[1], fields[1], NULL);
         g_autofree char *to = g_build_filename(argv[2], fields[1], NULL);
 
-        if (g_str_equal(fields[0], "edit")
-                ? !add_edit(output, from, to, &error)
-                : !add_owned(output, fields[0], taken, from, to, &error)) {
-            return command_bad_input("%s", error->message);
+        if (g_str_equal(fields[0], "edit")) {
+            add_edit(output, from, to);
+        } else {
+            add_owned(output, fields[0], taken, from, to);
         }
         g_hash_table_add(taken, g_steal_pointer(&from));
     }

@@ -4,8 +4,6 @@
 #include "compiler/support/stack.h"
 #include "compiler/harness/session.h"
 
-#include <stdio.h>
-
 #define MAX_WORDS 1024
 #define MAX_SECONDS 100000
 /* After so many draws in a row with no new immediates, a form has no more. */
@@ -20,11 +18,11 @@
 /* The widths of host vectors that each word is proved with. */
 static const char *const levels[] = { "256", "128", "0" };
 
-typedef struct Options {
-    const char *emulator, *solver;
+static struct {
+    char *emulator, *solver;
     int every, words, seconds, seed, jobs;
     gboolean is_smt_only;
-} Options;
+} options = { .every = 1, .words = 2, .seconds = 3, .seed = 1 };
 
 /* What is known so far about one form. */
 typedef struct Finding {
@@ -35,13 +33,11 @@ typedef struct Finding {
 
 /* The whole run, which the threads share. */
 typedef struct Campaign {
-    const Options *options;
     const Session *session;
     Runner *runner;
     Solver *solver;
     Tap *tap;
     Finding *findings;
-    unsigned count, share_forms;
 } Campaign;
 
 typedef struct Word {
@@ -62,39 +58,33 @@ static bool has_same_immediates(const Step *a, const Step *b)
     return true;
 }
 
-static bool draw_word(const Target *target, Word *word, OperandStyle style,
-                      GRand *rand)
-{
-    Program program = { 0 };
-
-    if (!program_add_step(&program, word->finding->form, style, rand) ||
-        !program_is_legal(&program, target)) {
-        return false;
-    }
-    word->step = program.steps[0];
-    return true;
-}
-
 /* One word with awkward registers, then others with different immediates. */
 static void choose_words(const Campaign *campaign, Finding *finding,
-                         GArray *words)
+                         GArray *words, Batch *batch)
 {
     const Target *target = campaign->session->target;
     g_autoptr(GRand) rand =
         session_rand(campaign->session, finding->form->name);
-    unsigned first = words->len, limit = campaign->options->words;
-    Word word = { .finding = finding };
+    unsigned first = words->len, limit = options.words;
 
     for (unsigned repeats = 0;
          repeats < MAX_REPEATS && words->len - first < limit; repeats++) {
-        bool is_first = words->len == first;
-        bool is_new = draw_word(
-            target, &word, is_first ? OPERANDS_AWKWARD : OPERANDS_PLAIN, rand);
+        const OperandStyle style =
+            words->len == first ? OPERANDS_AWKWARD : OPERANDS_PLAIN;
+        Program program = { 0 };
+        bool is_new = program_add_step(&program, finding->form, style, rand) &&
+                      program_is_legal(&program, target);
+
         for (unsigned i = first + 1; is_new && i < words->len; i++) {
-            is_new = !has_same_immediates(&word.step,
+            is_new = !has_same_immediates(program.steps,
                                           &g_array_index(words, Word, i).step);
         }
         if (is_new) {
+            Word word = { finding, program.steps[0] };
+            Slot slot = { 0 };
+
+            slot.bytes = program_encode(&program, target, slot.code);
+            batch_add_slot_and_run(batch, &slot);
             g_array_append_val(words, word);
             repeats = 0;
         }
@@ -143,39 +133,26 @@ static void report_finding(const Finding *finding)
     }
 }
 
-/* The forms that one thread proves together, with one run of each emulator. */
-typedef struct Share {
-    Campaign *campaign;
-    Finding *findings;
-} Share;
-
+/* Proves its forms with one run of each emulator. */
 static void *prove_share(void *data)
 {
     const Share *share = data;
-    Campaign *campaign = share->campaign;
+    Campaign *campaign = share->context;
     const Session *session = campaign->session;
-    Finding *findings = share->findings;
-    unsigned count = MIN(campaign->share_forms,
-                         campaign->findings + campaign->count - findings);
-    g_autoptr(Heap) heap = heap_new();
+    Finding *findings = campaign->findings + share->first;
+    const unsigned count = share->end - share->first;
+    Heap *heap = share->heap;
     GArray *words = HEAP_ARRAY(heap, Word);
-    g_auto(Batch) batch = batch_new(NULL);
+    Batch batch = batch_new(heap, NULL);
     Replies *replies[G_N_ELEMENTS(levels)];
     Layout layouts[G_N_ELEMENTS(levels)];
 
     for (unsigned i = 0; i < count; i++) {
-        choose_words(campaign, &findings[i], words);
-    }
-    for (unsigned i = 0; i < words->len; i++) {
-        Program program = { { g_array_index(words, Word, i).step }, 1, 0 };
-        Slot slot = { 0 };
-        slot.bytes = program_encode(&program, session->target, slot.code);
-        batch_add_slot_and_run(&batch, &slot);
+        choose_words(campaign, &findings[i], words, &batch);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
-        replies[i] = HEAP_OWN(
-            heap, runner_run(campaign->runner, &session->emulators[i], &batch),
-            replies_free);
+        replies[i] =
+            runner_run(heap, campaign->runner, &session->emulators[i], &batch);
         layouts[i] = layout_read(heap, session->target->isa, replies[i]->notes);
     }
     for (unsigned i = 0; i < words->len; i++) {
@@ -191,16 +168,16 @@ static void *prove_share(void *data)
     return NULL;
 }
 
-static void start_share(void *findings, void *campaign)
+static void start_share(Share *share)
 {
-    call_on_deep_stack(prove_share, &(Share){ campaign, findings });
+    call_on_deep_stack(prove_share, share);
 }
 
 static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
                         bool has_patterns)
 {
-    g_autoptr(Heap) heap = heap_new();
-    GPtrArray *shares = heap_list(heap);
+    Heap *heap = campaign->session->target->heap;
+    unsigned count = 0;
     unsigned totals[VERDICT_KINDS] = { 0 };
 
     /* With no patterns, it takes integer forms that touch only registers. */
@@ -208,22 +185,19 @@ static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
     for (unsigned i = 0, seen = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
         if ((has_patterns || !(form->effects & ~EFFECT_INDEX_FILE)) &&
-            seen++ % campaign->options->every == 0) {
-            campaign->findings[campaign->count++].form = form;
+            seen++ % options.every == 0) {
+            campaign->findings[count++].form = form;
         }
     }
-    campaign->share_forms = CLAMP(
-        campaign->count / SHARE_FORMS, 1,
-        MIN(SHARE_FORMS, SLOT_COUNT / (unsigned)campaign->options->words));
-    campaign->tap = tap_begin(heap, campaign->count);
-    for (unsigned i = 0; i < campaign->count; i++) {
+    campaign->tap = tap_begin(heap, count);
+    for (unsigned i = 0; i < count; i++) {
         campaign->findings[i].line = &campaign->tap->lines[i];
-        if (i % campaign->share_forms == 0) {
-            g_ptr_array_add(shares, &campaign->findings[i]);
-        }
     }
-    session_spread(campaign->session, start_share, shares, campaign);
-    for (unsigned i = 0; i < campaign->count; i++) {
+    session_spread(
+        campaign->session, start_share, campaign, count, NULL,
+        CLAMP(count / SHARE_FORMS, 1,
+              MIN(SHARE_FORMS, SLOT_COUNT / (unsigned)options.words)));
+    for (unsigned i = 0; i < count; i++) {
         totals[campaign->findings[i].verdict]++;
     }
     printf("# %u proved, %u refuted, %u unknown; %u queries\n",
@@ -232,48 +206,36 @@ static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
     return campaign->tap->failures == 0;
 }
 
-static bool run(const Options *options, const Isa *isa, char *const *patterns,
-                GError **error)
+static bool run(const Target *target, char *const *patterns)
 {
-    g_autoptr(Target) target = target_load(isa, command_library(), NULL, error);
-    g_autoptr(GPtrArray) forms =
-        target ? select_forms(isa, patterns, error) : NULL;
-    Solver *solver =
-        forms ? solver_new(target->heap, options->solver, options->seconds,
-                           options->is_smt_only, error)
-              : NULL;
-    if (!solver) {
-        return false;
-    }
+    const GPtrArray *forms = select_forms(target, patterns);
+    Solver *solver = solver_new(
+        target->heap, options.solver ? options.solver : DEFAULT_SOLVER,
+        options.seconds, options.is_smt_only);
     Emulator emulators[G_N_ELEMENTS(levels)];
+
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         emulators[i] = (Emulator){
             arena_printf(target->heap->arena,
                          "env TINSEL_FRAGMENTS=0 TINSEL_VECTOR_BITS=%s %s",
-                         levels[i], options->emulator),
+                         levels[i], options.emulator),
             .logs_ops = true,
         };
     }
     const Session session = { target, emulators, G_N_ELEMENTS(emulators),
-                              options->seed, options->jobs };
-    g_autoptr(Runner) runner = runner_new(target, emulators, 1, error);
-    Campaign campaign = { .options = options,
-                          .session = &session,
-                          .runner = runner,
+                              options.seed, options.jobs };
+    Campaign campaign = { &session, runner_new(target, emulators, 1),
                           .solver = solver };
 
-    return runner && prove_forms(&campaign, forms, *patterns != NULL);
+    return prove_forms(&campaign, forms, *patterns != NULL);
 }
 
 int command_prove(int argc, char **argv)
 {
-    g_autofree char *emulator = NULL;
-    g_autofree char *solver = NULL;
-    Options options = { .every = 1, .words = 2, .seconds = 3, .seed = 1 };
     const GOptionEntry entries[] = {
-        { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &emulator,
+        { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &options.emulator,
           "The emulator that was built from FILE", "COMMAND" },
-        { "solver", 0, 0, G_OPTION_ARG_FILENAME, &solver,
+        { "solver", 0, 0, G_OPTION_ARG_FILENAME, &options.solver,
           "Reads SMT-LIB on standard input (z3)", "COMMAND" },
         { "smt-only", 0, 0, G_OPTION_ARG_NONE, &options.is_smt_only,
           "Give the SMT solver what circuits would settle", NULL },
@@ -291,28 +253,19 @@ int command_prove(int argc, char **argv)
     };
 
     command_parse(&argc, &argv, entries, 1, G_MAXINT);
-    options.emulator = emulator;
-    options.solver = solver ? solver : DEFAULT_SOLVER;
-    if (!emulator) {
+    if (!options.emulator) {
         return command_bad_usage("name an emulator with --qemu");
     }
-    if (options.words < 1 || options.words > MAX_WORDS) {
-        return command_bad_usage("--words takes 1 to %d", MAX_WORDS);
-    }
-    if (options.every < 1) {
-        return command_bad_usage("--every takes 1 or more");
-    }
-    if (options.seconds < 1 || options.seconds > MAX_SECONDS) {
-        return command_bad_usage("--timeout takes 1 to %d", MAX_SECONDS);
-    }
-    if (options.jobs < 0 || options.jobs > MAX_JOBS) {
-        return command_bad_usage("--jobs takes 1 to %d", MAX_JOBS);
-    }
-    g_autoptr(Isa) isa = command_load(argv[1]);
-    g_autoptr(GError) error = NULL;
+    command_check_range("words", options.words, 1, MAX_WORDS);
+    command_check_range("every", options.every, 1, G_MAXINT);
+    command_check_range("timeout", options.seconds, 1, MAX_SECONDS);
+    command_check_range("jobs", options.jobs ? options.jobs : 1, 1, MAX_JOBS);
 
-    if (isa && run(&options, isa, argv + 2, &error)) {
-        return EXIT_SUCCESS;
-    }
-    return error ? command_bad_input("%s", error->message) : EXIT_BAD_INPUT;
+    GError *error = NULL;
+    g_autoptr(Isa) isa = command_load(argv[1]);
+    g_autoptr(Target) target =
+        target_load(isa, command_library(), NULL, &error);
+
+    NEED(target, "%s", error->message);
+    return run(target, argv + 2) ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }

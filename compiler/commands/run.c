@@ -2,8 +2,6 @@
 #include "compiler/commands/command.h"
 #include "compiler/trial/trial.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 int command_run(int argc, char **argv)
@@ -22,21 +20,17 @@ int command_run(int argc, char **argv)
         }
     }
     g_autoptr(Isa) isa = command_load(argv[1]);
-    const Form *form = isa ? command_find_form(isa, argv[2]) : NULL;
-    if (!form) {
-        return EXIT_BAD_INPUT;
-    }
-    g_autoptr(Trial) trial = trial_new(isa, form);
+    const Form *form = command_find_form(isa, argv[2]);
+    g_autoptr(Heap) heap = heap_new();
+    Trial *trial = trial_new(heap, isa, types_by_name(heap, isa), form);
     g_autoptr(GString) results = g_string_new(NULL);
 
     trial->is_hex = is_hex;
     if (!trial_set_fields(trial, argv + 3)) {
         return EXIT_BAD_INPUT;
     }
-    if (!trial_choose_fields(trial)) {
-        return command_bad_input("these fields do not meet the 'when' of %s",
-                                 form->name);
-    }
+    NEED(trial_choose_fields(trial),
+         "these fields do not meet the 'when' of %s", form->name);
     if (!trial_set_state(trial, argv + 3)) {
         return EXIT_BAD_INPUT;
     }

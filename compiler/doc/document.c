@@ -131,8 +131,7 @@ static void advance(Cursor *cursor, const char *to)
     }
 }
 
-/* Adds the plain code that is pending, then a link or a comment at the cursor.
- */
+/* Adds the pending plain code, then the link or comment at the cursor. */
 static void add_marked(Document *d, Text *text, Cursor *cursor, SpanKind kind,
                        size_t length, const Anchor *link)
 {
@@ -222,12 +221,4 @@ void add_cell(Part *table, Text text)
 void add_text_cell(Document *d, Part *table, SpanKind kind, const char *string)
 {
     add_cell(table, text_of(d, kind, string, NULL));
-}
-
-void add_entry(Document *d, const char *name, const char *detail,
-               const Anchor *anchor)
-{
-    g_ptr_array_add(
-        d->entries,
-        arena_copy(d->arena, &(Entry){ name, detail, anchor }, sizeof(Entry)));
 }

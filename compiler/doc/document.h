@@ -64,7 +64,7 @@ typedef struct Document {
     Arena *arena;
     GPtrArray *pages;     /* the index first */
     unsigned first_group; /* the index of a page; the last follows the groups */
-    GPtrArray *entries;
+    GArray *entries;
     GHashTable *anchors; /* by declaration, and by its name */
     GHashTable *ids; /* from an id in lower case to how often it was wanted */
     GHashTable *cursors; /* by source: where its last listing began */
@@ -98,18 +98,17 @@ void add_declaration(Document *d, const Ast *node);
 void add_listing(Document *d, const char *lines);
 /* `headings` ends in NULL. */
 Part *add_table(Document *d, PartKind kind, const char *const *headings);
+#define ADD_TABLE(d, ...)                                                      \
+    add_table(d, PART_TABLE, (const char *[]){ __VA_ARGS__, NULL })
 void add_cell(Part *table, Text text);
 /* A cell of one span, with no link. */
 void add_text_cell(Document *d, Part *table, SpanKind kind, const char *string);
-void add_entry(Document *d, const char *name, const char *detail,
-               const Anchor *anchor);
 
 /* picture.c */
 
 enum {
     PICTURE_WIDTH = 720,
     PICTURE_HEIGHT = 170,
-    PICTURE_COLOURS = 4,
 };
 
 typedef enum ShapeKind {
@@ -118,15 +117,16 @@ typedef enum ShapeKind {
     SHAPE_LABEL, /* `text`, likewise but with no box */
 } ShapeKind;
 
-/* y grows downwards. Colour 0 is for a lane that no line touches. */
+/* y grows downwards. */
 typedef struct Shape {
     ShapeKind kind;
     double x1, y1, x2, y2;
-    unsigned colour;
+    const char *colour; /* as RRGGBB */
     const char *text;
 } Shape;
 
-/* Gives an array of Shape. */
-GArray *picture_shapes(Heap *heap, const LaneMap *map);
-const char *picture_colour(unsigned colour);
+/* Spells one shape in some format. */
+typedef void Pen(GString *out, const Shape *shape);
+
+void picture_draw(const LaneMap *map, Pen *pen, GString *out);
 void picture_append_svg(const LaneMap *map, GString *out);

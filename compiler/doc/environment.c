@@ -18,8 +18,7 @@ enum {
     EXTREMES = 7,
 };
 
-/* For each operand of an environment, the bits that it has gone from 0 to 1 in.
- */
+/* For each operand of an environment, the bits that went from 0 to 1. */
 typedef struct Gains {
     uint64_t bits[MAX_OPERANDS];
 } Gains;
@@ -35,7 +34,7 @@ struct Survey {
     Heap *heap;
     const Form *form;
     Machine *machine;
-    Contents contents;
+    Notes contents;
     unsigned state_bits;
     Gains seen; /* in any state that was tried */
     GPtrArray *regimes;
@@ -95,8 +94,7 @@ static void run_in_state(const Survey *s, unsigned state, unsigned events,
     uint8_t before[MAX_OPERANDS][MAX_REGISTER_BYTES];
     uint8_t after[MAX_REGISTER_BYTES];
 
-    for (unsigned i = 0; i < modes->len; i++) {
-        const Symbol *mode = modes->pdata[i];
+    FOR_LIST (const Symbol, mode, modes) {
         const int64_t least =
             mode->type->is_signed ? -(1 << (mode->type->bits - 1)) : 0;
 
@@ -155,10 +153,8 @@ static void add_state(Survey *s, unsigned state)
         .lone_nan_signals = *setting[SETTING_LONE_NAN_SIGNALS],
     };
 
-    for (unsigned i = 0; i < s->regimes->len && !regime; i++) {
-        Regime *old = s->regimes->pdata[i];
-
-        regime = same_settings(&old->settings, &settings) ? old : NULL;
+    FOR_LIST (Regime, old, s->regimes) {
+        regime = same_settings(&old->settings, &settings) ? old : regime;
     }
     if (!regime) {
         regime = HEAP_NEW(s->heap, Regime, 1);
@@ -184,23 +180,16 @@ Survey *survey_new(Manual *manual, const Environment *environment)
         .regimes = heap_list(heap),
         .events = heap_text_table(heap),
     };
-    for (unsigned i = 0; i < s->contents.modes->len; i++) {
-        s->state_bits +=
-            ((const Symbol *)s->contents.modes->pdata[i])->type->bits;
+    FOR_LIST (const Symbol, mode, s->contents.modes) {
+        s->state_bits += mode->type->bits;
     }
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        s->state_bits +=
-            is_input(form->operands[i]) ? form->operands[i]->type->bits : 0;
+    FOR_OPERANDS (operand, form) {
+        s->state_bits += is_input(operand) ? operand->type->bits : 0;
     }
     for (unsigned i = 0; i < 1U << MIN(s->state_bits, MOST_STATE_BITS); i++) {
         add_state(s, i);
     }
     return s;
-}
-
-const GPtrArray *survey_modes(const Survey *s)
-{
-    return s->contents.modes;
 }
 
 /* These and their negatives cause every event that any input can. */
@@ -320,13 +309,12 @@ static void add_unseen(const Survey *s, uint64_t *bits)
     }
 }
 
-void survey_find_gains(const Survey *s, const GPtrArray *calls,
-                       uint64_t bits[MAX_OPERANDS])
+const GPtrArray *survey_find_gains(const Survey *s, const GPtrArray *calls,
+                                   uint64_t bits[MAX_OPERANDS])
 {
     g_autofree uint8_t *events = g_new0(uint8_t, s->regimes->len);
 
-    for (unsigned i = 0; i < calls->len; i++) {
-        const FloatCall *call = calls->pdata[i];
+    FOR_LIST (const FloatCall, call, calls) {
         const uint8_t *own =
             &call->environment->form == s->form ? events_of(s, call) : NULL;
 
@@ -340,4 +328,5 @@ void survey_find_gains(const Survey *s, const GPtrArray *calls,
             add_unseen(s, bits);
         }
     }
+    return s->contents.names[NOTE_MODE];
 }

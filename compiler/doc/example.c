@@ -29,13 +29,12 @@ typedef struct Draft {
     Instruction instruction;
     Trace trace;
     GPtrArray *arguments;
-    GPtrArray *types; /* the declared ones that the arguments name */
 } Draft;
 
 /* An immediate of 0 shows little, so each is set to 3 times its least step. */
-static Trial *open_trial(const Isa *isa, const Form *form)
+static Trial *open_trial(Heap *heap, const Manual *manual, const Form *form)
 {
-    Trial *s = trial_new(isa, form);
+    Trial *s = trial_new(heap, manual->isa, manual->types, form);
 
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
@@ -94,12 +93,7 @@ static const Type *choose_lane(const Draft *d, const Type *read_as,
 
     if (!lane || lane->kind != TYPE_INT || lane->bits % 8 || lane->bits > 64 ||
         bits % lane->bits || !has_name(d->manual, lane)) {
-        lane = &byte;
-    }
-    Type *declared = g_hash_table_lookup(d->manual->types, lane->name);
-
-    if (declared) {
-        g_ptr_array_add(d->types, declared);
+        return &byte;
     }
     return lane;
 }
@@ -168,14 +162,12 @@ static void set_inputs(Draft *d, Magnitude magnitude)
     unsigned scalars = 0;
     unsigned sources = 0;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         if (!operand->file) {
             g_ptr_array_add(d->arguments,
                             arena_printf(d->manual->arena, "%s=%" PRId64,
                                          operand->name,
-                                         d->instruction.field[i]));
+                                         d->instruction.field[operand->index]));
         } else if (!(operand->direction & DIRECTION_IN) ||
                    operand->is_implicit) {
             continue;
@@ -218,25 +210,14 @@ static bool set_memory(Draft *d, const Trial *s)
     return true;
 }
 
-/* A trial searches all types for each argument, so it is given only those used.
- */
-static Trial *trial_for(const Draft *d)
-{
-    Isa *isa = arena_copy(d->manual->arena, d->manual->isa, sizeof(Isa));
-
-    isa->types = arena_copy(d->manual->arena, (const void *)d->types->pdata,
-                            d->types->len * sizeof(void *));
-    isa->type_count = d->types->len;
-    return trial_new(isa, d->instruction.form);
-}
-
 static Example run_draft(Draft *d, bool fills_memory)
 {
     Arena *arena = d->manual->arena;
-    Example example = { .form = d->instruction.form,
-                        .arguments =
-                            ARENA_NEW(arena, char *, d->arguments->len + 1) };
-    g_autoptr(Trial) s = trial_for(d);
+    Example example = { d->instruction.form,
+                        ARENA_NEW(arena, char *, d->arguments->len + 1),
+                        .map = NULL };
+    g_autoptr(Heap) heap = heap_new();
+    Trial *s = trial_new(heap, d->manual->isa, d->manual->types, example.form);
     g_autoptr(GString) output = g_string_new(NULL);
 
     for (unsigned i = 0; i < d->arguments->len; i++) {
@@ -288,7 +269,6 @@ static Example best_example(Draft *d)
     /* Larger values must show a third more to be worth it. */
     for (size_t i = 0; i < G_N_ELEMENTS(magnitudes); i++) {
         d->arguments = heap_list(d->manual->heap);
-        d->types = heap_list(d->manual->heap);
         set_inputs(d, magnitudes[i]);
 
         Example example =
@@ -307,7 +287,8 @@ static Draft best_member(Manual *manual, const GPtrArray *forms)
     int best_score = INT_MIN;
 
     for (unsigned i = 0; i < MIN(forms->len, MOST_MEMBERS_TRIED); i++) {
-        g_autoptr(Trial) s = open_trial(manual->isa, forms->pdata[i]);
+        g_autoptr(Heap) heap = heap_new();
+        const Trial *s = open_trial(heap, manual, forms->pdata[i]);
         Trace trace = trace_lanes(manual->arena, &s->instruction, s->machine);
         int score = -abs((int)g_bit_storage(trace.result_lanes) -
                          (int)g_bit_storage(READABLE_LANES));
@@ -326,20 +307,15 @@ static Draft best_member(Manual *manual, const GPtrArray *forms)
 
 void add_examples(Manual *manual, InsnFamily *family)
 {
-    const GPtrArray *mnemonics = family->mnemonics;
     g_autoptr(GHashTable) forms = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (unsigned i = 0; i < mnemonics->len; i++) {
-        g_hash_table_insert(forms, mnemonics->pdata[i],
-                            heap_list(manual->heap));
+    FOR_EACH (const Member, member, family->members, family->member_count) {
+        g_ptr_array_add(list_at(manual->heap, forms, member->mnemonic),
+                        (void *)member->form);
     }
-    for (unsigned i = 0; i < family->member_count; i++) {
-        g_ptr_array_add(g_hash_table_lookup(forms, family->members[i].mnemonic),
-                        (void *)family->members[i].form);
-    }
-    for (unsigned i = 0; i < mnemonics->len; i++) {
-        Draft draft = best_member(
-            manual, g_hash_table_lookup(forms, mnemonics->pdata[i]));
+    FOR_LIST (const char, mnemonic, family->mnemonics) {
+        Draft draft =
+            best_member(manual, list_at(manual->heap, forms, mnemonic));
         Example example =
             draft.instruction.form ? best_example(&draft) : (Example){ 0 };
 

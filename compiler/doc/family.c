@@ -87,8 +87,7 @@ static void add_diagram(Document *d, const GPtrArray *members,
     Text labels[64];
     unsigned columns = 0;
 
-    for (unsigned i = 0; i < count; i++) {
-        const Segment *segment = &segments[i];
+    FOR_EACH (const Segment, segment, segments, count) {
         BitRun runs[64] = { { .word_bit = segment->first,
                               .bits = segment->end - segment->first,
                               .label = segment->letter } };
@@ -165,9 +164,7 @@ static void add_encodings(Document *d, const InsnFamily *family,
     add_diagram(d, members, segments, count);
 
     Part *table = add_table(d, PART_TABLE, headings);
-    for (unsigned i = 0; i < members->len; i++) {
-        const Member *member = members->pdata[i];
-
+    FOR_LIST (const Member, member, members) {
         add_text_cell(d, table, SPAN_CODE, member->syntax);
         for (unsigned j = 0; j < count; j++) {
             if (segments[j].letter) {
@@ -197,7 +194,8 @@ static void add_bit_numbers(Document *d, Text *text, uint64_t bits)
 
 static Text notes_text(Document *d, const Form *form)
 {
-    Notes notes = find_notes(d->manual, form);
+    g_autoptr(Heap) heap = heap_new();
+    const Notes notes = find_notes(heap, d->manual, form);
     const struct {
         bool applies;
         const char *sentence;
@@ -241,8 +239,7 @@ typedef struct Alike {
 
 static GPtrArray *sort_by_notes(Document *d, const InsnFamily *family)
 {
-    g_autoptr(GHashTable) known =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *known = heap_text_table(d->manual->heap);
     GPtrArray *all = heap_list(d->manual->heap);
 
     for (unsigned i = 0; i < family->member_count; i++) {
@@ -291,8 +288,7 @@ static void add_notes(Document *d, const InsnFamily *family)
         add_part(d, PART_PARAGRAPH, ((const Alike *)all->pdata[0])->notes);
         return;
     }
-    Part *table = add_table(d, PART_TABLE,
-                            (const char *[]){ "Names", "Each of them", NULL });
+    Part *table = ADD_TABLE(d, "Names", "Each of them");
 
     for (unsigned i = 0; i < all->len; i++) {
         add_rows(d, table, all->pdata[i]);

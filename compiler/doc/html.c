@@ -139,15 +139,12 @@ static char *page_text(const Document *d, unsigned number)
     return g_string_free(out, FALSE);
 }
 
-/* What the search looks through. It is a script, as a local page cannot fetch.
- */
+/* What the search looks through: a script, as a local page cannot fetch. */
 static char *entries_text(const Document *d)
 {
     json_t *entries = json_array();
 
-    for (unsigned i = 0; i < d->entries->len; i++) {
-        const Entry *entry = d->entries->pdata[i];
-
+    FOR_ARRAY (const Entry, entry, d->entries) {
         json_array_append_new(entries,
                               json_pack("[sss]", entry->name, entry->detail,
                                         address(d, entry->anchor)));
@@ -160,18 +157,12 @@ static char *entries_text(const Document *d)
 
 bool html_write(const Isa *isa, GHashTable *files)
 {
-    static const char *const assets[] = { "manual.css", "manual.js" };
     g_autoptr(Heap) heap = heap_new();
     const Document *d = document_new(heap, isa);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(assets); i++) {
-        char *text = read_asset(assets[i]);
-
-        if (!text) {
-            return false;
-        }
-        g_hash_table_insert(files, g_strdup(assets[i]), text);
-    }
+    g_hash_table_insert(files, g_strdup("manual.css"),
+                        read_asset("manual.css"));
+    g_hash_table_insert(files, g_strdup("manual.js"), read_asset("manual.js"));
     for (unsigned i = 0; i < d->pages->len; i++) {
         const Page *page = d->pages->pdata[i];
 

@@ -38,8 +38,7 @@ static json_t *register_json(const Register *reg)
 {
     json_t *parts = json_array();
 
-    for (const RegisterPart *p = reg->parts;
-         p && p < reg->parts + reg->part_count; p++) {
+    FOR_EACH (const RegisterPart, p, reg->parts, reg->part_count) {
         json_array_append_new(parts,
                               json_pack("{ss si si si}", "file", p->file->name,
                                         "number", p->number, "first_bit",
@@ -54,8 +53,7 @@ static json_t *files_json(const Isa *isa)
 {
     json_t *files = json_array();
 
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
+    FOR_FILES (file, isa) {
         json_t *registers = json_array();
 
         for (unsigned j = 0; j < file->count; j++) {
@@ -132,9 +130,7 @@ static json_t *operands_json(const Form *form)
                                               [DIRECTION_INOUT] = "inout" };
     json_t *array = json_array();
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *o = form->operands[i];
-
+    FOR_OPERANDS (o, form) {
         json_array_append_new(
             array, json_pack("{ss ss ss? so sb sI}", "name", o->name,
                              "direction", directions[o->direction], "file",
@@ -191,7 +187,8 @@ static json_t *flag_bits_json(const Notes *notes)
 static json_t *member_json(Manual *manual, const Member *member)
 {
     const Form *form = member->form;
-    Notes notes = find_notes(manual, form);
+    g_autoptr(Heap) heap = heap_new();
+    const Notes notes = find_notes(heap, manual, form);
     json_t *object = json_pack(
         "{ss ss ss so so sb sb sb sb so}", "name", form->name, "mnemonic",
         member->mnemonic, "syntax", member->syntax, "operands",
@@ -224,8 +221,7 @@ static json_t *map_json(const LaneMap *map)
 {
     json_t *edges = json_array();
 
-    for (const LaneEdge *e = map->edges; e < map->edges + map->edge_count;
-         e++) {
+    FOR_EACH (const LaneEdge, e, map->edges, map->edge_count) {
         json_array_append_new(edges,
                               json_pack("[iiii]", e->input, e->input_lane,
                                         e->output, e->output_lane));
@@ -268,8 +264,7 @@ static json_t *groups_json(Manual *manual)
 {
     json_t *groups = json_array();
 
-    for (unsigned i = 0; i < manual->groups->len; i++) {
-        const Group *group = manual->groups->pdata[i];
+    FOR_LIST (const Group, group, manual->groups) {
         json_t *families = json_array();
 
         for (unsigned j = 0; j < group->families->len; j++) {
@@ -286,11 +281,6 @@ static json_t *groups_json(Manual *manual)
 
 bool json_write(const Isa *isa, GHashTable *files)
 {
-    char *schema = read_asset("schema.json");
-
-    if (!schema) {
-        return false;
-    }
     g_autoptr(Heap) heap = heap_new();
     Manual *manual = manual_new(heap, isa);
     json_t *root = json_pack(
@@ -306,6 +296,7 @@ bool json_write(const Isa *isa, GHashTable *files)
                         g_strconcat(text, "\n", NULL));
     g_hash_table_insert(files, g_strdup("semantics.jsonl"),
                         semantics_text(isa));
-    g_hash_table_insert(files, g_strdup("isa.schema.json"), schema);
+    g_hash_table_insert(files, g_strdup("isa.schema.json"),
+                        read_asset("schema.json"));
     return true;
 }

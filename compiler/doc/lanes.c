@@ -91,15 +91,20 @@ static void note_read(Tracer *t, const Place *place, Int sources)
         place->type->bits < operand->type->bits) {
         keep_narrowest(&t->trace.read_as[operand->index], place->type);
     }
-    for (unsigned i = 0; i < t->input_count; i++) {
-        Port *port = &t->inputs[i];
-
+    FOR_EACH (Port, port, t->inputs, t->input_count) {
         if (mpz_scan1(sources, port->first) < port->first + port->bytes &&
             mpz_popcount(sources) == type_bytes(place->type) &&
             (!operand || operand == port->operand)) {
             keep_narrowest(&port->read_as, place->type);
         }
     }
+}
+
+/* The lane of that type which the low bits hold. */
+static Int lane_value(Tracer *t, const Type *type, uint64_t bits)
+{
+    return int_wrap(t->arena, int_of_unsigned(t->arena, bits), type->bits,
+                    type->is_signed);
 }
 
 static Traced trace_read(Tracer *t, const Place *place)
@@ -113,11 +118,9 @@ static Traced trace_read(Tracer *t, const Place *place)
         if (index.value && mpz_fits_ushort_p(index.value)) {
             unsigned bit =
                 (unsigned)mpz_get_ui(index.value) * place->type->bits;
-            Int raw = int_of_unsigned(t->arena,
-                                      int_bits(place->storage->contents, bit));
 
-            result.value = int_wrap(t->arena, raw, place->type->bits,
-                                    place->type->is_signed);
+            result.value = lane_value(t, place->type,
+                                      int_bits(place->storage->contents, bit));
         }
         return (Traced){ result.value, index.sources };
     }
@@ -128,11 +131,9 @@ static Traced trace_read(Tracer *t, const Place *place)
     }
     note_read(t, place, result.sources);
     if (tracked->bytes) {
-        Int raw = int_of_unsigned(
-            t->arena, bytes_get(tracked->bytes, first, place->type->bits));
-
         result.value =
-            int_wrap(t->arena, raw, place->type->bits, place->type->is_signed);
+            lane_value(t, place->type,
+                       bytes_get(tracked->bytes, first, place->type->bits));
     }
     return result;
 }

@@ -127,35 +127,25 @@ static void append_table(GString *out, const Part *table)
     g_string_append(out, is_bits ? "}\n" : "\\end{rows}\n");
 }
 
-static void append_picture(GString *out, const LaneMap *map)
+static void draw_in_latex(GString *out, const Shape *s)
 {
-    g_autoptr(Heap) heap = heap_new();
-    const GArray *shapes = picture_shapes(heap, map);
+    double y1 = PICTURE_HEIGHT - s->y1;
+    double y2 = PICTURE_HEIGHT - s->y2;
 
-    g_string_append_printf(out, "\\begin{lanes}{%d}{%d}\n", PICTURE_WIDTH,
-                           PICTURE_HEIGHT);
-    for (unsigned i = 0; i < shapes->len; i++) {
-        const Shape *s = &g_array_index(shapes, Shape, i);
-        const char *colour = picture_colour(s->colour);
-        double y1 = PICTURE_HEIGHT - s->y1;
-        double y2 = PICTURE_HEIGHT - s->y2;
-
-        if (s->kind == SHAPE_LINE) {
-            g_string_append_printf(out, "\\laneline{%s}(%.1f,%.0f)(%.1f,%.0f)",
-                                   colour, s->x1, y1, s->x2, y2);
-        } else if (s->kind == SHAPE_BOX) {
-            g_string_append_printf(out, "\\lanebox{%s}(%.1f,%.0f)(%.1f,%.0f)",
-                                   colour, s->x1, y2, s->x2, y1);
-        }
-        if (s->text) {
-            g_string_append_printf(out, "\\lanetext(%.1f,%.0f){",
-                                   (s->x1 + s->x2) / 2, (y1 + y2) / 2);
-            append_escaped(out, s->text, false);
-            g_string_append_c(out, '}');
-        }
-        g_string_append(out, "%\n");
+    if (s->kind == SHAPE_LINE) {
+        g_string_append_printf(out, "\\laneline{%s}(%.1f,%.0f)(%.1f,%.0f)",
+                               s->colour, s->x1, y1, s->x2, y2);
+    } else if (s->kind == SHAPE_BOX) {
+        g_string_append_printf(out, "\\lanebox{%s}(%.1f,%.0f)(%.1f,%.0f)",
+                               s->colour, s->x1, y2, s->x2, y1);
     }
-    g_string_append(out, "\\end{lanes}\n");
+    if (s->text) {
+        g_string_append_printf(out, "\\lanetext(%.1f,%.0f){",
+                               (s->x1 + s->x2) / 2, (y1 + y2) / 2);
+        append_escaped(out, s->text, false);
+        g_string_append_c(out, '}');
+    }
+    g_string_append(out, "%\n");
 }
 
 static void append_command(GString *out, const char *command, const Span *text,
@@ -176,7 +166,10 @@ static void append_part(GString *out, const Part *part)
     if (part->cells) {
         append_table(out, part);
     } else if (part->map) {
-        append_picture(out, part->map);
+        g_string_append_printf(out, "\\begin{lanes}{%d}{%d}\n", PICTURE_WIDTH,
+                               PICTURE_HEIGHT);
+        picture_draw(part->map, draw_in_latex, out);
+        g_string_append(out, "\\end{lanes}\n");
     } else if (part->kind == PART_HEADING) {
         append_command(out, part->level == 1 ? "section" : "subsection",
                        part->text.first, part->anchor);
@@ -194,10 +187,6 @@ static void append_part(GString *out, const Part *part)
 bool latex_write(const Isa *isa, GHashTable *files)
 {
     g_autofree char *preamble = read_asset("preamble.tex");
-
-    if (!preamble) {
-        return false;
-    }
     g_autoptr(Heap) heap = heap_new();
     const Document *d = document_new(heap, isa);
     GString *out = g_string_new(preamble);

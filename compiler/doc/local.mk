@@ -1,5 +1,4 @@
 libcompiler_a_SOURCES += \
-	compiler/doc/contents.c \
 	compiler/doc/document.c \
 	compiler/doc/environment.c \
 	compiler/doc/example.c \

@@ -1,7 +1,7 @@
 /* Sorts forms into families and groups, and gives those their titles. */
 #include "compiler/doc/notes.h"
 
-#include "compiler/support/invocation.h"
+#include "compiler/trial/trial.h"
 
 #include <string.h>
 
@@ -11,13 +11,8 @@ char *read_asset(const char *name)
 {
     g_autofree char *path =
         g_build_filename(command_library(), "doc", name, NULL);
-    g_autoptr(GError) error = NULL;
-    char *text = NULL;
 
-    if (!g_file_get_contents(path, &text, NULL, &error)) {
-        command_bad_input("%s", error->message);
-    }
-    return text;
+    return read_needed_file(path, NULL);
 }
 
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal)
@@ -36,6 +31,35 @@ void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal)
 void remove_repeated_names(GPtrArray *names)
 {
     remove_repeats(names, g_str_hash, g_str_equal);
+}
+
+GPtrArray *list_at(Heap *heap, GHashTable *table, const void *key)
+{
+    if (!g_hash_table_contains(table, key)) {
+        g_hash_table_insert(table, (void *)key, heap_list(heap));
+    }
+    return g_hash_table_lookup(table, key);
+}
+
+unsigned count_text(GHashTable *counts, const char *text, unsigned added)
+{
+    const unsigned sum =
+        GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + added;
+
+    g_hash_table_insert(counts, g_strdup(text), GUINT_TO_POINTER(sum));
+    return sum;
+}
+
+const char *join(Arena *arena, const GPtrArray *texts, const char *separator,
+                 unsigned most)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (unsigned i = 0; i < MIN(texts->len, most); i++) {
+        g_string_append(text, i ? separator : "");
+        g_string_append(text, texts->pdata[i]);
+    }
+    return arena_strndup(arena, text->str, text->len);
 }
 
 static void collect_mentions(GPtrArray *mentions, const Ast *node)
@@ -148,40 +172,28 @@ static Group *new_group(Manual *manual, const Source *source, GHashTable *names)
     return group;
 }
 
-static const char *family_title(Manual *manual, const InsnFamily *family)
+static const char *family_title(Arena *arena, const GPtrArray *mnemonics)
 {
-    const GPtrArray *mnemonics = family->mnemonics;
-    g_autoptr(GString) title = g_string_new(NULL);
+    const char *title = join(arena, mnemonics, ", ", MOST_MNEMONICS_IN_TITLE);
 
-    for (unsigned i = 0; i < MIN(mnemonics->len, MOST_MNEMONICS_IN_TITLE);
-         i++) {
-        g_string_append_printf(title, "%s%s", i ? ", " : "",
-                               (char *)mnemonics->pdata[i]);
-    }
-    if (mnemonics->len > MOST_MNEMONICS_IN_TITLE) {
-        g_string_append_printf(title, " and %u more",
-                               mnemonics->len - MOST_MNEMONICS_IN_TITLE);
-    }
-    return arena_printf(manual->arena, "%s", title->str);
+    return mnemonics->len <= MOST_MNEMONICS_IN_TITLE
+               ? title
+               : arena_printf(arena, "%s and %u more", title,
+                              mnemonics->len - MOST_MNEMONICS_IN_TITLE);
 }
 
 /* Families of a group that share a title add the name of their first member. */
-static void tell_families_apart(Arena *arena, const Group *group)
+static void tell_families_apart(Heap *heap, const Group *group)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *titles = heap_text_table(heap);
 
-    for (unsigned i = 0; i < group->families->len; i++) {
-        const InsnFamily *family = group->families->pdata[i];
-        if (!g_hash_table_add(seen, (void *)family->title)) {
-            g_hash_table_add(repeated, (void *)family->title);
-        }
+    FOR_LIST (const InsnFamily, family, group->families) {
+        count_text(titles, family->title, 1);
     }
-    for (unsigned i = 0; i < group->families->len; i++) {
-        InsnFamily *family = group->families->pdata[i];
-        if (g_hash_table_contains(repeated, family->title)) {
+    FOR_LIST (InsnFamily, family, group->families) {
+        if (count_text(titles, family->title, 0) > 1) {
             family->title =
-                arena_printf(arena, "%s (%s%s)", family->title,
+                arena_printf(heap->arena, "%s (%s%s)", family->title,
                              family->members[0].form->name,
                              family->member_count > 1 ? ", ..." : "");
         }
@@ -189,19 +201,16 @@ static void tell_families_apart(Arena *arena, const Group *group)
 }
 
 /* Members that differ only in their register files name them. */
-static void tell_apart(Arena *arena, Member *members, unsigned count)
+static void tell_apart(Heap *heap, Member *members, unsigned count)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *syntaxes = heap_text_table(heap);
 
-    for (unsigned i = 0; i < count; i++) {
-        if (!g_hash_table_add(seen, (void *)members[i].syntax)) {
-            g_hash_table_add(repeated, (void *)members[i].syntax);
-        }
+    FOR_EACH (const Member, member, members, count) {
+        count_text(syntaxes, member->syntax, 1);
     }
-    for (unsigned i = 0; i < count; i++) {
-        if (g_hash_table_contains(repeated, members[i].syntax)) {
-            members[i] = describe_member(arena, members[i].form, true);
+    FOR_EACH (Member, member, members, count) {
+        if (count_text(syntaxes, member->syntax, 0) > 1) {
+            *member = describe_member(heap->arena, member->form, true);
         }
     }
 }
@@ -213,21 +222,6 @@ static bool is_member(const Form *form, const Ast *family)
            form->at.column == family->at.column;
 }
 
-static void index_types(Manual *manual)
-{
-    manual->types =
-        HEAP_OWN(manual->heap, g_hash_table_new(g_str_hash, g_str_equal),
-                 g_hash_table_unref);
-    for (unsigned i = manual->isa->type_count; i-- > 0;) {
-        const Type *type = manual->isa->types[i];
-
-        g_hash_table_insert(manual->types, (void *)type->name, (void *)type);
-        if (type->format) {
-            manual->formats[type->format] = type;
-        }
-    }
-}
-
 Manual *manual_new(Heap *heap, const Isa *isa)
 {
     Arena *arena = heap->arena;
@@ -237,13 +231,19 @@ Manual *manual_new(Heap *heap, const Isa *isa)
     GHashTable *names = heap_text_table(heap);
     unsigned done = 0;
 
-    *manual = (Manual){ isa, heap, arena, heap_list(heap),
+    *manual = (Manual){ isa,
+                        heap,
+                        arena,
+                        heap_list(heap),
+                        types_by_name(heap, isa),
                         .surveys = heap_table(heap) };
     find_flag_files(manual);
-    index_types(manual);
-    for (unsigned i = 0; i < isa->declaration_count; i++) {
-        const Ast *node = isa->declarations[i];
-
+    for (unsigned i = isa->type_count; i-- > 0;) {
+        if (isa->types[i]->format) {
+            manual->formats[isa->types[i]->format] = isa->types[i];
+        }
+    }
+    FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
         if (node->kind != AST_INSN) {
             continue;
         }
@@ -259,9 +259,9 @@ Manual *manual_new(Heap *heap, const Isa *isa)
             family->member_count++;
         }
         remove_repeated_names(family->mnemonics);
-        tell_apart(arena, members + done - family->member_count,
+        tell_apart(heap, members + done - family->member_count,
                    family->member_count);
-        family->title = family_title(manual, family);
+        family->title = family_title(arena, family->mnemonics);
         add_examples(manual, family);
 
         Group *group = g_hash_table_lookup(groups, node->at.source);
@@ -272,7 +272,7 @@ Manual *manual_new(Heap *heap, const Isa *isa)
         g_ptr_array_add(group->families, family);
     }
     for (unsigned i = 0; i < manual->groups->len; i++) {
-        tell_families_apart(arena, manual->groups->pdata[i]);
+        tell_families_apart(heap, manual->groups->pdata[i]);
     }
     return manual;
 }

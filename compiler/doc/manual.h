@@ -1,6 +1,8 @@
 /* What a manual says about an ISA, in no particular format. */
 #pragma once
 
+#include "compiler/support/each.h"
+#include "compiler/support/fatal.h"
 #include "compiler/support/heap.h"
 #include "compiler/support/query.h"
 #include "lang/interpret/interpret.h"
@@ -95,6 +97,13 @@ Manual *manual_new(Heap *heap, const Isa *isa);
 /* Each keeps the first of those that are equal. */
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal);
 void remove_repeated_names(GPtrArray *names);
+/* The list that a table has for that key. It is made when first needed. */
+GPtrArray *list_at(Heap *heap, GHashTable *table, const void *key);
+/* Adds to the count of a text in a heap_text_table(), and gives the sum. */
+unsigned count_text(GHashTable *counts, const char *text, unsigned added);
+/* The first `most` of the texts, with `separator` between them. */
+const char *join(Arena *arena, const GPtrArray *texts, const char *separator,
+                 unsigned most);
 /* The names in a declaration that mean other declarations, in source order. */
 GPtrArray *find_mentions(Manual *manual, const Ast *declaration);
 /* The file's name without its folder and `.isa`. */
@@ -128,5 +137,5 @@ bool rst_write(const Isa *isa, GHashTable *files);
 bool latex_write(const Isa *isa, GHashTable *files);
 bool json_write(const Isa *isa, GHashTable *files);
 
-/* A file of lib/doc/; NULL after an error, which it reports. */
+/* A file of lib/doc/, which the caller frees. */
 char *read_asset(const char *name);

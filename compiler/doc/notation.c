@@ -63,18 +63,6 @@ static void find_fields(GPtrArray *names, const Expr *expr)
     find_fields(names, expr->c);
 }
 
-static void append_joined(GString *text, const char *opening,
-                          const GPtrArray *items, const char *separator,
-                          const char *closing)
-{
-    g_string_append(text, opening);
-    for (unsigned i = 0; i < items->len; i++) {
-        g_string_append_printf(text, "%s%s", i ? separator : "",
-                               (char *)items->pdata[i]);
-    }
-    g_string_append(text, closing);
-}
-
 /* Writes {a|b} or <a + 1> if that is short, and otherwise <f(FIELDS)>. */
 static void append_computed(Arena *arena, GString *text,
                             const SyntaxPiece *piece)
@@ -88,7 +76,8 @@ static void append_computed(Arena *arena, GString *text,
         }
         remove_repeated_names(items);
         if (items->len <= MOST_CHOICES_IN_SYNTAX) {
-            append_joined(text, "{", items, "|", "}");
+            g_string_append_printf(text, "{%s}",
+                                   join(arena, items, "|", UINT_MAX));
             return;
         }
     } else if (piece->value->size <= LARGEST_EXPR_IN_SYNTAX) {
@@ -99,11 +88,9 @@ static void append_computed(Arena *arena, GString *text,
     find_fields(items, piece->value);
     remove_repeated_names(items);
 
-    g_autoptr(GString) call = g_string_new(NULL);
-    append_joined(call, "<f(", items, ", ", ")>");
-    if (!g_str_has_suffix(text->str, call->str)) {
-        g_string_append(text, call->str);
-    }
+    const char *call =
+        arena_printf(arena, "<f(%s)>", join(arena, items, ", ", UINT_MAX));
+    g_string_append(text, g_str_has_suffix(text->str, call) ? "" : call);
 }
 
 /*
@@ -165,7 +152,6 @@ void add_mnemonics(Arena *arena, const Form *form, GPtrArray *mnemonics)
 Member describe_member(Arena *arena, const Form *form, bool names_files)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
-    g_autoptr(GString) text = g_string_new(NULL);
 
     for (const Wording *wording = form->syntax; wording;
          wording = wording->next) {
@@ -176,9 +162,9 @@ Member describe_member(Arena *arena, const Form *form, bool names_files)
         find_mnemonic(arena, form, texts->pdata[texts->len - 1]);
 
     remove_repeated_names(texts);
-    append_joined(text, texts->len > 1 ? "{" : "", texts, "|",
-                  texts->len > 1 ? "}" : "");
-    return (Member){ form, mnemonic, arena_printf(arena, "%s", text->str) };
+    return (Member){ form, mnemonic,
+                     arena_printf(arena, texts->len > 1 ? "{%s}" : "%s",
+                                  join(arena, texts, "|", UINT_MAX)) };
 }
 
 /* `whole` is the width of the operand's field, if one slice holds all of it. */
@@ -197,9 +183,7 @@ static BitRun meaning_of_bit(const Form *form, unsigned bit, unsigned *whole)
             run.name = s->name;
         }
     }
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         for (unsigned j = 0; j < operand->slice_count; j++) {
             const FieldSlice *slice = &operand->slices[j];
 

@@ -12,6 +12,67 @@ const NoteStyle note_styles[] = {
     { 0 },
 };
 
+static void note(Notes *notes, NoteKind kind, const char *name)
+{
+    g_ptr_array_add(notes->names[kind], (void *)name);
+}
+
+static void note_expression(const Expr *expr, void *data)
+{
+    Notes *notes = data;
+
+    if (expr->kind == EXPR_CONSTANT) {
+        g_ptr_array_add(notes->constants, (void *)expr->range.lo);
+    } else if (expr->kind == EXPR_MODE) {
+        g_ptr_array_add(notes->modes, (void *)expr->mode);
+        note(notes, NOTE_MODE, expr->mode->name);
+    } else if (expr->kind == EXPR_FLOAT) {
+        g_ptr_array_add(notes->environments, (void *)expr->call->environment);
+        g_ptr_array_add(notes->calls, (void *)expr->call);
+    }
+}
+
+static bool note_statement(const Stmt *stmt, void *data)
+{
+    Notes *notes = data;
+    const Storage *written = stmt->place ? stmt->place->storage : NULL;
+
+    if (stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK) {
+        note(notes, stmt->kind == STMT_RAISE ? NOTE_EXCEPTION : NOTE_CHECK,
+             stmt->symbol->name);
+    }
+    /* Saturating a value that always fits does not set the flag. */
+    if (written && written->operand &&
+        (stmt->kind != STMT_SET_FLAG || mpz_sgn(stmt->value->range.hi) > 0)) {
+        notes->written |= 1U << written->operand->index;
+    }
+    if (written && written->kind == STORAGE_FILE) {
+        g_ptr_array_add(notes->indexed, (void *)written->file);
+    }
+    notes->needs_alignment |= stmt->alignment > 1;
+    return stmt->kind != STMT_RAISE;
+}
+
+Notes find_contents(Heap *heap, const Form *form)
+{
+    Notes notes = {
+        .modes = heap_list(heap),
+        .environments = heap_list(heap),
+        .calls = heap_list(heap),
+        .constants = heap_list(heap),
+        .indexed = heap_list(heap),
+    };
+
+    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+        notes.names[kind] = heap_list(heap);
+    }
+    visit_block(&(Visitor){ note_statement, note_expression, &notes },
+                form->body);
+    remove_repeats(notes.modes, NULL, NULL);
+    remove_repeats(notes.environments, NULL, NULL);
+    return notes;
+}
+
 /*
  * A register counts as a flag if it is sticky. A single register does too if an
  * environment sets it, or if it is shorter than a byte and no environment reads
@@ -22,19 +83,18 @@ void find_flag_files(Manual *manual)
     const Isa *isa = manual->isa;
     bool *is_flag = ARENA_NEW(manual->arena, bool, isa->file_count);
 
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
+    FOR_FILES (file, isa) {
         const unsigned use = environment_use(isa, file);
 
-        is_flag[i] = file->is_sticky ||
-                     (file->is_single &&
-                      (use ? use & DIRECTION_OUT : file->type->bits < 8));
+        is_flag[file->index] =
+            file->is_sticky ||
+            (file->is_single &&
+             (use ? use & DIRECTION_OUT : file->type->bits < 8));
     }
     manual->is_flag_file = is_flag;
 }
 
-/* The share of one part in the bits that a register gains, at their own place.
- */
+/* One part's share of the bits that a register gains, at their own place. */
 static uint64_t gained_by_part(const Register *reg, unsigned index,
                                uint64_t gained)
 {
@@ -77,23 +137,13 @@ static void add_write(const Manual *manual, const Operand *operand,
         const Register *reg = &file->registers[number];
 
         if (!add_flags(manual, reg, gained, bits) && operand->is_implicit) {
-            g_ptr_array_add(notes->names[NOTE_WRITE],
-                            (void *)(file->is_single ? file->name : reg->name));
+            note(notes, NOTE_WRITE, file->is_single ? file->name : reg->name);
         }
     }
 }
 
-static void add_names(GPtrArray *names, const GPtrArray *symbols)
-{
-    for (unsigned i = 0; i < symbols->len; i++) {
-        g_ptr_array_add(names,
-                        (void *)((const Symbol *)symbols->pdata[i])->name);
-    }
-}
-
 static void add_environment(Manual *manual, const Environment *environment,
-                            const GPtrArray *calls, uint64_t *bits,
-                            Notes *notes)
+                            uint64_t *bits, Notes *notes)
 {
     Survey *survey = g_hash_table_lookup(manual->surveys, environment);
     uint64_t gained[MAX_OPERANDS] = { 0 };
@@ -102,8 +152,11 @@ static void add_environment(Manual *manual, const Environment *environment,
         survey = survey_new(manual, environment);
         g_hash_table_insert(manual->surveys, (void *)environment, survey);
     }
-    add_names(notes->names[NOTE_MODE], survey_modes(survey));
-    survey_find_gains(survey, calls, gained);
+    note(notes, NOTE_ENVIRONMENT, environment->symbol.name);
+    g_ptr_array_extend(
+        notes->names[NOTE_MODE],
+        (GPtrArray *)survey_find_gains(survey, notes->calls, gained), NULL,
+        NULL);
     for (unsigned i = 0; i < environment->form.operand_count; i++) {
         if (gained[i]) {
             add_write(manual, environment->form.operands[i], gained[i], bits,
@@ -112,66 +165,46 @@ static void add_environment(Manual *manual, const Environment *environment,
     }
 }
 
-static void list_flags(Manual *manual, const uint64_t *bits, Notes *notes)
+static void list_flags(const Isa *isa, const uint64_t *bits, Notes *notes)
 {
-    const Isa *isa = manual->isa;
-    g_autoptr(GArray) listed = g_array_new(false, false, sizeof(uint64_t));
+    FOR_FILES (file, isa) {
+        const uint64_t all = ANY_BITS >> (64 - MIN(file->type->bits, 64));
+        const uint64_t set = bits[file->index];
 
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const unsigned width = MIN(isa->files[i]->type->bits, 64);
-        const uint64_t all = ANY_BITS >> (64 - width);
-        const uint64_t some = (bits[i] & all) == all ? 0 : bits[i];
-
-        if (bits[i]) {
-            g_ptr_array_add(notes->names[NOTE_FLAG],
-                            (void *)isa->files[i]->name);
-            g_array_append_val(listed, some);
+        if (set) {
+            notes->flag_bits[notes->names[NOTE_FLAG]->len] =
+                (set & all) == all ? 0 : set;
+            note(notes, NOTE_FLAG, file->name);
         }
     }
-    notes->flag_bits =
-        arena_copy(manual->arena, listed->data, listed->len * sizeof(uint64_t));
 }
 
-Notes find_notes(Manual *manual, const Form *form)
+Notes find_notes(Heap *heap, Manual *manual, const Form *form)
 {
-    const Symbols *features = &manual->isa->features;
-    g_autoptr(Heap) heap = heap_new();
-    const Contents contents = find_contents(heap, form);
-    g_autofree uint64_t *bits = g_new0(uint64_t, manual->isa->file_count + 1);
-    Notes notes = { .needs_alignment = contents.needs_alignment };
+    const Isa *isa = manual->isa;
+    uint64_t *bits = HEAP_NEW(heap, uint64_t, isa->file_count);
+    Notes notes = find_contents(heap, form);
 
-    for (int kind = 0; kind < NOTE_KINDS; kind++) {
-        notes.names[kind] = heap_list(manual->heap);
-    }
-    for (unsigned i = 0; i < features->count; i++) {
+    notes.flag_bits = HEAP_NEW(heap, uint64_t, isa->file_count);
+    for (unsigned i = 0; i < isa->features.count; i++) {
         if (form->features >> i & 1) {
-            g_ptr_array_add(notes.names[NOTE_FEATURE],
-                            (void *)features->items[i]->name);
+            note(&notes, NOTE_FEATURE, isa->features.items[i]->name);
         }
     }
-    add_names(notes.names[NOTE_MODE], contents.modes);
-    add_names(notes.names[NOTE_ENVIRONMENT], contents.environments);
-    add_names(notes.names[NOTE_EXCEPTION], contents.exceptions);
-    add_names(notes.names[NOTE_CHECK], contents.checks);
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         /* A declared result that is never assigned still becomes zero. */
-        if (contents.written >> i & 1 ||
+        if (notes.written >> operand->index & 1 ||
             (!operand->is_implicit && operand->direction == DIRECTION_OUT)) {
             add_write(manual, operand, ANY_BITS, bits, &notes);
         }
     }
-    for (unsigned i = 0; i < contents.indexed->len; i++) {
-        const RegisterFile *file = contents.indexed->pdata[i];
-
-        g_ptr_array_add(notes.names[NOTE_WRITE], (void *)file->name);
+    FOR_LIST (const RegisterFile, file, notes.indexed) {
+        note(&notes, NOTE_WRITE, file->name);
     }
-    for (unsigned i = 0; i < contents.environments->len; i++) {
-        add_environment(manual, contents.environments->pdata[i], contents.calls,
-                        bits, &notes);
+    FOR_LIST (const Environment, environment, notes.environments) {
+        add_environment(manual, environment, bits, &notes);
     }
-    list_flags(manual, bits, &notes);
+    list_flags(isa, bits, &notes);
     for (int kind = 0; kind < NOTE_KINDS; kind++) {
         remove_repeated_names(notes.names[kind]);
     }

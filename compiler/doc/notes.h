@@ -5,33 +5,6 @@
 
 #define ANY_BITS UINT64_MAX
 
-/* contents.c */
-
-/* What a form's body mentions. Modes and environments are listed once each. */
-typedef struct Contents {
-    GPtrArray *modes, *exceptions, *checks, *environments; /* of Symbol */
-    GPtrArray *calls;                                      /* of FloatCall */
-    GPtrArray *constants;                                  /* of Int */
-    GPtrArray *indexed; /* of RegisterFile: written at a run-time index */
-    unsigned written;   /* a bit per operand */
-    bool needs_alignment;
-} Contents;
-
-Contents find_contents(Heap *heap, const Form *form);
-
-/* environment.c */
-
-/* What has been found out about one floating-point environment. */
-typedef struct Survey Survey;
-
-Survey *survey_new(Manual *manual, const Environment *environment);
-const GPtrArray *survey_modes(const Survey *survey);
-/* The bits that these calls can set in each operand of the environment. */
-void survey_find_gains(const Survey *survey, const GPtrArray *calls,
-                       uint64_t bits[MAX_OPERANDS]);
-
-/* notes.c */
-
 typedef enum NoteKind {
     NOTE_FEATURE,
     NOTE_MODE,
@@ -53,10 +26,34 @@ extern const NoteStyle note_styles[];
 
 typedef struct Notes {
     GPtrArray *names[NOTE_KINDS]; /* of declarations */
-    const uint64_t *flag_bits;    /* for each flag: which, or 0 if it is any */
+    uint64_t *flag_bits;          /* for each flag: which, or 0 if it is any */
     bool needs_alignment;
+
+    /* What the body mentions. Modes and environments are listed once each. */
+    GPtrArray *modes, *environments; /* of Symbol */
+    GPtrArray *calls;                /* of FloatCall */
+    GPtrArray *constants;            /* of Int */
+    GPtrArray *indexed; /* of RegisterFile: written at a run-time index */
+    unsigned written;   /* a bit per operand */
 } Notes;
+
+/* notes.c */
 
 /* Fills in the manual's flag files. */
 void find_flag_files(Manual *manual);
-Notes find_notes(Manual *manual, const Form *form);
+/* Only what a walk of the body shows. */
+Notes find_contents(Heap *heap, const Form *form);
+Notes find_notes(Heap *heap, Manual *manual, const Form *form);
+
+/* environment.c */
+
+/* What has been found out about one floating-point environment. */
+typedef struct Survey Survey;
+
+Survey *survey_new(Manual *manual, const Environment *environment);
+/*
+ * Adds the bits that these calls can set in each operand of the environment.
+ * Gives the names of the modes that it reads.
+ */
+const GPtrArray *survey_find_gains(const Survey *survey, const GPtrArray *calls,
+                                   uint64_t bits[MAX_OPERANDS]);

@@ -57,11 +57,9 @@ static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
     anchor->page = page;
     anchor->id = arena_printf(d->arena, "%s%s", prefix, name);
 
-    char *key = g_ascii_strdown(anchor->id, -1);
-    const unsigned copy =
-        GPOINTER_TO_UINT(g_hash_table_lookup(d->ids, key)) + 1;
+    g_autofree char *key = g_ascii_strdown(anchor->id, -1);
+    const unsigned copy = count_text(d->ids, key, 1);
 
-    g_hash_table_insert(d->ids, key, GUINT_TO_POINTER(copy));
     /* Only the names of pages hold a `-`, and those differ already. */
     if (copy > 1) {
         anchor->id = arena_printf(d->arena, "%s-%u", anchor->id, copy);
@@ -84,9 +82,7 @@ static void anchor_declarations(Document *d)
 {
     const Isa *isa = d->manual->isa;
 
-    for (unsigned i = 0; i < isa->declaration_count; i++) {
-        const Ast *node = isa->declarations[i];
-
+    FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
         if (is_state(node) || is_definition(node)) {
             Anchor *anchor =
                 new_anchor(d, is_state(node) ? "registers" : "definitions",
@@ -105,18 +101,16 @@ static void add_named(Document *d, const Ast *node)
     add_heading(d, 2, node->name->text, anchor);
     add_prose(d, node->text);
     add_declaration(d, node);
-    add_entry(d, node->name->text, d->page->title, anchor);
+    g_array_append_vals(
+        d->entries, &(Entry){ node->name->text, d->page->title, anchor }, 1);
 }
 
 static void add_register_table(Document *d)
 {
     const Isa *isa = d->manual->isa;
-    Part *table = add_table(
-        d, PART_TABLE,
-        (const char *[]){ "File", "Registers", "Holds", "Kind", NULL });
+    Part *table = ADD_TABLE(d, "File", "Registers", "Holds", "Kind");
 
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
+    FOR_FILES (file, isa) {
         const char *first = file->registers[0].name;
         Text name = { NULL, NULL };
 
@@ -163,21 +157,16 @@ static void write_definitions(Document *d)
     const Isa *isa = d->manual->isa;
     g_autoptr(GHashTable) by_source = g_hash_table_new(NULL, NULL);
 
-    for (unsigned s = 0; s < isa->source_count; s++) {
-        g_hash_table_insert(by_source, (void *)isa->sources[s],
-                            heap_list(d->manual->heap));
-    }
-    for (unsigned i = 0; i < isa->declaration_count; i++) {
-        const Ast *node = isa->declarations[i];
-
+    FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
         if (is_definition(node)) {
-            g_ptr_array_add(g_hash_table_lookup(by_source, node->at.source),
-                            (void *)node);
+            g_ptr_array_add(
+                list_at(d->manual->heap, by_source, node->at.source),
+                (void *)node);
         }
     }
     for (unsigned s = 0; s < isa->source_count; s++) {
         const GPtrArray *nodes =
-            g_hash_table_lookup(by_source, isa->sources[s]);
+            list_at(d->manual->heap, by_source, isa->sources[s]);
 
         if (nodes->len > 0) {
             add_heading(d, 1,
@@ -200,22 +189,19 @@ typedef struct Use {
 
 static int compare_uses(const void *a, const void *b)
 {
-    return g_ascii_strcasecmp((*(const Use *const *)a)->mnemonic,
-                              (*(const Use *const *)b)->mnemonic);
+    return g_ascii_strcasecmp(((const Use *)a)->mnemonic,
+                              ((const Use *)b)->mnemonic);
 }
 
-static void write_mnemonics(Document *d, GPtrArray *uses)
+static void write_mnemonics(Document *d, GArray *uses)
 {
-    Part *table =
-        uses->len ? add_table(d, PART_TABLE,
-                              (const char *[]){ "Mnemonic", "Group",
-                                                "Summary of its family", NULL })
-                  : NULL;
+    if (uses->len == 0) {
+        return;
+    }
+    Part *table = ADD_TABLE(d, "Mnemonic", "Group", "Summary of its family");
 
-    g_ptr_array_sort(uses, compare_uses);
-    for (unsigned i = 0; table && i < uses->len; i++) {
-        const Use *use = uses->pdata[i];
-
+    g_array_sort(uses, compare_uses);
+    FOR_ARRAY (const Use, use, uses) {
         add_cell(table,
                  text_of(d, SPAN_CODE, use->mnemonic,
                          g_hash_table_lookup(d->anchors, use->family->node)));
@@ -224,32 +210,26 @@ static void write_mnemonics(Document *d, GPtrArray *uses)
     }
 }
 
-static void write_group(Document *d, const Group *group, GPtrArray *uses)
+static void write_group(Document *d, const Group *group, GArray *uses)
 {
     d->page = new_page(d, arena_printf(d->arena, "group-%s", group->name),
                        group->title);
     add_prose(d, group->prose);
 
-    Part *table = add_table(
-        d, PART_TABLE, (const char *[]){ "Instructions", "Summary", NULL });
-    for (unsigned i = 0; i < group->families->len; i++) {
-        const InsnFamily *family = group->families->pdata[i];
+    Part *table = ADD_TABLE(d, "Instructions", "Summary");
+    FOR_LIST (const InsnFamily, family, group->families) {
         const Anchor *anchor = new_anchor(d, d->page->anchor->page, "insn-",
                                           family->members[0].form->name);
-        const GPtrArray *mnemonics = family->mnemonics;
 
         g_hash_table_insert(d->anchors, (void *)family->node, (void *)anchor);
         add_cell(table, text_of(d, SPAN_PLAIN, family->title, anchor));
         add_cell(table, first_sentence(d, family->node->text));
-        for (unsigned j = 0; j < family->member_count; j++) {
-            add_entry(d, family->members[j].syntax,
-                      family->members[j].form->name, anchor);
+        FOR_EACH (const Member, member, family->members, family->member_count) {
+            const Entry entry = { member->syntax, member->form->name, anchor };
+            g_array_append_val(d->entries, entry);
         }
-        for (unsigned j = 0; j < mnemonics->len; j++) {
-            g_ptr_array_add(
-                uses, arena_copy(d->arena,
-                                 &(Use){ mnemonics->pdata[j], d->page, family },
-                                 sizeof(Use)));
+        FOR_LIST (const char, mnemonic, family->mnemonics) {
+            g_array_append_vals(uses, &(Use){ mnemonic, d->page, family }, 1);
         }
         add_family(d, family);
     }
@@ -263,10 +243,7 @@ static void write_index(Document *d)
     add_heading(d, 1, "Instruction groups", NULL);
 
     Part *table =
-        groups->len
-            ? add_table(d, PART_TABLE,
-                        (const char *[]){ "Group", "Forms", "Summary", NULL })
-            : NULL;
+        groups->len ? ADD_TABLE(d, "Group", "Forms", "Summary") : NULL;
     for (unsigned i = 0; table && i < groups->len; i++) {
         const Group *group = groups->pdata[i];
         const Page *page = d->pages->pdata[d->first_group + i];
@@ -289,13 +266,13 @@ Document *document_new(Heap *heap, const Isa *isa)
 {
     Manual *manual = manual_new(heap, isa);
     Document *d = ARENA_NEW(manual->arena, Document, 1);
-    GPtrArray *uses = heap_list(heap);
+    GArray *uses = HEAP_ARRAY(heap, Use);
 
     *d = (Document){
         .manual = manual,
         .arena = manual->arena,
         .pages = heap_list(heap),
-        .entries = heap_list(heap),
+        .entries = HEAP_ARRAY(heap, Entry),
         .anchors = heap_table(heap),
         .cursors = heap_table(heap),
         .ids = heap_text_table(heap),

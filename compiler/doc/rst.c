@@ -25,8 +25,7 @@ static void append_escaped(GString *out, const char *text, const char *special)
     }
 }
 
-/* It begins with the ISA's name, so that one project can hold several manuals.
- */
+/* It has the ISA's name, so that one project can hold several manuals. */
 static const char *label(const Writer *w, const Anchor *anchor)
 {
     return arena_printf(w->document->arena, "isa-%s-%s-",

@@ -262,11 +262,10 @@ char *semantics_text(const Isa *isa)
     GString *out = g_string_new(NULL);
 
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        put_line(out, &((const Environment *)isa->environments.items[i])->form,
-                 true);
+        put_line(out, environment_form(isa, i), true);
     }
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        put_line(out, isa->forms[i], false);
+    FOR_FORMS (form, isa) {
+        put_line(out, form, false);
     }
     return g_string_free(out, false);
 }

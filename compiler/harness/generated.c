@@ -14,22 +14,6 @@ enum {
     STATE_ALIGNMENT = 64,
 };
 
-bool generated_can_serve(const Isa *isa)
-{
-    return isa->abi && target_has_linux(isa->abi);
-}
-
-static void place_file(GKeyFile *settings, const RegisterFile *file,
-                       const FilePlan *plan)
-{
-    g_autofree char *attributes = g_strdup_printf(
-        "offset=%u bits=%u count=%u stride=%u spread=%u",
-        plan->word * WORD_BYTES, file->type->bits, file->count,
-        plan->words_each * WORD_BYTES, file->type->kind == TYPE_MASK ? 8 : 1);
-
-    g_key_file_set_value(settings, "state", file->name, attributes);
-}
-
 GKeyFile *generated_settings(const Isa *isa, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -48,18 +32,25 @@ GKeyFile *generated_settings(const Isa *isa, GError **error)
 
     g_key_file_set_uint64(settings, "guest", "state_bytes",
                           (bytes + STATE_ALIGNMENT - 1) & -STATE_ALIGNMENT);
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        if (!isa->files[i]->is_alias) {
-            place_file(settings, isa->files[i], &layout.files[i]);
+    FOR_FILES (file, isa) {
+        const FilePlan *plan = &layout.files[file->index];
+
+        if (!file->is_alias) {
+            g_key_file_set_value(
+                settings, "state", file->name,
+                arena_printf(arena,
+                             "offset=%u bits=%u count=%u stride=%u spread=%u",
+                             plan->word * WORD_BYTES, file->type->bits,
+                             file->count, plan->words_each * WORD_BYTES,
+                             file->type->kind == TYPE_MASK ? 8 : 1));
         }
     }
     g_key_file_set_value(settings, cpu, "features", "*");
     g_key_file_set_boolean(settings, variant, "big_endian",
                            isa->abi->big_endian);
-    g_key_file_set_integer(
-        settings, variant, "unit_bytes",
-        /* A big-endian word goes into memory highest byte first. */
-        isa->abi->big_endian);
+    /* A big-endian word goes into memory highest byte first. */
+    g_key_file_set_integer(settings, variant, "unit_bytes",
+                           isa->abi->big_endian);
     return settings;
 }
 

@@ -121,8 +121,7 @@ static bool read_mode(const Isa *isa, PacketRule *rule, const char *text)
     return false;
 }
 
-static bool read_rule(const Target *target, const char *group, PacketRule *rule,
-                      GError **error)
+static void read_rule(Target *target, const char *group, PacketRule *rule)
 {
     static const struct {
         const char *key;
@@ -138,11 +137,9 @@ static bool read_rule(const Target *target, const char *group, PacketRule *rule,
         g_auto(GStrv) items = g_key_file_get_string_list(
             target->settings, group, lists[i].key, NULL, NULL);
         for (char **item = items; item && *item; item++) {
-            if (!lists[i].read(target->isa, rule, *item)) {
-                return settings_error(error, target->path,
-                                      "[%s] %s: '%s' does not fit %s", group,
-                                      lists[i].key, *item, rule->subject->name);
-            }
+            target_check(target, lists[i].read(target->isa, rule, *item),
+                         "[%s] %s: '%s' does not fit %s", group, lists[i].key,
+                         *item, rule->subject->name);
         }
     }
     if (rule->pattern.step_count > 1 &&
@@ -150,27 +147,23 @@ static bool read_rule(const Target *target, const char *group, PacketRule *rule,
         rule->pattern.steps[0].moves = 1;
         rule->pattern.steps[1].moves = -1;
     }
-    return rule->pattern.step_count ||
-           settings_error(error, target->path, "[%s] has no words", group);
+    target_check(target, rule->pattern.step_count, "[%s] has no words", group);
 }
 
-bool packet_rule_read(Target *target, const char *group, GError **error)
+void packet_rule_read(Target *target, const char *group)
 {
     const Isa *isa = target->isa;
     g_auto(GStrv) patterns = g_key_file_get_string_list(target->settings, group,
                                                         "forms", NULL, NULL);
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        if (matches_any(patterns, isa->forms[i]->name)) {
+    FOR_FORMS (form, isa) {
+        if (matches_any(patterns, form->name)) {
             PacketRule *rule = HEAP_NEW(target->heap, PacketRule, 1);
-            rule->subject = isa->forms[i];
+            rule->subject = form;
             g_ptr_array_add(target->packet_rules, rule);
-            if (!read_rule(target, group, rule, error)) {
-                return false;
-            }
+            read_rule(target, group, rule);
         }
     }
-    return true;
 }
 
 /* Any of the form's rules; the first if `rand` is NULL. */
@@ -180,8 +173,7 @@ static const PacketRule *find_rule(const Target *target, const Form *form,
     const PacketRule *found = NULL;
     unsigned seen = 0;
 
-    for (unsigned i = 0; i < target->packet_rules->len; i++) {
-        const PacketRule *rule = target->packet_rules->pdata[i];
+    FOR_LIST (const PacketRule, rule, target->packet_rules) {
         if (rule->subject == form && (rand ? one_in(rand, ++seen) : !found)) {
             found = rule;
         }
@@ -210,8 +202,7 @@ bool packet_add(Program *program, const Target *target, const Form *form,
         step.ignored_bits = steps[i].ignored_bits;
         steps[i] = step;
     }
-    for (unsigned i = 0; i < rule->field_count; i++) {
-        const FieldRule *field = &rule->fields[i];
+    FOR_EACH (const FieldRule, field, rule->fields, rule->field_count) {
         const Port from = field->from, to = field->to;
         steps[to.step].instruction.field[to.operand] =
             field->is_copy ? steps[from.step].instruction.field[from.operand]

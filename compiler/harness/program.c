@@ -16,6 +16,22 @@ const Register *step_register(const Step *step, unsigned operand)
                           : NULL;
 }
 
+const Operand *step_operand_with(const Step *step, Direction direction,
+                                 const RegisterFile *file, unsigned number)
+{
+    FOR_OPERANDS (operand, step->instruction.form) {
+        const Register *reg = step_register(step, operand->index);
+
+        for (unsigned k = 0; reg && k < reg->part_count; k++) {
+            if (operand->direction & direction && reg->parts[k].file == file &&
+                reg->parts[k].number == number) {
+                return operand;
+            }
+        }
+    }
+    return NULL;
+}
+
 static void try_field(Instruction *instruction, unsigned operand, int64_t field)
 {
     Instruction changed = *instruction;
@@ -27,40 +43,34 @@ static void try_field(Instruction *instruction, unsigned operand, int64_t field)
     }
 }
 
-/* Moves an operand of the last step onto some other operand, if it can. */
-static void try_overlap(Program *program, unsigned operand, GRand *rand)
+/*
+ * Moves an operand onto any register that overlaps `goal`, if it can. With
+ * `wants_constant` it moves it onto a constant register.
+ */
+static void try_registers(Step *step, unsigned operand, const Register *goal,
+                          bool wants_constant, GRand *rand)
 {
-    Step *step = &program->steps[program->step_count - 1];
     const RegisterFile *file = step->instruction.form->operands[operand]->file;
-    const Step *other =
-        &program->steps[random_below(rand, program->step_count)];
-    unsigned count = other->instruction.form->operand_count;
-    if (count == 0) {
-        return;
-    }
-    const Register *goal = step_register(other, random_below(rand, count));
-    unsigned seen = 0;
 
-    for (unsigned number = 0; number < file->count; number++) {
-        if (registers_overlap(&file->registers[number], goal,
-                              OVERLAP_IN_REGISTER) &&
+    for (unsigned number = 0, seen = 0; number < file->count; number++) {
+        const Register *reg = &file->registers[number];
+
+        if ((wants_constant
+                 ? !reg->part_count
+                 : registers_overlap(reg, goal, OVERLAP_IN_REGISTER)) &&
             one_in(rand, ++seen)) {
             try_field(&step->instruction, operand, number);
         }
     }
 }
 
-/* A constant register often stands for another addressing mode. */
-static void try_constant(Step *step, unsigned operand, GRand *rand)
+/* That of any operand of any step. NULL if it draws an immediate, or none. */
+static const Register *draw_register(const Program *program, GRand *rand)
 {
-    const RegisterFile *file = step->instruction.form->operands[operand]->file;
-    unsigned seen = 0;
+    const Step *step = &program->steps[random_below(rand, program->step_count)];
+    const unsigned count = step->instruction.form->operand_count;
 
-    for (unsigned number = 0; number < file->count; number++) {
-        if (!file->registers[number].part_count && one_in(rand, ++seen)) {
-            try_field(&step->instruction, operand, number);
-        }
-    }
+    return count ? step_register(step, random_below(rand, count)) : NULL;
 }
 
 /* Favours the ends of ranges, overlapping registers and constant registers. */
@@ -81,10 +91,11 @@ static void make_awkward(Program *program, GRand *rand)
             Int end = one_in(rand, 2) ? range.lo : range.hi;
             try_field(&step->instruction, i, (int64_t)int_bits(end, 0));
         } else if (operand->file && overlaps) {
-            try_overlap(program, i, rand);
+            try_registers(step, i, draw_register(program, rand), false, rand);
         }
+        /* A constant register often stands for another addressing mode. */
         if (operand->file && one_in(rand, 5)) {
-            try_constant(step, i, rand);
+            try_registers(step, i, NULL, true, rand);
         }
     }
 }
@@ -157,9 +168,9 @@ static bool claim_results(const Target *target, const Step *step,
 {
     const Form *form = step->instruction.form;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Register *reg = step_register(step, i);
-        if (!reg || !(form->operands[i]->direction & DIRECTION_OUT) ||
+    FOR_OPERANDS (operand, form) {
+        const Register *reg = step_register(step, operand->index);
+        if (!reg || !(operand->direction & DIRECTION_OUT) ||
             is_hidden(target, reg)) {
             continue;
         }
@@ -178,8 +189,7 @@ bool program_is_legal(const Program *program, const Target *target)
     const Register *results[MAX_STEPS * MAX_OPERANDS];
     unsigned result_count = 0, bytes = 0;
 
-    for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = &program->steps[i];
+    FOR_STEPS (step, program) {
         const Form *form = step->instruction.form;
         uint64_t word;
 
@@ -201,8 +211,7 @@ bool program_is_legal(const Program *program, const Target *target)
 
 static bool reads_hidden_file(const Target *target, const Form *form)
 {
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         if (operand->file && operand->direction & DIRECTION_IN &&
             is_hidden(target, operand->file->registers)) {
             return true;

@@ -43,6 +43,9 @@ typedef struct Program {
     unsigned variant; /* an index into Target.variants */
 } Program;
 
+#define FOR_STEPS(x, program)                                                  \
+    FOR_EACH (const Step, x, (program)->steps, (program)->step_count)
+
 typedef enum OperandStyle {
     OPERANDS_AWKWARD, /* overlapping registers, random ignored bits */
     OPERANDS_PLAIN,   /* distinct registers, as an assembler would encode it */
@@ -65,6 +68,9 @@ bool program_add_form(Program *program, const Target *target, const Form *form,
 
 /* NULL for an immediate. */
 const Register *step_register(const Step *step, unsigned operand);
+/* The first operand in that direction with a part in that register, or NULL. */
+const Operand *step_operand_with(const Step *step, Direction direction,
+                                 const RegisterFile *file, unsigned number);
 
 /* Writes a word as the variant has it in memory, and gives its size. */
 unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
@@ -80,7 +86,7 @@ void program_print(const Program *program, GString *text);
 /* packets.c: forms that run only in a packet, by the rules of guest.ini. */
 
 /* Adds the [packet] group's rule for each form that it serves to the target. */
-bool packet_rule_read(Target *target, const char *group, GError **error);
+void packet_rule_read(Target *target, const char *group);
 bool packet_rule_exists(const Target *target, const Form *form);
 /* Appends one of the form's packets, which may turn out illegal. */
 bool packet_add(Program *program, const Target *target, const Form *form,

@@ -11,14 +11,13 @@
 #define CPU_SECONDS 120
 
 struct Runner {
-    Heap *heap;
     const Target *target;
     const char *folder, *guest;
 };
 
 /* The files of one run of an emulator. */
 typedef struct Exchange {
-    char *input, *output, *log;
+    const char *input, *output, *log;
 } Exchange;
 
 uint32_t slot_address(unsigned slot)
@@ -27,30 +26,18 @@ uint32_t slot_address(unsigned slot)
            slot / 2 * SLOT_BYTES + GUEST_ENTRY_BYTES;
 }
 
-Batch batch_new(const Image *baseline)
+Batch batch_new(Heap *heap, const Image *baseline)
 {
     static const Image zero;
 
-    return (Batch){ baseline ? baseline : &zero,
-                    g_array_new(false, true, sizeof(Slot)),
-                    g_array_new(false, true, sizeof(Run)) };
+    return (Batch){ baseline ? baseline : &zero, HEAP_ARRAY(heap, Slot),
+                    HEAP_ARRAY(heap, Run) };
 }
 
 void batch_add_slot_and_run(Batch *batch, const Slot *slot)
 {
     g_array_append_vals(batch->runs, &(Run){ batch->slots->len, NULL }, 1);
     g_array_append_vals(batch->slots, slot, 1);
-}
-
-void batch_clear(Batch *batch)
-{
-    g_array_unref(batch->slots);
-    g_array_unref(batch->runs);
-}
-
-void replies_free(Replies *replies)
-{
-    heap_free(replies->heap);
 }
 
 static bool add_words(GStrvBuilder *builder, const char *command,
@@ -133,12 +120,11 @@ static bool build_guest(const Runner *runner, GError **error)
         !add_words(builder, flags, error)) {
         return false;
     }
-    for (unsigned i = 0; i < target->region_count; i++) {
-        const Region *region = &target->regions[i];
+    FOR_EACH (const Region, region, target->regions, target->region_count) {
         if (region->feature && region->is_present) {
             g_strv_builder_add(
                 builder,
-                arena_printf(runner->heap->arena, "-DHAS_%s", region->feature));
+                arena_printf(target->heap->arena, "-DHAS_%s", region->feature));
         }
     }
     g_strv_builder_add_many(builder, "-O2", "-ffreestanding", "-fno-pic",
@@ -182,7 +168,8 @@ static bool write_request(const Runner *runner, const Batch *batch,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static void read_replies(const char *path, const Batch *batch, Replies *replies)
+static void read_replies(Heap *heap, const char *path, const Batch *batch,
+                         Replies *replies)
 {
     g_autofree char *data = NULL;
     gsize size = 0, at = 0;
@@ -198,8 +185,8 @@ static void read_replies(const char *path, const Batch *batch, Replies *replies)
         if (bytes > size - at) {
             break;
         }
-        reply.changes = HEAP_OWN(replies->heap, g_bytes_new(data + at, bytes),
-                                 g_bytes_unref);
+        reply.changes =
+            HEAP_OWN(heap, g_bytes_new(data + at, bytes), g_bytes_unref);
         at += bytes;
         g_array_append_val(replies->items, reply);
     }
@@ -219,7 +206,8 @@ static int slot_at(const Batch *batch, uint64_t address)
 }
 
 /* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
-static void read_ops(const char *path, const Batch *batch, Replies *replies)
+static void read_ops(Heap *heap, const char *path, const Batch *batch,
+                     Replies *replies)
 {
     char *log = NULL;
     if (!g_file_get_contents(path, &log, NULL, NULL)) {
@@ -228,7 +216,7 @@ static void read_ops(const char *path, const Batch *batch, Replies *replies)
     int slot = -1;
     char *rest = NULL;
 
-    heap_own(replies->heap, log, g_free);
+    heap_own(heap, log, g_free);
     for (char *line = strtok_r(log, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
         if (g_str_has_prefix(line, "tinsel ")) {
@@ -238,7 +226,7 @@ static void read_ops(const char *path, const Batch *batch, Replies *replies)
         } else if (g_str_has_prefix(line, " ---- ")) {
             slot = slot_at(batch, g_ascii_strtoull(line + 6, NULL, 16));
             if (slot >= 0 && !replies->ops[slot]) {
-                replies->ops[slot] = heap_list(replies->heap);
+                replies->ops[slot] = heap_list(heap);
             }
         } else if (slot >= 0) {
             g_ptr_array_add(replies->ops[slot], g_strchug(line));
@@ -271,8 +259,7 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
     return run_command(runner, builder, exchange, error);
 }
 
-/* Takes the first unanswered run to have killed the emulator: its slot fails.
- */
+/* Takes the first unanswered run to have killed QEMU, and fails its slot. */
 static void blame_slot(const Batch *batch, Replies *replies, const char *words)
 {
     const Run *runs = (const Run *)batch->runs->data;
@@ -280,46 +267,43 @@ static void blame_slot(const Batch *batch, Replies *replies, const char *words)
 
     for (unsigned i = first;
          i < batch->runs->len && runs[i].slot == runs[first].slot; i++) {
-        Reply reply = { .last_words = heap_text(replies->heap, words) };
-        g_array_append_val(replies->items, reply);
+        g_array_append_vals(replies->items, &(Reply){ .last_words = words }, 1);
     }
 }
 
-static char *new_path(const Runner *runner)
+static const char *new_path(Heap *heap, const Runner *runner)
 {
     static int count;
-    return g_strdup_printf("%s/%d", runner->folder,
-                           g_atomic_int_add(&count, 1));
+    return arena_printf(heap->arena, "%s/%d", runner->folder,
+                        g_atomic_int_add(&count, 1));
 }
 
-Replies *runner_run(const Runner *runner, const Emulator *emulator,
+Replies *runner_run(Heap *heap, const Runner *runner, const Emulator *emulator,
                     const Batch *batch)
 {
-    Heap *heap = heap_new();
     Replies *replies = HEAP_NEW(heap, Replies, 1);
 
-    replies->heap = heap;
     replies->items = HEAP_ARRAY(heap, Reply);
     replies->notes = heap_list(heap);
     while (replies->items->len < batch->runs->len) {
-        g_autofree char *input = new_path(runner);
-        g_autofree char *output = new_path(runner);
-        g_autofree char *log = new_path(runner);
-        const Exchange exchange = { input, output, log };
+        const Exchange files = { new_path(heap, runner), new_path(heap, runner),
+                                 new_path(heap, runner) };
         g_autoptr(GError) error = NULL;
 
-        if (write_request(runner, batch, replies->items->len, input, &error)) {
-            start_emulator(runner, emulator, &exchange, &error);
+        if (write_request(runner, batch, replies->items->len, files.input,
+                          &error)) {
+            start_emulator(runner, emulator, &files, &error);
         }
         /* An emulator that Ctrl-C has ended is not to blame. */
         interrupt_check();
-        read_replies(output, batch, replies);
-        read_ops(log, batch, replies);
+        read_replies(heap, files.output, batch, replies);
+        read_ops(heap, files.log, batch, replies);
         blame_slot(batch, replies,
-                   error ? error->message : "It gave no result");
-        g_unlink(input);
-        g_unlink(output);
-        g_unlink(log);
+                   error ? heap_text(heap, error->message)
+                         : "It gave no result");
+        g_unlink(files.input);
+        g_unlink(files.output);
+        g_unlink(files.log);
     }
     return replies;
 }
@@ -327,53 +311,45 @@ Replies *runner_run(const Runner *runner, const Emulator *emulator,
 static bool try_emulator(const Runner *runner, const Emulator *emulator,
                          GError **error)
 {
-    g_auto(Batch) batch = batch_new(NULL);
+    const char *name = runner->target->isa->name;
+    g_autoptr(Heap) heap = heap_new();
+    Batch batch = batch_new(heap, NULL);
 
+    if (runner->target->is_own_runner && emulator->is_reference) {
+        return fail(error,
+                    "stock QEMU does not have the registers of %s: "
+                    "leave out --against",
+                    name);
+    }
     batch_add_slot_and_run(&batch, &(Slot){ 0 });
-    g_autoptr(Replies) replies = runner_run(runner, emulator, &batch);
+    const Replies *replies = runner_run(heap, runner, emulator, &batch);
     const Reply *reply = &g_array_index(replies->items, Reply, 0);
-    return reply->changes ||
-           fail(error, "%s cannot run tests of %s: %s", emulator->command,
-                runner->target->isa->name, reply->last_words);
+    return reply->changes || fail(error, "%s cannot run tests of %s: %s",
+                                  emulator->command, name, reply->last_words);
 }
 
 Runner *runner_new(const Target *target, const Emulator *emulators,
-                   unsigned emulator_count, GError **error)
+                   unsigned emulator_count)
 {
-    TemporaryFolder *folder = temporary_folder_new(error);
-    if (!folder) {
-        return NULL;
-    }
-    Heap *heap = heap_new();
-    g_autoptr(Runner) runner = HEAP_NEW(heap, Runner, 1);
-    *runner =
-        (Runner){ heap, target, HEAP_OWN(heap, folder, temporary_folder_free),
-                  arena_printf(heap->arena, "%s/guest", folder) };
+    GError *error = NULL;
+    TemporaryFolder *folder = temporary_folder_new(&error);
+    Runner *runner = HEAP_NEW(target->heap, Runner, 1);
 
+    NEED(folder, "%s", error->message);
+    *runner = (Runner){ target, folder,
+                        arena_printf(target->heap->arena, "%s/guest", folder) };
     if (target->is_own_runner) {
-        if (!generated_write_program(target->isa, runner->guest, error)) {
-            return NULL;
-        }
-    } else if (!build_guest(runner, error)) {
-        g_prefix_error(error, "cannot build the guest with clang and lld: ");
-        return NULL;
+        generated_write_program(target->isa, runner->guest, &error);
+    } else if (!build_guest(runner, &error)) {
+        g_prefix_error(&error, "cannot build the guest with clang and lld: ");
     }
-    for (unsigned i = 0; i < emulator_count; i++) {
-        if (target->is_own_runner && emulators[i].is_reference) {
-            fail(error,
-                 "stock QEMU does not have the registers of %s: "
-                 "leave out --against",
-                 target->isa->name);
-            return NULL;
-        }
-        if (!try_emulator(runner, &emulators[i], error)) {
-            return NULL;
-        }
+    for (unsigned i = 0; !error && i < emulator_count; i++) {
+        try_emulator(runner, &emulators[i], &error);
     }
-    return g_steal_pointer(&runner);
-}
-
-void runner_free(Runner *runner)
-{
-    heap_free(runner->heap);
+    if (error) {
+        temporary_folder_free(folder);
+        command_exit(command_bad_input("%s", error->message));
+    }
+    HEAP_OWN(target->heap, folder, temporary_folder_free);
+    return runner;
 }

@@ -43,7 +43,6 @@ typedef struct Reply {
 } Reply;
 
 typedef struct Replies {
-    Heap *heap;
     GArray *items; /* a Reply for each run */
     /* If the emulator logs ops: those of each slot's words, as lines. */
     GPtrArray *ops[SLOT_COUNT];
@@ -53,29 +52,22 @@ typedef struct Replies {
 /* Threads may share it. */
 typedef struct Runner Runner;
 
-/* Also makes sure that each emulator can run it. */
+/* It lasts as long as the target. Exits unless each emulator can run it. */
 Runner *runner_new(const Target *target, const Emulator *emulators,
-                   unsigned emulator_count, GError **error);
-void runner_free(Runner *runner);
+                   unsigned emulator_count);
 
 /* The address of the slot's first word. */
 uint32_t slot_address(unsigned slot);
 
 /* A baseline of NULL is all zero. */
-Batch batch_new(const Image *baseline);
+Batch batch_new(Heap *heap, const Image *baseline);
 /* Adds a slot, and a run of it that starts from the baseline. */
 void batch_add_slot_and_run(Batch *batch, const Slot *slot);
-void batch_clear(Batch *batch);
 
 /* An emulator that dies is started again at the next slot. */
-Replies *runner_run(const Runner *runner, const Emulator *emulator,
+Replies *runner_run(Heap *heap, const Runner *runner, const Emulator *emulator,
                     const Batch *batch);
-void replies_free(Replies *replies);
 
 /* Its children leave no core dump, and are ended after so much CPU time. */
 GSubprocessLauncher *limited_launcher_new(GSubprocessFlags flags,
                                           unsigned cpu_seconds);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replies, replies_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)

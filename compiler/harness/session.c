@@ -12,33 +12,42 @@ GRand *session_rand(const Session *session, const char *name)
     return g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
 }
 
-typedef struct Task {
-    GFunc work;
-    void *context;
-} Task;
-
-static void run_task(void *item, void *data)
+static void run_share(void *data, void *work)
 {
-    const Task *task = data;
+    g_autoptr(Heap) heap = heap_new();
+    Share *share = data;
 
-    task->work(item, task->context);
+    share->heap = heap;
+    (*(void (**)(Share *))work)(share);
     progress_advance();
 }
 
-void session_spread(const Session *session, GFunc work, GPtrArray *items,
-                    void *context)
+void session_spread(const Session *session, void (*work)(Share *share),
+                    void *context, unsigned count, const unsigned *weights,
+                    unsigned limit)
 {
     unsigned jobs = session->jobs ? session->jobs : g_get_num_processors();
-    Task task = { work, context };
     GThreadPool *pool =
-        g_thread_pool_new(run_task, &task, (int)jobs, true, NULL);
+        g_thread_pool_new(run_share, (void *)&work, (int)jobs, true, NULL);
+    g_autofree Share *shares = g_new(Share, count);
+    unsigned share_count = 0;
 
+    for (unsigned i = 0, total = 0; i < count; i++) {
+        const unsigned weight = weights ? weights[i] : 1;
+
+        if (i == 0 || total + weight > limit) {
+            shares[share_count++] = (Share){ context, .first = i };
+            total = 0;
+        }
+        total += weight;
+        shares[share_count - 1].end = i + 1;
+    }
     /* On a terminal the results themselves show how far it is. */
     if (!isatty(STDOUT_FILENO)) {
-        progress_begin("running", items->len);
+        progress_begin("running", share_count);
     }
-    for (unsigned i = 0; i < items->len; i++) {
-        g_thread_pool_push(pool, items->pdata[i], NULL);
+    for (unsigned i = 0; i < share_count; i++) {
+        g_thread_pool_push(pool, &shares[i], NULL);
     }
     g_thread_pool_free(pool, false, true);
     progress_end();

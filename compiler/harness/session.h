@@ -13,12 +13,24 @@ typedef struct Session {
     unsigned jobs; /* 0 for one on each core */
 } Session;
 
-/* Its numbers depend only on the seed and the name, so a case can be replayed.
- */
+/* It depends only on the seed and the name, so a case can be replayed. */
 GRand *session_rand(const Session *session, const char *name);
-/* Calls `work` with each item and `context`, on the session's threads. */
-void session_spread(const Session *session, GFunc work, GPtrArray *items,
-                    void *context);
+
+/* The items from `first` up to `end`, which one thread works on together. */
+typedef struct Share {
+    void *context;
+    Heap *heap; /* is freed after the work */
+    unsigned first, end;
+} Share;
+
+/*
+ * Cuts `count` items into shares, and calls `work` for each on the session's
+ * threads. A share of several items weighs at most `limit`. If `weights` is
+ * NULL, each item weighs 1.
+ */
+void session_spread(const Session *session, void (*work)(Share *share),
+                    void *context, unsigned count, const unsigned *weights,
+                    unsigned limit);
 
 /* The result of one test. */
 typedef struct TapLine {

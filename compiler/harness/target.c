@@ -2,35 +2,32 @@
 #include "compiler/harness/target.h"
 
 #include "compiler/harness/program.h"
+#include "compiler/target/target.h"
 #include "lib/frontends/guest-protocol.h"
 
 #include <string.h>
 
-GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error)
+GPtrArray *select_forms(const Target *target, char *const *patterns)
 {
-    g_autoptr(GPtrArray) forms = g_ptr_array_new();
+    const Isa *isa = target->isa;
+    GPtrArray *forms = heap_list(target->heap);
 
     for (char *const *pattern = patterns; *pattern; pattern++) {
-        unsigned i = 0;
-        while (i < isa->form_count &&
-               !g_pattern_match_simple(*pattern, isa->forms[i]->name)) {
-            i++;
+        bool has_match = false;
+
+        FOR_FORMS (form, isa) {
+            has_match =
+                has_match || g_pattern_match_simple(*pattern, form->name);
         }
-        if (i == isa->form_count) {
-            fail(error, "no instruction matches '%s'", *pattern);
-            return NULL;
-        }
+        NEED(has_match, "no instruction matches '%s'", *pattern);
     }
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        if (!*patterns || matches_any(patterns, isa->forms[i]->name)) {
-            g_ptr_array_add(forms, (void *)isa->forms[i]);
+    FOR_FORMS (form, isa) {
+        if (!*patterns || matches_any(patterns, form->name)) {
+            g_ptr_array_add(forms, (void *)form);
         }
     }
-    if (forms->len == 0) {
-        fail(error, "%s has no instructions", isa->name);
-        return NULL;
-    }
-    return g_steal_pointer(&forms);
+    NEED(forms->len, "%s has no instructions", isa->name);
+    return forms;
 }
 
 bool parse_number(const char *text, uint64_t *number)
@@ -41,13 +38,17 @@ bool parse_number(const char *text, uint64_t *number)
                                       NULL);
 }
 
-bool settings_error(GError **error, const char *path, const char *format, ...)
+bool target_check(Target *target, bool holds, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return fail(error, "%s: %s", path, message);
+    if (!holds && !target->error) {
+        va_list arguments;
+
+        va_start(arguments, format);
+        fail(&target->error, "%s: %s", target->path,
+             arena_vprintf(target->heap->arena, format, arguments));
+        va_end(arguments);
+    }
+    return holds;
 }
 
 /* What follows `kind` and a space in a group's name, or NULL. */
@@ -120,8 +121,7 @@ static bool read_attribute(Target *target, Region *region, const char *text)
     return true;
 }
 
-static bool read_region(Target *target, Region *region, char *const *features,
-                        GError **error)
+static void read_region(Target *target, Region *region, char *const *features)
 {
     g_autofree char *text =
         g_key_file_get_value(target->settings, "state", region->name, NULL);
@@ -129,26 +129,22 @@ static bool read_region(Target *target, Region *region, char *const *features,
 
     region->bits = region->count = region->spread = 1;
     for (char **attribute = attributes; *attribute; attribute++) {
-        if (!read_attribute(target, region, *attribute)) {
-            return settings_error(error, target->path,
-                                  "%s has a bad attribute, '%s'", region->name,
-                                  *attribute);
-        }
+        target_check(target, read_attribute(target, region, *attribute),
+                     "%s has a bad attribute, '%s'", region->name, *attribute);
     }
     uint64_t end = region->first_bit +
                    (uint64_t)(region->count - 1) * region->stride_bits +
                    (uint64_t)region->bits * region->spread;
-    if (!region->count || !region->bits || end > 8ULL * target->state_bytes) {
-        return settings_error(error, target->path,
-                              "%s is outside the state block", region->name);
-    }
+    target_check(target,
+                 region->count && region->bits &&
+                     end <= 8ULL * target->state_bytes,
+                 "%s is outside the state block", region->name);
     region->is_present =
         !region->is_hidden &&
         (!region->feature || matches_any(features, region->feature));
-    return true;
 }
 
-static bool read_regions(Target *target, char *const *features, GError **error)
+static void read_regions(Target *target, char *const *features)
 {
     gsize count = 0;
     char **names =
@@ -163,64 +159,44 @@ static bool read_regions(Target *target, char *const *features, GError **error)
         target->regions[i].name = names[i];
     }
     for (unsigned i = 0; i < count; i++) {
-        if (!read_region(target, &target->regions[i], features, error)) {
-            return false;
-        }
+        read_region(target, &target->regions[i], features);
     }
-    return true;
 }
 
-/* Finds the region for a file or a mode of the description, and checks it. */
-static Region *bind(Target *target, const char *name, const Type *type,
-                    GError **error)
+/* Finds the region for a mode or a `file` of the description, and checks it. */
+static const Region *bind(Target *target, const char *name, const Type *type,
+                          const RegisterFile *file)
 {
-    const Region *region = target_find_region(target, name);
-    if (!region) {
-        settings_error(error, target->path, "[state] does not place %s", name);
-        return NULL;
+    Region *region = (Region *)target_find_region(target, name);
+
+    if (target_check(target, region, "[state] does not place %s", name)) {
+        target_check(target, region->is_hidden || region->bits == type->bits,
+                     "%s has %u bits here and %u in the description", name,
+                     region->bits, type->bits);
+        region->file = file;
     }
-    if (!region->is_hidden && region->bits != type->bits) {
-        settings_error(error, target->path,
-                       "%s has %u bits here and %u in the description", name,
-                       region->bits, type->bits);
-        return NULL;
-    }
-    return &target->regions[region - target->regions];
+    return region;
 }
 
-static bool bind_regions(Target *target, GError **error)
+static void bind_regions(Target *target)
 {
     const Isa *isa = target->isa;
 
     target->file_regions =
         HEAP_NEW(target->heap, const Region *, isa->file_count);
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-        if (file->is_alias) {
-            continue;
-        }
-        Region *region = bind(target, file->name, file->type, error);
-        if (!region) {
-            return false;
-        }
-        region->file = file;
-        target->file_regions[file->index] = region;
+    FOR_FILES (file, isa) {
+        target->file_regions[file->index] =
+            file->is_alias ? NULL : bind(target, file->name, file->type, file);
     }
-
     target->mode_regions =
         HEAP_NEW(target->heap, const Region *, isa->modes.count);
     for (unsigned i = 0; i < isa->modes.count; i++) {
         const Symbol *mode = isa->modes.items[i];
-        target->mode_regions[i] = bind(target, mode->name, mode->type, error);
-        if (!target->mode_regions[i]) {
-            return false;
-        }
+        target->mode_regions[i] = bind(target, mode->name, mode->type, NULL);
     }
-    return true;
 }
 
-static bool read_variant(Target *target, const char *group, const char *name,
-                         GError **error)
+static void read_variant(Target *target, const char *group, const char *name)
 {
     GKeyFile *settings = target->settings;
     gsize count = 0;
@@ -229,11 +205,9 @@ static bool read_variant(Target *target, const char *group, const char *name,
     Recoding *recodings = HEAP_NEW(target->heap, Recoding, count);
 
     for (unsigned i = 0; i < count; i++) {
-        uint64_t numbers[3];
-        if (!parse_numbers(rules[i], numbers, 3)) {
-            return settings_error(error, target->path,
-                                  "'%s' is not MASK:FROM:TO", rules[i]);
-        }
+        uint64_t numbers[3] = { 0 };
+        target_check(target, parse_numbers(rules[i], numbers, 3),
+                     "'%s' is not MASK:FROM:TO", rules[i]);
         recodings[i] = (Recoding){ numbers[0], numbers[1], numbers[2] };
     }
     target->variants[target->variant_count++] = (Variant){
@@ -245,10 +219,9 @@ static bool read_variant(Target *target, const char *group, const char *name,
         .recodings = recodings,
         .recoding_count = count,
     };
-    return true;
 }
 
-static bool read_groups(Target *target, GError **error)
+static void read_groups(Target *target)
 {
     gsize count = 0;
     char **groups =
@@ -258,67 +231,59 @@ static bool read_groups(Target *target, GError **error)
     target->variants = HEAP_NEW(target->heap, Variant, count);
     for (char **group = groups; *group; group++) {
         const char *variant = group_of_kind(*group, "variant");
-        const char *cpu = group_of_kind(*group, "cpu");
-        if (variant && !read_variant(target, *group, variant, error)) {
-            return false;
-        }
-        target->cpu = target->cpu ? target->cpu : cpu;
-        if (group_of_kind(*group, "packet") &&
-            !packet_rule_read(target, *group, error)) {
-            return false;
+
+        if (variant) {
+            read_variant(target, *group, variant);
+        } else if (group_of_kind(*group, "packet")) {
+            packet_rule_read(target, *group);
+        } else if (!target->cpu) {
+            target->cpu = group_of_kind(*group, "cpu");
         }
     }
-    return (target->variant_count && target->cpu) ||
-           settings_error(error, target->path, "needs a [variant] and a [cpu]");
+    target_check(target, target->variant_count && target->cpu,
+                 "needs a [variant] and a [cpu]");
 }
 
-static bool read_guest(Target *target, GError **error)
+static void read_guest(Target *target)
 {
     GKeyFile *settings = target->settings;
     g_autofree char *join =
         g_key_file_get_string(settings, "guest", "join", NULL);
     uint64_t numbers[2] = { 0 };
 
-    if (join && !parse_numbers(join, numbers, 2)) {
-        return settings_error(error, target->path, "join is not MASK:BITS");
-    }
+    target_check(target, !join || parse_numbers(join, numbers, 2),
+                 "join is not MASK:BITS");
     target->join_mask = numbers[0];
     target->join_bits = numbers[1];
     target->has_distinct_results =
         g_key_file_get_boolean(settings, "guest", "distinct_results", NULL);
     target->state_bytes =
         g_key_file_get_integer(settings, "guest", "state_bytes", NULL);
-    if (target->state_bytes % 64 || target->state_bytes > GUEST_STATE_BYTES) {
-        return settings_error(error, target->path,
-                              "state_bytes is not a multiple of 64 up to %d",
-                              GUEST_STATE_BYTES);
-    }
-    return true;
+    target_check(target,
+                 target->state_bytes % 64 == 0 &&
+                     target->state_bytes <= GUEST_STATE_BYTES,
+                 "state_bytes is not a multiple of 64 up to %d",
+                 GUEST_STATE_BYTES);
 }
 
-static bool read_cpu(Target *target, GError **error)
+static void read_cpu(Target *target)
 {
     g_autofree char *group = g_strconcat("cpu ", target->cpu, NULL);
     g_auto(GStrv) features = g_key_file_get_string_list(target->settings, group,
                                                         "features", NULL, NULL);
-    if (!features) {
-        return settings_error(error, target->path,
-                              "there is no [%s] with features", group);
-    }
+    target_check(target, features, "there is no [%s] with features", group);
     const Symbols *declared = &target->isa->features;
     for (unsigned i = 0; i < declared->count; i++) {
         if (matches_any(features, declared->items[i]->name)) {
             target->features |= UINT64_C(1) << i;
         }
     }
-    return read_regions(target, features, error);
+    read_regions(target, features);
 }
 
 static bool places_every_file(const Target *target)
 {
-    for (unsigned i = 0; i < target->isa->file_count; i++) {
-        const RegisterFile *file = target->isa->files[i];
-
+    FOR_FILES (file, target->isa) {
         if (!file->is_alias &&
             !g_key_file_has_key(target->settings, "state", file->name, NULL)) {
             return false;
@@ -327,11 +292,11 @@ static bool places_every_file(const Target *target)
     return true;
 }
 
-/* A guest program also runs in stock QEMU, so it is used if it has every file.
- */
+/* A guest program that has every file is best, as stock QEMU runs it too. */
 static bool find_settings(Target *target, const char *library, GError **error)
 {
     const Isa *isa = target->isa;
+    const bool can_serve = isa->abi && target_has_linux(isa->abi);
 
     if (isa->frontend) {
         target->path =
@@ -342,10 +307,10 @@ static bool find_settings(Target *target, const char *library, GError **error)
             g_prefix_error(error, "%s: ", target->path);
             return false;
         }
-        if (places_every_file(target) || !generated_can_serve(isa)) {
+        if (places_every_file(target) || !can_serve) {
             return true;
         }
-    } else if (!generated_can_serve(isa)) {
+    } else if (!can_serve) {
         return fail(error,
                     "%s has neither a frontend nor an abi section for Linux, "
                     "so no emulator can run it",
@@ -368,15 +333,21 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
                         .settings =
                             HEAP_OWN(heap, g_key_file_new(), g_key_file_unref),
                         .packet_rules = heap_list(heap) };
-    if (!find_settings(target, library, error) || !read_guest(target, error) ||
-        !read_groups(target, error) || !read_cpu(target, error) ||
-        !bind_regions(target, error)) {
+    if (!find_settings(target, library, error)) {
+        return NULL;
+    }
+    read_guest(target);
+    read_groups(target);
+    read_cpu(target);
+    bind_regions(target);
+    if (target->error) {
+        g_propagate_error(error, target->error);
         return NULL;
     }
 
     Usage *usages = HEAP_NEW(target->heap, Usage, isa->form_count);
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        usages[i] = usage_of(isa->forms[i]);
+    FOR_FORMS (form, isa) {
+        usages[form->index] = usage_of(form);
     }
     target->usages = usages;
     return g_steal_pointer(&target);

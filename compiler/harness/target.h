@@ -4,9 +4,10 @@
  */
 #pragma once
 
+#include "compiler/support/each.h"
 #include "compiler/harness/usage.h"
+#include "compiler/support/fatal.h"
 #include "compiler/support/heap.h"
-#include "compiler/support/invocation.h"
 #include "compiler/support/query.h"
 
 /*
@@ -40,8 +41,7 @@ typedef struct Recoding {
 typedef struct Variant {
     const char *name;
     bool is_big_endian;
-    unsigned unit_bytes; /* if not 0, a word is stored in such units, highest
-                            first */
+    unsigned unit_bytes; /* if not 0, a word is such units, highest first */
     const Recoding *recodings;
     unsigned recoding_count;
 } Variant;
@@ -51,13 +51,13 @@ typedef struct Target {
     const Isa *isa;
     const char *path; /* of guest.ini */
     GKeyFile *settings;
+    GError *error;      /* the first thing that is wrong with them */
     bool is_own_runner; /* a generated target, with no guest program */
     const char *cpu;
     uint64_t features; /* of the description's, those that the CPU has */
     unsigned state_bytes;
     bool has_distinct_results; /* no instruction may write a register twice */
-    uint64_t join_mask,
-        join_bits; /* make a word share a packet with the next */
+    uint64_t join_mask, join_bits; /* put a word in the next one's packet */
     Region *regions;
     unsigned region_count;
     const Region **file_regions, **mode_regions; /* by index */
@@ -76,17 +76,16 @@ bool target_has_form(const Target *target, const Form *form);
 /* NULL if [state] has no such name. */
 const Region *target_find_region(const Target *target, const char *name);
 
-/* NULL if a pattern matches nothing. No patterns select every form. */
-GPtrArray *select_forms(const Isa *isa, char *const *patterns, GError **error);
+/* No patterns select every form. Exits if a pattern matches nothing. */
+GPtrArray *select_forms(const Target *target, char *const *patterns);
 /* Reads a decimal or 0x number that fills `text`. */
 bool parse_number(const char *text, uint64_t *number);
-/* Sets an error about a settings file, and gives false. */
-bool settings_error(GError **error, const char *path, const char *format, ...)
+/* Unless `holds`, notes an error in the settings. Reading may go on. */
+bool target_check(Target *target, bool holds, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* generated.c: a target that is its own runner. */
 
-bool generated_can_serve(const Isa *isa);
 /* What a guest.ini would say of it. NULL if its state is too large. */
 GKeyFile *generated_settings(const Isa *isa, GError **error);
 /* QEMU must load some program first, though this one never runs. */

@@ -100,9 +100,10 @@ Usage usage_of(const Form *form)
         }
     }
     walk_body(&walk, form->body);
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        if (form->operands[i]->type->kind == TYPE_BITS) {
-            walk.usage.offset_operands |= walk.usage.address_operands & 1U << i;
+    FOR_OPERANDS (operand, form) {
+        if (operand->type->kind == TYPE_BITS) {
+            walk.usage.offset_operands |=
+                walk.usage.address_operands & 1U << operand->index;
         }
     }
     return walk.usage;

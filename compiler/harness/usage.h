@@ -1,11 +1,11 @@
 /* How a form uses its operands, which tells what inputs are worth trying. */
 #pragma once
 
+#include "compiler/support/each.h"
 #include "lang/model/model.h"
 
 typedef struct Usage {
-    /* The widths of the lanes that it reads, of 8, 16, 32 and 64, ORed
-     * together. */
+    /* The OR of the widths of the lanes that it reads: 8, 16, 32 or 64. */
     unsigned lane_widths;
     /* The widest such lane of each operand that it touches, or 0. */
     uint8_t lane_bits[MAX_OPERANDS];

@@ -144,8 +144,7 @@ static bool was_copied(const char *owner, const char *path, GBytes *bytes)
     return false;
 }
 
-/* As `gen --depfile` writes it: one rule, then an empty rule for each source.
- */
+/* As `gen --depfile` writes it: a rule, then an empty one for each source. */
 static bool is_make_rule(GBytes *bytes)
 {
     g_autoptr(GRegex) rule = g_regex_new(
@@ -177,8 +176,7 @@ bool origin_shows(const char *owner, const char *path, GBytes *bytes)
     if (g_str_equal(owner, "rule")) {
         return is_make_rule(bytes);
     }
-    /* Users add their queries to an SMT-LIB file, and those must not be lost.
-     */
+    /* Users add queries to an SMT-LIB file, and those must not be lost. */
     if (g_str_equal(owner, "smt2") && contains(bytes, "\n(assert")) {
         return false;
     }

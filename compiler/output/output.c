@@ -92,15 +92,16 @@ void output_add_folder(Output *output, const char *folder, const char *owner,
     g_array_append_val(output->parts, part);
 }
 
-static void add_single(Output *output, PartKind kind, const char *path,
-                       const char *owner, GBytes *bytes, int mode, Guess *guess)
+/* A file with no owner is an edit. */
+void output_add_file(Output *output, const char *path, const char *owner,
+                     GBytes *bytes, int mode, Guess *guess)
 {
     Heap *heap = output->heap;
     /* The file that a symbolic link names is replaced, and the link stays. */
     g_autofree char *real =
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
     const Part part = {
-        kind,
+        owner ? PART_FILE : PART_EDIT,
         heap_text(heap, real ? real : path),
         heap_own(heap, g_path_get_dirname(real ? real : path), g_free),
         heap_text(heap, owner),
@@ -113,21 +114,9 @@ static void add_single(Output *output, PartKind kind, const char *path,
     g_array_append_val(output->parts, part);
 }
 
-void output_add_file(Output *output, const char *path, const char *owner,
-                     GBytes *bytes, int mode)
-{
-    add_single(output, PART_FILE, path, owner, bytes, mode, NULL);
-}
-
-void output_add_bare_file(Output *output, const char *path, const char *owner,
-                          GBytes *bytes, Guess *guess)
-{
-    add_single(output, PART_FILE, path, owner, bytes, 0666, guess);
-}
-
 void output_add_edit(Output *output, const char *path, GBytes *bytes)
 {
-    add_single(output, PART_EDIT, path, NULL, bytes, 0666, NULL);
+    output_add_file(output, path, NULL, bytes, 0666, NULL);
 }
 
 static bool holds(const Present *present, GBytes *bytes)
@@ -178,8 +167,7 @@ static const char *obstacle(const Part *part, const Record *record,
     return "this command did not write it; move it away first";
 }
 
-/* Keeps a copy of a file that only the part's guess takes for earlier output.
- */
+/* Keeps a copy of a file that only a guess takes for earlier output. */
 static bool plan_backup(Changes *changes, const Part *part,
                         const Record *record, const Present *present)
 {

@@ -30,12 +30,6 @@ void output_free(Output *output);
  */
 void output_add_folder(Output *output, const char *folder, const char *owner,
                        GHashTable *files);
-/*
- * A file that the user named. It may replace an empty one, and is written even
- * if it would not change, so that make sees it as new. `mode` is as for open().
- */
-void output_add_file(Output *output, const char *path, const char *owner,
-                     GBytes *bytes, int mode);
 
 /*
  * Release 0.1 kept no records, and a file of bare bytes has no mark to know it
@@ -49,9 +43,13 @@ typedef struct Guess {
     bool has_kept;      /* set by output_write() */
 } Guess;
 
-/* As output_add_file(), with a guess that lasts until output_write(). */
-void output_add_bare_file(Output *output, const char *path, const char *owner,
-                          GBytes *bytes, Guess *guess);
+/*
+ * A file that the user named. It may replace an empty one, and is written even
+ * if it would not change, so that make sees it as new. `mode` is as for open().
+ * `guess` is NULL, or lasts until output_write().
+ */
+void output_add_file(Output *output, const char *path, const char *owner,
+                     GBytes *bytes, int mode, Guess *guess);
 /* A file that has no owner, as the caller patched it. NULL removes it. */
 void output_add_edit(Output *output, const char *path, GBytes *bytes);
 

@@ -49,8 +49,7 @@ bool bits_evaluate(const Formula *term, const GArray *witnesses,
     const Wire *result = blast_term(&blast, term);
     g_autofree uint64_t *values = g_new0(uint64_t, blast.circuit->gates->len);
 
-    for (unsigned i = 0; i < witnesses->len; i++) {
-        const Witness *witness = &g_array_index(witnesses, Witness, i);
+    FOR_ARRAY (const Witness, witness, witnesses) {
         const Wire *wires = g_hash_table_lookup(blast.wires, witness->variable);
         for (unsigned bit = 0; wires && bit < witness->variable->bits; bit++) {
             values[wires[bit] / 2] = witness->value >> bit;

@@ -1,6 +1,7 @@
 /* Decides whether two formulas can differ. solver.c tries the other ways. */
 #pragma once
 
+#include "compiler/support/each.h"
 #include "compiler/smt/formula.h"
 #include "compiler/support/heap.h"
 
@@ -21,10 +22,10 @@ typedef struct Solver Solver;
 
 /*
  * The command is an SMT solver. If `is_smt_only` it gets every question, and
- * otherwise those that circuits leave open.
+ * otherwise those that circuits leave open. Exits if the command does not work.
  */
 Solver *solver_new(Heap *heap, const char *command, unsigned cpu_seconds,
-                   bool is_smt_only, GError **error);
+                   bool is_smt_only);
 /*
  * Formulas that differ only in their variables' names are asked about once.
  * Appends to `witnesses`, unless that is NULL, for ANSWER_DIFFERENT.
@@ -68,7 +69,7 @@ typedef struct SmtSolver {
 } SmtSolver;
 
 /* The command reads SMT-LIB on standard input. It is tried out. */
-bool smt_solver_open(SmtSolver *solver, const char *command, GError **error);
+SmtSolver smt_solver_open(Heap *heap, const char *command, unsigned seconds);
 /* As bits_decide(). */
 Answer smt_solver_decide(const SmtSolver *solver, const Formula *differ,
                          GArray *witnesses);

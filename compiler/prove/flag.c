@@ -73,13 +73,11 @@ static bool is_subset(GHashTable *part, GHashTable *whole)
 
 static bool imply(Solver *solver, const GArray *causes, const GArray *others)
 {
-    for (unsigned i = 0; i < causes->len; i++) {
-        const Cause *cause = &g_array_index(causes, Cause, i);
+    FOR_ARRAY (const Cause, cause, causes) {
         const Formula *like = formula_constant(cause->term->owner, 1, 0);
         bool is_shared = false;
 
-        for (unsigned j = 0; j < others->len; j++) {
-            const Cause *other = &g_array_index(others, Cause, j);
+        FOR_ARRAY (const Cause, other, others) {
             is_shared |= other->term == cause->term;
             if (is_subset(cause->variables, other->variables) ||
                 is_subset(other->variables, cause->variables)) {

@@ -67,8 +67,7 @@ bool layout_find_global(const Target *target, const char *global, Home *home)
     }
     g_autofree char *other =
         g_key_file_get_string(target->settings, "globals", global, NULL);
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
+    FOR_FILES (file, isa) {
         bool is_scalar =
             !file->is_alias && !file->is_sticky && file->type->kind == TYPE_INT;
         for (unsigned n = 0; is_scalar && n < file->count; n++) {

@@ -138,8 +138,7 @@ static const Formula *are_equal(Factor a, Factor b, unsigned bits)
     return formula_binary(FORMULA_EQ, sized(a, bits), sized(b, bits));
 }
 
-/* Gives a term that is an earlier result if its operands equal these, or
- * `value`. */
+/* A term that is `value`, or an earlier result if its operands equal these. */
 static const Formula *link_to(Hider *hider, const GArray *earlier,
                               const Factor *operands, unsigned operand_bits,
                               const Formula *value)

@@ -210,8 +210,7 @@ static const Formula *initial_byte(void *context, uint64_t address)
     const Layout *layout = proof->layout;
     void *word;
 
-    for (unsigned i = 0; i < layout->homes->len; i++) {
-        const Home *home = &g_array_index(layout->homes, Home, i);
+    FOR_ARRAY (const Home, home, layout->homes) {
         uint64_t cell = address - home->address;
         if (cell < home_bytes(home->file)) {
             /* A bit of a mask fills its byte. */
@@ -248,8 +247,7 @@ static void append_register(const Proof *proof, const Home *home,
     mpz_t value, cell;
 
     mpz_inits(value, cell, NULL);
-    for (unsigned i = 0; i < witnesses->len; i++) {
-        const Witness *witness = &g_array_index(witnesses, Witness, i);
+    FOR_ARRAY (const Witness, witness, witnesses) {
         uint64_t index =
             witness->variable->value - key_of(file, home->number, 0);
         if (index < home_bytes(file)) {
@@ -278,16 +276,14 @@ static void append_replay(const Proof *proof, const GArray *witnesses,
     const Form *form = instruction->form;
 
     g_string_append_printf(report, "run: %s", form->name);
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         if (!operand->is_implicit) {
             g_string_append_printf(report, " %s%s=%" PRId64, operand->name,
                                    operand->file ? ".number" : "",
-                                   instruction->field[i]);
+                                   instruction->field[operand->index]);
         }
     }
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
+    FOR_FILES (file, isa) {
         for (unsigned n = 0; !file->is_alias && n < file->count; n++) {
             append_register(proof, &(Home){ file, n, 0 }, witnesses, report);
         }
@@ -408,8 +404,7 @@ static Verdict check_registers(const Proof *proof, Host *host,
             g_array_append_val(homes, home);
         }
     }
-    for (unsigned i = 0; i < homes->len; i++) {
-        const Home *home = &g_array_index(homes, Home, i);
+    FOR_ARRAY (const Home, home, homes) {
         *checked += !is_hidden(proof, home) &&
                     result_in(proof, home->file, home->number);
     }

@@ -113,8 +113,7 @@ static void define_gate(Sat *sat, const Gate *gate)
     }
 }
 
-/* Gives the wire's literal. It does not recurse, as a circuit can be very deep.
- */
+/* Gives the wire's literal. A circuit can be too deep for recursion. */
 static int encode(Sat *sat, Wire root)
 {
     g_autoptr(GPtrArray) stack = g_ptr_array_new();

@@ -63,20 +63,19 @@ static char *run_solver(const SmtSolver *solver, const char *query,
     return output;
 }
 
-bool smt_solver_open(SmtSolver *solver, const char *command, GError **error)
+SmtSolver smt_solver_open(Heap *heap, const char *command, unsigned seconds)
 {
+    SmtSolver solver = { .cpu_seconds = seconds };
+    GError *error = NULL;
     g_autofree char *output =
-        g_shell_parse_argv(command, NULL, &solver->argv, error)
-            ? run_solver(solver, "(set-logic QF_BV)\n(check-sat)\n", error)
+        g_shell_parse_argv(command, NULL, &solver.argv, &error)
+            ? run_solver(&solver, "(set-logic QF_BV)\n(check-sat)\n", &error)
             : NULL;
-    if (output && g_str_equal(output, "sat\n")) {
-        return true;
-    }
-    if (output) {
-        fail(error, "it does not answer SMT-LIB");
-    }
-    g_prefix_error(error, "cannot use the solver '%s': ", command);
-    return false;
+
+    NEED(g_strcmp0(output, "sat\n") == 0, "cannot use the solver '%s': %s",
+         command, error ? error->message : "it does not answer SMT-LIB");
+    HEAP_OWN(heap, solver.argv, g_strfreev);
+    return solver;
 }
 
 /* Each value is printed as `((x1 #b101))` or `((x1 #x5))`. */

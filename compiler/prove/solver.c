@@ -22,20 +22,16 @@ typedef struct Entry {
 } Entry;
 
 Solver *solver_new(Heap *heap, const char *command, unsigned cpu_seconds,
-                   bool is_smt_only, GError **error)
+                   bool is_smt_only)
 {
     Solver *solver = HEAP_NEW(heap, Solver, 1);
 
-    *solver = (Solver){ heap, .smt.cpu_seconds = cpu_seconds,
+    *solver = (Solver){ heap, smt_solver_open(heap, command, cpu_seconds),
                         .is_smt_only = is_smt_only,
                         .entries = heap_text_table(heap) };
     g_mutex_init(HEAP_OWN(heap, &solver->lock, g_mutex_clear));
     g_cond_init(HEAP_OWN(heap, &solver->has_answer, g_cond_clear));
-
-    const bool is_open = smt_solver_open(&solver->smt, command, error);
-
-    HEAP_OWN(heap, solver->smt.argv, g_strfreev);
-    return is_open ? solver : NULL;
+    return solver;
 }
 
 unsigned solver_seconds(const Solver *solver)

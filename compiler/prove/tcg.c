@@ -164,8 +164,7 @@ static bool is_base(Host *host, const char *name)
                                read_value(host, name, 64)->value));
 }
 
-/* Keeps the sum unsimplified, so that a load can tell the base from the offset.
- */
+/* Keeps the sum unsimplified, so that a load can tell base from offset. */
 static bool add_to_base(Flow *flow, const Op *op)
 {
     Host *host = flow->host;

@@ -64,9 +64,7 @@ static bool may_name(const Form *form, const Operand *operand,
 
 static bool uses(const Form *form, Direction direction, const AbiRegister *reg)
 {
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         if (operand->file && operand->direction & direction &&
             may_name(form, operand, reg)) {
             return true;

@@ -174,9 +174,7 @@ static void set_reports(TargetWriter *w, GString *out)
     const Abi *abi = w->isa->abi;
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    for (unsigned i = 0; i < abi->clocks.count; i++) {
-        const AbiClock *clock = &abi->clocks.items[i];
-
+    FOR_EACH (const AbiClock, clock, abi->clocks.items, abi->clocks.count) {
         pool_add(&w->pool, items, "{%s, %" PRIu32 "}",
                  target_slots(w, (AbiRegisters){ &clock->reg, 1 }),
                  clock->hertz);
@@ -186,9 +184,7 @@ static void set_reports(TargetWriter *w, GString *out)
     add_answers(w, items, abi->probe_numbers, false);
     add_answers(w, items, abi->probe_sets, true);
     set_array(w, out, "probe_answers", "const ProbeAnswer", items);
-    for (unsigned i = 0; i < abi->cpu_info.count; i++) {
-        const AbiLine *line = &abi->cpu_info.items[i];
-
+    FOR_EACH (const AbiLine, line, abi->cpu_info.items, abi->cpu_info.count) {
         pool_add(&w->pool, items, "{%s, %s}", target_quote(w, line->name),
                  line->text ? target_quote(w, line->text) : "NULL");
     }

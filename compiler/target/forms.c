@@ -79,8 +79,7 @@ static const char *define_printer(TargetWriter *w, const Form *form)
                        arena_printf(w->pool.arena, "%s}\n", body->str));
 }
 
-/* Whether its low 64 bits depend only on fields and on the low 64 bits of pc.
- */
+/* Whether its low 64 bits depend only on fields and on pc's low 64 bits. */
 static bool is_fixed(const Expr *expr)
 {
     if (!(expr->depends & ~DEPENDS_ON_FIELD)) {
@@ -103,8 +102,7 @@ static bool note_jump(const Stmt *stmt, void *destinations)
     return true;
 }
 
-/* NULL unless it has one jump, whose destination is known at translation time.
- */
+/* NULL unless it has one jump, to a place known at translation time. */
 static const Expr *fixed_destination(const Form *form)
 {
     g_autoptr(GPtrArray) jumps = g_ptr_array_new();
@@ -132,8 +130,7 @@ static bool always_raises(const Stmt *stmt)
     return stmt && (stmt->kind == STMT_RAISE || always_raises(stmt->next));
 }
 
-/* The FLOATS_ flags of description.h: when the form needs registers
- * synchronized. */
+/* The FLOATS_ flags of description.h, which say when to synchronize. */
 static const char *float_needs(const TargetWriter *w, const Form *form)
 {
     bool before = false;
@@ -141,9 +138,7 @@ static const char *float_needs(const TargetWriter *w, const Form *form)
         form->effects & EFFECT_FLOAT && !target_events_can_wait(w->isa);
     bool in_flags = false;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         for (unsigned n = 0; operand->file && n < operand->file->count; n++) {
             const Register *reg = &operand->file->registers[n];
 
@@ -190,8 +185,7 @@ const char *target_forms(TargetWriter *w)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    for (unsigned i = 0; i < w->isa->form_count; i++) {
-        const Form *form = w->isa->forms[i];
+    FOR_FORMS (form, w->isa) {
         const char *printer = define_printer(w, form);
         const Expr *destination = fixed_destination(form);
 

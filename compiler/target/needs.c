@@ -10,6 +10,8 @@ enum {
     MAX_CONTEXT_BYTES = 65536,
 };
 
+static unsigned complaints; /* that target_check_needs() has reported */
+
 bool target_has_linux(const Abi *abi)
 {
     return abi->system_call || abi->system_call_number.count ||
@@ -51,44 +53,46 @@ unsigned target_instruction_bits(const Isa *isa, uint64_t word)
 {
     unsigned shortest = 0;
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        const unsigned bits = isa->forms[i]->encoding.bits;
+    FOR_FORMS (form, isa) {
+        const unsigned bits = form->encoding.bits;
         Instruction instruction;
 
         if ((!shortest || bits < shortest) && word >> (bits - 1) <= 1 &&
-            instruction_decode_as(&instruction, isa->forms[i], word)) {
+            instruction_decode_as(&instruction, form, word)) {
             shortest = bits;
         }
     }
     return shortest;
 }
 
+/* Reports the complaint unless `holds`, which it gives. */
 static bool require(bool holds, Location at, const char *complaint)
 {
     if (!holds) {
         report_error(at, "%s", complaint);
+        complaints++;
     }
     return holds;
 }
 
-static bool check_environment(const Stmt *stmt)
+static void check_environment(const Stmt *stmt)
 {
-    bool is_good = true;
-
     for (; stmt; stmt = stmt->next) {
         bool is_whole = !stmt->place || stmt->place->type->bits ==
                                             stmt->place->storage->type->bits;
         bool is_plain = stmt->kind != STMT_FOR && stmt->kind != STMT_COPY;
 
-        is_good &=
-            require(
+        if (require(
                 is_whole && is_plain && target_can_compute(stmt->value),
                 stmt->at,
                 "a target's environment has no loops, assigns whole places and "
-                "computes with unsigned registers within 63 bits") &&
-            check_environment(stmt->body) && check_environment(stmt->otherwise);
+                "computes with unsigned registers within 63 bits")) {
+            const unsigned before = complaints;
+
+            check_environment(stmt->body);
+            check_environment(complaints == before ? stmt->otherwise : NULL);
+        }
     }
-    return is_good;
 }
 
 static bool can_print(const Wording *wording)
@@ -105,137 +109,119 @@ static bool can_print(const Wording *wording)
     return can;
 }
 
-static bool check_forms(const Isa *isa)
+/* It stops at the first form that has a fault. */
+static void check_forms(const Isa *isa)
 {
-    bool is_good =
-        require(isa->form_count > 0, isa->at, "a target needs an instruction");
+    const unsigned before = complaints;
 
-    for (unsigned i = 0; is_good && i < isa->form_count; i++) {
+    require(isa->form_count > 0, isa->at, "a target needs an instruction");
+    for (unsigned i = 0; complaints == before && i < isa->form_count; i++) {
         const Form *form = isa->forms[i];
 
-        for (unsigned k = 0; is_good && k < form->storage_count; k++) {
-            const Storage *storage = form->storages[k];
-
-            is_good =
-                storage->kind != STORAGE_FILE ||
+        FOR_POINTERS (const Storage, storage, form->storages,
+                      form->storage_count) {
+            if (storage->kind == STORAGE_FILE && complaints == before) {
                 require(storage->file->type->bits % 64 == 0, storage->file->at,
                         "an instruction indexes this file at run time: "
                         "widen its registers to a multiple of 64 bits");
+            }
         }
-        is_good &= require(can_print(form->syntax), form->at,
-                           "a target's syntax shows only numbers that fit s64");
+        require(can_print(form->syntax), form->at,
+                "a target's syntax shows only numbers that fit s64");
     }
-    return is_good;
 }
 
-static bool check_state(const Isa *isa)
+static void check_state(const Isa *isa)
 {
     static const char *const own_names[] = {
         "applied",   "isa", "isas",   "runtime", "system_ss",
         "target_ss", "tcg", "tinsel", NULL
     };
-    bool is_good =
-        require(isa->address_bits == 32 || isa->address_bits == 64, isa->at,
-                "a target needs 'address u32;' or 'address u64;'");
 
-    is_good &= require(
-        g_regex_match_simple("^[a-z][a-z0-9_]*$", isa->name, 0, 0), isa->at,
-        "a target's name has only lower-case letters, digits and '_'");
-    is_good &= require(!g_strv_contains(own_names, isa->name), isa->at,
-                       "tinsel's files in QEMU use this name: rename the isa");
+    require(isa->address_bits == 32 || isa->address_bits == 64, isa->at,
+            "a target needs 'address u32;' or 'address u64;'");
+    require(g_regex_match_simple("^[a-z][a-z0-9_]*$", isa->name, 0, 0), isa->at,
+            "a target's name has only lower-case letters, digits and '_'");
+    require(!g_strv_contains(own_names, isa->name), isa->at,
+            "tinsel's files in QEMU use this name: rename the isa");
     for (unsigned i = 0; i < isa->modes.count; i++) {
-        is_good &= require(
+        require(
             false, isa->modes.items[i]->at,
             "nothing sets a mode in a generated target: make this a register");
     }
     for (unsigned i = 0; i < isa->checks.count; i++) {
-        is_good &= require(false, isa->checks.items[i]->at,
-                           "nothing performs a check in a generated target: "
-                           "use 'if' and 'raise'");
+        require(false, isa->checks.items[i]->at,
+                "nothing performs a check in a generated target: "
+                "use 'if' and 'raise'");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        is_good &= check_environment(environment_form(isa, i)->body);
+        check_environment(environment_form(isa, i)->body);
     }
-    return is_good;
 }
 
 /* `keys` are those that have an answer so far. */
-static bool check_answers(AbiAnswers answers, GHashTable *keys)
+static void check_answers(AbiAnswers answers, GHashTable *keys)
 {
-    bool is_good = true;
-
     for (unsigned i = 0; i < answers.count; i++) {
-        is_good &=
-            require(g_hash_table_add(keys, (void *)&answers.items[i].key),
-                    answers.items[i].at, "this key has an answer already");
+        require(g_hash_table_add(keys, (void *)&answers.items[i].key),
+                answers.items[i].at, "this key has an answer already");
     }
-    return is_good;
 }
 
-/* `calls` are the numbers that other properties have taken so far. */
-static bool is_new_call(AbiNumbers call, GHashTable *calls)
-{
-    return !call.count ||
-           require(g_hash_table_add(calls, (void *)call.items), call.at,
-                   "choose a system call that no other property has");
-}
-
-static bool check_own_calls(const Abi *abi)
+static void check_own_calls(const Abi *abi)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GHashTable) calls = g_hash_table_new(g_int64_hash, g_int64_equal);
-    bool is_good = check_answers(abi->probe_numbers, keys);
+    const AbiNumbers own[] = { abi->probe_call, abi->flush_call };
 
-    is_good &= check_answers(abi->probe_sets, keys);
-    is_good &= require(
+    check_answers(abi->probe_numbers, keys);
+    check_answers(abi->probe_sets, keys);
+    require(
         abi->probe_call.count || !g_hash_table_size(keys), abi->at,
         "add 'probe_call NUMBER;', the system call that gives these answers");
-    is_good &= require(
-        !abi->probe_call.count || abi->arguments.count >= PROBE_ARGUMENTS,
-        abi->probe_call.at, "'probe_call' needs at least 5 'arguments'");
-    is_good &= require(
-        abi->flush_call.count || !abi->flush_flags.count, abi->flush_flags.at,
-        "add 'flush_call NUMBER;', the system call that takes these flags");
+    require(!abi->probe_call.count || abi->arguments.count >= PROBE_ARGUMENTS,
+            abi->probe_call.at, "'probe_call' needs at least 5 'arguments'");
+    require(abi->flush_call.count || !abi->flush_flags.count,
+            abi->flush_flags.at,
+            "add 'flush_call NUMBER;', the system call that takes these flags");
     for (unsigned i = 0; i < abi->ignored_system_calls.count; i++) {
         g_hash_table_add(calls, (void *)&abi->ignored_system_calls.items[i]);
     }
-    is_good &= is_new_call(abi->probe_call, calls);
-    return is_new_call(abi->flush_call, calls) && is_good;
+    FOR_EACH (const AbiNumbers, call, own, G_N_ELEMENTS(own)) {
+        require(!call->count || g_hash_table_add(calls, (void *)call->items),
+                call->at, "choose a system call that no other property has");
+    }
 }
 
-static bool check_linux(const Isa *isa)
+static void check_linux(const Isa *isa)
 {
     const Abi *abi = isa->abi;
-    bool is_good =
-        require(abi->system_call, abi->at,
-                "add 'system_call EXCEPTION;', the exception that calls Linux");
 
-    is_good &= require(
+    require(abi->system_call, abi->at,
+            "add 'system_call EXCEPTION;', the exception that calls Linux");
+    require(
         abi->system_call_number.count, abi->at,
         "add 'system_call_number REGISTER;', which says what Linux is to do");
-    is_good &= require(abi->arguments.count >= SIGNAL_ARGUMENTS &&
-                           abi->arguments.count <= MAX_ABI_ARGUMENTS,
-                       abi->at,
-                       "add 'arguments [REGISTER, ...];' with 3 to 6 "
-                       "registers; the first also takes the result");
-    is_good &= require(
+    require(abi->arguments.count >= SIGNAL_ARGUMENTS &&
+                abi->arguments.count <= MAX_ABI_ARGUMENTS,
+            abi->at,
+            "add 'arguments [REGISTER, ...];' with 3 to 6 "
+            "registers; the first also takes the result");
+    require(
         !abi->return_address.count == !abi->signal_return.count, abi->at,
         "to return from signal handlers, give both 'return_address REGISTER;' "
         "and 'signal_return [WORD, ...];'");
-    is_good &=
-        require(abi->signal_return.count <= MAX_SIGNAL_RETURN,
-                abi->signal_return.at, "'signal_return' has at most 64 words");
+    require(abi->signal_return.count <= MAX_SIGNAL_RETURN,
+            abi->signal_return.at, "'signal_return' has at most 64 words");
     for (unsigned i = 0; i < abi->signal_return.count; i++) {
-        is_good &=
-            require(target_instruction_bits(isa, abi->signal_return.items[i]),
-                    abi->signal_return.at,
-                    "each word of 'signal_return' must be one instruction");
+        require(target_instruction_bits(isa, abi->signal_return.items[i]),
+                abi->signal_return.at,
+                "each word of 'signal_return' must be one instruction");
     }
-    is_good &=
-        require(abi_number(abi->signal_context_bytes, 0) <= MAX_CONTEXT_BYTES,
-                abi->signal_context_bytes.at,
-                "'signal_context_bytes' is at most 65536");
-    return check_own_calls(abi) && is_good;
+    require(abi_number(abi->signal_context_bytes, 0) <= MAX_CONTEXT_BYTES,
+            abi->signal_context_bytes.at,
+            "'signal_context_bytes' is at most 65536");
+    check_own_calls(abi);
 }
 
 /* Reports `rule` if the form uses a clock or the instruction counter. */
@@ -247,6 +233,7 @@ static bool leaves_counters(const Abi *abi, const Form *form,
         clock ? clock : target_used_count(abi, form, direction);
 
     if (counter) {
+        complaints++;
         report_error(form->at, "%s counts by itself, so %s", counter->name,
                      rule);
     }
@@ -258,6 +245,7 @@ static bool is_apart(const AbiRegister *counter, AbiRegisters others)
 {
     for (unsigned i = 0; i < others.count; i++) {
         if (target_registers_overlap(counter, &others.items[i])) {
+            complaints++;
             report_error(counter->at,
                          "%s has another use in 'abi', so it cannot count",
                          counter->name);
@@ -295,20 +283,18 @@ static bool check_counter_registers(const Abi *abi)
     return is_good;
 }
 
-static bool check_counters(const Isa *isa)
+static void check_counters(const Isa *isa)
 {
-    bool is_good = check_counter_registers(isa->abi);
+    bool goes_on = check_counter_registers(isa->abi);
 
-    for (unsigned i = 0; is_good && i < isa->form_count; i++) {
-        is_good = leaves_counters(isa->abi, isa->forms[i], DIRECTION_OUT,
+    for (unsigned i = 0; goes_on && i < isa->form_count; i++) {
+        goes_on = leaves_counters(isa->abi, isa->forms[i], DIRECTION_OUT,
                                   "no instruction may write it");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        is_good &=
-            leaves_counters(isa->abi, environment_form(isa, i), DIRECTION_INOUT,
-                            "no environment may use it");
+        leaves_counters(isa->abi, environment_form(isa, i), DIRECTION_INOUT,
+                        "no environment may use it");
     }
-    return is_good;
 }
 
 static bool holds_address(const Isa *isa, AbiRegisters property)
@@ -344,35 +330,36 @@ static bool check_board(const Isa *isa)
                abi->at, "put 'uart' and 'exit_device' at least 8 bytes apart");
 }
 
-static bool check_abi(const Isa *isa)
+static void check_abi(const Isa *isa)
 {
     const Abi *abi = isa->abi;
-    bool is_good =
-        require(abi_number(abi->elf_machine, UINT64_MAX) <= UINT16_MAX, abi->at,
-                "add 'elf_machine NUMBER;', the e_machine of its programs, "
-                "below 65536");
 
-    is_good &= require(abi->stack_pointer.count, abi->at,
-                       "add 'stack_pointer REGISTER;'");
-    is_good &= holds_address(isa, abi->stack_pointer);
-    is_good &= holds_address(isa, abi->return_address);
-    is_good &= check_counters(isa);
-    is_good &= !target_has_board(abi) || check_board(isa);
-    if (target_has_linux(abi) || !target_has_board(abi)) {
-        is_good &= check_linux(isa);
+    require(abi_number(abi->elf_machine, UINT64_MAX) <= UINT16_MAX, abi->at,
+            "add 'elf_machine NUMBER;', the e_machine of its programs, "
+            "below 65536");
+    require(abi->stack_pointer.count, abi->at, "add 'stack_pointer REGISTER;'");
+    holds_address(isa, abi->stack_pointer);
+    holds_address(isa, abi->return_address);
+    check_counters(isa);
+    if (target_has_board(abi)) {
+        check_board(isa);
     }
-    return is_good;
+    if (target_has_linux(abi) || !target_has_board(abi)) {
+        check_linux(isa);
+    }
 }
 
 bool target_check_needs(const Isa *isa)
 {
-    bool is_good = check_state(isa);
-
-    is_good &= check_forms(isa);
-    return require(isa->abi, isa->at,
-                   "a target needs a section such as 'abi { elf_machine "
-                   "NUMBER; stack_pointer REGISTER; "
-                   "system_call EXCEPTION; system_call_number REGISTER; "
-                   "arguments [REGISTER, ...]; }'") &&
-           check_abi(isa) && is_good;
+    complaints = 0;
+    check_state(isa);
+    check_forms(isa);
+    if (require(isa->abi, isa->at,
+                "a target needs a section such as 'abi { elf_machine "
+                "NUMBER; stack_pointer REGISTER; "
+                "system_call EXCEPTION; system_call_number REGISTER; "
+                "arguments [REGISTER, ...]; }'")) {
+        check_abi(isa);
+    }
+    return complaints == 0;
 }

@@ -23,9 +23,8 @@ void target_plan_state(TargetWriter *w)
 
     w->files = ARENA_NEW(w->pool.arena, FilePlan, isa->file_count);
     w->state_words = 1;
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-        FilePlan *plan = &w->files[i];
+    FOR_FILES (file, isa) {
+        FilePlan *plan = &w->files[file->index];
 
         plan->flag_bit = -1;
         plan->is_float_control = environment_use(isa, file) & DIRECTION_IN;
@@ -58,9 +57,7 @@ AbiRegisters target_all_registers(TargetWriter *w)
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(AbiRegister));
 
     g_array_append_vals(all, &(AbiRegister){ .name = "pc" }, 1);
-    for (unsigned i = 0; i < w->isa->file_count; i++) {
-        const RegisterFile *file = w->isa->files[i];
-
+    FOR_FILES (file, w->isa) {
         for (unsigned n = 0; !file->is_alias && n < file->count; n++) {
             AbiRegister reg = {
                 file->registers[n].name, file->at, { file }, { n }, 1
@@ -151,9 +148,8 @@ const char *target_layouts(TargetWriter *w)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    for (unsigned i = 0; i < w->isa->file_count; i++) {
-        const RegisterFile *file = w->isa->files[i];
-        const FilePlan *plan = &w->files[i];
+    FOR_FILES (file, w->isa) {
+        const FilePlan *plan = &w->files[file->index];
 
         pool_add(&w->pool, items, "{%s, %u, %u, %u, %d}",
                  file->is_alias ? "NULL" : target_quote(w, file->name),

@@ -4,8 +4,11 @@
 typedef struct Entry {
     const Target *target;
     GKeyFile *file;
-    const char *group;
+    const char *path, *group;
 } Entry;
+
+#define ENTRY_NEEDS(entry, holds, format, ...)                                 \
+    NEED(holds, "%s: %s: " format, (entry)->path, (entry)->group, ##__VA_ARGS__)
 
 /* What these read lasts as long as the target. */
 static char *get_text(const Entry *entry, const char *key)
@@ -29,7 +32,7 @@ static bool get_flag(const Entry *entry, const char *key)
 }
 
 /* A misspelt condition would otherwise excuse more than was meant. */
-static bool check_keys(const Entry *entry, GError **error)
+static void check_keys(const Entry *entry)
 {
     static const char *const known[] = {
         "below",    "controls", "cpus",   "faults",     "field",  "forms",
@@ -40,86 +43,75 @@ static bool check_keys(const Entry *entry, GError **error)
         g_key_file_get_keys(entry->file, entry->group, NULL, NULL);
 
     for (char **key = keys; *key; key++) {
-        if (!g_strv_contains(known, *key)) {
-            return settings_error(error, entry->group, "%s is no key", *key);
-        }
+        ENTRY_NEEDS(entry, g_strv_contains(known, *key), "%s is no key", *key);
     }
-    return g_strv_contains((const char *const *)keys, "reason") ||
-           settings_error(error, entry->group, "it gives no reason");
+    ENTRY_NEEDS(entry, get_text(entry, "reason"), "it gives no reason");
 }
 
-static bool read_bound(const Entry *entry, const char *key, uint64_t least,
-                       Bound *bound, GError **error)
+static Bound read_bound(const Entry *entry, const char *key, uint64_t least)
 {
     char **items = get_list(entry, key);
-    if (!items) {
-        return true;
-    }
-    bound->operand = items[0];
-    return (g_strv_length(items) == 2 &&
-            parse_number(items[1], &bound->number) && bound->number >= least) ||
-           settings_error(error, entry->group, "%s is not OPERAND;NUMBER", key);
+    Bound bound = { items ? items[0] : NULL, 0 };
+
+    ENTRY_NEEDS(entry,
+                !items || (g_strv_length(items) == 2 &&
+                           parse_number(items[1], &bound.number) &&
+                           bound.number >= least),
+                "%s is not OPERAND;NUMBER", key);
+    return bound;
 }
 
-static bool read_controls(const Entry *entry, GArray *controls, GError **error)
+static void read_controls(const Entry *entry, GArray *controls)
 {
     for (char **item = get_list(entry, "controls"); item && *item; item++) {
         g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
         Control control = { target_find_region(entry->target, pair[0]), 0 };
 
-        if (!control.region || !region_is_control(control.region) || !pair[1] ||
-            !parse_number(pair[1], &control.value)) {
-            return settings_error(error, entry->group,
-                                  "'%s' is not CONTROL=NUMBER", *item);
-        }
+        ENTRY_NEEDS(entry,
+                    control.region && region_is_control(control.region) &&
+                        pair[1] && parse_number(pair[1], &control.value),
+                    "'%s' is not CONTROL=NUMBER", *item);
         g_array_append_val(controls, control);
     }
-    return true;
 }
 
-static bool read_ending(const Entry *entry, EndingKind *ending, GError **error)
-{
-    const char *name = get_text(entry, "signal");
-
-    *ending = g_strcmp0(name, "SIGBUS") == 0    ? ENDING_MISALIGNED
-              : g_strcmp0(name, "SIGILL") == 0  ? ENDING_UNDEFINED
-              : g_strcmp0(name, "SIGSEGV") == 0 ? ENDING_PAGE_FAULT
-                                                : ENDING_NORMAL;
-    return !name || *ending != ENDING_NORMAL ||
-           settings_error(error, entry->group,
-                          "signal is not SIGBUS, SIGILL or SIGSEGV");
-}
-
-static bool read_difference(const Entry *entry, Difference *difference,
-                            GError **error)
+static Difference *read_difference(const Entry *entry)
 {
     Heap *heap = entry->target->heap;
+    Difference *difference = HEAP_NEW(heap, Difference, 1);
     const char *kept = get_text(entry, "keeps");
     const char *syntax = get_text(entry, "syntax");
+    const char *signal = get_text(entry, "signal");
+    GError *error = NULL;
 
+    check_keys(entry);
     *difference = (Difference){
         .name = heap_text(heap, entry->group),
         .forms = get_list(entry, "forms"),
         .producers = get_list(entry, "reads_from"),
         .wrapping_operand = get_text(entry, "wraps"),
         .controls = HEAP_ARRAY(heap, Control),
+        .ending = g_strcmp0(signal, "SIGBUS") == 0    ? ENDING_MISALIGNED
+                  : g_strcmp0(signal, "SIGILL") == 0  ? ENDING_UNDEFINED
+                  : g_strcmp0(signal, "SIGSEGV") == 0 ? ENDING_PAGE_FAULT
+                                                      : ENDING_NORMAL,
         .kept = target_find_region(entry->target, kept),
         .is_for_refused = get_flag(entry, "refused"),
         .is_for_sequences = get_flag(entry, "sequence"),
         .ignored = get_list(entry, "ignore"),
         .excuses_faults = get_flag(entry, "faults"),
     };
-    return check_keys(entry, error) &&
-           read_bound(entry, "field", 0, &difference->field, error) &&
-           read_bound(entry, "below", 1, &difference->below, error) &&
-           read_bound(entry, "unaligned", 1, &difference->unaligned, error) &&
-           read_controls(entry, difference->controls, error) &&
-           read_ending(entry, &difference->ending, error) &&
-           (!kept || difference->kept ||
-            settings_error(error, entry->group, "[state] has no %s", kept)) &&
-           (!syntax || (difference->syntax =
-                            HEAP_OWN(heap, g_regex_new(syntax, 0, 0, error),
-                                     g_regex_unref)));
+    difference->field = read_bound(entry, "field", 0);
+    difference->below = read_bound(entry, "below", 1);
+    difference->unaligned = read_bound(entry, "unaligned", 1);
+    read_controls(entry, difference->controls);
+    ENTRY_NEEDS(entry, !signal || difference->ending != ENDING_NORMAL,
+                "signal is not SIGBUS, SIGILL or SIGSEGV");
+    ENTRY_NEEDS(entry, !kept || difference->kept, "[state] has no %s", kept);
+    difference->syntax = HEAP_OWN(
+        heap, syntax ? g_regex_new(syntax, 0, 0, &error) : NULL, g_regex_unref);
+    NEED(!error, "%s: %s", entry->path, error->message);
+    return difference;
 }
 
 static bool is_for_target(const Entry *entry)
@@ -131,33 +123,31 @@ static bool is_for_target(const Entry *entry)
            (!cpus || matches_any(cpus, entry->target->cpu));
 }
 
-bool differences_load(const Target *target, const Difference **list,
-                      GError **error)
+const Difference *differences_load(const Target *target)
 {
-    *list = NULL;
     if (target->is_own_runner) {
-        return true;
+        return NULL;
     }
     g_autofree char *folder = g_path_get_dirname(target->path);
     g_autofree char *path =
         g_canonicalize_filename("../differences.ini", folder);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    bool is_valid = g_key_file_load_from_file(file, path, 0, error);
+    const Difference *list = NULL, **end = &list;
+    GError *error = NULL;
+
+    NEED(g_key_file_load_from_file(file, path, 0, &error), "%s: %s", path,
+         error->message);
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
 
-    for (char **group = groups; is_valid && *group; group++) {
-        const Entry entry = { target, file, *group };
+    for (char **group = groups; *group; group++) {
+        const Entry entry = { target, file, path, *group };
 
         if (is_for_target(&entry)) {
-            Difference *difference = HEAP_NEW(target->heap, Difference, 1);
+            Difference *difference = read_difference(&entry);
 
-            is_valid = read_difference(&entry, difference, error);
-            *list = difference;
-            list = &difference->next;
+            *end = difference;
+            end = &difference->next;
         }
     }
-    if (!is_valid) {
-        g_prefix_error(error, "%s: ", path);
-    }
-    return is_valid;
+    return list;
 }

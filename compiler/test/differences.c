@@ -5,9 +5,9 @@ static const Operand *find_operand(const Step *step, const char *name)
 {
     const Form *form = step->instruction.form;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        if (g_str_equal(form->operands[i]->name, name)) {
-            return form->operands[i];
+    FOR_OPERANDS (operand, form) {
+        if (g_str_equal(operand->name, name)) {
+            return operand;
         }
     }
     return NULL;
@@ -42,33 +42,15 @@ static bool covers_word(const Difference *difference, const Step *step)
            (!list || wraps_round(step, list));
 }
 
-static bool reads_forward(const Step *step, const Forward *forward)
-{
-    const Form *form = step->instruction.form;
-
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Register *reg = step_register(step, i);
-
-        for (unsigned k = 0; reg && k < reg->part_count; k++) {
-            if (form->operands[i]->direction & DIRECTION_IN &&
-                reg->parts[k].file == forward->file &&
-                reg->parts[k].number == forward->number) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool reads_from(char *const *producers, const Program *program,
                        const Step *step)
 {
-    for (unsigned i = 0; i < step->forward_count; i++) {
-        const Forward *forward = &step->forwards[i];
+    FOR_EACH (const Forward, forward, step->forwards, step->forward_count) {
         const Step *producer = &program->steps[forward->source.step];
 
         if (matches_any(producers, producer->instruction.form->name) &&
-            reads_forward(step, forward)) {
+            step_operand_with(step, DIRECTION_IN, forward->file,
+                              forward->number)) {
             return true;
         }
     }
@@ -111,8 +93,7 @@ bool difference_covers_step(const Difference *difference, const Target *target,
 
 static bool has_controls(const GArray *controls, const Image *input)
 {
-    for (unsigned i = 0; i < controls->len; i++) {
-        const Control *control = &g_array_index(controls, Control, i);
+    FOR_ARRAY (const Control, control, controls) {
         uint8_t value = 0;
 
         if (control->region->is_present) {
@@ -159,8 +140,7 @@ bool difference_covers(const Difference *difference, const Target *target,
     return g_regex_match(difference->syntax, text->str, 0, NULL);
 }
 
-/* It cannot if the case ends in a fault, or if the description lacks the state.
- */
+/* It cannot after a fault, or from state that the description lacks. */
 static bool can_spread(const Difference *difference)
 {
     return difference->ending == ENDING_NORMAL &&
@@ -216,9 +196,7 @@ static bool excuses_word_as(const Difference *difference, const Target *target,
 bool differences_excuse_word(const Difference *list, const Target *target,
                              uint64_t word)
 {
-    for (unsigned i = 0; i < target->isa->form_count; i++) {
-        const Form *form = target->isa->forms[i];
-
+    FOR_FORMS (form, target->isa) {
         if ((word & form->encoding.mask) != form->encoding.match) {
             continue;
         }

@@ -35,20 +35,16 @@ typedef struct Difference {
     bool is_for_refused; /* it is about words that a form's `when` refuses */
     bool is_for_sequences;
 
-    /* What stock may get wrong. With none of these, it does not run the case.
-     */
+    /* What stock may get wrong. If none is set, it does not run the case. */
     char **ignored;      /* names of regions and of operands */
     const Region *kept;  /* it may leave these registers as they were */
     bool excuses_faults; /* it may fault where the interpreter does not */
 } Difference;
 
-/* Sets `list` to those of the target's frontend and CPU. The target owns them.
- */
-bool differences_load(const Target *target, const Difference **list,
-                      GError **error);
+/* Lists those of the target's frontend and CPU. Exits if one is wrong. */
+const Difference *differences_load(const Target *target);
 
-/* Of those that cover the case, the first that skips stock, or else the first.
- */
+/* The first that covers the case. One that skips stock is preferred. */
 const Difference *differences_find(const Difference *list, const Target *target,
                                    const Program *program, const Image *input,
                                    EndingKind ending);

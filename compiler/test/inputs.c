@@ -24,8 +24,7 @@ void inputs_baseline(Image *image, const Target *target, GRand *rand)
     uint8_t value[GUEST_STATE_BYTES];
 
     *image = (Image){ 0 };
-    for (unsigned i = 0; i < target->region_count; i++) {
-        const Region *region = &target->regions[i];
+    FOR_EACH (const Region, region, target->regions, target->region_count) {
         for (unsigned n = 0; !region_is_control(region) && n < region->count;
              n++) {
             fill_lanes(rand, noise, value, (region->bits + 7) / 8);
@@ -177,8 +176,7 @@ static int64_t distance(const Draw *draw, uint64_t from, uint64_t to)
     return as_signed(to - from, draw->target->isa->address_bits);
 }
 
-/* Changes the base so that step `index` accesses a place that is worth trying.
- */
+/* Changes the base so that step `index` accesses a place worth trying. */
 static void steer(const Draw *draw, unsigned index, const Register *base)
 {
     uint64_t value = image_get_integer(draw->image, draw->target, base);

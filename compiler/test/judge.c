@@ -64,8 +64,7 @@ static void forgive_operand(States *states, const Target *target,
 
     image_get_register(&states->expected, target, reg, value);
     image_set_register(&states->actual, target, reg, value);
-    for (unsigned i = 0; i < reg->part_count; i++) {
-        const RegisterPart *part = &reg->parts[i];
+    FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
         const Region *cleared = target->file_regions[part->file->index]->clears;
 
         if (cleared) {
@@ -93,15 +92,15 @@ static void forgive_ignored(States *states, const Target *target,
     for (unsigned number = 0; region && number < region->count; number++) {
         forgive_register(states, region, number);
     }
-    for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = &program->steps[i];
+    FOR_STEPS (step, program) {
         const Form *form = step->instruction.form;
 
-        for (unsigned k = 0; k < form->operand_count; k++) {
-            if (names_register_operand(name, form->operands[k]) &&
+        FOR_OPERANDS (operand, form) {
+            if (names_register_operand(name, operand) &&
                 difference_covers_step(difference, target, program, step,
                                        &states->input)) {
-                forgive_operand(states, target, step_register(step, k));
+                forgive_operand(states, target,
+                                step_register(step, operand->index));
             }
         }
     }
@@ -133,8 +132,7 @@ static bool forgive_differences(States *states, const Target *target,
 /* A fault may leave each byte of a store either written or not. */
 static void forgive_stores(States *states, const GArray *stores)
 {
-    for (unsigned i = 0; i < stores->len; i++) {
-        const Store *store = &g_array_index(stores, Store, i);
+    FOR_ARRAY (const Store, store, stores) {
         uint8_t *byte = &states->actual.memory[store->offset];
 
         if (*byte == store->value) {

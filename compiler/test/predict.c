@@ -104,8 +104,7 @@ static void load_registers(Predictor *predictor, bool starts_packet)
 {
     const Target *target = predictor->target;
 
-    for (unsigned i = 0; i < target->region_count; i++) {
-        const Region *region = &target->regions[i];
+    FOR_EACH (const Region, region, target->regions, target->region_count) {
         const RegisterFile *file = region->file;
         if (!file) {
             continue;
@@ -167,8 +166,7 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
             keep_register(predictor, reg->parts[j].file, reg->parts[j].number);
         }
     }
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        const Storage *storage = form->storages[i];
+    FOR_POINTERS (const Storage, storage, form->storages, form->storage_count) {
         for (unsigned n = 0;
              storage->kind == STORAGE_FILE && n < storage->file->count; n++) {
             keep_register(predictor, storage->file, n);
@@ -178,8 +176,7 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
     for (unsigned i = 0;
          form->effects & EFFECT_FLOAT && i < isa->environments.count; i++) {
         const Form *body = environment_form(isa, i);
-        for (unsigned k = 0; k < body->operand_count; k++) {
-            const Operand *flag = body->operands[k];
+        FOR_OPERANDS (flag, body) {
             if (flag->direction & DIRECTION_OUT) {
                 keep_register(predictor, flag->file, flag->bias);
             }
@@ -189,8 +186,7 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
 
 static void forward_operands(Predictor *predictor, const Step *step)
 {
-    for (unsigned i = 0; i < step->forward_count; i++) {
-        const Forward *forward = &step->forwards[i];
+    FOR_EACH (const Forward, forward, step->forwards, step->forward_count) {
         Port source = forward->source;
         machine_write(predictor->machine, forward->file, forward->number,
                       predictor->values[source.step][source.operand] +

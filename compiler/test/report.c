@@ -48,8 +48,7 @@ static bool is_shown_input(const Target *target, const Step *step, unsigned i)
     const Operand *operand = step->instruction.form->operands[i];
     const Register *reg = step_register(step, i);
 
-    for (unsigned k = 0; k < step->forward_count; k++) {
-        const Forward *forward = &step->forwards[k];
+    FOR_EACH (const Forward, forward, step->forwards, step->forward_count) {
         if (reg == &forward->file->registers[forward->number]) {
             return false;
         }
@@ -71,8 +70,7 @@ void report_inputs(GString *report, const Target *target,
     g_string_append_printf(report, "  (%s, at %#" PRIx64 ")\n",
                            target->variants[program->variant].name, address);
 
-    for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = &program->steps[i];
+    FOR_STEPS (step, program) {
         const Form *form = step->instruction.form;
         for (unsigned j = 0; j < form->operand_count; j++) {
             if (!is_shown_input(target, step, j)) {
@@ -90,8 +88,7 @@ void report_inputs(GString *report, const Target *target,
 
     g_string_append_printf(report, "  %-12s", "controls");
     gsize empty_length = report->len;
-    for (unsigned i = 0; i < target->region_count; i++) {
-        const Region *region = &target->regions[i];
+    FOR_EACH (const Region, region, target->regions, target->region_count) {
         if (region->is_present && region_is_control(region)) {
             image_get(input, region, 0, value);
             if (value[0]) {
@@ -154,16 +151,11 @@ static unsigned result_lane_bytes(const Target *target, const Program *program,
 {
     for (unsigned i = program->step_count; i--;) {
         const Step *step = &program->steps[i];
-        const Form *form = step->instruction.form;
-        for (unsigned j = 0; j < form->operand_count; j++) {
-            const Register *reg = step_register(step, j);
-            for (unsigned k = 0; reg && k < reg->part_count; k++) {
-                if (form->operands[j]->direction & DIRECTION_OUT &&
-                    reg->parts[k].file == region->file &&
-                    reg->parts[k].number == number) {
-                    return lane_bytes(target, form, form->operands[j]);
-                }
-            }
+        const Operand *result =
+            step_operand_with(step, DIRECTION_OUT, region->file, number);
+
+        if (result) {
+            return lane_bytes(target, step->instruction.form, result);
         }
     }
     return 8;
@@ -228,8 +220,7 @@ void report_images(GString *report, const Target *target,
     uint8_t wanted[GUEST_STATE_BYTES], found[GUEST_STATE_BYTES];
     unsigned shown = 0;
 
-    for (unsigned i = 0; i < target->region_count; i++) {
-        const Region *region = &target->regions[i];
+    FOR_EACH (const Region, region, target->regions, target->region_count) {
         for (unsigned n = 0; region->is_present && n < region->count; n++) {
             image_get(expected, region, n, wanted);
             image_get(actual, region, n, found);

@@ -12,13 +12,12 @@
 
 GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms)
 {
-    GPtrArray *pool = g_ptr_array_new();
+    GPtrArray *pool = heap_list(target->heap);
 
     for (unsigned i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
 
-        /* Scatter and gather stay out: earlier results are no use as offsets.
-         */
+        /* No scatter or gather: earlier results are no use as offsets. */
         if (target_has_form(target, form) && !form_skip_reason(target, form) &&
             !target->usages[form->index].offset_operands) {
             g_ptr_array_add(pool, forms->pdata[i]);
@@ -49,9 +48,7 @@ static unsigned register_bytes(const Form *form)
 {
     unsigned bytes = 0;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         if (operand->file && !operand->is_implicit) {
             bytes = MAX(bytes, type_bytes(operand->type));
         }

@@ -8,12 +8,10 @@
 #include "compiler/harness/values.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define CASES_PER_PROGRAM 4
 #define SHARE_PROGRAMS 1024
-/* After so many failed draws in a row, a test makes do with the cases it has.
- */
+/* After so many failed draws in a row, a test keeps the cases it has. */
 #define MAX_MISSES 20000
 
 /* The whole run, which the threads share. */
@@ -25,10 +23,6 @@ typedef struct Campaign {
     Tap *tap; /* has a line for each test */
     Image baseline;
 } Campaign;
-
-typedef struct Share {
-    unsigned first, end; /* of the tests */
-} Share;
 
 /* What a thread needs while it works on a share. */
 typedef struct Workbench {
@@ -158,8 +152,7 @@ static void note_calls(const Case *cases, unsigned count,
             result->has_failed = true;
             return;
         }
-        for (unsigned i = 0; i < ops->len; i++) {
-            const char *line = ops->pdata[i];
+        FOR_LIST (const char, line, ops) {
             if (g_str_has_prefix(line, "call ") &&
                 !g_str_has_prefix(line, "call native_")) {
                 line += strlen("call ");
@@ -234,8 +227,9 @@ static void run_share(Workbench *bench, const Share *share,
             g_array_append_val(bench->batch.runs, run);
         }
     }
-    g_autoptr(Replies) replies =
-        runner_run(campaign->runner, emulator, &bench->batch);
+    g_autoptr(Heap) heap = heap_new();
+    const Replies *replies =
+        runner_run(heap, campaign->runner, emulator, &bench->batch);
     const Reply *reply = (const Reply *)replies->items->data;
     unsigned start = 0;
 
@@ -254,22 +248,22 @@ static void run_share(Workbench *bench, const Share *share,
     }
 }
 
-static void work_on_share(void *data, void *context)
+static void work_on_share(Share *share)
 {
-    const Share *share = data;
-    Campaign *campaign = context;
+    Campaign *campaign = share->context;
     const Session *session = campaign->session;
     TapLine *lines = campaign->tap->lines;
-    g_autoptr(Heap) heap = heap_new();
-    GArray *cases = HEAP_ARRAY(heap, Case);
-    g_auto(Batch) batch = batch_new(&campaign->baseline);
-    unsigned *ends = HEAP_NEW(heap, unsigned, share->end - share->first);
-    Workbench bench = { campaign, heap,  predictor_new(heap, session->target),
-                        batch,    cases, ends };
+    Heap *heap = share->heap;
+    Workbench bench = { campaign,
+                        heap,
+                        predictor_new(heap, session->target),
+                        batch_new(heap, &campaign->baseline),
+                        HEAP_ARRAY(heap, Case),
+                        HEAP_NEW(heap, unsigned, share->end - share->first) };
 
     for (unsigned i = share->first; i < share->end; i++) {
         draw_cases(&bench, &campaign->tests[i], &lines[i]);
-        ends[i - share->first] = cases->len;
+        bench.ends[i - share->first] = bench.cases->len;
     }
     for (unsigned i = 0; i < session->emulator_count; i++) {
         run_share(&bench, share, &session->emulators[i]);
@@ -277,45 +271,23 @@ static void work_on_share(void *data, void *context)
     tap_finish(campaign->tap, &lines[share->first], share->end - share->first);
 }
 
-static GPtrArray *cut_shares(Heap *heap, const Test *tests, unsigned count)
+bool session_run(const Session *session, const Test *tests, unsigned count)
 {
-    GPtrArray *shares = heap_list(heap);
-    Share *share = NULL;
-    unsigned programs = 0;
-
-    for (unsigned i = 0; i < count; i++) {
-        programs += program_count(&tests[i]);
-        if (!share || programs > SHARE_PROGRAMS) {
-            share = HEAP_NEW(heap, Share, 1);
-            share->first = i;
-            g_ptr_array_add(shares, share);
-            programs = program_count(&tests[i]);
-        }
-        share->end = i + 1;
-    }
-    return shares;
-}
-
-bool session_run(const Session *session, const Test *tests, unsigned count,
-                 GError **error)
-{
-    const Difference *differences;
-    g_autoptr(Runner) runner =
-        differences_load(session->target, &differences, error)
-            ? runner_new(session->target, session->emulators,
-                         session->emulator_count, error)
-            : NULL;
-    if (!runner) {
-        return false;
-    }
-    g_autoptr(Heap) heap = heap_new();
+    const Target *target = session->target;
     g_autoptr(GRand) rand = session_rand(session, "");
-    Campaign campaign = { session, tests, runner, differences,
-                          .tap = tap_begin(heap, count) };
+    Campaign campaign = { session, tests,
+                          .differences = differences_load(target) };
+    unsigned *weights = HEAP_NEW(target->heap, unsigned, count);
 
-    inputs_baseline(&campaign.baseline, session->target, rand);
-    session_spread(session, work_on_share, cut_shares(heap, tests, count),
-                   &campaign);
+    campaign.runner =
+        runner_new(target, session->emulators, session->emulator_count);
+    campaign.tap = tap_begin(target->heap, count);
+    inputs_baseline(&campaign.baseline, target, rand);
+    for (unsigned i = 0; i < count; i++) {
+        weights[i] = program_count(&tests[i]);
+    }
+    session_spread(session, work_on_share, &campaign, count, weights,
+                   SHARE_PROGRAMS);
     printf("# %u of %u failed, with seed %u\n", campaign.tap->failures, count,
            session->seed);
     return campaign.tap->failures == 0;

@@ -17,21 +17,19 @@ typedef struct Test {
     const char *skip_if_no_case; /* the reason; if NULL, that is a failure */
 } Test;
 
-/* Whether all passed. Sets `error` if they could not be run. */
-bool session_run(const Session *session, const Test *tests, unsigned count,
-                 GError **error);
+/* Whether all passed. Exits if they cannot be run. */
+bool session_run(const Session *session, const Test *tests, unsigned count);
 
 /* sequence.c */
 
-/* Those of `forms` that can stand in a sequence. */
+/* Those of `forms` that can stand in a sequence. The target owns the list. */
 GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms);
-/* The pool must outlast the test. */
 Test sequence_test(Arena *arena, const GPtrArray *pool, unsigned number,
                    unsigned cases);
 
 /*
  * sweep.c: checks which words of the frontend's encoding spaces are undefined.
  * Prints a line of TAP for each space. It tries each combination of a space's
- * `x` bits, or one in `thinning` of them. Sets `error` if it could not run.
+ * `x` bits, or one in `thinning` of them. Exits if it cannot run.
  */
-bool sweep_run(const Session *session, unsigned thinning, GError **error);
+bool sweep_run(const Session *session, unsigned thinning);

@@ -9,7 +9,6 @@
 #include "compiler/harness/values.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #define MAX_SWEPT_BITS 24
 /* Small spaces are not thinned, but swept again with other random bits. */
@@ -102,15 +101,13 @@ static const char *find_fault(const Sweep *sweep, Probe *probe,
     return is_accepted ? "runs in" : "is undefined in";
 }
 
-/* Runs up to SLOT_COUNT probes from `data` on. */
-static void run_probes(void *data, void *context)
+static void run_probes(Share *share)
 {
-    const Sweep *sweep = context;
+    const Sweep *sweep = share->context;
     const Session *session = sweep->session;
-    Probe *probes = data;
-    unsigned done = probes - (Probe *)sweep->probes->data;
-    unsigned count = MIN(SLOT_COUNT, sweep->probes->len - done);
-    g_auto(Batch) batch = batch_new(NULL);
+    Probe *probes = &g_array_index(sweep->probes, Probe, share->first);
+    const unsigned count = share->end - share->first;
+    Batch batch = batch_new(share->heap, NULL);
 
     for (unsigned i = 0; i < count; i++) {
         Instruction instruction;
@@ -129,8 +126,8 @@ static void run_probes(void *data, void *context)
     }
     for (unsigned e = session->emulator_count; e--;) {
         const Emulator *emulator = &session->emulators[e];
-        g_autoptr(Replies) replies =
-            runner_run(sweep->runner, emulator, &batch);
+        const Replies *replies =
+            runner_run(share->heap, sweep->runner, emulator, &batch);
 
         for (unsigned i = 0; i < count; i++) {
             if (!probes[i].finding) {
@@ -144,51 +141,34 @@ static void run_probes(void *data, void *context)
 }
 
 /* If there are many, it shows findings from all over the space. */
-static bool print_findings(const Sweep *sweep, unsigned number)
+static void describe_findings(const Sweep *sweep, TapLine *line)
 {
-    const Probe *probes = (const Probe *)sweep->probes->data;
     const Target *target = sweep->session->target;
     unsigned findings = 0, described = 0, seen = 0;
 
-    for (unsigned i = 0; i < sweep->probes->len; i++) {
-        findings += probes[i].finding != NULL;
-        described += probes[i].is_defined;
+    FOR_ARRAY (const Probe, probe, sweep->probes) {
+        findings += probe->finding != NULL;
+        described += probe->is_defined;
     }
-    printf("%s %u - %s space on %s\n# %u words, %u defined, %u in dispute\n",
-           findings ? "not ok" : "ok", number, sweep->space.name, target->cpu,
-           sweep->probes->len, described, findings);
-    for (const Probe *probe = probes; probe < probes + sweep->probes->len;
-         probe++) {
+    line->name = arena_printf(target->heap->arena, "%s space on %s",
+                              sweep->space.name, target->cpu);
+    line->has_failed = findings > 0;
+    g_string_printf(line->notes, "%u words, %u defined, %u in dispute\n",
+                    sweep->probes->len, described, findings);
+    FOR_ARRAY (const Probe, probe, sweep->probes) {
         if (probe->finding && seen++ % (findings / MAX_WORDS_SHOWN + 1) == 0) {
-            printf("#   %0*" PRIx64 " (%s, %s) %s %s\n",
-                   (int)sweep->space.bits / 4, probe->word,
-                   target->variants[probe->variant].name,
-                   probe->form ? probe->form->name : "no form", probe->finding,
-                   probe->emulator->command);
+            g_string_append_printf(line->notes,
+                                   "  %0*" PRIx64 " (%s, %s) %s %s\n",
+                                   (int)sweep->space.bits / 4, probe->word,
+                                   target->variants[probe->variant].name,
+                                   probe->form ? probe->form->name : "no form",
+                                   probe->finding, probe->emulator->command);
         }
     }
-    (void)fflush(stdout);
-    return findings == 0;
 }
 
-static bool sweep_space(Sweep *sweep, unsigned number, unsigned thinning)
-{
-    const Session *session = sweep->session;
-    g_autoptr(GRand) rand = session_rand(session, sweep->space.name);
-    g_autoptr(GArray) probes =
-        draw_probes(&sweep->space, session->target, thinning, rand);
-    g_autoptr(GPtrArray) starts = g_ptr_array_new();
-
-    sweep->probes = probes;
-    for (unsigned i = 0; i < probes->len; i += SLOT_COUNT) {
-        g_ptr_array_add(starts, &g_array_index(probes, Probe, i));
-    }
-    session_spread(session, run_probes, starts, sweep);
-    return print_findings(sweep, number);
-}
-
-static bool read_spaces(const Target *target, bool are_neighbours,
-                        GArray *spaces, GError **error)
+static void read_spaces(const Target *target, bool are_neighbours,
+                        GArray *spaces)
 {
     const char *group = are_neighbours ? "neighbours" : "spaces";
     g_auto(GStrv) names =
@@ -199,43 +179,38 @@ static bool read_spaces(const Target *target, bool are_neighbours,
                         .is_neighbour = are_neighbours };
         g_autofree char *text =
             g_key_file_get_value(target->settings, group, *name, NULL);
-        if (!read_space(text, &space)) {
-            return settings_error(error, target->path,
-                                  "the space %s is not whole bytes of 0, 1, . "
-                                  "and at most %d x",
-                                  *name, MAX_SWEPT_BITS);
-        }
+        NEED(read_space(text, &space),
+             "%s: the space %s is not whole bytes of 0, 1, . and at most %d x",
+             target->path, *name, MAX_SWEPT_BITS);
         g_array_append_val(spaces, space);
     }
-    return spaces->len ||
-           settings_error(error, target->path, "there are no [spaces]");
+    NEED(spaces->len, "%s: there are no [spaces]", target->path);
 }
 
-bool sweep_run(const Session *session, unsigned thinning, GError **error)
+bool sweep_run(const Session *session, unsigned thinning)
 {
     const Target *target = session->target;
     unsigned count = session->emulator_count;
-    bool has_both = count > 1 && session->emulators[count - 1].is_reference;
-    g_autoptr(GArray) spaces = g_array_new(false, false, sizeof(Space));
-    const Difference *differences;
+    GArray *spaces = HEAP_ARRAY(target->heap, Space);
 
-    if (!read_spaces(target, false, spaces, error) ||
-        (has_both && !read_spaces(target, true, spaces, error)) ||
-        !differences_load(target, &differences, error)) {
-        return false;
+    read_spaces(target, false, spaces);
+    if (count > 1 && session->emulators[count - 1].is_reference) {
+        read_spaces(target, true, spaces);
     }
-    g_autoptr(Runner) runner =
-        runner_new(target, session->emulators, count, error);
-    if (!runner) {
-        return false;
-    }
-    bool has_passed = true;
+    const Difference *differences = differences_load(target);
+    Runner *runner = runner_new(target, session->emulators, count);
+    Tap *tap = tap_begin(target->heap, spaces->len);
 
-    printf("1..%u\n", spaces->len);
     for (unsigned i = 0; i < spaces->len; i++) {
-        Sweep sweep = { session, runner, differences,
-                        g_array_index(spaces, Space, i), NULL };
-        has_passed &= sweep_space(&sweep, i + 1, thinning);
+        const Space *space = &g_array_index(spaces, Space, i);
+        g_autoptr(GRand) rand = session_rand(session, space->name);
+        g_autoptr(GArray) probes = draw_probes(space, target, thinning, rand);
+        Sweep sweep = { session, runner, differences, *space, probes };
+
+        session_spread(session, run_probes, &sweep, probes->len, NULL,
+                       SLOT_COUNT);
+        describe_findings(&sweep, &tap->lines[i]);
+        tap_finish(tap, &tap->lines[i], 1);
     }
-    return has_passed;
+    return tap->failures == 0;
 }

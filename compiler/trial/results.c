@@ -192,12 +192,11 @@ static void print_other_flags(const Trial *s)
 {
     const Form *form = s->instruction.form;
 
-    for (unsigned i = 0; i < s->isa->file_count; i++) {
-        const RegisterFile *file = s->isa->files[i];
+    FOR_FILES (file, s->isa) {
         bool is_shown = file->is_sticky && *machine_file(s->machine, file);
 
-        for (unsigned j = 0; j < form->operand_count; j++) {
-            is_shown &= form->operands[j]->file != file;
+        FOR_OPERANDS (operand, form) {
+            is_shown &= operand->file != file;
         }
         if (is_shown) {
             g_string_append_printf(s->out, "%s=1\n", file->name);

@@ -80,16 +80,16 @@ static Type view_type(Trial *s, const Setting *setting, unsigned whole)
     if (!setting->view) {
         return (Type){ .bits = whole };
     }
+    const Type *declared = g_hash_table_lookup(s->types, setting->view);
+
+    if (declared || type_parse(setting->view, &plain)) {
+        return declared ? *declared : plain;
+    }
     for (unsigned i = 0; i < s->isa->type_count; i++) {
-        if (g_str_equal(s->isa->types[i]->name, setting->view)) {
-            return *s->isa->types[i];
-        }
         suggestion_offer(&suggestion, s->isa->types[i]->name);
     }
-    if (!type_parse(setting->view, &plain)) {
-        refuse(s, setting, "there is no type '%s'%s", setting->view,
-               suggestion_text(&suggestion, s->arena));
-    }
+    refuse(s, setting, "there is no type '%s'%s", setting->view,
+           suggestion_text(&suggestion, s->arena));
     return plain;
 }
 
@@ -175,11 +175,9 @@ static bool is_named(Suggestion *suggestion, const char *name)
 
 static const Operand *find_operand(const Trial *s, Suggestion *name)
 {
-    const Form *form = s->instruction.form;
-
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        if (is_named(name, form->operands[i]->name)) {
-            return form->operands[i];
+    FOR_OPERANDS (operand, s->instruction.form) {
+        if (is_named(name, operand->name)) {
+            return operand;
         }
     }
     return NULL;
@@ -232,9 +230,7 @@ static bool set_state(Trial *s, const Setting *setting)
     if (setting->name[0] == '@') {
         return set_memory(s, setting);
     }
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-
+    FOR_FILES (file, isa) {
         for (unsigned j = 0; j < file->count; j++) {
             if (is_named(&name, file->registers[j].name) ||
                 (file->is_single && is_named(&name, file->name))) {

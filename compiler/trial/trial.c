@@ -86,9 +86,9 @@ bool trial_choose_fields(Trial *s)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     uint64_t word = 0;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        if (!s->is_chosen[i]) {
-            choose_first_field(s, form->operands[i]);
+    FOR_OPERANDS (operand, form) {
+        if (!s->is_chosen[operand->index]) {
+            choose_first_field(s, operand);
         }
     }
     const Instruction first = s->instruction;
@@ -119,24 +119,31 @@ bool trial_choose_fields(Trial *s)
     return false;
 }
 
-Trial *trial_new(const Isa *isa, const Form *form)
+GHashTable *types_by_name(Heap *heap, const Isa *isa)
+{
+    GHashTable *types = heap_text_table(heap);
+
+    for (unsigned i = isa->type_count; i-- > 0;) {
+        g_hash_table_insert(types, g_strdup(isa->types[i]->name),
+                            (void *)isa->types[i]);
+    }
+    return types;
+}
+
+Trial *trial_new(Heap *heap, const Isa *isa, GHashTable *types,
+                 const Form *form)
 {
     static const MachineHooks hooks = { .read = read_memory,
                                         .write = write_memory };
-    Arena *arena = arena_new();
-    Trial *s = ARENA_NEW(arena, Trial, 1);
+    Trial *s = HEAP_NEW(heap, Trial, 1);
 
-    *s = (Trial){ .isa = isa,
-                  .arena = arena,
+    *s = (Trial){ isa,
+                  types,
+                  heap->arena,
                   .instruction = { .form = form },
-                  .machine = machine_new(isa, &hooks, s),
-                  .memory = g_tree_new(compare_bytes) };
+                  .machine =
+                      HEAP_OWN(heap, machine_new(isa, &hooks, s), machine_free),
+                  .memory =
+                      HEAP_OWN(heap, g_tree_new(compare_bytes), g_tree_unref) };
     return s;
-}
-
-void trial_free(Trial *s)
-{
-    machine_free(s->machine);
-    g_tree_unref(s->memory);
-    arena_free(s->arena);
 }

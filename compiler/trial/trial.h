@@ -1,6 +1,8 @@
 /* One instruction run in the interpreter, for `tinsel run` and the manual. */
 #pragma once
 
+#include "compiler/support/each.h"
+#include "compiler/support/heap.h"
 #include "lang/interpret/interpret.h"
 
 typedef struct Byte {
@@ -12,6 +14,7 @@ typedef struct Byte {
 /* The instruction, and the machine and memory that it runs on. */
 typedef struct Trial {
     const Isa *isa;
+    GHashTable *types; /* from types_by_name() */
     Arena *arena;
     Instruction instruction;
     bool is_chosen[MAX_OPERANDS]; /* its field was given */
@@ -21,8 +24,9 @@ typedef struct Trial {
     GString *out;
 } Trial;
 
-Trial *trial_new(const Isa *isa, const Form *form);
-void trial_free(Trial *s);
+GHashTable *types_by_name(Heap *heap, const Isa *isa);
+Trial *trial_new(Heap *heap, const Isa *isa, GHashTable *types,
+                 const Form *form);
 /* Memory is all zero until it is set. */
 Byte *trial_byte(Trial *s, uint64_t address);
 
@@ -35,5 +39,3 @@ bool trial_choose_fields(Trial *s);
 
 /* Runs the instruction and appends what it did. */
 void trial_run(Trial *s, GString *out);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)

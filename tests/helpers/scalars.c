@@ -118,11 +118,12 @@ static void compare(const Slot *slot, const Reply *ours, const Reply *stock,
     }
 }
 
-static void run_batch(const Runner *runner, const Emulator *emulators,
-                      const Batch *batch, Tally *tally)
+static void run_batch(Heap *heap, const Runner *runner,
+                      const Emulator *emulators, const Batch *batch,
+                      Tally *tally)
 {
-    g_autoptr(Replies) ours = runner_run(runner, &emulators[0], batch);
-    g_autoptr(Replies) stock = runner_run(runner, &emulators[1], batch);
+    const Replies *ours = runner_run(heap, runner, &emulators[0], batch);
+    const Replies *stock = runner_run(heap, runner, &emulators[1], batch);
 
     for (unsigned i = 0; i < batch->runs->len; i++) {
         compare(&g_array_index(batch->slots, Slot, i),
@@ -143,7 +144,8 @@ static Tally run_rounds(const Target *target, const Runner *runner,
     for (uint64_t next = 0; next < rounds * OPCODES;) {
         g_autoptr(GPtrArray) inputs =
             g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-        g_auto(Batch) batch = batch_new(&baseline);
+        g_autoptr(Heap) heap = heap_new();
+        Batch batch = batch_new(heap, &baseline);
 
         for (; next < rounds * OPCODES && inputs->len < SLOT_COUNT; next++) {
             const uint32_t word = draw_word(next % OPCODES, rand);
@@ -157,7 +159,7 @@ static Tally run_rounds(const Target *target, const Runner *runner,
                 g_array_append_val(batch.runs, run);
             }
         }
-        run_batch(runner, emulators, &batch, &tally);
+        run_batch(heap, runner, emulators, &batch, &tally);
     }
     return tally;
 }
@@ -176,13 +178,12 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     g_autoptr(Target) target =
         isa ? target_load(isa, TINSEL_LIBDIR, NULL, &error) : NULL;
-    g_autoptr(Runner) runner =
-        target ? runner_new(target, emulators, 2, &error) : NULL;
 
-    if (!runner) {
+    if (!target) {
         fprintf(stderr, "scalars: %s\n", error ? error->message : argv[1]);
         return EXIT_FAILURE;
     }
+    const Runner *runner = runner_new(target, emulators, 2);
     const Tally tally = run_rounds(target, runner, emulators, rounds);
 
     printf("%u packets ran, %u of them faulted, %u differed\n", tally.ran,

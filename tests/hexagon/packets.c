@@ -388,8 +388,7 @@ static bool choose_packet(Program *program, const Target *target,
     return true;
 }
 
-static bool run(const Target *target, unsigned random_count, char **commands,
-                GError **error)
+static bool run(const Target *target, unsigned random_count, char **commands)
 {
     g_autoptr(Arena) arena = arena_new();
     const Isa *isa = target->isa;
@@ -413,7 +412,7 @@ static bool run(const Target *target, unsigned random_count, char **commands,
                           .choose = choose_packet,
                           .subject = isa->forms[i] };
     }
-    return session_run(&session, tests, count, error);
+    return session_run(&session, tests, count);
 }
 
 int main(int argc, char **argv)
@@ -429,7 +428,7 @@ int main(int argc, char **argv)
     g_autoptr(Target) target =
         isa ? target_load(isa, TINSEL_LIBDIR, NULL, &error) : NULL;
 
-    if (target && run(target, count, argv + 3, &error)) {
+    if (target && run(target, count, argv + 3)) {
         return EXIT_SUCCESS;
     }
     if (error) {

@@ -5,8 +5,7 @@
 #include "tinsel/helper-emit.h"
 #include "tinsel/internal.h"
 
-/* Bytes from `offset` on, in a TCG temp or, if that is NULL, in the CPU state.
- */
+/* Bytes from `offset` on, in a TCG temp or else in the CPU state. */
 typedef struct Place {
     TCGTemp *temp;
     intptr_t offset;
@@ -15,19 +14,16 @@ typedef struct Place {
 typedef struct Call {
     const TinselHelperVariant *variant;
     unsigned operand_count;
-    Place places[TINSEL_MAX_OPERANDS];  /* where each operand is written */
-    Place sources[TINSEL_MAX_OPERANDS]; /* where it is read: the same, or a copy
-                                         */
-    TV passed[TINSEL_HELPER_MAX_ARGUMENTS]; /* the arguments for its next callee
-                                             */
+    Place places[TINSEL_MAX_OPERANDS];      /* where each operand is written */
+    Place sources[TINSEL_MAX_OPERANDS];     /* where it is read: maybe a copy */
+    TV passed[TINSEL_HELPER_MAX_ARGUMENTS]; /* to its next callee */
 } Call;
 
 /* The first TCG global that holds any of these bytes of the CPU state. */
 TCGTemp *tinsel_helper_find_global(intptr_t offset, intptr_t bytes);
 /* These go through the globals that hold the place, if any do. */
 void tinsel_helper_read(Place place, unsigned bytes, TCGv_i64 value);
-/* If `condition` is given and is zero, memory is left alone. A global is not.
- */
+/* If `condition` is given and is zero, only a global is written. */
 void tinsel_helper_write(Place place, unsigned bytes, TCGv_i64 value,
                          TCGv_i64 condition);
 /* Reads a scalar now, and gives the emitter that value from here on. */

@@ -5,8 +5,7 @@
 #include "qemu/osdep.h"
 #include "tinsel/helper-call.h"
 
-/* In an instruction that has so many ops already, only small emitters are used.
- */
+/* Once an instruction has so many ops, only small emitters are used. */
 #define CROWDED_OPS 1000
 
 static bool writes(const TCGOp *op, const TCGTemp *temp)
@@ -72,8 +71,7 @@ static bool bind_operand(const Call *call, const TinselHelperOperand *operand,
     }
 }
 
-/* An emitter reads everything before it writes. C does not, so overlap matters.
- */
+/* Overlap matters, as an emitter reads all before it writes and C does not. */
 static bool overlaps_a_write(const Call *call, unsigned a, unsigned b)
 {
     const TinselHelperOperand *operands = call->variant->operands;
@@ -85,8 +83,7 @@ static bool overlaps_a_write(const Call *call, unsigned a, unsigned b)
            places[b].offset < places[a].offset + operands[a].bytes;
 }
 
-/* QEMU aborts if one instruction, or packet, outgrows TCG. A call is smaller.
- */
+/* QEMU aborts if an instruction or packet outgrows TCG. A call is smaller. */
 static bool is_crowded(void)
 {
     unsigned count = 0;
@@ -141,8 +138,7 @@ static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
                        call->variant->operands[reg.number].bytes, value);
 }
 
-/* If a field has a copy of its old value, it is stored only if it has changed.
- */
+/* A field with a copy of its old value is stored only if it has changed. */
 static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
     const Call *call = context;

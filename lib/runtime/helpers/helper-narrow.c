@@ -267,8 +267,7 @@ static void narrow_op(Narrower *n, TCGOp *op)
     tcg_ctx->emit_before_op = NULL;
 }
 
-/* These ops use temps that are already freed. Takes them, so that no twin does.
- */
+/* Takes the freed temps that these ops still use, so that no twin does. */
 static void reserve_temps(Narrower *n, const TCGOp *op)
 {
     for (; op; op = QTAILQ_NEXT(op, link)) {

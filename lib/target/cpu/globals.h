@@ -27,8 +27,7 @@ static inline intptr_t word_offset(unsigned word)
 /* Call this before the block has any temp. */
 void globals_begin(Globals *globals, int *max_insns);
 
-/* The global for a word of the state, or NULL. It may restart the translation.
- */
+/* The global for a word of the state, or NULL. It may restart translation. */
 TCGv_i64 global_for(Globals *globals, unsigned word);
 
 #endif

@@ -1,5 +1,4 @@
-/* Looks back through the ops just emitted, and joins those that fit together.
- */
+/* Looks back through the ops just emitted, and joins those that it can. */
 #include "qemu/osdep.h"
 #include "exec/memopidx.h"
 #include "tcg/tcg-op-common.h"
@@ -99,8 +98,7 @@ static void join_choice(TCGOp *op)
     }
 }
 
-/* Makes a load extend the sign itself. TCG drops the unsigned value if it can.
- */
+/* Makes a load extend the sign. TCG drops the unsigned value if it can. */
 static void join_extension(TCGOp *op)
 {
     TCGOp *load = find_source(QTAILQ_PREV(op, link), op->args[1]);
@@ -125,8 +123,7 @@ static void join_extension(TCGOp *op)
     op->args[1] = tcgv_i64_arg(extended);
 }
 
-/* Has the last op write its global directly, not through a temp that then dies.
- */
+/* Has the last op write its global directly, not through a dying temp. */
 static void join_last_move(void)
 {
     TCGOp *move = tcg_last_op(), *op = QTAILQ_PREV(move, link);

@@ -88,8 +88,7 @@ static abi_long probe_cpus(abi_ulong pairs, abi_ulong pair_count,
     if (bytes && copy_from_user(set, set_address, bytes)) {
         return -TARGET_EFAULT;
     }
-    /* All CPUs are meant if there is no set, or if PROBE_WHICH_CPUS has none.
-     */
+    /* No set means all CPUs, as does an empty one with PROBE_WHICH_CPUS. */
     if (asks_which ? !keep_first(set, 8 * room) : !set_bytes && !set_address) {
         memset(set, UINT8_MAX, room);
     }
