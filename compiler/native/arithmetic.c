@@ -191,13 +191,41 @@ static bool is_rounded_product(const Node *sum)
            range_fits(sum->a->b->range, 16, true);
 }
 
+/* Unlike LLVM's shifts, x86's take counts of the lane's width and more. */
+static LLVMValueRef shift_by_any(const Builder *b, Op op, bool fills_sign,
+                                 LLVMValueRef x, LLVMValueRef count)
+{
+    const unsigned bits = ir_bits(x);
+
+    if (fills_sign && bits == 64) {
+        LLVMValueRef sign =
+            LLVMBuildAShr(b->at, x, ir_number(b, ir_lanes(x), 64, 63), "");
+
+        x = shift_by_any(b, op, false, LLVMBuildXor(b->at, x, sign, ""), count);
+        return LLVMBuildXor(b->at, x, sign, "");
+    }
+    g_autofree char *sse = g_strdup_printf("llvm.x86.avx2.%s.%c",
+                                           op == OP_SHL ? "psllv"
+                                           : fills_sign ? "psrav"
+                                                        : "psrlv",
+                                           bits == 32 ? 'd' : 'q');
+    g_autofree char *avx = g_strconcat(sse, ".256", NULL);
+
+    return ir_by_registers(b, sse, avx, x, count);
+}
+
 static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
 {
     const Node *a = node->a;
     const Node *count = node->b;
     const unsigned most = (unsigned)MIN(int_bits(count->range.hi, 0), 1U << 20);
     const bool is_left = node->op == OP_SHL;
-    unsigned width = bits;
+    /* x86 shifts each lane by its own count only if it has 32 bits or more. */
+    const unsigned least =
+        count->lanes > 1 && count->lanes <= 16 && count->kind != NODE_CONSTANT
+            ? 32
+            : 8;
+    unsigned width = MAX(bits, least);
     LLVMValueRef value;
 
     if (!is_left) {
@@ -206,6 +234,7 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
         }
         width = MIN(working_bits(b, node, a->range),
                     1U << g_bit_storage(most + bits - 1));
+        width = MAX(width, least);
         if (bits <= 16 && node->lanes > 1 && node_equals(count, 15) &&
             is_rounded_product(a)) {
             LLVMValueRef left = build_lanes(b, a->a->a, node->lanes, 16);
@@ -217,7 +246,7 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
                                 build_lanes(b, a->a->b, node->lanes, 16)),
                 bits, true);
         }
-        if (node_is_op(a, OP_ADD) &&
+        if (node_is_op(a, OP_ADD) && width > least &&
             width > MAX(natural_bits(a->a->range), natural_bits(a->b->range)) /
                         (a->b->lanes > 1 ? 2 : 1)) {
             const Node *rounded = round_without_carry(b->graph, a, count);
@@ -228,6 +257,15 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
         }
     }
     const bool fills_sign = !is_left && is_signed(a->range);
+    const Node *any = unlimited_count(count, width - fills_sign);
+
+    if (count->lanes > 1 && (most >= width || any != count) &&
+        (width == 32 || width == 64)) {
+        value = build_lanes(b, a, node->lanes, width);
+        value = shift_by_any(b, node->op, fills_sign, value,
+                             build_node(b, any, width));
+        return ir_resize(b, value, bits, fills_sign);
+    }
     const Node *safe = most < width
                            ? count
                            : node_op_number(b->graph, OP_MIN, count, width - 1);
@@ -280,6 +318,46 @@ static LLVMValueRef build_abs(Builder *b, const Node *node, unsigned bits)
     return build_by_row(b, node, bits);
 }
 
+/*
+ * The lengths of 32-bit lanes, from the exponent of x / 256 as a float. No step
+ * rounds, so none depends on the host's rounding mode or changes its flags.
+ */
+static LLVMValueRef bit_length(const Builder *b, LLVMValueRef x)
+{
+    enum {
+        FRACTION_BITS = 23,
+        BIAS = 127
+    };
+    const unsigned lanes = ir_lanes(x);
+    LLVMTypeRef words = LLVMTypeOf(x);
+    LLVMTypeRef single = LLVMFloatTypeInContext(b->context);
+    LLVMTypeRef floats = LLVMVectorType(single, lanes);
+    LLVMValueRef high = LLVMBuildSIToFP(
+        b->at, LLVMBuildLShr(b->at, x, ir_number(b, lanes, 32, 8), ""), floats,
+        "");
+    /* In 2^15 the fraction counts in 256ths. Half of one is added, for zero. */
+    LLVMValueRef scale = ir_as_vector(
+        b, ir_number(b, lanes, 32, (BIAS + 15) << FRACTION_BITS), 16);
+    int *picks = ARENA_NEW(b->graph->arena, int, 2 * lanes);
+
+    for (unsigned i = 0; i < 2 * lanes; i++) {
+        picks[i] = (int)(i + i % 2 * 2 * lanes);
+    }
+    LLVMValueRef low =
+        ir_shuffle(b, ir_as_vector(b, x, 16), scale, picks, 2 * lanes);
+
+    low = LLVMBuildFSub(
+        b->at, LLVMBuildBitCast(b->at, low, floats, ""),
+        ir_splat(b, LLVMConstReal(single, 0x1p15 - 0x1p-9), lanes), "");
+    high = LLVMBuildBitCast(b->at, high, words, "");
+    x = ir_intrinsic(b, "llvm.umax", high,
+                     LLVMBuildBitCast(b->at, low, words, ""));
+    return LLVMBuildSub(
+        b->at,
+        LLVMBuildLShr(b->at, x, ir_number(b, lanes, 32, FRACTION_BITS), ""),
+        ir_number(b, lanes, 32, BIAS - 9), "");
+}
+
 static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
 {
     LLVMValueRef horizontal = build_horizontal(b, node, bits);
@@ -299,6 +377,11 @@ static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
         return ir_resize(b, build_test(b, node, node->lanes), bits, true);
     case OP_CARRYLESS:
         return build_carryless(b, node, bits);
+    case OP_BITLEN:
+        return node->lanes > 1 && natural_bits(node->a->range) == 32
+                   ? ir_resize(b, bit_length(b, build_node(b, node->a, 32)),
+                               bits, false)
+                   : build_by_row(b, node, bits);
     case OP_ABS:
         return build_abs(b, node, bits);
     default:
@@ -321,6 +404,15 @@ static LLVMValueRef build_wrap(Builder *b, const Node *node, unsigned bits)
 
 static LLVMValueRef build_select(Builder *b, const Node *node, unsigned bits)
 {
+    const Node *choice = with_known_signs(b->graph, node);
+    const Node *shift = as_one_shift(b->graph, choice);
+
+    if (shift && range_bits(shift->a->range) <= 32) {
+        return build_node(b, shift, bits);
+    }
+    if (choice != node) {
+        return build_node(b, choice, bits);
+    }
     LLVMValueRef test = build_test(
         b, node->a, node->a->lanes > 1 || b->is_inline ? node->lanes : 1);
     LLVMValueRef then = build_lanes(b, node->b, node->lanes, bits);

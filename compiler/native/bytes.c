@@ -1,4 +1,4 @@
-/* Views as shuffles. */
+/* Builds a list of bytes, such as a view or a result, with shuffles. */
 #include "compiler/native/builder.h"
 
 /* A vector that some of the bytes come from. */
@@ -32,7 +32,10 @@ static LLVMValueRef read_area(Builder *b, const Node *node, unsigned first)
                    area_pointer(b, node->area, first, false));
 }
 
-/* Lanes that land far apart are built that wide, and so need not move far. */
+/*
+ * How wide to build the lanes of a node. If they end up far apart, building
+ * them that wide saves moving them.
+ */
 static unsigned lane_bytes_for(const Node *node, Bytes bytes)
 {
     unsigned needed = 1;
@@ -135,10 +138,24 @@ static LLVMValueRef place_origin(const Builder *b, const GArray *origins,
 
 LLVMValueRef build_result(Builder *b, Bytes bytes)
 {
+    Byte *at = rejoin_lanes(b->graph, bytes);
+
+    bytes.at = at;
     b->result_bits = 0;
     for (unsigned i = 0; i < bytes.count; i++) {
-        b->result_bits +=
-            bytes.at[i].node && bytes.at[i].node->kind != NODE_AREA ? 8 : 0;
+        const Node *node = at[i].node;
+
+        if (!node || node->kind == NODE_AREA) {
+            continue;
+        }
+        b->result_bits += 8;
+        /* Lanes that are worked this wide anyway bring their own zeros. */
+        if (i + 1 < bytes.count && !at[i + 1].node &&
+            !node_byte(node, at[i].lane, at[i].byte + 1).node &&
+            at[i].byte + 1 < lane_bytes_for(node, bytes) &&
+            lane_bytes_for(node, bytes) * 8 <= node->widest) {
+            at[i + 1] = (Byte){ node, at[i].lane, at[i].byte + 1 };
+        }
     }
     return build_bytes(b, bytes);
 }
@@ -184,7 +201,7 @@ LLVMValueRef build_bytes(Builder *b, Bytes bytes)
         }
         result = result ? ir_shuffle(b, result, placed, blend, count) : placed;
     }
-    /* What has any value must not poison the lane that it lands in. */
+    /* LLVM would treat a whole lane as undefined if one byte of it were. */
     for (unsigned i = 0; i < bytes.count; i++) {
         if (picks[i].origin == ANY) {
             return LLVMBuildFreeze(b->at, result, "");
@@ -224,7 +241,9 @@ LLVMValueRef build_view(Builder *b, const Node *view, unsigned bits)
 
     for (unsigned lane = 0; lane < view->lanes; lane++) {
         const Byte *from = &view->bytes[lane * view->bits / 8];
-        /* Where they already are high in such a lane, its low bytes can stay.
+        /*
+         * If the bytes are at the top of a wide lane already, those below can
+         * stay there: the shift drops them.
          */
         const bool takes_neighbours = gap && from->node &&
                                       from->node->kind == NODE_AREA &&

@@ -23,7 +23,11 @@ LLVMValueRef build_carryless(Builder *b, const Node *product, unsigned bits)
     const unsigned b_bits = range_bits(product->b->range);
 
     if (MIN(a_bits, b_bits) < LEAST_FACTOR_BITS || MAX(a_bits, b_bits) > 64) {
-        return build_node(b, expand_carryless(b->graph, product), bits);
+        /* x86 has no product of bytes. */
+        return ir_resize(
+            b,
+            build_node(b, expand_carryless(b->graph, product), MAX(bits, 16)),
+            bits, false);
     }
     LLVMValueRef multiply = LLVMGetIntrinsicDeclaration(
         b->module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
@@ -81,7 +85,10 @@ static bool holds_box(const Node *table, bool is_inverse)
     return true;
 }
 
-/* A last round with no key, whose shift of rows is undone beforehand. */
+/*
+ * The last round of AES substitutes bytes, shifts rows and adds a key. With the
+ * rows shifted back first and a key of zero, only the substitution is left.
+ */
 static LLVMValueRef substitute(const Builder *b, LLVMValueRef state,
                                bool is_inverse)
 {
@@ -90,7 +97,7 @@ static LLVMValueRef substitute(const Builder *b, LLVMValueRef state,
     for (int i = 0; i < STATE_BYTES; i++) {
         picks[i] = (i + (is_inverse ? 4 : 12) * (i % 4)) % STATE_BYTES;
     }
-    /* Frozen, or lanes past the end would poison the words that they share. */
+    /* Undefined lanes past the end must not make whole words undefined. */
     state = ir_as_vector(b,
                          ir_shuffle(b, LLVMBuildFreeze(b->at, state, ""), NULL,
                                     picks, STATE_BYTES),

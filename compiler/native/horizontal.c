@@ -1,5 +1,7 @@
-/* Reductions and dot products, which the graph holds as chains of one
- * operation. */
+/*
+ * Reductions and dot products. The graph holds each as a chain of one
+ * operation, and x86 does it across lanes. A link is an operand of the chain.
+ */
 #include "compiler/native/builder.h"
 
 #include <string.h>

@@ -1,8 +1,11 @@
-/* Lookups and windows. */
+/* Reads at run-time positions: elements of a table, or a window of bytes. */
 #include "compiler/native/builder.h"
 
 #define SHUFFLE_BYTES 16
-/* Added with saturation, it sets the top bit of an index past 16 bytes. */
+/*
+ * pshufb gives zero for an index whose top bit is set. Adding this with
+ * saturation sets that bit in every index of 16 or more.
+ */
 #define OUT_OF_RANGE_BIAS 0x70
 
 static Bytes table_bytes(const Builder *b, const Node *node)

@@ -34,10 +34,14 @@ static Value *fits_at_run_time(Lanes l, const Node *node, bool is_signed)
 
     if (node_is_op(node, OP_SHL) && fits_somehow(l, node->a) &&
         (!is_signed || fits(l, node->a, true))) {
-        /* Nothing was lost if shifting back restores it. */
-        const Node *back =
-            node_op(l.graph, OP_SHR,
-                    node_wrap(l.graph, node, l.bits, is_signed), node->b);
+        /*
+         * Nothing was lost if shifting back restores it. A count of the lane's
+         * width or more has left zero, so any count will do for the way back.
+         */
+        const Node *back = node_op(
+            l.graph, OP_SHR, node_wrap(l.graph, node, l.bits, is_signed),
+            node_wrap(l.graph, unlimited_count(node->b, l.bits),
+                      g_bit_storage(l.bits - 1), false));
 
         result = op2(l, LANE_EQ, low(l, back), low(l, node->a));
         return is_signed ? result : op2(l, LANE_ANDC, result, sign);
@@ -55,6 +59,7 @@ static Value *fits_at_run_time(Lanes l, const Node *node, bool is_signed)
     return result;
 }
 
+/* A sum or difference clamped to the lane with no wider lanes, or NULL. */
 static Value *saturate_sum(Lanes l, const Node *node, bool is_signed)
 {
     bool adds = node_is_op(node, OP_ADD);
@@ -77,15 +82,30 @@ static Value *saturate_sum(Lanes l, const Node *node, bool is_signed)
     if (!fits(l, a, is_signed) || !fits_somehow(l, b)) {
         return NULL;
     }
-    /* Flipping the top bit moves `a` and the result to the signedness of `b`.
-     */
-    const bool works_signed = fits(l, b, is_signed) ? is_signed : !is_signed;
-    Value *flip = works_signed == is_signed ? each_lane(l, 0) : top_bit(l);
-    const TinselLaneOp op = works_signed ? (adds ? LANE_SSADD : LANE_SSSUB)
-                                         : (adds ? LANE_USADD : LANE_USSUB);
-    Value *left = op2(l, LANE_XOR, low(l, a), flip);
+    /* With a signed `b`, flipping the top bit makes `a` signed too. */
+    if (fits(l, b, true) && (is_signed || !fits(l, b, false))) {
+        Value *flip = is_signed ? each_lane(l, 0) : top_bit(l);
+        Value *left = op2(l, LANE_XOR, low(l, a), flip);
 
-    return op2(l, LANE_XOR, op2(l, op, left, low(l, b)), flip);
+        return op2(l, LANE_XOR,
+                   op2(l, adds ? LANE_SSADD : LANE_SSSUB, left, low(l, b)),
+                   flip);
+    }
+    Value *left = low(l, a);
+    Value *right = low(l, b);
+
+    /* In wider lanes, TCG's own sum takes a complement: see fold_bitwise(). */
+    if (!is_signed && (!adds || l.bits < 32)) {
+        return op2(l, adds ? LANE_USADD : LANE_USSUB, left, right);
+    }
+    /* An unsigned `b` is cut down to the room between `a` and the limit. */
+    const Range lane = lane_range(l, is_signed);
+    Value *limit = each_lane(l, int_bits(adds ? lane.hi : lane.lo, 0));
+    Value *room =
+        adds ? op2(l, LANE_SUB, limit, left) : op2(l, LANE_SUB, left, limit);
+
+    return op2(l, adds ? LANE_ADD : LANE_SUB, left,
+               op2(l, LANE_UMIN, room, right));
 }
 
 /* A wide node, clamped to the lane. */
@@ -110,7 +130,7 @@ static Value *saturate(Lanes l, const Node *node, bool is_signed)
 /* A narrow clamp of a wide node: saturate first, and clamp what is left. */
 static Value *select_clamp(Lanes l, const Node *clamp)
 {
-    const Node *node = unclamped(clamp);
+    const Node *node = with_known_signs(l.graph, unclamped(clamp));
     const Range bounds = clamp->range;
     const bool is_signed =
         fits(l, clamp, true) &&
@@ -225,7 +245,10 @@ Value *select_abs(Lanes l, const Node *node, unsigned index)
                       index);
 }
 
-/* In the ways that share work with a clamp to the same bounds; or NULL. */
+/*
+ * A mask of the lanes that are within `bounds`, or NULL. It reuses the clamp to
+ * those bounds, which a saturating instruction needs anyway.
+ */
 static Value *select_within(Lanes l, const Node *node, Range bounds)
 {
     Value *value = NULL;
@@ -241,11 +264,13 @@ static Value *select_within(Lanes l, const Node *node, Range bounds)
     if (!fits_somehow(l, clamp)) {
         return NULL;
     }
-    if (node->kind == NODE_SELECT && !fits_somehow(l, node)) {
-        Value *a = select_within(l, node->b, bounds);
-        Value *b = select_within(l, node->c, bounds);
+    const Node *choice = with_known_signs(l.graph, node);
 
-        return a && b ? op_select(l, low(l, node->a), a, b) : NULL;
+    if (choice->kind == NODE_SELECT && !fits_somehow(l, choice)) {
+        Value *a = select_within(l, choice->b, bounds);
+        Value *b = select_within(l, choice->c, bounds);
+
+        return a && b ? op_select(l, low(l, choice->a), a, b) : NULL;
     }
     if (is_below_lane(l, minus(l, node->range.hi, bounds.hi)) &&
         is_below_lane(l, minus(l, bounds.lo, node->range.lo))) {
@@ -302,8 +327,13 @@ static Value *compare_directly(Lanes l, const Node *node)
         return sign_of(l, node->a);
     }
     if (both_fit(l, node, true) || both_fit(l, node, false)) {
-        return op_biased(l, both_fit(l, node, true) ? LANE_LT : LANE_LTU, node,
-                         none);
+        Value *with_sign =
+            both_fit(l, node, true) ? op_biased(l, LANE_LT, node, none) : NULL;
+
+        return cheaper(l, with_sign,
+                       both_fit(l, node, false)
+                           ? op_biased(l, LANE_LTU, node, none)
+                           : NULL);
     }
     Value *bias = bias_for(l, node);
 

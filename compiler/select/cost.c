@@ -26,7 +26,7 @@ unsigned lane_op_cost(TinselLaneOp op, unsigned bits, bool is_scalar)
     return costs[op][lane_figure(bits, is_scalar)];
 }
 
-/* Greedy, as tv_gather() is. */
+/* Picks loads as tv_gather() does: each supplies as many bytes as it can. */
 static unsigned gather_chunk_cost(const int *map, unsigned bytes)
 {
     uint32_t missing = 0;

@@ -8,9 +8,12 @@
 
 #include <string.h>
 
-/* More fields than this in a lane are never the cheapest way. */
+/*
+ * A field is a run of bytes that one shift puts in place. More than this many
+ * in a lane are never the cheapest way.
+ */
 #define MAX_FIELDS 8
-/* Nor are more scalars than this in a vector, unless it is made of scalars. */
+/* Building a vector from scalars is tried for at most this many runs. */
 #define MAX_SCALAR_RUNS 8
 
 static bool is_computed(const Node *node)
@@ -19,6 +22,7 @@ static bool is_computed(const Node *node)
            node->kind != NODE_CONSTANT;
 }
 
+/* Whether `next` lies `distance` bytes after `first` in one run of a node. */
 static bool follows(Byte first, Byte next, unsigned distance)
 {
     if (first.node != next.node) {
@@ -169,7 +173,7 @@ static Value *fetch_node(Selection *selection, const Node *node,
     if (node->kind == NODE_AREA) {
         return permute_lanes(selection, (Origin){ node, 1 }, map, bytes);
     }
-    /* Behind several shuffles, the ways to move them multiply. */
+    /* Moving several shuffles to the inputs has too many ways to try. */
     if (node->shuffles <= 1) {
         best = compute(selection, node, map, bytes, 8);
     }
@@ -290,8 +294,7 @@ static Value *fetch_run(Selection *selection, Byte first, unsigned length)
     if (node->lanes == 1 || (length & (length - 1))) {
         return computed;
     }
-    /* Whoever wants one lane will likely want the others, and share the image.
-     */
+    /* Other lanes will likely be read too, and share the cost of the image. */
     Value *read = read_image(selection, first, length);
 
     return computed &&
@@ -355,6 +358,7 @@ static Value *fetch_by_words(Selection *selection, const Byte *map,
     return merge_map(selection, parts, map, bytes);
 }
 
+/* Whether it is worth trying to build the vector from 64-bit scalars. */
 static bool suits_words(const Byte *map, unsigned bytes)
 {
     unsigned runs = 0;
@@ -380,7 +384,14 @@ Value *fetch(Selection *selection, const Byte *map, unsigned bytes)
     Value *value = g_hash_table_lookup(selection->fetched, key);
 
     if (!value) {
+        const Byte *joined =
+            rejoin_lanes(selection->graph, (Bytes){ map, bytes });
+
         value = fetch_by_nodes(selection, map, bytes);
+        if (memcmp(map, joined, bytes * sizeof(Byte)) != 0) {
+            value = value_cheaper(&selection->values, value,
+                                  fetch_by_nodes(selection, joined, bytes));
+        }
         if (value->kind == VALUE_IMPOSSIBLE ||
             (value->cost && value->kind != VALUE_LOAD &&
              suits_words(map, bytes))) {

@@ -1,6 +1,6 @@
 /*
- * Sticky flags. Any lane may set one, so the condition can be in any layout:
- * best those in which the results have already done most of its work.
+ * Setting sticky flags. Any lane may set one, so the order of lanes does not
+ * matter. The cheapest layout is often one that the results already use.
  */
 #include "compiler/select/selector.h"
 
@@ -23,7 +23,7 @@ static void add_layout(GPtrArray *layouts, const Layout *layout)
     }
 }
 
-/* A node of one lane may have been laid out as if it had many. */
+/* A layout of a one-lane node may name lanes that the node does not have. */
 static bool stays_within(const Layout *layout, const Node *node)
 {
     for (unsigned i = 0; i < layout->count; i++) {
@@ -34,6 +34,9 @@ static bool stays_within(const Layout *layout, const Node *node)
     return true;
 }
 
+/*
+ * The layouts in which the results have computed some of the condition's nodes.
+ */
 static void add_paid_layouts(const Selection *selection, const Node *condition,
                              GPtrArray *layouts)
 {
@@ -44,7 +47,6 @@ static void add_paid_layouts(const Selection *selection, const Node *condition,
         const Limb *limb = selection->limb_order->pdata[i];
 
         if (limb->value->paid && limb->value->kind != VALUE_CONSTANT &&
-            limb->node->kind == NODE_OP &&
             limb->node->lanes == condition->lanes &&
             stays_within(limb->layout, condition) &&
             g_hash_table_contains(nodes, limb->node)) {
@@ -84,12 +86,36 @@ static unsigned newly_covered(const Layout *layout, bool *is_covered,
     return count;
 }
 
+/* A flag takes any lane that is not zero as set, so a != b can be a ^ b. */
+static Value *nonzero_where(Lanes l, Value *mask)
+{
+    const Value *inverse = complement_of(mask);
+
+    if (value_is_op(mask, LANE_OR)) {
+        Value *a = nonzero_where(l, mask->operands[0]);
+
+        return op2(l, LANE_OR, a, nonzero_where(l, mask->operands[1]));
+    }
+    if (inverse && value_is_op(inverse, LANE_OR)) {
+        const bool is_first = value_is_op(inverse->operands[0], LANE_EQ);
+
+        return op2(l, LANE_ANDC,
+                   nonzero_where(l, op_not(l, inverse->operands[!is_first])),
+                   inverse->operands[is_first]);
+    }
+    return inverse && value_is_op(inverse, LANE_EQ) && inverse->bits == l.bits
+               ? op2(l, LANE_XOR, inverse->operands[0], inverse->operands[1])
+               : mask;
+}
+
 static Value *in_layout(Selection *selection, const Node *condition,
                         const Layout *layout)
 {
     const Lanes l = { selection, selection->graph, layout, layout->bits };
+    Value *mask = whole_limb(l, condition, 0);
+    Value *any = op2(l, LANE_AND, nonzero_where(l, mask), lanes_in_use(l));
 
-    return op2(l, LANE_AND, whole_limb(l, condition, 0), lanes_in_use(l));
+    return cheaper(l, any, op2(l, LANE_AND, mask, lanes_in_use(l)));
 }
 
 static const Layout *best_layout(Selection *selection, const Node *condition,

@@ -377,9 +377,7 @@ static Value *select_node(Lanes l, const Node *node, unsigned index,
     case NODE_WRAP:
         return select_wrap(l, node, index, needed);
     case NODE_SELECT:
-        return op_select(l, whole_limb(l, node->a, 0),
-                         limb(l, node->b, index, needed),
-                         limb(l, node->c, index, needed));
+        return select_choice(l, node, index, needed);
     case NODE_LOOKUP:
         return select_lookup(l, node);
     case NODE_WINDOW:

@@ -18,7 +18,7 @@ static bool make_repeating(uint8_t *data, const bool *matters, unsigned bytes)
             is_set[i % 8] = true;
         }
     }
-    /* Like the rest, if they are all alike, so that a mask can fold away. */
+    /* A free byte copies another, so that a mask can become all ones. */
     for (unsigned i = 0; i < 8; i++) {
         for (unsigned period = 4; !is_set[i] && period; period /= 2) {
             for (unsigned other = i % period; other < 8 && !is_set[i];

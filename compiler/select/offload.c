@@ -1,8 +1,13 @@
 /* Handing parts of a plan to fragments, where those are cheaper. */
 #include "compiler/select/scheduler.h"
 
-/* TCG ops that cost no more than this for each store cannot be bettered. */
+/* A fragment is no quicker than TCG ops that cost this much for each store. */
 #define LEAST_COST_PER_CHUNK 6
+/*
+ * A called one is no quicker than this in all, since it leaves its result in
+ * memory for the next instruction to load.
+ */
+#define LEAST_COST_TO_CALL 32
 
 static void add_fragment(Scheduler *s, const Fragment *fragment)
 {
@@ -48,7 +53,8 @@ bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
         return false;
     }
     fragment = native_actions(s->native, s->selection.graph, actions, count);
-    if (!fragment || fragment->cost >= tcg_cost) {
+    if (!fragment || fragment->cost >= tcg_cost ||
+        (!fragment->is_inline && tcg_cost <= LEAST_COST_TO_CALL)) {
         return false;
     }
     add_fragment(s, fragment);

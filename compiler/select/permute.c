@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* Where in its word a gathered unit lands. */
+/* Where in its word a load puts the bytes, before shifts move them. */
 typedef enum Landing {
     LAND_WORD, /* whole words */
     LAND_LOW,  /* half words, from here on */
@@ -16,7 +16,7 @@ typedef enum Landing {
     LANDING_COUNT,
 } Landing;
 
-/* Bytes that take one gather and one series of shifts. */
+/* A route: the bytes that one gather and one series of shifts deliver. */
 typedef struct Route {
     int from[8]; /* for each position in a word, or -1 */
     int gathered[VECTOR_MAX];
@@ -159,7 +159,7 @@ static bool run_steps(const Permuter *p, const Route *route, bool descends,
         }
     }
     memcpy(at, route->from, sizeof(at));
-    /* What all must travel goes first, as a plain shift. */
+    /* The distance that every byte must move goes first, as a plain shift. */
     for (int step = -1; step < 3; step++) {
         const int distance =
             step < 0 ? least : 1 << (descends ? 2 - step : step);
@@ -223,7 +223,10 @@ static int landing_position(Landing landing, int offset, unsigned position)
                                                       : 0);
 }
 
-/* Adds to the route the missing bytes at one position, if they go along. */
+/*
+ * Adds the bytes that are still missing at one position of each word, unless
+ * they conflict with those that the route already has.
+ */
 static void extend_route(const Permuter *p, Route *route, Part *part,
                          int *missing, unsigned position, Landing landing,
                          bool takes_steps)

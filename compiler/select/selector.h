@@ -99,6 +99,8 @@ Value *select_quotient(Lanes l, const Node *node, unsigned index,
 const Node *shift_terms(Lanes l, const Node *node, unsigned count);
 
 /* shift.c */
+Value *select_choice(Lanes l, const Node *node, unsigned index,
+                     unsigned needed);
 Value *select_shift(Lanes l, const Node *node, unsigned index, unsigned needed);
 
 /* compare.c */

@@ -70,7 +70,10 @@ static Value *right_by_number(Lanes l, const Node *a, unsigned count,
     return cheaper(l, value, narrow ? limb(l, narrow, 0, needed) : NULL);
 }
 
-/* Takes off the count's top bit with a select. */
+/*
+ * A shift by a count that may exceed the lane, as a select on the count's top
+ * bit followed by a shift by the rest.
+ */
 static const Node *split_count(Lanes l, Op op, const Node *a, const Node *count)
 {
     Graph *graph = l.graph;
@@ -83,7 +86,10 @@ static const Node *split_count(Lanes l, Op op, const Node *a, const Node *count)
                    node_wrap(graph, count, top, false));
 }
 
-/* What the neighbouring limb shifts in: by 1 and the rest, as 0 must give 0. */
+/*
+ * The bits that come in from the next limb. This shifts by 1 and then by the
+ * rest, since one shift by the whole width would be undefined.
+ */
 static Value *shifted_in(Lanes l, TinselLaneOp op, Value *neighbour,
                          const Node *count)
 {
@@ -110,6 +116,8 @@ static Value *shift_by_node(Lanes l, Op op, const Node *a, const Node *count,
     }
     if (may_empty && lane_op == LANE_SAR) {
         count = node_op_number(l.graph, OP_MIN, count, l.bits - 1);
+    } else {
+        count = unlimited_count(count, l.bits);
     }
     value = shift_lanes(l, lane_op,
                         limb(l, a, index, is_left ? needed : l.bits), count);
@@ -125,6 +133,26 @@ static Value *shift_by_node(Lanes l, Op op, const Node *a, const Node *count,
         l, LANE_OR, value,
         is_left ? shifted_in(l, LANE_SHR, whole_limb(l, a, index - 1), count)
                 : shifted_in(l, LANE_SHL, whole_limb(l, a, index + 1), count));
+}
+
+/*
+ * A select, which may be a shift that goes either way by the sign of its count.
+ */
+Value *select_choice(Lanes l, const Node *node, unsigned index, unsigned needed)
+{
+    const Node *choice = with_known_signs(l.graph, node);
+    const Node *shift = as_one_shift(l.graph, choice);
+
+    if (choice->kind != NODE_SELECT) {
+        return limb(l, choice, index, needed);
+    }
+    Value *mask = whole_limb(l, choice->a, 0);
+    Value *then = limb(l, choice->b, index, needed);
+    Value *value = op_select(l, mask, then, limb(l, choice->c, index, needed));
+
+    return shift && fits_somehow(l, shift->a)
+               ? cheaper(l, value, limb(l, shift, index, needed))
+               : value;
 }
 
 Value *select_shift(Lanes l, const Node *node, unsigned index, unsigned needed)

@@ -38,6 +38,7 @@ static bool shifts_by_number(const Node *node, int64_t *count)
 
 static void collect(Lanes l, Terms *terms, Term term);
 
+/* Splits a product into ones whose factors are narrow enough for the lanes. */
 static void collect_product(Lanes l, Terms *terms, Term term)
 {
     const unsigned half = l.layout->bytes ? l.bits / 2 : l.bits;
@@ -132,7 +133,10 @@ static const Node *sum_at(Lanes l, const Terms *terms, unsigned level,
                                                    bits, false)));
 }
 
-/* Folds the lowest terms into the next level up, which is at most `goal`. */
+/*
+ * Replaces the terms that are shifted by `level` with what they carry into a
+ * higher level, which is at most `goal`. Only their upper bits are wanted.
+ */
 static void carry_up(Lanes l, Terms *terms, unsigned level, unsigned goal)
 {
     unsigned bits = goal - level;
@@ -169,7 +173,9 @@ static void carry_up(Lanes l, Terms *terms, unsigned level, unsigned goal)
         int_wrap(l.graph->arena, terms->constant, level + bits, false));
 }
 
-/* Half of a sum or difference, from the bits that agree and those that do not.
+/*
+ * Half of a sum or difference with no carry out: (a + b) >> 1 is (a & b) + ((a
+ * ^ b) >> 1). NULL if the terms are not of that kind.
  */
 static const Node *average(Graph *graph, const Terms *terms)
 {
@@ -298,7 +304,10 @@ Value *select_product(Lanes l, const Node *node, unsigned index,
     return op2(l, LANE_SUB, high, op2(l, LANE_AND, sign_of(l, node->b), a));
 }
 
-/* With the reciprocal rounded up this finely, no error reaches a whole unit. */
+/*
+ * Division by a constant as a product. The reciprocal has so many bits that
+ * rounding it up never changes the quotient.
+ */
 static const Node *by_reciprocal(Graph *graph, const Node *a, const Node *b)
 {
     const int64_t shift = range_bits(a->range) + range_bits(b->range);

@@ -104,7 +104,7 @@ static uint64_t op_zeros(const Value *value)
                             : 0;
     case LANE_UMIN:
     case LANE_SMIN:
-        /* A clamp to a run of ones, of what is not negative. */
+        /* A value that is not negative and at most 2^n - 1 has n bits. */
         return is_number(b) &&
                        (value->op == LANE_UMIN ||
                         (a->kind == VALUE_OP && a->op == LANE_SMAX &&
@@ -161,8 +161,11 @@ static unsigned cost_of(const Value *value)
     case VALUE_LOAD:
         return 1;
     case VALUE_READ:
-        /* TCG does not forward a vector store to it. */
-        return 2;
+        /*
+         * TCG does not forward a vector store to it. The host forwards a store
+         * more slowly to a load from its middle.
+         */
+        return value->place.offset % 8 ? 4 : 2;
     case VALUE_LOOKUP:
         return (unsigned)value->number * LOOKUP_COST / chunks +
                MIN(value->bytes, CHUNK_BYTES) / 2;
@@ -236,15 +239,19 @@ Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar)
                                  .operands = { scalar } });
 }
 
-static bool is_op(const Value *value, TinselLaneOp op)
+bool value_is_op(const Value *value, TinselLaneOp op)
 {
     return value->kind == VALUE_OP && value->op == op;
 }
 
-/* What `value` is the complement of, or NULL. */
-static Value *complement_of(const Value *value)
+Value *complement_of(const Value *value)
 {
-    return is_op(value, LANE_XOR) && value_is(value->operands[1], UINT64_MAX)
+    if (value_is_op(value, LANE_SUB) &&
+        value_is(value->operands[0], UINT64_MAX)) {
+        return value->operands[1];
+    }
+    return value_is_op(value, LANE_XOR) &&
+                   value_is(value->operands[1], UINT64_MAX)
                ? value->operands[0]
                : NULL;
 }
@@ -258,10 +265,22 @@ static Value *bitwise(Values *values, unsigned bytes, TinselLaneOp op, Value *a,
 static Value *fold_bitwise(Values *values, unsigned bytes, TinselLaneOp op,
                            Value *a, Value *b)
 {
-    if (b->kind == VALUE_CONSTANT && is_op(a, op) &&
+    if (b->kind == VALUE_CONSTANT && value_is_op(a, op) &&
         a->operands[1]->kind == VALUE_CONSTANT) {
         return bitwise(values, bytes, op, a->operands[0],
                        bitwise(values, bytes, op, a->operands[1], b));
+    }
+    if (op == LANE_XOR && b->kind == VALUE_CONSTANT && complement_of(a)) {
+        return bitwise(
+            values, bytes, op, complement_of(a),
+            bitwise(values, bytes, op, b, value_number(values, UINT64_MAX)));
+    }
+    /*
+     * With AVX-512, TCG's complement of a vector waits for the old value of its
+     * destination, which chains unrelated instructions. -1 - a does not.
+     */
+    if (op == LANE_XOR && bytes && value_is(b, UINT64_MAX)) {
+        return value_op(values, bytes, LANE_SUB, 64, b, a, NULL);
     }
     if (op == LANE_XOR) {
         return a == b ? value_number(values, 0) : value_is(b, 0) ? a : NULL;
@@ -311,11 +330,12 @@ static Value *fold_shift(Values *values, unsigned bytes, TinselLaneOp op,
     if (value_is(count, 0) || value_is(a, 0)) {
         return a;
     }
-    if (!is_number(count) || a->kind != VALUE_OP || a->bits != bits ||
+    if (!is_number(count) || a->kind != VALUE_OP ||
+        (op == LANE_SHLS ? a->bits < bits : a->bits != bits) ||
         !lane_op_shifts_by_scalar(a->op) || a->operands[1] != count) {
         return NULL;
     }
-    /* There and back again only clears bits. */
+    /* A shift one way and then as far back only clears bits. */
     if (op == LANE_SHLS ? a->op != LANE_SHLS
                         : op == LANE_SHRS && a->op == LANE_SHLS) {
         return bitwise(values, bytes, LANE_AND, a->operands[0],
@@ -323,6 +343,27 @@ static Value *fold_shift(Values *values, unsigned bytes, TinselLaneOp op,
                                                          count->number, 0)));
     }
     return NULL;
+}
+
+/* A constant joins one that is already there: (k - x) + c, or c - (k - x). */
+static Value *fold_sum(Values *values, unsigned bytes, TinselLaneOp op,
+                       unsigned bits, Value *a, Value *b)
+{
+    const bool adds = op == LANE_ADD;
+    Value *constant = adds ? b : a;
+    const Value *inner = adds ? a : b;
+
+    if (value_is(b, 0)) {
+        return a;
+    }
+    if (!is_number(constant) || !value_is_op(inner, LANE_SUB) ||
+        inner->bits != bits || !is_number(inner->operands[0])) {
+        return NULL;
+    }
+    return value_op(
+        values, bytes, adds ? LANE_SUB : LANE_ADD, bits,
+        value_op(values, bytes, op, bits, constant, inner->operands[0], NULL),
+        inner->operands[1], NULL);
 }
 
 static Value *fold(Values *values, unsigned bytes, TinselLaneOp op,
@@ -342,7 +383,7 @@ static Value *fold(Values *values, unsigned bytes, TinselLaneOp op,
                                 : NULL;
     case LANE_ADD:
     case LANE_SUB:
-        return value_is(b, 0) ? a : NULL;
+        return fold_sum(values, bytes, op, bits, a, b);
     case LANE_MUL:
         return value_is(b, 0)                      ? b
                : value_is(b, lane_repeat(bits, 1)) ? a

@@ -57,8 +57,10 @@ struct Value {
     bool is_known;  /* at translation time */
     bool repeats;   /* every 8 bytes */
 
-    /* Sets of chunks, for counting costs. */
-    unsigned visit, seen, paid;
+    /* For counting costs. `seen` and `paid` have a bit for each chunk. */
+    unsigned visit; /* the last count that reached it */
+    unsigned seen;  /* by that count */
+    unsigned paid;  /* the plan has these already, so they cost no more */
 };
 
 /* A store of one value. */
@@ -98,6 +100,9 @@ Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
                 Value *a, Value *b, Value *c);
 Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar);
 bool value_is(const Value *value, uint64_t word);
+bool value_is_op(const Value *value, TinselLaneOp op);
+/* What `value` is the complement of, or NULL. */
+Value *complement_of(const Value *value);
 unsigned lane_op_operands(TinselLaneOp op);
 const char *lane_op_name(TinselLaneOp op);
 

@@ -48,8 +48,7 @@ static TV load_repeated(intptr_t offset, unsigned bytes, uint32_t used)
     return chunk;
 }
 
-/* Adds the load that supplies the most bytes along with the first missing one.
- */
+/* Merges in the load that has the first missing byte and the most others. */
 static TV add_load(Wanted *wanted, TV chunk, unsigned part_bytes)
 {
     const unsigned chunk_bytes = tinsel_emitter->chunk_bytes;
