@@ -1,28 +1,4 @@
-/*
- * Loops over the items of an array, with no index to keep. Each declares `x` as
- * a pointer to a T. The array must not grow inside the loop.
- */
+/* The loops of lang/model/each.h. */
 #pragma once
 
-/* Over an array of T, and over a GArray of them. */
-#define FOR_EACH(T, x, items, count)                                           \
-    for (__typeof__(T) *x = (items); x && x < (items) + (count); x++)
-#define FOR_ARRAY(T, x, array)                                                 \
-    FOR_EACH (T, x, (T *)(void *)(array)->data, (array)->len)
-#define FOR_TABLE(x, table)                                                    \
-    FOR_EACH (__typeof__(*(table)), x, table, G_N_ELEMENTS(table))
-
-/* Over an array of pointers to T, and over a GPtrArray of them. */
-#define FOR_POINTERS(T, x, items, count)                                       \
-    for (__typeof__(T) *const *x##_at = (items), *x;                           \
-         x##_at && x##_at < (items) + (count) && (x = *x##_at, 1); x##_at++)
-#define FOR_LIST(T, x, list)                                                   \
-    FOR_POINTERS (T, x, (T *const *)(list)->pdata, (list)->len)
-
-/* Over parts of the model. */
-#define FOR_FORMS(x, isa)                                                      \
-    FOR_POINTERS (const Form, x, (isa)->forms, (isa)->form_count)
-#define FOR_FILES(x, isa)                                                      \
-    FOR_POINTERS (const RegisterFile, x, (isa)->files, (isa)->file_count)
-#define FOR_OPERANDS(x, form)                                                  \
-    FOR_POINTERS (const Operand, x, (form)->operands, (form)->operand_count)
+#include "lang/model/each.h"

@@ -291,10 +291,8 @@ static Value call_relative(Checker *c, const Call *call)
 
 void declare_builtin(Checker *c, const char *name, Value value)
 {
-    Global *global = ARENA_NEW(c->arena, Global, 1);
-
-    *global = (Global){ .is_done = true, .value = value };
-    name_intern(c->reader, name, strlen(name))->standard = global;
+    name_intern(c->reader, name, strlen(name))->standard =
+        NEW(c, Global, .is_done = true, .value = value);
 }
 
 void declare_builtins(Checker *c, const Builtin *table, size_t count)
@@ -332,14 +330,14 @@ void declare_standard_builtins(Checker *c)
 
     declare_builtins(c, builtins, G_N_ELEMENTS(builtins));
     for (Op op = 0; op != OP_COUNT; op++) {
-        const Builtin function = { op_name(op), op_arity(op),
-                                   op_has(op, TRAIT_CHAINS) ? MAX_ARGUMENTS
-                                                            : op_arity(op),
-                                   call_operator, (int)op };
+        const unsigned most =
+            op_has(op, TRAIT_CHAINS) ? MAX_ARGUMENTS : op_arity(op);
 
         if (!op_sign(op)) {
-            declare_builtins(
-                c, arena_copy(c->arena, &function, sizeof(function)), 1);
+            declare_builtins(c,
+                             NEW(c, Builtin, op_name(op), op_arity(op), most,
+                                 call_operator, (int)op),
+                             1);
         }
     }
     declare_builtin(c, "pc", (Value){ .kind = VALUE_PC });

@@ -23,9 +23,7 @@ enum {
     MAX_REGISTERS = 1024,
 };
 
-/* A new object in the arena, from its initializers. */
-#define NEW(c, T, ...)                                                         \
-    ((T *)arena_copy((c)->arena, &(T){ __VA_ARGS__ }, sizeof(T)))
+#define NEW(c, ...) ARENA_MAKE((c)->arena, __VA_ARGS__)
 
 typedef struct Builtin Builtin;
 typedef struct Checker Checker;

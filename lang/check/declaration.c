@@ -132,8 +132,7 @@ static const Ast *declare_globals(Checker *c, const GPtrArray *declarations)
     unsigned counts[AST_KIND_COUNT] = { 0 };
     const Ast *isa = NULL;
 
-    for (unsigned i = 0; i < declarations->len; i++) {
-        const Ast *node = declarations->pdata[i];
+    FOR_LIST (const Ast, node, declarations) {
         const Ast *earlier = NULL;
 
         if (node->kind == AST_INSN || node->kind == AST_ABI) {
@@ -174,9 +173,7 @@ static void *list_kind(Checker *c, const GPtrArray *declarations, AstKind kind,
 {
     const void **items = ARENA_NEW(c->arena, const void *, declarations->len);
 
-    for (unsigned i = 0; i < declarations->len; i++) {
-        const Ast *node = declarations->pdata[i];
-
+    FOR_LIST (const Ast, node, declarations) {
         if (node->kind == kind) {
             Value value = (*global_slot(node))->value;
 
@@ -231,8 +228,7 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
         }
     }
     c->isa->form_count = c->forms->len;
-    c->isa->forms = arena_copy(c->arena, (const void *)c->forms->pdata,
-                               c->forms->len * sizeof(void *));
+    c->isa->forms = (const Form *const *)c->forms->pdata;
     check_overlaps(c);
     if (c->error_count == 0) {
         check_uncalled(c, declarations);

@@ -147,7 +147,7 @@ static const Ast *parse_items(Checker *c, const Ast *item)
 
     if (!g_hash_table_lookup_extended(c->encodings, key, NULL, &items)) {
         items = parse_encoding(c->reader, text, item->at);
-        g_hash_table_insert(c->encodings, (void *)key, items);
+        g_hash_table_insert(c->encodings, g_strdup(key), items);
     }
     if (c->reader->error_count > 0) {
         report_note(item->at, "in the string \"%s\"", text);

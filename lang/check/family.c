@@ -361,7 +361,7 @@ static const char *check_name(Checker *c, const Ast *node)
         }
         abandon(c);
     }
-    g_hash_table_insert(c->form_names, (void *)name, (void *)&node->at);
+    g_hash_table_insert(c->form_names, g_strdup(name), (void *)&node->at);
     return name;
 }
 

@@ -130,8 +130,7 @@ static Cell *new_table(Checker *c, Location at, const List *list,
                words);
     g_free(words);
 
-    Int kept = int_copy(c->arena, contents);
-    mpz_clear(contents);
+    Int kept = int_keep(c->arena, contents);
 
     Cell *cell = new_cell(c, at,
                           (Storage){ .kind = STORAGE_TABLE,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+    MAX_FILE_MIB = 4,
     MAX_IMPORT_DEPTH = 64,
     MAX_IMPORTS = 16384,
 };
@@ -65,8 +66,8 @@ static void import(Loader *loader, const Ast *node)
                !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         problem = "It is not a regular file";
     } else {
-        const Source *source =
-            source_read(loader->reader.arena, path, &problem);
+        const Source *source = source_read_up_to(loader->reader.arena, path,
+                                                 MAX_FILE_MIB, &problem);
 
         if (source) {
             read_declarations(loader, source);
@@ -84,7 +85,7 @@ static void read_declarations(Loader *loader, const Source *source)
     Ast *node = NULL;
 
     g_ptr_array_add(loader->sources, (void *)source);
-    g_hash_table_insert(loader->is_open, real, GINT_TO_POINTER(true));
+    g_hash_table_insert(loader->is_open, g_strdup(real), GINT_TO_POINTER(true));
     if (source_validate(source)) {
         node = parse_file(&loader->reader, source);
     } else {
@@ -99,7 +100,8 @@ static void read_declarations(Loader *loader, const Source *source)
         }
     }
     loader->depth--;
-    g_hash_table_insert(loader->is_open, real, GINT_TO_POINTER(false));
+    g_hash_table_insert(loader->is_open, g_strdup(real),
+                        GINT_TO_POINTER(false));
 }
 
 /* Reads a file that nothing imports. */
@@ -107,7 +109,8 @@ static const Source *read_root(Loader *loader, const char *path,
                                bool is_prelude)
 {
     const char *problem = NULL;
-    Source *source = source_read(loader->reader.arena, path, &problem);
+    Source *source =
+        source_read_up_to(loader->reader.arena, path, MAX_FILE_MIB, &problem);
 
     if (source) {
         source->is_prelude = is_prelude;
@@ -121,18 +124,13 @@ static const Source *read_root(Loader *loader, const char *path,
 
 static bool check(Loader *loader, Isa *isa, const Source *root)
 {
-    g_autoptr(GPtrArray) forms = g_ptr_array_new();
-    g_autoptr(GPtrArray) cells = g_ptr_array_new();
-    g_autoptr(GHashTable) form_names =
-        g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) encodings = g_hash_table_new(g_str_hash, g_str_equal);
     Checker *c = &(Checker){ .arena = isa->arena,
                              .reader = &loader->reader,
                              .isa = isa,
-                             .forms = forms,
-                             .form_names = form_names,
-                             .encodings = encodings,
-                             .draft.cells = cells };
+                             .forms = arena_list(isa->arena),
+                             .form_names = arena_text_table(isa->arena),
+                             .encodings = arena_text_table(isa->arena),
+                             .draft.cells = arena_list(isa->arena) };
 
     declare_standard_builtins(c);
     declare_float_builtins(c);
@@ -142,36 +140,27 @@ static bool check(Loader *loader, Isa *isa, const Source *root)
 
 Isa *isa_load(const char *path, const char *prelude_path)
 {
-    g_autoptr(Arena) arena = arena_new();
+    Arena *arena = arena_new();
+    g_autoptr(Isa) isa = ARENA_MAKE(arena, Isa, .arena = arena);
     g_autofree char *library = g_path_get_dirname(prelude_path);
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) is_open = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) name_list = g_ptr_array_new();
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    g_autoptr(GPtrArray) declarations = g_ptr_array_new();
     Loader loader = {
-        .reader = { .arena = arena, .names = names, .name_list = name_list },
+        .reader = { arena, arena_text_table(arena), arena_list(arena), 0 },
         .library = library,
-        .is_open = is_open,
-        .sources = sources,
-        .declarations = declarations,
+        .is_open = arena_text_table(arena),
+        .sources = arena_list(arena),
+        .declarations = arena_list(arena),
     };
-    Isa *isa = ARENA_NEW(arena, Isa, 1);
 
-    isa->arena = arena;
     read_root(&loader, prelude_path, true);
     const Source *root = read_root(&loader, path, false);
     if (loader.reader.error_count > 0 || !check(&loader, isa, root)) {
         return NULL;
     }
-    isa->declaration_count = declarations->len;
-    isa->declarations = arena_copy(arena, (const void *)declarations->pdata,
-                                   declarations->len * sizeof(void *));
-    isa->source_count = sources->len;
-    isa->sources = arena_copy(arena, (const void *)sources->pdata,
-                              sources->len * sizeof(void *));
-    isa->arena = g_steal_pointer(&arena);
-    return isa;
+    isa->declaration_count = loader.declarations->len;
+    isa->declarations = (const Ast *const *)loader.declarations->pdata;
+    isa->source_count = loader.sources->len;
+    isa->sources = (const Source *const *)loader.sources->pdata;
+    return g_steal_pointer(&isa);
 }
 
 void isa_free(Isa *isa)

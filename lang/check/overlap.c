@@ -246,12 +246,10 @@ static void align_to_top(Checker *c)
 {
     unsigned longest = 0;
 
-    for (unsigned i = 0; i < c->forms->len; i++) {
-        longest = MAX(longest, c->isa->forms[i]->encoding.bits);
+    FOR_LIST (const Form, form, c->forms) {
+        longest = MAX(longest, form->encoding.bits);
     }
-    for (unsigned i = 0; i < c->forms->len; i++) {
-        Form *form = c->forms->pdata[i];
-
+    FOR_LIST (Form, form, c->forms) {
         form->encoding.window_bit = longest - form->encoding.bits;
     }
 }
@@ -265,9 +263,7 @@ void check_overlaps(Checker *c)
     if (isa->abi && isa->abi->big_endian) {
         align_to_top(c);
     }
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        const Form *form = isa->forms[i];
-
+    FOR_LIST (const Form, form, c->forms) {
         if (form->encoding.constraint &&
             find_word(form, form, NULL, &effort, &word) == FOUND_NONE) {
             complain(c, form->at, "no word meets the 'when' of '%s'",

@@ -75,8 +75,7 @@ void offer_names(Checker *c, Location at, Suggestion *suggestion,
             offer_name(c, suggestion, b->name);
         }
     }
-    for (unsigned i = 0; i < c->reader->name_list->len; i++) {
-        const Name *name = c->reader->name_list->pdata[i];
+    FOR_LIST (const Name, name, c->reader->name_list) {
         const Global *global = name->declared ? name->declared : name->standard;
 
         if (only_types ? is_type(global) : global != NULL) {

@@ -74,9 +74,7 @@ static void check_function(Checker *c, void *data)
 
 void check_uncalled(Checker *c, const GPtrArray *declarations)
 {
-    for (unsigned i = 0; i < declarations->len; i++) {
-        Ast *node = declarations->pdata[i];
-
+    FOR_LIST (Ast, node, declarations) {
         if (node->kind == AST_FUNCTION && !node->is_called) {
             c->now = (Context){ 0 };
             renew_budget(c);

@@ -8,8 +8,15 @@ enum {
     LARGEST_CHUNK = 1 << 20,
 };
 
+typedef struct Owned {
+    void *object;
+    GDestroyNotify release;
+    const struct Owned *older;
+} Owned;
+
 struct Arena {
     GPtrArray *chunks;
+    const Owned *newest;
     char *next;
     size_t left, chunk_size, size;
 };
@@ -26,6 +33,9 @@ Arena *arena_new(void)
 void arena_free(Arena *arena)
 {
     if (arena) {
+        for (const Owned *owned = arena->newest; owned; owned = owned->older) {
+            owned->release(owned->object);
+        }
         g_ptr_array_unref(arena->chunks);
         g_free(arena);
     }
@@ -94,4 +104,30 @@ char *arena_printf(Arena *arena, const char *format, ...)
 char *arena_strndup(Arena *arena, const char *text, size_t length)
 {
     return memcpy(arena_alloc(arena, length + 1), text, length);
+}
+
+void *arena_own(Arena *arena, void *object, GDestroyNotify release)
+{
+    if (object) {
+        arena->newest =
+            ARENA_MAKE(arena, Owned, object, release, arena->newest);
+    }
+    return object;
+}
+
+GPtrArray *arena_list(Arena *arena)
+{
+    return ARENA_OWN(arena, g_ptr_array_new(), g_ptr_array_unref);
+}
+
+GHashTable *arena_table(Arena *arena)
+{
+    return ARENA_OWN(arena, g_hash_table_new(NULL, NULL), g_hash_table_unref);
+}
+
+GHashTable *arena_text_table(Arena *arena)
+{
+    return ARENA_OWN(
+        arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        g_hash_table_unref);
 }

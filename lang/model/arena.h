@@ -1,5 +1,11 @@
-/* Pool allocation: everything in an arena is freed at once. */
+/*
+ * Pool allocation: everything in an arena is freed at once, with the containers
+ * and other objects that it owns. A structure that is built in an arena needs
+ * no function of its own to take it apart.
+ */
 #pragma once
+
+#include "lang/model/each.h"
 
 #include <glib.h>
 #include <stddef.h>
@@ -8,6 +14,7 @@
 typedef struct Arena Arena;
 
 Arena *arena_new(void);
+/* Releases its objects, the newest first, and then its memory. */
 void arena_free(Arena *arena);
 /* The bytes it has taken from the system. */
 size_t arena_size(const Arena *arena);
@@ -22,5 +29,20 @@ char *arena_strndup(Arena *arena, const char *text, size_t length);
 
 #define ARENA_NEW(arena, T, count)                                             \
     ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
+/* A new object, from its initializers. */
+#define ARENA_MAKE(arena, T, ...)                                              \
+    ((T *)arena_copy(arena, &(T){ __VA_ARGS__ }, sizeof(T)))
+
+/* Has the arena call `release` on the object, unless it is NULL. Gives it. */
+void *arena_own(Arena *arena, void *object, GDestroyNotify release);
+#define ARENA_OWN(arena, object, release)                                      \
+    arena_own(arena, object, (GDestroyNotify)(release))
+
+/* GLib's containers. A table's keys are pointers, or strings that it frees. */
+#define ARENA_ARRAY(arena, T)                                                  \
+    ARENA_OWN(arena, g_array_new(FALSE, TRUE, sizeof(T)), g_array_unref)
+GPtrArray *arena_list(Arena *arena);
+GHashTable *arena_table(Arena *arena);
+GHashTable *arena_text_table(Arena *arena);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)

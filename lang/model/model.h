@@ -391,7 +391,13 @@ bool type_parse(const char *name, Type *type);
 
 /* The path by which it was opened. */
 const char *source_path(const Source *source);
-/* Prints `file:line:column: error:`, the message, the line and a caret. */
-void report_error(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/*
+ * An error is `file:line:column: error:`, the message, the line and a caret. A
+ * note follows an error, with one line about another place.
+ */
+void report_at(Location at, bool is_error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+#define report_error(at, ...) report_at(at, true, __VA_ARGS__)
+#define report_note(at, ...) report_at(at, false, __VA_ARGS__)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)

@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    MAX_DESCRIPTION_MIB = 4,
     SHOWN_COLUMNS = 160,
     LONGEST_SUGGESTION = 64,
 };
@@ -30,11 +29,6 @@ static void set_text(Arena *arena, Source *source, const char *raw, size_t size)
         }
     }
     source->text = text;
-}
-
-Source *source_read(Arena *arena, const char *path, const char **problem)
-{
-    return source_read_up_to(arena, path, MAX_DESCRIPTION_MIB, problem);
 }
 
 Source *source_read_up_to(Arena *arena, const char *path, unsigned mebibytes,
@@ -129,40 +123,23 @@ static void append_excerpt(GString *out, Location at)
                            colour("\033[1;32m"), colour("\033[0m"));
 }
 
-G_GNUC_PRINTF(3, 0)
-static void report(Location at, bool is_error, const char *format,
-                   va_list arguments)
+void report_at(Location at, bool is_error, const char *format, ...)
 {
+    va_list arguments;
     g_autoptr(GString) out = g_string_new(colour("\033[1m"));
 
     g_string_append_printf(out, "%s:%u:%u: %s%s:%s ", at.source->path, at.line,
                            at.column,
                            colour(is_error ? "\033[31m" : "\033[36m"),
                            is_error ? "error" : "note", colour("\033[0m"));
+    va_start(arguments, format);
     g_string_append_vprintf(out, format, arguments);
+    va_end(arguments);
     g_string_append_c(out, '\n');
     if (is_error) {
         append_excerpt(out, at);
     }
     fputs(out->str, stderr);
-}
-
-void report_error(Location at, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    report(at, true, format, arguments);
-    va_end(arguments);
-}
-
-void report_note(Location at, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    report(at, false, format, arguments);
-    va_end(arguments);
 }
 
 /* An edit costs 2, as does swapping neighbours. A change of case costs 1. */

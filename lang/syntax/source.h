@@ -11,8 +11,6 @@ struct Source {
 };
 
 /* On failure gives NULL and sets `problem`. */
-Source *source_read(Arena *arena, const char *path, const char **problem);
-/* The same for a file that may be larger than a description. */
 Source *source_read_up_to(Arena *arena, const char *path, unsigned mebibytes,
                           const char **problem);
 /* Reports the first byte that is not UTF-8 text, if there is one. */
@@ -20,8 +18,6 @@ bool source_validate(const Source *source);
 /* The text from the start of that line on. */
 const char *source_line(Location at);
 
-/* Follows an error with one line about another place. */
-void report_note(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Follows an error with advice, if its line looks like another language. */
 void report_hint(Location at);
 

@@ -9,11 +9,8 @@ Name *name_intern(Reader *reader, const char *text, size_t length)
     Name *name = g_hash_table_lookup(reader->names, key);
 
     if (!name) {
-        char *kept = arena_strndup(reader->arena, text, length);
-
-        name = ARENA_NEW(reader->arena, Name, 1);
-        name->text = kept;
-        g_hash_table_insert(reader->names, kept, name);
+        name = ARENA_MAKE(reader->arena, Name, .text = key);
+        g_hash_table_insert(reader->names, g_steal_pointer(&key), name);
         g_ptr_array_add(reader->name_list, name);
     }
     return name;
