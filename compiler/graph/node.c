@@ -85,9 +85,8 @@ void graph_free(Graph *graph)
 
 Area *graph_scratch(Graph *graph, unsigned bytes)
 {
-    const Area area = { AREA_SCRATCH, graph->scratch_count++, .bytes = bytes };
-
-    return arena_copy(graph->arena, &area, sizeof(area));
+    return ARENA_MAKE(graph->arena, Area, AREA_SCRATCH, graph->scratch_count++,
+                      .bytes = bytes);
 }
 
 static unsigned low_zeros(const Node *node)
@@ -190,10 +189,7 @@ const Node *node_constants(Graph *graph, const Int *values, unsigned lanes)
 
 const Node *node_constant(Graph *graph, Int value)
 {
-    Int *values = ARENA_NEW(graph->arena, Int, 1);
-
-    values[0] = value;
-    return node_constants(graph, values, 1);
+    return node_constants(graph, ARENA_MAKE(graph->arena, Int, value), 1);
 }
 
 const Node *node_int(Graph *graph, int64_t value)

@@ -98,9 +98,8 @@ static void print_node(Printer *p, const Node *node)
 
 static void print_actions(Printer *p, const GArray *actions)
 {
-    for (unsigned i = 0; i < actions->len; i++) {
-        const ActionParts parts =
-            action_parts(&g_array_index(actions, Action, i));
+    FOR_ARRAY (const Action, action, actions) {
+        const ActionParts parts = action_parts(action);
 
         print_node(p, parts.nodes[0]);
         print_node(p, parts.nodes[1]);
@@ -126,9 +125,7 @@ void graph_print(const Graph *graph, GString *text)
 
         g_string_append_printf(text, "block%u:\n", i);
         print_actions(&p, block->actions);
-        for (unsigned k = 0; k < block->edges->len; k++) {
-            const Edge *edge = &g_array_index(block->edges, Edge, k);
-
+        FOR_ARRAY (const Edge, edge, block->edges) {
             print_node(&p, edge->condition);
             g_string_append_printf(text, "  to block%u%s", edge->target,
                                    edge->condition ? " if" : "");

@@ -1,8 +1,6 @@
 /* Calls: LLVM's intrinsics, and the functions of llvm/interface.h. */
 #include "compiler/graph/reader.h"
 
-#include <string.h>
-
 /* The runtime's limit for one call. */
 #define FLOAT_LANES 64
 
@@ -15,19 +13,6 @@ typedef struct Callee {
 } Callee;
 
 static const Callee *find_callee(LLVMValueRef call);
-
-bool is_call_to(LLVMValueRef instruction, const char *name)
-{
-    size_t length;
-
-    if (!LLVMIsACallInst(instruction)) {
-        return false;
-    }
-    const char *called =
-        LLVMGetValueName2(LLVMGetCalledValue(instruction), &length);
-
-    return g_str_has_prefix(called, name) && strchr(".", called[strlen(name)]);
-}
 
 static const Node *read_saturating(Reader *r, LLVMValueRef call)
 {
@@ -62,7 +47,7 @@ static const Node *read_trailing_zeros(Reader *r, LLVMValueRef call)
 
 static const Node *read_byte_swap(Reader *r, LLVMValueRef call)
 {
-    const unsigned width = (type_bits(call) + 7) / 8;
+    const unsigned width = lane_bytes(call);
     const unsigned lanes = type_lanes(r, call);
     Byte *bytes = ARENA_NEW(r->graph->arena, Byte, lanes * width);
 
@@ -77,7 +62,7 @@ static const Node *read_bit_reverse(Reader *r, LLVMValueRef call)
 {
     static const uint8_t low_halves[] = { 0x55, 0x33, 0x0f };
     Graph *graph = r->graph;
-    const unsigned width = (type_bits(call) + 7) / 8;
+    const unsigned width = lane_bytes(call);
     const Node *value = read_byte_swap(r, call);
 
     for (unsigned step = 0; step < G_N_ELEMENTS(low_halves); step++) {

@@ -6,11 +6,6 @@
  */
 #include "compiler/graph/reader.h"
 
-#include "lang/model/model.h"
-
-#include <llvm-c/Target.h>
-#include <string.h>
-
 /* A parameter, a local or a constant of the function. */
 typedef struct Object {
     unsigned bytes;
@@ -33,25 +28,9 @@ typedef struct Address {
     const Node *offset;
 } Address;
 
-static unsigned attribute(const Reader *r, unsigned parameter, const char *key)
-{
-    unsigned length;
-    const char *text = LLVMGetStringAttributeValue(
-        LLVMGetStringAttributeAtIndex(r->function, parameter + 1, key,
-                                      (unsigned)strlen(key)),
-        &length);
-
-    return (unsigned)g_ascii_strtoull(text, NULL, 10);
-}
-
-static LLVMTargetDataRef layout_of(const Reader *r)
-{
-    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(r->function));
-}
-
 static unsigned size_of(const Reader *r, LLVMTypeRef type)
 {
-    return (unsigned)LLVMABISizeOfType(layout_of(r), type);
+    return (unsigned)LLVMABISizeOfType(r->layout, type);
 }
 
 static Object *new_object(Reader *r, LLVMValueRef root, unsigned bytes)
@@ -85,54 +64,18 @@ static void fill_constant(Reader *r, Byte *bytes, LLVMValueRef constant)
         fill_constant(r,
                       bytes +
                           (LLVMGetTypeKind(type) == LLVMStructTypeKind
-                               ? LLVMOffsetOfElement(layout_of(r), type, i)
+                               ? LLVMOffsetOfElement(r->layout, type, i)
                                : (size_t)i * size_of(r, LLVMTypeOf(element))),
                       element);
     }
 }
 
-static Object *new_constant(Reader *r, LLVMValueRef global)
-{
-    LLVMValueRef contents = LLVMGetInitializer(global);
-    Object *object = new_object(r, global, size_of(r, LLVMTypeOf(contents)));
-
-    fill_constant(r, object->contents, contents);
-    return object;
-}
-
-OffsetStep offset_step(LLVMTargetDataRef layout, LLVMTypeRef *type,
-                       LLVMValueRef pointer, unsigned index)
-{
-    LLVMTypeRef outer = *type;
-
-    if (index > 1 && LLVMGetTypeKind(outer) == LLVMStructTypeKind) {
-        const unsigned member =
-            (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, index));
-
-        *type = LLVMStructGetTypeAtIndex(outer, member);
-        return (OffsetStep){
-            (int64_t)LLVMOffsetOfElement(layout, outer, member), 0
-        };
-    }
-    *type = index > 1 ? LLVMGetElementType(outer) : outer;
-    return (OffsetStep){ 0, (int64_t)LLVMABISizeOfType(layout, *type) };
-}
-
-bool is_offset(LLVMValueRef pointer)
-{
-    return LLVMIsAGetElementPtrInst(pointer) ||
-           (LLVMIsAConstantExpr(pointer) &&
-            LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
-}
-
 static Object *object_of(Reader *r, LLVMValueRef pointer)
 {
-    Object *object;
+    pointer = root_of(pointer);
 
-    while (is_offset(pointer)) {
-        pointer = LLVMGetOperand(pointer, 0);
-    }
-    object = g_hash_table_lookup(r->objects, pointer);
+    Object *object = g_hash_table_lookup(r->objects, pointer);
+
     if (object) {
         return object;
     }
@@ -141,7 +84,10 @@ static Object *object_of(Reader *r, LLVMValueRef pointer)
                           size_of(r, LLVMGetAllocatedType(pointer)));
     }
     if (LLVMIsAGlobalVariable(pointer) && LLVMGetInitializer(pointer)) {
-        return new_constant(r, pointer);
+        object =
+            new_object(r, pointer, size_of(r, LLVMGlobalGetValueType(pointer)));
+        fill_constant(r, object->contents, LLVMGetInitializer(pointer));
+        return object;
     }
     refuse(r, pointer, "a pointer of unknown origin");
     return new_object(r, pointer, 1);
@@ -149,7 +95,8 @@ static Object *object_of(Reader *r, LLVMValueRef pointer)
 
 static bool is_dynamic(LLVMValueRef pointer)
 {
-    for (; is_offset(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+    for (; is_op(pointer, LLVMGetElementPtr);
+         pointer = LLVMGetOperand(pointer, 0)) {
         for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
             if (!LLVMIsConstant(LLVMGetOperand(pointer, (unsigned)i))) {
                 return true;
@@ -182,14 +129,14 @@ static void note_instruction(Reader *r, LLVMValueRef instruction)
         LLVMValueRef pointer = LLVMGetOperand(instruction, (unsigned)i);
         unsigned stored = 0;
 
-        if (LLVMGetTypeKind(LLVMTypeOf(pointer)) != LLVMPointerTypeKind ||
-            LLVMIsAFunction(pointer) || is_offset(instruction)) {
+        if (!is_pointer(pointer) || LLVMIsAFunction(pointer) ||
+            is_op(instruction, LLVMGetElementPtr)) {
             continue;
         }
         if (LLVMIsAStoreInst(instruction)) {
             LLVMValueRef value = LLVMGetOperand(instruction, 0);
 
-            stored = type_lanes(r, value) * ((type_bits(value) + 7) / 8);
+            stored = type_lanes(r, value) * lane_bytes(value);
         } else if (is_call_to(instruction, CALL_LOAD)) {
             stored = number_operand(r, instruction, 2);
         }
@@ -200,18 +147,15 @@ static void note_instruction(Reader *r, LLVMValueRef instruction)
 void find_objects(Reader *r)
 {
     for (unsigned i = 0; i < LLVMCountParams(r->function); i++) {
-        const unsigned bytes =
-            attribute(r, i, ATTRIBUTE_KIND) == PARAMETER_SCALAR
-                ? 8
-                : attribute(r, i, ATTRIBUTE_BITS) / 8;
+        const ParameterUse use = parameter_use(r->function, i);
+        const unsigned bytes = use.kind == PARAMETER_SCALAR ? 8 : use.bits / 8;
 
         /* It is read on entry and on exit. */
         new_object(r, LLVMGetParam(r->function, i), bytes)->spans_runs = true;
     }
-    for (unsigned i = 0; i < r->order->len; i++) {
-        r->current = r->order->pdata[i];
-        for (LLVMValueRef instruction =
-                 LLVMGetFirstInstruction(r->current->block);
+    FOR_LIST (const SourceBlock, source, r->order) {
+        r->current = source;
+        for (LLVMValueRef instruction = LLVMGetFirstInstruction(source->block);
              instruction; instruction = LLVMGetNextInstruction(instruction)) {
             r->position++;
             note_instruction(r, instruction);
@@ -241,6 +185,14 @@ Bytes area_bytes(Reader *r, const Area *area)
                     area->bytes };
 }
 
+Bytes copy_to_scratch(Reader *r, Bytes data)
+{
+    const Area *copy = graph_scratch(r->graph, data.count);
+
+    add_action(r, (Action){ ACTION_WRITE, .write = { copy, 0, data } });
+    return area_bytes(r, copy);
+}
+
 const Node *read_variable(Reader *r, unsigned variable, unsigned bits)
 {
     return node_input(r->graph, NODE_VARIABLE, variable,
@@ -261,22 +213,20 @@ static Bytes snapshot(Reader *r, Bytes data)
             data.count);
         return data;
     }
-    const Area *copy = graph_scratch(r->graph, data.count);
-
-    add_action(r, (Action){ ACTION_WRITE, .write = { copy, 0, data } });
-    return area_bytes(r, copy);
+    return copy_to_scratch(r, data);
 }
 
 static Address address_of(Reader *r, LLVMValueRef pointer)
 {
     Address address = { object_of(r, pointer), node_int(r->graph, 0) };
 
-    for (; is_offset(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+    for (; is_op(pointer, LLVMGetElementPtr);
+         pointer = LLVMGetOperand(pointer, 0)) {
         LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
 
         for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
             const OffsetStep step =
-                offset_step(layout_of(r), &type, pointer, (unsigned)i);
+                offset_step(r->layout, &type, pointer, (unsigned)i);
 
             address.offset = node_op(
                 r->graph, OP_ADD,
@@ -385,8 +335,9 @@ static bool is_inside(const Object *object, int64_t offset, unsigned count)
     return offset >= 0 && offset + count <= object->bytes;
 }
 
-static Bytes read_at(Reader *r, Address at, unsigned count)
+Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned count)
 {
+    const Address at = address_of(r, pointer);
     Byte *bytes = ARENA_NEW(r->graph->arena, Byte, count);
     int64_t offset;
 
@@ -403,13 +354,9 @@ static Bytes read_at(Reader *r, Address at, unsigned count)
     return (Bytes){ bytes, count };
 }
 
-Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned bytes)
+void write_memory(Reader *r, LLVMValueRef pointer, Bytes data)
 {
-    return read_at(r, address_of(r, pointer), bytes);
-}
-
-static void write_at(Reader *r, Address at, Bytes data)
-{
+    const Address at = address_of(r, pointer);
     Object *object = at.object;
     int64_t offset;
 
@@ -434,16 +381,9 @@ static void write_at(Reader *r, Address at, Bytes data)
     }
 }
 
-void write_memory(Reader *r, LLVMValueRef pointer, Bytes data)
-{
-    write_at(r, address_of(r, pointer), data);
-}
-
 void end_run(Reader *r, bool is_last)
 {
-    for (unsigned i = 0; i < r->object_order->len; i++) {
-        Object *object = r->object_order->pdata[i];
-
+    FOR_LIST (Object, object, r->object_order) {
         if (object->area && (!is_last || object->area->kind == AREA_FILE)) {
             flush(r, object);
             forget(object);
@@ -451,21 +391,12 @@ void end_run(Reader *r, bool is_last)
     }
 }
 
-static const Area *parameter_area(const Reader *r, unsigned i)
+static const Area *parameter_area(const Reader *r, ParameterUse use)
 {
-    const ParameterKind kind = attribute(r, i, ATTRIBUTE_KIND);
-    const unsigned bytes = attribute(r, i, ATTRIBUTE_BITS) / 8;
-    const Area area = { kind == PARAMETER_FILE ? AREA_FILE : AREA_REGISTER,
-                        attribute(r, i, ATTRIBUTE_INDEX), bytes,
-                        bytes / attribute(r, i, ATTRIBUTE_PARTS),
-                        .is_mask = kind == PARAMETER_MASK };
-
-    return arena_copy(r->graph->arena, &area, sizeof(area));
-}
-
-static Address parameter_start(Reader *r, unsigned i)
-{
-    return address_of(r, LLVMGetParam(r->function, i));
+    return ARENA_MAKE(r->graph->arena, Area,
+                      use.kind == PARAMETER_FILE ? AREA_FILE : AREA_REGISTER,
+                      use.index, use.bits / 8, use.bits / 8 / use.parts,
+                      .is_mask = use.kind == PARAMETER_MASK);
 }
 
 void open_parameters(Reader *r)
@@ -474,63 +405,56 @@ void open_parameters(Reader *r)
     bool writes_file = false;
 
     for (unsigned i = 0; i < LLVMCountParams(r->function); i++) {
-        if (attribute(r, i, ATTRIBUTE_KIND) == PARAMETER_FILE) {
-            parameter_start(r, i).object->area = parameter_area(r, i);
-            writes_file |= parameter_start(r, i).object->last_store != 0;
+        const ParameterUse use = parameter_use(r->function, i);
+        Object *object = object_of(r, LLVMGetParam(r->function, i));
+
+        if (use.kind == PARAMETER_FILE) {
+            object->area = parameter_area(r, use);
+            writes_file |= object->last_store != 0;
         }
     }
     for (unsigned i = 0; i < LLVMCountParams(r->function); i++) {
-        const ParameterKind kind = attribute(r, i, ATTRIBUTE_KIND);
+        const ParameterUse use = parameter_use(r->function, i);
         Bytes data = { NULL, 8 };
 
-        if (kind == PARAMETER_FILE ||
-            !(attribute(r, i, ATTRIBUTE_DIRECTION) & DIRECTION_IN)) {
+        if (use.kind == PARAMETER_FILE || !(use.direction & DIRECTION_IN)) {
             continue;
         }
-        if (kind == PARAMETER_SCALAR) {
-            const Range range = range_of_type(
-                graph->arena, attribute(r, i, ATTRIBUTE_BITS), false);
+        if (use.kind == PARAMETER_SCALAR) {
+            const Range range = range_of_type(graph->arena, use.bits, false);
 
-            data.at =
-                node_bytes(graph,
-                           node_input(graph, NODE_SCALAR,
-                                      attribute(r, i, ATTRIBUTE_INDEX), range),
-                           1, 8);
+            data.at = node_bytes(
+                graph, node_input(graph, NODE_SCALAR, use.index, range), 1, 8);
         } else {
-            data = area_bytes(r, parameter_area(r, i));
+            data = area_bytes(r, parameter_area(r, use));
+            /* An operand keeps its value even if a write to the file hits it.
+             */
+            data = writes_file ? snapshot(r, data) : data;
         }
-        /* An operand keeps its value even if a write to the file hits it. */
-        write_at(r, parameter_start(r, i),
-                 writes_file && kind != PARAMETER_SCALAR ? snapshot(r, data)
-                                                         : data);
+        write_memory(r, LLVMGetParam(r->function, i), data);
     }
 }
 
 void close_parameters(Reader *r)
 {
     for (unsigned i = 0; i < LLVMCountParams(r->function); i++) {
-        const ParameterKind kind = attribute(r, i, ATTRIBUTE_KIND);
-        const Address start = parameter_start(r, i);
+        const ParameterUse use = parameter_use(r->function, i);
+        const unsigned bytes = (use.bits + 7) / 8;
 
-        if (kind == PARAMETER_FILE ||
-            !(attribute(r, i, ATTRIBUTE_DIRECTION) & DIRECTION_OUT)) {
+        if (use.kind == PARAMETER_FILE || !(use.direction & DIRECTION_OUT)) {
             continue;
         }
-        if (kind == PARAMETER_SCALAR) {
-            const unsigned bytes = (attribute(r, i, ATTRIBUTE_BITS) + 7) / 8;
-            const Node *value = node_view(r->graph, read_at(r, start, bytes).at,
-                                          1, bytes, false);
+        const Bytes data = read_memory(r, LLVMGetParam(r->function, i), bytes);
 
-            add_action(r,
-                       (Action){ ACTION_RESULT,
-                                 .result = { attribute(r, i, ATTRIBUTE_INDEX),
-                                             bytes, value } });
+        if (use.kind == PARAMETER_SCALAR) {
+            const Node *value = node_view(r->graph, data.at, 1, bytes, false);
+
+            add_action(r, (Action){ ACTION_RESULT,
+                                    .result = { use.index, bytes, value } });
         } else {
             add_action(
-                r, (Action){
-                       ACTION_WRITE,
-                       .write = { parameter_area(r, i), 0,
-                                  read_at(r, start, start.object->bytes) } });
+                r, (Action){ ACTION_WRITE,
+                             .write = { parameter_area(r, use), 0, data } });
         }
     }
 }

@@ -1,8 +1,6 @@
 /* Putting blocks in order, and seeing which run once, which loop. */
 #include "compiler/graph/reader.h"
 
-#include <llvm-c/Target.h>
-
 static bool is_dead_end(LLVMBasicBlockRef block)
 {
     return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
@@ -24,7 +22,7 @@ SourceBlock *successor(const Reader *r, LLVMValueRef end, unsigned index)
 
 static bool is_number(LLVMValueRef value, uint64_t *number)
 {
-    if (!LLVMIsAConstantInt(value) || type_bits(value) > 64) {
+    if (!is_small(value)) {
         return false;
     }
     *number = LLVMConstIntGetZExtValue(value);
@@ -47,9 +45,8 @@ static int64_t stride(const Reader *r, LLVMValueRef value, LLVMValueRef counter)
         int64_t base = stride(r, LLVMGetOperand(value, 0), counter);
         int64_t index = stride(r, LLVMGetOperand(value, 1), counter);
 
-        factor = LLVMABISizeOfType(
-            LLVMGetModuleDataLayout(LLVMGetGlobalParent(r->function)),
-            LLVMGetGEPSourceElementType(value));
+        factor =
+            LLVMABISizeOfType(r->layout, LLVMGetGEPSourceElementType(value));
         return base < 0 || index < 0 ? -1 : base + index * (int64_t)factor;
     }
     if (LLVMGetInstructionOpcode(value) == LLVMShl &&
@@ -58,12 +55,6 @@ static int64_t stride(const Reader *r, LLVMValueRef value, LLVMValueRef counter)
         return INT64_C(1) << factor;
     }
     return -1;
-}
-
-static bool has_lanes(LLVMValueRef value, uint64_t lanes)
-{
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind &&
-           LLVMGetVectorSize(LLVMTypeOf(value)) == lanes;
 }
 
 static bool is_lanewise(const Reader *r, LLVMValueRef instruction,
@@ -79,7 +70,7 @@ static bool is_lanewise(const Reader *r, LLVMValueRef instruction,
     if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind) {
         vector = LLVMGetOperand(instruction, 0);
     }
-    if (!has_lanes(vector, step) || LLVMIsAPHINode(instruction) ||
+    if (vector_size(vector) != step || LLVMIsAPHINode(instruction) ||
         LLVMIsAShuffleVectorInst(instruction) ||
         LLVMIsAInsertElementInst(instruction)) {
         return false;
@@ -111,8 +102,7 @@ static unsigned widening(const Reader *r, LLVMBasicBlockRef block)
     test = LLVMGetCondition(branch);
     next = LLVMGetIncomingValue(counter, back);
     if (LLVMGetICmpPredicate(test) != LLVMIntEQ ||
-        LLVMGetOperand(test, 0) != next || !LLVMIsAInstruction(next) ||
-        LLVMGetInstructionOpcode(next) != LLVMAdd ||
+        LLVMGetOperand(test, 0) != next || !is_op(next, LLVMAdd) ||
         LLVMGetOperand(next, 0) != counter ||
         !is_number(LLVMGetOperand(next, 1), &step) ||
         !is_number(LLVMGetOperand(test, 1), &end) ||
@@ -153,22 +143,24 @@ static void visit(Reader *r, SourceBlock *source)
         g_ptr_array_add(successors, successor(r, end, i));
     }
     g_ptr_array_sort(successors, by_index_descending);
-    for (unsigned i = 0; i < successors->len; i++) {
-        if (!((const SourceBlock *)successors->pdata[i])->widening) {
-            visit(r, successors->pdata[i]);
+    FOR_LIST (SourceBlock, next, successors) {
+        if (!next->widening) {
+            visit(r, next);
         }
     }
     g_ptr_array_insert(r->order, 0, source);
 }
 
-static void mark_spanned(const Reader *r, const SourceBlock *from,
-                         const SourceBlock *to)
+/* Notes what an edge says of the blocks that it skips or repeats. */
+static void note_edge(const Reader *r, const SourceBlock *from,
+                      const SourceBlock *to, bool *starts_run)
 {
     const bool is_loop = to->index <= from->index;
 
-    if (from == to && from->widening > 1) {
+    if (to->index == from->index + 1 || (from == to && from->widening > 1)) {
         return;
     }
+    starts_run[to->index] = starts_run[from->index + 1] = true;
     for (unsigned i = is_loop ? to->index : from->index + 1;
          i < (is_loop ? from->index + 1 : to->index); i++) {
         SourceBlock *spanned = r->order->pdata[i];
@@ -178,46 +170,22 @@ static void mark_spanned(const Reader *r, const SourceBlock *from,
     }
 }
 
-static void find_runs(const Reader *r)
-{
-    g_autofree bool *starts_run = g_new0(bool, r->order->len + 1);
-
-    for (unsigned i = 0; i < r->order->len; i++) {
-        const SourceBlock *source = r->order->pdata[i];
-        LLVMValueRef end = LLVMGetBasicBlockTerminator(source->block);
-
-        for (unsigned k = 0; k < LLVMGetNumSuccessors(end); k++) {
-            const unsigned to = successor(r, end, k)->index;
-
-            if (to != i + 1 && (to != i || source->widening == 1)) {
-                starts_run[to] = starts_run[i + 1] = true;
-            }
-        }
-    }
-    for (unsigned i = 0, run = 0; i < r->order->len; i++) {
-        run += starts_run[i];
-        ((SourceBlock *)r->order->pdata[i])->run = run;
-    }
-}
-
 void order_blocks(Reader *r)
 {
-    unsigned count = 0;
-
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(r->function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        SourceBlock source = { block, count++, .runs_once = true };
-
-        g_hash_table_insert(
-            r->blocks, block,
-            arena_copy(r->graph->arena, &source, sizeof(source)));
-    }
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(r->function);
+    bool *starts_run =
+        ARENA_NEW(r->graph->arena, bool, LLVMCountBasicBlocks(r->function) + 1);
+    unsigned count = 0, run = 0;
 
+    FOR_BLOCKS (block, r->function) {
+        g_hash_table_insert(r->blocks, block,
+                            ARENA_MAKE(r->graph->arena, SourceBlock, block,
+                                       count++, .runs_once = true));
+    }
     /* The exit goes last, even if a loop is left from its middle. */
-    for (LLVMBasicBlockRef block = LLVMGetNextBasicBlock(entry); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+    FOR_BLOCKS (block, r->function) {
+        if (block != entry &&
+            LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
             visit(r, g_hash_table_lookup(r->blocks, block));
         }
     }
@@ -225,16 +193,18 @@ void order_blocks(Reader *r)
     for (unsigned i = 0; i < r->order->len; i++) {
         ((SourceBlock *)r->order->pdata[i])->index = i;
     }
-    for (unsigned i = 0; i < r->order->len; i++) {
-        const SourceBlock *source = r->order->pdata[i];
+    FOR_LIST (const SourceBlock, source, r->order) {
         LLVMValueRef end = LLVMGetBasicBlockTerminator(source->block);
 
-        if (!LLVMIsAReturnInst(end) != (i + 1 < r->order->len)) {
+        if (!LLVMIsAReturnInst(end) != (source->index + 1 < r->order->len)) {
             refuse(r, end, "control flow without one last exit");
         }
         for (unsigned k = 0; k < LLVMGetNumSuccessors(end); k++) {
-            mark_spanned(r, source, successor(r, end, k));
+            note_edge(r, source, successor(r, end, k), starts_run);
         }
     }
-    find_runs(r);
+    FOR_LIST (SourceBlock, source, r->order) {
+        run += starts_run[source->index];
+        source->run = run;
+    }
 }

@@ -3,18 +3,6 @@
  * lies above an operand's bits; the rest wraps its operands first.
  */
 #include "compiler/graph/reader.h"
-#include "compiler/llvm/operation.h"
-
-#include <string.h>
-
-static LLVMTypeRef lane_type(LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind
-               ? LLVMGetElementType(type)
-               : type;
-}
 
 static bool is_integer(LLVMValueRef value)
 {
@@ -26,13 +14,14 @@ unsigned type_bits(LLVMValueRef value)
     return is_integer(value) ? LLVMGetIntTypeWidth(lane_type(value)) : 64;
 }
 
+unsigned lane_bytes(LLVMValueRef value)
+{
+    return (type_bits(value) + 7) / 8;
+}
+
 unsigned type_lanes(const Reader *r, LLVMValueRef value)
 {
-    LLVMTypeRef type = LLVMTypeOf(value);
-
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind
-               ? LLVMGetVectorSize(type) * r->current->widening
-               : 1;
+    return MAX(vector_size(value) * r->current->widening, 1);
 }
 
 static Int read_integer(const Reader *r, LLVMValueRef constant)
@@ -40,7 +29,6 @@ static Int read_integer(const Reader *r, LLVMValueRef constant)
     Arena *arena = r->graph->arena;
     char *text;
     mpz_t value;
-    Int result;
 
     if (!LLVMIsAConstantInt(constant)) {
         return int_of(arena, 0);
@@ -51,23 +39,20 @@ static Int read_integer(const Reader *r, LLVMValueRef constant)
     /* The C API has no other way to the bits of a wider one. */
     text = LLVMPrintValueToString(constant);
     mpz_init_set_str(value, strrchr(text, ' ') + 1, 10);
-    result = int_copy(arena, value);
-    mpz_clear(value);
     LLVMDisposeMessage(text);
-    return result;
+    return int_keep(arena, value);
 }
 
 static const Node *read_constant(Reader *r, LLVMValueRef constant)
 {
-    LLVMTypeRef type = LLVMTypeOf(constant);
+    const unsigned lanes = vector_size(constant);
 
     if (!is_integer(constant) || LLVMIsAConstantExpr(constant)) {
         return refuse(r, constant, "this kind of constant");
     }
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+    if (!lanes) {
         return node_constant(r->graph, read_integer(r, constant));
     }
-    const unsigned lanes = LLVMGetVectorSize(type);
     Int *values = ARENA_NEW(r->graph->arena, Int, lanes);
 
     for (unsigned i = 0; i < lanes; i++) {
@@ -113,7 +98,7 @@ unsigned number_operand(Reader *r, LLVMValueRef user, unsigned index)
 
 Bytes bytes_of_value(Reader *r, LLVMValueRef value)
 {
-    const unsigned width = (type_bits(value) + 7) / 8;
+    const unsigned width = lane_bytes(value);
     const unsigned lanes = type_lanes(r, value);
 
     if (lanes > 1 && type_bits(value) % 8) {

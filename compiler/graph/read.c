@@ -37,26 +37,25 @@ static unsigned word_count(LLVMValueRef value)
     return (type_bits(value) + 63) / 64;
 }
 
-static const Phi *phi_of(Reader *r, GHashTable *phis, LLVMValueRef value)
+static const Phi *phi_of(Reader *r, LLVMValueRef value)
 {
-    Phi *phi = g_hash_table_lookup(phis, value);
+    Phi *phi = g_hash_table_lookup(r->phis, value);
 
     if (!phi) {
         phi = ARENA_NEW(r->graph->arena, Phi, 1);
-        if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind) {
+        if (vector_size(value)) {
             phi->area =
-                graph_scratch(r->graph, LLVMGetVectorSize(LLVMTypeOf(value)) *
-                                            ((type_bits(value) + 7) / 8));
+                graph_scratch(r->graph, vector_size(value) * lane_bytes(value));
         } else {
             phi->first_variable = r->graph->variable_count;
             r->graph->variable_count += word_count(value);
         }
-        g_hash_table_insert(phis, value, phi);
+        g_hash_table_insert(r->phis, value, phi);
     }
     return phi;
 }
 
-static const Node *read_phi(Reader *r, GHashTable *phis, LLVMValueRef value)
+static const Node *read_phi(Reader *r, LLVMValueRef value)
 {
     const Phi *phi;
     Byte *bytes;
@@ -64,11 +63,10 @@ static const Node *read_phi(Reader *r, GHashTable *phis, LLVMValueRef value)
     if (r->current->widening > 1) {
         return node_int(r->graph, 0);
     }
-    phi = phi_of(r, phis, value);
+    phi = phi_of(r, value);
     if (phi->area) {
         return node_view(r->graph, area_bytes(r, phi->area).at,
-                         type_lanes(r, value), (type_bits(value) + 7) / 8,
-                         true);
+                         type_lanes(r, value), lane_bytes(value), true);
     }
     bytes = ARENA_NEW(r->graph->arena, Byte, word_count(value) * 8);
     for (unsigned i = 0; i < word_count(value) * 8; i++) {
@@ -79,10 +77,9 @@ static const Node *read_phi(Reader *r, GHashTable *phis, LLVMValueRef value)
 }
 
 /* On a loop's edge one phi may read another, so vectors go through a copy. */
-static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value,
-                      Edge *edge)
+static void add_moves(Reader *r, LLVMValueRef value, Edge *edge)
 {
-    const Phi *phi = phi_of(r, phis, value);
+    const Phi *phi = phi_of(r, value);
     unsigned incoming = 0;
     const Node *node;
 
@@ -91,17 +88,14 @@ static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value,
     }
     node = node_of(r, LLVMGetIncomingValue(value, incoming));
     if (phi->area) {
-        const unsigned width = (type_bits(value) + 7) / 8;
+        const unsigned width = lane_bytes(value);
         const Bytes data = { node_bytes(r->graph, node,
                                         phi->area->bytes / width, width),
                              phi->area->bytes };
         Action move = { ACTION_WRITE, .write = { phi->area, 0, data } };
 
         if (edge->target <= r->current->index) {
-            const Area *copy = graph_scratch(r->graph, data.count);
-
-            add_action(r, (Action){ ACTION_WRITE, .write = { copy, 0, data } });
-            move.write.data = area_bytes(r, copy);
+            move.write.data = copy_to_scratch(r, data);
         }
         g_array_append_val(edge->moves, move);
         return;
@@ -116,15 +110,15 @@ static void add_moves(Reader *r, GHashTable *phis, LLVMValueRef value,
     }
 }
 
-static void add_edge(Reader *r, GHashTable *phis, const Block *block,
-                     const Node *condition, const SourceBlock *target)
+static void add_edge(Reader *r, const Block *block, const Node *condition,
+                     const SourceBlock *target)
 {
     Edge edge = { condition, target->index, new_actions() };
 
     for (LLVMValueRef value = LLVMGetFirstInstruction(target->block);
          LLVMIsAPHINode(value) && target->widening == 1;
          value = LLVMGetNextInstruction(value)) {
-        add_moves(r, phis, value, &edge);
+        add_moves(r, value, &edge);
     }
     g_array_append_val(block->edges, edge);
 }
@@ -138,8 +132,7 @@ static LLVMValueRef case_value(LLVMValueRef choice, unsigned successor)
 #endif
 }
 
-static void read_terminator(Reader *r, GHashTable *phis, const Block *block,
-                            LLVMValueRef end)
+static void read_terminator(Reader *r, const Block *block, LLVMValueRef end)
 {
     Graph *graph = r->graph;
     unsigned last = 0;
@@ -162,7 +155,7 @@ static void read_terminator(Reader *r, GHashTable *phis, const Block *block,
             if (successor(r, end, i) == successor(r, end, 0)) {
                 continue;
             }
-            add_edge(r, phis, block,
+            add_edge(r, block,
                      node_op(graph, OP_EQ, signed_operand(r, end, 0, false),
                              node_wrap(graph, node_of(r, value),
                                        type_bits(value), false)),
@@ -177,16 +170,15 @@ static void read_terminator(Reader *r, GHashTable *phis, const Block *block,
 
         /* The edge to the next block goes last, and needs no jump. */
         last = successor(r, end, 0)->index != r->current->index + 1;
-        add_edge(r, phis, block, last ? condition : node_not(graph, condition),
+        add_edge(r, block, last ? condition : node_not(graph, condition),
                  successor(r, end, !last));
     }
-    add_edge(r, phis, block, NULL, successor(r, end, last));
+    add_edge(r, block, NULL, successor(r, end, last));
 }
 
-static const Node *read_instruction(Reader *r, GHashTable *phis,
-                                    LLVMValueRef instruction)
+static const Node *read_instruction(Reader *r, LLVMValueRef instruction)
 {
-    const unsigned width = (type_bits(instruction) + 7) / 8;
+    const unsigned width = lane_bytes(instruction);
     const unsigned lanes = type_lanes(r, instruction);
 
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -194,7 +186,7 @@ static const Node *read_instruction(Reader *r, GHashTable *phis,
     case LLVMGetElementPtr:
         return NULL;
     case LLVMPHI:
-        return read_phi(r, phis, instruction);
+        return read_phi(r, instruction);
     case LLVMLoad:
         return node_view(
             r->graph,
@@ -211,7 +203,7 @@ static const Node *read_instruction(Reader *r, GHashTable *phis,
     }
 }
 
-static void read_block(Reader *r, GHashTable *phis)
+static void read_block(Reader *r)
 {
     const Block block = { new_actions(),
                           g_array_new(false, false, sizeof(Edge)) };
@@ -228,39 +220,34 @@ static void read_block(Reader *r, GHashTable *phis)
          instruction = LLVMGetNextInstruction(instruction)) {
         r->position++;
         g_hash_table_insert(r->values, instruction,
-                            (gpointer)read_instruction(r, phis, instruction));
+                            (gpointer)read_instruction(r, instruction));
     }
     r->position++;
     if (!r->refusal) {
-        read_terminator(r, phis, &block, end);
+        read_terminator(r, &block, end);
     }
 }
 
 const char *graph_read(Graph *graph, LLVMValueRef function)
 {
-    g_autoptr(GPtrArray) order = g_ptr_array_new();
-    g_autoptr(GPtrArray) object_order = g_ptr_array_new();
-    g_autoptr(GPtrArray) tables = g_ptr_array_new();
-    g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) objects = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) phis = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) last_flags = new_actions();
+    Arena *arena = graph->arena;
     Reader r = { graph,
                  function,
-                 .order = order,
-                 .blocks = blocks,
-                 .values = values,
-                 .objects = objects,
-                 .object_order = object_order,
-                 .tables = tables,
-                 .last_flags = last_flags };
+                 LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+                 .order = arena_list(arena),
+                 .blocks = arena_table(arena),
+                 .values = arena_table(arena),
+                 .phis = arena_table(arena),
+                 .objects = arena_table(arena),
+                 .object_order = arena_list(arena),
+                 .tables = arena_list(arena),
+                 .last_flags = ARENA_ARRAY(arena, Action) };
 
     order_blocks(&r);
     find_objects(&r);
-    for (unsigned i = 0; i < order->len && !r.refusal; i++) {
-        r.current = order->pdata[i];
-        read_block(&r, phis);
+    for (unsigned i = 0; i < r.order->len && !r.refusal; i++) {
+        r.current = r.order->pdata[i];
+        read_block(&r);
     }
     return r.refusal;
 }

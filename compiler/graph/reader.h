@@ -2,9 +2,7 @@
 #pragma once
 
 #include "compiler/graph/read.h"
-#include "compiler/llvm/interface.h"
-
-#include <llvm-c/Core.h>
+#include "compiler/llvm/ir.h"
 
 typedef struct SourceBlock {
     LLVMBasicBlockRef block;
@@ -20,6 +18,7 @@ typedef struct SourceBlock {
 typedef struct Reader {
     Graph *graph;
     LLVMValueRef function;
+    LLVMTargetDataRef layout;
     const char *refusal;
 
     GPtrArray *order;   /* of SourceBlock; edges go forward except in loops */
@@ -29,7 +28,7 @@ typedef struct Reader {
 
     /* A node equals its LLVM value in that value's bits, and no further. */
     GHashTable *values;
-    GHashTable *objects;
+    GHashTable *phis, *objects;
     GPtrArray *object_order;
     GPtrArray *tables; /* of Bytes, by the value of CALL_TABLE */
     GArray *actions;   /* where they go now */
@@ -48,6 +47,8 @@ SourceBlock *successor(const Reader *r, LLVMValueRef end, unsigned index);
 
 /* read-value.c */
 unsigned type_bits(LLVMValueRef value);
+/* The bytes that one lane takes in memory. */
+unsigned lane_bytes(LLVMValueRef value);
 unsigned type_lanes(const Reader *r, LLVMValueRef value);
 const Node *node_of(Reader *r, LLVMValueRef value);
 const Node *operand(Reader *r, LLVMValueRef user, unsigned index);
@@ -71,7 +72,9 @@ void open_parameters(Reader *r);
 void close_parameters(Reader *r);
 /* Writes cached bytes back to their storage, as other code may run next. */
 void end_run(Reader *r, bool is_last);
-Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned bytes);
+Bytes read_memory(Reader *r, LLVMValueRef pointer, unsigned count);
 void write_memory(Reader *r, LLVMValueRef pointer, Bytes data);
 Bytes area_bytes(Reader *r, const Area *area);
+/* Copies bytes to new scratch, and gives them as they are read from there. */
+Bytes copy_to_scratch(Reader *r, Bytes data);
 const Node *read_variable(Reader *r, unsigned variable, unsigned bits);

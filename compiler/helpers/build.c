@@ -1,8 +1,6 @@
 /* Builds small pieces of IR for the other files here. */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/llvm/interface.h"
-
 unsigned base_of(int parameter)
 {
     return parameter == ENV_PARAMETER ? TINSEL_HELPER_BASE_ENV
@@ -71,25 +69,6 @@ void guard_instruction(const Translation *t, LLVMValueRef instruction,
     LLVMBuildCondBr(t->builder, condition, guarded, after);
     move_to_end(t, instruction, guarded);
     LLVMBuildBr(t->builder, after);
-}
-
-LLVMValueRef call_named(LLVMBuilderRef builder, const char *name,
-                        LLVMTypeRef result, LLVMValueRef *arguments,
-                        unsigned count)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(
-        LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-    LLVMTypeRef types[5];
-    LLVMValueRef callee = LLVMGetNamedFunction(module, name);
-
-    for (unsigned i = 0; i < count; i++) {
-        types[i] = LLVMTypeOf(arguments[i]);
-    }
-    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-
-    return LLVMBuildCall2(builder, type,
-                          callee ? callee : LLVMAddFunction(module, name, type),
-                          arguments, count, "");
 }
 
 static LLVMValueRef build_step(const Translation *t, const char *name,

@@ -5,11 +5,7 @@
  */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/graph/read.h"
-#include "compiler/llvm/interface.h"
 #include "lib/abi/tinsel-state.h"
-
-#include <string.h>
 
 /* QEMU's MemOpIdx. */
 enum {
@@ -43,10 +39,8 @@ unsigned guest_access_bytes(const char *name)
 
 bool takes_return_address(LLVMValueRef function)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(function);
-
-    for (unsigned i = 0; i < instructions->len; i++) {
-        if (is_call_to(instructions->pdata[i], CALL_RETURN_ADDRESS)) {
+    FOR_INSTRUCTIONS (instruction, function) {
+        if (is_call_to(instruction, CALL_RETURN_ADDRESS)) {
             return true;
         }
     }
@@ -90,7 +84,6 @@ static bool rewrite_access(const Translation *t, Wrapper *wrapper,
                            LLVMValueRef call, unsigned bytes, bool is_store)
 {
     LLVMTypeRef type = LLVMIntTypeInContext(t->context, bytes * 8);
-    LLVMTypeRef i32 = LLVMInt32TypeInContext(t->context);
 
     if (LLVMGetNumArgOperands(call) != 4U + is_store ||
         !integer_bits(is_store ? LLVMGetOperand(call, 2) : call) ||
@@ -115,10 +108,9 @@ static bool rewrite_access(const Translation *t, Wrapper *wrapper,
     LLVMValueRef arguments[] = {
         new_local(t, wrapper->function, type),
         LLVMGetOperand(call, 1),
-        LLVMConstInt(i32, bytes, false),
-        LLVMConstInt(i32, bytes, false),
-        LLVMConstInt(i32, align == MEMOP_ALIGN_NATURAL ? bytes : 1U << align,
-                     false),
+        integer_of(t, 32, bytes),
+        integer_of(t, 32, bytes),
+        integer_of(t, 32, align == MEMOP_ALIGN_NATURAL ? bytes : 1U << align),
     };
 
     LLVMPositionBuilderBefore(t->builder, call);
@@ -147,6 +139,7 @@ static bool rewrite_access(const Translation *t, Wrapper *wrapper,
 static void rewrite_block_move(const Translation *t, Wrapper *wrapper,
                                LLVMValueRef call)
 {
+    static const int64_t first_lane[TINSEL_SCRATCH_BYTES];
     LLVMValueRef length = LLVMGetOperand(call, 2);
     LLVMValueRef source = LLVMGetOperand(call, 1);
     const uint64_t bytes =
@@ -163,32 +156,25 @@ static void rewrite_block_move(const Translation *t, Wrapper *wrapper,
     }
     LLVMTypeRef type =
         LLVMVectorType(LLVMInt8TypeInContext(t->context), (unsigned)bytes);
-    LLVMTypeRef i32 = LLVMInt32TypeInContext(t->context);
     LLVMValueRef value;
 
     LLVMPositionBuilderBefore(t->builder, call);
     if (LLVMIsAMemSetInst(call)) {
-        value = LLVMBuildShuffleVector(
-            t->builder,
-            LLVMBuildInsertElement(t->builder, LLVMGetPoison(type), source,
-                                   LLVMConstNull(i32), ""),
-            LLVMGetPoison(type),
-            LLVMConstNull(LLVMVectorType(i32, (unsigned)bytes)), "");
+        value = LLVMBuildInsertElement(t->builder, LLVMGetPoison(type), source,
+                                       integer_of(t, 32, 0), "");
+        value = shuffle(t->builder, value, NULL, first_lane, (unsigned)bytes);
     } else {
-        value = LLVMBuildLoad2(t->builder, type, source, "");
-        LLVMSetAlignment(value, 1);
+        value = load(t->builder, type, source);
     }
-    LLVMSetAlignment(LLVMBuildStore(t->builder, value, LLVMGetOperand(call, 0)),
-                     1);
+    store(t->builder, value, LLVMGetOperand(call, 0));
     LLVMInstructionEraseFromParent(call);
 }
 
 static bool has_attribute(LLVMValueRef call, unsigned argument,
                           const char *name)
 {
-    return LLVMGetCallSiteEnumAttribute(
-        call, argument + 1,
-        LLVMGetEnumAttributeKindForName(name, strlen(name)));
+    return LLVMGetCallSiteEnumAttribute(call, argument + 1,
+                                        attribute_kind(name));
 }
 
 static bool is_word(LLVMValueRef value)
@@ -341,11 +327,9 @@ static void rewrite_call(const Translation *t, Wrapper *wrapper,
 
 void rewrite_calls(const Translation *t, Wrapper *wrapper)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
-
-    for (unsigned i = 0; i < instructions->len && !wrapper->refusal; i++) {
-        if (LLVMIsACallInst(instructions->pdata[i])) {
-            rewrite_call(t, wrapper, instructions->pdata[i]);
+    FOR_INSTRUCTIONS (instruction, wrapper->function) {
+        if (LLVMIsACallInst(instruction) && !wrapper->refusal) {
+            rewrite_call(t, wrapper, instruction);
         }
     }
 }

@@ -7,7 +7,6 @@
 #include "compiler/output/output.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /*
  * Each distinct constant takes one of TCG's 512 temps. Every place in an
@@ -17,8 +16,7 @@
  */
 #define MAX_CONSTANTS 280
 
-/* The strategies are tried in turn, each on the wrappers that are still left.
- */
+/* These are tried in turn, each on the wrappers that are still left. */
 typedef struct Strategy {
     Loops loops;
     bool is_in_order;
@@ -32,8 +30,7 @@ static const Strategy strategies[] = {
 static void find_helpers(const Translation *t, LLVMModuleRef module,
                          char *const *patterns, const char *path)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    FOR_FUNCTIONS (function, module) {
         const char *name = name_of(function);
 
         if (LLVMIsDeclaration(function) ||
@@ -67,11 +64,8 @@ static void find_offsets(Wrapper *wrapper, const Graph *graph)
 {
     wrapper->least_offset = INT32_MAX;
     wrapper->most_offset = INT32_MIN;
-    for (unsigned i = 0; i < graph->blocks->len; i++) {
-        const GArray *actions = g_array_index(graph->blocks, Block, i).actions;
-
-        for (unsigned k = 0; k < actions->len; k++) {
-            const Action *action = &g_array_index(actions, Action, k);
+    FOR_ARRAY (const Block, block, graph->blocks) {
+        FOR_ARRAY (const Action, action, block->actions) {
             const HelperAction *helper = &action->helper;
 
             if ((action->kind == ACTION_HELPER_GET ||
@@ -103,7 +97,7 @@ static void compile_wrapper(const Translation *t, Wrapper *wrapper)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Graph) graph = graph_new(arena);
 
-    wrapper_describe_parameters(t, wrapper);
+    wrapper_describe_parameters(wrapper);
     const char *refusal = graph_read(graph, wrapper->function);
     const Emitter *emitter = refusal ? NULL : compile_graph(t->compiler, graph);
 
@@ -139,9 +133,7 @@ static void try_strategy(const Translation *t, LLVMModuleRef original,
 {
     g_autoptr(GPtrArray) wrappers = g_ptr_array_new();
 
-    for (unsigned i = 0; i < all->len; i++) {
-        Wrapper *wrapper = all->pdata[i];
-
+    FOR_LIST (Wrapper, wrapper, all) {
         if (!wrapper->emitter &&
             (strategy.is_in_order || !wrapper->needs_order)) {
             wrapper->is_in_order = strategy.is_in_order;
@@ -153,17 +145,15 @@ static void try_strategy(const Translation *t, LLVMModuleRef original,
     }
     LLVMModuleRef module = LLVMCloneModule(original);
 
-    for (unsigned i = 0; i < wrappers->len; i++) {
-        wrapper_build(t, module, wrappers->pdata[i]);
+    FOR_LIST (Wrapper, wrapper, wrappers) {
+        wrapper_build(t, module, wrapper);
     }
     optimize_wrappers(t, module, wrappers, strategy.loops);
-    for (unsigned i = 0; i < wrappers->len; i++) {
-        rewrite_wrapper(t, wrappers->pdata[i]);
+    FOR_LIST (Wrapper, wrapper, wrappers) {
+        rewrite_wrapper(t, wrapper);
     }
     finish_wrappers(t->builder, module);
-    for (unsigned i = 0; i < wrappers->len; i++) {
-        Wrapper *wrapper = wrappers->pdata[i];
-
+    FOR_LIST (Wrapper, wrapper, wrappers) {
         screen_wrapper(t, wrapper, true);
         if (!wrapper->refusal) {
             compile_wrapper(t, wrapper);
@@ -176,9 +166,7 @@ static void translate(const Translation *t, LLVMModuleRef module)
 {
     g_autoptr(GPtrArray) wrappers = g_ptr_array_new();
 
-    for (unsigned i = 0; i < t->helpers->len; i++) {
-        Helper *helper = t->helpers->pdata[i];
-
+    FOR_LIST (Helper, helper, t->helpers) {
         for (unsigned k = 0; k < helper->wrapper_count; k++) {
             g_ptr_array_add(wrappers, &helper->wrappers[k]);
         }
@@ -187,14 +175,11 @@ static void translate(const Translation *t, LLVMModuleRef module)
     for (size_t i = 0; i < G_N_ELEMENTS(strategies); i++) {
         try_strategy(t, module, strategies[i], wrappers);
     }
-    /* A helper may fail only for another that it calls. That can stay a call.
-     */
+    /* A helper may fail only for another that it calls, and need not inline. */
     if (stop_inlining_helpers(t, module)) {
         try_strategy(t, module, (Strategy){ LOOPS_KEEP, true }, wrappers);
     }
-    for (unsigned i = 0; i < wrappers->len; i++) {
-        const Wrapper *wrapper = wrappers->pdata[i];
-
+    FOR_LIST (const Wrapper, wrapper, wrappers) {
         if (!wrapper->emitter && !wrapper->helper->refusal) {
             wrapper->helper->refusal = wrapper->refusal;
             if (wrapper->refusal_place) {
@@ -208,9 +193,7 @@ static unsigned report_refusals(const Translation *t, const char *severity)
 {
     unsigned count = 0;
 
-    for (unsigned i = 0; i < t->helpers->len; i++) {
-        const Helper *helper = t->helpers->pdata[i];
-
+    FOR_LIST (const Helper, helper, t->helpers) {
         if (helper->refusal) {
             fprintf(stderr,
                     "%s: %s: cannot translate " HELPER_PREFIX "%s: %s\n",
@@ -274,16 +257,16 @@ int generate_helpers(const HelperOptions *options, char *const *paths,
                      const char *folder)
 {
     g_auto(Compiler) compiler = compiler_new(NULL, options->makes_fragments);
-    g_autoptr(Heap) heap = heap_new();
-    Translation t = { compiler.arena,
-                      HEAP_OWN(heap, g_key_file_new(), g_key_file_unref),
+    g_autoptr(Arena) arena = arena_new();
+    Translation t = { arena,
+                      ARENA_OWN(arena, g_key_file_new(), g_key_file_unref),
                       .compiler = &compiler,
                       .context = compiler.context,
-                      .builder = HEAP_OWN(
-                          heap, LLVMCreateBuilderInContext(compiler.context),
+                      .builder = ARENA_OWN(
+                          arena, LLVMCreateBuilderInContext(compiler.context),
                           LLVMDisposeBuilder),
-                      .helpers = heap_list(heap),
-                      .callable = heap_text_table(heap) };
+                      .helpers = arena_list(arena),
+                      .callable = arena_text_table(arena) };
 
     return generate(&t, options, paths, folder);
 }

@@ -7,13 +7,10 @@
  */
 #pragma once
 
+#include "compiler/llvm/ir.h"
 #include "compiler/pipeline/compile.h"
-#include "compiler/support/heap.h"
 #include "compiler/support/invocation.h"
 #include "lib/abi/helper-operand.h"
-
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
 
 #define HELPER_PREFIX "helper_"
 #define WRAPPER_PREFIX "wrapper."
@@ -111,22 +108,12 @@ void map_describe(const Translation *t, Helper *helper, LLVMValueRef function);
 /* load.c: the files linked into one module, or NULL after an error. */
 LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
                            GError **error);
-const char *name_of(LLVMValueRef value);
-/* The width of an integer, or 0 for a value of another type. */
-unsigned integer_bits(LLVMValueRef value);
-/* Whether it is a constant integer of up to 64 bits. */
-bool is_small(LLVMValueRef value);
 /* Whether it is a constant global whose contents are final. */
 bool is_known_table(LLVMValueRef value);
-bool is_pointer(LLVMValueRef value);
 /* FILE:LINE of an instruction or function, or NULL without debug lines. */
 const char *place_of(Arena *arena, LLVMValueRef value);
-/* The function's instructions as they are now. */
-GPtrArray *instructions_of(LLVMValueRef function);
 
 /* wrap.c */
-void set_attribute(const Translation *t, LLVMValueRef function,
-                   LLVMAttributeIndex index, const char *name, uint64_t value);
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module);
 /* Leaves calls from one helper to another as calls. False if there is none. */
 bool stop_inlining_helpers(const Translation *t, LLVMModuleRef module);
@@ -137,7 +124,7 @@ int wrapper_add_operand(Wrapper *wrapper, const char *name,
                         TinselHelperOperand operand);
 /* Which parameter `value` is, or -1. */
 int wrapper_parameter(const Wrapper *wrapper, LLVMValueRef value);
-void wrapper_describe_parameters(const Translation *t, const Wrapper *wrapper);
+void wrapper_describe_parameters(const Wrapper *wrapper);
 
 /* optimize.c */
 typedef enum Loops {
@@ -145,13 +132,10 @@ typedef enum Loops {
     LOOPS_UNROLL,
     LOOPS_KEEP,
 } Loops;
-/* The vectorizer takes no more lanes than this, and fewer do not pay. */
-#define MAX_WIDTH 64
+/* It does not pay to vectorize fewer lanes. */
 #define MIN_WIDTH 16
 void optimize_wrappers(const Translation *t, LLVMModuleRef module,
                        const GPtrArray *wrappers, Loops loops);
-/* Inlines the functions that have the attribute always_inline. */
-void inline_marked(LLVMModuleRef module);
 /* Follows the rewriting of calls and state. */
 void finish_wrappers(LLVMBuilderRef builder, LLVMModuleRef module);
 
@@ -177,8 +161,7 @@ void resolve_pointers(const Translation *t, const Wrapper *wrapper);
 /* screen.c, calls.c, state.c: each may refuse the wrapper. */
 void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
                     const char *format, ...) G_GNUC_PRINTF(4, 5);
-/* Refuses what cannot be translated: before rewriting, or late, after it all.
- */
+/* Refuses what cannot be translated. `is_late` once all is rewritten. */
 void screen_wrapper(const Translation *t, Wrapper *wrapper, bool is_late);
 /* The size in bytes that cpu_ldX_mmu or cpu_stX_mmu moves, or 0 for others. */
 unsigned guest_access_bytes(const char *name);
@@ -211,10 +194,6 @@ LLVMValueRef new_local(const Translation *t, LLVMValueRef function,
 /* Moves an instruction, whose value is unused, under a condition. */
 void guard_instruction(const Translation *t, LLVMValueRef instruction,
                        LLVMValueRef condition);
-/* Takes up to five arguments. */
-LLVMValueRef call_named(LLVMBuilderRef builder, const char *name,
-                        LLVMTypeRef result, LLVMValueRef *arguments,
-                        unsigned count);
 /* `a` has 64 bits. It and `b` may be NULL for 0. */
 LLVMValueRef build_get(const Translation *t, HelperStep step, LLVMValueRef a,
                        LLVMTypeRef type);

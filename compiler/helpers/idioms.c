@@ -5,12 +5,6 @@
  */
 #include "compiler/helpers/helpers.h"
 
-static bool is_op(LLVMValueRef value, LLVMOpcode opcode)
-{
-    return LLVMIsAInstruction(value) &&
-           LLVMGetInstructionOpcode(value) == opcode;
-}
-
 static bool is_test(LLVMValueRef value, LLVMIntPredicate predicate)
 {
     return LLVMIsAICmpInst(value) && LLVMGetICmpPredicate(value) == predicate;
@@ -69,15 +63,11 @@ static bool picks_end(LLVMValueRef value, LLVMValueRef x, int64_t least,
            equals(LLVMGetOperand(value, 2), most);
 }
 
-static LLVMValueRef limit(LLVMBuilderRef builder, const char *intrinsic,
+static LLVMValueRef limit(LLVMBuilderRef builder, Op op, bool is_signed,
                           LLVMValueRef x, int64_t bound)
 {
-    LLVMTypeRef type = LLVMTypeOf(x);
-    LLVMValueRef arguments[] = { x, LLVMConstInt(type, (uint64_t)bound, true) };
-    g_autofree char *name =
-        g_strdup_printf("llvm.%s.i%u", intrinsic, LLVMGetIntTypeWidth(type));
-
-    return call_named(builder, name, type, arguments, 2);
+    return llvm_build_op(builder, op, is_signed, x,
+                         LLVMConstInt(LLVMTypeOf(x), (uint64_t)bound, true));
 }
 
 /* `narrow(x) == x ? x : LIMIT` is x clamped to the narrow type. */
@@ -97,10 +87,10 @@ static void rewrite_clamp(LLVMBuilderRef builder, LLVMValueRef select)
     LLVMPositionBuilderBefore(builder, select);
     if (picks_end(otherwise, x, least, most)) {
         LLVMReplaceAllUsesWith(
-            select,
-            limit(builder, "smin", limit(builder, "smax", x, least), most));
+            select, limit(builder, OP_MIN, true,
+                          limit(builder, OP_MAX, true, x, least), most));
     } else if (least == 0 && equals(otherwise, most)) {
-        LLVMReplaceAllUsesWith(select, limit(builder, "umin", x, most));
+        LLVMReplaceAllUsesWith(select, limit(builder, OP_MIN, false, x, most));
     }
 }
 
@@ -142,12 +132,10 @@ static void rewrite_half(LLVMBuilderRef builder, LLVMValueRef select)
 
 void rewrite_idioms(LLVMBuilderRef builder, LLVMValueRef function)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(function);
-
-    for (unsigned i = 0; i < instructions->len; i++) {
-        if (LLVMIsASelectInst(instructions->pdata[i])) {
-            rewrite_clamp(builder, instructions->pdata[i]);
-            rewrite_half(builder, instructions->pdata[i]);
+    FOR_INSTRUCTIONS (instruction, function) {
+        if (LLVMIsASelectInst(instruction)) {
+            rewrite_clamp(builder, instruction);
+            rewrite_half(builder, instruction);
         }
     }
 }

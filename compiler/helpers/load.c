@@ -7,45 +7,17 @@
 #include <llvm-c/Linker.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define DAMAGED "it is damaged, or from an LLVM newer than " LLVM_VERSION_STRING
 
-const char *name_of(LLVMValueRef value)
-{
-    size_t length;
-
-    return LLVMGetValueName2(value, &length);
-}
-
-unsigned integer_bits(LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind
-               ? LLVMGetIntTypeWidth(type)
-               : 0;
-}
-
-bool is_small(LLVMValueRef value)
-{
-    return LLVMIsAConstantInt(value) &&
-           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
-}
-
 bool is_known_table(LLVMValueRef value)
 {
     return LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value) &&
            !LLVMIsDeclaration(value) &&
            LLVMGetLinkage(value) != LLVMWeakAnyLinkage;
-}
-
-bool is_pointer(LLVMValueRef value)
-{
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
 }
 
 static LLVMMetadataRef file_of(LLVMMetadataRef location)
@@ -109,20 +81,6 @@ const char *place_of(Arena *arena, LLVMValueRef value)
     return location ? place_in(arena, file_of(location),
                                LLVMDILocationGetLine(location))
                     : NULL;
-}
-
-GPtrArray *instructions_of(LLVMValueRef function)
-{
-    GPtrArray *all = g_ptr_array_new();
-
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef i = LLVMGetFirstInstruction(block); i;
-             i = LLVMGetNextInstruction(i)) {
-            g_ptr_array_add(all, i);
-        }
-    }
-    return all;
 }
 
 /* Without a handler, LLVM prints warnings and exits on errors. */

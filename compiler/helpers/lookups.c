@@ -5,9 +5,6 @@
  */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/graph/read.h"
-#include "compiler/llvm/interface.h"
-
 #define MAX_TABLE_BYTES 1024
 
 /* What an offset is computed from. */
@@ -76,7 +73,7 @@ static bool is_only_read(LLVMValueRef pointer)
         LLVMValueRef user = LLVMGetUser(use);
 
         if (!LLVMIsALoadInst(user) && !is_call_to(user, CALL_TABLE) &&
-            !(is_offset(user) && is_only_read(user))) {
+            !(is_op(user, LLVMGetElementPtr) && is_only_read(user))) {
             return false;
         }
     }
@@ -100,48 +97,6 @@ static uint64_t table_bytes(const Translation *t, const Wrapper *wrapper,
                : 0;
 }
 
-static void make_pure(const Translation *t, LLVMValueRef function)
-{
-    static const char *const attributes[] = { "memory", "nounwind",
-                                              "willreturn", "speculatable" };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
-        set_attribute(t, function, LLVMAttributeFunctionIndex, attributes[i],
-                      0);
-    }
-}
-
-/* Declares the lookup for each width that the vectorizer may be given. */
-static void offer_vectors(const Translation *t, LLVMValueRef call)
-{
-    static const char key[] = "vector-function-abi-variant";
-    LLVMValueRef scalar = LLVMGetCalledValue(call);
-    LLVMModuleRef module = LLVMGetGlobalParent(scalar);
-    g_autoptr(GString) variants = g_string_new(NULL);
-
-    make_pure(t, scalar);
-    for (unsigned lanes = MIN_WIDTH; lanes <= MAX_WIDTH; lanes *= 2) {
-        g_autofree char *name =
-            g_strdup_printf("%s.x%u", name_of(scalar), lanes);
-        LLVMTypeRef word =
-            LLVMVectorType(LLVMInt32TypeInContext(t->context), lanes);
-        LLVMTypeRef type =
-            LLVMFunctionType(LLVMVectorType(LLVMTypeOf(call), lanes),
-                             (LLVMTypeRef[]){ word, word }, 2, false);
-
-        if (!LLVMGetNamedFunction(module, name)) {
-            make_pure(t, LLVMAddFunction(module, name, type));
-        }
-        g_string_append_printf(variants, "%s_ZGV_LLVM_N%uvv_%s(%s)",
-                               variants->len ? "," : "", lanes, name_of(scalar),
-                               name);
-    }
-    LLVMAddCallSiteAttribute(
-        call, LLVMAttributeFunctionIndex,
-        LLVMCreateStringAttribute(t->context, key, sizeof(key) - 1,
-                                  variants->str, (unsigned)variants->len));
-}
-
 static void rewrite_load(const Translation *t, const Wrapper *wrapper,
                          LLVMValueRef load, unsigned bytes)
 {
@@ -154,44 +109,38 @@ static void rewrite_load(const Translation *t, const Wrapper *wrapper,
     if (count < 2 || count * bytes > MAX_TABLE_BYTES) {
         return;
     }
-    /* It may now run where C's load would not, so the index must be in range.
-     */
-    LLVMValueRef index[] = {
-        LLVMBuildTrunc(
-            builder,
-            LLVMBuildLShr(builder, pointer.offset,
-                          integer_of(t, 64, g_bit_storage(bytes) - 1), ""),
-            i32, ""),
-        integer_of(t, 32, count - 1),
-    };
-    LLVMValueRef arguments[] = { pointer.root,
-                                 integer_of(t, 32, count * bytes) };
-    LLVMValueRef inside =
-        count & (count - 1)
-            ? call_named(builder, "llvm.umin.i32", i32, index, 2)
-            : LLVMBuildAnd(builder, index[0], index[1], "");
+    /* It may now run where C's would not, so the index must be in range. */
+    LLVMValueRef index =
+        LLVMBuildLShr(builder, pointer.offset,
+                      integer_of(t, 64, g_bit_storage(bytes) - 1), "");
 
+    index = llvm_build_op(builder, count & (count - 1) ? OP_MIN : OP_AND, false,
+                          LLVMBuildTrunc(builder, index, i32, ""),
+                          integer_of(t, 32, count - 1));
     position_at_start(t, wrapper->function);
-    arguments[0] = call_named(builder, CALL_TABLE, i32, arguments, 2);
-    arguments[1] = inside;
+
+    LLVMValueRef table =
+        call_named(builder, CALL_TABLE, i32,
+                   ARGUMENTS(pointer.root, integer_of(t, 32, count * bytes)));
+
     LLVMPositionBuilderBefore(builder, load);
 
     LLVMValueRef call =
-        call_named(builder, name, LLVMTypeOf(load), arguments, 2);
+        call_named(builder, name, LLVMTypeOf(load), ARGUMENTS(table, index));
 
-    offer_vectors(t, call);
+    set_effects(LLVMGetCalledValue(call), MEMORY_NONE);
+    set_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex,
+                  "speculatable", 0);
+    offer_vectors(call, MIN_WIDTH, MAX_VECTOR_WIDTH);
     replace_instruction(load, call);
 }
 
 void introduce_lookups(const Translation *t, const Wrapper *wrapper)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
     g_autoptr(GPtrArray) loads = g_ptr_array_new();
 
-    for (unsigned i = 0; i < instructions->len; i++) {
-        LLVMValueRef load = LLVMIsALoadInst(instructions->pdata[i]);
-
-        if (load && !LLVMGetVolatile(load) &&
+    FOR_INSTRUCTIONS (load, wrapper->function) {
+        if (LLVMIsALoadInst(load) && !LLVMGetVolatile(load) &&
             LLVMGetOrdering(load) == LLVMAtomicOrderingNotAtomic &&
             integer_bits(load) && needs_lookup(wrapper, load)) {
             g_ptr_array_add(loads, load);

@@ -1,10 +1,7 @@
-/* Reads the map, a file that says what helpers' arguments are: doc/helpers.md.
- */
+/* Reads the map, which says what helpers' arguments are: doc/helpers.md. */
 #include "compiler/helpers/helpers.h"
 
 #include "lib/abi/emitter-limits.h"
-
-#include <string.h>
 
 #define MAX_WRAPPERS 64
 
@@ -155,9 +152,7 @@ static const char *describe_argument(const Translation *t, const Helper *helper,
     *argument =
         (Parameter){ name, .bytes = scalar_bytes(LLVMTypeOf(parameter)) };
     /* Clang passes a structure in such parts, and clang 19 also 128 bits. */
-    if (strstr(name, ".coerce") ||
-        LLVMTypeOf(parameter) == LLVMInt128TypeInContext(LLVMGetTypeContext(
-                                     LLVMTypeOf(parameter)))) {
+    if (strstr(name, ".coerce") || integer_bits(parameter) == 128) {
         return "an argument is a structure or has 128 bits";
     }
     if (argument->bytes) {

@@ -1,10 +1,5 @@
-/* Runs LLVM's passes, and tells its vectorizer and unroller what each loop
- * needs. */
+/* LLVM's passes for helpers, and what each loop needs of them. */
 #include "compiler/helpers/helpers.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-#include <string.h>
 
 #define MAX_UNROLLED 256
 
@@ -12,20 +7,8 @@
 /* LLVM bounds the size of the result, unless the hint is unroll.full. */
 #define UNROLL "loop(loop-unroll-full),sroa," TIDY
 
-/* Gives the hints for a loop that runs so often, or 0 times if unknown. */
-typedef unsigned ChooseHints(LLVMContextRef context, uint64_t trips,
-                             LLVMMetadataRef *hints);
-
-static void run_passes(LLVMModuleRef module, const char *passes)
-{
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
-
-    if (error) {
-        g_error("%s", LLVMGetErrorMessage(error));
-    }
-    LLVMDisposePassBuilderOptions(options);
-}
+/* Gives its hints to a loop that runs so often, or 0 times if unknown. */
+typedef void MarkLoop(LLVMValueRef branch, uint64_t trips);
 
 /* Takes the loop to count from zero. If it does not, only a hint is wrong. */
 static uint64_t likely_trips(LLVMValueRef branch)
@@ -44,92 +27,45 @@ static uint64_t likely_trips(LLVMValueRef branch)
            MAX(LLVMConstIntGetZExtValue(LLVMGetOperand(next, 1)), 1);
 }
 
-/* A hint with no `bits` has no value. */
-static LLVMMetadataRef hint(LLVMContextRef context, const char *name,
-                            unsigned bits, uint64_t value)
+static void unroll_any(LLVMValueRef branch, uint64_t trips)
 {
-    g_autofree char *key = g_strconcat("llvm.loop.", name, NULL);
-    LLVMMetadataRef items[] = {
-        LLVMMDStringInContext2(context, key, strlen(key)),
-        bits ? LLVMValueAsMetadata(LLVMConstInt(
-                   LLVMIntTypeInContext(context, bits), value, false))
-             : NULL,
-    };
-
-    return LLVMMDNodeInContext2(context, items, bits ? 2 : 1);
+    hint_unrolling(branch, trips <= MAX_UNROLLED);
 }
 
-static unsigned unroll_if(LLVMContextRef context, bool is_wanted,
-                          LLVMMetadataRef *hints)
+static void unroll_short(LLVMValueRef branch, uint64_t trips)
 {
-    hints[0] =
-        hint(context, is_wanted ? "unroll.enable" : "unroll.disable", 0, 0);
-    hints[1] = hint(context, "unroll.runtime.disable", 0, 0);
-    return 2;
+    if (trips) {
+        hint_unrolling(branch, trips < MIN_WIDTH);
+    } else {
+        hint_nothing(branch);
+    }
 }
 
-static unsigned unroll_any(LLVMContextRef context, uint64_t trips,
-                           LLVMMetadataRef *hints)
+static void vectorize(LLVMValueRef branch, uint64_t trips)
 {
-    return unroll_if(context, trips <= MAX_UNROLLED, hints);
-}
+    const unsigned width = (unsigned)MIN(trips & -trips, MAX_VECTOR_WIDTH);
 
-static unsigned unroll_short(LLVMContextRef context, uint64_t trips,
-                             LLVMMetadataRef *hints)
-{
-    return trips ? unroll_if(context, trips < MIN_WIDTH, hints) : 0;
-}
-
-static unsigned vectorize(LLVMContextRef context, uint64_t trips,
-                          LLVMMetadataRef *hints)
-{
-    const uint64_t width = MIN(trips & -trips, MAX_WIDTH);
-
-    hints[0] = hint(context, "vectorize.enable", 1, width >= MIN_WIDTH);
-    hints[1] = hint(context, "vectorize.width", 32, MAX(width, 1));
-    hints[2] = hint(context, "interleave.count", 32, 1);
-    return 3;
-}
-
-static void mark_loop(LLVMContextRef context, LLVMValueRef branch,
-                      ChooseHints *choose)
-{
-    LLVMMetadataRef items[4] = { LLVMTemporaryMDNode(context, NULL, 0) };
-    const unsigned count = choose(context, likely_trips(branch), items + 1);
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(context, items, count + 1);
-
-    LLVMSetMetadata(
-        branch,
-        LLVMGetMDKindIDInContext(context, "llvm.loop", sizeof "llvm.loop" - 1),
-        LLVMMetadataAsValue(context, loop));
-    LLVMMetadataReplaceAllUsesWith(items[0], loop);
+    hint_vectorizing(branch, width >= MIN_WIDTH, MAX(width, 1));
 }
 
 /* A branch to an earlier block is likely to close a loop. */
-static void mark_loops(LLVMModuleRef module, ChooseHints *choose)
+static void mark_loops(LLVMModuleRef module, MarkLoop *mark)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    FOR_FUNCTIONS (function, module) {
         g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
 
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block)) {
+        FOR_BLOCKS (block, function) {
             LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
 
             g_hash_table_add(earlier, block);
             for (unsigned i = 0;
                  LLVMIsABranchInst(end) && i < LLVMGetNumSuccessors(end); i++) {
                 if (g_hash_table_contains(earlier, LLVMGetSuccessor(end, i))) {
-                    mark_loop(LLVMGetModuleContext(module), end, choose);
+                    mark(end, likely_trips(end));
                 }
             }
         }
     }
-}
-
-void inline_marked(LLVMModuleRef module)
-{
-    run_passes(module, "always-inline");
 }
 
 /*
@@ -144,8 +80,7 @@ void optimize_wrappers(const Translation *t, LLVMModuleRef module,
                "globaldce,function(sroa,simplifycfg),always-inline,"
                "globaldce,function(lower-expect,"
                "lower-constant-intrinsics,sroa,sccp," TIDY ",adce," TIDY ")");
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    FOR_FUNCTIONS (function, module) {
         rewrite_idioms(t->builder, function);
     }
     run_passes(module, "function(adce,loop-mssa(loop-rotate,licm),"
@@ -173,10 +108,8 @@ void optimize_wrappers(const Translation *t, LLVMModuleRef module,
 void finish_wrappers(LLVMBuilderRef builder, LLVMModuleRef module)
 {
     run_passes(module, "function(sroa,adce,simplifycfg,instsimplify)");
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block)) {
+    FOR_FUNCTIONS (function, module) {
+        FOR_BLOCKS (block, function) {
             LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
 
             if (LLVMIsAUnreachableInst(end) &&

@@ -4,8 +4,6 @@
  */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/graph/read.h"
-
 /* To be compared, objects are taken to lie 2 to this power bytes apart. */
 #define OBJECT_SPACING 40
 
@@ -21,14 +19,6 @@ typedef struct Resolver {
     GHashTable *choices; /* of the phis and selects met so far */
 } Resolver;
 
-static LLVMValueRef root_of(LLVMValueRef pointer)
-{
-    while (is_offset(pointer)) {
-        pointer = LLVMGetOperand(pointer, 0);
-    }
-    return pointer;
-}
-
 Pointer pointer_follow(const Translation *t, LLVMValueRef value,
                        LLVMValueRef before)
 {
@@ -37,7 +27,7 @@ Pointer pointer_follow(const Translation *t, LLVMValueRef value,
     uint64_t fixed = 0;
 
     LLVMPositionBuilderBefore(t->builder, before);
-    for (; is_offset(value); value = LLVMGetOperand(value, 0)) {
+    for (; is_op(value, LLVMGetElementPtr); value = LLVMGetOperand(value, 0)) {
         LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
 
         for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(value); i++) {
@@ -132,8 +122,7 @@ static void resolve_phi(const Resolver *r, LLVMValueRef phi, Choice *choice)
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
         unsigned first = 0;
 
-        /* A switch may have two edges here, which must bring the same values.
-         */
+        /* Two edges from one switch must bring the same values. */
         while (LLVMGetIncomingBlock(phi, first) != from) {
             first++;
         }
@@ -187,8 +176,7 @@ static Choice choice_of(const Resolver *r, LLVMValueRef pointer,
                      LLVMBuildAdd(r->t->builder, start.offset, offset, "") };
 }
 
-/* Masks the offset to the access's alignment, since an aligned read is cheaper.
- */
+/* Masks the offset to the access's alignment, which makes a read cheaper. */
 static LLVMValueRef address_in(const Translation *t, LLVMValueRef object,
                                LLVMValueRef offset, LLVMValueRef access)
 {
@@ -319,11 +307,7 @@ static void resolve_comparison(const Resolver *r, LLVMValueRef test)
 /* The pointer whose address `value` is, or NULL. */
 static LLVMValueRef pointer_in(LLVMValueRef value)
 {
-    const bool is_address = LLVMIsAPtrToIntInst(value) ||
-                            (LLVMIsAConstantExpr(value) &&
-                             LLVMGetConstOpcode(value) == LLVMPtrToInt);
-
-    return is_address && is_pointer(LLVMGetOperand(value, 0))
+    return is_op(value, LLVMPtrToInt) && is_pointer(LLVMGetOperand(value, 0))
                ? LLVMGetOperand(value, 0)
                : NULL;
 }
@@ -352,7 +336,6 @@ static void resolve_difference(const Resolver *r, LLVMValueRef difference)
 
 void resolve_pointers(const Translation *t, const Wrapper *wrapper)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
     g_autoptr(GHashTable) choices =
         g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -361,9 +344,7 @@ void resolve_pointers(const Translation *t, const Wrapper *wrapper)
     /* No object is number 0, so that a pointer before one stays below it. */
     g_ptr_array_add(objects,
                     LLVMConstNull(LLVMPointerTypeInContext(t->context, 0)));
-    for (unsigned i = 0; i < instructions->len; i++) {
-        LLVMValueRef instruction = instructions->pdata[i];
-
+    FOR_INSTRUCTIONS (instruction, wrapper->function) {
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
             resolve_access(&r, instruction);
         } else if (LLVMIsAICmpInst(instruction) &&

@@ -1,75 +1,44 @@
-/* Expands LLVM's reductions of a vector into operations that the lane graph
- * has. */
+/* Expands LLVM's reductions of a vector into what the lane graph has. */
 #include "compiler/helpers/helpers.h"
 
-#include <string.h>
-
-#define REDUCE "llvm.vector.reduce."
-
-static const struct {
-    const char *name;
-    LLVMOpcode opcode; /* 0 for an intrinsic of that name */
-} reductions[] = {
-    { "add.", LLVMAdd }, { "mul.", LLVMMul }, { "and.", LLVMAnd },
-    { "or.", LLVMOr },   { "xor.", LLVMXor }, { "smin.", 0 },
-    { "smax.", 0 },      { "umin.", 0 },      { "umax.", 0 },
-};
-
-static LLVMValueRef lanes_from(const Translation *t, LLVMValueRef vector,
-                               unsigned first, unsigned count)
-{
-    g_autofree LLVMValueRef *picks = g_new(LLVMValueRef, count);
-
-    for (unsigned i = 0; i < count; i++) {
-        picks[i] = integer_of(t, 32, first + i);
-    }
-    return LLVMBuildShuffleVector(t->builder, vector,
-                                  LLVMGetPoison(LLVMTypeOf(vector)),
-                                  LLVMConstVector(picks, count), "");
-}
+#define REDUCE "llvm.vector.reduce"
 
 /* Combines the two halves, until one lane is left. */
-static LLVMValueRef reduce(const Translation *t, LLVMValueRef vector,
-                           size_t kind)
+static LLVMValueRef reduce(const Translation *t, LLVMValueRef vector, Op op,
+                           bool is_signed)
 {
-    const unsigned bits =
-        LLVMGetIntTypeWidth(LLVMGetElementType(LLVMTypeOf(vector)));
+    g_autofree int64_t *picks = g_new(int64_t, vector_size(vector));
 
-    for (unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(vector)) / 2; lanes;
-         lanes /= 2) {
-        LLVMValueRef halves[] = { lanes_from(t, vector, 0, lanes),
-                                  lanes_from(t, vector, lanes, lanes) };
-        g_autofree char *name = g_strdup_printf(
-            "llvm.%sv%ui%u", reductions[kind].name, lanes, bits);
+    for (unsigned i = 0; i < vector_size(vector); i++) {
+        picks[i] = i;
+    }
+    for (unsigned half = vector_size(vector) / 2; half; half /= 2) {
+        LLVMValueRef low = shuffle(t->builder, vector, NULL, picks, half);
+        LLVMValueRef high =
+            shuffle(t->builder, vector, NULL, picks + half, half);
 
-        vector = reductions[kind].opcode
-                     ? LLVMBuildBinOp(t->builder, reductions[kind].opcode,
-                                      halves[0], halves[1], "")
-                     : call_named(t->builder, name, LLVMTypeOf(halves[0]),
-                                  halves, 2);
+        vector = llvm_build_op(t->builder, op, is_signed, low, high);
     }
     return LLVMBuildExtractElement(t->builder, vector, integer_of(t, 32, 0),
                                    "");
 }
 
-static unsigned lanes_of(LLVMValueRef value)
-{
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind
-               ? LLVMGetVectorSize(LLVMTypeOf(value))
-               : 0;
-}
-
+/* A reduction is named after an instruction or an intrinsic: add, or smin. */
 static LLVMValueRef expand_call(const Translation *t, LLVMValueRef call)
 {
-    const char *name = name_of(LLVMGetCalledValue(call));
+    LLVMValueRef vector = LLVMGetOperand(call, 0);
 
-    for (size_t i = 0;
-         g_str_has_prefix(name, REDUCE) && i < G_N_ELEMENTS(reductions); i++) {
-        const unsigned lanes = lanes_of(LLVMGetOperand(call, 0));
+    for (Op op = 0; op != OP_COUNT; op++) {
+        for (unsigned is_signed = 0; is_signed < 2; is_signed++) {
+            const char *intrinsic = llvm_ops[op].intrinsics[is_signed];
+            g_autofree char *name = g_strconcat(
+                REDUCE ".",
+                intrinsic ? intrinsic + strlen("llvm.") : op_name(op), NULL);
 
-        if (g_str_has_prefix(name + strlen(REDUCE), reductions[i].name) &&
-            lanes && !(lanes & (lanes - 1))) {
-            return reduce(t, LLVMGetOperand(call, 0), i);
+            if (is_call_to(call, name) &&
+                __builtin_popcount(vector_size(vector)) == 1) {
+                return reduce(t, vector, op, is_signed);
+            }
         }
     }
     return NULL;
@@ -83,10 +52,10 @@ static LLVMValueRef expand_cast(const Translation *t, LLVMValueRef cast)
     LLVMValueRef packed = LLVMConstNull(type);
 
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind ||
-        LLVMGetIntTypeWidth(type) != lanes_of(vector)) {
+        LLVMGetIntTypeWidth(type) != vector_size(vector)) {
         return NULL;
     }
-    for (unsigned i = 0; i < lanes_of(vector); i++) {
+    for (unsigned i = 0; i < vector_size(vector); i++) {
         LLVMValueRef place = LLVMConstInt(type, i, false);
         LLVMValueRef bit =
             LLVMBuildZExt(t->builder,
@@ -102,13 +71,11 @@ static LLVMValueRef expand_cast(const Translation *t, LLVMValueRef cast)
 
 void expand_reductions(const Translation *t, LLVMValueRef function)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(function);
-
-    for (unsigned i = 0; i < instructions->len; i++) {
-        LLVMValueRef instruction = instructions->pdata[i];
+    FOR_INSTRUCTIONS (instruction, function) {
         LLVMValueRef expanded = NULL;
 
-        if (LLVMIsACallInst(instruction) || LLVMIsABitCastInst(instruction)) {
+        if (is_call_to(instruction, REDUCE) ||
+            LLVMIsABitCastInst(instruction)) {
             LLVMPositionBuilderBefore(t->builder, instruction);
             expanded = LLVMIsACallInst(instruction)
                            ? expand_call(t, instruction)

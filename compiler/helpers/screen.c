@@ -1,8 +1,6 @@
 /* Refuses what TCG cannot do. It looks early, while the IR has its C lines. */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/graph/read.h"
-
 void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
                     const char *format, ...)
 {
@@ -16,18 +14,9 @@ void wrapper_refuse(const Translation *t, Wrapper *wrapper, LLVMValueRef where,
     }
 }
 
-static LLVMTypeKind lane_kind(LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-
-    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind
-                               ? LLVMGetElementType(type)
-                               : type);
-}
-
 static bool is_float(LLVMValueRef value)
 {
-    const LLVMTypeKind kind = lane_kind(value);
+    const LLVMTypeKind kind = LLVMGetTypeKind(lane_type(value));
 
     return kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind ||
            kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
@@ -41,10 +30,10 @@ static const char *memory_obstacle(LLVMValueRef access, LLVMValueRef data)
         LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic) {
         return "it has a volatile or atomic access";
     }
-    if (lane_kind(data) == LLVMPointerTypeKind) {
+    if (LLVMGetTypeKind(lane_type(data)) == LLVMPointerTypeKind) {
         return "it keeps a pointer in memory";
     }
-    return lane_kind(data) == LLVMIntegerTypeKind
+    return LLVMGetTypeKind(lane_type(data)) == LLVMIntegerTypeKind
                ? NULL
                : "it moves a value that is not an integer";
 }
@@ -102,10 +91,7 @@ static const char *late_obstacle(LLVMValueRef instruction)
 
 void screen_wrapper(const Translation *t, Wrapper *wrapper, bool is_late)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
-
-    for (unsigned i = 0; i < instructions->len && !wrapper->refusal; i++) {
-        LLVMValueRef instruction = instructions->pdata[i];
+    FOR_INSTRUCTIONS (instruction, wrapper->function) {
         const char *reason = (is_late ? late_obstacle : obstacle)(instruction);
 
         if (reason) {

@@ -6,9 +6,6 @@
  */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/graph/read.h"
-#include "compiler/llvm/interface.h"
-
 #include <inttypes.h>
 
 typedef struct Scan {
@@ -185,8 +182,7 @@ static unsigned bytes_reached(const Scan *scan, unsigned index)
 {
     uint64_t end = OPERAND_ALIGNMENT;
 
-    for (unsigned i = 0; i < scan->vector_accesses->len; i++) {
-        const Access *access = &g_array_index(scan->vector_accesses, Access, i);
+    FOR_ARRAY (const Access, access, scan->vector_accesses) {
         LLVMValueRef offset = access->pointer.offset;
 
         if (wrapper_parameter(scan->wrapper, access->pointer.root) !=
@@ -213,20 +209,18 @@ static void trim_results(const Scan *scan)
         if (operand->kind == TINSEL_HELPER_VECTOR &&
             operand->direction & DIRECTION_OUT) {
             operand->bytes = (uint16_t)bytes_reached(scan, i);
-            set_attribute(scan->t, wrapper->function, i + 1, "dereferenceable",
+            set_attribute(wrapper->function, i + 1, "dereferenceable",
                           operand->bytes);
         }
     }
 }
 
-/* A copy is written back whole, so a vector that C may not fill cannot have
- * one. */
+/* A copy is written back whole, so only a vector that C fills may have one. */
 static void leave_vectors_in_place(const Scan *scan, unsigned whole)
 {
     Wrapper *wrapper = scan->wrapper;
 
-    for (unsigned i = 0; i < scan->vector_accesses->len; i++) {
-        const Access *access = &g_array_index(scan->vector_accesses, Access, i);
+    FOR_ARRAY (const Access, access, scan->vector_accesses) {
         const unsigned index =
             (unsigned)wrapper_parameter(wrapper, access->pointer.root);
 
@@ -276,15 +270,16 @@ static void write_fields_back(const Scan *scan, LLVMValueRef exit)
 
 void rewrite_state(const Translation *t, Wrapper *wrapper)
 {
-    g_autoptr(GPtrArray) instructions = instructions_of(wrapper->function);
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) accesses = g_array_new(false, false, sizeof(Access));
-    Scan scan = { t, wrapper, { arena, blocks }, .vector_accesses = accesses };
+    Scan scan = { t,
+                  wrapper,
+                  { arena, arena_table(arena) },
+                  .vector_accesses = ARENA_ARRAY(arena, Access) };
 
-    for (unsigned i = 0; i < instructions->len && !wrapper->refusal; i++) {
-        LLVMValueRef instruction = instructions->pdata[i];
-
+    FOR_INSTRUCTIONS (instruction, wrapper->function) {
+        if (wrapper->refusal) {
+            return;
+        }
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
             rewrite_access(&scan, instruction);
         } else if (is_call_to(instruction, CALL_TABLE) &&
@@ -301,9 +296,9 @@ void rewrite_state(const Translation *t, Wrapper *wrapper)
 
     leave_vectors_in_place(&scan, whole);
     guard_fields(&scan, whole);
-    for (unsigned i = 0; i < instructions->len; i++) {
-        if (LLVMIsAReturnInst(instructions->pdata[i])) {
-            write_fields_back(&scan, instructions->pdata[i]);
+    FOR_INSTRUCTIONS (instruction, wrapper->function) {
+        if (LLVMIsAReturnInst(instruction)) {
+            write_fields_back(&scan, instruction);
         }
     }
 }

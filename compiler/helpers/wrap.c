@@ -1,23 +1,6 @@
 /* Wrappers: functions that take operands and call a helper with them. */
 #include "compiler/helpers/helpers.h"
 
-#include "compiler/llvm/interface.h"
-
-#include <string.h>
-
-static unsigned kind_of(const char *attribute)
-{
-    return LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
-}
-
-void set_attribute(const Translation *t, LLVMValueRef function,
-                   LLVMAttributeIndex index, const char *name, uint64_t value)
-{
-    LLVMAddAttributeAtIndex(
-        function, index,
-        LLVMCreateEnumAttribute(t->context, kind_of(name), value));
-}
-
 static void open_body(const Translation *t, LLVMValueRef function)
 {
     LLVMPositionBuilderAtEnd(
@@ -84,15 +67,14 @@ static bool is_helper(const char *name)
 static void remove_attribute(LLVMValueRef function, const char *name)
 {
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                   kind_of(name));
+                                   attribute_kind(name));
 }
 
 void prepare_for_inlining(const Translation *t, LLVMModuleRef module)
 {
     /* These go first: their GETPC() is their caller's, with any C compiler. */
-    inline_marked(module);
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    run_passes(module, "always-inline");
+    FOR_FUNCTIONS (function, module) {
         const LLVMLinkage linkage = LLVMGetLinkage(function);
         const char *name = name_of(function);
         /* The linker may replace a weak definition. */
@@ -114,8 +96,8 @@ void prepare_for_inlining(const Translation *t, LLVMModuleRef module)
         remove_attribute(function, "noinline");
         remove_attribute(function, "optnone");
         if (!stays_a_call && !takes_return_address(function)) {
-            set_attribute(t, function, LLVMAttributeFunctionIndex,
-                          "alwaysinline", 0);
+            set_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline",
+                          0);
         }
         LLVMSetLinkage(function, LLVMInternalLinkage);
     }
@@ -125,8 +107,7 @@ bool stop_inlining_helpers(const Translation *t, LLVMModuleRef module)
 {
     bool is_any_called = false;
 
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    FOR_FUNCTIONS (function, module) {
         if (is_helper(name_of(function)) && !LLVMIsDeclaration(function) &&
             g_hash_table_contains(t->callable, name_of(function))) {
             remove_attribute(function, "alwaysinline");
@@ -177,13 +158,12 @@ static LLVMValueRef pass_argument(const Translation *t, Wrapper *wrapper,
                                (uint16_t)argument->bytes, (uint8_t)index, 0 });
     LLVMValueRef pointer = LLVMGetParam(wrapper->function, operand);
 
-    set_attribute(t, wrapper->function, operand + 1, "dereferenceable",
+    set_attribute(wrapper->function, operand + 1, "dereferenceable",
                   argument->bytes);
-    set_attribute(t, wrapper->function, operand + 1, "align",
-                  OPERAND_ALIGNMENT);
+    set_attribute(wrapper->function, operand + 1, "align", OPERAND_ALIGNMENT);
     if (is_vector && wrapper->is_in_order) {
         LLVMRemoveEnumAttributeAtIndex(wrapper->function, operand + 1,
-                                       kind_of("noalias"));
+                                       attribute_kind("noalias"));
     }
     return is_vector ? pointer : LLVMBuildLoad2(t->builder, type, pointer, "");
 }
@@ -204,11 +184,10 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
         LLVMAddFunction(module, own_name,
                         LLVMFunctionType(LLVMVoidTypeInContext(t->context),
                                          types, ENV_PARAMETER + 1, false));
-    /* A callee or a fault sees the CPU state too, so env is then not `noalias`.
-     */
+    /* In order, callees and faults see env too, so it is not `noalias`. */
     for (unsigned i = 0; i < ENV_PARAMETER + (wrapper->is_in_order ? 0U : 1U);
          i++) {
-        set_attribute(t, wrapper->function, i + 1, "noalias", 0);
+        set_attribute(wrapper->function, i + 1, "noalias", 0);
     }
     wrapper->operand_count = wrapper->callee_count = wrapper->in_place = 0;
     wrapper->mmu_index = -1;
@@ -228,9 +207,7 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
         LLVMBuildCall2(t->builder, LLVMGlobalGetValueType(callee), callee,
                        arguments, helper->argument_count, "");
 
-    LLVMAddCallSiteAttribute(
-        result, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(t->context, kind_of("alwaysinline"), 0));
+    set_attribute(result, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(callee));
     if (helper->result_bytes) {
         LLVMBuildStore(t->builder, result, LLVMGetParam(wrapper->function, 0));
@@ -238,36 +215,24 @@ void wrapper_build(const Translation *t, LLVMModuleRef module, Wrapper *wrapper)
     LLVMBuildRetVoid(t->builder);
 }
 
-static void add_number(const Translation *t, LLVMValueRef function,
-                       LLVMAttributeIndex index, const char *key,
-                       unsigned number)
-{
-    g_autofree char *text = g_strdup_printf("%u", number);
-
-    LLVMAddAttributeAtIndex(
-        function, index,
-        LLVMCreateStringAttribute(t->context, key, (unsigned)strlen(key), text,
-                                  (unsigned)strlen(text)));
-}
-
-void wrapper_describe_parameters(const Translation *t, const Wrapper *wrapper)
+void wrapper_describe_parameters(const Wrapper *wrapper)
 {
     LLVMValueRef function = wrapper->function;
 
-    add_number(t, function, LLVMAttributeFunctionIndex, ATTRIBUTE_FROM_C, 1);
+    set_text_attribute(function, LLVMAttributeFunctionIndex, ATTRIBUTE_FROM_C,
+                       "1");
     for (unsigned i = 0; i <= ENV_PARAMETER; i++) {
         const TinselHelperOperand operand =
             i < wrapper->operand_count
                 ? wrapper->operands[i]
                 : (TinselHelperOperand){ TINSEL_HELPER_SCALAR, .bytes = 8 };
 
-        add_number(t, function, i + 1, ATTRIBUTE_KIND,
-                   operand.kind == TINSEL_HELPER_VECTOR ? PARAMETER_VECTOR
-                                                        : PARAMETER_SCALAR);
-        add_number(t, function, i + 1, ATTRIBUTE_INDEX, i);
-        add_number(t, function, i + 1, ATTRIBUTE_DIRECTION,
-                   wrapper->in_place >> i & 1 ? 0 : operand.direction);
-        add_number(t, function, i + 1, ATTRIBUTE_BITS, operand.bytes * 8U);
-        add_number(t, function, i + 1, ATTRIBUTE_PARTS, 1);
+        describe_parameter(
+            function, i,
+            (ParameterUse){
+                operand.kind == TINSEL_HELPER_VECTOR ? PARAMETER_VECTOR
+                                                     : PARAMETER_SCALAR,
+                i, wrapper->in_place >> i & 1 ? 0 : operand.direction,
+                operand.bytes * 8U, 1 });
     }
 }

@@ -20,7 +20,7 @@ typedef struct LongDivision {
 /* Gives the quotient so far. */
 static LLVMValueRef divide_step(const Lowering *l, const LongDivision *d)
 {
-    const unsigned bits = width_of(d->divisor);
+    const unsigned bits = integer_bits(d->divisor);
     LLVMBuilderRef builder = l->builder;
     LLVMValueRef one = number(l, bits, 1);
     LLVMValueRef old = load(builder, int_type(l, bits), d->work);
@@ -48,7 +48,7 @@ static LLVMValueRef divide_step(const Lowering *l, const LongDivision *d)
 static LLVMValueRef divide_long(Lowering *l, LLVMValueRef dividend,
                                 LLVMValueRef divisor, unsigned dividend_bits)
 {
-    const unsigned bits = width_of(dividend);
+    const unsigned bits = integer_bits(dividend);
     LLVMValueRef quotient = number(l, bits, 1);
 
     if (l->loop) {
@@ -81,7 +81,7 @@ static LLVMValueRef divide_long(Lowering *l, LLVMValueRef dividend,
 LLVMValueRef build_division(Lowering *l, LLVMBuilderRef builder,
                             const Expr *expr, LLVMValueRef a, LLVMValueRef b)
 {
-    const unsigned bits = width_of(a);
+    const unsigned bits = integer_bits(a);
     const unsigned dividend_bits = magnitude_bits(l, expr->a->range);
     const unsigned divisor_bits = magnitude_bits(l, expr->b->range);
     LLVMValueRef zero = number(l, bits, 0);

@@ -137,11 +137,11 @@ static Term lower_selectable(Lowering *l, const Symbol *mode,
         }
         return constant_term(range.lo);
     }
-    LLVMValueRef value = call_interface(
-        l, l->outside, CALL_FIELD, MEMORY_NONE, 0, int_type(l, 64),
-        ARGUMENTS(number(l, 32, field->index),
-                  exact_number(l, 64, field->field_range.lo),
-                  exact_number(l, 64, field->field_range.hi)));
+    LLVMValueRef value =
+        call_interface(l->outside, CALL_FIELD, MEMORY_NONE, 0, int_type(l, 64),
+                       ARGUMENTS(number(l, 32, field->index),
+                                 exact_number(l, 64, field->field_range.lo),
+                                 exact_number(l, 64, field->field_range.hi)));
     const Type type = { .bits = 64,
                         .is_signed = mpz_sgn(field->field_range.lo) < 0 };
 
@@ -234,7 +234,7 @@ static bool lower_window(Lowering *l, const Expr *expr, Term a, Term b,
 static LLVMValueRef build_shift(Lowering *l, LLVMBuilderRef builder,
                                 const Expr *expr, LLVMValueRef a, Term b)
 {
-    const unsigned bits = width_of(a);
+    const unsigned bits = integer_bits(a);
     Range counts = expr->b->range;
 
     if (mpz_cmp_ui(counts.hi, bits - 1) > 0) {
@@ -288,7 +288,7 @@ static LLVMValueRef build_op(Lowering *l, LLVMBuilderRef builder,
     }
     return llvm_has_op(op, is_signed)
                ? llvm_build_op(builder, op, is_signed, a, b)
-               : call_interface(l, builder, llvm_ops[op].stand_in, MEMORY_NONE,
+               : call_interface(builder, llvm_ops[op].stand_in, MEMORY_NONE,
                                 vector_width(l), int_type(l, bits),
                                 (LLVMValueRef[]){ a, b }, op_arity(op));
 }
@@ -425,9 +425,9 @@ static Term lower_float(Lowering *l, const FloatCall *call)
                                     call->argument_types[i]->bits);
     }
     result =
-        call_interface(l, l->builder, CALL_FLOAT, MEMORY_EFFECT,
-                       vector_width(l), int_type(l, call->result_type->bits),
-                       arguments, 3 + call->argument_count);
+        call_interface(l->builder, CALL_FLOAT, MEMORY_EFFECT, vector_width(l),
+                       int_type(l, call->result_type->bits), arguments,
+                       3 + call->argument_count);
     return run_time_term(
         wrapped_value(l, l->builder, result, call->result_type), !l->loop);
 }
@@ -449,7 +449,7 @@ Term lower_expression(Lowering *l, const Expr *expr)
     case EXPR_PC:
         return run_time_term(
             wrapped_value(l, l->outside,
-                          call_interface(l, l->outside, CALL_PC, MEMORY_NONE, 0,
+                          call_interface(l->outside, CALL_PC, MEMORY_NONE, 0,
                                          int_type(l, 64), NULL, 0),
                           &(Type){ .bits = l->isa->address_bits }),
             true);

@@ -1,8 +1,5 @@
 /* The function of a form: its parameters, private copies and results. */
 #include "compiler/llvm/lowering.h"
-#include "compiler/llvm/survey.h"
-
-#include <string.h>
 
 static bool is_flag(const Storage *storage)
 {
@@ -16,19 +13,8 @@ static bool is_parameter(const Storage *storage)
            storage->kind == STORAGE_FILE;
 }
 
-static void describe(const Lowering *l, unsigned parameter, const char *key,
-                     unsigned value)
-{
-    const char *text = arena_printf(l->arena, "%u", value);
-
-    LLVMAddAttributeAtIndex(
-        l->function, parameter + 1,
-        LLVMCreateStringAttribute(l->context, key, (unsigned)strlen(key), text,
-                                  (unsigned)strlen(text)));
-}
-
-static LLVMValueRef describe_parameter(const Lowering *l, unsigned index,
-                                       const Storage *storage)
+static LLVMValueRef open_parameter(const Lowering *l, unsigned index,
+                                   const Storage *storage)
 {
     static const ParameterKind kinds[] = {
         [TYPE_INT] = PARAMETER_SCALAR,
@@ -38,23 +24,19 @@ static LLVMValueRef describe_parameter(const Lowering *l, unsigned index,
     const Type *type = storage->type;
     const bool is_file = storage->kind == STORAGE_FILE;
     const Operand *operand = storage->operand;
+    const unsigned bits =
+        type->kind == TYPE_INT ? type->bits : storage_bytes(storage) * 8;
     LLVMValueRef parameter = LLVMGetParam(l->function, index);
 
     LLVMSetValueName2(parameter, storage->name, strlen(storage->name));
-    LLVMAddAttributeAtIndex(
-        l->function, index + 1,
-        LLVMCreateEnumAttribute(
-            l->context, LLVMGetEnumAttributeKindForName("noalias", 7), 0));
-    describe(l, index, ATTRIBUTE_KIND,
-             is_file ? PARAMETER_FILE : kinds[type->kind]);
-    describe(l, index, ATTRIBUTE_INDEX,
-             is_file ? storage->file->index : operand->index);
-    describe(l, index, ATTRIBUTE_DIRECTION,
-             is_file ? DIRECTION_INOUT : operand->direction);
-    describe(l, index, ATTRIBUTE_BITS,
-             type->kind == TYPE_INT ? type->bits : storage_bytes(storage) * 8);
-    describe(l, index, ATTRIBUTE_PARTS,
-             is_file ? 1 : MAX(operand->file->registers[0].part_count, 1));
+    set_attribute(l->function, index + 1, "noalias", 0);
+    describe_parameter(
+        l->function, index,
+        is_file ? (ParameterUse){ PARAMETER_FILE, storage->file->index,
+                                  DIRECTION_INOUT, bits, 1 }
+                : (ParameterUse){
+                      kinds[type->kind], operand->index, operand->direction,
+                      bits, MAX(operand->file->registers[0].part_count, 1) });
     return parameter;
 }
 
@@ -125,10 +107,8 @@ static void close_storage(Lowering *l, const Storage *storage,
     LLVMValueRef copy = l->storages[storage->index];
 
     if (is_flag(storage) && copy) {
-        call_interface(l, l->builder, CALL_FLAG, MEMORY_EFFECT, 0,
-                       LLVMVoidTypeInContext(l->context),
-                       ARGUMENTS(number(l, 32, storage->operand->index),
-                                 load(l->builder, int_type(l, 1), copy)));
+        CALL_EFFECT(l, CALL_FLAG, number(l, 32, storage->operand->index),
+                    load(l->builder, int_type(l, 1), copy));
     } else if (parameter && copy != parameter &&
                storage->operand->direction & DIRECTION_OUT) {
         store(l->builder,
@@ -163,7 +143,7 @@ static void build_function(Lowering *l)
     count = 0;
     for (unsigned i = 0; i < form->storage_count; i++) {
         if (is_parameter(form->storages[i])) {
-            parameters[i] = describe_parameter(l, count++, form->storages[i]);
+            parameters[i] = open_parameter(l, count++, form->storages[i]);
         }
         l->storages[i] = open_storage(l, form->storages[i], parameters[i]);
     }
@@ -178,10 +158,9 @@ static void build_function(Lowering *l)
         close_storage(l, form->storages[i], parameters[i]);
     }
     if (l->jump_taken) {
-        call_interface(
-            l, l->builder, CALL_JUMP, MEMORY_EFFECT, 0, nothing,
-            ARGUMENTS(load(l->builder, int_type(l, 1), l->jump_taken),
-                      load(l->builder, int_type(l, 64), l->jump_target)));
+        CALL_EFFECT(l, CALL_JUMP,
+                    load(l->builder, int_type(l, 1), l->jump_taken),
+                    load(l->builder, int_type(l, 64), l->jump_target));
     }
     LLVMBuildRetVoid(l->builder);
     LLVMBuildBr(l->entry, start);
@@ -190,7 +169,6 @@ static void build_function(Lowering *l)
 Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
                    const Form *form, const Variant *variant)
 {
-    g_autoptr(GArray) notes = g_array_new(false, false, sizeof(LoopNote));
     Lowering l = {
         .arena = arena,
         .isa = isa,
@@ -202,7 +180,7 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
         .storages = ARENA_NEW(arena, LLVMValueRef, form->storage_count),
         .mentions = ARENA_NEW(arena, unsigned, form->storage_count),
         .locals = ARENA_NEW(arena, Term, form->local_count + 1),
-        .notes = notes,
+        .notes = ARENA_ARRAY(arena, LoopNote),
     };
     bool is_wanting, is_too_long;
 
@@ -223,8 +201,6 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
     } while (l.must_restart && !is_wanting && !is_too_long);
     LLVMDisposeBuilder(l.entry);
     LLVMDisposeBuilder(l.builder);
-    return (
-        Lowered){ l.module, is_too_long, l.wanted,
-                  arena_copy(arena, notes->data, notes->len * sizeof(LoopNote)),
-                  notes->len };
+    return (Lowered){ l.module, is_too_long, l.wanted,
+                      (LoopNote *)l.notes->data, l.notes->len };
 }

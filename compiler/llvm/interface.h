@@ -2,19 +2,14 @@
  * What LLVM IR means to the rest of the compiler.
  *
  * An instruction is one function. Each parameter points to the private copy of
- * a register operand, or to a register file, and carries the attributes below.
- * Whatever else it does is a call to one of the functions below.
+ * a register operand, or to a register file, and carries a ParameterUse as
+ * attributes. Whatever else it does is a call to one of the functions below.
  */
 #pragma once
 
-#define FUNCTION_NAME "instruction"
+#include "lang/model/model.h"
 
-/* Each has a number for its value. */
-#define ATTRIBUTE_KIND "kind"           /* a ParameterKind */
-#define ATTRIBUTE_INDEX "index"         /* of the operand or file */
-#define ATTRIBUTE_DIRECTION "direction" /* a Direction */
-#define ATTRIBUTE_BITS "bits"           /* eight for each lane of a mask */
-#define ATTRIBUTE_PARTS "parts"
+#define FUNCTION_NAME "instruction"
 
 /* On a function made from C, whose loops may depend on their earlier turns. */
 #define ATTRIBUTE_FROM_C "from-c"
@@ -25,6 +20,14 @@ typedef enum ParameterKind {
     PARAMETER_MASK, /* bytes of 0 or -1 */
     PARAMETER_FILE,
 } ParameterKind;
+
+typedef struct ParameterUse {
+    ParameterKind kind;
+    unsigned index; /* of the operand or file */
+    Direction direction;
+    unsigned bits; /* eight for each lane of a mask */
+    unsigned parts;
+} ParameterUse;
 
 /* A name may go on with `.` and anything. The last four get vectorized. */
 #define CALL_FIELD "tinsel.field" /* (operand, least, most) */

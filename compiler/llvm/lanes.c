@@ -5,13 +5,6 @@
  * itself sees only unit strides, no aliasing and no branches.
  */
 #include "compiler/llvm/lowering.h"
-#include "compiler/llvm/survey.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
-/* LLVM ignores a request for more. */
-#define MAX_VECTOR_WIDTH 64
 
 typedef struct Stream {
     const Storage *storage;
@@ -59,38 +52,14 @@ void stay_scalar(Lowering *l, const char *format, ...)
 {
     va_list arguments;
 
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    for (unsigned i = 0; i < l->notes->len; i++) {
-        LoopNote *note = &g_array_index(l->notes, LoopNote, i);
-
+    FOR_ARRAY (LoopNote, note, l->notes) {
         if (note->loop == l->loop->stmt && !note->scalar_because) {
-            note->scalar_because = arena_printf(l->arena, "%s", reason);
+            va_start(arguments, format);
+            note->scalar_because = arena_vprintf(l->arena, format, arguments);
+            va_end(arguments);
         }
     }
     l->must_restart = true;
-}
-
-static LLVMValueRef constants(const Lowering *l, unsigned bits,
-                              const int64_t *values, unsigned count)
-{
-    LLVMValueRef *lanes = ARENA_NEW(l->arena, LLVMValueRef, count);
-
-    for (unsigned i = 0; i < count; i++) {
-        lanes[i] = LLVMConstInt(int_type(l, bits), (uint64_t)values[i], true);
-    }
-    return LLVMConstVector(lanes, count);
-}
-
-static LLVMValueRef shuffle(const Lowering *l, LLVMBuilderRef builder,
-                            LLVMValueRef a, LLVMValueRef b,
-                            const int64_t *picks, unsigned count)
-{
-    return LLVMBuildShuffleVector(builder, a,
-                                  b ? b : LLVMGetPoison(LLVMTypeOf(a)),
-                                  constants(l, 32, picks, count), "");
 }
 
 /* Stores a vector ahead of the loop, and loads each iteration's element. */
@@ -110,7 +79,8 @@ LLVMValueRef lane_constant(Lowering *l, const int64_t *lanes)
 {
     LLVMValueRef array;
 
-    return feed(l, constants(l, 64, lanes, l->loop->lanes), "lanes", &array);
+    return feed(l, constant_vector(int_type(l, 64), lanes, l->loop->lanes),
+                "lanes", &array);
 }
 
 static void open_stream(Lowering *l, Stream *stream)
@@ -138,7 +108,7 @@ static void open_stream(Lowering *l, Stream *stream)
 
     stream->current = new_variable(l, stream->bytes * 8, "");
     store(l->loop->top,
-          feed(l, shuffle(l, l->outside, span, NULL, picks, lanes),
+          feed(l, shuffle(l->outside, span, NULL, picks, lanes),
                stream->storage->name, &stream->array),
           stream->current);
 }
@@ -150,7 +120,6 @@ LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
     const int64_t last = storage_bytes(storage) / bytes - 1;
     Stream wanted = { storage, bytes, ARENA_NEW(l->arena, int64_t, lanes),
                       index.value, .is_written = is_written };
-    Stream *stream;
 
     for (unsigned i = 0; i < lanes; i++) {
         int64_t element =
@@ -159,8 +128,7 @@ LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
         /* It can be out of range where control does not reach. */
         wanted.elements[i] = wanted.window ? element : CLAMP(element, 0, last);
     }
-    for (unsigned i = 0; i < l->loop->streams->len; i++) {
-        stream = l->loop->streams->pdata[i];
+    FOR_LIST (Stream, stream, l->loop->streams) {
         if (stream->storage == storage && stream->bytes == bytes &&
             stream->window == wanted.window &&
             !memcmp(stream->elements, wanted.elements,
@@ -169,10 +137,10 @@ LLVMValueRef lane_stream(Lowering *l, const Storage *storage, unsigned bytes,
             return stream->current;
         }
     }
-    stream = arena_copy(l->arena, &wanted, sizeof(wanted));
-    open_stream(l, stream);
-    g_ptr_array_add(l->loop->streams, stream);
-    return stream->current;
+    open_stream(l, &wanted);
+    g_ptr_array_add(l->loop->streams,
+                    arena_copy(l->arena, &wanted, sizeof(wanted)));
+    return wanted.current;
 }
 
 LLVMValueRef lane_lookup(Lowering *l, const Storage *storage, unsigned bytes,
@@ -181,21 +149,19 @@ LLVMValueRef lane_lookup(Lowering *l, const Storage *storage, unsigned bytes,
     LLVMValueRef *table = &l->loop->tables[storage->index];
 
     if (!*table) {
-        *table =
-            call_interface(l, l->outside, CALL_TABLE, MEMORY_READS_ARGUMENTS, 0,
-                           int_type(l, 32),
-                           ARGUMENTS(l->storages[storage->index],
-                                     number(l, 32, storage_bytes(storage))));
+        *table = call_interface(
+            l->outside, CALL_TABLE, MEMORY_READS_ARGUMENTS, 0, int_type(l, 32),
+            ARGUMENTS(l->storages[storage->index],
+                      number(l, 32, storage_bytes(storage))));
     }
-    return call_interface(l, l->builder, CALL_LOOKUP, MEMORY_NONE,
-                          vector_width(l), int_type(l, bytes * 8),
+    return call_interface(l->builder, CALL_LOOKUP, MEMORY_NONE, vector_width(l),
+                          int_type(l, bytes * 8),
                           ARGUMENTS(*table, resize(l, l->builder, index, 32)));
 }
 
 /* No other stream or iteration may touch a byte that this one writes. */
 static void check_independence(Lowering *l, const Stream *written)
 {
-    const GPtrArray *streams = l->loop->streams;
     bool *is_taken = ARENA_NEW(l->arena, bool, storage_bytes(written->storage));
     bool clashes = false;
 
@@ -205,9 +171,7 @@ static void check_independence(Lowering *l, const Stream *written)
         clashes |= *first;
         memset(first, true, written->bytes);
     }
-    for (unsigned k = 0; k < streams->len; k++) {
-        const Stream *other = streams->pdata[k];
-
+    FOR_LIST (const Stream, other, l->loop->streams) {
         for (unsigned i = 0;
              other != written && other->storage == written->storage &&
              i < l->loop->lanes;
@@ -241,45 +205,15 @@ static void close_stream(Lowering *l, const Stream *stream)
         blend[stream->elements[i]] += count;
     }
     written =
-        shuffle(l, l->builder,
+        shuffle(l->builder,
                 keep_apart(l, load(l->builder, LLVMVectorType(type, lanes),
                                    stream->array)),
                 NULL, spread, count);
     store(l->builder,
-          shuffle(l, l->builder,
+          shuffle(l->builder,
                   load(l->builder, LLVMVectorType(type, count), whole), written,
                   blend, count),
           whole);
-}
-
-static LLVMMetadataRef hint(const Lowering *l, const char *name, unsigned bits,
-                            unsigned value)
-{
-    LLVMMetadataRef pair[] = {
-        LLVMMDStringInContext2(l->context, name, strlen(name)),
-        LLVMValueAsMetadata(number(l, bits, value)),
-    };
-
-    return LLVMMDNodeInContext2(l->context, pair, G_N_ELEMENTS(pair));
-}
-
-static void force_width(const Lowering *l, LLVMValueRef branch)
-{
-    static const char kind[] = "llvm.loop";
-    LLVMMetadataRef self = LLVMTemporaryMDNode(l->context, NULL, 0);
-    LLVMMetadataRef hints[] = {
-        self,
-        hint(l, "llvm.loop.vectorize.enable", 1, true),
-        hint(l, "llvm.loop.vectorize.width", 32, vector_width(l)),
-        hint(l, "llvm.loop.interleave.count", 32, 1),
-    };
-    LLVMMetadataRef node =
-        LLVMMDNodeInContext2(l->context, hints, G_N_ELEMENTS(hints));
-
-    LLVMMetadataReplaceAllUsesWith(self, node);
-    LLVMSetMetadata(
-        branch, LLVMGetMDKindIDInContext(l->context, kind, sizeof(kind) - 1),
-        LLVMMetadataAsValue(l->context, node));
 }
 
 static void lower_iteration(Lowering *l, LaneLoop *loop)
@@ -307,8 +241,7 @@ static void lower_iteration(Lowering *l, LaneLoop *loop)
         }
     }
     lower_statements(l, stmt->body);
-    for (unsigned i = 0; i < loop->streams->len; i++) {
-        const Stream *stream = loop->streams->pdata[i];
+    FOR_LIST (const Stream, stream, loop->streams) {
         LLVMTypeRef type = int_type(l, stream->bytes * 8);
 
         if (stream->is_written) {
@@ -323,7 +256,6 @@ static void lower_iteration(Lowering *l, LaneLoop *loop)
 void lower_lane_loop(Lowering *l, const Stmt *stmt)
 {
     const unsigned storages = l->form->storage_count;
-    g_autoptr(GPtrArray) streams = g_ptr_array_new();
     LaneLoop loop = {
         .stmt = stmt,
         .lanes = (unsigned)loop_trips(stmt),
@@ -331,7 +263,7 @@ void lower_lane_loop(Lowering *l, const Stmt *stmt)
                   .is_written = ARENA_NEW(l->arena, bool, storages) },
         .counted = begin_counted(l),
         .top = LLVMCreateBuilderInContext(l->context),
-        .streams = streams,
+        .streams = arena_list(l->arena),
         .tables = ARENA_NEW(l->arena, LLVMValueRef, storages),
     };
     LLVMValueRef marker = LLVMBuildFreeze(l->builder, loop.counted.counter, "");
@@ -344,10 +276,11 @@ void lower_lane_loop(Lowering *l, const Stmt *stmt)
     LLVMPositionBuilderBefore(loop.top, marker);
 
     lower_iteration(l, &loop);
-    force_width(l, end_counted(l, &loop.counted, loop.lanes));
-    for (unsigned i = 0; i < streams->len && !l->must_restart; i++) {
-        if (((const Stream *)streams->pdata[i])->is_written) {
-            close_stream(l, streams->pdata[i]);
+    hint_vectorizing(end_counted(l, &loop.counted, loop.lanes), true,
+                     vector_width(l));
+    FOR_LIST (const Stream, stream, loop.streams) {
+        if (stream->is_written && !l->must_restart) {
+            close_stream(l, stream);
         }
     }
 

@@ -1,8 +1,10 @@
 libcompiler_a_SOURCES += \
+	compiler/llvm/attribute.c \
 	compiler/llvm/build.c \
 	compiler/llvm/divide.c \
 	compiler/llvm/expression.c \
 	compiler/llvm/function.c \
+	compiler/llvm/ir.c \
 	compiler/llvm/lanes.c \
 	compiler/llvm/loop.c \
 	compiler/llvm/operation.c \

@@ -1,6 +1,5 @@
 /* Choosing, for each loop, between the vectorizer, unrolling and a TCG loop. */
 #include "compiler/llvm/lowering.h"
-#include "compiler/llvm/survey.h"
 
 #define MAX_LANES 512
 /* Sizes, in nodes of the model, up to which a scalar loop is unrolled. */
@@ -28,20 +27,20 @@ static const char *obstacle(const Stmt *loop, const Survey *body)
     return NULL;
 }
 
-static const LoopNote *note_for(Lowering *l, const Stmt *loop,
-                                const Survey *body)
+/* Whether to try the vectorizer. A note from an earlier try may rule it out. */
+static bool may_vectorize(Lowering *l, const Stmt *loop, const Survey *body)
 {
-    LoopNote note = { loop, l->variant->rolls_loops
-                                ? "the instruction would outgrow TCG"
-                                : obstacle(loop, body) };
-
-    for (unsigned i = 0; i < l->notes->len; i++) {
-        if (g_array_index(l->notes, LoopNote, i).loop == loop) {
-            return &g_array_index(l->notes, LoopNote, i);
+    FOR_ARRAY (const LoopNote, earlier, l->notes) {
+        if (earlier->loop == loop) {
+            return !earlier->scalar_because;
         }
     }
+    const LoopNote note = { loop, l->variant->rolls_loops
+                                      ? "the instruction would outgrow TCG"
+                                      : obstacle(loop, body) };
+
     g_array_append_val(l->notes, note);
-    return &g_array_index(l->notes, LoopNote, l->notes->len - 1);
+    return !note.scalar_because;
 }
 
 static void unroll(Lowering *l, const Stmt *loop)
@@ -92,11 +91,10 @@ void lower_loop(Lowering *l, const Stmt *loop)
         return;
     }
     survey_statements(&body, loop->body);
-    if (!note_for(l, loop, &body)->scalar_because) {
+    if (may_vectorize(l, loop, &body)) {
         lower_lane_loop(l, loop);
-        return;
-    }
-    if (!l->variant->rolls_loops && suits_unrolling(&body, loop_trips(loop))) {
+    } else if (!l->variant->rolls_loops &&
+               suits_unrolling(&body, loop_trips(loop))) {
         unroll(l, loop);
     } else {
         keep_rolled(l, loop);

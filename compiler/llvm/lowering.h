@@ -1,9 +1,9 @@
 /* The state of lowering one form, shared by the files that do it. */
 #pragma once
 
-#include "compiler/llvm/interface.h"
+#include "compiler/llvm/ir.h"
 #include "compiler/llvm/lower.h"
-#include "compiler/llvm/operation.h"
+#include "compiler/llvm/survey.h"
 
 /*
  * A lane loop is one that is left to the vectorizer, so each iteration becomes
@@ -78,7 +78,6 @@ static inline bool has_room(Lowering *l, unsigned operations)
 LLVMTypeRef int_type(const Lowering *l, unsigned bits);
 LLVMValueRef number(const Lowering *l, unsigned bits, int64_t value);
 LLVMValueRef exact_number(const Lowering *l, unsigned bits, Int value);
-unsigned width_of(LLVMValueRef value);
 LLVMValueRef resize(const Lowering *l, LLVMBuilderRef builder,
                     LLVMValueRef value, unsigned bits);
 LLVMValueRef low_bits(const Lowering *l, LLVMBuilderRef builder,
@@ -87,31 +86,22 @@ LLVMValueRef new_bytes(const Lowering *l, unsigned bytes, const char *name);
 LLVMValueRef new_variable(const Lowering *l, unsigned bits, const char *name);
 LLVMValueRef element_at(LLVMBuilderRef builder, LLVMTypeRef type,
                         LLVMValueRef array, LLVMValueRef index);
-LLVMValueRef load(LLVMBuilderRef builder, LLVMTypeRef type,
-                  LLVMValueRef pointer);
 /*
  * For every load that stays one and can meet another where branches join. LLVM
  * would merge the two into a load through a choice of pointers.
  */
 LLVMValueRef keep_apart(const Lowering *l, LLVMValueRef loaded);
-void store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer);
-
-/* LLVM's encoding of the `memory` attribute. */
-typedef enum CallMemory {
-    MEMORY_NONE = 0,
-    MEMORY_READS_ARGUMENTS = 1,
-    MEMORY_EFFECT = 12,
-    MEMORY_EFFECT_ON_ARGUMENTS = 15,
-} CallMemory;
 
 /* With `lanes`, the vectorizer is told of a vector form of that width. */
-LLVMValueRef call_interface(const Lowering *l, LLVMBuilderRef builder,
-                            const char *name, CallMemory memory, unsigned lanes,
+LLVMValueRef call_interface(LLVMBuilderRef builder, const char *name,
+                            CallMemory memory, unsigned lanes,
                             LLVMTypeRef result, LLVMValueRef *arguments,
                             unsigned count);
-#define ARGUMENTS(...)                                                         \
-    (LLVMValueRef[]){ __VA_ARGS__ },                                           \
-        sizeof((LLVMValueRef[]){ __VA_ARGS__ }) / sizeof(LLVMValueRef)
+/* A call with effects that gives nothing, where control is. */
+#define CALL_EFFECT(l, name, ...)                                              \
+    call_interface((l)->builder, name, MEMORY_EFFECT, vector_width(l),         \
+                   LLVMVoidTypeInContext((l)->context),                        \
+                   ARGUMENTS(__VA_ARGS__))
 
 /* expression.c */
 Term lower_expression(Lowering *l, const Expr *expr);
@@ -148,8 +138,7 @@ typedef struct Choice {
     LLVMValueRef condition, outer_active;
     LLVMBasicBlockRef otherwise, join, ends[2];
 } Choice;
-struct Survey;
-Choice begin_choice(Lowering *l, Term condition, const struct Survey *arms);
+Choice begin_choice(Lowering *l, Term condition, const Survey *arms);
 void next_arm(Lowering *l, Choice *choice);
 void end_choice(Lowering *l, Choice *choice);
 

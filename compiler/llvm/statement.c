@@ -1,6 +1,5 @@
 /* Statements other than loops. */
 #include "compiler/llvm/lowering.h"
-#include "compiler/llvm/survey.h"
 
 static LLVMBasicBlockRef new_block(const Lowering *l, const char *name)
 {
@@ -110,10 +109,8 @@ static void lower_flag(Lowering *l, const Stmt *stmt)
         l, l->active, value_of(l, lower_expression(l, stmt->value), 1));
 
     if (!l->storages[flag->index]) {
-        call_interface(
-            l, l->builder, CALL_FLAG, MEMORY_EFFECT, vector_width(l),
-            LLVMVoidTypeInContext(l->context),
-            ARGUMENTS(number(l, 32, flag->operand->index), condition));
+        CALL_EFFECT(l, CALL_FLAG, number(l, 32, flag->operand->index),
+                    condition);
         return;
     }
     if (l->loop) {
@@ -153,7 +150,7 @@ static void lower_load(Lowering *l, const Stmt *stmt)
     LLVMTypeRef vector = LLVMVectorType(int_type(l, 8), bytes);
     LLVMValueRef address = lower_address(l, stmt->value);
     LLVMValueRef value =
-        call_interface(l, l->builder, CALL_READ, MEMORY_EFFECT, 0,
+        call_interface(l->builder, CALL_READ, MEMORY_EFFECT, 0,
                        is_integer ? int_type(l, type->bits) : vector,
                        ARGUMENTS(address, number(l, 32, bytes),
                                  number(l, 32, type_element_bytes(type)),
@@ -181,7 +178,7 @@ static void lower_store(Lowering *l, const Stmt *stmt)
         stmt->mask ? spill_place(l, stmt->mask) : NULL,
     };
 
-    call_interface(l, l->builder, stmt->mask ? CALL_MASKED : CALL_STORE,
+    call_interface(l->builder, stmt->mask ? CALL_MASKED : CALL_STORE,
                    MEMORY_EFFECT_ON_ARGUMENTS, 0,
                    LLVMVoidTypeInContext(l->context), arguments,
                    G_N_ELEMENTS(arguments) - !stmt->mask);
@@ -198,7 +195,7 @@ static void lower_atomic(Lowering *l, const Stmt *stmt)
     LLVMValueRef address = lower_address(l, stmt->value);
     LLVMValueRef value = word_of(l, stmt->source);
     LLVMValueRef old = call_interface(
-        l, l->builder, CALL_ATOMIC, MEMORY_EFFECT, 0, int_type(l, 64),
+        l->builder, CALL_ATOMIC, MEMORY_EFFECT, 0, int_type(l, 64),
         ARGUMENTS(number(l, 32, stmt->atomic), address, number(l, 32, bits / 8),
                   value, word_of(l, stmt->expected)));
 
@@ -220,14 +217,11 @@ static LLVMValueRef translation_time_value(Lowering *l, const Expr *expr)
 
 static void lower_statement(Lowering *l, const Stmt *stmt)
 {
-    LLVMTypeRef nothing = LLVMVoidTypeInContext(l->context);
     LLVMValueRef value;
-    Term term;
 
     switch (stmt->kind) {
     case STMT_LET:
-        term = lower_expression(l, stmt->value);
-        l->locals[stmt->local->index] = term;
+        l->locals[stmt->local->index] = lower_expression(l, stmt->value);
         break;
     case STMT_EVALUATE:
         lower_expression(l, stmt->value);
@@ -265,22 +259,19 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
         break;
     case STMT_FENCE:
         value = translation_time_value(l, stmt->value);
-        call_interface(l, l->builder, CALL_FENCE, MEMORY_EFFECT, 0, nothing,
-                       ARGUMENTS(value));
+        CALL_EFFECT(l, CALL_FENCE, value);
         break;
     case STMT_JUMP:
         assign_if(l, l->active, l->jump_target, lower_address(l, stmt->value));
         assign_if(l, l->active, l->jump_taken, number(l, 1, 1));
         break;
     case STMT_RAISE:
-        call_interface(l, l->builder, CALL_RAISE, MEMORY_EFFECT, 0, nothing,
-                       ARGUMENTS(number(l, 32, stmt->symbol->index)));
+        CALL_EFFECT(l, CALL_RAISE, number(l, 32, stmt->symbol->index));
         break;
     case STMT_CHECK:
         value = stmt->value ? translation_time_value(l, stmt->value)
                             : number(l, 64, 0);
-        call_interface(l, l->builder, CALL_CHECK, MEMORY_EFFECT, 0, nothing,
-                       ARGUMENTS(number(l, 32, stmt->symbol->index), value));
+        CALL_EFFECT(l, CALL_CHECK, number(l, 32, stmt->symbol->index), value);
         break;
     }
 }
