@@ -49,6 +49,7 @@ include tests/asm/local.mk
 include tests/bench/local.mk
 include tests/compiler/local.mk
 include tests/doc/local.mk
+include tests/float/local.mk
 include tests/fuzz/local.mk
 include tests/helpers/local.mk
 include tests/hexagon/local.mk

@@ -200,8 +200,7 @@ static uint64_t extreme(FloatFormat format, unsigned index)
     const uint64_t least =
         is_integer ? 2 : UINT64_C(1) << format_fraction_bits(format);
     const uint64_t greatest = is_integer ? sign - 1 : greatest_finite(format);
-    const uint64_t one =
-        is_integer ? 4 : (uint64_t)exponent_bias(format) * least;
+    const uint64_t one = is_integer ? 4 : (uint64_t)format_bias(format) * least;
     /* A NaN, signalling if it can be, or an integer's other end. */
     const uint64_t beyond = is_integer ? sign : MIN(greatest + 2, sign - 1);
     const uint64_t extremes[EXTREMES] = {
@@ -228,9 +227,9 @@ static unsigned events_under(const FloatCall *call, FloatSettings settings)
 {
     const FloatDescriptor d = descriptor_unpack(call->descriptor);
     const Expr *steering = steering_argument(call);
-    const unsigned seconds = steering                      ? 2
-                             : float_input_count(d.op) > 1 ? EXTREMES
-                                                           : 1;
+    const unsigned seconds = steering                         ? 2
+                             : float_op_info(d.op).inputs > 1 ? EXTREMES
+                                                              : 1;
     unsigned all = 0;
 
     for (unsigned i = 0; i < 2 * EXTREMES * seconds && float_shown_events(d);

@@ -235,6 +235,18 @@ static void put_label(Printer *p, const Text *to, const Step *step,
     }
 }
 
+static void define_machine(Printer *p, const Machine *machine)
+{
+    const Table code = { machine->name, machine->definition, true };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(machine->parts); i++) {
+        if (machine->parts[i]) {
+            define_machine(p, machine->parts[i]);
+        }
+    }
+    g_array_append_val(p->tables, code);
+}
+
 static void print_call(Step *step, void *data)
 {
     Printer *p = data;
@@ -253,11 +265,10 @@ static void print_call(Step *step, void *data)
         } else if (argument->kind == ARG_SIZE) {
             put_size(&text, argument->number, false);
         } else if (argument->kind == ARG_MACHINE) {
-            const Table code = { argument->machine->name,
-                                 argument->machine->definition, true };
-
-            g_array_append_val(p->tables, code);
-            put_hole(&text, "", g_strconcat("(uintptr_t)&", code.name, NULL));
+            define_machine(p, argument->machine);
+            put_hole(
+                &text, "",
+                g_strconcat("(uintptr_t)&", argument->machine->name, NULL));
         } else if (argument->kind == ARG_VARIABLE) {
             put_variable(p, &text, argument->number);
         } else if (argument->kind == ARG_LABEL) {

@@ -3,6 +3,7 @@
  * if only lane by lane, is worked out here and never reaches LLVM.
  */
 #include "compiler/llvm/lowering.h"
+#include "lib/abi/float-descriptor.h"
 #include "compiler/llvm/survey.h"
 
 #define MAX_VARIANTS 64
@@ -411,10 +412,23 @@ static Term lower_select(Lowering *l, const Expr *expr)
     return result;
 }
 
+/* Says outright that nothing is flushed, where the environment never does. */
+static uint32_t descriptor_in_full(const FloatCall *call)
+{
+    FloatDescriptor d = descriptor_unpack(call->descriptor);
+
+    if (!call->environment->minds_subnormals) {
+        d.options |=
+            (d.options & OPTION_FLUSH_INPUTS ? 0 : OPTION_KEEP_INPUTS) |
+            (d.options & OPTION_FLUSH_OUTPUTS ? 0 : OPTION_KEEP_OUTPUTS);
+    }
+    return descriptor_pack(d);
+}
+
 static Term lower_float(Lowering *l, const FloatCall *call)
 {
     LLVMValueRef arguments[3 + FLOAT_MAX_ARGUMENTS] = {
-        number(l, 32, call->descriptor),
+        number(l, 32, descriptor_in_full(call)),
         number(l, 32, call->environment_index),
         l->active ? l->active : number(l, 1, 1),
     };

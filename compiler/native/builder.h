@@ -3,6 +3,7 @@
 
 #include "compiler/graph/idiom.h"
 #include "compiler/native/native.h"
+#include "lib/abi/fragment.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DisassemblerTypes.h>
@@ -94,15 +95,32 @@ LLVMValueRef build_window(Builder *b, const Node *window);
 /* object.c */
 Builder new_builder(const Native *native, Graph *graph);
 LLVMDisasmContextRef new_disassembler(const Host *host);
-/* NULL if the code does not meet the rules for its kind. */
-const Machine *compile_fragment(Native *native, const Builder *b);
+/* Where an inline fragment takes its inputs and leaves its outputs. */
+typedef struct Registers {
+    uint8_t inputs[TINSEL_FRAGMENT_INPUTS], outputs[TINSEL_FRAGMENT_OUTPUTS];
+    unsigned input_count, output_count;
+} Registers;
+/* Starts the module, with both builders in its one function. */
+void open_function(Builder *b, LLVMTypeRef type);
+/*
+ * Runs LLVM's `passes`, if any, compiles the function and frees it. NULL if the
+ * builder has failed, or the code does not meet the rules for its kind.
+ */
+const Machine *close_function(Native *native, Builder *b, const char *passes,
+                              const Registers *registers);
+/* Where to remember what was compiled for a key, which this takes. */
+const Machine **remembered(Native *native, char *key, bool *is_new);
+Arena *native_arena(const Native *native);
 
-/* verify.c */
+/* verify.c. Longer code than this is called, so that blocks stay small. */
+#define INLINE_BYTES 400
 typedef struct Listing {
     unsigned instructions;
     RegisterSet clobbers;
-    bool is_256;     /* it writes a 256-bit register */
-    bool can_inline; /* then its last byte is its only `ret` */
+    bool is_256; /* it writes a 256-bit register */
+    bool can_inline;
+    TinselShape shapes[INLINE_BYTES]; /* if it can */
+    unsigned shape_count;
 } Listing;
 Listing verify_code(const Host *host, LLVMDisasmContextRef disassembler,
                     uint8_t *code, unsigned bytes, GString *text);

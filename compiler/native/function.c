@@ -1,12 +1,11 @@
 /* A fragment's function: its results, and for a whole graph its blocks. */
 #include "compiler/native/builder.h"
 
-#include "lib/abi/fragment.h"
-
-#include <string.h>
-
 /* Passing its parameters, the call, and the vectors that TCG then reloads. */
 #define CALL_COST 10
+#define WHOLE_GRAPH_PASSES                                                     \
+    "function(mem2reg,simplifycfg,early-cse,"                                  \
+    "instcombine<no-verify-fixpoint>,loop(indvars))"
 
 static LLVMTypeRef register_type(const Builder *b)
 {
@@ -24,25 +23,32 @@ static void open_builder(Builder *b, LLVMTypeRef result)
                    : i          ? lanes_type(b, 1, 64)
                                 : LLVMPointerTypeInContext(b->context, 0);
     }
-    b->module = LLVMModuleCreateWithNameInContext("fragment", b->context);
-    b->function = LLVMAddFunction(
-        b->module, "fragment", LLVMFunctionType(result, types, count, false));
-    LLVMAddAttributeAtIndex(
-        b->function, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(
-            b->context,
-            LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")),
-            0));
-    b->entry = LLVMCreateBuilderInContext(b->context);
-    b->at = LLVMCreateBuilderInContext(b->context);
-    LLVMPositionBuilderAtEnd(b->entry, LLVMAppendBasicBlockInContext(
-                                           b->context, b->function, "entry"));
-    LLVMPositionBuilderAtEnd(
-        b->at, LLVMAppendBasicBlockInContext(b->context, b->function, "start"));
+    open_function(b, LLVMFunctionType(result, types, count, false));
     b->ports = g_array_new(false, false, sizeof(Port));
     b->port_values = g_ptr_array_new();
     b->built = g_hash_table_new(NULL, NULL);
     b->locals = g_hash_table_new(NULL, NULL);
+}
+
+static Registers registers_of_ports(const Builder *b)
+{
+    Registers r = { .input_count = 0 };
+
+    for (unsigned i = 0; b->is_inline && !b->has_failed && i < b->ports->len;
+         i++) {
+        const PortKind kind = g_array_index(b->ports, Port, i).kind;
+
+        if (kind == PORT_WRITE || kind == PORT_FLAG) {
+            r.outputs[r.output_count] =
+                register_at(b->host->outputs, r.output_count);
+            r.output_count++;
+        } else {
+            r.inputs[r.input_count] =
+                register_at(b->host->inputs, r.input_count);
+            r.input_count++;
+        }
+    }
+    return r;
 }
 
 static const Fragment *close_builder(Builder *b, Native *native)
@@ -52,13 +58,10 @@ static const Fragment *close_builder(Builder *b, Native *native)
                           arena_copy(arena, b->ports->data,
                                      b->ports->len * sizeof(Port)),
                           b->ports->len, NULL, 0 };
+    const Registers registers = registers_of_ports(b);
 
-    LLVMBuildBr(b->entry,
-                LLVMGetNextBasicBlock(LLVMGetEntryBasicBlock(b->function)));
-    fragment.machine = b->has_failed ? NULL : compile_fragment(native, b);
-    LLVMDisposeBuilder(b->entry);
-    LLVMDisposeBuilder(b->at);
-    LLVMDisposeModule(b->module);
+    fragment.machine = close_function(
+        native, b, b->is_whole ? WHOLE_GRAPH_PASSES : NULL, &registers);
     g_array_unref(b->ports);
     g_ptr_array_unref(b->port_values);
     g_hash_table_unref(b->built);

@@ -8,6 +8,9 @@
 
 #define XMM(first, last)                                                       \
     (((2U << ((last) - (first))) - 1) << (TINSEL_XMM0 + (first)))
+#define RAX 0
+#define RSI 6
+#define RDI 7
 /* rax, rcx, rdx, rsi, rdi and r8 to r11. */
 #define SYSTEM_V_SCRATCH 0x0fc7U
 
@@ -28,12 +31,14 @@ const Host hosts[] = {
         .cpu = "x86-64-v3",
         /* No vzeroupper, since TCG keeps values in the upper halves. */
         .features = "+aes,+pclmul,-vzeroupper",
+        .features_beside_c = "+vzeroupper",
         .relocation_type = R_X86_64_PC32,
         .port_bytes = 16,
         .vector_bytes = 32,
         .inputs = XMM(0, 7),
         .outputs = XMM(0, 3),
-        .reserved = XMM(5, 5),
+        .word_inputs = { RDI, RSI },
+        .word_output = RAX,
         .may_clobber = SYSTEM_V_SCRATCH | XMM(0, 15),
     },
 };
@@ -43,10 +48,10 @@ unsigned register_count(RegisterSet set)
     return (unsigned)__builtin_popcount(set);
 }
 
-unsigned register_at(RegisterSet set, unsigned index)
+uint8_t register_at(RegisterSet set, unsigned index)
 {
     for (; index; index--) {
         set &= set - 1;
     }
-    return (unsigned)__builtin_ctz(set);
+    return (uint8_t)__builtin_ctz(set);
 }

@@ -13,14 +13,16 @@ typedef struct Host {
     /* For LLVM. */
     void (*start_back_end)(void);
     const char *triple, *cpu, *features;
-    unsigned relocation_type; /* ELF's, of a reference to a constant */
+    const char *features_beside_c; /* for code that goes on to C code */
+    unsigned relocation_type;      /* ELF's, of a reference to a constant */
 
     unsigned port_bytes;   /* in each register that TCG fills or reads */
     unsigned vector_bytes; /* in a whole register, as code inside may use */
 
     /* Where the calling convention puts vectors, from the lowest bit up. */
     RegisterSet inputs, outputs;
-    RegisterSet reserved;    /* by TCG, which cannot put an input there */
+    /* Likewise its first two words, and a word that is returned. */
+    uint8_t word_inputs[2], word_output;
     RegisterSet may_clobber; /* what a function need not preserve */
 } Host;
 
@@ -32,4 +34,4 @@ extern const Host hosts[];
 
 unsigned register_count(RegisterSet set);
 /* The number of the register that has `index` others below it in the set. */
-unsigned register_at(RegisterSet set, unsigned index);
+uint8_t register_at(RegisterSet set, unsigned index);

@@ -2,6 +2,10 @@ libcompiler_a_SOURCES += \
 	compiler/native/arithmetic.c \
 	compiler/native/bytes.c \
 	compiler/native/field.c \
+	compiler/native/float-function.c \
+	compiler/native/float-ir.c \
+	compiler/native/float-round.c \
+	compiler/native/float.c \
 	compiler/native/function.c \
 	compiler/native/horizontal.c \
 	compiler/native/host.c \

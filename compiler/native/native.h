@@ -28,6 +28,7 @@ typedef struct Port {
 typedef struct Machine {
     const char *name, *definition;
     unsigned instructions;
+    const struct Machine *parts[3]; /* those that the definition names */
 } Machine;
 
 typedef struct Fragment {
@@ -50,3 +51,7 @@ void native_watch(Native *native, GString *text);
 const Fragment *native_actions(Native *native, Graph *graph,
                                const Action *actions, unsigned count);
 const Fragment *native_graph(Native *native, Graph *graph);
+
+/* A TinselFloat. Without `native` it has no host code, only softfloat. */
+const Machine *native_float(Native *native, Graph *graph,
+                            const FloatAction *action);

@@ -8,17 +8,13 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-#define VPBROADCASTB 0x78 /* the opcode; vpbroadcastw is the next */
-/* Longer code is called, so that blocks stay small. */
-#define INLINE_BYTES 400
-
 struct Native {
     LLVMContextRef context;
     const Host *host;
     LLVMTargetMachineRef machine;
     LLVMDisasmContextRef disassembler;
     Arena *arena;
-    GHashTable *compiled; /* by a hash of the IR */
+    GHashTable *compiled; /* see remembered() */
     GString *watched;
 };
 
@@ -29,9 +25,7 @@ typedef struct Image {
     unsigned *placed; /* where each section starts, plus one */
     GByteArray *bytes;
     unsigned code_bytes;
-    GString *relocations;
-    unsigned relocation_count;
-    bool can_inline, is_closed;
+    bool is_closed; /* it refers to nothing outside itself */
 } Image;
 
 LLVMDisasmContextRef new_disassembler(const Host *host)
@@ -104,11 +98,6 @@ static unsigned place_section(Image *image, unsigned index)
         image->placed[index] = image->bytes->len + 1;
         g_byte_array_append(image->bytes, image->file + section->sh_offset,
                             (guint)section->sh_size);
-        /* The smallest constant that TCG pools is 8 bytes. */
-        append_zeros(image->bytes, section->sh_entsize < 8 &&
-                                           !(section->sh_flags & SHF_EXECINSTR)
-                                       ? 8
-                                       : 0);
     }
     return image->placed[index] - 1;
 }
@@ -123,22 +112,11 @@ static void relocate(Image *image, const Elf64_Rela *relocation,
         return;
     }
     const unsigned field = (unsigned)relocation->r_offset;
-    const unsigned size =
-        (unsigned)image->sections[symbol->st_shndx].sh_entsize;
-    const int64_t target = place_section(image, symbol->st_shndx) +
-                           (int64_t)symbol->st_value + relocation->r_addend;
-    const int32_t distance = (int32_t)(target - field);
-    /* Bytes and halfwords to broadcast have no section of their own. */
-    const bool is_tiny = (image->bytes->data[field - 2] & ~1) == VPBROADCASTB;
-    const int addend =
-        is_tiny ? -(int)sizeof(distance) : (int)relocation->r_addend;
+    const int32_t distance =
+        (int32_t)(place_section(image, symbol->st_shndx) +
+                  (int64_t)symbol->st_value + relocation->r_addend - field);
 
     memcpy(&image->bytes->data[field], &distance, sizeof(distance));
-    image->can_inline &=
-        is_tiny || (size && ELF64_ST_TYPE(symbol->st_info) != STT_SECTION);
-    g_string_append_printf(image->relocations, "{ %u, %d, %u, %d }, ", field,
-                           (int)target - addend, MAX(size, 8), addend);
-    image->relocation_count++;
 }
 
 static void link_image(Image *image)
@@ -178,124 +156,166 @@ static void link_image(Image *image)
     image->placed = NULL;
 }
 
-static void describe_inline(GString *text, const Builder *b, const Image *image,
-                            Listing listing)
+static void append_list(GString *text, const char *format, const uint8_t *bytes,
+                        unsigned count)
 {
-    RegisterSet clobbers = listing.clobbers;
-    g_autoptr(GString) inputs = g_string_new(NULL);
-    g_autoptr(GString) outputs = g_string_new(NULL);
-    unsigned counts[2] = { 0, 0 };
-
-    for (unsigned i = 0; i < b->ports->len; i++) {
-        const bool is_output =
-            g_array_index(b->ports, Port, i).kind >= PORT_WRITE;
-        const unsigned number = register_at(
-            is_output ? b->host->outputs : b->host->inputs & ~b->host->reserved,
-            counts[is_output]);
-
-        g_string_append_printf(is_output ? outputs : inputs, "%u, ", number);
-        clobbers |= (RegisterSet)is_output << number;
-        counts[is_output]++;
+    for (unsigned i = 0; i < count; i++) {
+        g_string_append_printf(text, format, bytes[i]);
     }
-    g_string_append_printf(
-        text,
-        "\", (const TinselRelocation[]){ %s}, 0x%x, %u, %u, %u, %u, { %s}, { "
-        "%s}, %d",
-        image->relocation_count ? image->relocations->str : "{ 0 } ", clobbers,
-        image->code_bytes - 1, image->relocation_count, counts[0], counts[1],
-        counts[0] ? inputs->str : "0 ", outputs->str, listing.is_256);
+}
+
+/* The members of a TinselInline. */
+static void describe_inline(GString *text, GByteArray *bytes,
+                            const Listing *listing, const Registers *registers)
+{
+    RegisterSet clobbers = listing->clobbers;
+
+    for (unsigned i = 0; i < registers->output_count; i++) {
+        clobbers |= 1U << registers->outputs[i];
+    }
+    g_string_append_printf(text, "0x%x, %u, %u, %u, { ", clobbers, bytes->len,
+                           registers->input_count, registers->output_count);
+    append_list(text, "%u, ", registers->inputs,
+                MAX(registers->input_count, 1));
+    g_string_append(text, "}, { ");
+    append_list(text, "%u, ", registers->outputs, registers->output_count);
+    g_string_append_printf(text, "}, %d, \"", listing->is_256);
+    g_byte_array_append(bytes, (const uint8_t *)listing->shapes,
+                        listing->shape_count * sizeof(TinselShape));
+    append_zeros(bytes, sizeof(TinselShape));
+    append_list(text, "\\x%02x", bytes->data, bytes->len);
 }
 
 static const Machine *describe(const Native *native, const Builder *b,
-                               const Image *image, Listing listing)
+                               GByteArray *bytes, const Listing *listing,
+                               const Registers *registers)
 {
-    g_autoptr(GString) text = g_string_new("\"");
+    g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *hash = NULL;
-    Machine machine = { .instructions = listing.instructions };
+    Machine machine = { .instructions = listing->instructions };
 
-    for (unsigned i = 0; i < image->bytes->len; i++) {
-        g_string_append_printf(text,
-                               b->is_inline ? "\\x%02x"
-                               : i          ? ",%u"
-                                            : "%u",
-                               image->bytes->data[i]);
-    }
     if (b->is_inline) {
-        describe_inline(text, b, image, listing);
+        describe_inline(text, bytes, listing, registers);
     } else {
-        g_string_append_c(text, '"');
+        append_list(text, "\"%u", bytes->data, 1);
+        append_list(text, ",%u", bytes->data + 1, bytes->len - 1);
     }
     hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
     machine.name =
         arena_printf(native->arena, "%s_%.10s", b->host->prefix, hash);
-    machine.definition = arena_printf(native->arena, "TINSEL_%s(%s, %s);",
+    machine.definition = arena_printf(native->arena, "TINSEL_%s(%s, %s\");",
                                       b->is_inline ? "INLINE" : "CALLED",
                                       machine.name, text->str);
     return arena_copy(native->arena, &machine, sizeof(machine));
 }
 
-static LLVMMemoryBufferRef generate_code(const Native *native, const Builder *b)
+static LLVMMemoryBufferRef
+generate_code(const Native *native, LLVMModuleRef module, const char *passes)
 {
     LLVMMemoryBufferRef object;
     char *message;
 
-    LLVMSetTarget(b->module, b->host->triple);
-    LLVMVerifyModule(b->module, LLVMAbortProcessAction, NULL);
-    if (b->is_whole) {
+    LLVMSetTarget(module, native->host->triple);
+    LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
+    if (passes) {
         LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 
         LLVMConsumeError(
-            LLVMRunPasses(b->module,
-                          "function(mem2reg,simplifycfg,early-cse,instcombine<"
-                          "no-verify-fixpoint>,loop(indvars))",
-                          native->machine, options));
+            LLVMRunPasses(module, passes, native->machine, options));
         LLVMDisposePassBuilderOptions(options);
     }
     if (LLVMTargetMachineEmitToMemoryBuffer(
-            native->machine, b->module, LLVMObjectFile, &message, &object)) {
+            native->machine, module, LLVMObjectFile, &message, &object)) {
         g_error("%s", message);
     }
     return object;
 }
 
-static const Machine *compile_anew(const Native *native, const Builder *b)
+static const Machine *compile(const Native *native, const Builder *b,
+                              const char *passes, const Registers *registers)
 {
-    LLVMMemoryBufferRef object = generate_code(native, b);
+    LLVMMemoryBufferRef object = generate_code(native, b->module, passes);
     g_autofree uint8_t *file =
         g_memdup2(LLVMGetBufferStart(object), LLVMGetBufferSize(object));
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    g_autoptr(GString) relocations = g_string_new(NULL);
-    Image image = { native->host,       file,
-                    .bytes = bytes,     .relocations = relocations,
-                    .can_inline = true, .is_closed = true };
-    Listing listing;
+    Image image = { native->host, file, .bytes = bytes, .is_closed = true };
 
     LLVMDisposeMemoryBuffer(object);
     link_image(&image);
-    listing = verify_code(native->host, native->disassembler, bytes->data,
-                          image.code_bytes, native->watched);
-    if (!image.is_closed ||
-        (b->is_inline && !(listing.can_inline && image.can_inline &&
-                           image.code_bytes <= INLINE_BYTES))) {
-        return NULL;
-    }
-    return describe(native, b, &image, listing);
+
+    const Listing listing =
+        verify_code(native->host, native->disassembler, bytes->data,
+                    image.code_bytes, native->watched);
+
+    return image.is_closed && (listing.can_inline || !b->is_inline)
+               ? describe(native, b, bytes, &listing, registers)
+               : NULL;
 }
 
-const Machine *compile_fragment(Native *native, const Builder *b)
+const Machine **remembered(Native *native, char *key, bool *is_new)
+{
+    const Machine **slot = g_hash_table_lookup(native->compiled, key);
+
+    *is_new = !slot;
+    slot = slot ? slot : ARENA_NEW(native->arena, const Machine *, 1);
+    g_hash_table_insert(native->compiled, key, (void *)slot);
+    return slot;
+}
+
+Arena *native_arena(const Native *native)
+{
+    return native->arena;
+}
+
+void open_function(Builder *b, LLVMTypeRef type)
+{
+    b->module = LLVMModuleCreateWithNameInContext("fragment", b->context);
+    b->function = LLVMAddFunction(b->module, "fragment", type);
+    LLVMAddAttributeAtIndex(
+        b->function, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(
+            b->context,
+            LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")),
+            0));
+    b->entry = LLVMCreateBuilderInContext(b->context);
+    b->at = LLVMCreateBuilderInContext(b->context);
+    LLVMPositionBuilderAtEnd(b->entry, LLVMAppendBasicBlockInContext(
+                                           b->context, b->function, "entry"));
+    LLVMPositionBuilderAtEnd(
+        b->at, LLVMAppendBasicBlockInContext(b->context, b->function, "start"));
+}
+
+static const Machine *compile_once(Native *native, const Builder *b,
+                                   const char *passes,
+                                   const Registers *registers)
 {
     char *text = LLVMPrintModuleToString(b->module);
-    char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    gpointer machine;
+    bool is_new;
+    const Machine **machine = remembered(
+        native, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1),
+        &is_new);
 
     if (native->watched) {
         g_string_append_printf(native->watched, "%s\n", strstr(text, "define"));
     }
     LLVMDisposeMessage(text);
-    if (native->watched ||
-        !g_hash_table_lookup_extended(native->compiled, key, NULL, &machine)) {
-        machine = (gpointer)compile_anew(native, b);
+    if (is_new || native->watched) {
+        *machine = compile(native, b, passes, registers);
     }
-    g_hash_table_insert(native->compiled, key, machine);
+    return *machine;
+}
+
+const Machine *close_function(Native *native, Builder *b, const char *passes,
+                              const Registers *registers)
+{
+    LLVMBuildBr(b->entry,
+                LLVMGetNextBasicBlock(LLVMGetEntryBasicBlock(b->function)));
+
+    const Machine *machine =
+        b->has_failed ? NULL : compile_once(native, b, passes, registers);
+
+    LLVMDisposeBuilder(b->entry);
+    LLVMDisposeBuilder(b->at);
+    LLVMDisposeModule(b->module);
     return machine;
 }

@@ -1,22 +1,13 @@
 /* How values get into a fragment; lib/runtime/emit/fragment.c passes them. */
 #include "compiler/native/builder.h"
 
-#include "lib/abi/fragment.h"
-
 /* Scalars nested deeper than this are not looked into. */
 #define OUTSIDE_DEPTH 12
 
 static LLVMValueRef vector_parameter(Builder *b)
 {
-    while (b->slots < LLVMCountParams(b->function)) {
-        const unsigned slot = b->slots++;
-
-        if (!(b->host->reserved >> register_at(b->host->inputs, slot) & 1)) {
-            return LLVMGetParam(b->function, slot);
-        }
-    }
-    b->has_failed = true;
-    return LLVMGetParam(b->function, 0);
+    b->has_failed |= b->slots == LLVMCountParams(b->function);
+    return LLVMGetParam(b->function, b->has_failed ? 0 : b->slots++);
 }
 
 /* Each 64-bit parameter after the CPU state is one scalar or two offsets. */

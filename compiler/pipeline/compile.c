@@ -72,16 +72,16 @@ static void require_sound(const Compiler *compiler, const char *pass,
 #define VERIFY(pass, verifier)                                                 \
     require_sound(compiler, pass, compiler->verifies ? (verifier) : NULL)
 
-/* With `native`, it gives NULL if no fragment is worth having. */
+/* With fragments, it gives NULL if no fragment is worth having. */
 static Emitter *run_passes(const Compiler *compiler, Graph *graph,
-                           Native *native)
+                           bool uses_fragments)
 {
-    g_auto(Plan) plan = plan_graph(graph, native);
+    g_auto(Plan) plan = plan_graph(graph, compiler->native, uses_fragments);
 
     if (plan.refusal) {
         return refuse(compiler, plan.refusal);
     }
-    if (native && !plan.has_fragment) {
+    if (uses_fragments && !plan.has_fragment) {
         return NULL;
     }
     /* Selection adds nodes of its own. */
@@ -96,10 +96,10 @@ static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)
 {
     VERIFY("reading", graph_verify(graph));
 
-    Emitter *emitter = run_passes(compiler, graph, NULL);
+    Emitter *emitter = run_passes(compiler, graph, false);
 
     if (compiler->native && !emitter->refusal) {
-        const Emitter *native = run_passes(compiler, graph, compiler->native);
+        const Emitter *native = run_passes(compiler, graph, true);
 
         emitter->native = native && !native->refusal ? native : NULL;
     }

@@ -114,10 +114,11 @@ static void add_float(Scheduler *s, const FloatAction *action)
         in[i] = source(s, action->arguments[i], 8);
         span = MAX(span, action->arguments[i].count);
     }
-    add_step(s, STEP(STEP_FLOAT, NUMBER(action->descriptor),
-                     NUMBER(action->environment), NUMBER(action->lanes),
-                     NUMBER(span), TARGET(action->result, 0), active, in[0],
-                     in[1], in[2], in[3]));
+    add_step(
+        s, STEP(STEP_FLOAT,
+                MACHINE(native_float(s->native, s->selection.graph, action)),
+                NUMBER(action->environment), NUMBER(span),
+                TARGET(action->result, 0), active, in[0], in[1], in[2], in[3]));
 }
 
 static void add_atomic(Scheduler *s, const AtomicAction *atomic)

@@ -49,7 +49,8 @@ bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
                 (actions[i].write.data.count + CHUNK_BYTES - 1) / CHUNK_BYTES;
         }
     }
-    if (!s->native || !chunks || tcg_cost <= chunks * LEAST_COST_PER_CHUNK) {
+    if (!s->uses_fragments || !chunks ||
+        tcg_cost <= chunks * LEAST_COST_PER_CHUNK) {
         return false;
     }
     fragment = native_actions(s->native, s->selection.graph, actions, count);
@@ -74,7 +75,7 @@ bool offload_graph(Scheduler *s)
         has_branch |= edges->len > 1 &&
                       !g_array_index(edges, Edge, 0).condition->is_known;
     }
-    if (s->native && has_branch) {
+    if (s->uses_fragments && has_branch) {
         fragment = native_graph(s->native, graph);
     }
     if (fragment) {

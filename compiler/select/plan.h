@@ -72,9 +72,8 @@ typedef struct Argument {
       ARG_SOURCE, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER, ARG_VALUE)               \
     X(GUEST_ATOMIC, "tv_guest_atomic", GLUE_OPS + 16, 0, 0, ARG_VARIABLE,      \
       ARG_NUMBER, ARG_NUMBER, ARG_VALUE, ARG_VALUE, ARG_VALUE)                 \
-    X(FLOAT, "tv_float", 20, 8, 3, ARG_NUMBER, ARG_NUMBER, ARG_NUMBER,         \
-      ARG_NUMBER, ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE,  \
-      ARG_SOURCE)                                                              \
+    X(FLOAT, "tv_float", 20, 8, 2, ARG_MACHINE, ARG_NUMBER, ARG_NUMBER,        \
+      ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE)  \
     X(HELPER_PUT, "tv_helper_put", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_NUMBER,     \
       ARG_NUMBER, ARG_VALUE, ARG_VALUE)                                        \
     X(PORT_IN, "tv_port_in", 6, 0, 1, ARG_SOURCE, ARG_NUMBER)                  \
@@ -122,8 +121,8 @@ typedef struct Plan {
     const char *refusal; /* why it cannot be carried out, or NULL */
 } Plan;
 
-/* schedule.c. With `native`, it uses fragments where they are cheaper. */
-Plan plan_graph(Graph *graph, Native *native);
+/* schedule.c. If it may, it uses fragments where they are cheaper. */
+Plan plan_graph(Graph *graph, Native *native, bool uses_fragments);
 void plan_free(Plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_free)
 

@@ -144,7 +144,7 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
     }
 }
 
-Plan plan_graph(Graph *graph, Native *native)
+Plan plan_graph(Graph *graph, Native *native, bool uses_fragments)
 {
     g_autoptr(GHashTable) values = value_table_new();
     g_autoptr(GHashTable) spills = g_hash_table_new(NULL, NULL);
@@ -174,6 +174,7 @@ Plan plan_graph(Graph *graph, Native *native)
         .ready = ready,
         .results = results,
         .native = native,
+        .uses_fragments = uses_fragments,
     };
     if (!offload_graph(s)) {
         add_blocks(s, graph->blocks);

@@ -27,7 +27,8 @@ typedef struct Scheduler {
     GHashTable *ready;
     unsigned *labels; /* by block */
     GArray *results;  /* of Action: writes and flags, held to the block's end */
-    Native *native;   /* NULL for a plan of TCG ops alone */
+    Native *native;   /* NULL if there is to be no host code */
+    bool uses_fragments; /* if not, only floating point has host code */
     bool has_stored;
 } Scheduler;
 

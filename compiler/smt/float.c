@@ -461,7 +461,7 @@ const Formula *float_formula(const FloatCall *call, const Formula *settings,
                     .d = descriptor_unpack(call->descriptor) };
 
     o.precision = format_fraction_bits(o.d.result) + 1;
-    o.count = float_input_count(o.d.op);
+    o.count = float_op_info(o.d.op).inputs;
     o.context.guard = truth(&o, true);
     read_settings(&o, settings);
     for (unsigned i = 0; i < EVENT_BITS; i++) {

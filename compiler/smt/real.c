@@ -136,7 +136,7 @@ Real real_unpack(RealContext *context, FloatFormat format, const Formula *bits)
                        is_normal),
         plus(formula_resize(formula_ite(is_normal, field, like(field, 1)),
                             EXPONENT_BITS, false),
-             -exponent_bias(format) - width));
+             -format_bias(format) - width));
 
     real_raise(context, EVENT_INPUT_FLUSHED, is_flushed);
     x.is_subnormal = but_not(is_subnormal, is_flushed);
@@ -267,7 +267,7 @@ static const Formula *pack_finite(RealContext *context, FloatFormat format,
     const unsigned width = format_fraction_bits(format);
     const unsigned bits = format_bits(format);
     const unsigned length = MAX(x.magnitude->bits, width + 1 + ROUNDING_PLACES);
-    const int64_t bias = exponent_bias(format), spare = length - 1 - width;
+    const int64_t bias = format_bias(format), spare = length - 1 - width;
     Bit is_early = context->settings[SETTING_TINY_BEFORE_ROUNDING], is_inexact;
 
     x = real_normalize(x, length);

@@ -28,8 +28,8 @@ static bool is_integer(const Lanes *lanes, const Expr *expr)
     case EXPR_FLOAT: {
         const FloatDescriptor call = descriptor_unpack(expr->call->descriptor);
 
-        return format_is_integer(call.result) || call.op == FLOAT_EQUAL ||
-               call.op == FLOAT_LESS || call.op == FLOAT_LESS_EQUAL;
+        return format_is_integer(call.result) ||
+               float_op_info(call.op).kind == FLOAT_KIND_TEST;
     }
     case EXPR_LOCAL:
         expr = lanes->locals[expr->local->index];

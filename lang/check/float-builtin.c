@@ -45,7 +45,10 @@ static Value call_format(Checker *c, const Call *call)
         call->count > 2 ? as_text(c, call->places[2], call->values[2]) : NULL;
     const char *known = "";
 
-    for (FloatFormat f = FORMAT_E5M2; f < FORMAT_COUNT; f++) {
+    for (FloatFormat f = 0; f < FORMAT_COUNT; f++) {
+        if (format_is_integer(f)) {
+            continue;
+        }
         Type type = { .kind = TYPE_INT,
                       .bits = format_bits(f),
                       .name = format_name(c, f),
@@ -307,28 +310,21 @@ static Value call_raise(Checker *c, const Call *call)
 
 void declare_float_builtins(Checker *c)
 {
-    static const Builtin builtins[] = {
-        { "float", 2, 3, call_format, 0 },
-        { "float_add", 4, 4, call_arithmetic, FLOAT_ADD },
-        { "float_convert", 4, 5, call_convert, FLOAT_CONVERT },
-        { "float_divide", 4, 4, call_arithmetic, FLOAT_DIVIDE },
-        { "float_dot", 8, 9, call_dot, FLOAT_DOT },
-        { "float_dot2", 6, 6, call_arithmetic, FLOAT_DOT2 },
-        { "float_equal", 4, 4, call_arithmetic, FLOAT_EQUAL },
-        { "float_fma", 5, 6, call_arithmetic, FLOAT_FMA },
-        { "float_input", 3, 3, call_arithmetic, FLOAT_INPUT },
-        { "float_less", 4, 4, call_arithmetic, FLOAT_LESS },
-        { "float_less_equal", 4, 4, call_arithmetic, FLOAT_LESS_EQUAL },
-        { "float_max", 4, 4, call_arithmetic, FLOAT_MAX },
-        { "float_max_number", 4, 4, call_arithmetic, FLOAT_MAX_NUMBER },
-        { "float_min", 4, 4, call_arithmetic, FLOAT_MIN },
-        { "float_min_number", 4, 4, call_arithmetic, FLOAT_MIN_NUMBER },
-        { "float_multiply", 4, 4, call_arithmetic, FLOAT_MULTIPLY },
-        { "float_raise", 2, 2, call_raise, FLOAT_RAISE },
-        { "float_round", 3, 3, call_arithmetic, FLOAT_ROUND },
-        { "float_sqrt", 3, 3, call_arithmetic, FLOAT_SQRT },
-        { "float_subtract", 4, 4, call_arithmetic, FLOAT_SUBTRACT },
-    };
+    /* The checker, and the least number of arguments, for each FloatKind. */
+#define CHECK_NUMBER call_arithmetic
+#define CHECK_TEST call_arithmetic
+#define CHECK_CONVERT call_convert
+#define CHECK_DOT call_dot
+#define CHECK_RAISE call_raise
+#define LEAST(kind, inputs)                                                    \
+    ((inputs) +                                                                \
+     ((kind) == FLOAT_KIND_DOT ? 8 : 2 + ((kind) == FLOAT_KIND_CONVERT)))
+#define BUILTIN(NAME, number, name, kind, inputs, can_be_scaled)               \
+    { name, LEAST(FLOAT_KIND_##kind, inputs),                                  \
+      LEAST(FLOAT_KIND_##kind, inputs) + (can_be_scaled), CHECK_##kind,        \
+      number },
+    static const Builtin builtins[] = { { "float", 2, 3, call_format, 0 },
+                                        FLOAT_OPS(BUILTIN) };
 
     declare_builtins(c, builtins, G_N_ELEMENTS(builtins));
 }

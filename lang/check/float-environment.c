@@ -66,7 +66,8 @@ static void declare_settings(Checker *c, Location at)
     }
 }
 
-static void declare_events(Checker *c, Location at)
+/* Sets `bits` to the expression that each event's name stands for. */
+static void declare_events(Checker *c, Location at, const Expr **bits)
 {
     const Type *type = type_int(c, G_N_ELEMENTS(event_names), false);
     Operand operand = { .name = "events",
@@ -76,10 +77,9 @@ static void declare_events(Checker *c, Location at)
     const Expr *events = term_field(c, at, new_operand(c, at, operand));
 
     for (unsigned i = 0; i < G_N_ELEMENTS(event_names); i++) {
-        const Expr *bit =
+        bits[i] =
             term_op_small(c, OP_AND, term_op_small(c, OP_SHR, events, i), 1);
-
-        declare_text(c, event_names[i], value_int(bit, type_bool(c)));
+        declare_text(c, event_names[i], value_int(bits[i], type_bool(c)));
     }
 }
 
@@ -104,13 +104,51 @@ static bool only_sets_bits(const Stmt *stmt)
     return true;
 }
 
+/* Any use of the events that is not plainly of another one counts. */
+static bool reads_subnormal_used(const Expr *expr, const Expr *const *bits)
+{
+    for (unsigned i = 0; i < G_N_ELEMENTS(event_names); i++) {
+        if (!expr || expr == bits[i]) {
+            return expr && 1U << i == EVENT_SUBNORMAL_USED;
+        }
+    }
+    return expr->kind == EXPR_FIELD || expr->kind == EXPR_READ
+               ? expr->kind == EXPR_FIELD ||
+                     reads_subnormal_used(expr->place->index, bits)
+               : reads_subnormal_used(expr->a, bits) ||
+                     reads_subnormal_used(expr->b, bits) ||
+                     reads_subnormal_used(expr->c, bits);
+}
+
+static bool minds_subnormals(const Stmt *stmt, const Expr *const *bits)
+{
+    for (; stmt; stmt = stmt->next) {
+        const Place *place = stmt->place;
+
+        if ((place &&
+             (place->storage->index == SETTING_FLUSH_INPUTS ||
+              place->storage->index == SETTING_FLUSH_OUTPUTS) &&
+             stmt->kind != STMT_CLEAR) ||
+            (place && reads_subnormal_used(place->index, bits)) ||
+            reads_subnormal_used(stmt->value, bits) ||
+            minds_subnormals(stmt->body, bits) ||
+            minds_subnormals(stmt->otherwise, bits)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_body(Checker *c, void *data)
 {
     const Ast *node = data;
     const Draft *draft = c->now.draft;
+    Environment *environment =
+        (Environment *)((char *)draft->form - offsetof(Environment, form));
+    const Expr *bits[G_N_ELEMENTS(event_names)];
 
     declare_settings(c, node->at);
-    declare_events(c, node->at);
+    declare_events(c, node->at, bits);
     c->now.ambient = c->now.scope;
     run_statements(c, node->a);
     if (!only_sets_bits(c->now.block->first) || draft->form->effects) {
@@ -119,6 +157,7 @@ static void check_body(Checker *c, void *data)
     }
     draft->form->body = c->now.block->first;
     finish_draft(c, draft);
+    environment->minds_subnormals = minds_subnormals(draft->form->body, bits);
 }
 
 Value check_environment(Checker *c, const Ast *node, const Symbol *symbol)

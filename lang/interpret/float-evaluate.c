@@ -27,10 +27,11 @@ static Number invalid(FloatContext *context)
     return default_nan(context);
 }
 
-static const Number *find(const Number *x, unsigned count, NumberKind least)
+/* The first NaN of either kind, or the first signalling one. */
+static const Number *find(const Number *x, unsigned count, NumberKind kind)
 {
     for (unsigned i = 0; i < count; i++) {
-        if (x[i].kind >= least) {
+        if (x[i].kind == kind || x[i].kind == NUMBER_SIGNALLING_NAN) {
             return &x[i];
         }
     }
@@ -100,8 +101,8 @@ static Number negate(Number x)
 
 static bool is_zero_times_infinity(Number a, Number b)
 {
-    return MIN(a.kind, b.kind) == NUMBER_ZERO &&
-           MAX(a.kind, b.kind) == NUMBER_INFINITE;
+    return (a.kind == NUMBER_ZERO && b.kind == NUMBER_INFINITE) ||
+           (a.kind == NUMBER_INFINITE && b.kind == NUMBER_ZERO);
 }
 
 static Number multiply(FloatContext *context, Number a, Number b)
@@ -153,7 +154,9 @@ static Number divide(FloatContext *context, Number a, Number b)
     context->events |= a.kind == NUMBER_FINITE && b.kind == NUMBER_ZERO
                            ? EVENT_DIVIDE_BY_ZERO
                            : 0;
-    return special(a.kind > b.kind ? NUMBER_INFINITE : NUMBER_ZERO,
+    return special(a.kind == NUMBER_INFINITE || b.kind == NUMBER_ZERO
+                       ? NUMBER_INFINITE
+                       : NUMBER_ZERO,
                    is_negative);
 }
 
@@ -334,31 +337,11 @@ static Number arithmetic(FloatContext *context, const FloatDescriptor *d,
     return result;
 }
 
-unsigned float_input_count(FloatOp op)
-{
-    switch (op) {
-    case FLOAT_SQRT:
-    case FLOAT_CONVERT:
-    case FLOAT_ROUND:
-    case FLOAT_INPUT:
-        return 1;
-    case FLOAT_FMA:
-        return 3;
-    case FLOAT_DOT2:
-        return 4;
-    case FLOAT_DOT:
-    case FLOAT_RAISE:
-        return 0;
-    default:
-        return 2;
-    }
-}
-
 static uint64_t evaluate(FloatContext *context, const FloatDescriptor *d,
                          const uint64_t *arguments)
 {
     uint64_t sign = format_sign(d->result);
-    unsigned count = float_input_count(d->op);
+    unsigned count = float_op_info(d->op).inputs;
     Number x[4] = { 0 };
 
     for (unsigned i = 0; i < count; i++) {
@@ -395,15 +378,6 @@ static FloatSettings under_options(FloatSettings s, const FloatDescriptor *d)
     }
     s.default_nan |= (d->options & OPTION_DEFAULT_NAN) != 0;
     return s;
-}
-
-unsigned float_shown_events(FloatDescriptor d)
-{
-    unsigned hidden =
-        (d.options & OPTION_NO_INEXACT ? EVENT_INEXACT : 0) |
-        (d.options & OPTION_KEEP_INPUTS ? EVENT_SUBNORMAL_USED : 0);
-
-    return d.options & OPTION_NO_EVENTS ? 0 : ~hidden;
 }
 
 uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,

@@ -20,13 +20,8 @@ typedef struct FloatSettings {
 uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
                         const uint64_t *arguments, unsigned *events);
 
-long exponent_bias(FloatFormat format);
 /* The bits of the greatest finite number. */
 uint64_t greatest_finite(FloatFormat format);
-/* Those of FloatEvent that its options let through. */
-unsigned float_shown_events(FloatDescriptor d);
-/* How many of its first arguments are numbers of its source format. */
-unsigned float_input_count(FloatOp op);
 
 /* For showing and reading values. Every format fits a double exactly. */
 double float_to_double(FloatFormat format, uint64_t bits);

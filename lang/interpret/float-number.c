@@ -1,11 +1,5 @@
 #include "lang/interpret/float-number.h"
 
-long exponent_bias(FloatFormat format)
-{
-    return (long)(format_exponent_mask(format) >>
-                  (format_fraction_bits(format) + 1));
-}
-
 uint64_t greatest_finite(FloatFormat format)
 {
     return format == FORMAT_FINITE_HALF ? format_sign(format) - 1
@@ -69,7 +63,7 @@ Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits)
     x = number_make(
         x.is_negative,
         int_of_unsigned(context->arena, field ? one + fraction : fraction),
-        MAX(field, 1) - exponent_bias(format) - (long)width);
+        MAX(field, 1) - format_bias(format) - (long)width);
     x.is_subnormal = is_subnormal;
     return x;
 }
@@ -173,7 +167,7 @@ static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
 {
     const FloatSettings *settings = &context->settings;
     long width = format_fraction_bits(format);
-    long least = 1 - exponent_bias(format);
+    long least = 1 - format_bias(format);
     long top = x.exponent + (long)mpz_sizeinbase(x.magnitude, 2) - 1;
     bool is_inexact;
     uint64_t full = int_bits(in_units(context, x, top - width, &is_inexact), 0);
@@ -183,7 +177,7 @@ static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
     long binade = MAX(top, least);
     uint64_t bits;
 
-    if (top > exponent_bias(format) + 1) {
+    if (top > format_bias(format) + 1) {
         return overflow(context, format, x.is_negative);
     }
     /* The leading one, or a carry out of the fraction, adds to the exponent. */

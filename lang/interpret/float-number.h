@@ -30,7 +30,7 @@ typedef struct FloatContext {
 
 static inline bool number_is_nan(Number x)
 {
-    return x.kind >= NUMBER_QUIET_NAN;
+    return x.kind == NUMBER_QUIET_NAN || x.kind == NUMBER_SIGNALLING_NAN;
 }
 
 /* A zero or a finite number. */

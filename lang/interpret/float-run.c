@@ -53,7 +53,7 @@ void finish_floats(Machine *machine)
 
     for (unsigned i = 0; machine->uses && i < all->count; i++) {
         if (machine->uses[i].events &&
-            machine->outcome.kind <= OUTCOME_JUMPED) {
+            !outcome_is_fault(machine->outcome.kind)) {
             run_environment(machine, (const Environment *)all->items[i],
                             machine->uses[i].events);
         }

@@ -357,6 +357,7 @@ typedef struct Form {
 struct Environment {
     Symbol symbol;
     Form form;
+    bool minds_subnormals; /* it may flush them, or reads `subnormal_used` */
 };
 
 typedef struct Isa {

@@ -1,6 +1,7 @@
 /*
  * What a floating-point built-in does, packed into 32 bits. The checker writes
- * it; the interpreter and the runtime read it.
+ * it; the interpreter, the compiler and the runtime read it. The JSON export
+ * holds descriptors, so no number here may change.
  */
 #ifndef TINSEL_FLOAT_DESCRIPTOR_H
 #define TINSEL_FLOAT_DESCRIPTOR_H
@@ -8,57 +9,91 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Each kind of operation takes its formats and arguments in its own way. */
+typedef enum FloatKind {
+    FLOAT_KIND_NUMBER,  /* one format; numbers in, a number out */
+    FLOAT_KIND_TEST,    /* one format; numbers in, all ones or zero out */
+    FLOAT_KIND_CONVERT, /* from one format to another */
+    FLOAT_KIND_DOT,     /* packed factors, packed factors, an addend */
+    FLOAT_KIND_RAISE,   /* a byte of FloatEvent */
+} FloatKind;
+
+/*
+ * X(NAME, number, built-in, kind, inputs, can be scaled). The inputs are the
+ * first arguments, and are numbers of the source format. A scale comes last.
+ */
+#define FLOAT_OPS(X)                                                           \
+    X(ADD, 0, "float_add", NUMBER, 2, false)                                   \
+    X(SUBTRACT, 1, "float_subtract", NUMBER, 2, false)                         \
+    X(MULTIPLY, 2, "float_multiply", NUMBER, 2, false)                         \
+    X(DIVIDE, 3, "float_divide", NUMBER, 2, false)                             \
+    X(FMA, 4, "float_fma", NUMBER, 3, true)                                    \
+    X(SQRT, 5, "float_sqrt", NUMBER, 1, false)                                 \
+    X(MIN, 6, "float_min", NUMBER, 2, false)                                   \
+    X(MAX, 7, "float_max", NUMBER, 2, false)                                   \
+    X(MIN_NUMBER, 8, "float_min_number", NUMBER, 2, false)                     \
+    X(MAX_NUMBER, 9, "float_max_number", NUMBER, 2, false)                     \
+    X(EQUAL, 10, "float_equal", TEST, 2, false)                                \
+    X(LESS, 11, "float_less", TEST, 2, false)                                  \
+    X(LESS_EQUAL, 12, "float_less_equal", TEST, 2, false)                      \
+    X(CONVERT, 13, "float_convert", CONVERT, 1, true)                          \
+    X(ROUND, 14, "float_round", NUMBER, 1, false)                              \
+    X(INPUT, 15, "float_input", NUMBER, 1, false)                              \
+    X(DOT2, 16, "float_dot2", NUMBER, 4, false)                                \
+    X(DOT, 17, "float_dot", DOT, 0, true)                                      \
+    X(RAISE, 18, "float_raise", RAISE, 0, false)
+
 typedef enum FloatOp {
-    FLOAT_ADD,
-    FLOAT_SUBTRACT,
-    FLOAT_MULTIPLY,
-    FLOAT_DIVIDE,
-    FLOAT_FMA, /* a, b, addend, scale */
-    FLOAT_SQRT,
-    FLOAT_MIN,
-    FLOAT_MAX,
-    FLOAT_MIN_NUMBER,
-    FLOAT_MAX_NUMBER,
-    FLOAT_EQUAL,
-    FLOAT_LESS,
-    FLOAT_LESS_EQUAL,
-    FLOAT_CONVERT, /* value, scale */
-    FLOAT_ROUND,
-    FLOAT_INPUT,
-    FLOAT_DOT2,  /* a, b, c, d: a * b + c * d */
-    FLOAT_DOT,   /* packed factors, packed factors, addend, scale */
-    FLOAT_RAISE, /* a byte of FloatEvent */
+#define FLOAT_ENUMERATE(NAME, number, ...) FLOAT_##NAME = (number),
+    FLOAT_OPS(FLOAT_ENUMERATE)
 } FloatOp;
 
+typedef struct FloatOpInfo {
+    FloatKind kind;
+    unsigned inputs;
+    bool can_be_scaled;
+} FloatOpInfo;
+
+static inline FloatOpInfo float_op_info(FloatOp op)
+{
+#define FLOAT_DESCRIBE(NAME, number, name, kind, inputs, can_be_scaled)        \
+    [number] = { FLOAT_KIND_##kind, inputs, can_be_scaled },
+    static const FloatOpInfo infos[] = { FLOAT_OPS(FLOAT_DESCRIBE) };
+
+    return infos[op];
+}
+
 typedef enum FloatFormat {
-    FORMAT_U8,
-    FORMAT_U16,
-    FORMAT_U32,
-    FORMAT_U64,
-    FORMAT_S8,
-    FORMAT_S16,
-    FORMAT_S32,
-    FORMAT_S64,
-    FORMAT_E5M2,
-    FORMAT_HALF,
-    FORMAT_SINGLE,
-    FORMAT_DOUBLE,
-    FORMAT_E4M3, /* has one NaN and no infinity */
-    FORMAT_BFLOAT,
-    FORMAT_FINITE_HALF, /* has neither */
-    FORMAT_COUNT,
+    FORMAT_U8 = 0,
+    FORMAT_U16 = 1,
+    FORMAT_U32 = 2,
+    FORMAT_U64 = 3,
+    FORMAT_S8 = 4,
+    FORMAT_S16 = 5,
+    FORMAT_S32 = 6,
+    FORMAT_S64 = 7,
+    FORMAT_E5M2 = 8,
+    FORMAT_HALF = 9,
+    FORMAT_SINGLE = 10,
+    FORMAT_DOUBLE = 11,
+    FORMAT_E4M3 = 12, /* has one NaN and no infinity */
+    FORMAT_BFLOAT = 13,
+    FORMAT_FINITE_HALF = 14, /* has neither */
 } FloatFormat;
 
+#define FORMAT_COUNT 15
+
+/* The first eight are also the values of an environment's `rounding`. */
 typedef enum FloatRounding {
-    ROUND_NEAREST,
-    ROUND_UP,
-    ROUND_DOWN,
-    ROUND_ZERO,
-    ROUND_AWAY,
-    ROUND_ODD,
-    ROUND_ODD_TO_INFINITY,
-    ROUND_NEAREST_SATURATING,
-    ROUND_AS_ENVIRONMENT,
+    ROUND_NEAREST = 0,
+    ROUND_UP = 1,
+    ROUND_DOWN = 2,
+    ROUND_ZERO = 3,
+    ROUND_AWAY = 4,
+    ROUND_ODD = 5,
+    ROUND_ODD_TO_INFINITY = 6,
+    ROUND_NEAREST_SATURATING = 7,
+    ROUND_AS_ENVIRONMENT = 8,
 } FloatRounding;
 
 typedef enum FloatOption {
@@ -127,31 +162,53 @@ static inline FloatDescriptor descriptor_unpack(uint32_t word)
     };
 }
 
+typedef struct FormatInfo {
+    uint8_t bits;
+    uint8_t fraction_bits; /* 0 for an integer */
+    bool is_signed_integer;
+} FormatInfo;
+
+static inline FormatInfo format_info(FloatFormat format)
+{
+    static const FormatInfo infos[FORMAT_COUNT] = {
+        [FORMAT_U8] = { 8, 0, false },
+        [FORMAT_S8] = { 8, 0, true },
+        [FORMAT_U16] = { 16, 0, false },
+        [FORMAT_S16] = { 16, 0, true },
+        [FORMAT_U32] = { 32, 0, false },
+        [FORMAT_S32] = { 32, 0, true },
+        [FORMAT_U64] = { 64, 0, false },
+        [FORMAT_S64] = { 64, 0, true },
+        [FORMAT_E5M2] = { 8, 2, false },
+        [FORMAT_E4M3] = { 8, 3, false },
+        [FORMAT_HALF] = { 16, 10, false },
+        [FORMAT_BFLOAT] = { 16, 7, false },
+        [FORMAT_SINGLE] = { 32, 23, false },
+        [FORMAT_DOUBLE] = { 64, 52, false },
+        [FORMAT_FINITE_HALF] = { 16, 10, false },
+    };
+
+    return infos[format];
+}
+
 static inline unsigned format_bits(FloatFormat format)
 {
-    return format == FORMAT_FINITE_HALF ? 16 : 8U << (format & 3);
+    return format_info(format).bits;
+}
+
+static inline unsigned format_fraction_bits(FloatFormat format)
+{
+    return format_info(format).fraction_bits;
 }
 
 static inline bool format_is_integer(FloatFormat format)
 {
-    return format <= FORMAT_S64;
+    return format_fraction_bits(format) == 0;
 }
 
 static inline bool format_is_signed_integer(FloatFormat format)
 {
-    return format >= FORMAT_S8 && format <= FORMAT_S64;
-}
-
-/* Of a format that is not an integer. */
-static inline unsigned format_fraction_bits(FloatFormat format)
-{
-    static const uint8_t bits[FORMAT_COUNT] = {
-        [FORMAT_E5M2] = 2,         [FORMAT_HALF] = 10, [FORMAT_SINGLE] = 23,
-        [FORMAT_DOUBLE] = 52,      [FORMAT_E4M3] = 3,  [FORMAT_BFLOAT] = 7,
-        [FORMAT_FINITE_HALF] = 10,
-    };
-
-    return bits[format];
+    return format_info(format).is_signed_integer;
 }
 
 static inline uint64_t format_sign(FloatFormat format)
@@ -163,6 +220,38 @@ static inline uint64_t format_sign(FloatFormat format)
 static inline uint64_t format_exponent_mask(FloatFormat format)
 {
     return format_sign(format) - (UINT64_C(1) << format_fraction_bits(format));
+}
+
+/* Also the greatest exponent of an IEEE format. */
+static inline int format_bias(FloatFormat format)
+{
+    return (int)(format_exponent_mask(format) >>
+                 (format_fraction_bits(format) + 1));
+}
+
+/* How wide one lane of an argument is, or 0 if there is no such argument. */
+static inline unsigned float_argument_width(FloatDescriptor d, unsigned index)
+{
+    const FloatOpInfo info = float_op_info(d.op);
+    const unsigned count = info.kind == FLOAT_KIND_DOT     ? 3
+                           : info.kind == FLOAT_KIND_RAISE ? 1
+                                                           : info.inputs;
+
+    return index < info.inputs                        ? format_bits(d.source)
+           : info.kind == FLOAT_KIND_DOT && index < 2 ? 8U << d.log2_terms
+           : index < count + !!(d.options & OPTION_SCALED)
+               ? format_bits(d.result)
+               : 0;
+}
+
+/* Those of FloatEvent that its options let through. */
+static inline unsigned float_shown_events(FloatDescriptor d)
+{
+    const unsigned hidden =
+        (d.options & OPTION_NO_INEXACT ? EVENT_INEXACT : 0) |
+        (d.options & OPTION_KEEP_INPUTS ? EVENT_SUBNORMAL_USED : 0);
+
+    return d.options & OPTION_NO_EVENTS ? 0 : UINT8_MAX & ~hidden;
 }
 
 #endif

@@ -10,6 +10,8 @@
 typedef struct TinselScratch {
     /* The last bytes are the runtime's: staging, and two registers joined. */
     uint8_t bytes[TINSEL_SCRATCH_BYTES + 128 + 2 * 1024];
+    /* For floating point's slow path. No TCG load or store names these. */
+    uint8_t slots[6][16];
 } TinselScratch;
 
 #endif

@@ -16,11 +16,6 @@ tinsel_runtime = files(
   'ops.c',
   'state.c',
   'value.c',
-  'float-assemble.c',
-  'float-guarded.c',
-  'float-host.c',
-  'float-refused.c',
-  'float-scalar.c',
   'float-soft.c',
   'float.c',
 )

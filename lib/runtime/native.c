@@ -1,9 +1,9 @@
-/* Whether this host runs native fragments. */
+/* Whether this host runs the code that LLVM compiled for it. */
 #include "qemu/osdep.h"
 #include "tinsel/internal.h"
 #include "tinsel/native.h"
 
-#ifdef CONFIG_TINSEL_TCG
+#ifdef TINSEL_HOST_IS_X86_ELF
 #include "qemu/cpuid.h"
 
 static bool has_all(unsigned bits, unsigned wanted)
@@ -27,26 +27,41 @@ static bool host_has_instructions(void)
            __get_cpuid(0x80000001, &a, &b, &c, &d) && has_all(c, bit_LZCNT);
 }
 
-bool tinsel_host_is_native(void)
+#else
+#define host_has_instructions() false
+#endif
+
+typedef enum HostCode {
+    HOST_CODE_NONE = 1,
+    HOST_CODE_CALLED,
+    HOST_CODE_ALL,
+} HostCode;
+
+static HostCode host_code(void)
 {
-    enum {
-        NO = 1,
-        YES
-    };
     static gsize answer;
 
     if (g_once_init_enter(&answer)) {
-        bool is_native = g_strcmp0(g_getenv("TINSEL_FRAGMENTS"), "0") &&
-                         tinsel_chunk_type(32) == TCG_TYPE_V256 &&
-                         host_has_instructions();
-
-        g_once_init_leave(&answer, is_native ? YES : NO);
+        g_once_init_leave(
+            &answer,
+            tinsel_chunk_type(32) != TCG_TYPE_V256 || !host_has_instructions()
+                ? HOST_CODE_NONE
+            : g_strcmp0(g_getenv("TINSEL_FRAGMENTS"), "0") ? HOST_CODE_ALL
+                                                           : HOST_CODE_CALLED);
     }
-    return answer == YES;
+    return answer;
 }
-#else
+
+bool tinsel_host_runs_routines(void)
+{
+    return host_code() != HOST_CODE_NONE;
+}
+
 bool tinsel_host_is_native(void)
 {
+#ifdef CONFIG_TINSEL_TCG
+    return host_code() == HOST_CODE_ALL;
+#else
     return false;
-}
 #endif
+}

@@ -6,22 +6,27 @@
 #include "tinsel/config.h"
 #include "tinsel/fragment.h"
 
-#if TINSEL_TCG_IS_PATCHED && defined(__x86_64__) && defined(__ELF__) &&        \
-    !defined(CONFIG_TCG_INTERPRETER)
+#if defined(__x86_64__) && defined(__ELF__)
+#define TINSEL_HOST_IS_X86_ELF
+#if TINSEL_TCG_IS_PATCHED && !defined(CONFIG_TCG_INTERPRETER)
 #define CONFIG_TINSEL_TCG
+#endif
 #endif
 
 /* For TCGHelperInfo: the function is all AVX, and may use 256-bit registers. */
 #define TINSEL_CALL_IS_AVX 0x40
 
-/* Whether x86-64-v3 code may be put into blocks. */
+#define TINSEL_SLOW_ARGUMENTS 5
+
+/* Whether x86-64-v3 code may be called, and whether it may be put into blocks.
+ */
+bool tinsel_host_runs_routines(void);
 bool tinsel_host_is_native(void);
 
 #ifdef CONFIG_TINSEL_TCG
 
 /*
- * Copies `code` into the block, unless no output is used. It must last until
- * the block is translated, as memory from tcg_malloc() does. Bits of a
+ * Copies `code` into the block, unless no output is used. Bits of a
  * register beyond its temp's type are arbitrary, both ways.
  */
 void tcg_gen_tinsel_inline(const TinselInline *code, TCGTemp *const *outputs,
@@ -40,13 +45,24 @@ typedef struct TinselFrame {
 typedef void TinselSlowPath(CPUArchState *env, TinselFrame *frame);
 
 /*
- * Like tcg_gen_tinsel_inline(), but never removed. If `code` ends with the
- * zero flag clear, `slow_path` runs next and may replace its outputs. Both may
- * use bytes of the CPU state (at rbp) that no TCG load or store names.
+ * Code with exits. After one, the inputs but the first are put in the CPU
+ * state, in the 16-byte slots that follow `slots`. Then `slow_path` is called
+ * with the state and `arguments`, and the outputs are read from `slots`.
  */
-void tcg_gen_tinsel_guarded(const TinselInline *code, TCGTemp *const *outputs,
-                            TCGTemp *const *inputs, TinselSlowPath *slow_path,
-                            uint64_t argument);
+typedef struct TinselGuard {
+    const TinselInline *code;
+    void *slow_path;
+    uint64_t arguments[TINSEL_SLOW_ARGUMENTS];
+    intptr_t slots;
+    /* Numbers of these widths are in words, and only the word output is used.
+     */
+    bool uses_words;
+    unsigned input_bits, output_bits;
+} TinselGuard;
+
+/* Like tcg_gen_tinsel_inline(), but never removed. */
+void tcg_gen_tinsel_guarded(const TinselGuard *guard, TCGTemp *const *outputs,
+                            TCGTemp *const *inputs);
 
 /*
  * Moves the low `bytes` (4, 8, 16 or 32) of a vector from or to guest memory;

@@ -189,7 +189,7 @@ static void test_plan(gconstpointer data)
     Example e;
 
     build_example(&e, graph);
-    e.plan = plan_graph(graph, NULL);
+    e.plan = plan_graph(graph, NULL, false);
     g_assert_null(plan_verify(&e.plan));
     fault->plant(&e);
     g_assert_cmpstr(plan_verify(&e.plan), ==, fault->problem);

@@ -27,20 +27,11 @@ static FloatCall call_of(FloatDescriptor d)
 {
     FloatCall call = { .descriptor = descriptor_pack(d),
                        .result_type = integer_type(format_bits(d.result)) };
-    const Type **next = call.argument_types;
 
-    for (unsigned i = 0; i < float_input_count(d.op); i++) {
-        *next++ = integer_type(format_bits(d.source));
+    for (unsigned bits;
+         (bits = float_argument_width(d, call.argument_count));) {
+        call.argument_types[call.argument_count++] = integer_type(bits);
     }
-    if (d.op == FLOAT_DOT) {
-        *next++ = integer_type(8U << d.log2_terms);
-        *next++ = integer_type(8U << d.log2_terms);
-        *next++ = call.result_type;
-    }
-    if (d.options & OPTION_SCALED) {
-        *next++ = call.result_type;
-    }
-    call.argument_count = next - call.argument_types;
     return call;
 }
 

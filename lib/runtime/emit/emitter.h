@@ -10,6 +10,7 @@
 #include "tinsel/atomic-ops.h"
 #include "tinsel/emitter-limits.h"
 
+#include "tinsel/float-call.h"
 #include "tinsel/lane-ops.h"
 #include "tinsel/native.h"
 
@@ -52,9 +53,18 @@ struct TinselCode {
     const TinselFirstChoice *forms;
 };
 
-#define TINSEL_INLINE(name, code, ...)                                         \
-    static const TinselInline name = { (const uint8_t *)code, __VA_ARGS__ }
-#ifdef CONFIG_TINSEL_TCG
+#define TINSEL_INLINE(name, ...)                                               \
+    static const TinselInline name = { __VA_ARGS__ }
+#define TINSEL_FLOAT(name, quick, thorough, ...)                               \
+    static const TinselFloat name = {                                          \
+        (TinselFloatRoutine *)(uintptr_t)(quick),                              \
+        (TinselFloatRoutine *)(uintptr_t)(thorough), tinsel_float_soft,        \
+        __VA_ARGS__                                                            \
+    }
+TinselFloatRoutine tinsel_float_soft;
+/* Whether float_status is laid out as float-call.h says. */
+bool tinsel_float_status_is_known(void);
+#ifdef TINSEL_HOST_IS_X86_ELF
 /* The constants among the bytes count on their alignment. */
 #define TINSEL_CALLED(name, bytes)                                             \
     static __attribute__((naked, aligned(32))) void name(void)                 \
@@ -195,9 +205,12 @@ void tv_port_scalar(unsigned lane_bits, TV scalar);
 void tv_inline(uintptr_t fragment);
 void tv_call(uintptr_t code);
 
-/* See FloatPlaces. An argument in a register lies within `span` bytes. */
-void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
-              unsigned span, TinselPlace result, TinselPlace active,
-              TinselPlace a, TinselPlace b, TinselPlace c, TinselPlace d);
+/*
+ * Takes the address of a TinselFloat. An argument in a register lies within
+ * `span` bytes. The result overlaps nothing.
+ */
+void tv_float(uintptr_t operation, unsigned environment, unsigned span,
+              TinselPlace result, TinselPlace active, TinselPlace a,
+              TinselPlace b, TinselPlace c, TinselPlace d);
 
 #endif

@@ -3,7 +3,6 @@
 #include "qemu/log.h"
 #include "tinsel/internal.h"
 #include "tinsel/native.h"
-#include "tinsel/float-scalar.h"
 
 __thread Emitter *tinsel_emitter;
 
@@ -87,48 +86,6 @@ void tv_raise(unsigned exception)
 
     e->frontend->raise(e->context, (int)exception);
     tinsel_note_fault();
-}
-
-void tv_float(uint32_t descriptor, unsigned environment, unsigned lanes,
-              unsigned span, TinselPlace result, TinselPlace active,
-              TinselPlace a, TinselPlace b, TinselPlace c, TinselPlace d)
-{
-    Emitter *e = tinsel_emitter;
-    const TinselPlace places[] = { a, b, c, d, active };
-    FloatPlaces found = {
-        .descriptor = descriptor,
-        .lanes = lanes,
-        .status = e->frontend->environment(e->context, (int)environment),
-        .result = tinsel_locate(result, true),
-    };
-
-    if (tinsel_is_watched()) {
-        tinsel_float_emit_reset();
-    }
-    for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-        unsigned part = tinsel_part_bytes(places[i]);
-        unsigned bytes = span;
-
-        if (part) {
-            const OperandState *operand =
-                &e->operands[places[i] / TV_SCRATCH - 2];
-
-            bytes = MIN(span,
-                        part * operand->parts->count - places[i] % TV_SCRATCH);
-            found.register_bytes[i] = places[i] % TV_SCRATCH ? 0 : part;
-        }
-        found.inputs[i] = places[i] ? tinsel_join_parts(places[i], bytes) : -1;
-    }
-    if (!tinsel_float_emit_scalar(&found) &&
-        !tinsel_float_emit_guarded(&found)) {
-        tinsel_float_emit_call(&found);
-    }
-    for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-        if (places[i]) {
-            tinsel_note_read(found.inputs[i], span);
-        }
-    }
-    e->joined_bytes = 0;
 }
 
 /* Tells `tinsel prove`, once for each file, where its registers lie. */

@@ -424,6 +424,6 @@ intptr_t tinsel_join_parts(TinselPlace place, unsigned bytes)
         at += size;
     }
     e->joined_bytes += ROUND_UP(bytes, CHUNK_MAX);
-    g_assert(JOINED_AT + e->joined_bytes <= sizeof(TinselScratch));
+    g_assert(JOINED_AT + e->joined_bytes <= offsetof(TinselScratch, slots));
     return joined;
 }

@@ -1,6 +1,7 @@
 /* Every floating-point built-in, lane by lane, on QEMU's softfloat. */
 #include "qemu/osdep.h"
-#include "tinsel/float-call.h"
+#include "tinsel/emitter.h"
+#include "fpu/softfloat.h"
 #include "fpu/softfloat-parts.h"
 
 /* A larger scale overflows or underflows every format alike. */
@@ -60,12 +61,6 @@ static FloatParts64 unpack_integer(FloatFormat format, uint64_t x)
                            .frac = magnitude << zeros };
 }
 
-/* Also the bias. */
-static int greatest_exponent(FloatFormat format)
-{
-    return format_exponent_mask(format) >> (format_fraction_bits(format) + 1);
-}
-
 /* Normal numbers skip the call here and in pack(), which costs the most. */
 static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
 {
@@ -79,8 +74,8 @@ static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
     if (field != 0 && field != format_exponent_mask(format)) {
         return (FloatParts64){ .cls = float_class_normal,
                                .sign = x & format_sign(format),
-                               .exp = (int)(field >> width) -
-                                      greatest_exponent(format),
+                               .exp =
+                                   (int)(field >> width) - format_bias(format),
                                .frac = x << (63 - width) | BIT_ULL(63) };
     }
     return format == FORMAT_E5M2   ? float8_e5m2_unpack_canonical(x, s)
@@ -94,9 +89,8 @@ static uint64_t pack_normal(FloatFormat format, FloatParts64 p, bool to_odd,
 {
     unsigned width = format_fraction_bits(format);
     uint64_t dropped = p.frac << (width + 1);
-    uint64_t bits =
-        ((uint64_t)(p.exp + greatest_exponent(format) - 1) << width) +
-        (p.frac >> (63 - width));
+    uint64_t bits = ((uint64_t)(p.exp + format_bias(format) - 1) << width) +
+                    (p.frac >> (63 - width));
 
     if (dropped) {
         float_raise(float_flag_inexact, s);
@@ -111,7 +105,7 @@ static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
     bool saturate = mode == float_round_nearest_even_max;
     bool to_odd = mode == float_round_to_odd;
 
-    if (p.cls == float_class_normal && ABS(p.exp) < greatest_exponent(format) &&
+    if (p.cls == float_class_normal && ABS(p.exp) < format_bias(format) &&
         (mode == float_round_nearest_even || saturate || to_odd)) {
         return pack_normal(format, p, to_odd, s);
     }
@@ -317,24 +311,6 @@ static uint64_t dot(Call *call, int lane)
     return pack(d->result, total, s);
 }
 
-static void raise_events(unsigned events, float_status *s)
-{
-    static const FloatExceptionFlags flags[] = {
-        float_flag_invalid,
-        float_flag_divbyzero,
-        float_flag_overflow,
-        float_flag_underflow,
-        float_flag_inexact,
-        float_flag_input_denormal_flushed,
-        float_flag_output_denormal_flushed,
-        float_flag_input_denormal_used,
-    };
-
-    for (; events; events &= events - 1) {
-        float_raise(flags[ctz32(events)], s);
-    }
-}
-
 static uint64_t binary(FloatOp op, FloatFormat f, uint64_t a, uint64_t b,
                        float_status *s)
 {
@@ -389,7 +365,7 @@ static uint64_t compute(Call *call, int lane)
     case FLOAT_DOT:
         return dot(call, lane);
     case FLOAT_RAISE:
-        raise_events(source(call, 0, lane), s);
+        float_raise(flags_of_events(source(call, 0, lane)), s);
         return 0;
     case FLOAT_MULTIPLY:
         return binary(op, f, factor(call, 0, lane), factor(call, 1, lane), s);
@@ -400,7 +376,9 @@ static uint64_t compute(Call *call, int lane)
 
 static void apply_options(const FloatDescriptor *d, float_status *s)
 {
-    set_float_rounding_mode(rounding_in_force(d->rounding, s), s);
+    if (d->rounding != ROUND_AS_ENVIRONMENT) {
+        set_float_rounding_mode(status_rounding(d->rounding), s);
+    }
     if (d->options & (OPTION_KEEP_INPUTS | OPTION_FLUSH_INPUTS)) {
         set_flush_inputs_to_zero(d->options & OPTION_FLUSH_INPUTS, s);
     }
@@ -412,57 +390,56 @@ static void apply_options(const FloatDescriptor *d, float_status *s)
     }
 }
 
-static FloatExceptionFlags suppressed_flags(unsigned options)
+static char *place(void *state, uint64_t offset)
 {
-    return (options & OPTION_NO_EVENTS ? UINT16_MAX : 0) |
-           (options & OPTION_NO_INEXACT ? float_flag_inexact : 0) |
-           (options & OPTION_KEEP_INPUTS ? float_flag_input_denormal_used : 0);
+    return (char *)state + (int32_t)offset;
 }
 
-static void begin_call(Call *call, const float_status *status)
+void QEMU_FLATTEN tinsel_float_soft(void *state, uint64_t places, uint64_t ab,
+                                    uint64_t cd, int64_t active,
+                                    const TinselFloat *operation)
 {
-    call->status = *status;
-    apply_options(&call->descriptor, &call->status);
-}
+    float_status *status = (float_status *)place(state, places);
+    Call call = { descriptor_unpack(operation->descriptor),
+                  { place(state, ab), place(state, ab >> 32), place(state, cd),
+                    place(state, cd >> 32) },
+                  *status };
+    const int bytes = (int)format_bits(call.descriptor.result) / 8;
+    const FloatExceptionFlags shown =
+        call.descriptor.options & OPTION_NO_EVENTS
+            ? 0
+            : ~flags_of_events(~float_shown_events(call.descriptor));
 
-static void end_call(Call *call, float_status *status)
-{
-    float_raise(get_float_exception_flags(&call->status) &
-                    ~suppressed_flags(call->descriptor.options),
-                status);
-}
-
-void QEMU_FLATTEN tinsel_float_soft_lanes(FLOAT_PARAMETERS, uint64_t lanes)
-{
-    float_status *status = at_first(state, places);
-    char *result = at_second(state, places);
-    Call call = {
-        .descriptor = descriptor_unpack(shape),
-        .arguments = { at_first(state, ab), at_second(state, ab),
-                       at_first(state, cd), at_second(state, cd) },
-    };
-    unsigned bytes = format_bits(call.descriptor.result) / 8;
-
-    begin_call(&call, status);
-    for (; lanes; lanes &= lanes - 1) {
-        int lane = ctz64(lanes);
-
-        stn_he_p(result + lane * bytes, bytes, compute(&call, lane));
+    apply_options(&call.descriptor, &call.status);
+    for (int lane = 0; lane < (int)operation->lanes; lane++) {
+        if (active == -1 || place(state, active)[lane]) {
+            stn_he_p(place(state, places >> 32) + lane * bytes, bytes,
+                     compute(&call, lane));
+        }
     }
-    end_call(&call, status);
+    float_raise(get_float_exception_flags(&call.status) & shown, status);
 }
 
-uint64_t QEMU_FLATTEN tinsel_float_soft_one(float_status *status,
-                                            uint32_t descriptor,
-                                            const uint64_t *arguments)
+bool tinsel_float_status_is_known(void)
 {
-    const char *first = (const char *)arguments;
-    Call call = { .descriptor = descriptor_unpack(descriptor),
-                  .arguments = { first, first + 8, first + 16, first + 24 } };
-    uint64_t result;
+    const union {
+        float_status status;
+        uint64_t word;
+    } sample = { {
+        .float_exception_flags = float_flag_inexact |
+                                 float_flag_output_denormal_flushed |
+                                 float_flag_input_denormal_used,
+        .float_rounding_mode = float_round_down,
+        .flush_to_zero = true,
+        .default_nan_mode = true,
+        .float_2nan_prop_rule = float_2nan_prop_s_ab,
+        .float_3nan_prop_rule = float_3nan_prop_cab,
+        .default_nan_pattern = 0xc0,
+    } };
 
-    begin_call(&call, status);
-    result = compute(&call, 0);
-    end_call(&call, status);
-    return result;
+    return sample.word ==
+           (EVENT_INEXACT | EVENT_OUTPUT_FLUSHED | STATUS_SUBNORMAL_USED |
+            status_rounding(ROUND_DOWN) << STATUS_ROUNDING_SHIFT |
+            STATUS_FLUSH_OUTPUTS | STATUS_DEFAULT_NAN | STATUS_USUAL_NAN_RULES |
+            STATUS_ADDEND_FIRST | STATUS_NEGATIVE_NAN);
 }

@@ -1,65 +1,268 @@
-/* Emits the call for one floating-point operation on a vector. */
+/* Emits one floating-point operation: as code in the block, or as a call. */
 #include "qemu/osdep.h"
-#include "tcg/tcg-op-common.h"
-#include "tinsel/float.h"
-#include "tinsel/float-call.h"
+#include "tinsel/internal.h"
+#include "exec/helper-head.h.inc"
+#include "tcg/helper-info.h"
 #include "tinsel/float-controls.h"
 
-static void tinsel_float_soft(FLOAT_PARAMETERS, int64_t active)
+#define ARGUMENTS 4
+#define ACTIVE ARGUMENTS /* the input after them */
+#define INPUTS (ACTIVE + 1)
+#define ABSENT (-1)
+
+typedef struct Site {
+    const TinselFloat *operation;
+    /* Offsets in the CPU state. */
+    intptr_t status, result, inputs[INPUTS];
+    /* The size of the register that an input starts, or else 0. */
+    unsigned register_bytes[INPUTS];
+} Site;
+
+static uint64_t pair(intptr_t first, intptr_t second)
 {
-    unsigned count = shape >> 32;
-    uint64_t lanes = MAKE_64BIT_MASK(0, count);
+    return deposit64(first, 32, 32, second);
+}
 
-    if (active != -1) {
-        uint64_t selected = 0;
+/* Those of a TinselFloatRoutine, after the CPU state. */
+static void list_arguments(const Site *site, uint64_t *arguments)
+{
+    arguments[0] = pair(site->status, site->result);
+    arguments[1] = pair(site->inputs[0], site->inputs[1]);
+    arguments[2] = pair(site->inputs[2], site->inputs[3]);
+    arguments[3] = site->inputs[ACTIVE];
+    arguments[4] = (uintptr_t)site->operation;
+}
 
-        /* The product gathers one bit of each byte into the top byte. */
-        for (unsigned i = 0; i < count; i += 8) {
-            uint64_t bytes = ldq_le_p((char *)state + active + i);
-            uint64_t bits = bytes & 0x8040201008040201;
+static TCGTemp *constant(uint64_t value)
+{
+    return tcgv_i64_temp(tcg_constant_i64((int64_t)value));
+}
 
-            selected |= bits * 0x0101010101010101 >> 56 << i;
+static void emit_call(const Site *site)
+{
+    static TCGHelperInfo info = {
+        .name = "tinsel_float",
+        .flags = TCG_CALL_NO_RWG,
+        .typemask = dh_typemask(ptr, 1) | dh_typemask(i64, 2) |
+                    dh_typemask(i64, 3) | dh_typemask(i64, 4) |
+                    dh_typemask(i64, 5) | dh_typemask(ptr, 6)
+    };
+    const TinselFloat *operation = site->operation;
+    uint64_t a[TINSEL_SLOW_ARGUMENTS];
+
+    list_arguments(site, a);
+    tcg_gen_call6(
+        operation->quick && tinsel_host_runs_routines() ? operation->quick
+                                                        : operation->soft,
+        &info, NULL, tcgv_ptr_temp(tcg_env), constant(a[0]), constant(a[1]),
+        constant(a[2]), constant(a[3]), constant(a[4]));
+}
+
+#ifdef CONFIG_TINSEL_TCG
+
+#define XMM_BYTES 16
+
+static unsigned input_bytes(const Site *site, unsigned input)
+{
+    const FloatDescriptor d = descriptor_unpack(site->operation->descriptor);
+
+    return site->operation->lanes *
+           (input == ACTIVE ? 1 : float_argument_width(d, input) / 8);
+}
+
+/* TCG loads 16 bytes only from an aligned place. */
+static bool can_inline(const Site *site)
+{
+    bool can = site->operation->inlined && tinsel_host_is_native() &&
+               tinsel_is_aligned(site->result, XMM_BYTES);
+
+    for (unsigned i = 0; i < INPUTS; i++) {
+        can &= site->inputs[i] == ABSENT || input_bytes(site, i) <= 8 ||
+               tinsel_is_aligned(site->inputs[i], XMM_BYTES);
+    }
+    return can;
+}
+
+/* The size of the parts of its first vector operand in `direction`, or 0. */
+static unsigned vector_part_bytes(unsigned direction)
+{
+    const Emitter *e = tinsel_emitter;
+    const TinselForm *form = e->insn->form;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        const TinselOperand *operand = &form->operands[i];
+
+        if (operand->direction & direction && operand->file &&
+            operand->file->kind == TINSEL_FILE_VECTOR) {
+            return e->operands[i].part_bytes;
         }
-        lanes &= selected;
     }
-    if (lanes) {
-        tinsel_float_soft_lanes(state, places, ab, cd, shape, lanes);
+    return 0;
+}
+
+static TV new_value(TCGType type)
+{
+    tinsel_emitter->type = type;
+
+    TV value = tinsel_new_value();
+
+    tinsel_emitter->type = TCG_TYPE_I64;
+    return value;
+}
+
+/*
+ * TCG forwards a store only to a load of its own size, and the host none to a
+ * wider load. So a register is loaded whole, and anything else exactly.
+ */
+static TCGTemp *load_vector(const Site *site, unsigned input)
+{
+    const intptr_t offset = site->inputs[input];
+    const unsigned whole = site->register_bytes[input];
+    const unsigned bytes = MAX(
+        input_bytes(site, input),
+        whole <= XMM_BYTES && tinsel_is_aligned(offset, MAX(whole, 1)) ? whole
+                                                                       : 0);
+    TCGv_vec vector =
+        tinsel_vec(new_value(bytes > 8 ? TCG_TYPE_V128 : TCG_TYPE_V64));
+
+    if (bytes > 4) {
+        tcg_gen_ld_vec(vector, tcg_env, offset);
+    } else {
+        tcg_gen_dup_mem_vec(ctz32(pow2ceil(bytes)), vector, tcg_env, offset);
     }
+    return tcgv_vec_temp(vector);
 }
 
-static TCGTemp *pair(uint32_t first, uint32_t second)
+static TCGTemp *load_word(intptr_t offset, unsigned bytes)
 {
-    return tcgv_i64_temp(tcg_constant_i64(pair_of(first, second)));
+    return tinsel_load_scalar(tcg_env, offset, ctz32(bytes))->temp;
 }
 
-TCGHelperInfo *tinsel_float_routine(uint32_t descriptor, unsigned lanes,
-                                    bool is_masked)
+/* The slow path finds the result, and then each input, in a slot of its own. */
+static TinselGuard guard_of(const Site *site)
 {
-    static TCGHelperInfo soft = FLOAT_ROUTINE_INFO(tinsel_float_soft);
-    TCGHelperInfo *host = tinsel_float_host_routine(
-        descriptor_unpack(descriptor), lanes, is_masked);
+    const TinselFloat *operation = site->operation;
+    const FloatDescriptor d = descriptor_unpack(operation->descriptor);
+    TinselGuard guard = {
+        .code = operation->inlined,
+        .slow_path = operation->thorough ?: operation->soft,
+        .slots = tinsel_emitter->frontend->scratch +
+                 (intptr_t)offsetof(TinselScratch, slots),
+        /* Then the emitter stores and loads whole words, which TCG forwards. */
+        .uses_words =
+            operation->lanes == 1 && !vector_part_bytes(TINSEL_IN | TINSEL_OUT),
+        .input_bits = format_is_integer(d.source) ? 0 : format_bits(d.source),
+        .output_bits = format_is_integer(d.result) ? 0 : format_bits(d.result),
+    };
+    Site slow = *site;
 
-    return host ? host : &soft;
+    slow.result = guard.slots;
+    for (unsigned i = 0; i < INPUTS; i++) {
+        if (site->inputs[i] != ABSENT) {
+            slow.inputs[i] = slow.result += XMM_BYTES;
+        }
+    }
+    slow.result = guard.slots;
+    list_arguments(&slow, guard.arguments);
+    return guard;
 }
 
-void tinsel_float_emit_reset(void)
+static bool emit_inline(const Site *site)
 {
-    static TCGHelperInfo info = { .func = tinsel_reset_float_controls,
-                                  .name = "tinsel_reset_float_controls",
+    if (!can_inline(site)) {
+        return false;
+    }
+    Emitter *e = tinsel_emitter;
+    const TinselFloat *operation = site->operation;
+    const TinselGuard guard = guard_of(site);
+    const bool uses_words = guard.uses_words;
+    const unsigned result_bits =
+        operation->lanes *
+        format_bits(descriptor_unpack(operation->descriptor).result);
+    const unsigned scope = tinsel_open_scope();
+    TCGTemp *inputs[1 + INPUTS] = { load_word(site->status, 8) };
+    unsigned count = 1;
+
+    for (unsigned i = 0; i < INPUTS; i++) {
+        if (site->inputs[i] != ABSENT) {
+            inputs[count] =
+                uses_words ? load_word(site->inputs[i], 8)
+                : guard.code->inputs[count] < TINSEL_XMM0
+                    ? load_word(site->inputs[i], input_bytes(site, i))
+                    : load_vector(site, i);
+            count++;
+        }
+    }
+    /* It is likely to be loaded as wide as a result register. */
+    const TV vector = new_value(
+        uses_words || (result_bits <= 64 && vector_part_bytes(TINSEL_OUT) == 8)
+            ? TCG_TYPE_V64
+            : TCG_TYPE_V128);
+    const TV word = tinsel_new_scalar();
+
+    tcg_gen_tinsel_guarded(&guard, (TCGTemp *[]){ vector->temp, word->temp },
+                           inputs);
+    tinsel_store_temp(uses_words ? word->temp : vector->temp, tcg_env,
+                      site->result, tcg_type_size(vector->temp->type));
+    tinsel_close_scope(scope, uses_words ? NULL : vector);
+    if (!uses_words) {
+        /* Reusing its temp would end the forwarding of the store. */
+        vector->next = e->held_scalars;
+        e->held_scalars = vector;
+    }
+    return true;
+}
+
+#else
+#define emit_inline(site) false
+#endif
+
+static void emit_reset(void)
+{
+    static TCGHelperInfo info = { .name = "tinsel_reset_float_controls",
                                   .flags = TCG_CALL_NO_RWG };
 
-    tcg_gen_call0(info.func, &info, NULL);
+    tcg_gen_call0(tinsel_reset_float_controls, &info, NULL);
 }
 
-void tinsel_float_emit_call(const FloatPlaces *p)
+void tv_float(uintptr_t operation, unsigned environment, unsigned span,
+              TinselPlace result, TinselPlace active, TinselPlace a,
+              TinselPlace b, TinselPlace c, TinselPlace d)
 {
-    const intptr_t active = p->inputs[FLOAT_ACTIVE];
-    TCGHelperInfo *info =
-        tinsel_float_routine(p->descriptor, p->lanes, active != -1);
+    Emitter *e = tinsel_emitter;
+    const TinselPlace places[INPUTS] = { a, b, c, d, active };
+    Site site = {
+        .operation = (const TinselFloat *)operation,
+        .status = e->frontend->environment(e->context, (int)environment),
+        .result = tinsel_locate(result, true),
+    };
 
-    tcg_gen_call6(info->func, info, NULL, tcgv_ptr_temp(tcg_env),
-                  pair(p->status, p->result), pair(p->inputs[0], p->inputs[1]),
-                  pair(p->inputs[2], p->inputs[3]),
-                  pair(p->descriptor, p->lanes),
-                  tcgv_i64_temp(tcg_constant_i64(active)));
+    g_assert(!tinsel_host_runs_routines() || tinsel_float_status_is_known());
+    if (tinsel_is_watched()) {
+        emit_reset();
+    }
+    for (unsigned i = 0; i < INPUTS; i++) {
+        const unsigned part = tinsel_part_bytes(places[i]);
+        const unsigned offset = places[i] % TV_SCRATCH;
+        unsigned bytes = span;
+
+        if (part) {
+            const OperandState *operand =
+                &e->operands[places[i] / TV_SCRATCH - 2];
+
+            bytes = MIN(span, part * operand->parts->count - offset);
+            site.register_bytes[i] = offset ? 0 : part;
+        }
+        site.inputs[i] =
+            places[i] ? tinsel_join_parts(places[i], bytes) : ABSENT;
+    }
+    if (!emit_inline(&site)) {
+        emit_call(&site);
+    }
+    for (unsigned i = 0; i < INPUTS; i++) {
+        if (places[i]) {
+            tinsel_note_read(site.inputs[i], span);
+        }
+    }
+    e->joined_bytes = 0;
 }

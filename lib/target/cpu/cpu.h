@@ -6,7 +6,7 @@
 #include "exec/cpu-defs.h"
 #include "exec/cpu-interrupt.h"
 #include "hw/core/cpu.h"
-#include "tinsel/float-status.h"
+#include "fpu/softfloat-types.h"
 #include "tinsel/tinsel-state.h"
 #include "description.h"
 
@@ -34,7 +34,7 @@ typedef struct CPUArchState {
     uint64_t instruction_count;
     bool has_still_counters; /* in tests, they keep the values they are given */
 
-    ScalarStatus floats[TINSEL_ENVIRONMENTS];
+    float_status floats[TINSEL_ENVIRONMENTS];
     /* The flags in each that its registers show already. */
     FloatExceptionFlags collected[TINSEL_ENVIRONMENTS];
     /* The values that its settings were taken from. */
@@ -68,8 +68,6 @@ void collect_floats(CPUArchState *env);
 void release_floats(CPUArchState *env);
 /* Also takes the settings from their registers: after a write. */
 void synchronize_floats(CPUArchState *env);
-/* Whether no environment treats subnormal numbers specially at present. */
-bool floats_are_plain(const CPUArchState *env);
 
 /* Sets the clocks and the instruction counter. Call it before using those. */
 void update_counters(CPUArchState *env);

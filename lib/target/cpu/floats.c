@@ -4,31 +4,6 @@
 #include "fpu/softfloat-helpers.h"
 #include "tinsel/float-call.h"
 
-static int64_t events_of(FloatExceptionFlags flags)
-{
-    static const struct {
-        FloatExceptionFlags flag;
-        FloatEvent event;
-    } pairs[] = {
-        { float_flag_invalid, EVENT_INVALID },
-        { float_flag_divbyzero, EVENT_DIVIDE_BY_ZERO },
-        { float_flag_overflow, EVENT_OVERFLOW },
-        { float_flag_underflow, EVENT_UNDERFLOW },
-        { float_flag_inexact, EVENT_INEXACT },
-        { float_flag_input_denormal_flushed, EVENT_INPUT_FLUSHED },
-        { float_flag_output_denormal_flushed, EVENT_OUTPUT_FLUSHED },
-        { float_flag_input_denormal_used, EVENT_SUBNORMAL_USED },
-    };
-    int64_t events = 0;
-
-    for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
-        if (flags & pairs[i].flag) {
-            events |= pairs[i].event;
-        }
-    }
-    return events;
-}
-
 static void apply_settings(float_status *status, const int64_t *setting)
 {
     /* By whether the addend, and whether a signalling NaN, comes first. */
@@ -38,8 +13,7 @@ static void apply_settings(float_status *status, const int64_t *setting)
     };
     bool signalling_first = setting[SETTING_SIGNALLING_FIRST];
 
-    set_float_rounding_mode(
-        rounding_in_force(setting[SETTING_ROUNDING], status), status);
+    set_float_rounding_mode(status_rounding(setting[SETTING_ROUNDING]), status);
     set_flush_inputs_to_zero(setting[SETTING_FLUSH_INPUTS], status);
     set_flush_to_zero(setting[SETTING_FLUSH_OUTPUTS], status);
     set_float_detect_tininess(setting[SETTING_TINY_BEFORE_ROUNDING], status);
@@ -88,13 +62,13 @@ void collect_floats(CPUArchState *env)
 {
     for (unsigned i = 0; i < description.environment_count; i++) {
         const FloatExceptionFlags flags =
-            get_float_exception_flags(&env->floats[i].soft);
+            get_float_exception_flags(&env->floats[i]);
         int64_t values[TINSEL_ENVIRONMENT_VALUES];
 
         if (flags != env->collected[i]) {
-            evaluate(env, i, events_of(flags), values, true);
+            evaluate(env, i, events_of_flags(flags), values, true);
             env->collected[i] = flags & float_flag_inexact;
-            set_float_exception_flags(env->collected[i], &env->floats[i].soft);
+            set_float_exception_flags(env->collected[i], &env->floats[i]);
             env->is_configured[i] = false;
         }
     }
@@ -106,8 +80,7 @@ void release_floats(CPUArchState *env)
     for (unsigned i = 0; i < description.environment_count; i++) {
         env->collected[i] = 0;
         env->is_configured[i] = false;
-        set_float_exception_flags(0, &env->floats[i].soft);
-        tinsel_float_refresh(&env->floats[i]);
+        set_float_exception_flags(0, &env->floats[i]);
     }
 }
 
@@ -127,24 +100,19 @@ static bool note_registers(CPUArchState *env, unsigned index)
     return differ;
 }
 
-/* The host's arithmetic serves only while inexact is raised already. */
+/*
+ * The host's arithmetic is quickest while inexact is raised. So it starts out
+ * raised if that would change no register.
+ */
 static void configure(CPUArchState *env, unsigned index)
 {
-    ScalarStatus *status = &env->floats[index];
     int64_t values[TINSEL_ENVIRONMENT_VALUES];
-    const bool sees_either = evaluate(
-        env, index, EVENT_INEXACT | EVENT_SUBNORMAL_USED, values, false);
 
-    apply_settings(&status->soft, values);
-    status->watches_subnormals =
-        sees_either &&
-        evaluate(env, index, EVENT_SUBNORMAL_USED, values, false);
-    env->collected[index] =
-        sees_either && evaluate(env, index, EVENT_INEXACT, values, false)
-            ? 0
-            : float_flag_inexact;
-    set_float_exception_flags(env->collected[index], &status->soft);
-    tinsel_float_refresh(status);
+    env->collected[index] = evaluate(env, index, EVENT_INEXACT, values, false)
+                                ? 0
+                                : float_flag_inexact;
+    apply_settings(&env->floats[index], values);
+    set_float_exception_flags(env->collected[index], &env->floats[index]);
 }
 
 void synchronize_floats(CPUArchState *env)
@@ -155,14 +123,4 @@ void synchronize_floats(CPUArchState *env)
             configure(env, i);
         }
     }
-}
-
-bool floats_are_plain(const CPUArchState *env)
-{
-    bool are_plain = true;
-
-    for (unsigned i = 0; i < description.environment_count; i++) {
-        are_plain &= env->floats[i].is_plain;
-    }
-    return are_plain;
 }

@@ -10,7 +10,6 @@
 #include "tcg/tcg-temp-internal.h"
 #include "tinsel/config.h"
 #include "tinsel/tinsel.h"
-#include "tinsel/float-scalar.h"
 #include "globals.h"
 #include "peephole.h"
 #include "shared-code.h"
@@ -178,7 +177,7 @@ static TCGv_i64 lend_pc(void *context)
 
 static intptr_t locate_environment(void *context G_GNUC_UNUSED, int environment)
 {
-    return offsetof(CPUArchState, floats[environment].soft);
+    return offsetof(CPUArchState, floats[environment]);
 }
 
 static void go_to_computed(DisasContext *s, TCGv_i64 destination)
@@ -363,7 +362,6 @@ static void init_disas_context(DisasContextBase *base, CPUState *cs)
 static void tb_start(DisasContextBase *base, CPUState *cs)
 {
     note_code(base->pc_first);
-    tinsel_float_expect_plain(floats_are_plain(cpu_env(cs)));
 }
 
 static void insn_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)

@@ -1,5 +1,5 @@
 /*
- * Keeps numbers in host registers from one operation of float.c.inc to the
+ * Keeps numbers in host registers from one guarded operation on words to the
  * next. It walks forwards after the optimizer. Words of scratch become temps,
  * and an input whose low bits are an earlier result takes that result's copy.
  */
@@ -54,18 +54,19 @@ static void make_move(TCGOp *op, TCGArg from)
     op->args[1] = from;
 }
 
+/* Its first input is the status. Its outputs are a vector, and that as a word.
+ */
 static void walk_float(TCGContext *s, FloatWalk *walk, TCGOp *op)
 {
-    const FloatDescriptor *d = &((const FloatOperation *)native_op_of(op))->d;
+    const TinselGuard *guard = &((const GuardedOp *)native_op_of(op))->guard;
 
-    for (TCGArg *input = &op->args[2]; input < &op->args[2 + TCGOP_CALLI(op)];
-         input++) {
+    for (unsigned i = 1; i < TCGOP_CALLI(op); i++) {
+        TCGArg *input = &op->args[TCGOP_CALLO(op) + i];
         const Knowledge known = knowledge_of(walk, *input);
 
-        if (!format_is_integer(d->source) &&
-            known.bits >= format_bits(d->source) &&
+        if (guard->input_bits && known.bits >= guard->input_bits &&
             s->nb_temps < TCG_MAX_TEMPS - SCRATCH_WORDS) {
-            TCGArg *copy = &known.source->args[1];
+            TCGArg *copy = &known.source->args[0];
 
             if (arg_temp(*copy) < walk->first_new_temp) {
                 *copy = temp_arg(unused_temp(TCG_TYPE_V64));
@@ -73,11 +74,8 @@ static void walk_float(TCGContext *s, FloatWalk *walk, TCGOp *op)
             *input = *copy;
         }
     }
-    learn(walk, op->args[0],
-          (Knowledge){ .source = op,
-                       .bits = format_is_integer(d->result)
-                                   ? 0
-                                   : format_bits(d->result) });
+    learn(walk, op->args[1],
+          (Knowledge){ .source = op, .bits = guard->output_bits });
 }
 
 static void walk_scratch(TCGContext *s, FloatWalk *walk, TCGOp *op)
@@ -159,7 +157,8 @@ static void walk_forwards(TCGContext *s, FloatWalk *walk, TCGOp *op)
     const unsigned outputs =
         native ? TCGOP_CALLO(op) : tcg_op_defs[op->opc].nb_oargs;
 
-    if (native && native->emit == emit_float) {
+    if (native && native->emit == emit_guarded &&
+        ((const GuardedOp *)native)->guard.uses_words) {
         walk_float(s, walk, op);
         return;
     }
@@ -187,10 +186,10 @@ static void tinsel_forward_floats(TCGContext *s)
     FloatWalk *walk;
     TCGOp *op;
 
-    if (!has_floats || s->nb_temps >= TCG_MAX_TEMPS - SCRATCH_WORDS) {
+    if (!has_float_words || s->nb_temps >= TCG_MAX_TEMPS - SCRATCH_WORDS) {
         return;
     }
-    has_floats = false;
+    has_float_words = false;
     walk = tcg_malloc(sizeof(*walk));
     *walk = (FloatWalk){ .run = 1, .first_new_temp = &s->temps[s->nb_temps] };
     QTAILQ_FOREACH(op, &s->ops, link)

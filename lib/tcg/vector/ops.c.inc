@@ -184,7 +184,7 @@ void tcg_gen_tinsel_join(TCGv_vec whole, TCGv_vec low, TCGv_vec high)
 #include "tinsel/tcg/lazy-clear.c.inc"
 #include "tinsel/tcg/loops.c.inc"
 
-#include "tinsel/tcg/float.c.inc"
+#include "tinsel/tcg/guard.c.inc"
 
 #include "tinsel/tcg/float-copies.c.inc"
 
