@@ -97,8 +97,8 @@ qemu-tinsel-riscv64: qemu-tinsel
 
 # For the long tests. As it is configured like the debug tree, ccache has most of it.
 .PHONY: qemu-no-control-flow
-qemu-no-control-flow: qemu-source $(call generated_stamps,debug) $(generated_rv64).stamp
-	$(call build_with_rv64,no-control-flow,debug,$(debug_options))
+qemu-no-control-flow: qemu-source $(call generated_stamps,portable) $(generated_rv64).stamp
+	$(call build_with_rv64,no-control-flow,portable,$(debug_options))
 
 # AArch64 emulators for the long tests. Two are unoptimized, to build sooner.
 .PHONY: qemu-lto qemu-system qemu-tci
