@@ -213,16 +213,12 @@ static bool set_memory(Draft *d, const Trial *s)
 static Example run_draft(Draft *d, bool fills_memory)
 {
     Arena *arena = d->manual->arena;
-    Example example = { d->instruction.form,
-                        ARENA_NEW(arena, char *, d->arguments->len + 1),
-                        .map = NULL };
+    Example example = { .form = d->instruction.form,
+                        .arguments = (char **)d->arguments->pdata };
     g_autoptr(Heap) heap = heap_new();
     Trial *s = trial_new(heap, d->manual->isa, d->manual->types, example.form);
     g_autoptr(GString) output = g_string_new(NULL);
 
-    for (unsigned i = 0; i < d->arguments->len; i++) {
-        example.arguments[i] = d->arguments->pdata[i];
-    }
     if (!trial_set_fields(s, example.arguments) || !trial_choose_fields(s) ||
         !trial_set_state(s, example.arguments)) {
         return example;
@@ -268,7 +264,9 @@ static Example best_example(Draft *d)
 
     /* Larger values must show a third more to be worth it. */
     for (size_t i = 0; i < G_N_ELEMENTS(magnitudes); i++) {
-        d->arguments = heap_list(d->manual->heap);
+        d->arguments = HEAP_OWN(d->manual->heap,
+                                g_ptr_array_new_null_terminated(1, NULL, true),
+                                g_ptr_array_unref);
         set_inputs(d, magnitudes[i]);
 
         Example example =

@@ -65,11 +65,11 @@ static unsigned find_shared_runs(Arena *arena, const GPtrArray *members,
 {
     unsigned count = 0;
 
-    for (unsigned i = 0; i < members->len; i++) {
+    FOR_LIST (const Member, member, members) {
         BitRun runs[64];
 
-        count = find_bit_runs(arena, ((const Member *)members->pdata[i])->form,
-                              segment->first, segment->end, runs);
+        count = find_bit_runs(arena, member->form, segment->first, segment->end,
+                              runs);
         for (unsigned k = 0; k < count; k++) {
             if (!shared[k].label ||
                 strlen(runs[k].label) > strlen(shared[k].label)) {
@@ -231,67 +231,53 @@ static Text notes_text(Document *d, const Form *form)
     return text;
 }
 
-/* Members whose notes read the same. */
-typedef struct Alike {
-    Text notes;
-    GPtrArray *names;
-} Alike;
-
-static GPtrArray *sort_by_notes(Document *d, const InsnFamily *family)
+static void add_rows(Document *d, Part *table, const GPtrArray *names,
+                     Text notes)
 {
-    GHashTable *known = heap_text_table(d->manual->heap);
-    GPtrArray *all = heap_list(d->manual->heap);
+    Text cell = { NULL, NULL };
 
-    for (unsigned i = 0; i < family->member_count; i++) {
-        const Form *form = family->members[i].form;
-        const Text notes = notes_text(d, form);
-        g_autoptr(GString) words = g_string_new(NULL);
-
-        for (const Span *span = notes.first; span; span = span->next) {
-            g_string_append(words, span->text);
+    for (unsigned i = 1; i <= names->len; i++) {
+        text_add(d, &cell, SPAN_PLAIN, cell.first ? ", " : "", NULL);
+        text_add(d, &cell, SPAN_CODE, names->pdata[i - 1], NULL);
+        if (i % MOST_NAMES_IN_ROW == 0 || i == names->len) {
+            add_cell(table, cell);
+            add_cell(table, notes);
+            cell = (Text){ NULL, NULL };
         }
-        Alike *alike = g_hash_table_lookup(known, words->str);
-
-        if (!alike) {
-            alike = ARENA_NEW(d->arena, Alike, 1);
-            *alike = (Alike){ notes, heap_list(d->manual->heap) };
-            g_hash_table_insert(known, g_strdup(words->str), alike);
-            g_ptr_array_add(all, alike);
-        }
-        g_ptr_array_add(alike->names, (void *)form->name);
-    }
-    return all;
-}
-
-static void add_rows(Document *d, Part *table, const Alike *alike)
-{
-    const GPtrArray *names = alike->names;
-
-    for (unsigned first = 0; first < names->len; first += MOST_NAMES_IN_ROW) {
-        Text cell = { NULL, NULL };
-
-        for (unsigned i = first; i < MIN(first + MOST_NAMES_IN_ROW, names->len);
-             i++) {
-            text_add(d, &cell, SPAN_PLAIN, i > first ? ", " : "", NULL);
-            text_add(d, &cell, SPAN_CODE, names->pdata[i], NULL);
-        }
-        add_cell(table, cell);
-        add_cell(table, alike->notes);
     }
 }
 
+/* A paragraph if all members have the same notes, and otherwise a table. */
 static void add_notes(Document *d, const InsnFamily *family)
 {
-    const GPtrArray *all = sort_by_notes(d, family);
+    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(GHashTable) alike = g_hash_table_new(g_str_hash, g_str_equal);
+    GArray *notes = HEAP_ARRAY(heap, Text); /* each that is different */
+    GPtrArray *names = heap_list(heap);     /* the list of members for each */
 
-    if (all->len == 1) {
-        add_part(d, PART_PARAGRAPH, ((const Alike *)all->pdata[0])->notes);
+    FOR_EACH (const Member, member, family->members, family->member_count) {
+        const Text text = notes_text(d, member->form);
+        g_autoptr(GString) words = g_string_new(NULL);
+
+        for (const Span *span = text.first; span; span = span->next) {
+            g_string_append(words, span->text);
+        }
+        GPtrArray *list = list_at(heap, alike, heap_text(heap, words->str));
+
+        if (list->len == 0) {
+            g_array_append_val(notes, text);
+            g_ptr_array_add(names, list);
+        }
+        g_ptr_array_add(list, (void *)member->form->name);
+    }
+    if (notes->len == 1) {
+        add_part(d, PART_PARAGRAPH, g_array_index(notes, Text, 0));
         return;
     }
     Part *table = ADD_TABLE(d, "Names", "Each of them");
 
-    for (unsigned i = 0; i < all->len; i++) {
-        add_rows(d, table, all->pdata[i]);
+    for (unsigned i = 0; i < notes->len; i++) {
+        add_rows(d, table, names->pdata[i], g_array_index(notes, Text, i));
     }
 }
 

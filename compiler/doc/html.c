@@ -129,8 +129,8 @@ static char *page_text(const Document *d, unsigned number)
         page->anchor->id, page->title);
     GString *out = g_string_new(head);
 
-    for (unsigned i = 0; i < page->parts->len; i++) {
-        append_part(d, out, page->parts->pdata[i]);
+    FOR_LIST (const Part, part, page->parts) {
+        append_part(d, out, part);
     }
     g_string_append(out, "</main>\n");
     append_contents(d, out, number);

@@ -489,9 +489,9 @@ Trace trace_lanes(Arena *arena, const Instruction *instruction,
         prepare_storage(&t, form->storages[i], machine);
     }
     trace_block(&t, form->body);
-    for (unsigned i = 0; i < t.input_count; i++) {
-        if (t.inputs[i].operand) {
-            t.trace.read_as[t.inputs[i].operand->index] = t.inputs[i].read_as;
+    FOR_EACH (const Port, input, t.inputs, t.input_count) {
+        if (input->operand) {
+            t.trace.read_as[input->operand->index] = input->read_as;
         }
     }
     t.trace.map = make_map(&t, arena);

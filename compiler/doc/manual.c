@@ -7,6 +7,30 @@
 
 #define MOST_MNEMONICS_IN_TITLE 8
 
+const Category categories[] = {
+    { AST_REGISTER, "register", "Register files" },
+    { AST_MODE, "mode", "Modes" },
+    { AST_ENVIRONMENT, "environment", "Floating-point environments" },
+    { AST_FEATURE, "feature", "Features" },
+    { AST_EXCEPTION, "exception", "Exceptions" },
+    { AST_CHECK, "check", "Checks" },
+    { AST_FIELD, "field", "Fields of the frontend" },
+    { AST_TYPE, "type", NULL },
+    { AST_CONST, "const", NULL },
+    { AST_FUNCTION, "fn", NULL },
+    { 0 },
+};
+
+const Category *category_of(const Ast *declaration)
+{
+    const Category *category = categories;
+
+    while (category->keyword && category->kind != declaration->kind) {
+        category++;
+    }
+    return category->keyword ? category : NULL;
+}
+
 char *read_asset(const char *name)
 {
     g_autofree char *path =
@@ -210,7 +234,7 @@ static void tell_apart(Heap *heap, Member *members, unsigned count)
     }
     FOR_EACH (Member, member, members, count) {
         if (count_text(syntaxes, member->syntax, 0) > 1) {
-            *member = describe_member(heap->arena, member->form, true);
+            *member = describe_member(heap->arena, member->form, true, NULL);
         }
     }
 }
@@ -254,8 +278,8 @@ Manual *manual_new(Heap *heap, const Isa *isa)
                                 .examples = heap_list(manual->heap) };
         for (; done < isa->form_count && is_member(isa->forms[done], node);
              done++) {
-            members[done] = describe_member(arena, isa->forms[done], false);
-            add_mnemonics(arena, isa->forms[done], family->mnemonics);
+            members[done] = describe_member(arena, isa->forms[done], false,
+                                            family->mnemonics);
             family->member_count++;
         }
         remove_repeated_names(family->mnemonics);

@@ -91,7 +91,18 @@ typedef struct Manual {
     GHashTable *surveys;               /* by environment */
 } Manual;
 
+/* How a kind of declaration is listed, in the order of the manual. */
+typedef struct Category {
+    AstKind kind;
+    const char *keyword;
+    const char *state_title; /* NULL if it goes with the definitions */
+} Category;
+
 /* manual.c */
+
+extern const Category categories[]; /* a NULL keyword ends it */
+/* NULL for an instruction, and for what the manual does not list. */
+const Category *category_of(const Ast *declaration);
 
 Manual *manual_new(Heap *heap, const Isa *isa);
 /* Each keeps the first of those that are equal. */
@@ -113,9 +124,9 @@ const char *source_stem(Arena *arena, const Source *source);
 
 /* An expression of fields, in the language. */
 const char *expr_text(Arena *arena, const Expr *expr);
-/* Appends the mnemonic of each of the form's wordings. */
-void add_mnemonics(Arena *arena, const Form *form, GPtrArray *mnemonics);
-Member describe_member(Arena *arena, const Form *form, bool names_files);
+/* Appends the mnemonic of each wording to `mnemonics`, unless that is NULL. */
+Member describe_member(Arena *arena, const Form *form, bool names_files,
+                       GPtrArray *mnemonics);
 /* Fills `runs` from bit `end - 1` down to `first`, and gives their number. */
 unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
                        unsigned end, BitRun runs[64]);

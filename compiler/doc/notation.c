@@ -138,29 +138,23 @@ static const char *wording_text(Arena *arena, const Wording *wording,
     return arena_printf(arena, "%s", text->str);
 }
 
-void add_mnemonics(Arena *arena, const Form *form, GPtrArray *mnemonics)
-{
-    for (const Wording *wording = form->syntax; wording;
-         wording = wording->next) {
-        g_ptr_array_add(mnemonics,
-                        (void *)find_mnemonic(
-                            arena, form, wording_text(arena, wording, false)));
-    }
-}
-
 /* Several wordings are a choice. The one after the last `:` names it. */
-Member describe_member(Arena *arena, const Form *form, bool names_files)
+Member describe_member(Arena *arena, const Form *form, bool names_files,
+                       GPtrArray *mnemonics)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    const char *mnemonic = NULL;
 
     for (const Wording *wording = form->syntax; wording;
          wording = wording->next) {
-        g_ptr_array_add(texts,
-                        (void *)wording_text(arena, wording, names_files));
-    }
-    const char *mnemonic =
-        find_mnemonic(arena, form, texts->pdata[texts->len - 1]);
+        const char *text = wording_text(arena, wording, names_files);
 
+        mnemonic = find_mnemonic(arena, form, text);
+        g_ptr_array_add(texts, (void *)text);
+        if (mnemonics) {
+            g_ptr_array_add(mnemonics, (void *)mnemonic);
+        }
+    }
     remove_repeated_names(texts);
     return (Member){ form, mnemonic,
                      arena_printf(arena, texts->len > 1 ? "{%s}" : "%s",
@@ -184,9 +178,8 @@ static BitRun meaning_of_bit(const Form *form, unsigned bit, unsigned *whole)
         }
     }
     FOR_OPERANDS (operand, form) {
-        for (unsigned j = 0; j < operand->slice_count; j++) {
-            const FieldSlice *slice = &operand->slices[j];
-
+        FOR_EACH (const FieldSlice, slice, operand->slices,
+                  operand->slice_count) {
             if (bit - slice->word_bit < slice->bits) {
                 run.kind = BIT_OPERAND;
                 run.name = operand->name;

@@ -20,35 +20,6 @@ static const char reading_guide[] =
     "0 on the right. It leaves out lanes of a result that only accumulate or "
     "keep their value.";
 
-static const struct {
-    AstKind kind;
-    const char *title;
-} state_kinds[] = {
-    { AST_REGISTER, "Register files" },
-    { AST_MODE, "Modes" },
-    { AST_ENVIRONMENT, "Floating-point environments" },
-    { AST_FEATURE, "Features" },
-    { AST_EXCEPTION, "Exceptions" },
-    { AST_CHECK, "Checks" },
-    { AST_FIELD, "Fields of the frontend" },
-};
-
-static bool is_state(const Ast *node)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(state_kinds); i++) {
-        if (node->kind == state_kinds[i].kind) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_definition(const Ast *node)
-{
-    return node->kind == AST_FUNCTION || node->kind == AST_CONST ||
-           node->kind == AST_TYPE;
-}
-
 static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
                           const char *name)
 {
@@ -78,31 +49,48 @@ static Page *new_page(Document *d, const char *name, const char *title)
     return page;
 }
 
-static void anchor_declarations(Document *d)
+/* Gives the declarations in lists: state by category, and others by source. */
+static GHashTable *anchor_declarations(Document *d)
 {
     const Isa *isa = d->manual->isa;
+    GHashTable *lists = heap_table(d->manual->heap);
 
     FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
-        if (is_state(node) || is_definition(node)) {
+        const Category *category = category_of(node);
+
+        if (category) {
+            const bool is_state = category->state_title;
+            const void *key =
+                is_state ? (const void *)category : node->at.source;
             Anchor *anchor =
-                new_anchor(d, is_state(node) ? "registers" : "definitions",
-                           "def-", node->name->text);
+                new_anchor(d, is_state ? "registers" : "definitions", "def-",
+                           node->name->text);
 
             g_hash_table_insert(d->anchors, (void *)node, anchor);
             g_hash_table_insert(d->anchors, (void *)node->name->text, anchor);
+            g_ptr_array_add(list_at(d->manual->heap, lists, key), (void *)node);
         }
     }
+    return lists;
 }
 
-static void add_named(Document *d, const Ast *node)
+/* Adds nothing if `nodes` is NULL. */
+static void add_declarations(Document *d, const char *title,
+                             const GPtrArray *nodes)
 {
-    const Anchor *anchor = g_hash_table_lookup(d->anchors, node);
+    if (!nodes) {
+        return;
+    }
+    add_heading(d, 1, title, NULL);
+    FOR_LIST (const Ast, node, nodes) {
+        const Entry entry = { node->name->text, d->page->title,
+                              g_hash_table_lookup(d->anchors, node) };
 
-    add_heading(d, 2, node->name->text, anchor);
-    add_prose(d, node->text);
-    add_declaration(d, node);
-    g_array_append_vals(
-        d->entries, &(Entry){ node->name->text, d->page->title, anchor }, 1);
+        add_heading(d, 2, entry.name, entry.anchor);
+        add_prose(d, node->text);
+        add_declaration(d, node);
+        g_array_append_val(d->entries, entry);
+    }
 }
 
 static void add_register_table(Document *d)
@@ -130,53 +118,25 @@ static void add_register_table(Document *d)
     }
 }
 
-static void write_state(Document *d)
+static void write_state(Document *d, GHashTable *lists)
 {
-    const Isa *isa = d->manual->isa;
-
-    if (isa->file_count > 0) {
+    if (d->manual->isa->file_count > 0) {
         add_register_table(d);
     }
-    for (size_t k = 0; k < G_N_ELEMENTS(state_kinds); k++) {
-        unsigned count = 0;
-
-        for (unsigned i = 0; i < isa->declaration_count; i++) {
-            if (isa->declarations[i]->kind != state_kinds[k].kind) {
-                continue;
-            }
-            if (count++ == 0) {
-                add_heading(d, 1, state_kinds[k].title, NULL);
-            }
-            add_named(d, isa->declarations[i]);
-        }
+    for (const Category *c = categories; c->keyword; c++) {
+        add_declarations(d, c->state_title, g_hash_table_lookup(lists, c));
     }
 }
 
-static void write_definitions(Document *d)
+static void write_definitions(Document *d, GHashTable *lists)
 {
     const Isa *isa = d->manual->isa;
-    g_autoptr(GHashTable) by_source = g_hash_table_new(NULL, NULL);
 
-    FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
-        if (is_definition(node)) {
-            g_ptr_array_add(
-                list_at(d->manual->heap, by_source, node->at.source),
-                (void *)node);
-        }
-    }
-    for (unsigned s = 0; s < isa->source_count; s++) {
-        const GPtrArray *nodes =
-            list_at(d->manual->heap, by_source, isa->sources[s]);
+    FOR_POINTERS (const Source, source, isa->sources, isa->source_count) {
+        const char *stem = source_stem(d->arena, source);
 
-        if (nodes->len > 0) {
-            add_heading(d, 1,
-                        arena_printf(d->arena, "From %s.isa",
-                                     source_stem(d->arena, isa->sources[s])),
-                        NULL);
-        }
-        for (unsigned i = 0; i < nodes->len; i++) {
-            add_named(d, nodes->pdata[i]);
-        }
+        add_declarations(d, arena_printf(d->arena, "From %s.isa", stem),
+                         g_hash_table_lookup(lists, source));
     }
 }
 
@@ -249,9 +209,8 @@ static void write_index(Document *d)
         const Page *page = d->pages->pdata[d->first_group + i];
         unsigned forms = 0;
 
-        for (unsigned j = 0; j < group->families->len; j++) {
-            forms +=
-                ((const InsnFamily *)group->families->pdata[j])->member_count;
+        FOR_LIST (const InsnFamily, family, group->families) {
+            forms += family->member_count;
         }
         add_cell(table, text_of(d, SPAN_PLAIN, page->title, page->anchor));
         add_text_cell(d, table, SPAN_PLAIN,
@@ -277,8 +236,8 @@ Document *document_new(Heap *heap, const Isa *isa)
         .cursors = heap_table(heap),
         .ids = heap_text_table(heap),
     };
-    anchor_declarations(d);
 
+    GHashTable *lists = anchor_declarations(d);
     Page *index =
         new_page(d, "index",
                  arena_printf(d->arena, "The %s instruction set", isa->name));
@@ -290,12 +249,12 @@ Document *document_new(Heap *heap, const Isa *isa)
         write_group(d, manual->groups->pdata[i], uses);
     }
     d->page = state;
-    write_state(d);
+    write_state(d, lists);
     d->page = mnemonics;
     write_mnemonics(d, uses);
     d->page = index;
     write_index(d);
     d->page = new_page(d, "definitions", "Functions, constants and types");
-    write_definitions(d);
+    write_definitions(d, lists);
     return d;
 }

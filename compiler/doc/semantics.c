@@ -85,16 +85,6 @@ static void put_place(GString *out, const Place *place)
     }
 }
 
-static void put_float_call(GString *out, const FloatCall *call)
-{
-    put_word(out, call->environment->symbol.name);
-    put_number(out, call->descriptor);
-    put_type(out, call->result_type);
-    for (unsigned i = 0; i < call->argument_count; i++) {
-        put_expr(out, call->arguments[i]);
-    }
-}
-
 /* What precedes its operands. */
 static void put_attributes(GString *out, const Expr *expr)
 {
@@ -121,7 +111,12 @@ static void put_attributes(GString *out, const Expr *expr)
         put_block(out, expr->body);
         break;
     case EXPR_FLOAT:
-        put_float_call(out, expr->call);
+        put_word(out, expr->call->environment->symbol.name);
+        put_number(out, expr->call->descriptor);
+        put_type(out, expr->call->result_type);
+        for (unsigned i = 0; i < expr->call->argument_count; i++) {
+            put_expr(out, expr->call->arguments[i]);
+        }
         break;
     case EXPR_PC:
     case EXPR_OP:

@@ -19,6 +19,7 @@ typedef struct FieldRule {
 } FieldRule;
 
 typedef struct PacketRule {
+    const Isa *isa;
     const Form *subject; /* the form that needs the packet */
     Program pattern;     /* complete but for its fields and forwards */
     FieldRule fields[MAX_FIELD_RULES], forwards[MAX_FORWARDS];
@@ -41,14 +42,12 @@ static bool read_port(const PacketRule *rule, const char *text, Port *port)
         return false;
     }
     const Step *step = &rule->pattern.steps[port->step];
-    const Form *form = step->instruction.form;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, step->instruction.form) {
         if (g_str_equal(name, operand->is_implicit
-                                  ? step_register(step, i)->name
+                                  ? step_register(step, operand->index)->name
                                   : operand->name)) {
-            port->operand = i;
+            port->operand = operand->index;
             return true;
         }
     }
@@ -61,10 +60,10 @@ static const Operand *port_operand(const PacketRule *rule, Port port)
         .instruction.form->operands[port.operand];
 }
 
-static bool read_word(const Isa *isa, PacketRule *rule, const char *text)
+static bool read_word(PacketRule *rule, const char *text)
 {
     const Form *form =
-        g_str_equal(text, "*") ? rule->subject : form_named(isa, text);
+        g_str_equal(text, "*") ? rule->subject : form_named(rule->isa, text);
     Program *pattern = &rule->pattern;
 
     if (!form || pattern->step_count == MAX_STEPS) {
@@ -77,8 +76,7 @@ static bool read_word(const Isa *isa, PacketRule *rule, const char *text)
     return true;
 }
 
-static bool read_field(G_GNUC_UNUSED const Isa *isa, PacketRule *rule,
-                       const char *text)
+static bool read_field(PacketRule *rule, const char *text)
 {
     g_auto(GStrv) sides = g_strsplit(text, "=", 2);
     if (rule->field_count == MAX_FIELD_RULES || g_strv_length(sides) != 2) {
@@ -90,8 +88,7 @@ static bool read_field(G_GNUC_UNUSED const Isa *isa, PacketRule *rule,
            (!field->is_copy || read_port(rule, sides[1], &field->from));
 }
 
-static bool read_forward(G_GNUC_UNUSED const Isa *isa, PacketRule *rule,
-                         const char *text)
+static bool read_forward(PacketRule *rule, const char *text)
 {
     g_auto(GStrv) sides = g_strsplit(text, ">", 2);
     Port from, to;
@@ -107,13 +104,13 @@ static bool read_forward(G_GNUC_UNUSED const Isa *isa, PacketRule *rule,
            source->type->bits == sink->type->bits;
 }
 
-static bool read_mode(const Isa *isa, PacketRule *rule, const char *text)
+static bool read_mode(PacketRule *rule, const char *text)
 {
     uint8_t step;
     const char *name = read_step(rule, text, &step);
 
-    for (unsigned i = 0; name && i < isa->modes.count; i++) {
-        if (g_str_equal(name, isa->modes.items[i]->name)) {
+    for (unsigned i = 0; name && i < rule->isa->modes.count; i++) {
+        if (g_str_equal(name, rule->isa->modes.items[i]->name)) {
             rule->pattern.steps[step].hidden_modes |= 1U << i;
             return true;
         }
@@ -125,7 +122,7 @@ static void read_rule(Target *target, const char *group, PacketRule *rule)
 {
     static const struct {
         const char *key;
-        bool (*read)(const Isa *isa, PacketRule *rule, const char *text);
+        bool (*read)(PacketRule *rule, const char *text);
     } lists[] = {
         { "words", read_word },
         { "fields", read_field },
@@ -137,7 +134,7 @@ static void read_rule(Target *target, const char *group, PacketRule *rule)
         g_auto(GStrv) items = g_key_file_get_string_list(
             target->settings, group, lists[i].key, NULL, NULL);
         for (char **item = items; item && *item; item++) {
-            target_check(target, lists[i].read(target->isa, rule, *item),
+            target_check(target, lists[i].read(rule, *item),
                          "[%s] %s: '%s' does not fit %s", group, lists[i].key,
                          *item, rule->subject->name);
         }
@@ -159,6 +156,7 @@ void packet_rule_read(Target *target, const char *group)
     FOR_FORMS (form, isa) {
         if (matches_any(patterns, form->name)) {
             PacketRule *rule = HEAP_NEW(target->heap, PacketRule, 1);
+            rule->isa = isa;
             rule->subject = form;
             g_ptr_array_add(target->packet_rules, rule);
             read_rule(target, group, rule);

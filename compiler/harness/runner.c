@@ -120,7 +120,7 @@ static bool build_guest(const Runner *runner, GError **error)
         !add_words(builder, flags, error)) {
         return false;
     }
-    FOR_EACH (const Region, region, target->regions, target->region_count) {
+    FOR_REGIONS (region, target) {
         if (region->feature && region->is_present) {
             g_strv_builder_add(
                 builder,
@@ -134,11 +134,6 @@ static bool build_guest(const Runner *runner, GError **error)
     return run_command(runner, builder, NULL, error);
 }
 
-static void append(GByteArray *bytes, const void *data, size_t size)
-{
-    g_byte_array_append(bytes, data, size);
-}
-
 static bool write_request(const Runner *runner, const Batch *batch,
                           unsigned first_run, const char *path, GError **error)
 {
@@ -146,13 +141,13 @@ static bool write_request(const Runner *runner, const Batch *batch,
     const Slot *slots = (const Slot *)batch->slots->data;
     GuestHeader header = { runner->target->state_bytes, batch->slots->len };
 
-    append(bytes, &header, sizeof(header));
-    append(bytes, batch->baseline, sizeof(Image));
+    g_byte_array_append(bytes, (const void *)&header, sizeof(header));
+    g_byte_array_append(bytes, (const void *)batch->baseline, sizeof(Image));
     for (unsigned i = 0; i < batch->slots->len; i++) {
         GuestProgram program = { slot_address(i), slots[i].bytes,
                                  slots[i].variant };
-        append(bytes, &program, sizeof(program));
-        append(bytes, slots[i].code, (slots[i].bytes + 3) & ~3U);
+        g_byte_array_append(bytes, (const void *)&program, sizeof(program));
+        g_byte_array_append(bytes, slots[i].code, (slots[i].bytes + 3) & ~3U);
     }
     for (unsigned i = first_run; i < batch->runs->len; i++) {
         const Run *run = &g_array_index(batch->runs, Run, i);
@@ -161,8 +156,8 @@ static bool write_request(const Runner *runner, const Batch *batch,
             run->input ? g_bytes_get_data(run->input, &size) : NULL;
         GuestCase test = { slot_address(run->slot), slots[run->slot].variant,
                            size / sizeof(GuestChange) };
-        append(bytes, &test, sizeof(test));
-        append(bytes, changes, size);
+        g_byte_array_append(bytes, (const void *)&test, sizeof(test));
+        g_byte_array_append(bytes, changes, size);
     }
     return g_file_set_contents_full(path, (const char *)bytes->data, bytes->len,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);

@@ -67,6 +67,9 @@ typedef struct Target {
     GPtrArray *packet_rules; /* of PacketRule */
 } Target;
 
+#define FOR_REGIONS(x, target)                                                 \
+    FOR_EACH (const Region, x, (target)->regions, (target)->region_count)
+
 /* `library` is the lib/ folder. A `cpu` of NULL is the first in guest.ini. */
 Target *target_load(const Isa *isa, const char *library, const char *cpu,
                     GError **error);

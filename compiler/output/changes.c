@@ -1,6 +1,7 @@
 /* Writes new files beside their places, and then renames them all. */
 #include "compiler/output/changes.h"
 
+#include "compiler/support/each.h"
 #include "compiler/support/interrupt.h"
 
 #include <errno.h>
@@ -17,13 +18,6 @@ typedef struct Change {
     char *staged; /* the temporary file that holds the new contents */
 } Change;
 
-struct Changes {
-    Heap *heap;
-    GArray *list;
-    GPtrArray *new_folders;
-    GHashTable *claimed;
-};
-
 bool fail_with_errno(GError **error, const char *action, const char *path)
 {
     return fail(error, "cannot %s %s: %s", action, path, g_strerror(errno));
@@ -36,13 +30,10 @@ GBytes *map_file(const char *path, GError **error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-Changes *changes_new(Heap *heap)
+Changes changes_new(Heap *heap, GError **error)
 {
-    Changes *changes = HEAP_NEW(heap, Changes, 1);
-
-    *changes = (Changes){ heap, HEAP_ARRAY(heap, Change), heap_list(heap),
-                          heap_text_table(heap) };
-    return changes;
+    return (Changes){ heap, error, HEAP_ARRAY(heap, Change), heap_list(heap),
+                      heap_text_table(heap) };
 }
 
 void changes_abandon(Changes *changes)
@@ -52,34 +43,35 @@ void changes_abandon(Changes *changes)
     }
 }
 
-bool changes_make_folder(Changes *changes, const char *folder, GError **error)
+bool changes_make_folder(Changes *changes, const char *folder)
 {
     g_autofree char *parent = g_path_get_dirname(folder);
 
     if (!g_file_test(parent, G_FILE_TEST_EXISTS) &&
-        !g_str_equal(parent, folder) &&
-        !changes_make_folder(changes, parent, error)) {
+        !g_str_equal(parent, folder) && !changes_make_folder(changes, parent)) {
         return false;
     }
     if (g_mkdir(folder, 0777) == 0) {
         g_ptr_array_add(changes->new_folders, heap_text(changes->heap, folder));
         return true;
     }
-    return errno == EEXIST || fail_with_errno(error, "write to", folder);
+    return errno == EEXIST ||
+           fail_with_errno(changes->error, "write to", folder);
 }
 
-bool changes_claim(Changes *changes, const char *path, GError **error)
+bool changes_claim(Changes *changes, const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *real = realpath(folder, NULL);
 
     if (!real) {
-        return fail_with_errno(error, "write to", folder);
+        return fail_with_errno(changes->error, "write to", folder);
     }
     return g_hash_table_add(changes->claimed,
                             g_build_filename(real, name, NULL)) ||
-           fail(error, "cannot write %s: other output has that name", path);
+           fail(changes->error, "cannot write %s: other output has that name",
+                path);
 }
 
 void changes_add(Changes *changes, const char *path, GBytes *bytes, int mode,
@@ -121,23 +113,22 @@ static bool stage(Heap *heap, Change *change)
     return file && fclose(file) == 0 && is_written;
 }
 
-bool changes_apply(Changes *changes, GError **error)
+bool changes_apply(Changes *changes)
 {
-    Change *list = (Change *)changes->list->data;
     bool is_good = true;
 
     interrupt_hold();
-    for (unsigned i = 0; is_good && i < changes->list->len; i++) {
-        is_good = stage(changes->heap, &list[i]) ||
-                  fail_with_errno(error, "write", list[i].path);
+    FOR_ARRAY (Change, change, changes->list) {
+        is_good =
+            is_good && (stage(changes->heap, change) ||
+                        fail_with_errno(changes->error, "write", change->path));
     }
-    for (unsigned i = 0; i < changes->list->len; i++) {
-        const char *path = list[i].path;
-        const char *staged = list[i].staged;
+    FOR_ARRAY (const Change, change, changes->list) {
+        const char *path = change->path, *staged = change->staged;
 
         if (is_good && (staged ? g_rename(staged, path) : g_unlink(path))) {
-            is_good =
-                fail_with_errno(error, staged ? "replace" : "remove", path);
+            is_good = fail_with_errno(changes->error,
+                                      staged ? "replace" : "remove", path);
         }
         if (!is_good && staged) {
             g_unlink(staged);

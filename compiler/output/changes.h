@@ -7,18 +7,24 @@
 #include "compiler/support/heap.h"
 #include "compiler/support/invocation.h"
 
-typedef struct Changes Changes;
+typedef struct Changes {
+    Heap *heap;
+    GError **error; /* is set by each function here that gives false */
+    GArray *list;
+    GPtrArray *new_folders;
+    GHashTable *claimed;
+} Changes;
 
-Changes *changes_new(Heap *heap);
+Changes changes_new(Heap *heap, GError **error);
 /* Makes it at once, with its parents. */
-bool changes_make_folder(Changes *changes, const char *folder, GError **error);
+bool changes_make_folder(Changes *changes, const char *folder);
 /* Fails if the same file has been claimed already, however it was spelt. */
-bool changes_claim(Changes *changes, const char *path, GError **error);
+bool changes_claim(Changes *changes, const char *path);
 /* NULL `bytes` remove the file. `mode` is as for open(). */
 void changes_add(Changes *changes, const char *path, GBytes *bytes, int mode,
                  bool keeps_old_mode);
 /* If this fails, or they are abandoned, the new folders are removed again. */
-bool changes_apply(Changes *changes, GError **error);
+bool changes_apply(Changes *changes);
 void changes_abandon(Changes *changes);
 
 /* The contents of a regular file, read only as far as they are looked at. */

@@ -4,6 +4,7 @@
 #include "compiler/output/changes.h"
 #include "compiler/output/origin.h"
 #include "compiler/output/record.h"
+#include "compiler/support/each.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -24,7 +25,8 @@ typedef struct Part {
     GHashTable *files; /* of a folder */
     GBytes *bytes;     /* of the others */
     int mode;
-    Guess *guess; /* of a bare file */
+    Guess *guess;   /* of a bare file */
+    Record *record; /* of its folder, while the output is written */
 } Part;
 
 struct Output {
@@ -132,8 +134,8 @@ static bool are_same_kind(const char *owner, const char *other)
 }
 
 /* Why `part` must leave the file as it is, or NULL. */
-static const char *obstacle(const Part *part, const Record *record,
-                            const char *path, const Present *present)
+static const char *obstacle(const Part *part, const char *path,
+                            const Present *present)
 {
     g_autofree char *name = g_path_get_basename(path);
 
@@ -149,18 +151,18 @@ static const char *obstacle(const Part *part, const Record *record,
     if (part->kind == PART_EDIT) {
         return access(path, W_OK) == 0 ? NULL : "it is read-only";
     }
-    const char *owner = record_owner(record, name);
+    const char *owner = record_owner(part->record, name);
 
     if (part->kind == PART_FILE &&
         (present->status.st_size == 0 || holds(present, part->bytes) ||
          origin_shows(part->owner, path, present->bytes))) {
         return NULL;
     }
-    if (owner && !record_matches(record, name, present->bytes)) {
+    if (owner && !record_matches(part->record, name, present->bytes)) {
         return "it has changed since tinsel wrote it; move it away first";
     }
     if (owner ? are_same_kind(owner, part->owner)
-              : !record_knows(record, part->owner) &&
+              : !record_knows(part->record, part->owner) &&
                     origin_shows(part->owner, path, present->bytes)) {
         return NULL;
     }
@@ -169,14 +171,14 @@ static const char *obstacle(const Part *part, const Record *record,
 
 /* Keeps a copy of a file that only a guess takes for earlier output. */
 static bool plan_backup(Changes *changes, const Part *part,
-                        const Record *record, const Present *present)
+                        const Present *present)
 {
     Guess *guess = part->guess;
     g_autofree char *name = guess ? g_path_get_basename(part->path) : NULL;
     struct stat taken;
 
     if (!guess || !present->bytes || is_input(present) ||
-        record_owner(record, name) || lstat(guess->backup, &taken) == 0 ||
+        record_owner(part->record, name) || lstat(guess->backup, &taken) == 0 ||
         !guess->is_earlier_output(present->bytes, guess->data)) {
         return false;
     }
@@ -187,20 +189,19 @@ static bool plan_backup(Changes *changes, const Part *part,
 }
 
 /* NULL `bytes` remove the file. */
-static bool plan_change(Changes *changes, const Part *part,
-                        const Record *record, const char *path, GBytes *bytes,
-                        GError **error)
+static bool plan_change(Changes *changes, const Part *part, const char *path,
+                        GBytes *bytes)
 {
     Present present = { 0 };
 
     present.exists = lstat(path, &present.status) == 0;
     if (!present.exists && errno != ENOENT) {
-        return fail_with_errno(error, "write", path);
+        return fail_with_errno(changes->error, "write", path);
     }
     const bool is_regular = g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    g_autoptr(GBytes) old = is_regular ? map_file(path, error) : NULL;
+    g_autoptr(GBytes) old = is_regular ? map_file(path, changes->error) : NULL;
 
-    if ((is_regular && !old) || !changes_claim(changes, path, error)) {
+    if ((is_regular && !old) || !changes_claim(changes, path)) {
         return false;
     }
     present.bytes = old;
@@ -208,11 +209,11 @@ static bool plan_change(Changes *changes, const Part *part,
               : !present.exists) {
         return true;
     }
-    const char *reason = obstacle(part, record, path, &present);
+    const char *reason = obstacle(part, path, &present);
 
-    if (reason && !plan_backup(changes, part, record, &present)) {
-        return fail(error, "cannot %s %s: %s", bytes ? "replace" : "remove",
-                    path, reason);
+    if (reason && !plan_backup(changes, part, &present)) {
+        return fail(changes->error, "cannot %s %s: %s",
+                    bytes ? "replace" : "remove", path, reason);
     }
     changes_add(changes, path, bytes,
                 part->kind == PART_FILE ? part->mode : 0666,
@@ -221,10 +222,10 @@ static bool plan_change(Changes *changes, const Part *part,
 }
 
 /* Whether the owner wrote this file earlier, and does not write it now. */
-static bool is_stale(const Part *part, const Record *record, bool is_recorded,
-                     const char *name, const char *path)
+static bool is_stale(const Part *part, bool is_recorded, const char *name,
+                     const char *path)
 {
-    const char *owner = record_owner(record, name);
+    const char *owner = record_owner(part->record, name);
 
     if (g_hash_table_contains(part->files, name) ||
         (owner ? !g_str_equal(owner, part->owner) : is_recorded) ||
@@ -237,93 +238,88 @@ static bool is_stale(const Part *part, const Record *record, bool is_recorded,
     return owner || (bytes && origin_shows(part->owner, path, bytes));
 }
 
-static bool plan_removals(Changes *changes, const Part *part,
-                          const Record *record, GError **error)
+static bool plan_removals(Changes *changes, const Part *part)
 {
-    g_autoptr(GDir) listing = g_dir_open(part->folder, 0, error);
-    const bool is_recorded = record_knows(record, part->owner);
+    g_autoptr(GDir) listing = g_dir_open(part->folder, 0, changes->error);
+    const bool is_recorded = record_knows(part->record, part->owner);
 
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(part->folder, name, NULL);
 
-        if (is_stale(part, record, is_recorded, name, path) &&
-            !plan_change(changes, part, record, path, NULL, error)) {
+        if (is_stale(part, is_recorded, name, path) &&
+            !plan_change(changes, part, path, NULL)) {
             return false;
         }
     }
     return listing != NULL;
 }
 
-static bool plan_folder(Changes *changes, const Part *part, Record *record,
-                        GError **error)
+static bool plan_folder(Changes *changes, const Part *part)
 {
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(part->files),
                                          (GCompareFunc)g_strcmp0);
 
-    record_forget_owner(record, part->owner);
+    record_forget_owner(part->record, part->owner);
     for (const GList *name = names; name; name = name->next) {
         const char *text = g_hash_table_lookup(part->files, name->data);
         g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
         g_autofree char *path =
             g_build_filename(part->folder, name->data, NULL);
 
-        if (!plan_change(changes, part, record, path, bytes, error)) {
+        if (!plan_change(changes, part, path, bytes)) {
             return false;
         }
-        record_set(record, name->data, part->owner, bytes);
+        record_set(part->record, name->data, part->owner, bytes);
     }
-    return plan_removals(changes, part, record, error);
+    return plan_removals(changes, part);
 }
 
-static bool plan_part(Changes *changes, const Part *part, Record *record,
-                      GError **error)
+static bool plan_part(Changes *changes, const Part *part)
 {
     if (part->kind == PART_FOLDER) {
-        return plan_folder(changes, part, record, error);
+        return plan_folder(changes, part);
     }
     if (part->kind == PART_FILE) {
         g_autofree char *name = g_path_get_basename(part->path);
 
         /* A file that shows where it came from needs no record beside it. */
-        record_set(record, name, part->owner,
+        record_set(part->record, name, part->owner,
                    origin_shows(part->owner, part->path, part->bytes)
                        ? NULL
                        : part->bytes);
     }
-    return plan_change(changes, part, record, part->path, part->bytes, error);
+    return plan_change(changes, part, part->path, part->bytes);
 }
 
 /*
  * Gives each part that has an owner its folder's record. `records` is sorted by
  * real path, so that all runs lock folders in one order and none can deadlock.
  */
-static bool open_records(Heap *heap, const Output *output, Changes *changes,
-                         GTree *records, Record **by_part, GError **error)
+static bool open_records(Changes *changes, GArray *parts, GTree *records)
 {
-    for (unsigned i = 0; i < output->parts->len; i++) {
-        const Part *part = &g_array_index(output->parts, Part, i);
-
+    FOR_ARRAY (Part, part, parts) {
         if (part->kind != PART_FILE &&
-            !changes_make_folder(changes, part->folder, error)) {
+            !changes_make_folder(changes, part->folder)) {
             return false;
         }
         if (part->kind == PART_EDIT) {
             continue;
         }
-        char *real = heap_own(heap, realpath(part->folder, NULL), free);
+        char *real =
+            heap_own(changes->heap, realpath(part->folder, NULL), free);
 
         if (!real) {
-            return fail_with_errno(error, "write to", part->folder);
+            return fail_with_errno(changes->error, "write to", part->folder);
         }
-        by_part[i] = g_tree_lookup(records, real);
-        if (!by_part[i]) {
-            by_part[i] = record_new(heap, part->folder);
-            g_tree_insert(records, real, by_part[i]);
+        if (!g_tree_lookup(records, real)) {
+            g_tree_insert(records, real,
+                          record_new(changes->heap, part->folder));
         }
+        part->record = g_tree_lookup(records, real);
     }
     for (GTreeNode *node = g_tree_node_first(records); node;
          node = g_tree_node_next(node)) {
-        if (!record_open(g_tree_node_value(node), error)) {
+        if (!record_open(g_tree_node_value(node), changes->error)) {
             return false;
         }
     }
@@ -334,22 +330,20 @@ bool output_write(const Output *output, GError **error)
 {
     g_autoptr(Heap) heap = heap_new();
     g_autoptr(GTree) records = g_tree_new((GCompareFunc)g_strcmp0);
-    Record **by_part = HEAP_NEW(heap, Record *, output->parts->len);
-    Changes *changes = changes_new(heap);
-    bool is_good = open_records(heap, output, changes, records, by_part, error);
+    Changes changes = changes_new(heap, error);
+    bool is_good = open_records(&changes, output->parts, records);
 
-    for (unsigned i = 0; is_good && i < output->parts->len; i++) {
-        is_good = plan_part(changes, &g_array_index(output->parts, Part, i),
-                            by_part[i], error);
+    FOR_ARRAY (const Part, part, output->parts) {
+        is_good = is_good && plan_part(&changes, part);
     }
     for (GTreeNode *node = g_tree_node_first(records); is_good && node;
          node = g_tree_node_next(node)) {
-        is_good = record_save(g_tree_node_value(node), changes, error);
+        is_good = record_save(g_tree_node_value(node), &changes);
     }
     if (!is_good) {
-        changes_abandon(changes);
+        changes_abandon(&changes);
     }
-    return is_good && changes_apply(changes, error);
+    return is_good && changes_apply(&changes);
 }
 
 int output_commit(const Output *output)

@@ -155,7 +155,7 @@ void record_set(Record *record, const char *name, const char *owner,
     add_entry(record->heap, record->saved, name, checksum, owner);
 }
 
-bool record_save(const Record *record, Changes *changes, GError **error)
+bool record_save(const Record *record, Changes *changes)
 {
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(record->saved),
                                          (GCompareFunc)g_strcmp0);
@@ -175,5 +175,5 @@ bool record_save(const Record *record, Changes *changes, GError **error)
 
         changes_add(changes, record->path, bytes, 0666, false);
     }
-    return changes_claim(changes, record->path, error);
+    return changes_claim(changes, record->path);
 }

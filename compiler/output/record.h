@@ -24,4 +24,4 @@ void record_forget_owner(Record *record, const char *owner);
 void record_set(Record *record, const char *name, const char *owner,
                 GBytes *bytes);
 /* An empty list is removed. */
-bool record_save(const Record *record, Changes *changes, GError **error);
+bool record_save(const Record *record, Changes *changes);

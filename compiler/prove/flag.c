@@ -57,18 +57,14 @@ static void find_causes(Heap *heap, const Formula *term, GArray *causes)
     g_array_append_val(causes, cause);
 }
 
+static gboolean is_outside(void *member, G_GNUC_UNUSED void *same, void *set)
+{
+    return !g_hash_table_contains(set, member);
+}
+
 static bool is_subset(GHashTable *part, GHashTable *whole)
 {
-    GHashTableIter members;
-    void *member;
-
-    g_hash_table_iter_init(&members, part);
-    while (g_hash_table_iter_next(&members, &member, NULL)) {
-        if (!g_hash_table_contains(whole, member)) {
-            return false;
-        }
-    }
-    return true;
+    return !g_hash_table_find(part, is_outside, whole);
 }
 
 static bool imply(Solver *solver, const GArray *causes, const GArray *others)

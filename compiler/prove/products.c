@@ -26,7 +26,7 @@ typedef struct Hider {
     GHashTable *demands; /* by node: how many of its low bits matter */
     GHashTable *copies;
     GArray *products, *quotients; /* of Product */
-    bool has_hidden, has_linked, has_split;
+    bool is_of_use; /* this way of hiding has found something to do */
 } Hider;
 
 static const Formula *sized(Factor factor, unsigned bits)
@@ -157,7 +157,7 @@ static const Formula *link_to(Hider *hider, const GArray *earlier,
             are_equal(operands[1], known->factors[1 - i % 2], operand_bits));
         value =
             formula_ite(is_same, sized(value_of(known), value->bits), value);
-        hider->has_linked = true;
+        hider->is_of_use = true;
     }
     return value;
 }
@@ -173,7 +173,7 @@ static const Formula *multiply_limbs(Hider *hider, Factor a, Factor b,
                     a.is_signed };
     const Formula *upper = multiply(hider, high, b, bits - LIMB_BITS);
 
-    hider->has_split = true;
+    hider->is_of_use = true;
     return formula_binary(
         FORMULA_ADD, multiply(hider, low, b, bits),
         shifted(formula_resize(upper, bits, false), LIMB_BITS));
@@ -210,9 +210,8 @@ static const Formula *divide(Hider *hider, const Formula *a, const Formula *b)
                          formula_unspecified(a->owner, a->bits) };
     unsigned bits = a->bits;
 
-    for (unsigned i = 0; i < hider->quotients->len; i++) {
-        bits =
-            MAX(bits, g_array_index(hider->quotients, Product, i).value->bits);
+    FOR_ARRAY (const Product, earlier, hider->quotients) {
+        bits = MAX(bits, earlier->value->bits);
     }
     const Formula *value = link_to(hider, hider->quotients, quotient.factors,
                                    bits, quotient.value);
@@ -249,7 +248,7 @@ static const Formula *copy(Hider *hider, const Formula *node)
     } else {
         result = formula_rebuild(node, shape.a, shape.b, shape.c);
     }
-    hider->has_hidden |= result != node;
+    hider->is_of_use |= hider->hiding == HIDING_WHOLE && result != node;
     g_hash_table_insert(hider->copies, (void *)node, (void *)result);
     return result;
 }
@@ -275,13 +274,12 @@ static int by_lateness(const void *first, const void *second, void *hider)
 
 const Formula *hide_products(const Formula *formula, Hiding hiding)
 {
-    g_autoptr(GHashTable) demands = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) products = g_array_new(false, false, sizeof(Product));
-    g_autoptr(GArray) quotients = g_array_new(false, false, sizeof(Product));
-    g_autoptr(GPtrArray) order = g_ptr_array_new();
-    Hider hider = { hiding,    demands, copies, products,
-                    quotients, false,   false,  false };
+    g_autoptr(Heap) heap = heap_new();
+    GHashTable *demands = heap_table(heap);
+    GPtrArray *order = heap_list(heap);
+    Hider hider = { hiding, demands, heap_table(heap),
+                    HEAP_ARRAY(heap, Product),
+                    .quotients = HEAP_ARRAY(heap, Product) };
     GHashTableIter nodes;
     void *node;
 
@@ -297,8 +295,5 @@ const Formula *hide_products(const Formula *formula, Hiding hiding)
         copy(&hider, order->pdata[i]);
     }
     const Formula *result = copy(&hider, formula);
-    bool is_new = hiding == HIDING_WHOLE    ? hider.has_hidden
-                  : hiding == HIDING_LINKED ? hider.has_linked
-                                            : hider.has_split;
-    return is_new ? result : NULL;
+    return hider.is_of_use ? result : NULL;
 }

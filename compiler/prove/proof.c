@@ -244,18 +244,17 @@ static void append_register(const Proof *proof, const Home *home,
                             const GArray *witnesses, GString *report)
 {
     const RegisterFile *file = home->file;
-    mpz_t value, cell;
+    mpz_t value;
 
-    mpz_inits(value, cell, NULL);
+    mpz_init(value);
     FOR_ARRAY (const Witness, witness, witnesses) {
         uint64_t index =
             witness->variable->value - key_of(file, home->number, 0);
-        if (index < home_bytes(file)) {
-            mpz_set_ui(cell,
-                       file->is_sticky ? !!witness->value : witness->value);
-            mpz_mul_2exp(cell, cell,
-                         file->is_sticky ? 0 : index * cell_bits(file));
-            mpz_ior(value, value, cell);
+        for (unsigned bit = 0; index < home_bytes(file) && bit < 8; bit++) {
+            if (witness->value >> bit & 1) {
+                mpz_setbit(value,
+                           file->is_sticky ? 0 : index * cell_bits(file) + bit);
+            }
         }
     }
     if (mpz_sgn(value) && !is_hidden(proof, home)) {
@@ -264,7 +263,7 @@ static void append_register(const Proof *proof, const Home *home,
                                file->registers[home->number].name,
                                mpz_get_str(digits, 16, value));
     }
-    mpz_clears(value, cell, NULL);
+    mpz_clear(value);
 }
 
 /* Appends the arguments with which `tinsel run` shows the counterexample. */

@@ -25,15 +25,6 @@ typedef struct Op {
     unsigned bits, lane_bits; /* the latter only of a vector op */
 } Op;
 
-typedef struct Flow {
-    Host *host;
-    const GPtrArray *lines;
-    unsigned next;
-    const Formula *guard;
-    GHashTable *arrivals; /* by label: the condition that a branch went there */
-    GHashTable *passed;   /* by label: the line after it */
-} Flow;
-
 static bool parse(Op *op, const char *line)
 {
     char *rest = NULL;
@@ -125,18 +116,18 @@ static const Formula *read_value(Host *host, const char *name, unsigned bits)
     return value ? fit(value, bits) : formula_unspecified(host->terms, bits);
 }
 
-static bool write_value(Flow *flow, const char *name, const Formula *value)
+static bool write_value(Host *host, const char *name, const Formula *value)
 {
     if (!value) {
         return false;
     }
-    const Formula *old = find_value(flow->host, name);
-    g_hash_table_insert(flow->host->path_values, g_strdup(name), (void *)value);
-    if (!formula_is(flow->guard, 1)) {
+    const Formula *old = find_value(host, name);
+    g_hash_table_insert(host->path_values, g_strdup(name), (void *)value);
+    if (!formula_is(host->guard, 1)) {
         old = old ? old : formula_unspecified(value->owner, value->bits);
-        value = formula_ite(flow->guard, value, fit(old, value->bits));
+        value = formula_ite(host->guard, value, fit(old, value->bits));
     }
-    g_hash_table_insert(flow->host->values, g_strdup(name), (void *)value);
+    g_hash_table_insert(host->values, g_strdup(name), (void *)value);
     return true;
 }
 
@@ -165,13 +156,12 @@ static bool is_base(Host *host, const char *name)
 }
 
 /* Keeps the sum unsimplified, so that a load can tell base from offset. */
-static bool add_to_base(Flow *flow, const Op *op)
+static bool add_to_base(Host *host, const Op *op)
 {
-    Host *host = flow->host;
     const Formula *offset = read_value(host, op->arguments[2], 64);
 
     return write_value(
-        flow, op->arguments[0],
+        host, op->arguments[0],
         formula_make(host->terms,
                      (Formula){ .kind = FORMULA_ADD,
                                 .bits = 64,
@@ -220,9 +210,8 @@ static const Formula *load(Host *host, const Op *op, unsigned bits)
     return formula_join(bytes, bits / 8);
 }
 
-static bool store(Flow *flow, const Op *op, unsigned bits)
+static bool store(Host *host, const Op *op, unsigned bits)
 {
-    Host *host = flow->host;
     Pointer pointer = pointer_of(host, op);
     const Formula *value = read_value(host, op->arguments[0], bits);
 
@@ -231,14 +220,14 @@ static bool store(Flow *flow, const Op *op, unsigned bits)
         const Formula *byte = formula_extract(value, 8 * i, 8);
         g_hash_table_insert(host->path_bytes, key, (void *)byte);
         byte =
-            formula_ite(flow->guard, byte, host_byte(host, pointer.base + i));
+            formula_ite(host->guard, byte, host_byte(host, pointer.base + i));
         g_hash_table_insert(host->bytes, key, (void *)byte);
     }
     return !pointer.offset;
 }
 
 /* As in ld, ld8s and st16. */
-static bool run_access(Flow *flow, const Op *op)
+static bool run_access(Host *host, const Op *op)
 {
     char *sign = NULL;
     unsigned bits = strtoul(op->name + 2, &sign, 10);
@@ -248,52 +237,52 @@ static bool run_access(Flow *flow, const Op *op)
         return false;
     }
     if (op->name[0] == 's') {
-        return store(flow, op, bits);
+        return store(host, op, bits);
     }
-    const Formula *value = load(flow->host, op, bits);
-    return write_value(flow, op->arguments[0],
+    const Formula *value = load(host, op, bits);
+    return write_value(host, op->arguments[0],
                        formula_resize(value, op->bits, *sign == 's'));
 }
 
-static bool branch(Flow *flow, const char *label, const Formula *condition)
+static bool branch(Host *host, const char *label, const Formula *condition)
 {
     if (!condition) {
         return false;
     }
-    unsigned back = GPOINTER_TO_UINT(g_hash_table_lookup(flow->passed, label));
-    const Formula *taken = formula_binary(FORMULA_AND, flow->guard, condition);
+    unsigned back = GPOINTER_TO_UINT(g_hash_table_lookup(host->passed, label));
+    const Formula *taken = formula_binary(FORMULA_AND, host->guard, condition);
     if (back) {
-        flow->next = formula_is(taken, 0) ? flow->next : back;
+        host->next_line = formula_is(taken, 0) ? host->next_line : back;
         return formula_is(taken, 0) || formula_is(condition, 1);
     }
-    const Formula *earlier = g_hash_table_lookup(flow->arrivals, label);
+    const Formula *earlier = g_hash_table_lookup(host->arrivals, label);
     g_hash_table_insert(
-        flow->arrivals, g_strdup(label),
+        host->arrivals, g_strdup(label),
         (void *)(earlier ? formula_binary(FORMULA_OR, earlier, taken) : taken));
-    flow->guard =
-        formula_binary(FORMULA_AND, flow->guard, formula_not(condition));
+    host->guard =
+        formula_binary(FORMULA_AND, host->guard, formula_not(condition));
     return true;
 }
 
-static void pass_label(Flow *flow, const char *label)
+static void pass_label(Host *host, const char *label)
 {
-    const Formula *arrival = g_hash_table_lookup(flow->arrivals, label);
+    const Formula *arrival = g_hash_table_lookup(host->arrivals, label);
 
     if (arrival) {
-        flow->guard = formula_binary(FORMULA_OR, flow->guard, arrival);
-        g_hash_table_remove(flow->arrivals, label);
-        g_hash_table_remove_all(flow->host->path_bytes);
-        g_hash_table_remove_all(flow->host->path_values);
+        host->guard = formula_binary(FORMULA_OR, host->guard, arrival);
+        g_hash_table_remove(host->arrivals, label);
+        g_hash_table_remove_all(host->path_bytes);
+        g_hash_table_remove_all(host->path_values);
     }
     /* With no branch under way, every path is here. */
-    if (g_hash_table_size(flow->arrivals) == 0) {
-        flow->guard = formula_constant(flow->host->terms, 1, 1);
+    if (g_hash_table_size(host->arrivals) == 0) {
+        host->guard = formula_constant(host->terms, 1, 1);
     }
-    g_hash_table_insert(flow->passed, g_strdup(label),
-                        GUINT_TO_POINTER(flow->next));
+    g_hash_table_insert(host->passed, g_strdup(label),
+                        GUINT_TO_POINTER(host->next_line));
 }
 
-static bool run_arithmetic(Flow *flow, const Op *op)
+static bool run_arithmetic(Host *host, const Op *op)
 {
     static const char *const conditional[] = { "setcond", "negsetcond",
                                                "movcond", "cmp",
@@ -315,9 +304,9 @@ static bool run_arithmetic(Flow *flow, const Op *op)
     }
     for (unsigned i = 0; i < lane.input_count; i++) {
         const char *name = op->arguments[i + 1];
-        lane.inputs[i] = read_value(flow->host, name, bits);
+        lane.inputs[i] = read_value(host, name, bits);
         if (i == 1 && has_one_count && !g_str_has_prefix(op->name, "x86_")) {
-            const Formula *count = read_value(flow->host, name, 32);
+            const Formula *count = read_value(host, name, 32);
             /* A count too large for the lane must stay too large. */
             const Formula *is_wild = formula_any(formula_extract(count, 7, 25));
             count = formula_concat(formula_extract(count, 0, 7), is_wild);
@@ -325,7 +314,7 @@ static bool run_arithmetic(Flow *flow, const Op *op)
                 fill(formula_resize(count, op->lane_bits, false), bits);
         }
     }
-    return write_value(flow, op->arguments[0],
+    return write_value(host, op->arguments[0],
                        op->lane_bits ? tcg_vector_op(&lane, op->lane_bits)
                                      : tcg_lane_op(&lane));
 }
@@ -351,26 +340,25 @@ static const Formula *convert(Host *host, const Op *op)
     return NULL;
 }
 
-static bool multiply_twice_as_wide(Flow *flow, const Op *op)
+static bool multiply_twice_as_wide(Host *host, const Op *op)
 {
     const Formula *factors[2];
 
     for (unsigned i = 0; i < 2; i++) {
-        factors[i] = formula_resize(
-            read_value(flow->host, op->arguments[2 + i], op->bits),
-            2 * op->bits, op->name[3] == 's');
+        factors[i] =
+            formula_resize(read_value(host, op->arguments[2 + i], op->bits),
+                           2 * op->bits, op->name[3] == 's');
     }
     const Formula *product =
         formula_binary(FORMULA_MUL, factors[0], factors[1]);
-    write_value(flow, op->arguments[0], formula_extract(product, 0, op->bits));
-    return write_value(flow, op->arguments[1],
+    write_value(host, op->arguments[0], formula_extract(product, 0, op->bits));
+    return write_value(host, op->arguments[1],
                        formula_extract(product, op->bits, op->bits));
 }
 
 /* Only a dividend of one word is followed. */
-static bool divide(Flow *flow, const Op *op)
+static bool divide(Host *host, const Op *op)
 {
-    Host *host = flow->host;
     const Formula *a = read_value(host, op->arguments[2], op->bits);
     const Formula *b = read_value(host, op->arguments[4], op->bits);
     const Formula *quotient =
@@ -383,17 +371,15 @@ static bool divide(Flow *flow, const Op *op)
                     formula_unspecified(host->terms, op->bits));
 
     return formula_is(read_value(host, op->arguments[3], op->bits), 0) &&
-           write_value(flow, op->arguments[0], quotient) &&
-           write_value(flow, op->arguments[1], rest);
+           write_value(host, op->arguments[0], quotient) &&
+           write_value(host, op->arguments[1], rest);
 }
 
 /* Leaving the block for the next instruction is a branch to the end. */
-static bool leave(Flow *flow)
+static bool leave(Host *host)
 {
-    Host *host = flow->host;
-
     return formula_is(read_value(host, "pc", 64), host->next_pc) &&
-           branch(flow, END_LABEL, formula_constant(host->terms, 1, 1));
+           branch(host, END_LABEL, formula_constant(host->terms, 1, 1));
 }
 
 /* These bring floating-point flags or counters up to date, or find a block. */
@@ -409,78 +395,74 @@ static bool changes_no_register(const char *helper)
     return g_strv_contains(helpers, helper);
 }
 
-static bool run_op(Flow *flow, const Op *op)
+static bool run_op(Host *host, const Op *op)
 {
-    Host *host = flow->host;
     const char *name = op->name;
     char *const *arguments = op->arguments;
     unsigned count = op->argument_count;
 
     if (g_str_equal(name, "set_label")) {
-        pass_label(flow, arguments[0]);
+        pass_label(host, arguments[0]);
         return true;
     }
-    if (formula_is(flow->guard, 0) || g_str_equal(name, "discard")) {
+    if (formula_is(host->guard, 0) || g_str_equal(name, "discard")) {
         return true;
     }
     if (g_str_equal(name, "br")) {
-        return branch(flow, arguments[0], formula_constant(host->terms, 1, 1));
+        return branch(host, arguments[0], formula_constant(host->terms, 1, 1));
     }
     if (g_str_equal(name, "goto_ptr")) {
-        return leave(flow);
+        return leave(host);
     }
     if (g_str_equal(name, "call")) {
         return changes_no_register(arguments[0]);
     }
     if (g_str_equal(name, "divu2") && count == 5) {
-        return divide(flow, op);
+        return divide(host, op);
     }
     if (count < 2) {
         return false;
     }
     if (g_str_equal(name, "brcond") && count == 4) {
-        return branch(flow, arguments[3],
+        return branch(host, arguments[3],
                       tcg_condition(arguments[2],
                                     read_value(host, arguments[0], op->bits),
                                     read_value(host, arguments[1], op->bits)));
     }
     if (g_str_has_prefix(name, "ld") || g_str_has_prefix(name, "st")) {
-        return run_access(flow, op);
+        return run_access(host, op);
     }
     if (g_str_equal(name, "add") && count == 3 && op->bits == 64 &&
         !op->lane_bits && is_base(host, arguments[1])) {
-        return add_to_base(flow, op);
+        return add_to_base(host, op);
     }
     if ((g_str_equal(name, "mulu2") || g_str_equal(name, "muls2")) &&
         count == 4) {
-        return multiply_twice_as_wide(flow, op);
+        return multiply_twice_as_wide(host, op);
     }
-    return write_value(flow, arguments[0], convert(host, op)) ||
-           run_arithmetic(flow, op);
+    return write_value(host, arguments[0], convert(host, op)) ||
+           run_arithmetic(host, op);
 }
 
 const char *host_run(Heap *heap, Host *host, const GPtrArray *lines)
 {
-    Flow flow = { host,
-                  lines,
-                  0,
-                  formula_constant(host->terms, 1, 1),
-                  heap_text_table(heap),
-                  heap_text_table(heap) };
     const char *line = NULL;
 
+    host->guard = formula_constant(host->terms, 1, 1);
+    host->arrivals = heap_text_table(heap);
+    host->passed = heap_text_table(heap);
     host->bytes = heap_table(heap);
     host->path_bytes = heap_table(heap);
     host->values = heap_text_table(heap);
     host->path_values = heap_text_table(heap);
-    for (unsigned done = 0; flow.next < lines->len; done++) {
+    for (unsigned done = 0; host->next_line < lines->len; done++) {
         Op op;
-        line = lines->pdata[flow.next++];
-        if (done == MAX_OPS || !parse(&op, line) || !run_op(&flow, &op)) {
+        line = lines->pdata[host->next_line++];
+        if (done == MAX_OPS || !parse(&op, line) || !run_op(host, &op)) {
             return line;
         }
     }
-    pass_label(&flow, END_LABEL);
+    pass_label(host, END_LABEL);
     /* Any other branch that leaves the instruction has not been followed. */
-    return g_hash_table_size(flow.arrivals) ? line : NULL;
+    return g_hash_table_size(host->arrivals) ? line : NULL;
 }

@@ -18,6 +18,12 @@ typedef struct Host {
     /* Likewise, but true only on the path that is being followed. */
     GHashTable *path_bytes, *path_values;
     uint64_t next_pc; /* the only place that the ops may leave the block for */
+
+    /* Where the run has got to. */
+    unsigned next_line;
+    const Formula *guard;
+    GHashTable *arrivals; /* by label: the condition that a branch went there */
+    GHashTable *passed;   /* by label: the line after it */
 } Host;
 
 /* Fills in the tables. Gives NULL, or the line that it cannot follow. */

@@ -19,14 +19,22 @@ typedef struct Case {
 /* Noise in every register and in memory, with flags and controls zero. */
 void inputs_baseline(Image *image, const Target *target, GRand *rand);
 
+/* The inputs that are being chosen for a program at an address. */
+typedef struct Draw {
+    Image *image;
+    const Target *target;
+    Predictor *predictor;
+    const Program *program;
+    uint64_t address;
+    GRand *rand;
+} Draw;
+
 /*
- * Changes the operands, flags and controls in `image`, steering accesses and
+ * Changes the operands, flags and controls in the image, steering accesses and
  * jumps into the test memory or just outside it. Gives the prediction for those
  * inputs, or NULL if the program went too far astray.
  */
-const Prediction *inputs_choose(Image *image, const Target *target,
-                                Predictor *predictor, const Program *program,
-                                uint64_t address, GRand *rand);
+const Prediction *inputs_choose(const Draw *draw);
 
 /*
  * judge.c: whether the emulator did what the interpreter predicted. If not, and
@@ -38,10 +46,7 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
 /* report.c */
 
 /* The instructions, their input operands, and the controls that are set. */
-void report_inputs(GString *report, const Target *target,
-                   const Program *program, uint64_t address,
-                   const Image *input);
+void report_inputs(GString *report, const Situation *s, uint64_t address);
 void report_ending(GString *report, const Ending *expected, const Reply *reply);
-void report_images(GString *report, const Target *target,
-                   const Program *program, const Image *expected,
+void report_images(GString *report, const Situation *s, const Image *expected,
                    const Image *actual);

@@ -58,23 +58,22 @@ static bool reads_from(char *const *producers, const Program *program,
 }
 
 /* Reads the register that the bound names as signed; false if there is none. */
-static bool read_operand(const Bound *bound, const Target *target,
-                         const Step *step, const Image *input, int64_t *value)
+static bool read_operand(const Bound *bound, const Situation *s,
+                         const Step *step, int64_t *value)
 {
     const Operand *operand = find_operand(step, bound->operand);
 
     if (!operand || !operand->file) {
         return false;
     }
-    *value = as_signed(
-        image_get_integer(input, target, step_register(step, operand->index)),
-        MIN(operand->type->bits, 64));
+    *value = as_signed(image_get_integer(s->input, s->target,
+                                         step_register(step, operand->index)),
+                       MIN(operand->type->bits, 64));
     return true;
 }
 
-bool difference_covers_step(const Difference *difference, const Target *target,
-                            const Program *program, const Step *step,
-                            const Image *input)
+bool difference_covers_step(const Difference *difference, const Situation *s,
+                            const Step *step)
 {
     const Bound *below = &difference->below;
     const Bound *unaligned = &difference->unaligned;
@@ -82,13 +81,11 @@ bool difference_covers_step(const Difference *difference, const Target *target,
 
     return covers_word(difference, step) &&
            (!difference->producers ||
-            reads_from(difference->producers, program, step)) &&
-           (!below->operand ||
-            (read_operand(below, target, step, input, &value) &&
-             value < (int64_t)below->number)) &&
-           (!unaligned->operand ||
-            (read_operand(unaligned, target, step, input, &value) &&
-             (uint64_t)value % unaligned->number != 0));
+            reads_from(difference->producers, s->program, step)) &&
+           (!below->operand || (read_operand(below, s, step, &value) &&
+                                value < (int64_t)below->number)) &&
+           (!unaligned->operand || (read_operand(unaligned, s, step, &value) &&
+                                    (uint64_t)value % unaligned->number != 0));
 }
 
 static bool has_controls(const GArray *controls, const Image *input)
@@ -116,36 +113,26 @@ static bool is_sequence(const Program *program)
     return packets > 1;
 }
 
-bool difference_covers(const Difference *difference, const Target *target,
-                       const Program *program, const Image *input,
-                       EndingKind ending)
+bool difference_covers(const Difference *difference, const Situation *s)
 {
     bool has_step = false;
 
     if (difference->is_for_refused ||
-        (difference->is_for_sequences && !is_sequence(program)) ||
-        (difference->ending != ENDING_NORMAL && difference->ending != ending) ||
-        !has_controls(difference->controls, input)) {
+        (difference->is_for_sequences && !is_sequence(s->program)) ||
+        (difference->ending != ENDING_NORMAL &&
+         difference->ending != s->ending) ||
+        !has_controls(difference->controls, s->input)) {
         return false;
     }
-    for (unsigned i = 0; !has_step && i < program->step_count; i++) {
-        has_step = difference_covers_step(difference, target, program,
-                                          &program->steps[i], input);
+    FOR_STEPS (step, s->program) {
+        has_step = has_step || difference_covers_step(difference, s, step);
     }
     if (!has_step || !difference->syntax) {
         return has_step;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    program_print(program, text);
+    program_print(s->program, text);
     return g_regex_match(difference->syntax, text->str, 0, NULL);
-}
-
-/* It cannot after a fault, or from state that the description lacks. */
-static bool can_spread(const Difference *difference)
-{
-    return difference->ending == ENDING_NORMAL &&
-           (difference->ignored || difference->excuses_faults ||
-            difference->kept->file);
 }
 
 bool difference_skips_stock(const Difference *difference,
@@ -154,25 +141,27 @@ bool difference_skips_stock(const Difference *difference,
     if (!difference) {
         return false;
     }
-    if (!difference->ignored && !difference->kept &&
-        !difference->excuses_faults) {
+    if (!difference->ignored && !difference->excuses_faults &&
+        !difference->kept) {
         return true;
     }
-    return is_sequence(program) && can_spread(difference);
+    /* Nothing spreads after a fault, or from state that the description lacks.
+     */
+    return is_sequence(program) && difference->ending == ENDING_NORMAL &&
+           (difference->ignored || difference->excuses_faults ||
+            difference->kept->file);
 }
 
-const Difference *differences_find(const Difference *list, const Target *target,
-                                   const Program *program, const Image *input,
-                                   EndingKind ending)
+const Difference *differences_find(const Difference *list, const Situation *s)
 {
     const Difference *first = NULL;
 
     for (const Difference *difference = list; difference;
          difference = difference->next) {
-        if (!difference_covers(difference, target, program, input, ending)) {
+        if (!difference_covers(difference, s)) {
             continue;
         }
-        if (difference_skips_stock(difference, program)) {
+        if (difference_skips_stock(difference, s->program)) {
             return difference;
         }
         first = first ? first : difference;

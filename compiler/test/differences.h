@@ -44,16 +44,19 @@ typedef struct Difference {
 /* Lists those of the target's frontend and CPU. Exits if one is wrong. */
 const Difference *differences_load(const Target *target);
 
+/* What the conditions are about. */
+typedef struct Situation {
+    const Target *target;
+    const Program *program;
+    const Image *input;
+    EndingKind ending;
+} Situation;
+
 /* The first that covers the case. One that skips stock is preferred. */
-const Difference *differences_find(const Difference *list, const Target *target,
-                                   const Program *program, const Image *input,
-                                   EndingKind ending);
-bool difference_covers(const Difference *difference, const Target *target,
-                       const Program *program, const Image *input,
-                       EndingKind ending);
-bool difference_covers_step(const Difference *difference, const Target *target,
-                            const Program *program, const Step *step,
-                            const Image *input);
+const Difference *differences_find(const Difference *list, const Situation *s);
+bool difference_covers(const Difference *difference, const Situation *s);
+bool difference_covers_step(const Difference *difference, const Situation *s,
+                            const Step *step);
 /*
  * Whether stock is not to run the case. That is also so for a sequence, if
  * later instructions could spread the difference to any register.

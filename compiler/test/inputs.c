@@ -9,22 +9,13 @@
 
 #include <string.h>
 
-typedef struct Draw {
-    Image *image;
-    const Target *target;
-    Predictor *predictor;
-    const Program *program;
-    uint64_t address;
-    GRand *rand;
-} Draw;
-
 void inputs_baseline(Image *image, const Target *target, GRand *rand)
 {
     const Theme noise = { FLAVOUR_NOISE, 8, false };
     uint8_t value[GUEST_STATE_BYTES];
 
     *image = (Image){ 0 };
-    FOR_EACH (const Region, region, target->regions, target->region_count) {
+    FOR_REGIONS (region, target) {
         for (unsigned n = 0; !region_is_control(region) && n < region->count;
              n++) {
             fill_lanes(rand, noise, value, (region->bits + 7) / 8);
@@ -43,8 +34,7 @@ static void draw_controls(const Draw *draw)
     bool varies_flags = one_in(rand, 4);
     bool varies_others = !one_in(rand, 4);
 
-    for (unsigned i = 0; i < draw->target->region_count; i++) {
-        const Region *region = &draw->target->regions[i];
+    FOR_REGIONS (region, draw->target) {
         if (!region_is_control(region)) {
             continue;
         }
@@ -204,30 +194,28 @@ static bool is_worthwhile(const Draw *draw, const Prediction *prediction)
     return !prediction->is_stray && (!is_far || one_in(draw->rand, 1000));
 }
 
-const Prediction *inputs_choose(Image *image, const Target *target,
-                                Predictor *predictor, const Program *program,
-                                uint64_t address, GRand *rand)
+const Prediction *inputs_choose(const Draw *draw)
 {
-    const Draw draw = { image, target, predictor, program, address, rand };
+    const Program *program = draw->program;
     const Register *bases[MAX_STEPS] = { 0 };
 
     /* Backwards, so that the first reader of a register picks its value. */
     for (unsigned i = program->step_count; i--;) {
-        draw_operands(&draw, &program->steps[i]);
+        draw_operands(draw, &program->steps[i]);
     }
-    draw_controls(&draw);
+    draw_controls(draw);
     for (unsigned i = 0; i < program->step_count; i++) {
-        draw_offsets(&draw, &program->steps[i]);
-        bases[i] = find_base(&draw, &program->steps[i]);
+        draw_offsets(draw, &program->steps[i]);
+        bases[i] = find_base(draw, &program->steps[i]);
         if (bases[i]) {
-            set_base(&draw, bases[i], GUEST_MEMORY);
+            set_base(draw, bases[i], GUEST_MEMORY);
         }
     }
     for (unsigned i = 0; i < program->step_count; i++) {
         if (bases[i]) {
-            steer(&draw, i, bases[i]);
+            steer(draw, i, bases[i]);
         }
     }
-    const Prediction *prediction = try_inputs(&draw);
-    return is_worthwhile(&draw, prediction) ? prediction : NULL;
+    const Prediction *prediction = try_inputs(draw);
+    return is_worthwhile(draw, prediction) ? prediction : NULL;
 }

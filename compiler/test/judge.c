@@ -31,6 +31,7 @@ static bool ends_as_expected(const Emulator *emulator, const Ending *ending,
  * forgiven: it is copied from `expected` to `actual` before they are compared.
  */
 typedef struct States {
+    Situation situation;
     Image input, expected, actual;
 } States;
 
@@ -57,9 +58,9 @@ static void forgive_kept(States *states, const Region *region)
 }
 
 /* Also forgives whatever a write to the register clears. */
-static void forgive_operand(States *states, const Target *target,
-                            const Register *reg)
+static void forgive_operand(States *states, const Register *reg)
 {
+    const Target *target = states->situation.target;
     uint8_t value[MAX_REGISTER_BYTES];
 
     image_get_register(&states->expected, target, reg, value);
@@ -83,43 +84,37 @@ static bool names_register_operand(const char *name, const Operand *operand)
 }
 
 /* `name` is a region, or an operand of the steps that the difference covers. */
-static void forgive_ignored(States *states, const Target *target,
-                            const Program *program,
-                            const Difference *difference, const char *name)
+static void forgive_ignored(States *states, const Difference *difference,
+                            const char *name)
 {
-    const Region *region = target_find_region(target, name);
+    const Situation *situation = &states->situation;
+    const Region *region = target_find_region(situation->target, name);
 
     for (unsigned number = 0; region && number < region->count; number++) {
         forgive_register(states, region, number);
     }
-    FOR_STEPS (step, program) {
-        const Form *form = step->instruction.form;
-
-        FOR_OPERANDS (operand, form) {
+    FOR_STEPS (step, situation->program) {
+        FOR_OPERANDS (operand, step->instruction.form) {
             if (names_register_operand(name, operand) &&
-                difference_covers_step(difference, target, program, step,
-                                       &states->input)) {
-                forgive_operand(states, target,
-                                step_register(step, operand->index));
+                difference_covers_step(difference, situation, step)) {
+                forgive_operand(states, step_register(step, operand->index));
             }
         }
     }
 }
 
 /* Gives whether a difference also lets stock QEMU take a fault of its own. */
-static bool forgive_differences(States *states, const Target *target,
-                                const Case *test)
+static bool forgive_differences(States *states, const Case *test)
 {
     bool excuses_faults = false;
 
     for (const Difference *difference = test->difference; difference;
          difference = difference->next) {
-        if (!difference_covers(difference, target, test->program,
-                               &states->input, test->ending.kind)) {
+        if (!difference_covers(difference, &states->situation)) {
             continue;
         }
         for (char **name = difference->ignored; name && *name; name++) {
-            forgive_ignored(states, target, test->program, difference, *name);
+            forgive_ignored(states, difference, *name);
         }
         if (difference->kept) {
             forgive_kept(states, difference->kept);
@@ -151,6 +146,8 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
     }
 
     States states;
+    states.situation =
+        (Situation){ target, test->program, &states.input, test->ending.kind };
     image_apply(&states.input, baseline, test->input);
     image_apply(&states.expected, baseline, test->expected);
     image_apply(&states.actual, baseline,
@@ -159,17 +156,16 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
         forgive_stores(&states, test->stores);
     }
     bool excuses_faults =
-        emulator->is_reference && forgive_differences(&states, target, test);
+        emulator->is_reference && forgive_differences(&states, test);
     if ((excuses_faults && reply->result.signal == GUEST_SIGSEGV) ||
         (ends_well && memcmp(states.actual.words, states.expected.words,
                              sizeof(states.actual.words)) == 0)) {
         return true;
     }
     if (report) {
-        report_inputs(report, target, test->program, slot_address(test->slot),
-                      &states.input);
+        report_inputs(report, &states.situation, slot_address(test->slot));
         if (ends_well) {
-            report_images(report, target, test->program, &states.expected,
+            report_images(report, &states.situation, &states.expected,
                           &states.actual);
         } else {
             report_ending(report, &test->ending, reply);

@@ -104,7 +104,7 @@ static void load_registers(Predictor *predictor, bool starts_packet)
 {
     const Target *target = predictor->target;
 
-    FOR_EACH (const Region, region, target->regions, target->region_count) {
+    FOR_REGIONS (region, target) {
         const RegisterFile *file = region->file;
         if (!file) {
             continue;

@@ -43,10 +43,10 @@ static unsigned lane_bytes(const Target *target, const Form *form,
     return MAX(bits ? bits : usage->lane_widths & -usage->lane_widths, 8) / 8;
 }
 
-static bool is_shown_input(const Target *target, const Step *step, unsigned i)
+static bool is_shown_input(const Target *target, const Step *step,
+                           const Operand *operand)
 {
-    const Operand *operand = step->instruction.form->operands[i];
-    const Register *reg = step_register(step, i);
+    const Register *reg = step_register(step, operand->index);
 
     FOR_EACH (const Forward, forward, step->forwards, step->forward_count) {
         if (reg == &forward->file->registers[forward->number]) {
@@ -58,9 +58,10 @@ static bool is_shown_input(const Target *target, const Step *step, unsigned i)
            !region_is_control(target->file_regions[reg->parts->file->index]);
 }
 
-void report_inputs(GString *report, const Target *target,
-                   const Program *program, uint64_t address, const Image *input)
+void report_inputs(GString *report, const Situation *s, uint64_t address)
 {
+    const Target *target = s->target;
+    const Program *program = s->program;
     uint8_t value[MAX_REGISTER_BYTES] = { 0 };
 
     g_string_append(report, "  ");
@@ -72,15 +73,14 @@ void report_inputs(GString *report, const Target *target,
 
     FOR_STEPS (step, program) {
         const Form *form = step->instruction.form;
-        for (unsigned j = 0; j < form->operand_count; j++) {
-            if (!is_shown_input(target, step, j)) {
+        FOR_OPERANDS (operand, form) {
+            if (!is_shown_input(target, step, operand)) {
                 continue;
             }
-            const Operand *operand = form->operands[j];
-            const Register *reg = step_register(step, j);
+            const Register *reg = step_register(step, operand->index);
             g_autofree char *label =
                 g_strdup_printf("%s (%s)", operand->name, reg->name);
-            image_get_register(input, target, reg, value);
+            image_get_register(s->input, target, reg, value);
             append_lanes(report, label, value, type_bytes(operand->type),
                          lane_bytes(target, form, operand));
         }
@@ -88,9 +88,9 @@ void report_inputs(GString *report, const Target *target,
 
     g_string_append_printf(report, "  %-12s", "controls");
     gsize empty_length = report->len;
-    FOR_EACH (const Region, region, target->regions, target->region_count) {
+    FOR_REGIONS (region, target) {
         if (region->is_present && region_is_control(region)) {
-            image_get(input, region, 0, value);
+            image_get(s->input, region, 0, value);
             if (value[0]) {
                 g_string_append_printf(report, " %s=%u", region->name,
                                        value[0]);
@@ -146,16 +146,16 @@ void report_ending(GString *report, const Ending *expected, const Reply *reply)
 }
 
 /* The lanes of the result that lies in this register, if any does. */
-static unsigned result_lane_bytes(const Target *target, const Program *program,
-                                  const Region *region, unsigned number)
+static unsigned result_lane_bytes(const Situation *s, const Region *region,
+                                  unsigned number)
 {
-    for (unsigned i = program->step_count; i--;) {
-        const Step *step = &program->steps[i];
+    for (unsigned i = s->program->step_count; i--;) {
+        const Step *step = &s->program->steps[i];
         const Operand *result =
             step_operand_with(step, DIRECTION_OUT, region->file, number);
 
         if (result) {
-            return lane_bytes(target, step->instruction.form, result);
+            return lane_bytes(s->target, step->instruction.form, result);
         }
     }
     return 8;
@@ -213,21 +213,20 @@ static void append_bytes(GString *report, const char *what, unsigned address,
     }
 }
 
-void report_images(GString *report, const Target *target,
-                   const Program *program, const Image *expected,
+void report_images(GString *report, const Situation *s, const Image *expected,
                    const Image *actual)
 {
     uint8_t wanted[GUEST_STATE_BYTES], found[GUEST_STATE_BYTES];
     unsigned shown = 0;
 
-    FOR_EACH (const Region, region, target->regions, target->region_count) {
+    FOR_REGIONS (region, s->target) {
         for (unsigned n = 0; region->is_present && n < region->count; n++) {
             image_get(expected, region, n, wanted);
             image_get(actual, region, n, found);
             if (memcmp(wanted, found, (region->bits + 7) / 8) != 0 &&
                 shown++ < MAX_REGISTERS_SHOWN) {
                 append_register(report, region, n, wanted, found,
-                                result_lane_bytes(target, program, region, n));
+                                result_lane_bytes(s, region, n));
             }
         }
     }

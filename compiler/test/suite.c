@@ -50,11 +50,13 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
     unsigned slot = bench->batch.slots->len;
     Image input = *baseline;
 
-    const Prediction *prediction = inputs_choose(
-        &input, target, bench->predictor, program, slot_address(slot), rand);
+    const Prediction *prediction = inputs_choose(&(Draw){
+        &input, target, bench->predictor, program, slot_address(slot), rand });
     if (!prediction) {
         return false;
     }
+    const Situation situation = { target, program, &input,
+                                  prediction->ending.kind };
     Case test = {
         .slot = slot,
         .input = HEAP_OWN(bench->heap, image_changes(&input, baseline),
@@ -63,8 +65,7 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
             HEAP_OWN(bench->heap, image_changes(&prediction->image, baseline),
                      g_bytes_unref),
         .ending = prediction->ending,
-        .difference = differences_find(campaign->differences, target, program,
-                                       &input, prediction->ending.kind),
+        .difference = differences_find(campaign->differences, &situation),
     };
     if (test.ending.kind != ENDING_NORMAL && !target->isa->has_whole_stores) {
         test.stores = HEAP_OWN(bench->heap, g_array_copy(prediction->stores),
@@ -221,10 +222,10 @@ static void run_share(Workbench *bench, const Share *share,
     const Case *cases = (const Case *)bench->cases->data;
 
     g_array_set_size(bench->batch.runs, 0);
-    for (unsigned i = 0; i < bench->cases->len; i++) {
-        Run run = { cases[i].slot, cases[i].input };
-        if (is_run_in(emulator, &cases[i])) {
-            g_array_append_val(bench->batch.runs, run);
+    FOR_ARRAY (const Case, test, bench->cases) {
+        if (is_run_in(emulator, test)) {
+            g_array_append_vals(bench->batch.runs,
+                                &(Run){ test->slot, test->input }, 1);
         }
     }
     g_autoptr(Heap) heap = heap_new();
