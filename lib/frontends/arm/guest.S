@@ -5,6 +5,22 @@
 
     .syntax unified
     .fpu neon
+
+// QEMU takes its fast paths only after an inexact result of its own, so if FPSCR
+// has that flag, it is raised again: by VFP and by Neon, in each precision.
+.macro repeat_inexact fpscr
+    tst \fpscr, #1 << 4
+    beq 0f
+    vmov.i8 d0, #0x3d
+    vmul.f32 s2, s0, s0
+    vmul.f32 d1, d0, d0
+#ifdef HAS_FEAT_FP16
+    .inst 0xee201900 // vmul.f16 s2, s0, s0
+    .inst 0xf3101d10 // vmul.f16 d1, d0, d0
+#endif
+0:
+.endm
+
     .arm
     .text
     .globl _start, guest_syscall, guest_run, guest_leave, guest_variants
@@ -14,11 +30,12 @@ guest_run:
     ldr r1, =caller_stack
     str sp, [r1]
     ldr lr, =guest_state
+    ldr r1, [lr, #FPSCR]
+    vmsr fpscr, r1
+    repeat_inexact r1
     add r1, lr, #VECTORS
     vldmia r1!, {d0-d15}
     vldmia r1, {d16-d31}
-    ldr r1, [lr, #FPSCR]
-    vmsr fpscr, r1
     ldr r1, [lr, #APSR]
     msr apsr_nzcvq, r1
     ldr sp, [lr, #4 * 13]
