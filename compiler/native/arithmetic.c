@@ -389,11 +389,24 @@ static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
     }
 }
 
+/* x ^ (x >> n) is never negative if x has n bits and a sign. Ranges miss that.
+ */
+static bool clears_only_zeros(const Node *wrap)
+{
+    const Node *x = wrap->a->a;
+    const Node *sign = wrap->a->b;
+
+    return !wrap->is_signed && node_is_op(wrap->a, OP_XOR) &&
+           node_is_op(sign, OP_SHR) && sign->a == x &&
+           node_equals(sign->b, wrap->bits) &&
+           range_fits(x->range, wrap->bits + 1, true);
+}
+
 static LLVMValueRef build_wrap(Builder *b, const Node *node, unsigned bits)
 {
     LLVMValueRef value = build_node(b, node->a, bits);
 
-    if (node->bits >= bits) {
+    if (node->bits >= bits || clears_only_zeros(node)) {
         return value;
     }
     LLVMValueRef count = ir_number(b, node->lanes, bits, bits - node->bits);
@@ -423,7 +436,15 @@ static LLVMValueRef build_select(Builder *b, const Node *node, unsigned bits)
 
 static LLVMValueRef build_fresh(Builder *b, const Node *node, unsigned bits)
 {
-    const unsigned natural = working_bits(b, node, node->range);
+    const bool is_modular =
+        node->kind == NODE_WRAP ||
+        (node->kind == NODE_OP && op_has(node->op, TRAIT_MODULAR) &&
+         node->op != OP_MUL);
+    /* Unlike minima and products, these are as quick in 64-bit lanes. */
+    const unsigned natural =
+        is_modular && node->lanes > 1 && b->result_bits >= 64 * node->lanes
+            ? MAX(natural_bits(node->range), 64)
+            : working_bits(b, node, node->range);
 
     if (node->kind == NODE_CONSTANT) {
         return build_constant(b, node, bits);
