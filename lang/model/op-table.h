@@ -8,8 +8,9 @@
  * id         Makes the enumerator OP_id.
  * name       In messages, dumps and exports; also that of a built-in function.
  * language   OPERATOR(sign, traits), or FUNCTION(operands, traits) for a
- *            built-in. The traits are those of OpTrait.
- * range      The rule in range.c that bounds the result.
+ *            built-in of one or two. The traits are those of OpTrait.
+ * range      The rule in range.c that bounds the result: rising_range if it
+ *            never falls as an operand rises, corners if it is monotonic.
  * llvm       How LLVM writes it for unsigned and for signed operands, with 0
  *            where it cannot. See compiler/llvm/operation.c.
  * smt        The bit-vector operation on which compiler/smt/number.c builds
