@@ -24,9 +24,7 @@ static guint hash_node(gconstpointer key)
         hash = hash * 33 + (guint)mpz_getlimbn(node->values[i], 0) +
                (guint)mpz_size(node->values[i]);
     }
-    for (unsigned i = 0; i < byte_count(node); i++) {
-        const Byte *byte = &node->bytes[i];
-
+    FOR_EACH (const Byte, byte, node->bytes, byte_count(node)) {
         hash = hash * 33 + (byte->node ? byte->node->id * 257 : 0) + byte->lane;
     }
     return hash;

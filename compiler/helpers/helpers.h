@@ -21,17 +21,10 @@
 /* A wrapper has a parameter for each possible operand, and then this one. */
 #define ENV_PARAMETER MAX_OPERANDS
 
-/* What an argument of a helper is. */
-typedef enum Role {
-    ROLE_SCALAR,
-    ROLE_ENV,
-    ROLE_VECTOR,
-    ROLE_IMMEDIATE,
-} Role;
-
+/* An argument of a helper. An immediate has the kind TINSEL_HELPER_EQUALS. */
 typedef struct Parameter {
     const char *name;
-    Role role;
+    TinselHelperKind kind;
     unsigned bytes;
     const int *values; /* of an immediate */
     unsigned value_count;

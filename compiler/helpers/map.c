@@ -157,14 +157,15 @@ static const char *describe_argument(const Translation *t, const Helper *helper,
     }
     if (argument->bytes) {
         find_values(t, helper, argument);
-        argument->role = argument->values ? ROLE_IMMEDIATE : ROLE_SCALAR;
+        argument->kind =
+            argument->values ? TINSEL_HELPER_EQUALS : TINSEL_HELPER_SCALAR;
         return NULL;
     }
     if (!is_pointer(parameter)) {
         return "an argument is no pointer and no 32- or 64-bit integer";
     }
     if (g_str_equal(name, "env")) {
-        argument->role = ROLE_ENV;
+        argument->kind = TINSEL_HELPER_ENV;
         return NULL;
     }
     const int *bytes = numbers_for(t, "vectors", name, &count);
@@ -177,7 +178,7 @@ static const char *describe_argument(const Translation *t, const Helper *helper,
                    : "its arguments have no names: compile with "
                      "-fno-discard-value-names";
     }
-    argument->role = ROLE_VECTOR;
+    argument->kind = TINSEL_HELPER_VECTOR;
     argument->bytes = (unsigned)*bytes;
     return NULL;
 }
@@ -192,7 +193,7 @@ static void add_wrappers(const Translation *t, Helper *helper)
         for (unsigned k = 0; k < helper->argument_count; k++) {
             const Parameter *argument = &helper->arguments[k];
 
-            if (argument->role == ROLE_IMMEDIATE) {
+            if (argument->kind == TINSEL_HELPER_EQUALS) {
                 helper->wrappers[i].values[k] =
                     argument->values[rest % argument->value_count];
                 rest /= argument->value_count;

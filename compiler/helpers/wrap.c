@@ -142,19 +142,17 @@ static LLVMValueRef pass_argument(const Translation *t, Wrapper *wrapper,
                                   unsigned index, LLVMTypeRef type)
 {
     const Parameter *argument = &wrapper->helper->arguments[index];
-    const bool is_vector = argument->role == ROLE_VECTOR;
+    const bool is_vector = argument->kind == TINSEL_HELPER_VECTOR;
 
-    if (argument->role == ROLE_ENV) {
+    if (argument->kind == TINSEL_HELPER_ENV) {
         return LLVMGetParam(wrapper->function, ENV_PARAMETER);
     }
-    if (argument->role == ROLE_IMMEDIATE) {
+    if (argument->kind == TINSEL_HELPER_EQUALS) {
         return LLVMConstInt(type, (uint64_t)wrapper->values[index], true);
     }
     const unsigned operand = (unsigned)wrapper_add_operand(
         wrapper, argument->name,
-        (TinselHelperOperand){ is_vector ? TINSEL_HELPER_VECTOR
-                                         : TINSEL_HELPER_SCALAR,
-                               is_vector ? 0 : DIRECTION_IN,
+        (TinselHelperOperand){ argument->kind, is_vector ? 0 : DIRECTION_IN,
                                (uint16_t)argument->bytes, (uint8_t)index, 0 });
     LLVMValueRef pointer = LLVMGetParam(wrapper->function, operand);
 

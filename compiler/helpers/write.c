@@ -16,7 +16,8 @@ static const char *tcg_type(unsigned bytes)
 
 static const char *argument_type(const Parameter *argument)
 {
-    return argument->role == ROLE_ENV || argument->role == ROLE_VECTOR
+    return argument->kind == TINSEL_HELPER_ENV ||
+                   argument->kind == TINSEL_HELPER_VECTOR
                ? "ptr"
                : tcg_type(argument->bytes);
 }
@@ -79,8 +80,7 @@ static void write_callees(const Wrapper *wrapper, GString *rows,
                           GString *declarations)
 {
     g_string_append(rows, "      .callees = (TCGHelperInfo[]){\n");
-    for (unsigned i = 0; i < wrapper->callee_count; i++) {
-        const Callee *callee = &wrapper->callees[i];
+    FOR_EACH (const Callee, callee, wrapper->callees, wrapper->callee_count) {
         g_autofree char *declaration =
             g_strdup_printf("TINSEL_CALLEE_DECLARE(%s);\n", callee->name);
 
@@ -125,13 +125,11 @@ static void write_variant(const Wrapper *wrapper, GString *rows,
         write_operand(rows, wrapper->operands[i]);
     }
     for (unsigned i = 0; i < helper->argument_count; i++) {
-        const Role role = helper->arguments[i].role;
+        const TinselHelperKind kind = helper->arguments[i].kind;
 
-        if (role == ROLE_ENV || role == ROLE_IMMEDIATE) {
-            write_operand(rows, (TinselHelperOperand){
-                                    role == ROLE_ENV ? TINSEL_HELPER_ENV
-                                                     : TINSEL_HELPER_EQUALS,
-                                    0, 0, (uint8_t)i, wrapper->values[i] });
+        if (kind == TINSEL_HELPER_ENV || kind == TINSEL_HELPER_EQUALS) {
+            write_operand(rows, (TinselHelperOperand){ kind, 0, 0, (uint8_t)i,
+                                                       wrapper->values[i] });
         }
     }
     g_string_append(rows, "        { TINSEL_HELPER_END } } },\n");
@@ -143,25 +141,19 @@ static const Form *form_for(const Translation *t, const Wrapper *wrapper,
 {
     const Operand **operands =
         ARENA_NEW(t->arena, const Operand *, wrapper->operand_count);
-    const Form form = {
-        .name = arena_printf(t->arena, "%s_%td", wrapper->helper->name,
-                             wrapper - wrapper->helper->wrappers),
-        .at = { source, index, 1 },
-        .index = index,
-        .operands = operands,
-        .operand_count = wrapper->operand_count,
-    };
 
     for (unsigned i = 0; i < wrapper->operand_count; i++) {
-        const Operand operand = {
-            .name = g_strcanon(
-                arena_printf(t->arena, "%s", wrapper->operand_names[i]),
-                G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-", '_'),
-        };
+        char *name = arena_printf(t->arena, "%s", wrapper->operand_names[i]);
 
-        operands[i] = arena_copy(t->arena, &operand, sizeof(operand));
+        g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-", '_');
+        operands[i] = ARENA_MAKE(t->arena, Operand, .name = name);
     }
-    return arena_copy(t->arena, &form, sizeof(form));
+    return ARENA_MAKE(
+        t->arena, Form,
+        .name = arena_printf(t->arena, "%s_%td", wrapper->helper->name,
+                             wrapper - wrapper->helper->wrappers),
+        .at = { source, index, 1 }, .index = index, .operands = operands,
+        .operand_count = wrapper->operand_count);
 }
 
 static void write_code(const Translation *t, const GPtrArray *wrappers,

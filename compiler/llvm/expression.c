@@ -120,9 +120,8 @@ void want_field(Lowering *l, unsigned fields, int64_t most_values)
 static Term lower_selectable(Lowering *l, const Symbol *mode,
                              const Operand *field)
 {
-    for (unsigned i = 0; i < l->variant->count; i++) {
-        const Selector *selector = &l->variant->selectors[i];
-
+    FOR_EACH (const Selector, selector, l->variant->selectors,
+              l->variant->count) {
         if (selector->mode == mode && selector->field == field) {
             return constant_term(int_of(l->arena, selector->value));
         }

@@ -10,20 +10,20 @@ static FloatRegister *find_register(const Meaning *meaning,
 {
     const Register *reg = &operand->file->registers[operand->bias];
     GArray *known = meaning->float_registers;
-    unsigned i = 0;
 
-    while (i < known->len &&
-           g_array_index(known, FloatRegister, i).reg != reg) {
-        i++;
+    FOR_ARRAY (FloatRegister, used, known) {
+        if (used->reg == reg) {
+            return used;
+        }
     }
-    if (i == known->len) {
-        FloatRegister added = { reg,
-                                meaning->read_float_register(
-                                    meaning->context, reg, operand->type->bits),
-                                NULL };
-        g_array_append_val(known, added);
-    }
-    return &g_array_index(known, FloatRegister, i);
+    const FloatRegister added = { reg,
+                                  meaning->read_float_register(
+                                      meaning->context, reg,
+                                      operand->type->bits),
+                                  NULL };
+
+    g_array_append_val(known, added);
+    return &g_array_index(known, FloatRegister, known->len - 1);
 }
 
 /* The environment's form, ready to run. */

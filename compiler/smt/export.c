@@ -81,8 +81,7 @@ static const Formula *field_of(const Operand *operand, const Formula *word)
     const Formula *field = formula_constant(word->owner, 64, 0);
     unsigned bits = 1;
 
-    for (unsigned i = 0; i < operand->slice_count; i++) {
-        const FieldSlice *slice = &operand->slices[i];
+    FOR_EACH (const FieldSlice, slice, operand->slices, operand->slice_count) {
         const Formula *part = formula_resize(
             formula_extract(word, slice->word_bit, slice->bits), 64, false);
         field =
@@ -112,20 +111,19 @@ static void define_decoding(Export *export)
             formula_constant(word->owner, word->bits, encoding->mask)),
         formula_constant(word->owner, word->bits, encoding->match));
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         const Formula *field = field_of(operand, word);
 
-        meaning->fields[i] =
+        meaning->fields[operand->index] =
             formula_resize(field, range_bits(operand->field_range), false);
         define(export, symbol(export, "field.", operand->name),
-               meaning->fields[i], false);
+               meaning->fields[operand->index], false);
         /* The constraint also sees numbers that are past the last register. */
-        as_encoded.fields[i] =
+        as_encoded.fields[operand->index] =
             operand->file
                 ? formula_resize(field, g_bit_storage(operand_reach(operand)),
                                  false)
-                : meaning->fields[i];
+                : meaning->fields[operand->index];
     }
     if (encoding->constraint) {
         matches = formula_binary(
@@ -143,10 +141,9 @@ static void add_inputs(Export *export)
     const Formula **modes =
         ARENA_NEW(export->arena, const Formula *, isa->modes.count);
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         if (operand->file && operand->direction & DIRECTION_IN) {
-            meaning->values[i] =
+            meaning->values[operand->index] =
                 add_parameter(export, symbol(export, "in.", operand->name),
                               operand->type->bits);
         }
@@ -182,11 +179,8 @@ static void define_float_call(const Export *outer, unsigned number)
 {
     const FloatCall *call = outer->meaning.float_calls->pdata[number];
     g_autoptr(GString) parameters = g_string_new(NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Export export = *outer;
-
-    export.parameters = parameters;
-    export.names = names;
+    Export export = { outer->meaning, outer->arena, outer->text, parameters,
+                      arena_list(outer->arena) };
     const Formula *settings =
         add_parameter(&export, "settings", FLOAT_SETTING_BITS);
     const Formula *arguments =
@@ -206,9 +200,7 @@ static void define_other_state(const Export *export)
                    meaning->files[i], false);
         }
     }
-    for (unsigned i = 0; i < meaning->float_registers->len; i++) {
-        const FloatRegister *used =
-            &g_array_index(meaning->float_registers, FloatRegister, i);
+    FOR_ARRAY (const FloatRegister, used, meaning->float_registers) {
         if (used->accrued) {
             define(export, symbol(export, "accrued.", used->reg->name),
                    used->accrued, false);
@@ -234,11 +226,10 @@ static const char *define_results(Export *export)
     if (form->effects & EFFECT_STORE) {
         define(export, "memory", meaning->memory, false);
     }
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         if (operand->file && operand->direction & DIRECTION_OUT) {
             define(export, symbol(export, "out.", operand->name),
-                   meaning->values[i], false);
+                   meaning->values[operand->index], false);
         }
     }
     define_other_state(export);
@@ -250,23 +241,19 @@ static char *write_form(const Isa *isa, const Form *form, const char **obstacle)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Formulas) terms = formulas_new();
     g_autoptr(GString) parameters = g_string_new(NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) calls = g_ptr_array_new();
-    g_autoptr(GArray) registers =
-        g_array_new(false, false, sizeof(FloatRegister));
     g_auto(GStrv) prose =
         g_strsplit_set(form->prose ? form->prose : "", "\r\n", -1);
     Export export = { { .terms = terms,
                         .isa = isa,
                         .form = form,
-                        .float_calls = calls,
-                        .float_registers = registers,
+                        .float_calls = arena_list(arena),
+                        .float_registers = ARENA_ARRAY(arena, FloatRegister),
                         .read_float_register = add_float_register,
                         .context = &export },
                       arena,
                       g_string_new(NULL),
                       parameters,
-                      names };
+                      arena_list(arena) };
 
     g_string_append_printf(export.text, "; %s, of %s\n", form->name, isa->name);
     for (char **line = prose; *line; line++) {

@@ -31,17 +31,17 @@ static gboolean are_equal(const void *first, const void *second)
 
 Formulas *formulas_new(void)
 {
-    Formulas *terms = g_new(Formulas, 1);
-    *terms =
-        (Formulas){ arena_new(), g_hash_table_new(hash_term, are_equal), 0 };
-    return terms;
+    Arena *arena = arena_new();
+
+    return ARENA_MAKE(arena, Formulas, arena,
+                      ARENA_OWN(arena, g_hash_table_new(hash_term, are_equal),
+                                g_hash_table_unref),
+                      0);
 }
 
 void formulas_free(Formulas *terms)
 {
-    g_hash_table_unref(terms->known);
     arena_free(terms->arena);
-    g_free(terms);
 }
 
 unsigned formulas_count(const Formulas *terms)
@@ -181,26 +181,26 @@ static const Formula *merge(const Formula *low, const Formula *high)
     return NULL;
 }
 
-/* Puts `low` below `high`, which may be NULL. */
-static const Formula *prepend(const Formula *low, const Formula *high)
+const Formula *formula_concat(const Formula *low, const Formula *high)
 {
     if (!high) {
         return low;
     }
     if (low->kind == FORMULA_CONCAT) {
-        return prepend(low->a, prepend(low->b, high));
+        return formula_concat(low->a, formula_concat(low->b, high));
     }
     const Formula *next = formula_lowest_piece(high);
     const Formula *merged = merge(low, next);
     if (merged) {
-        return prepend(merged, higher_pieces(high));
+        return formula_concat(merged, higher_pieces(high));
     }
     /* A slice takes its own next bit back from a run of that bit. */
     if (next->kind == FORMULA_REPEAT && low->kind == FORMULA_EXTRACT &&
         next->a != low && merge(low, next->a)) {
-        return prepend(merge(low, next->a),
-                       prepend(formula_repeat(next->a, next->bits - 1),
-                               higher_pieces(high)));
+        return formula_concat(
+            merge(low, next->a),
+            formula_concat(formula_repeat(next->a, next->bits - 1),
+                           higher_pieces(high)));
     }
     return formula_make(low->owner, (Formula){ .kind = FORMULA_CONCAT,
                                                .bits = low->bits + high->bits,
@@ -208,17 +208,12 @@ static const Formula *prepend(const Formula *low, const Formula *high)
                                                .b = high });
 }
 
-const Formula *formula_concat(const Formula *low, const Formula *high)
-{
-    return prepend(low, high);
-}
-
 const Formula *formula_join(const Formula *const *parts, unsigned count)
 {
     const Formula *whole = NULL;
 
     while (count--) {
-        whole = prepend(parts[count], whole);
+        whole = formula_concat(parts[count], whole);
     }
     return whole;
 }
@@ -236,9 +231,9 @@ const Formula *formula_extract(const Formula *term, unsigned first_bit,
     }
     const Formula *piece = formula_lowest_piece(term);
     unsigned taken = MIN(bits, piece->bits - first_bit);
-    return prepend(extract_piece(piece, first_bit, taken),
-                   taken < bits ? formula_extract(term->b, 0, bits - taken)
-                                : NULL);
+    return formula_concat(
+        extract_piece(piece, first_bit, taken),
+        taken < bits ? formula_extract(term->b, 0, bits - taken) : NULL);
 }
 
 const Formula *formula_resize(const Formula *term, unsigned bits,

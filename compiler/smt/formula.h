@@ -84,6 +84,7 @@ const Formula *formula_extract(const Formula *term, unsigned first_bit,
 const Formula *formula_repeat(const Formula *bit, unsigned bits);
 /* The first is least significant. */
 const Formula *formula_join(const Formula *const *parts, unsigned count);
+/* `high` may be NULL. */
 const Formula *formula_concat(const Formula *low, const Formula *high);
 const Formula *formula_resize(const Formula *term, unsigned bits,
                               bool is_signed);

@@ -229,8 +229,7 @@ Walk walk_form(Meaning *meaning, Arena *arena)
         walk_fill_storage(&walk, form->storages[i]);
     }
     run_block(&walk, form->body);
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        const Storage *storage = form->storages[i];
+    FOR_STORAGES (storage, form) {
         if (storage->kind == STORAGE_OPERAND &&
             storage->operand->direction & DIRECTION_OUT) {
             meaning->values[storage->operand->index] =

@@ -4,33 +4,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-G_GNUC_PRINTF(1, 0)
-static void complain(const char *format, va_list arguments)
+int command_fail(int status, const char *format, ...)
 {
+    va_list arguments;
+
+    va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
 
     fprintf(stderr, "tinsel: %s\n", message);
-}
-
-int command_bad_usage(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
-    return EXIT_BAD_USAGE;
-}
-
-int command_bad_input(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    return EXIT_BAD_INPUT;
+    if (status == EXIT_BAD_USAGE) {
+        fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
+    }
+    return status;
 }
 
 bool fail(GError **error, const char *format, ...)

@@ -8,8 +8,7 @@ unsigned environment_use(const Isa *isa, const RegisterFile *file)
     for (unsigned i = 0; i < isa->environments.count; i++) {
         const Form *form = environment_form(isa, i);
 
-        for (unsigned j = 0; j < form->operand_count; j++) {
-            const Operand *o = form->operands[j];
+        FOR_OPERANDS (o, form) {
             const Register *reg = o->file ? &o->file->registers[o->bias] : NULL;
 
             for (unsigned k = 0; reg && k < reg->part_count; k++) {

@@ -145,21 +145,19 @@ static const char *define_slices(Pool *pool, const Form *form)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
-        for (unsigned j = 0; j < operand->slice_count; j++) {
-            const FieldSlice *slice = &operand->slices[j];
+    FOR_OPERANDS (operand, form) {
+        FOR_EACH (const FieldSlice, slice, operand->slices,
+                  operand->slice_count) {
             bool has_sign =
                 !operand->file && operand->type->is_signed &&
                 slice->field_bit + slice->bits == operand->type->bits;
 
-            pool_add(pool, items, "{%u, %u, %u, %u%s}", i,
+            pool_add(pool, items, "{%u, %u, %u, %u%s}", operand->index,
                      slice->word_bit + form->encoding.window_bit, slice->bits,
                      slice->field_bit, has_sign ? ", true" : "");
         }
         if (operand->bias != 0) {
-            pool_add(pool, items, "{%u, .bias = %" PRId64 "}", i,
+            pool_add(pool, items, "{%u, .bias = %" PRId64 "}", operand->index,
                      operand->bias);
         }
     }
@@ -186,8 +184,7 @@ static void write_patterns(const Isa *isa, Pool *pool)
     g_autoptr(GString) rows = g_string_new(NULL);
 
     g_string_append(pool->out, types);
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        const Form *form = isa->forms[i];
+    FOR_FORMS (form, isa) {
         const Encoding *encoding = &form->encoding;
         const int digits = (int)encoding->bits / 4;
         const unsigned when = pool_index(

@@ -43,15 +43,6 @@ const char *pool_define_array(Pool *pool, const char *type, const char *prefix,
     return pool_define(pool, type, prefix, text->str);
 }
 
-void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_ptr_array_add(items, arena_vprintf(pool->arena, format, arguments));
-    va_end(arguments);
-}
-
 unsigned pool_index(GPtrArray *names, const char *name)
 {
     unsigned index = names->len;

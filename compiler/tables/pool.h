@@ -17,8 +17,8 @@ const char *pool_define(Pool *pool, const char *type, const char *prefix,
 const char *pool_define_array(Pool *pool, const char *type, const char *prefix,
                               GPtrArray *items);
 /* Adds an item to an array of them that the arena owns. */
-void pool_add(Pool *pool, GPtrArray *items, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+#define pool_add(pool, items, ...)                                             \
+    g_ptr_array_add(items, arena_printf((pool)->arena, __VA_ARGS__))
 /* The index of a definition's name in `names`, to which it is added if new. */
 unsigned pool_index(GPtrArray *names, const char *name);
 

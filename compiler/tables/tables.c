@@ -32,15 +32,13 @@ static void write_symbols(const Writer *w, GString *out, const char *kind,
 
 static Symbols file_symbols(const Writer *w)
 {
-    unsigned count = w->isa->file_count;
-    Symbol *symbols = ARENA_NEW(w->pool.arena, Symbol, count);
-    const Symbol **items = ARENA_NEW(w->pool.arena, const Symbol *, count);
+    GPtrArray *items = arena_list(w->pool.arena);
 
-    for (unsigned i = 0; i < count; i++) {
-        symbols[i].name = w->isa->files[i]->name;
-        items[i] = &symbols[i];
+    FOR_FILES (file, w->isa) {
+        g_ptr_array_add(items,
+                        ARENA_MAKE(w->pool.arena, Symbol, .name = file->name));
     }
-    return (Symbols){ items, count };
+    return (Symbols){ (const Symbol *const *)items->pdata, items->len };
 }
 
 static void write_header(const Writer *w, GString *out)
@@ -67,8 +65,7 @@ static const char *define_registers(Writer *w, const RegisterFile *file)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    for (unsigned i = 0; i < file->count; i++) {
-        const Register *reg = &file->registers[i];
+    FOR_EACH (const Register, reg, file->registers, file->count) {
         g_autoptr(GString) parts = g_string_new(NULL);
 
         for (unsigned j = 0; j < reg->part_count; j++) {
@@ -102,8 +99,7 @@ static void write_files(Writer *w)
     };
     g_autoptr(GString) rows = g_string_new(NULL);
 
-    for (unsigned i = 0; i < w->isa->file_count; i++) {
-        const RegisterFile *file = w->isa->files[i];
+    FOR_FILES (file, w->isa) {
         const Type *type = file->type;
         unsigned bytes = file->is_sticky           ? STICKY_BYTES
                          : type->kind == TYPE_MASK ? type->bits
@@ -129,9 +125,7 @@ static const char *define_operands(Writer *w, const Form *form)
     };
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         if (operand->file) {
             pool_add(&w->pool, items, "%s(%s)", directions[operand->direction],
                      operand->file->name);
@@ -179,9 +173,7 @@ static void write_forms(Writer *w)
         "#define UPDATES(F) { &files[%1$s_FILE_##F], TINSEL_IN | TINSEL_OUT }\n"
         "#define IMMEDIATE { NULL, TINSEL_IN }\n",
         w->upper);
-    for (unsigned i = 0; i < w->isa->form_count; i++) {
-        const Form *form = w->isa->forms[i];
-
+    FOR_FORMS (form, w->isa) {
         g_string_append_printf(rows, "    { \"%s\", %#" PRIx64 ", %u, %u",
                                form->name, form->features,
                                pool_index(lists, define_operands(w, form)),

@@ -247,9 +247,7 @@ static void check_register_ranges(Checker *c, Location at, const Family *family)
     const Form *form = c->now.draft->form;
     bool is_widened = !find_clause(family->node->c, AST_WHEN);
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-
+    FOR_OPERANDS (operand, form) {
         if (!can_leave_range(operand)) {
             continue;
         }

@@ -40,9 +40,8 @@ static uint64_t bits_read(const Expr *expr)
         return 0;
     }
     if (expr->kind == EXPR_FIELD) {
-        for (unsigned i = 0; i < expr->operand->slice_count; i++) {
-            const FieldSlice *slice = &expr->operand->slices[i];
-
+        FOR_EACH (const FieldSlice, slice, expr->operand->slices,
+                  expr->operand->slice_count) {
             bits |= UINT64_MAX >> (64 - slice->bits) << slice->word_bit;
         }
     }

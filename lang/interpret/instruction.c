@@ -11,9 +11,7 @@ int64_t operand_field(const Operand *operand, uint64_t word)
 {
     uint64_t field = 0;
 
-    for (unsigned i = 0; i < operand->slice_count; i++) {
-        const FieldSlice *slice = &operand->slices[i];
-
+    FOR_EACH (const FieldSlice, slice, operand->slices, operand->slice_count) {
         field |= (word >> slice->word_bit & slice_mask(slice))
                  << slice->field_bit;
     }
@@ -78,9 +76,7 @@ bool operand_encode(const Operand *operand, int64_t field, uint64_t *word)
 {
     uint64_t bits = (uint64_t)field - (uint64_t)operand->bias;
 
-    for (unsigned i = 0; i < operand->slice_count; i++) {
-        const FieldSlice *slice = &operand->slices[i];
-
+    FOR_EACH (const FieldSlice, slice, operand->slices, operand->slice_count) {
         *word &= ~(slice_mask(slice) << slice->word_bit);
         *word |= (bits >> slice->field_bit & slice_mask(slice))
                  << slice->word_bit;

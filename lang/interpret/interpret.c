@@ -219,14 +219,6 @@ static void run_assign(const Run *run, const Stmt *stmt)
     mpz_clear(value);
 }
 
-static void run_clear(const Run *run, const Place *place)
-{
-    Int zero = int_of(run->machine->arena, 0);
-
-    bytes_set_int(bytes_of(run, place), first_bit(run, place),
-                  place->type->bits, zero);
-}
-
 static void run_for(const Run *run, const Stmt *stmt)
 {
     int64_t last = mpz_get_si(stmt->local->range.hi);
@@ -394,7 +386,8 @@ static void run_statement(const Run *run, const Stmt *stmt)
                    stmt->place->type->bits);
         break;
     case STMT_CLEAR:
-        run_clear(run, stmt->place);
+        bytes_set_int(bytes_of(run, stmt->place), first_bit(run, stmt->place),
+                      stmt->place->type->bits, int_of(machine->arena, 0));
         break;
     case STMT_SET_FLAG:
         *bytes_of(run, stmt->place) |= (uint8_t)run_low_bits(run, stmt->value);

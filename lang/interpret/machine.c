@@ -15,7 +15,7 @@ static void add_inner_machine(Machine *machine)
     Machine *inner = arena_copy(machine->arena, machine, sizeof(*machine));
 
     inner->arena = arena_new();
-    inner->stores = g_array_new(FALSE, FALSE, sizeof(PendingStore));
+    inner->stores = ARENA_ARRAY(inner->arena, PendingStore);
     machine->inner = inner;
     machine->uses = ARENA_NEW(machine->arena, EnvironmentUse,
                               machine->isa->environments.count);
@@ -34,14 +34,12 @@ Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
         .is_big_endian = isa->abi && isa->abi->big_endian,
         .files = ARENA_NEW(arena, uint8_t *, isa->file_count),
         .modes = ARENA_NEW(arena, int64_t, isa->modes.count),
-        .stores = g_array_new(FALSE, FALSE, sizeof(PendingStore)),
+        .stores = ARENA_ARRAY(arena, PendingStore),
     };
-    for (unsigned i = 0; i < isa->file_count; i++) {
-        const RegisterFile *file = isa->files[i];
-
+    FOR_FILES (file, isa) {
         if (!file->is_alias) {
-            machine->files[i] = arena_alloc(arena, (size_t)file->count *
-                                                       type_bytes(file->type));
+            machine->files[file->index] = arena_alloc(
+                arena, (size_t)file->count * type_bytes(file->type));
         }
     }
     if (isa->environments.count > 0) {
@@ -62,7 +60,6 @@ void machine_free(Machine *machine)
     g_free(machine->copies);
     g_free((void *)machine->storages);
     machine_free(machine->inner);
-    g_array_unref(machine->stores);
     arena_free(machine->arena);
 }
 
@@ -137,10 +134,8 @@ static void make_room(Machine *machine, const Form *form)
 {
     size_t bytes = 0;
 
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        if (is_copy(form->storages[i])) {
-            bytes += type_bytes(form->storages[i]->type);
-        }
+    FOR_STORAGES (storage, form) {
+        bytes += is_copy(storage) ? type_bytes(storage->type) : 0;
     }
     if (bytes > machine->copy_bytes) {
         machine->copies = g_realloc(machine->copies, bytes);
@@ -207,10 +202,7 @@ Outcome machine_run(Machine *machine, const Instruction *instruction)
         finish_floats(machine);
         return machine->outcome;
     }
-    for (unsigned i = 0; i < machine->stores->len; i++) {
-        const PendingStore *store =
-            &g_array_index(machine->stores, PendingStore, i);
-
+    FOR_ARRAY (const PendingStore, store, machine->stores) {
         machine->hooks.write(machine->context, store->address, &store->byte);
     }
     /* Backwards, so that the first result listed wins. */

@@ -26,3 +26,5 @@
     FOR_POINTERS (const RegisterFile, x, (isa)->files, (isa)->file_count)
 #define FOR_OPERANDS(x, form)                                                  \
     FOR_POINTERS (const Operand, x, (form)->operands, (form)->operand_count)
+#define FOR_STORAGES(x, form)                                                  \
+    FOR_POINTERS (const Storage, x, (form)->storages, (form)->storage_count)
