@@ -148,19 +148,18 @@ static const Node *read_fault(Reader *r, LLVMValueRef call)
     return NULL;
 }
 
-/* Its address is argument `first`. */
-static GuestAction guest_access(Reader *r, LLVMValueRef call, unsigned first)
+/* The arguments that loads and stores share. */
+static GuestAction guest_access(Reader *r, LLVMValueRef call)
 {
-    return (GuestAction){ .bytes = number_operand(r, call, first + 1),
-                          .element_bytes = number_operand(r, call, first + 2),
-                          .alignment = number_operand(r, call, first + 3),
-                          .address = operand(r, call, first) };
+    return (GuestAction){ .bytes = number_operand(r, call, 1),
+                          .element_bytes = number_operand(r, call, 2),
+                          .alignment = number_operand(r, call, 3),
+                          .address = operand(r, call, 0) };
 }
 
 static const Node *read_load(Reader *r, LLVMValueRef call)
 {
-    const bool gives_value = is_call_to(call, CALL_READ);
-    GuestAction load = guest_access(r, call, !gives_value);
+    GuestAction load = guest_access(r, call);
     Bytes data = { NULL, load.bytes };
 
     if (load.bytes <= 8 && !(load.bytes & (load.bytes - 1))) {
@@ -174,23 +173,19 @@ static const Node *read_load(Reader *r, LLVMValueRef call)
     }
     add_action(r, (Action){ load.area ? ACTION_GUEST_LOAD : ACTION_GUEST_READ,
                             .guest = load });
-    if (gives_value) {
-        return node_view(r->graph, data.at, type_lanes(r, call),
-                         type_bits(call) / 8, true);
-    }
-    write_memory(r, LLVMGetOperand(call, 0), data);
-    return NULL;
+    return node_view(r->graph, data.at, type_lanes(r, call),
+                     type_bits(call) / 8, true);
 }
 
 static const Node *read_store(Reader *r, LLVMValueRef call)
 {
-    const bool is_masked = is_call_to(call, CALL_MASKED);
-    GuestAction store = guest_access(r, call, 1);
+    const bool is_masked = LLVMGetNumArgOperands(call) > 5;
+    GuestAction store = guest_access(r, call);
 
     if (is_masked) {
-        store.mask = read_memory(r, LLVMGetOperand(call, 5), store.bytes);
+        store.mask = bytes_of_value(r, LLVMGetOperand(call, 5));
     }
-    store.data = read_memory(r, LLVMGetOperand(call, 0), store.bytes);
+    store.data = bytes_of_value(r, LLVMGetOperand(call, 4));
     add_action(r,
                (Action){ is_masked ? ACTION_GUEST_MASKED : ACTION_GUEST_STORE,
                          .guest = store });
@@ -340,10 +335,8 @@ static const Callee callees[] = {
     { .name = CALL_JUMP, .read = read_jump },
     { .name = CALL_RAISE, .read = read_fault },
     { .name = CALL_CHECK, .read = read_fault },
-    { .name = CALL_LOAD, .read = read_load },
     { .name = CALL_READ, .read = read_load },
     { .name = CALL_STORE, .read = read_store },
-    { .name = CALL_MASKED, .read = read_store },
     { .name = CALL_ATOMIC, .read = read_atomic },
     { .name = CALL_FENCE, .read = read_fence },
     { .name = CALL_GET, .read = read_helper_step },

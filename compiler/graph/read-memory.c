@@ -125,22 +125,18 @@ static void note_access(Reader *r, LLVMValueRef pointer, unsigned stored_bytes)
 
 static void note_instruction(Reader *r, LLVMValueRef instruction)
 {
+    LLVMValueRef stored =
+        LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef pointer = LLVMGetOperand(instruction, (unsigned)i);
-        unsigned stored = 0;
 
-        if (!is_pointer(pointer) || LLVMIsAFunction(pointer) ||
-            is_op(instruction, LLVMGetElementPtr)) {
-            continue;
+        if (is_pointer(pointer) && !LLVMIsAFunction(pointer) &&
+            !is_op(instruction, LLVMGetElementPtr)) {
+            note_access(r, pointer,
+                        stored ? type_lanes(r, stored) * lane_bytes(stored)
+                               : 0);
         }
-        if (LLVMIsAStoreInst(instruction)) {
-            LLVMValueRef value = LLVMGetOperand(instruction, 0);
-
-            stored = type_lanes(r, value) * lane_bytes(value);
-        } else if (is_call_to(instruction, CALL_LOAD)) {
-            stored = number_operand(r, instruction, 2);
-        }
-        note_access(r, pointer, stored);
     }
 }
 

@@ -105,8 +105,9 @@ static bool rewrite_access(const Translation *t, Wrapper *wrapper,
     }
     wrapper->mmu_index = mmu_index;
 
-    LLVMValueRef arguments[] = {
-        new_local(t, wrapper->function, type),
+    g_autofree char *name =
+        g_strdup_printf("%s.%u", is_store ? CALL_STORE : CALL_READ, bytes * 8);
+    LLVMValueRef arguments[5] = {
         LLVMGetOperand(call, 1),
         integer_of(t, 32, bytes),
         integer_of(t, 32, bytes),
@@ -115,23 +116,21 @@ static bool rewrite_access(const Translation *t, Wrapper *wrapper,
 
     LLVMPositionBuilderBefore(t->builder, call);
     if (is_store) {
-        LLVMValueRef value = LLVMBuildIntCast2(
-            t->builder, LLVMGetOperand(call, 2), type, false, "");
+        arguments[4] =
+            swap_if(t, memop,
+                    LLVMBuildIntCast2(t->builder, LLVMGetOperand(call, 2), type,
+                                      false, ""));
+        call_named(t->builder, name, LLVMVoidTypeInContext(t->context),
+                   arguments, 5);
+        LLVMInstructionEraseFromParent(call);
+    } else {
+        LLVMValueRef value =
+            swap_if(t, memop, call_named(t->builder, name, type, arguments, 4));
 
-        LLVMBuildStore(t->builder, swap_if(t, memop, value), arguments[0]);
-    }
-    call_named(t->builder, is_store ? CALL_STORE : CALL_LOAD,
-               LLVMVoidTypeInContext(t->context), arguments,
-               G_N_ELEMENTS(arguments));
-    if (!is_store) {
-        LLVMValueRef value = swap_if(
-            t, memop, LLVMBuildLoad2(t->builder, type, arguments[0], ""));
-
-        LLVMReplaceAllUsesWith(
+        replace_instruction(
             call,
             LLVMBuildIntCast2(t->builder, value, LLVMTypeOf(call), false, ""));
     }
-    LLVMInstructionEraseFromParent(call);
     return true;
 }
 

@@ -71,8 +71,9 @@ LLVMValueRef call_interface(LLVMBuilderRef builder, const char *name,
     g_autoptr(GString) full = g_string_new(name);
 
     /* Only these come in several types. */
-    if (!strcmp(name, CALL_READ) || !strcmp(name, CALL_LOOKUP) ||
-        g_str_has_prefix(name, CALL_OP) || !strcmp(name, CALL_FLOAT)) {
+    if (!strcmp(name, CALL_READ) || !strcmp(name, CALL_STORE) ||
+        !strcmp(name, CALL_LOOKUP) || g_str_has_prefix(name, CALL_OP) ||
+        !strcmp(name, CALL_FLOAT)) {
         for (unsigned i = 3; i < count; i++) {
             append_width(full, LLVMTypeOf(arguments[i]));
         }

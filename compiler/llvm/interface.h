@@ -35,10 +35,9 @@ typedef struct ParameterUse {
 #define CALL_JUMP "tinsel.jump"   /* (taken, target) */
 #define CALL_RAISE "tinsel.raise" /* (exception) */
 #define CALL_CHECK "tinsel.check" /* (check, argument) */
-#define CALL_LOAD "tinsel.load"   /* (to, address, bytes, element, alignment) */
-#define CALL_READ "tinsel.read"   /* (the same without `to`): gives the value */
-#define CALL_STORE "tinsel.store" /* (from, address, and so on) */
-#define CALL_MASKED "tinsel.masked" /* (the same, and mask) */
+/* (address, bytes, element, alignment): gives the value */
+#define CALL_READ "tinsel.read"
+#define CALL_STORE "tinsel.store" /* (the same, a value, perhaps a mask) */
 /* (op, address, bytes, value, expected) */
 #define CALL_ATOMIC "tinsel.atomic"
 #define CALL_FENCE "tinsel.fence" /* (orders) */

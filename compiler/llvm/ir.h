@@ -79,7 +79,6 @@ typedef enum CallMemory {
     MEMORY_NONE = 0,
     MEMORY_READS_ARGUMENTS = 1,
     MEMORY_EFFECT = 12,
-    MEMORY_EFFECT_ON_ARGUMENTS = 15,
 } CallMemory;
 
 /* Says that the function always returns, and what it does to memory. */

@@ -127,20 +127,6 @@ static LLVMValueRef lower_address(Lowering *l, const Expr *address)
         int_type(l, 64), "");
 }
 
-/* A copy of the place, so that the place itself can become a register. */
-static LLVMValueRef spill_place(Lowering *l, const Place *place)
-{
-    LLVMValueRef value =
-        place->type->kind == TYPE_INT
-            ? value_of(l, read_place(l, place), place->type->bits)
-            : read_bytes(l, place);
-    LLVMValueRef copy = new_bytes(
-        l, bytes_of(place->type, place->type->kind == TYPE_MASK), "data");
-
-    store(l->builder, value, copy);
-    return copy;
-}
-
 static void lower_load(Lowering *l, const Stmt *stmt)
 {
     const Type *type = stmt->place->type;
@@ -168,18 +154,20 @@ static void lower_store(Lowering *l, const Stmt *stmt)
 {
     const Type *type = stmt->source->type;
     LLVMValueRef address = lower_address(l, stmt->value);
-    LLVMValueRef data = spill_place(l, stmt->source);
+    LLVMValueRef data =
+        type->kind == TYPE_INT
+            ? value_of(l, read_place(l, stmt->source), type->bits)
+            : read_bytes(l, stmt->source);
     LLVMValueRef arguments[] = {
-        data,
         address,
         number(l, 32, type->bits / 8),
         number(l, 32, type_element_bytes(type)),
         number(l, 32, MAX(stmt->alignment, 1)),
-        stmt->mask ? spill_place(l, stmt->mask) : NULL,
+        data,
+        stmt->mask ? read_bytes(l, stmt->mask) : NULL,
     };
 
-    call_interface(l->builder, stmt->mask ? CALL_MASKED : CALL_STORE,
-                   MEMORY_EFFECT_ON_ARGUMENTS, 0,
+    call_interface(l->builder, CALL_STORE, MEMORY_EFFECT, 0,
                    LLVMVoidTypeInContext(l->context), arguments,
                    G_N_ELEMENTS(arguments) - !stmt->mask);
 }
