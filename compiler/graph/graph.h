@@ -216,9 +216,8 @@ typedef struct Graph {
     unsigned variable_count, scratch_count;
 } Graph;
 
+/* The arena owns all of it, the arrays of its blocks and edges too. */
 Graph *graph_new(Arena *arena);
-void graph_free(Graph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 Area *graph_scratch(Graph *graph, unsigned bytes);
 void graph_print(const Graph *graph, GString *text);
 

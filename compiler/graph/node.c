@@ -50,35 +50,13 @@ static gboolean equal_nodes(gconstpointer left, gconstpointer right)
            !memcmp(a->bytes, b->bytes, byte_count(a) * sizeof(Byte));
 }
 
-static void clear_edge(gpointer edge)
-{
-    g_array_unref(((Edge *)edge)->moves);
-}
-
-static void clear_block(gpointer data)
-{
-    Block *block = data;
-
-    g_array_set_clear_func(block->edges, clear_edge);
-    g_array_unref(block->edges);
-    g_array_unref(block->actions);
-}
-
 Graph *graph_new(Arena *arena)
 {
-    Graph *graph = ARENA_NEW(arena, Graph, 1);
+    GHashTable *nodes = g_hash_table_new(hash_node, equal_nodes);
 
-    graph->arena = arena;
-    graph->nodes = g_hash_table_new(hash_node, equal_nodes);
-    graph->blocks = g_array_new(false, false, sizeof(Block));
-    g_array_set_clear_func(graph->blocks, clear_block);
-    return graph;
-}
-
-void graph_free(Graph *graph)
-{
-    g_hash_table_unref(graph->nodes);
-    g_array_unref(graph->blocks);
+    return ARENA_MAKE(arena, Graph, arena,
+                      ARENA_OWN(arena, nodes, g_hash_table_unref),
+                      .blocks = ARENA_ARRAY(arena, Block));
 }
 
 Area *graph_scratch(Graph *graph, unsigned bytes)

@@ -27,11 +27,6 @@ void add_action(Reader *r, Action action)
     g_array_append_val(r->actions, action);
 }
 
-static GArray *new_actions(void)
-{
-    return g_array_new(false, false, sizeof(Action));
-}
-
 static unsigned word_count(LLVMValueRef value)
 {
     return (type_bits(value) + 63) / 64;
@@ -113,7 +108,8 @@ static void add_moves(Reader *r, LLVMValueRef value, Edge *edge)
 static void add_edge(Reader *r, const Block *block, const Node *condition,
                      const SourceBlock *target)
 {
-    Edge edge = { condition, target->index, new_actions() };
+    Edge edge = { condition, target->index,
+                  ARENA_ARRAY(r->graph->arena, Action) };
 
     for (LLVMValueRef value = LLVMGetFirstInstruction(target->block);
          LLVMIsAPHINode(value) && target->widening == 1;
@@ -205,8 +201,8 @@ static const Node *read_instruction(Reader *r, LLVMValueRef instruction)
 
 static void read_block(Reader *r)
 {
-    const Block block = { new_actions(),
-                          g_array_new(false, false, sizeof(Edge)) };
+    const Block block = { ARENA_ARRAY(r->graph->arena, Action),
+                          ARENA_ARRAY(r->graph->arena, Edge) };
     LLVMValueRef end = LLVMGetBasicBlockTerminator(r->current->block);
 
     g_array_append_val(r->graph->blocks, block);

@@ -95,7 +95,7 @@ static unsigned count_constants(const Emitter *emitter)
 static void compile_wrapper(const Translation *t, Wrapper *wrapper)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Graph) graph = graph_new(arena);
+    Graph *graph = graph_new(arena);
 
     wrapper_describe_parameters(wrapper);
     const char *refusal = graph_read(graph, wrapper->function);
@@ -209,14 +209,10 @@ static int generate(Translation *t, const HelperOptions *options,
 {
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GError) error = NULL;
-    LLVMModuleRef module = map_read(t, options->map, &error)
-                               ? load_modules(t->context, paths, &error)
-                               : NULL;
 
-    if (!module) {
-        return command_bad_input("%s", error->message);
-    }
+    map_read(t);
+
+    LLVMModuleRef module = load_modules(t->context, paths);
     LLVMTypeRef state = LLVMGetTypeByName2(t->context, "struct.CPUArchState");
 
     t->layout = LLVMGetModuleDataLayout(module);
@@ -224,11 +220,8 @@ static int generate(Translation *t, const HelperOptions *options,
                          ? LLVMABISizeOfType(t->layout, state)
                          : 0;
     find_helpers(t, module, options->only, paths[0]);
-    if (t->helpers->len == 0) {
-        return command_bad_input("%s defines no " HELPER_PREFIX "* function%s",
-                                 paths[0],
-                                 options->only ? " that --only matches" : "");
-    }
+    NEED(t->helpers->len, "%s defines no " HELPER_PREFIX "* function%s",
+         paths[0], options->only ? " that --only matches" : "");
     translate(t, module);
 
     const unsigned refused =
@@ -259,6 +252,7 @@ int generate_helpers(const HelperOptions *options, char *const *paths,
     g_auto(Compiler) compiler = compiler_new(NULL, options->makes_fragments);
     g_autoptr(Arena) arena = arena_new();
     Translation t = { arena,
+                      options->map,
                       ARENA_OWN(arena, g_key_file_new(), g_key_file_unref),
                       .compiler = &compiler,
                       .context = compiler.context,

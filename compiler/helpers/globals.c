@@ -49,7 +49,7 @@ static void write_global(GString *text, const char *variable,
     }
 }
 
-bool globals_read(Translation *t, GError **error)
+void globals_read(Translation *t)
 {
     g_auto(GStrv) keys = g_key_file_get_keys(t->map, GROUP, NULL, NULL);
     g_autoptr(GRegex) entry = g_regex_new(ENTRY, G_REGEX_RAW, 0, NULL);
@@ -60,14 +60,12 @@ bool globals_read(Translation *t, GError **error)
             g_key_file_get_value(t->map, GROUP, *key, NULL);
         g_autoptr(GMatchInfo) match = NULL;
 
-        if (!is_identifier(*key) || !g_regex_match(entry, value, 0, &match)) {
-            return fail(error,
-                        "[" GROUP "] %s must tie a C variable to a field, as "
-                        "in cpu_pc=pc or cpu_r=r[] names",
-                        *key);
-        }
+        NEED_IN_MAP(
+            t, is_identifier(*key) && g_regex_match(entry, value, 0, &match),
+            "[" GROUP "] %s must tie a C variable to a field, as "
+            "in cpu_pc=pc or cpu_r=r[] names",
+            *key);
         write_global(text, *key, match);
     }
     t->globals = arena_printf(t->arena, "%s", text->str);
-    return true;
 }

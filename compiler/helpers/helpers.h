@@ -9,7 +9,7 @@
 
 #include "compiler/llvm/ir.h"
 #include "compiler/pipeline/compile.h"
-#include "compiler/support/invocation.h"
+#include "compiler/support/fatal.h"
 #include "lib/abi/helper-operand.h"
 
 #define HELPER_PREFIX "helper_"
@@ -75,6 +75,7 @@ typedef struct Wrapper {
 /* The state of one run. */
 typedef struct Translation {
     Arena *arena;
+    const char *map_path;
     GKeyFile *map;
     const char *name, *scratch; /* from the map */
     const char *globals;        /* C statements that create TCG's globals */
@@ -87,20 +88,23 @@ typedef struct Translation {
     GHashTable *callable; /* names of the functions that emitters may call */
 } Translation;
 
+/* Unless `holds`, says what is wrong with the map, and exits. */
+#define NEED_IN_MAP(t, holds, format, ...)                                     \
+    NEED(holds, "%s: " format, (t)->map_path, __VA_ARGS__)
+
 /* globals.c */
-bool globals_read(Translation *t, GError **error);
+void globals_read(Translation *t);
 
 /* map.c */
 bool is_identifier(const char *text);
-bool map_read(Translation *t, const char *path, GError **error);
+void map_read(Translation *t);
 /* Whether one of the globs in this key of [helpers] matches. */
 bool map_lists(const Translation *t, const char *key, const char *name);
 /* Gives a helper its arguments and wrappers, or a refusal. */
 void map_describe(const Translation *t, Helper *helper, LLVMValueRef function);
 
-/* load.c: the files linked into one module, or NULL after an error. */
-LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
-                           GError **error);
+/* load.c: the files linked into one module. It exits on an error. */
+LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths);
 /* Whether it is a constant global whose contents are final. */
 bool is_known_table(LLVMValueRef value);
 /* FILE:LINE of an instruction or function, or NULL without debug lines. */

@@ -142,32 +142,29 @@ static bool crashes_reader(LLVMContextRef context, const char *path)
     return child > 0 && waitpid(child, &status, 0) == child && status != 0;
 }
 
-LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths,
-                           GError **error)
+LLVMModuleRef load_modules(LLVMContextRef context, char *const *paths)
 {
     LLVMModuleRef whole = NULL;
-    const char *problem = NULL;
     char *message = NULL;
 
-    for (; *paths && !problem; paths++) {
+    for (; *paths; paths++) {
         LLVMModuleRef module = NULL;
 
         LLVMContextSetDiagnosticHandler(context, keep_error, (void *)&message);
-        problem = g_file_test(*paths, G_FILE_TEST_IS_REGULAR) &&
-                          crashes_reader(context, *paths)
-                      ? DAMAGED
-                      : parse(context, *paths, &module, &message);
+
+        const char *problem = g_file_test(*paths, G_FILE_TEST_IS_REGULAR) &&
+                                      crashes_reader(context, *paths)
+                                  ? DAMAGED
+                                  : parse(context, *paths, &module, &message);
         if (!problem && !whole) {
             whole = module;
         } else if (!problem && LLVMLinkModules2(whole, module)) {
             problem = "it does not link with the files before it";
         }
-    }
-    LLVMContextSetDiagnosticHandler(context, keep_error, NULL);
-    if (problem) {
-        fail(error, "%s: %s%s%.500s", paths[-1], problem, message ? ": " : "",
+        NEED(!problem, "%s: %s%s%.500s", *paths, problem, message ? ": " : "",
              message ? g_strchomp(message) : "");
     }
+    LLVMContextSetDiagnosticHandler(context, keep_error, NULL);
     LLVMDisposeMessage(message);
-    return problem ? NULL : whole;
+    return whole;
 }

@@ -11,76 +11,72 @@ bool is_identifier(const char *text)
            !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
 }
 
-static const char *read_identifier(Translation *t, const char *key,
-                                   GError **error)
+static const char *read_identifier(const Translation *t, const char *key)
 {
-    g_autofree char *text =
-        g_key_file_get_string(t->map, "helpers", key, error);
+    GError *error = NULL;
+    char *text = g_key_file_get_string(t->map, "helpers", key, &error);
 
-    if (text && !is_identifier(text)) {
-        fail(error, "%s must be a C identifier", key);
-        return NULL;
-    }
-    return text ? arena_printf(t->arena, "%s", text) : NULL;
+    NEED_IN_MAP(t, text, "%s", error->message);
+    NEED_IN_MAP(t, is_identifier(text), "%s must be a C identifier", key);
+    return arena_own(t->arena, text, g_free);
 }
 
-static bool check_settings(const Translation *t, GError **error)
+static void check_settings(const Translation *t)
 {
     static const char *const known[] = { "name", "scratch", "calls", "skip",
                                          NULL };
     g_auto(GStrv) keys = g_key_file_get_keys(t->map, "helpers", NULL, NULL);
 
     for (char **key = keys; *key; key++) {
-        if (!g_strv_contains(known, *key)) {
-            return fail(error, "unknown key %s in [helpers]", *key);
-        }
+        NEED_IN_MAP(t, g_strv_contains(known, *key),
+                    "unknown key %s in [helpers]", *key);
     }
-    return true;
 }
 
-static bool check_group(const Translation *t, const char *group, GError **error)
+static void check_group(const Translation *t, const char *group)
 {
     g_auto(GStrv) keys = g_key_file_get_keys(t->map, group, NULL, NULL);
     const bool is_vectors = g_str_equal(group, "vectors");
 
-    if (!is_vectors && !g_str_has_prefix(group, "immediates ")) {
-        return fail(error, "unknown group [%s]", group);
-    }
+    NEED_IN_MAP(t, is_vectors || g_str_has_prefix(group, "immediates "),
+                "unknown group [%s]", group);
     for (char **key = keys; *key; key++) {
         gsize count = 0;
         g_autofree int *numbers =
             g_key_file_get_integer_list(t->map, group, *key, &count, NULL);
 
-        if (count == 0 || count > (is_vectors ? 1 : MAX_WRAPPERS) ||
-            (is_vectors && (numbers[0] <= 0 || numbers[0] % 8 ||
-                            numbers[0] > TINSEL_MAX_OPERAND_BYTES))) {
-            return fail(error,
-                        is_vectors ? "[%s] %s must be a multiple of 8, up to %d"
-                                   : "[%s] %s must list 1 to %d numbers",
-                        group, *key,
-                        is_vectors ? TINSEL_MAX_OPERAND_BYTES : MAX_WRAPPERS);
+        if (is_vectors) {
+            NEED_IN_MAP(t,
+                        count == 1 && *numbers > 0 && *numbers % 8 == 0 &&
+                            *numbers <= TINSEL_MAX_OPERAND_BYTES,
+                        "[%s] %s must be a multiple of 8, up to %d", group,
+                        *key, TINSEL_MAX_OPERAND_BYTES);
         }
+        NEED_IN_MAP(t, count > 0 && count <= MAX_WRAPPERS,
+                    "[%s] %s must list 1 to %d numbers", group, *key,
+                    MAX_WRAPPERS);
     }
-    return true;
 }
 
-bool map_read(Translation *t, const char *path, GError **error)
+void map_read(Translation *t)
 {
-    bool is_good = g_key_file_load_from_file(t->map, path, 0, error);
+    GError *error = NULL;
+
+    NEED_IN_MAP(t, g_key_file_load_from_file(t->map, t->map_path, 0, &error),
+                "%s", error->message);
+
     g_auto(GStrv) groups = g_key_file_get_groups(t->map, NULL);
 
-    t->name = is_good ? read_identifier(t, "name", error) : NULL;
-    t->scratch = t->name ? read_identifier(t, "scratch", error) : NULL;
-    is_good = t->scratch && check_settings(t, error) && globals_read(t, error);
-    for (char **group = groups; is_good && *group; group++) {
-        is_good = g_str_equal(*group, "helpers") ||
-                  g_str_equal(*group, "globals") ||
-                  check_group(t, *group, error);
+    t->name = read_identifier(t, "name");
+    t->scratch = read_identifier(t, "scratch");
+    check_settings(t);
+    globals_read(t);
+    for (char **group = groups; *group; group++) {
+        if (!g_str_equal(*group, "helpers") &&
+            !g_str_equal(*group, "globals")) {
+            check_group(t, *group);
+        }
     }
-    if (!is_good) {
-        g_prefix_error(error, "%s: ", path);
-    }
-    return is_good;
 }
 
 bool map_lists(const Translation *t, const char *key, const char *name)

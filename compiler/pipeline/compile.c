@@ -127,7 +127,7 @@ static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
                                  Stages *stages)
 {
     LLVMModuleRef module = stages->lowered->module;
-    g_autoptr(Graph) graph = graph_new(arena);
+    Graph *graph = graph_new(arena);
     g_autoptr(GString) tried = g_string_new(NULL);
     const Emitter *emitter;
     const char *refusal;

@@ -90,10 +90,9 @@ Number walk_float_call(Walk *walk, const FloatCall *call)
                    .a = walk->settings[index],
                    .b = formula_join(arguments, call->argument_count),
                    .value = number });
-    walk->events[index] = formula_binary(
-        FORMULA_OR, walk->events[index],
-        formula_binary(FORMULA_AND, formula_repeat(walk->guard, EVENT_BITS),
-                       formula_extract(outcome, bits, EVENT_BITS)));
+    walk->events[index] = either(
+        walk->events[index], both(formula_repeat(walk->guard, EVENT_BITS),
+                                  formula_extract(outcome, bits, EVENT_BITS)));
     return (Number){ formula_extract(outcome, 0, bits),
                      call->result_type->is_signed };
 }
@@ -107,10 +106,9 @@ static void accrue(const Walk *walk, unsigned index)
         const Operand *operand = inner.form->operands[i];
         if (operand->direction & DIRECTION_OUT) {
             FloatRegister *used = find_register(walk->meaning, operand);
-            used->accrued = formula_binary(
-                FORMULA_OR, used->accrued ? used->accrued : used->value,
-                formula_ite(formula_any(walk->events[index]), inner.values[i],
-                            used->value));
+            used->accrued = either(used->accrued ? used->accrued : used->value,
+                                   formula_ite(formula_any(walk->events[index]),
+                                               inner.values[i], used->value));
         }
     }
 }

@@ -84,17 +84,13 @@ static const Formula *field_of(const Operand *operand, const Formula *word)
     FOR_EACH (const FieldSlice, slice, operand->slices, operand->slice_count) {
         const Formula *part = formula_resize(
             formula_extract(word, slice->word_bit, slice->bits), 64, false);
-        field =
-            formula_binary(FORMULA_OR, field,
-                           formula_binary(FORMULA_SHL, part,
-                                          formula_constant(word->owner, 64,
-                                                           slice->field_bit)));
+        field = either(field, formula_binary(FORMULA_SHL, part,
+                                             like(part, slice->field_bit)));
         bits = MAX(bits, slice->field_bit + slice->bits);
     }
     field = formula_resize(formula_extract(field, 0, bits), 64,
                            !operand->file && operand->type->is_signed);
-    return formula_binary(FORMULA_ADD, field,
-                          formula_constant(word->owner, 64, operand->bias));
+    return formula_binary(FORMULA_ADD, field, like(field, operand->bias));
 }
 
 static void define_decoding(Export *export)
@@ -104,12 +100,9 @@ static void define_decoding(Export *export)
     Meaning as_encoded = *meaning;
     const Encoding *encoding = &form->encoding;
     const Formula *word = add_parameter(export, "word", encoding->bits);
-    const Formula *matches = formula_binary(
-        FORMULA_EQ,
-        formula_binary(
-            FORMULA_AND, word,
-            formula_constant(word->owner, word->bits, encoding->mask)),
-        formula_constant(word->owner, word->bits, encoding->match));
+    const Formula *matches =
+        formula_binary(FORMULA_EQ, both(word, like(word, encoding->mask)),
+                       like(word, encoding->match));
 
     FOR_OPERANDS (operand, form) {
         const Formula *field = field_of(operand, word);
@@ -126,9 +119,8 @@ static void define_decoding(Export *export)
                 : meaning->fields[operand->index];
     }
     if (encoding->constraint) {
-        matches = formula_binary(
-            FORMULA_AND, matches,
-            formula_any(meaning_of_fields(&as_encoded, encoding->constraint)));
+        matches = both(matches, formula_any(meaning_of_fields(
+                                    &as_encoded, encoding->constraint)));
     }
     define(export, "matches", matches, true);
 }
@@ -236,8 +228,18 @@ static const char *define_results(Export *export)
     return NULL;
 }
 
-static char *write_form(const Isa *isa, const Form *form, const char **obstacle)
+/* One form's share of the work. */
+typedef struct Job {
+    const Form *form;
+    char *text;
+    const char *obstacle;
+} Job;
+
+static void write_form(void *data, void *context)
 {
+    Job *job = data;
+    const Isa *isa = context;
+    const Form *form = job->form;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Formulas) terms = formulas_new();
     g_autoptr(GString) parameters = g_string_new(NULL);
@@ -261,45 +263,28 @@ static char *write_form(const Isa *isa, const Form *form, const char **obstacle)
     }
     define_decoding(&export);
     add_inputs(&export);
-    *obstacle = define_results(&export);
-    return g_string_free(export.text, false);
-}
-
-typedef struct Job {
-    const Isa *isa;
-    char **texts;
-    const char **obstacles;
-} Job;
-
-static void work_on_form(void *form, void *context)
-{
-    const Job *job = context;
-    const unsigned index = ((const Form *)form)->index;
-
-    job->texts[index] = write_form(job->isa, form, &job->obstacles[index]);
+    job->obstacle = define_results(&export);
+    job->text = g_string_free(export.text, false);
 }
 
 bool smt_write(const Isa *isa, GHashTable *files)
 {
-    g_autofree char **texts = g_new0(char *, isa->form_count + 1);
-    g_autofree const char **obstacles =
-        g_new0(const char *, isa->form_count + 1);
-    Job job = { isa, texts, obstacles };
+    g_autofree Job *jobs = g_new0(Job, isa->form_count);
     bool is_good = true;
     GThreadPool *pool = g_thread_pool_new(
-        work_on_form, &job, (int)g_get_num_processors(), true, NULL);
+        write_form, (void *)isa, (int)g_get_num_processors(), true, NULL);
 
-    for (unsigned i = 0; i < isa->form_count; i++) {
-        g_thread_pool_push(pool, (void *)isa->forms[i], NULL);
+    FOR_FORMS (form, isa) {
+        jobs[form->index].form = form;
+        g_thread_pool_push(pool, &jobs[form->index], NULL);
     }
     g_thread_pool_free(pool, false, true);
-    for (unsigned i = 0; i < isa->form_count; i++) {
+    FOR_EACH (const Job, job, jobs, isa->form_count) {
         g_hash_table_insert(
-            files, g_strdup_printf("form-%s.smt2", isa->forms[i]->name),
-            texts[i]);
-        if (obstacles[i]) {
-            report_error(isa->forms[i]->at, "cannot export '%s': %s",
-                         isa->forms[i]->name, obstacles[i]);
+            files, g_strdup_printf("form-%s.smt2", job->form->name), job->text);
+        if (job->obstacle) {
+            report_error(job->form->at, "cannot export '%s': %s",
+                         job->form->name, job->obstacle);
             is_good = false;
         }
     }

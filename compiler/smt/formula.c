@@ -242,8 +242,8 @@ const Formula *formula_resize(const Formula *term, unsigned bits,
     if (bits <= term->bits) {
         return formula_extract(term, 0, bits);
     }
-    const Formula *fill = is_signed ? formula_extract(term, term->bits - 1, 1)
-                                    : formula_constant(term->owner, 1, 0);
+    const Formula *fill =
+        is_signed ? top_bit(term) : formula_constant(term->owner, 1, 0);
     return formula_concat(term, formula_repeat(fill, bits - term->bits));
 }
 
@@ -271,8 +271,7 @@ static unsigned bits_below_fill(const Formula *term, const Formula *fill)
 unsigned formula_significant_bits(const Formula *term, bool is_signed)
 {
     if (is_signed) {
-        return bits_below_fill(term, formula_extract(term, term->bits - 1, 1)) +
-               1;
+        return bits_below_fill(term, top_bit(term)) + 1;
     }
     unsigned bits = bits_below_fill(term, formula_constant(term->owner, 1, 0));
     return MAX(bits, 1);

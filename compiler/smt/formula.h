@@ -108,6 +108,27 @@ const Formula *formula_popcount(const Formula *term);
 /* The number of bits up to the highest set one. */
 const Formula *formula_bitlen(const Formula *term);
 
+static inline const Formula *both(const Formula *a, const Formula *b)
+{
+    return formula_binary(FORMULA_AND, a, b);
+}
+
+static inline const Formula *either(const Formula *a, const Formula *b)
+{
+    return formula_binary(FORMULA_OR, a, b);
+}
+
+static inline const Formula *top_bit(const Formula *term)
+{
+    return formula_extract(term, term->bits - 1, 1);
+}
+
+/* A constant as wide as the term. */
+static inline const Formula *like(const Formula *term, int64_t value)
+{
+    return formula_constant(term->owner, term->bits, value);
+}
+
 /* print.c: SMT-LIB. */
 
 /* Appends the name of a variable, an unspecified value or a function. */

@@ -60,9 +60,9 @@ static Number evaluate_select(Walk *walk, const Expr *expr)
     if (condition->kind == FORMULA_CONSTANT) {
         return walk_evaluate(walk, condition->value ? expr->b : expr->c);
     }
-    walk->guard = formula_binary(FORMULA_AND, guard, condition);
+    walk->guard = both(guard, condition);
     Number b = walk_evaluate(walk, expr->b);
-    walk->guard = formula_binary(FORMULA_AND, guard, formula_not(condition));
+    walk->guard = both(guard, formula_not(condition));
     Number c = walk_evaluate(walk, expr->c);
     walk->guard = guard;
     return number_choose(condition, b, c);
@@ -115,7 +115,7 @@ static void run_guarded(Walk *walk, const Formula *condition, const Stmt *body)
 {
     const Formula *guard = walk->guard;
 
-    walk->guard = formula_binary(FORMULA_AND, guard, condition);
+    walk->guard = both(guard, condition);
     if (!formula_is(walk->guard, 0)) {
         run_block(walk, body);
     }
@@ -221,10 +221,8 @@ Walk walk_form(Meaning *meaning, Arena *arena)
     Walk walk = start_walk(meaning, arena);
 
     meaning->faults = formula_constant(walk.terms, 1, 0);
-    walk.next_pc =
-        formula_binary(FORMULA_ADD, meaning->pc,
-                       formula_constant(walk.terms, meaning->pc->bits,
-                                        form->encoding.bits / 8));
+    walk.next_pc = formula_binary(FORMULA_ADD, meaning->pc,
+                                  like(meaning->pc, form->encoding.bits / 8));
     for (unsigned i = 0; i < form->storage_count; i++) {
         walk_fill_storage(&walk, form->storages[i]);
     }

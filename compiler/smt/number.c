@@ -80,9 +80,7 @@ Number number_choose(const Formula *condition, Number a, Number b)
 
 static bool is_natural(Number number)
 {
-    return !number.is_signed ||
-           formula_is(formula_extract(number.term, number.term->bits - 1, 1),
-                      0);
+    return !number.is_signed || formula_is(top_bit(number.term), 0);
 }
 
 /* A remainder is spelled out, as compiled code has it. */

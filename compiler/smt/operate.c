@@ -20,11 +20,6 @@ static const Formula *node(FormulaKind kind, const Formula *a, const Formula *b)
                                              .b = swaps ? a : b });
 }
 
-static const Formula *number_like(const Formula *term, uint64_t value)
-{
-    return formula_constant(term->owner, term->bits, value);
-}
-
 static const Formula *bits_from(const Formula *term, unsigned first)
 {
     return formula_extract(term, first, term->bits - first);
@@ -70,7 +65,7 @@ static const Formula *combine_runs(FormulaKind kind, const Formula *a,
         return kind == FORMULA_AND ? b : a;
     }
     if (a == b) {
-        return kind == FORMULA_XOR ? number_like(a, 0) : a;
+        return kind == FORMULA_XOR ? like(a, 0) : a;
     }
     if (is_ones(b) && kind != FORMULA_XOR) {
         return kind == FORMULA_AND ? a : b;
@@ -167,9 +162,8 @@ static const Formula *add_or_subtract(FormulaKind kind, const Formula *a,
         return add_or_subtract(kind, b, a);
     }
     if (a == b) {
-        return kind == FORMULA_SUB
-                   ? number_like(a, 0)
-                   : formula_binary(FORMULA_SHL, a, number_like(a, 1));
+        return kind == FORMULA_SUB ? like(a, 0)
+                                   : formula_binary(FORMULA_SHL, a, like(a, 1));
     }
     const Formula *mask = kind == FORMULA_SUB ? subtract_into_mask(a, b) : NULL;
     if (mask) {
@@ -204,7 +198,7 @@ static const Formula *shift_by(FormulaKind kind, const Formula *term,
 
     if (count >= bits) {
         return kind == FORMULA_ASHR ? shift_by(kind, term, bits - 1)
-                                    : number_like(term, 0);
+                                    : like(term, 0);
     }
     if (kind == FORMULA_SHL && count) {
         return formula_concat(formula_constant(term->owner, count, 0),
@@ -248,7 +242,7 @@ static const Formula *multiply_by(const Formula *term, uint64_t factor)
         MAX_SHIFTS = 8
     };
     unsigned shifts = __builtin_popcountll(factor);
-    const Formula *sum = number_like(term, 0);
+    const Formula *sum = like(term, 0);
 
     if (shifts > 1 && (factor & (factor + 1)) == 0) {
         return spread_bits(term, shifts);
@@ -327,17 +321,17 @@ static const Formula *fold(FormulaKind kind, const Formula *a, const Formula *b)
 {
     switch (kind) {
     case FORMULA_AND:
-        return number_like(a, a->value & b->value);
+        return like(a, a->value & b->value);
     case FORMULA_OR:
-        return number_like(a, a->value | b->value);
+        return like(a, a->value | b->value);
     case FORMULA_XOR:
-        return number_like(a, a->value ^ b->value);
+        return like(a, a->value ^ b->value);
     case FORMULA_ADD:
-        return number_like(a, a->value + b->value);
+        return like(a, a->value + b->value);
     case FORMULA_SUB:
-        return number_like(a, a->value - b->value);
+        return like(a, a->value - b->value);
     case FORMULA_MUL:
-        return number_like(a, a->value * b->value);
+        return like(a, a->value * b->value);
     case FORMULA_EQ:
         return formula_constant(a->owner, 1, a == b);
     case FORMULA_ULT:
@@ -473,7 +467,7 @@ const Formula *formula_rebuild(const Formula *node, const Formula *a,
 
 const Formula *formula_any(const Formula *term)
 {
-    return formula_not(formula_binary(FORMULA_EQ, term, number_like(term, 0)));
+    return formula_not(formula_binary(FORMULA_EQ, term, like(term, 0)));
 }
 
 const Formula *formula_popcount(const Formula *term)
@@ -490,11 +484,11 @@ const Formula *formula_popcount(const Formula *term)
 
 const Formula *formula_bitlen(const Formula *term)
 {
-    const Formula *length = number_like(term, 0);
+    const Formula *length = like(term, 0);
 
     for (unsigned i = 0; i < term->bits; i++) {
-        length = formula_ite(formula_extract(term, i, 1),
-                             number_like(term, i + 1), length);
+        length =
+            formula_ite(formula_extract(term, i, 1), like(term, i + 1), length);
     }
     return length;
 }

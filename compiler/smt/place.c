@@ -58,8 +58,7 @@ const Formula *walk_read_whole(const Walk *walk, const Storage *storage)
 
 static const Formula *byte_address(const Formula *start, unsigned offset)
 {
-    return formula_binary(FORMULA_ADD, start,
-                          formula_constant(start->owner, start->bits, offset));
+    return formula_binary(FORMULA_ADD, start, like(start, offset));
 }
 
 static const Formula *load(const Formula *array, const Formula *start,
@@ -84,9 +83,7 @@ static void store(const Walk *walk, const Formula **array, const Formula *start,
     for (unsigned i = 0; i < data->bits / 8; i++) {
         const Formula *address = byte_address(start, i);
         const Formula *is_stored =
-            mask ? formula_binary(FORMULA_AND, walk->guard,
-                                  formula_extract(mask, i, 1))
-                 : walk->guard;
+            mask ? both(walk->guard, formula_extract(mask, i, 1)) : walk->guard;
         const Formula *byte =
             formula_ite(is_stored, formula_extract(data, 8 * i, 8),
                         load(*array, address, 1));
@@ -204,8 +201,7 @@ void walk_write(Walk *walk, const Place *place, const Formula *value)
             const Formula *old = read_lane(walk, place, lane);
             new = lanes.count > 1
                       ? formula_ite(formula_binary(FORMULA_EQ, lanes.index,
-                                                   formula_constant(walk->terms,
-                                                                    64, lane)),
+                                                   like(lanes.index, lane)),
                                     new, old)
                       : new;
             new = formula_ite(walk->guard, new, old);
@@ -217,9 +213,9 @@ void walk_write(Walk *walk, const Place *place, const Formula *value)
 /* The flag stays one OR of its causes, which a proof can take apart. */
 void walk_set_flag(Walk *walk, const Place *flag, const Formula *condition)
 {
-    condition = formula_binary(FORMULA_AND, walk->guard, condition);
+    condition = both(walk->guard, condition);
     write_bits(walk, flag->storage, 0,
-               formula_binary(FORMULA_OR, read_lane(walk, flag, 0), condition));
+               either(read_lane(walk, flag, 0), condition));
 }
 
 void walk_fill_storage(Walk *walk, const Storage *storage)
@@ -247,8 +243,7 @@ void walk_fill_storage(Walk *walk, const Storage *storage)
 void walk_fault_if(Walk *walk, const Formula *condition)
 {
     walk->meaning->faults =
-        formula_binary(FORMULA_OR, walk->meaning->faults,
-                       formula_binary(FORMULA_AND, walk->guard, condition));
+        either(walk->meaning->faults, both(walk->guard, condition));
 }
 
 static const Formula *atomic_result(Walk *walk, const Stmt *stmt,

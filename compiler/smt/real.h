@@ -27,29 +27,9 @@ typedef struct RealContext {
     Bit events[EVENT_BITS];
 } RealContext;
 
-static inline Bit both(Bit a, Bit b)
-{
-    return formula_binary(FORMULA_AND, a, b);
-}
-
-static inline Bit either(Bit a, Bit b)
-{
-    return formula_binary(FORMULA_OR, a, b);
-}
-
 static inline Bit but_not(Bit a, Bit b)
 {
     return both(a, formula_not(b));
-}
-
-static inline Bit top_bit(const Formula *term)
-{
-    return formula_extract(term, term->bits - 1, 1);
-}
-
-static inline const Formula *like(const Formula *term, int64_t value)
-{
-    return formula_constant(term->owner, term->bits, value);
 }
 
 static inline const Formula *plus(const Formula *term, int64_t value)

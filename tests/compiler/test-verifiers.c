@@ -38,8 +38,8 @@ static Edge *edge(const Example *e, unsigned from, unsigned index)
 
 static void add_block(const Example *e, Action only)
 {
-    const Block added = { g_array_new(false, false, sizeof(Action)),
-                          g_array_new(false, false, sizeof(Edge)) };
+    const Block added = { ARENA_ARRAY(e->graph->arena, Action),
+                          ARENA_ARRAY(e->graph->arena, Edge) };
 
     g_array_append_val(added.actions, only);
     g_array_append_val(e->graph->blocks, added);
@@ -48,8 +48,7 @@ static void add_block(const Example *e, Action only)
 static void add_edge(const Example *e, unsigned from, const Node *condition,
                      unsigned to)
 {
-    const Edge added = { condition, to,
-                         g_array_new(false, false, sizeof(Action)) };
+    const Edge added = { condition, to, ARENA_ARRAY(e->graph->arena, Action) };
 
     g_array_append_val(block(e, from)->edges, added);
 }
@@ -172,7 +171,7 @@ static void test_graph(gconstpointer data)
 {
     const Fault *fault = data;
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Graph) graph = graph_new(arena);
+    Graph *graph = graph_new(arena);
     Example e;
 
     build_example(&e, graph);
@@ -185,7 +184,7 @@ static void test_plan(gconstpointer data)
 {
     const Fault *fault = data;
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Graph) graph = graph_new(arena);
+    Graph *graph = graph_new(arena);
     Example e;
 
     build_example(&e, graph);
@@ -201,7 +200,7 @@ static void test_pipeline(void)
 {
     if (g_test_subprocess()) {
         g_autoptr(Arena) arena = arena_new();
-        g_autoptr(Graph) graph = graph_new(arena);
+        Graph *graph = graph_new(arena);
         g_auto(Compiler) compiler = compiler_new(NULL, false);
         Example e;
 

@@ -71,8 +71,14 @@ static State run(TinselFloatRoutine *routine, const FloatAction *action,
 static uint64_t edge_bits(GRand *rand, unsigned bits)
 {
     const uint64_t bit = UINT64_C(1) << random_below(rand, bits);
-    const uint64_t choices[] = { 0,       1,    UINT64_MAX,       bit,
-                                 bit - 1, -bit, random_bits(rand), bit + 1,
+    const uint64_t choices[] = { 0,
+                                 1,
+                                 UINT64_MAX,
+                                 bit,
+                                 bit - 1,
+                                 -bit,
+                                 random_bits(rand),
+                                 bit + 1,
                                  random_bits(rand) & -bit };
 
     return choices[random_below(rand, G_N_ELEMENTS(choices))] &
@@ -87,9 +93,21 @@ static uint64_t edge_number(GRand *rand, FloatFormat format)
     }
     const int fraction = (int)format_fraction_bits(format);
     const int bias = format_bias(format);
-    const int edges[] = { 0,        0,   bias,  bias, bias / 2, bias - fraction,
-                          fraction, 15,  24,    31,   63,       127,
-                          149,      (bias - fraction) / 2, (bias + fraction) / 2,
+    const int edges[] = { 0,
+                          0,
+                          bias,
+                          bias,
+                          bias / 2,
+                          bias - fraction,
+                          fraction,
+                          15,
+                          24,
+                          31,
+                          63,
+                          127,
+                          149,
+                          (bias - fraction) / 2,
+                          (bias + fraction) / 2,
                           (int)random_below(rand, bias) };
     const int exponent = edges[random_below(rand, G_N_ELEMENTS(edges))] *
                              (one_in(rand, 2) ? 1 : -1) +
@@ -122,7 +140,8 @@ static uint64_t random_status(GRand *rand)
            maybe(rand, 3, STATUS_FLUSH_INPUTS) |
            maybe(rand, 3, STATUS_FLUSH_OUTPUTS) |
            maybe(rand, 3, STATUS_DEFAULT_NAN) |
-           maybe(rand, 2, STATUS_NEGATIVE_NAN) | maybe(rand, 2, STATUS_TININESS) |
+           maybe(rand, 2, STATUS_NEGATIVE_NAN) |
+           maybe(rand, 2, STATUS_TININESS) |
            (one_in(rand, 2) ? STATUS_QUIET_FIRST : STATUS_SIGNALLING_FIRST) |
            (one_in(rand, 2) ? STATUS_ADDEND_FIRST : STATUS_FACTORS_FIRST) |
            (one_in(rand, 2) ? STATUS_INVALID_HIDES_NAN
@@ -163,12 +182,14 @@ static State random_case(GRand *rand, const FloatAction *action)
 
         state.active[lane] = is_off ? 0 : UINT8_MAX;
         for (unsigned i = 0, bits; (bits = float_argument_width(d, i)); i++) {
-            x[i] = lane != chosen && !is_off ? (i < inputs ? one : 0)
-                   : i == inputs             ? edge_scale(rand, bits)
-                   : !i || !one_in(rand, 4)  ? edge_number(rand, d.source)
-                   : (i == 2 ? opposite_of_product(d, x)
-                             : x[0] ^ maybe(rand, 2, format_sign(d.source))) +
-                         random_below(rand, 3) - 1;
+            x[i] =
+                lane != chosen && !is_off ? (i < inputs ? one : 0)
+                : i == inputs             ? edge_scale(rand, bits)
+                : !i || !one_in(rand, 4)
+                    ? edge_number(rand, d.source)
+                    : (i == 2 ? opposite_of_product(d, x)
+                              : x[0] ^ maybe(rand, 2, format_sign(d.source))) +
+                          random_below(rand, 3) - 1;
             memcpy(state.arguments[i] + lane * bits / 8, &x[i], bits / 8);
         }
     }
@@ -194,7 +215,8 @@ static bool agrees(const FloatAction *action, const State *given,
 
 static void describe(const char *path, const State *state)
 {
-    printf("# the %s path is wrong under %#" PRIx64 " for", path, state->status);
+    printf("# the %s path is wrong under %#" PRIx64 " for", path,
+           state->status);
     for (unsigned i = 0; i < FLOAT_ARGUMENTS; i++) {
         printf("\n#   ");
         for (unsigned at = 32; at-- > 0;) {
@@ -235,8 +257,11 @@ static bool check(GRand *rand, const FloatAction *action, uint8_t *memory,
 static FloatAction draw_action(GRand *rand, FloatDescriptor d, bool is_plain)
 {
     static const unsigned options[] = {
-        0, KEEPS_SUBNORMALS, KEEPS_SUBNORMALS,
-        OPTION_FLUSH_INPUTS | OPTION_FLUSH_OUTPUTS, OPTION_KEEP_INPUTS,
+        0,
+        KEEPS_SUBNORMALS,
+        KEEPS_SUBNORMALS,
+        OPTION_FLUSH_INPUTS | OPTION_FLUSH_OUTPUTS,
+        OPTION_KEEP_INPUTS,
     };
     const unsigned widest = MAX(format_bits(d.source), format_bits(d.result));
     unsigned lanes = 128 / widest;
@@ -267,7 +292,7 @@ int main(int argc, char **argv)
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(FloatDescriptor));
     g_autoptr(GRand) rand = g_rand_new_with_seed(1);
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Graph) graph = graph_new(arena);
+    Graph *graph = graph_new(arena);
     LLVMContextRef context = LLVMContextCreate();
     Native *native = native_new(context, &hosts[HOST_X86_64_V3]);
     uint8_t *memory = mmap(NULL, CODE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC,
@@ -289,8 +314,9 @@ int main(int argc, char **argv)
         const Machine *machine = native_float(native, graph, &action);
 
         if (machine->parts[0] || d.result == d.source) {
-            const bool is_good = machine->parts[0] &&
-                                 check(rand, &action, memory, machine, i < all->len);
+            const bool is_good =
+                machine->parts[0] &&
+                check(rand, &action, memory, machine, i < all->len);
 
             printf("%sok %u - %s, %s\n", is_good ? "" : "not ", ++count,
                    operation_name(d.op), machine->name);

@@ -76,7 +76,8 @@ static F model(FloatDescriptor d, F settings, const F *arguments)
         .result_type = &types[g_bit_storage(format_bits(d.result) / 8) - 1],
     };
 
-    for (unsigned bits; (bits = float_argument_width(d, call.argument_count));) {
+    for (unsigned bits;
+         (bits = float_argument_width(d, call.argument_count));) {
         call.argument_types[call.argument_count++] =
             &types[g_bit_storage(bits / 8) - 1];
     }
@@ -117,12 +118,12 @@ static F compare_reals(unsigned predicate, FloatFormat format, F a, F b)
     F infinity = number(a, format_exponent_mask(format));
     F unordered = op2(FORMULA_OR, op2(FORMULA_ULT, infinity, magnitude(a)),
                       op2(FORMULA_ULT, infinity, magnitude(b)));
-    F ordered = formula_ite(
-        op2(FORMULA_EQ, sort_key(a), sort_key(b)),
-        number(unordered, predicate & 1),
-        formula_ite(op2(FORMULA_SLT, sort_key(a), sort_key(b)),
-                    number(unordered, predicate >> 2 & 1),
-                    number(unordered, predicate >> 1 & 1)));
+    F ordered =
+        formula_ite(op2(FORMULA_EQ, sort_key(a), sort_key(b)),
+                    number(unordered, predicate & 1),
+                    formula_ite(op2(FORMULA_SLT, sort_key(a), sort_key(b)),
+                                number(unordered, predicate >> 2 & 1),
+                                number(unordered, predicate >> 1 & 1)));
 
     return formula_ite(unordered, number(unordered, predicate >> 3), ordered);
 }
@@ -185,9 +186,9 @@ static F formula_of(Reading *r, LLVMValueRef value);
 static F operate(Reading *r, LLVMValueRef value)
 {
     static const FormulaKind on_integers[] = {
-        [LLVMAdd] = FORMULA_ADD, [LLVMSub] = FORMULA_SUB,
-        [LLVMAnd] = FORMULA_AND, [LLVMOr] = FORMULA_OR,
-        [LLVMXor] = FORMULA_XOR, [LLVMShl] = FORMULA_SHL,
+        [LLVMAdd] = FORMULA_ADD,   [LLVMSub] = FORMULA_SUB,
+        [LLVMAnd] = FORMULA_AND,   [LLVMOr] = FORMULA_OR,
+        [LLVMXor] = FORMULA_XOR,   [LLVMShl] = FORMULA_SHL,
         [LLVMLShr] = FORMULA_LSHR,
     };
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
@@ -197,7 +198,8 @@ static F operate(Reading *r, LLVMValueRef value)
     F x[3] = { NULL };
 
     if (opcode == LLVMInsertElement || opcode == LLVMShuffleVector) {
-        return formula_of(r, LLVMGetOperand(value, opcode == LLVMInsertElement));
+        return formula_of(r,
+                          LLVMGetOperand(value, opcode == LLVMInsertElement));
     }
     for (int i = 0; i < LLVMGetNumOperands(value) - (opcode == LLVMCall); i++) {
         x[i] = formula_of(r, LLVMGetOperand(value, i));
@@ -270,9 +272,10 @@ static F read_value(Reading *r, LLVMValueRef value)
 
         for (LLVMUseRef use = LLVMGetFirstUse(value); use;
              use = LLVMGetNextUse(use)) {
-            reach = op2(FORMULA_OR, reach,
-                        takes_edge(r, LLVMGetInstructionParent(LLVMGetUser(use)),
-                                   LLVMValueAsBasicBlock(value)));
+            reach =
+                op2(FORMULA_OR, reach,
+                    takes_edge(r, LLVMGetInstructionParent(LLVMGetUser(use)),
+                               LLVMValueAsBasicBlock(value)));
         }
         return reach;
     }
@@ -328,9 +331,9 @@ static F status_of(F settings, F raised)
     F rounding = formula_extract(settings, 0, ROUNDING_BITS);
 
     for (unsigned i = 1; i < SETTING_COUNT; i++) {
-        status = op2(FORMULA_OR, status,
-                     if_set(settings, ROUNDING_BITS + i - 1, bits[i][0],
-                            bits[i][1]));
+        status = op2(
+            FORMULA_OR, status,
+            if_set(settings, ROUNDING_BITS + i - 1, bits[i][0], bits[i][1]));
     }
     for (unsigned i = 0; i < EVENT_BITS; i++) {
         status = op2(FORMULA_OR, status,
@@ -366,7 +369,8 @@ static Claim claim_of(Formulas *terms, Path p)
     p.active = truth(&p, true);
     p.status = LLVMGetParam(b->function, 0);
     g_hash_table_insert(values, p.status, (void *)status_of(settings, raised));
-    g_hash_table_insert(values, LLVMBasicBlockAsValue(LLVMGetInsertBlock(b->at)),
+    g_hash_table_insert(values,
+                        LLVMBasicBlockAsValue(LLVMGetInsertBlock(b->at)),
                         (void *)formula_constant(terms, 1, 1));
     for (unsigned i = 0; i < count; i++) {
         p.arguments[i] = LLVMGetParam(b->function, 1 + i);
@@ -395,17 +399,19 @@ static bool prove(Path p, double seconds, unsigned test)
     g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
     const Claim claim = claim_of(terms, p);
     const Answer answer = bits_decide(claim.is_wrong, seconds, witnesses);
-    const bool is_good = answer == ANSWER_EQUAL &&
-                         bits_decide(claim.is_taken, seconds, NULL) ==
-                             ANSWER_DIFFERENT;
+    const bool is_good =
+        answer == ANSWER_EQUAL &&
+        bits_decide(claim.is_taken, seconds, NULL) == ANSWER_DIFFERENT;
 
     printf("%sok %u - %s %#x, %s, %u lanes of %u bits\n", is_good ? "" : "not ",
            test, operation_name(p.d.op), descriptor_pack(p.d),
-           p.is_thorough ? "thorough" : "quick", p.lanes, format_bits(p.native));
+           p.is_thorough ? "thorough" : "quick", p.lanes,
+           format_bits(p.native));
     if (!is_good) {
         printf("# %s", answer == ANSWER_UNKNOWN ? "no answer in time"
-                       : answer == ANSWER_EQUAL ? "it refuses everything"
-                                                : "settings, events, arguments:");
+                       : answer == ANSWER_EQUAL
+                           ? "it refuses everything"
+                           : "settings, events, arguments:");
         for (unsigned i = 0; i < witnesses->len; i++) {
             const Witness *w = &g_array_index(witnesses, Witness, i);
 
@@ -429,7 +435,7 @@ int main(int argc, char **argv)
     };
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(FloatDescriptor));
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Graph) graph = graph_new(arena);
+    Graph *graph = graph_new(arena);
     LLVMContextRef context = LLVMContextCreate();
     unsigned count = 0;
     bool is_good = true;
