@@ -83,13 +83,10 @@ Number walk_float_call(Walk *walk, const FloatCall *call)
         number = calls->len;
         g_ptr_array_add(calls, (void *)call);
     }
-    const Formula *outcome = formula_make(
-        walk->terms,
-        (Formula){ .kind = FORMULA_APPLY,
-                   .bits = bits + EVENT_BITS,
-                   .a = walk->settings[index],
-                   .b = formula_join(arguments, call->argument_count),
-                   .value = number });
+    const Formula *outcome = FORMULA(
+        walk->terms, FORMULA_APPLY, bits + EVENT_BITS,
+        .a = walk->settings[index],
+        .b = formula_join(arguments, call->argument_count), .value = number);
     walk->events[index] = either(
         walk->events[index], both(formula_repeat(walk->guard, EVENT_BITS),
                                   formula_extract(outcome, bits, EVENT_BITS)));

@@ -82,23 +82,18 @@ const Formula *formula_constant(Formulas *terms, unsigned bits, uint64_t value)
                               formula_constant(terms, bits - 64, 0));
     }
     value &= UINT64_MAX >> (64 - bits);
-    return formula_make(
-        terms,
-        (Formula){ .kind = FORMULA_CONSTANT, .bits = bits, .value = value });
+    return FORMULA(terms, FORMULA_CONSTANT, bits, .value = value);
 }
 
 const Formula *formula_variable(Formulas *terms, unsigned bits, uint64_t key)
 {
-    return formula_make(
-        terms,
-        (Formula){ .kind = FORMULA_VARIABLE, .bits = bits, .value = key });
+    return FORMULA(terms, FORMULA_VARIABLE, bits, .value = key);
 }
 
 const Formula *formula_unspecified(Formulas *terms, unsigned bits)
 {
-    return formula_make(terms, (Formula){ .kind = FORMULA_UNSPECIFIED,
-                                          .bits = bits,
-                                          .value = formulas_count(terms) });
+    return FORMULA(terms, FORMULA_UNSPECIFIED, bits,
+                   .value = formulas_count(terms));
 }
 
 bool formula_is(const Formula *term, uint64_t value)
@@ -122,9 +117,7 @@ const Formula *formula_repeat(const Formula *bit, unsigned bits)
         return bit;
     }
     if (bit->kind != FORMULA_CONSTANT) {
-        return formula_make(
-            bit->owner,
-            (Formula){ .kind = FORMULA_REPEAT, .bits = bits, .a = bit });
+        return FORMULA(bit->owner, FORMULA_REPEAT, bits, .a = bit);
     }
     const Formula *low =
         formula_constant(bit->owner, MIN(bits, 64), -bit->value);
@@ -146,10 +139,8 @@ static const Formula *extract_piece(const Formula *piece, unsigned first,
     case FORMULA_EXTRACT:
         return extract_piece(piece->a, piece->value + first, bits);
     default:
-        return formula_make(piece->owner, (Formula){ .kind = FORMULA_EXTRACT,
-                                                     .bits = bits,
-                                                     .a = piece,
-                                                     .value = first });
+        return FORMULA(piece->owner, FORMULA_EXTRACT, bits, .a = piece,
+                       .value = first);
     }
 }
 
@@ -202,10 +193,8 @@ const Formula *formula_concat(const Formula *low, const Formula *high)
             formula_concat(formula_repeat(next->a, next->bits - 1),
                            higher_pieces(high)));
     }
-    return formula_make(low->owner, (Formula){ .kind = FORMULA_CONCAT,
-                                               .bits = low->bits + high->bits,
-                                               .a = low,
-                                               .b = high });
+    return FORMULA(low->owner, FORMULA_CONCAT, low->bits + high->bits, .a = low,
+                   .b = high);
 }
 
 const Formula *formula_join(const Formula *const *parts, unsigned count)

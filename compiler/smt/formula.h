@@ -73,6 +73,9 @@ unsigned formulas_depth(const Formulas *terms);
 
 /* Exactly this node, with no simplifying. */
 const Formula *formula_make(Formulas *terms, Formula shape);
+#define FORMULA(terms, KIND, BITS, ...)                                        \
+    formula_make(terms,                                                        \
+                 (Formula){ .kind = (KIND), .bits = (BITS), __VA_ARGS__ })
 /* Zero-extends `value`. */
 const Formula *formula_constant(Formulas *terms, unsigned bits, uint64_t value);
 const Formula *formula_variable(Formulas *terms, unsigned bits, uint64_t key);

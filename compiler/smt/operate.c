@@ -14,10 +14,8 @@ static const Formula *node(FormulaKind kind, const Formula *a, const Formula *b)
     bool swaps = commutes && (a->kind == FORMULA_CONSTANT ||
                               (b->kind != FORMULA_CONSTANT && a->id > b->id));
 
-    return formula_make(a->owner, (Formula){ .kind = kind,
-                                             .bits = compares ? 1 : a->bits,
-                                             .a = swaps ? b : a,
-                                             .b = swaps ? a : b });
+    return FORMULA(a->owner, kind, compares ? 1 : a->bits, .a = swaps ? b : a,
+                   .b = swaps ? a : b);
 }
 
 static const Formula *bits_from(const Formula *term, unsigned first)
@@ -432,10 +430,7 @@ const Formula *formula_ite(const Formula *bit, const Formula *a,
         return formula_is(b, 0) ? bitwise(FORMULA_AND, bit, a)
                                 : bitwise(FORMULA_OR, bit, b);
     }
-    return formula_make(
-        bit->owner,
-        (Formula){
-            .kind = FORMULA_ITE, .bits = a->bits, .a = bit, .b = a, .c = b });
+    return FORMULA(bit->owner, FORMULA_ITE, a->bits, .a = bit, .b = a, .c = b);
 }
 
 const Formula *formula_rebuild(const Formula *node, const Formula *a,
@@ -455,11 +450,8 @@ const Formula *formula_rebuild(const Formula *node, const Formula *a,
         return formula_ite(a, b, c);
     case FORMULA_LOAD:
     case FORMULA_APPLY:
-        return formula_make(a->owner, (Formula){ .kind = node->kind,
-                                                 .bits = node->bits,
-                                                 .a = a,
-                                                 .b = b,
-                                                 .value = node->value });
+        return FORMULA(a->owner, node->kind, node->bits, .a = a, .b = b,
+                       .value = node->value);
     default:
         return formula_binary(node->kind, a, b);
     }

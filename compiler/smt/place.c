@@ -67,11 +67,8 @@ static const Formula *load(const Formula *array, const Formula *start,
     g_autofree const Formula **bytes = g_new(const Formula *, count);
 
     for (unsigned i = 0; i < count; i++) {
-        bytes[i] = formula_make(array->owner,
-                                (Formula){ .kind = FORMULA_LOAD,
-                                           .bits = 8,
-                                           .a = array,
-                                           .b = byte_address(start, i) });
+        bytes[i] = FORMULA(array->owner, FORMULA_LOAD, 8, .a = array,
+                           .b = byte_address(start, i));
     }
     return formula_join(bytes, count);
 }
@@ -87,10 +84,8 @@ static void store(const Walk *walk, const Formula **array, const Formula *start,
         const Formula *byte =
             formula_ite(is_stored, formula_extract(data, 8 * i, 8),
                         load(*array, address, 1));
-        *array = formula_make(walk->terms, (Formula){ .kind = FORMULA_STORE,
-                                                      .a = *array,
-                                                      .b = address,
-                                                      .c = byte });
+        *array = FORMULA(walk->terms, FORMULA_STORE, 0, .a = *array,
+                         .b = address, .c = byte);
     }
 }
 

@@ -37,12 +37,10 @@ static void emit_if(Checker *c, Location at, const Expr *condition, Block yes,
     if (!yes.first && !no.first) {
         return;
     }
-    emit(c, (Stmt){ .kind = STMT_IF,
-                    .at = at,
-                    .value = yes.first ? condition
-                                       : term_op_small(c, OP_EQ, condition, 0),
-                    .body = yes.first ? yes.first : no.first,
-                    .otherwise = yes.first ? no.first : NULL });
+    EMIT(c, STMT_IF, at,
+         .value = yes.first ? condition : term_op_small(c, OP_EQ, condition, 0),
+         .body = yes.first ? yes.first : no.first,
+         .otherwise = yes.first ? no.first : NULL);
 }
 
 /* Adds an assignment to the end of an arm that is already closed. */
@@ -133,11 +131,8 @@ static const Expr *arm_term(Checker *c, const Arm *arm)
 {
     const Expr *value = arm->value.expr;
 
-    return arm->block.first ? term_new(c, (Expr){ .kind = EXPR_BLOCK,
-                                                  .at = value->at,
-                                                  .range = value->range,
-                                                  .a = value,
-                                                  .body = arm->block.first })
+    return arm->block.first ? TERM(c, EXPR_BLOCK, value->at, value->range,
+                                   .a = value, .body = arm->block.first)
                             : value;
 }
 
@@ -228,9 +223,7 @@ void loop_end(Checker *c, Location at, Arm *loop, const Expr *counter)
 {
     c->now = loop->outer;
     if (loop->block.first) {
-        emit(c, (Stmt){ .kind = STMT_FOR,
-                        .at = at,
-                        .local = counter->local,
-                        .body = loop->block.first });
+        EMIT(c, STMT_FOR, at, .local = counter->local,
+             .body = loop->block.first);
     }
 }

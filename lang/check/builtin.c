@@ -241,10 +241,8 @@ static Value call_fence(Checker *c, const Call *call)
         term_op_small(c, OP_SHL, fence_side(c, call, 0), FENCE_EARLIER_SHIFT);
 
     require_draft(c, call->at);
-    emit(c, (Stmt){ .kind = STMT_FENCE,
-                    .at = call->at,
-                    .value = term_op(c, call->at, OP_OR, earlier,
-                                     fence_side(c, call, 1)) });
+    EMIT(c, STMT_FENCE, call->at,
+         .value = term_op(c, call->at, OP_OR, earlier, fence_side(c, call, 1)));
     return (Value){ .kind = VALUE_NONE };
 }
 

@@ -280,6 +280,10 @@ void offer_names(Checker *c, Location at, Suggestion *suggestion,
 
 /* Works out what `expr` depends on and narrows its range by the facts. */
 const Expr *term_new(Checker *c, Expr expr);
+#define TERM(c, KIND, AT, RANGE, ...)                                          \
+    term_new(                                                                  \
+        c,                                                                     \
+        (Expr){ .kind = (KIND), .at = (AT), .range = (RANGE), __VA_ARGS__ })
 const Expr *term_constant(Checker *c, Location at, Int value);
 const Expr *term_small(Checker *c, Location at, int64_t value);
 /* op_range(), within the budget. */
@@ -310,6 +314,8 @@ bool may_be_zero(Checker *c, const Expr *expr);
 
 Draft *require_draft(Checker *c, Location at);
 void emit(Checker *c, Stmt stmt);
+#define EMIT(c, KIND, AT, ...)                                                 \
+    emit(c, (Stmt){ .kind = (KIND), .at = (AT), __VA_ARGS__ })
 void emit_block(Checker *c, Block block);
 void add_effect(Checker *c, Location at, Effect effect);
 Cell *cell_of(const Place *place);

@@ -24,11 +24,9 @@ static Value check_mode(Checker *c, const Global *global)
     if (mode->type->bits > MAX_MODE_BITS) {
         fail(c, node->a->at, "a mode has at most %d bits", MAX_MODE_BITS);
     }
-    return value_int(term_new(c, (Expr){ .kind = EXPR_MODE,
-                                         .at = node->at,
-                                         .range = type_range(c, mode->type),
-                                         .mode = mode }),
-                     mode->type);
+    return value_int(
+        TERM(c, EXPR_MODE, node->at, type_range(c, mode->type), .mode = mode),
+        mode->type);
 }
 
 static Value check_field(Checker *c, const Ast *node)

@@ -188,10 +188,7 @@ const Expr *bind_local(Checker *c, const Expr *expr, const char *name)
         return expr;
     }
     const Expr *use = define_local(c, expr->at, name, expr->range, expr);
-    emit(c, (Stmt){ .kind = STMT_LET,
-                    .at = expr->at,
-                    .local = use->local,
-                    .value = expr });
+    EMIT(c, STMT_LET, expr->at, .local = use->local, .value = expr);
     return range_is_constant(use->range)
                ? term_constant(c, use->at, use->range.lo)
                : use;

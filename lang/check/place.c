@@ -250,10 +250,7 @@ void set_flag(Checker *c, Location at, Value flag, const Expr *condition)
     if (!term_is(condition, 0)) {
         Value operand = implicit_operand(c, at, flag.selection->file, 0);
 
-        emit(c, (Stmt){ .kind = STMT_SET_FLAG,
-                        .at = at,
-                        .place = operand.place,
-                        .value = condition });
+        EMIT(c, STMT_SET_FLAG, at, .place = operand.place, .value = condition);
     }
 }
 

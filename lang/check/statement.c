@@ -152,10 +152,8 @@ static void run_raise_or_check(Checker *c, const Ast *node)
              "a check takes a 64-bit value known at translation time");
     }
     add_effect(c, node->at, EFFECT_RAISE);
-    emit(c, (Stmt){ .kind = is_raise ? STMT_RAISE : STMT_CHECK,
-                    .at = node->at,
-                    .symbol = symbol.symbol,
-                    .value = value });
+    EMIT(c, is_raise ? STMT_RAISE : STMT_CHECK, node->at,
+         .symbol = symbol.symbol, .value = value);
 }
 
 static void run_statement(Checker *c, void *data)

@@ -148,12 +148,7 @@ const Expr *term_op(Checker *c, Location at, Op op, const Expr *a,
     if (range_is_constant(range)) {
         return term_constant(c, at, range.lo);
     }
-    return term_new(c, (Expr){ .kind = EXPR_OP,
-                               .at = at,
-                               .range = range,
-                               .op = op,
-                               .a = a,
-                               .b = b });
+    return TERM(c, EXPR_OP, at, range, .op = op, .a = a, .b = b);
 }
 
 const Expr *term_op_small(Checker *c, Op op, const Expr *a, int64_t b)
@@ -168,11 +163,7 @@ const Expr *term_wrap(Checker *c, const Expr *a, const Type *type)
     }
     Range range = range_wrap(c->arena, a->range, type->bits, type->is_signed);
 
-    return term_new(c, (Expr){ .kind = EXPR_WRAP,
-                               .at = a->at,
-                               .range = range,
-                               .a = a,
-                               .type = type });
+    return TERM(c, EXPR_WRAP, a->at, range, .a = a, .type = type);
 }
 
 const Expr *term_truth(Checker *c, const Expr *a)
@@ -189,27 +180,19 @@ const Expr *term_select(Checker *c, const Expr *condition, const Expr *yes,
     if (term_is(yes, 1) && term_is(no, 0)) {
         return condition;
     }
-    return term_new(c, (Expr){ .kind = EXPR_SELECT,
-                               .at = condition->at,
-                               .range = range_union(yes->range, no->range),
-                               .a = condition,
-                               .b = yes,
-                               .c = no });
+    return TERM(c, EXPR_SELECT, condition->at,
+                range_union(yes->range, no->range), .a = condition, .b = yes,
+                .c = no);
 }
 
 const Expr *term_read(Checker *c, Location at, const Place *place, Range range)
 {
-    return term_new(
-        c,
-        (Expr){ .kind = EXPR_READ, .at = at, .range = range, .place = place });
+    return TERM(c, EXPR_READ, at, range, .place = place);
 }
 
 const Expr *term_field(Checker *c, Location at, const Operand *operand)
 {
-    return term_new(c, (Expr){ .kind = EXPR_FIELD,
-                               .at = at,
-                               .range = operand->field_range,
-                               .operand = operand });
+    return TERM(c, EXPR_FIELD, at, operand->field_range, .operand = operand);
 }
 
 const Expr *term_refresh(Checker *c, const Expr *expr)

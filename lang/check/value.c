@@ -184,9 +184,7 @@ const Expr *as_int(Checker *c, Location at, Value value)
     }
     value = resolve(c, at, value);
     if (value.kind == VALUE_PC) {
-        return term_new(c, (Expr){ .kind = EXPR_PC,
-                                   .at = at,
-                                   .range = type_range(c, c->address_type) });
+        return TERM(c, EXPR_PC, at, type_range(c, c->address_type));
     }
     if (is_flag(value)) {
         fail(c, at, "an instruction can set a sticky flag but not read it");
