@@ -14,6 +14,7 @@ typedef struct Site {
     FloatDescriptor d;
     unsigned lanes;
     bool is_masked;
+    bool uses_words; /* its one lane lies in integer registers */
 } Site;
 
 /* Gives up by jumping to `next`, with every parameter as it was. */
@@ -45,8 +46,25 @@ static Path open_path(const Site *site, Builder *b, LLVMTypeRef type)
                .refusal = LLVMAppendBasicBlockInContext(b->context, b->function,
                                                         "refuse") };
 
-    p.active = truth(&p, true);
+    p.active = p.present = truth(&p, true);
     return p;
+}
+
+/* Masks cost less in a whole register than in part of one, or in a word. */
+static void fill_register(Path *p)
+{
+    const unsigned lanes = 8 * p->b->host->port_bytes / format_bits(p->native);
+    LLVMValueRef *is_present =
+        ARENA_NEW(p->b->graph->arena, LLVMValueRef, lanes);
+
+    if (p->lanes < lanes) {
+        for (unsigned i = 0; i < lanes; i++) {
+            is_present[i] =
+                ir_number(p->b, 1, format_bits(p->native), -(i < p->lanes));
+        }
+        p->present = LLVMConstVector(is_present, lanes);
+        p->lanes = lanes;
+    }
 }
 
 /*
@@ -96,13 +114,10 @@ static LLVMValueRef padded(const Path *p, Words result)
     const unsigned step = 8 * p->b->host->port_bytes / bits;
     LLVMTypeRef lane = lane_type(p, p->d.result, bits);
 
-    /* Converting an integer would wait for what its register last held. */
-    LLVMValueRef (*rest)(LLVMTypeRef) =
-        format_is_integer(p->d.source) ? LLVMConstNull : LLVMGetPoison;
 
     if (p->lanes == 1) {
         return LLVMBuildInsertElement(
-            p->b->at, rest(LLVMVectorType(lane, step)),
+            p->b->at, LLVMGetPoison(LLVMVectorType(lane, step)),
             LLVMBuildBitCast(p->b->at, result, lane, ""),
             ir_number(p->b, 1, 32, 0), "");
     }
@@ -124,9 +139,10 @@ static LLVMValueRef place(const Builder *b, unsigned parameter, unsigned half)
 static LLVMValueRef load_lanes(const Site *site, const Path *p,
                                LLVMValueRef from, unsigned bits)
 {
-    return ir_splat(p->b,
-                    ir_load(p->b, lanes_type(p->b, site->lanes, bits), from),
-                    p->lanes);
+    Words lanes = ir_load(p->b, lanes_type(p->b, site->lanes, bits), from);
+
+    return site->lanes == 1 ? ir_splat(p->b, lanes, p->lanes)
+                            : ir_slice(p->b, lanes, 0, p->lanes);
 }
 
 /* A TinselFloatRoutine. */
@@ -144,10 +160,11 @@ static const Machine *routine(const Site *site, bool is_thorough)
     const bool is_wide =
         p.lanes * format_bits(p.native) > 8 * b.host->port_bytes;
 
-    /* Masks cost less in a vector, so one lane fills a whole register. */
-    if (is_thorough && p.lanes == 1) {
-        p.lanes = 8 * b.host->port_bytes / format_bits(p.native);
+    if (is_thorough || !site->uses_words) {
+        fill_register(&p);
     }
+    /* A lone lane is repeated, so the others need not be left out. */
+    p.present = site->lanes == 1 ? truth(&p, true) : p.present;
     if (is_wide) {
         LLVMAddTargetDependentFunctionAttr(b.function, "target-features",
                                            b.host->features_beside_c);
@@ -155,7 +172,8 @@ static const Machine *routine(const Site *site, bool is_thorough)
     if (site->is_masked) {
         p.active = active_lanes(&p, load_lanes(site, &p, place(&b, 4, 0), 8));
     }
-    Detour detour = begin_if_any(&p, p.active);
+    Detour detour = begin_if_any(
+        &p, both(&p, p.active, site->is_masked ? p.present : p.active));
 
     p.is_thorough = is_thorough;
     p.status = ir_load(&b, pair, place(&b, 1, 0));
@@ -185,6 +203,24 @@ static const Machine *routine(const Site *site, bool is_thorough)
     return close_function(site->native, &b, PASSES, NULL);
 }
 
+/*
+ * Converting an integer waits for what its result's register last held. LLVM
+ * prevents that only if it sees every vector register being written.
+ */
+static void overwrite_vectors(const Builder *b)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, false);
+
+    for (unsigned i = 0; i < register_count(b->host->may_clobber >> TINSEL_XMM0); i++) {
+        g_string_append_printf(all, ",~{xmm%u}", i);
+    }
+    LLVMBuildCall2(b->at, type,
+                   LLVMGetInlineAsm(type, "", 0, all->str + 1, all->len - 1, true, false,
+                                    LLVMInlineAsmDialectATT, false),
+                   NULL, 0, "");
+}
+
 /* Takes an input in the next vector register. */
 static LLVMValueRef next_vector(Builder *b, Registers *r, unsigned *unused)
 {
@@ -196,8 +232,9 @@ static LLVMValueRef next_vector(Builder *b, Registers *r, unsigned *unused)
 }
 
 /*
- * The quick path for a block. One lane comes out as a word too, and one integer
- * goes in as a word. Without a path, it only finds whether any lane is active.
+ * The quick path for a block. With words, the result comes out as one too, and
+ * an integer goes in as one. Without a path, it finds whether any lane is
+ * active.
  */
 static const Machine *inlined(const Site *site, bool has_path)
 {
@@ -211,7 +248,7 @@ static const Machine *inlined(const Site *site, bool has_path)
     Registers r = { { host->word_inputs[1] },
                     { register_at(host->outputs, 0), host->word_output },
                     1,
-                    site->lanes == 1 ? 2 : 1 };
+                    site->uses_words ? 2 : 1 };
     unsigned unused = ~6U;
 
     for (unsigned i = FIRST_VECTOR - 1; i < INLINE_PARAMETERS; i++) {
@@ -226,6 +263,9 @@ static const Machine *inlined(const Site *site, bool has_path)
                              r.output_count, false),
                          types, INLINE_PARAMETERS, false));
 
+    if (!site->uses_words) {
+        fill_register(&p);
+    }
     p.status = LLVMGetParam(b.function, 1);
     for (unsigned i = 0, bits; (bits = float_argument_width(p.d, i)); i++) {
         const bool is_word =
@@ -241,6 +281,9 @@ static const Machine *inlined(const Site *site, bool has_path)
     }
     if (site->is_masked) {
         p.active = active_lanes(&p, next_vector(&b, &r, &unused));
+    }
+    if (!b.slots) {
+        overwrite_vectors(&b);
     }
     Words result = build_float(&p);
 
@@ -297,14 +340,35 @@ static const Machine *describe(Arena *arena, const Site *site, const char *name)
     return machine;
 }
 
+static bool writes_vectors(const Graph *graph)
+{
+    for (unsigned i = 0; i < graph->blocks->len; i++) {
+        const GArray *actions = g_array_index(graph->blocks, Block, i).actions;
+
+        for (unsigned k = 0; k < actions->len; k++) {
+            const Action *action = &g_array_index(actions, Action, k);
+
+            if (action->kind == ACTION_WRITE &&
+                action->write.area->kind == AREA_REGISTER) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 const Machine *native_float(Native *native, Graph *graph,
                             const FloatAction *action)
 {
-    const Site site = { native, graph, descriptor_unpack(action->descriptor),
-                        action->lanes, action->active.count != 0 };
-    const char *name =
-        arena_printf(graph->arena, "float_%x_%u%s", action->descriptor,
-                     site.lanes, site.is_masked ? "_masked" : "");
+    const Site site = { native,
+                        graph,
+                        descriptor_unpack(action->descriptor),
+                        action->lanes,
+                        action->active.count != 0,
+                        action->lanes == 1 && !writes_vectors(graph) };
+    const char *name = arena_printf(
+        graph->arena, "float_%x_%u%s%s", action->descriptor, site.lanes,
+        site.is_masked ? "_masked" : "", site.uses_words ? "_words" : "");
     bool is_new;
 
     if (!native) {

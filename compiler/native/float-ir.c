@@ -35,10 +35,31 @@ Reals real_of(const Path *p, Words bits)
     return LLVMBuildBitCast(p->b->at, bits, real_type(p, p->native), "");
 }
 
+/*
+ * LLVM would spend an instruction on broadcasting a constant vector. As a
+ * variable that it cannot see into, it becomes a memory operand instead.
+ */
+static LLVMValueRef operand(const Path *p, LLVMValueRef x)
+{
+    if (p->is_thorough || ir_lanes(x) == 1 || !LLVMIsConstant(x) ||
+        LLVMIsNull(x)) {
+        return x;
+    }
+    LLVMValueRef variable = LLVMAddGlobal(p->b->module, LLVMTypeOf(x), "");
+
+    LLVMSetLinkage(variable, LLVMPrivateLinkage);
+    LLVMSetInitializer(variable, x);
+    return LLVMBuildLoad2(p->b->at, LLVMTypeOf(x), variable, "");
+}
+
 LLVMValueRef apply(const Path *p, LLVMOpcode opcode, LLVMValueRef x,
                    LLVMValueRef y)
 {
-    return LLVMBuildBinOp(p->b->at, opcode, x, y, "");
+    const bool stays_constant =
+        opcode == LLVMShl || opcode == LLVMLShr || LLVMIsConstant(x);
+
+    return LLVMBuildBinOp(p->b->at, opcode, x,
+                          stays_constant ? y : operand(p, y), "");
 }
 
 Words apply_number(const Path *p, LLVMOpcode opcode, Words x, uint64_t number)
@@ -77,7 +98,10 @@ Words narrow(const Path *p, FloatFormat format, Reals x)
 
 Reals absolute(const Path *p, Reals x)
 {
-    return ir_intrinsic(p->b, "llvm.fabs", x, NULL);
+    return p->is_thorough || p->lanes == 1
+               ? ir_intrinsic(p->b, "llvm.fabs", x, NULL)
+               : real_of(p, apply_number(p, LLVMAnd, bits_of(p, x),
+                                         format_sign(p->native) - 1));
 }
 
 Reals negated(const Path *p, Reals x)
@@ -132,14 +156,14 @@ static LLVMValueRef lane_bits(const Path *p, Mask mask)
 
 Mask compare(const Path *p, LLVMRealPredicate predicate, Reals x, Reals y)
 {
-    return spread(p, LLVMBuildFCmp(p->b->at, predicate, x, y, ""));
+    return spread(p, LLVMBuildFCmp(p->b->at, predicate, x, operand(p, y), ""));
 }
 
 Mask compare_words(const Path *p, LLVMIntPredicate predicate, Words x,
                    uint64_t number)
 {
-    return spread(
-        p, LLVMBuildICmp(p->b->at, predicate, x, word(p, x, number), ""));
+    return spread(p, LLVMBuildICmp(p->b->at, predicate, x,
+                                   operand(p, word(p, x, number)), ""));
 }
 
 Mask is_zero(const Path *p, Reals x)
@@ -162,16 +186,30 @@ static Words rank(const Path *p, Reals x)
                         format_sign(p->native) - 1);
 }
 
-Mask any_small(const Path *p, const Reals *x, unsigned count, double bound,
-               bool or_equal)
+/* For the quick path's bounds, the top 32 bits of a rank decide. */
+static Words lower_rank(const Path *p, Words a, Words b)
+{
+    if (p->is_thorough || p->lanes == 1 || ir_bits(a) <= 32) {
+        return ir_intrinsic(p->b, "llvm.smin", a, b);
+    }
+    return LLVMBuildBitCast(p->b->at,
+                            ir_intrinsic(p->b, "llvm.smin",
+                                         ir_as_vector(p->b, a, 32),
+                                         ir_as_vector(p->b, b, 32)),
+                            LLVMTypeOf(a), "");
+}
+
+Mask any_small(const Path *p, const Reals *x, unsigned count, double bound)
 {
     Words least = rank(p, x[0]);
+    Words limit =
+        apply_number(p, LLVMAdd, rank(p, real(p, bound)), !p->is_thorough);
 
     for (unsigned i = 1; i < count; i++) {
-        least = ir_intrinsic(p->b, "llvm.smin", least, rank(p, x[i]));
+        least = lower_rank(p, least, rank(p, x[i]));
     }
-    return spread(p, LLVMBuildICmp(p->b->at, or_equal ? LLVMIntSLE : LLVMIntSLT,
-                                   least, rank(p, real(p, bound)), ""));
+    return spread(
+        p, LLVMBuildICmp(p->b->at, LLVMIntSLT, least, operand(p, limit), ""));
 }
 
 /* `decides` is the value of one operand that makes the other irrelevant. */
@@ -331,8 +369,13 @@ static void refuse_now(const Path *p, Mask mask)
     };
 
     LLVMSetMetadata(
-        LLVMBuildCondBr(p->b->at, any_lane(p, both(p, mask, p->active)),
-                        p->refusal, next),
+        LLVMBuildCondBr(
+            p->b->at,
+            any_lane(p, both(p, both(p, mask, p->active),
+                             ir_lanes(mask) > 1 || ir_lanes(p->active) > 1
+                                 ? p->present
+                                 : truth(p, true))),
+            p->refusal, next),
         LLVMGetMDKindIDInContext(context, "prof", strlen("prof")),
         LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, rarely, 3)));
     LLVMPositionBuilderAtEnd(p->b->at, next);

@@ -28,6 +28,7 @@ typedef struct Path {
     Words arguments[FLOAT_ARGUMENTS];
     LLVMValueRef status; /* an i64 */
     Mask active;
+    Mask present; /* the lanes that are not just there to fill a register */
     LLVMBasicBlockRef refusal;
 
     /* A quick path tests these once, at its end. */
@@ -92,9 +93,8 @@ Mask compare_words(const Path *p, LLVMIntPredicate predicate, Words x,
                    uint64_t number);
 Mask is_zero(const Path *p, Reals x);
 Mask is_finite(const Path *p, Reals x);
-/* Whether any of them is not zero and yet is below `bound`, or at most that. */
-Mask any_small(const Path *p, const Reals *x, unsigned count, double bound,
-               bool or_equal);
+/* Whether any is nonzero and below `bound`. A quick path counts `bound` too. */
+Mask any_small(const Path *p, const Reals *x, unsigned count, double bound);
 Mask both(const Path *p, Mask a, Mask b);
 Mask either(const Path *p, Mask a, Mask b);
 Mask but_not(const Path *p, Mask a, Mask b);

@@ -43,16 +43,18 @@ static Words clamp(const Path *p, Words x, int limit)
 }
 
 /* The largest factor goes last, so that only it can round a result. */
-static Reals times_any_power(const Path *p, Reals x, Words exponent,
-                             unsigned factors)
+static Reals times_any_power(const Path *p, Reals x, Words exponent)
 {
-    Words last = clamp(p, exponent, format_bias(p->native) - 1);
+    const int most = format_bias(p->native) - 1;
+    Words last = clamp(p, exponent, most);
+    Words rest = apply(p, LLVMSub, exponent, last);
+    const Detour detour = begin_if_any(p, compare_words(p, LLVMIntNE, rest, 0));
+    Words middle = clamp(p, rest, most);
+    Reals first =
+        times_power(p, x, clamp(p, apply(p, LLVMSub, rest, middle), most));
 
-    if (factors > 1) {
-        x = times_any_power(p, x, apply(p, LLVMSub, exponent, last),
-                            factors - 1);
-    }
-    return times_power(p, x, last);
+    return times_power(
+        p, end_if_with(p, detour, times_power(p, first, middle), x), last);
 }
 
 Rounded scale_by(Path *p, Rounded x, Words scale)
@@ -68,14 +70,18 @@ Rounded scale_by(Path *p, Rounded x, Words scale)
     }
     scale = ir_resize(p->b, scale, format_bits(p->native), true);
     if (!p->is_thorough) {
-        refuse_if(p, compare_words(p, LLVMIntUGE,
-                                   apply_number(p, LLVMAdd, scale, limit - 1),
-                                   2 * limit));
-        refuse_if(p, any_small(p, &x.value, 1, ldexp(1, -limit), false));
+        /* As unsigned numbers, which the sign bit turns into signed ones. */
+        const uint64_t sign = format_sign(p->native);
+
+        refuse_if(
+            p, compare_words(p, LLVMIntSGT,
+                             apply_number(p, LLVMAdd, scale, sign + limit - 1),
+                             sign + 2 * (uint64_t)limit - 1));
+        refuse_if(p, any_small(p, &x.value, 1, ldexp(1, -limit)));
         x.value = times_power(p, x.value, scale);
         return x;
     }
-    x.value = times_any_power(p, x.value, scale, 3);
+    x.value = times_any_power(p, x.value, scale);
 
     Mask has_underflowed =
         but_not(p, is_at_most(p, x.value, least_normal(p->native)),
@@ -270,7 +276,7 @@ static void refuse_extremes(Path *p, Rounded x)
         !tests_inputs(p) && !is_known(x.is_exact_if_tiny, true);
 
     if (format != p->native) {
-        refuse_if(p, any_small(p, &x.value, 1, least_normal(format), true));
+        refuse_if(p, any_small(p, &x.value, 1, least_normal(format)));
     }
     refuse_exponent(p, x.value, may_be_tiny ? 2 * least_normal(p->native) : 0,
                     greatest_number(format));

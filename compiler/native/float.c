@@ -44,7 +44,7 @@ static void read_inputs(Path *p, Reals *x, unsigned count)
     }
     if (!p->is_thorough) {
         if (tests_inputs(p)) {
-            refuse_if(p, any_small(p, x, count, least_quick_input(p), false));
+            refuse_if(p, any_small(p, x, count, least_quick_input(p)));
         }
         return;
     }
@@ -55,15 +55,15 @@ static void read_inputs(Path *p, Reals *x, unsigned count)
     if (is_known(flushes, false) && !used) {
         return;
     }
-    Mask has_subnormal = any_small(p, x, count, least, false);
+    Mask has_subnormal = any_small(p, x, count, least);
     Detour detour = begin_if_any(p, has_subnormal);
     Detour flushing = begin_if_any(p, flushes);
     Reals flushed[FLOAT_ARGUMENTS];
 
     risk(p, EVENT_INPUT_FLUSHED, has_subnormal);
     for (unsigned i = 0; i < count; i++) {
-        flushed[i] = blend(p, any_small(p, &x[i], 1, least, false),
-                           signed_zero(p, x[i]), x[i]);
+        flushed[i] =
+            blend(p, any_small(p, &x[i], 1, least), signed_zero(p, x[i]), x[i]);
     }
     end_if(p, &flushing);
     for (unsigned i = 0; i < count; i++) {
@@ -128,10 +128,13 @@ static Rounded multiply_add(const Path *p, Reals a, Reals b, Reals c)
 static Rounded divide(Path *p, Reals a, Reals b)
 {
     Reals quotient = apply(p, LLVMFDiv, a, b);
-    Words remainder = bits_of(p, fused(p, negated(p, quotient), b, a));
+    Reals remainder = fused(p, negated(p, quotient), b, a);
+    Mask is_exact = either(p, is_zero(p, a), complement(p, is_finite(p, b)));
     Mask is_finite_a = is_finite(p, a);
 
     if (p->is_thorough) {
+        is_exact =
+            either(p, is_exact, both(p, is_ample(p, a), is_zero(p, remainder)));
         risk(p, EVENT_DIVIDE_BY_ZERO,
              but_not(p, both(p, is_finite_a, is_zero(p, b)), is_zero(p, a)));
     } else if (tests_inputs(p)) {
@@ -140,9 +143,10 @@ static Rounded divide(Path *p, Reals a, Reals b)
     }
     return (Rounded){
         quotient,
-        real_of(p, apply(p, LLVMXor, remainder, bits_of(p, signed_zero(p, b)))),
+        real_of(p, apply(p, LLVMXor, bits_of(p, remainder),
+                         bits_of(p, signed_zero(p, b)))),
         is_ample(p, a),
-        either(p, is_zero(p, a), complement(p, is_finite(p, b))),
+        is_exact,
         but_not(p, is_finite_a, is_zero(p, b)),
     };
 }
@@ -212,16 +216,58 @@ static Words compare_numbers(Path *p, LLVMRealPredicate predicate,
                       format_bits(p->d.result));
 }
 
+/*
+ * The host converts to 64 bits a lane at a time. But added to this, an integer
+ * below 2^51 in magnitude appears in the low bits.
+ */
+#define INTEGER_REVEALER 0x3p51
+
+static Words quickly_to_integer(Path *p, Reals x)
+{
+    const FloatFormat format = p->d.result;
+    const bool is_signed = format_is_signed_integer(format);
+    const bool adds =
+        p->native == FORMAT_DOUBLE && format_bits(format) == 64 && p->lanes > 1;
+    /* The host's conversion truncates by itself. */
+    Reals whole =
+        p->d.rounding == ROUND_ZERO && !adds ? x : round_to_integral(p, x);
+    /* Its signed conversion is the quicker one. */
+    const int digits = adds ? 51
+                            : (int)format_bits(format) -
+                                  (is_signed || format_bits(format) >= 32);
+
+    risk(p, EVENT_INEXACT, truth(p, true));
+    refuse_if(p, compare(p, LLVMRealUGE, is_signed ? absolute(p, whole) : whole,
+                         real(p, ldexp(1, digits))));
+    if (!is_signed) {
+        refuse_if(p, compare(p, LLVMRealOLT, whole, real(p, 0)));
+    }
+    if (adds) {
+        Reals revealer = real(p, INTEGER_REVEALER);
+
+        return apply(p, LLVMSub,
+                     bits_of(p, apply(p, LLVMFAdd, whole, revealer)),
+                     bits_of(p, revealer));
+    }
+    return ir_resize(p->b,
+                     LLVMBuildFPToSI(p->b->at, whole,
+                                     lanes_type(p->b, p->lanes,
+                                                MAX(format_bits(format), 32)),
+                                     ""),
+                     format_bits(format), true);
+}
+
 static Words to_integer(Path *p, Reals unscaled)
 {
     const FloatFormat format = p->d.result;
     const bool is_signed = format_is_signed_integer(format);
     const uint64_t top = format_sign(format);
     Reals x = scale_by(p, exactly(p, unscaled), p->arguments[1]).value;
-    /* The host's conversion truncates by itself. */
-    Reals whole = p->d.rounding == ROUND_ZERO && !p->is_thorough
-                      ? x
-                      : round_to_integral(p, x);
+
+    if (!p->is_thorough) {
+        return quickly_to_integer(p, x);
+    }
+    Reals whole = round_to_integral(p, x);
     Mask is_low =
         compare(p, LLVMRealULT, whole, real(p, is_signed ? -(double)top : 0));
     Mask is_high =
@@ -233,10 +279,7 @@ static Words to_integer(Path *p, Reals unscaled)
 
     risk(p, EVENT_INEXACT,
          but_not(p, compare(p, LLVMRealONE, whole, x), is_outside));
-    if (!p->is_thorough) {
-        refuse_if(p, is_outside);
-        return n;
-    }
+
     if (p->d.options & OPTION_SCALED) {
         refuse_if(p, but_not(p, is_zero(p, x), is_zero(p, unscaled)));
     }
@@ -266,8 +309,16 @@ static Words from_integer(Path *p)
 
     x.has_finite_inputs = truth(p, true);
     if ((int)format_bits(format) > digits) {
-        x.knows_error = compare(p, LLVMRealOLT, absolute(p, x.value),
-                                real(p, ldexp(1, digits)));
+        /* It is exact if it converts back, which the top of the range cannot.
+         */
+        Mask fits = compare(p, LLVMRealOLT, x.value,
+                            real(p, (double)format_sign(format)));
+        Words back =
+            LLVMBuildFPToSI(p->b->at, blend(p, fits, x.value, real(p, 0)),
+                            LLVMTypeOf(p->arguments[0]), "");
+
+        x.knows_error = compare_words(
+            p, LLVMIntEQ, apply(p, LLVMXor, back, p->arguments[0]), 0);
     }
     return round_to_result(p, scale_by(p, x, p->arguments[1]));
 }
@@ -293,15 +344,44 @@ static Words finish_exact(Path *p, Words bits, Reals a, Reals b)
     return bits;
 }
 
-static Words choose_extreme(Path *p, const Reals *x, bool is_max)
+/* For a result that the format holds, but that may be flushed if subnormal. */
+static Words finish_unrounded(Path *p, Rounded x, Reals a, Reals b)
 {
-    const Rounded chosen = extreme(p, x[0], x[1], is_max);
-
-    /* A subnormal one may still be flushed as a result. */
     return finish_exact(p,
-                        p->is_thorough ? round_to_result(p, chosen)
-                                       : narrow(p, p->d.result, chosen.value),
-                        x[0], x[1]);
+                        p->is_thorough ? round_to_result(p, x)
+                                       : narrow(p, p->d.result, x.value),
+                        a, b);
+}
+
+static Words convert(Path *p, Reals x)
+{
+    const FloatDescriptor d = p->d;
+
+    if (format_is_integer(d.result)) {
+        return to_integer(p, x);
+    }
+    return (d.result == d.source || d.result == p->native) &&
+                   !(d.options & OPTION_SCALED)
+               ? finish_unrounded(p, exactly(p, x), x, x)
+               : finish(p, scale_by(p, exactly(p, x), p->arguments[1]));
+}
+
+/* Its argument has a bit for each event. */
+static Words raise_events(Path *p)
+{
+    const uint64_t moved = STATUS_SUBNORMAL_USED / EVENT_SUBNORMAL_USED;
+    Words raised = apply(
+        p, LLVMOr, apply_number(p, LLVMAnd, p->status, STATUS_EVENTS),
+        apply_number(p, LLVMLShr,
+                     apply_number(p, LLVMAnd, p->status, STATUS_SUBNORMAL_USED),
+                     g_bit_storage(moved) - 1));
+    Words missing = ir_splat(
+        p->b, LLVMBuildNot(p->b->at, ir_resize(p->b, raised, 8, false), ""),
+        p->lanes);
+
+    refuse_if(p, compare_words(p, LLVMIntNE,
+                               apply(p, LLVMAnd, p->arguments[0], missing), 0));
+    return word(p, missing, 0);
 }
 
 static Words compute(Path *p)
@@ -310,7 +390,7 @@ static Words compute(Path *p)
     Reals x[FLOAT_ARGUMENTS] = { NULL };
 
     if (format_is_integer(p->d.source)) {
-        return from_integer(p);
+        return op == FLOAT_RAISE ? raise_events(p) : from_integer(p);
     }
     read_inputs(p, x, float_op_info(op).inputs);
     switch (op) {
@@ -332,10 +412,12 @@ static Words compute(Path *p)
     case FLOAT_MIN_NUMBER:
     case FLOAT_MAX_NUMBER:
         prefer_numbers(p, x);
-        return choose_extreme(p, x, op == FLOAT_MAX_NUMBER);
+        return finish_unrounded(
+            p, extreme(p, x[0], x[1], op == FLOAT_MAX_NUMBER), x[0], x[1]);
     case FLOAT_MIN:
     case FLOAT_MAX:
-        return choose_extreme(p, x, op == FLOAT_MAX);
+        return finish_unrounded(p, extreme(p, x[0], x[1], op == FLOAT_MAX),
+                                x[0], x[1]);
     case FLOAT_EQUAL:
         return compare_numbers(p, LLVMRealOEQ, x);
     case FLOAT_LESS:
@@ -343,9 +425,7 @@ static Words compute(Path *p)
     case FLOAT_LESS_EQUAL:
         return compare_numbers(p, LLVMRealOLE, x);
     case FLOAT_CONVERT:
-        return format_is_integer(p->d.result)
-                   ? to_integer(p, x[0])
-                   : finish(p, scale_by(p, exactly(p, x[0]), p->arguments[1]));
+        return convert(p, x[0]);
     case FLOAT_ROUND:
         x[1] = round_to_integral(p, x[0]);
         risk(p, EVENT_INEXACT, compare(p, LLVMRealONE, x[0], x[1]));
@@ -387,10 +467,10 @@ Words build_float(Path *p)
 
     p->refused = truth(p, false);
 
-    Words result = is_host_format(d.source) && is_host_format(d.result) &&
-                           float_op_info(d.op).inputs && !rounds_twice
-                       ? compute(p)
-                       : NULL;
+    Words result =
+        is_host_format(d.source) && is_host_format(d.result) && !rounds_twice
+            ? compute(p)
+            : NULL;
 
     if (!result) {
         refuse_if(p, truth(p, true));

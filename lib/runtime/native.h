@@ -54,9 +54,7 @@ typedef struct TinselGuard {
     void *slow_path;
     uint64_t arguments[TINSEL_SLOW_ARGUMENTS];
     intptr_t slots;
-    /* Numbers of these widths are in words, and only the word output is used.
-     */
-    bool uses_words;
+    /* Of code on words, whose second output is its first as a word. */
     unsigned input_bits, output_bits;
 } TinselGuard;
 

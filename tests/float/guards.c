@@ -285,6 +285,9 @@ static F read_value(Reading *r, LLVMValueRef value)
                            formula_of(r, LLVMGetIncomingValue(value, 1)),
                            formula_of(r, LLVMGetIncomingValue(value, 0)));
     }
+    if (LLVMIsALoadInst(value)) {
+        return formula_of(r, LLVMGetInitializer(LLVMGetOperand(value, 0)));
+    }
     if (!LLVMIsConstant(value)) {
         return operate(r, value);
     }
@@ -366,7 +369,7 @@ static Claim claim_of(Formulas *terms, Path p)
     }
     open_function(b, LLVMFunctionType(types[0], types, 1 + count, false));
     p.refusal = LLVMAppendBasicBlockInContext(b->context, b->function, "");
-    p.active = truth(&p, true);
+    p.active = p.present = truth(&p, true);
     p.status = LLVMGetParam(b->function, 0);
     g_hash_table_insert(values, p.status, (void *)status_of(settings, raised));
     g_hash_table_insert(values,

@@ -61,7 +61,8 @@ static FloatParts64 unpack_integer(FloatFormat format, uint64_t x)
                            .frac = magnitude << zeros };
 }
 
-/* Normal numbers skip the call here and in pack(), which costs the most. */
+/* Normal numbers and zeros skip the call here and in pack(), which costs the
+ * most. */
 static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
 {
     if (format_is_integer(format)) {
@@ -77,6 +78,10 @@ static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
                                .exp =
                                    (int)(field >> width) - format_bias(format),
                                .frac = x << (63 - width) | BIT_ULL(63) };
+    }
+    if (!(x & (format_sign(format) - 1))) {
+        return (FloatParts64){ .cls = float_class_zero,
+                               .sign = x & format_sign(format) };
     }
     return format == FORMAT_E5M2   ? float8_e5m2_unpack_canonical(x, s)
            : format == FORMAT_E4M3 ? float8_e4m3_unpack_canonical(x, s)
@@ -109,6 +114,9 @@ static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
         (mode == float_round_nearest_even || saturate || to_odd)) {
         return pack_normal(format, p, to_odd, s);
     }
+    if (p.cls == float_class_zero) {
+        return p.sign ? format_sign(format) : 0;
+    }
     switch (format) {
     case FORMAT_E5M2:
         return float8_e5m2_round_pack_canonical(&p, s, saturate);
@@ -121,7 +129,7 @@ static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
 
 static FloatParts64 scaled(FloatParts64 p, int scale, float_status *s)
 {
-    if (p.cls != float_class_normal) {
+    if (float_cmask(p.cls) & (float_cmask_denormal | float_cmask_anynan)) {
         FloatParts64 copy = p;
 
         return parts64_scalbn(&copy, scale, s);

@@ -83,21 +83,19 @@ static bool can_inline(const Site *site)
     return can;
 }
 
-/* The size of the parts of its first vector operand in `direction`, or 0. */
-static unsigned vector_part_bytes(unsigned direction)
+/* Whether the instruction has a result register whose parts are 8 bytes. */
+static bool has_short_result(void)
 {
     const Emitter *e = tinsel_emitter;
     const TinselForm *form = e->insn->form;
 
     for (unsigned i = 0; i < form->operand_count; i++) {
-        const TinselOperand *operand = &form->operands[i];
-
-        if (operand->direction & direction && operand->file &&
-            operand->file->kind == TINSEL_FILE_VECTOR) {
-            return e->operands[i].part_bytes;
+        if (form->operands[i].direction & TINSEL_OUT &&
+            e->operands[i].part_bytes == 8) {
+            return true;
         }
     }
-    return 0;
+    return false;
 }
 
 static TV new_value(TCGType type)
@@ -133,9 +131,9 @@ static TCGTemp *load_vector(const Site *site, unsigned input)
     return tcgv_vec_temp(vector);
 }
 
-static TCGTemp *load_word(intptr_t offset, unsigned bytes)
+static TCGTemp *load_word(intptr_t offset)
 {
-    return tinsel_load_scalar(tcg_env, offset, ctz32(bytes))->temp;
+    return tinsel_load_scalar(tcg_env, offset, MO_64)->temp;
 }
 
 /* The slow path finds the result, and then each input, in a slot of its own. */
@@ -148,9 +146,6 @@ static TinselGuard guard_of(const Site *site)
         .slow_path = operation->thorough ?: operation->soft,
         .slots = tinsel_emitter->frontend->scratch +
                  (intptr_t)offsetof(TinselScratch, slots),
-        /* Then the emitter stores and loads whole words, which TCG forwards. */
-        .uses_words =
-            operation->lanes == 1 && !vector_part_bytes(TINSEL_IN | TINSEL_OUT),
         .input_bits = format_is_integer(d.source) ? 0 : format_bits(d.source),
         .output_bits = format_is_integer(d.result) ? 0 : format_bits(d.result),
     };
@@ -175,29 +170,26 @@ static bool emit_inline(const Site *site)
     Emitter *e = tinsel_emitter;
     const TinselFloat *operation = site->operation;
     const TinselGuard guard = guard_of(site);
-    const bool uses_words = guard.uses_words;
+    /* Then the emitter stores and loads whole words, which TCG forwards. */
+    const bool uses_words = guard.code->output_count == 2;
     const unsigned result_bits =
         operation->lanes *
         format_bits(descriptor_unpack(operation->descriptor).result);
     const unsigned scope = tinsel_open_scope();
-    TCGTemp *inputs[1 + INPUTS] = { load_word(site->status, 8) };
+    TCGTemp *inputs[1 + INPUTS] = { load_word(site->status) };
     unsigned count = 1;
 
     for (unsigned i = 0; i < INPUTS; i++) {
         if (site->inputs[i] != ABSENT) {
-            inputs[count] =
-                uses_words ? load_word(site->inputs[i], 8)
-                : guard.code->inputs[count] < TINSEL_XMM0
-                    ? load_word(site->inputs[i], input_bytes(site, i))
-                    : load_vector(site, i);
-            count++;
+            inputs[count++] =
+                uses_words ? load_word(site->inputs[i]) : load_vector(site, i);
         }
     }
     /* It is likely to be loaded as wide as a result register. */
-    const TV vector = new_value(
-        uses_words || (result_bits <= 64 && vector_part_bytes(TINSEL_OUT) == 8)
-            ? TCG_TYPE_V64
-            : TCG_TYPE_V128);
+    const TV vector =
+        new_value(uses_words || (result_bits <= 64 && has_short_result())
+                      ? TCG_TYPE_V64
+                      : TCG_TYPE_V128);
     const TV word = tinsel_new_scalar();
 
     tcg_gen_tinsel_guarded(&guard, (TCGTemp *[]){ vector->temp, word->temp },

@@ -157,8 +157,7 @@ static void walk_forwards(TCGContext *s, FloatWalk *walk, TCGOp *op)
     const unsigned outputs =
         native ? TCGOP_CALLO(op) : tcg_op_defs[op->opc].nb_oargs;
 
-    if (native && native->emit == emit_guarded &&
-        ((const GuardedOp *)native)->guard.uses_words) {
+    if (native && native->emit == emit_guarded && outputs == 2) {
         walk_float(s, walk, op);
         return;
     }

@@ -96,5 +96,5 @@ void tcg_gen_tinsel_guarded(const TinselGuard *guard, TCGTemp *const *outputs,
     };
     gen_native(&self->inlined.native, "native_guarded", outputs,
                guard->code->output_count, inputs, guard->code->input_count);
-    has_float_words |= guard->uses_words;
+    has_float_words |= guard->code->output_count == 2;
 }

@@ -115,7 +115,7 @@ static bool scan_loop(TCGContext *s, LoopScan *scan)
                 return false;
             }
         } else if (op->opc == INDEX_op_call) {
-            /* A helper takes the registers. SVE may read what is cleared. */
+            /* A helper takes the registers, and a mark ends the clearing. */
             if (!native || native->emit == emit_mark) {
                 return false;
             }
