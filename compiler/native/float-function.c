@@ -114,7 +114,6 @@ static LLVMValueRef padded(const Path *p, Words result)
     const unsigned step = 8 * p->b->host->port_bytes / bits;
     LLVMTypeRef lane = lane_type(p, p->d.result, bits);
 
-
     if (p->lanes == 1) {
         return LLVMBuildInsertElement(
             p->b->at, LLVMGetPoison(LLVMVectorType(lane, step)),
@@ -210,14 +209,17 @@ static const Machine *routine(const Site *site, bool is_thorough)
 static void overwrite_vectors(const Builder *b)
 {
     g_autoptr(GString) all = g_string_new(NULL);
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, false);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, false);
 
-    for (unsigned i = 0; i < register_count(b->host->may_clobber >> TINSEL_XMM0); i++) {
+    for (unsigned i = 0;
+         i < register_count(b->host->may_clobber >> TINSEL_XMM0); i++) {
         g_string_append_printf(all, ",~{xmm%u}", i);
     }
     LLVMBuildCall2(b->at, type,
-                   LLVMGetInlineAsm(type, "", 0, all->str + 1, all->len - 1, true, false,
-                                    LLVMInlineAsmDialectATT, false),
+                   LLVMGetInlineAsm(type, "", 0, all->str + 1, all->len - 1,
+                                    true, false, LLVMInlineAsmDialectATT,
+                                    false),
                    NULL, 0, "");
 }
 

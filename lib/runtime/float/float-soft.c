@@ -61,8 +61,7 @@ static FloatParts64 unpack_integer(FloatFormat format, uint64_t x)
                            .frac = magnitude << zeros };
 }
 
-/* Normal numbers and zeros skip the call here and in pack(), which costs the
- * most. */
+/* Only NaNs and extremes need the call here and in pack(), which is dear. */
 static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
 {
     if (format_is_integer(format)) {
@@ -79,8 +78,9 @@ static FloatParts64 unpack(FloatFormat format, uint64_t x, float_status *s)
                                    (int)(field >> width) - format_bias(format),
                                .frac = x << (63 - width) | BIT_ULL(63) };
     }
-    if (!(x & (format_sign(format) - 1))) {
-        return (FloatParts64){ .cls = float_class_zero,
+    if (field == (x & (format_sign(format) - 1)) && format != FORMAT_E4M3) {
+        return (FloatParts64){ .cls =
+                                   field ? float_class_inf : float_class_zero,
                                .sign = x & format_sign(format) };
     }
     return format == FORMAT_E5M2   ? float8_e5m2_unpack_canonical(x, s)
@@ -114,8 +114,10 @@ static uint64_t pack(FloatFormat format, FloatParts64 p, float_status *s)
         (mode == float_round_nearest_even || saturate || to_odd)) {
         return pack_normal(format, p, to_odd, s);
     }
-    if (p.cls == float_class_zero) {
-        return p.sign ? format_sign(format) : 0;
+    if (p.cls == float_class_zero ||
+        (p.cls == float_class_inf && format != FORMAT_E4M3 && !saturate)) {
+        return (p.cls == float_class_inf ? format_exponent_mask(format) : 0) |
+               (p.sign ? format_sign(format) : 0);
     }
     switch (format) {
     case FORMAT_E5M2:

@@ -6,11 +6,6 @@
 
 #ifdef CONFIG_TINSEL_TCG
 
-/* Fragments use the low registers, so other values are safer in these. */
-#define TINSEL_FIRST_VECTOR_REGISTERS                                          \
-    TCG_REG_XMM15, TCG_REG_XMM14, TCG_REG_XMM13, TCG_REG_XMM12, TCG_REG_XMM11, \
-        TCG_REG_XMM10, TCG_REG_XMM9, TCG_REG_XMM8, TCG_REG_XMM7, TCG_REG_XMM6,
-
 /* Each of these is false, and does nothing, for what is not ours. */
 static bool tinsel_analyse_op(TCGContext *s, TCGOp *op);
 static bool tinsel_emit_op(TCGContext *s, TCGOp *op);
@@ -35,7 +30,6 @@ static void tinsel_clear_upper_halves(TCGContext *s);
 
 #else
 
-#define TINSEL_FIRST_VECTOR_REGISTERS
 #define tinsel_analyse_op(s, op) false
 #define tinsel_emit_op(s, op) false
 #define tinsel_emit_slow_path(s, label) false

@@ -108,9 +108,10 @@ static inline void prepare_registers(TCGContext *s, const TCGOp *op,
     vacate_all(s, clobbers, taken);
 }
 
-static TCGReg take_vector(TCGContext *s, TCGRegSet *taken)
+static TCGReg take_vector(TCGContext *s, TCGRegSet *taken, TCGRegSet preferred)
 {
-    const TCGReg reg = tcg_reg_alloc(s, ALL_VECTOR_REGS, *taken, 0, false);
+    const TCGReg reg =
+        tcg_reg_alloc(s, ALL_VECTOR_REGS, *taken, preferred, false);
 
     *taken |= register_bit(reg);
     return reg;
@@ -141,7 +142,7 @@ static TCGReg place_vector(TCGContext *s, const TCGOp *op, unsigned input,
         *taken |= register_bit(ts->reg);
         return ts->reg;
     }
-    const TCGReg reg = take_vector(s, taken);
+    const TCGReg reg = take_vector(s, taken, 0);
 
     if (ts->val_type == TEMP_VAL_MEM) {
         tcg_out_ld(s, is_word ? TCG_TYPE_V64 : ts->type, reg, ts->mem_base->reg,
@@ -159,7 +160,7 @@ static void allocate_registers(TCGContext *s, const TCGOp *op, InlineOp *self)
     const TinselInline *code = self->code;
     const TCGRegSet general = code->clobbers & ALL_GENERAL_REGS;
     TCGRegSet taken = s->reserved_regs | general;
-    TCGRegSet unnamed = code->clobbers & ALL_VECTOR_REGS, scratch;
+    TCGRegSet unnamed = code->clobbers & ALL_VECTOR_REGS;
 
     for (TCGReg reg = 0; reg < TCG_REG_XMM0; reg++) {
         self->names[reg] = reg;
@@ -177,17 +178,17 @@ static void allocate_registers(TCGContext *s, const TCGOp *op, InlineOp *self)
     release_dead_inputs(s, op);
     vacate_all(s, general, taken);
 
-    /* TCG's own scratch register serves once, but never for an output. */
-    scratch = unnamed;
     for (unsigned i = 0; i < code->output_count; i++) {
-        scratch &= ~register_bit(code->outputs[i]);
+        if (unnamed & register_bit(code->outputs[i])) {
+            self->names[code->outputs[i]] =
+                take_vector(s, &taken, output_pref(op, i));
+            unnamed &= ~register_bit(code->outputs[i]);
+        }
     }
+    /* TCG's own scratch register serves for the last. */
     for (; unnamed; unnamed &= unnamed - 1) {
-        const TCGReg reg = tcg_regset_first(unnamed);
-
-        self->names[reg] = register_bit(reg) == (scratch & -scratch)
-                               ? TCG_TMP_VEC
-                               : take_vector(s, &taken);
+        self->names[tcg_regset_first(unnamed)] =
+            unnamed & (unnamed - 1) ? take_vector(s, &taken, 0) : TCG_TMP_VEC;
     }
 }
 
