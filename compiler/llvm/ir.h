@@ -7,6 +7,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared */
 #define FOR_FUNCTIONS(function, module)                                        \
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;       \
          function = LLVMGetNextFunction(function))
@@ -17,6 +18,7 @@
 #define FOR_INSTRUCTIONS(i, function)                                          \
     for (LLVMValueRef i = first_instruction(function), i##_next;               \
          i && (i##_next = next_instruction(i), true); i = i##_next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* ir.c: looking at values. */
 LLVMValueRef first_instruction(LLVMValueRef function);

@@ -2,6 +2,7 @@
 #include "compiler/smt/export.h"
 
 #include "compiler/smt/float.h"
+#include "compiler/smt/logic.h"
 #include "compiler/smt/meaning.h"
 #include "lang/interpret/interpret.h"
 

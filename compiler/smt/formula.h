@@ -111,16 +111,6 @@ const Formula *formula_popcount(const Formula *term);
 /* The number of bits up to the highest set one. */
 const Formula *formula_bitlen(const Formula *term);
 
-static inline const Formula *both(const Formula *a, const Formula *b)
-{
-    return formula_binary(FORMULA_AND, a, b);
-}
-
-static inline const Formula *either(const Formula *a, const Formula *b)
-{
-    return formula_binary(FORMULA_OR, a, b);
-}
-
 static inline const Formula *top_bit(const Formula *term)
 {
     return formula_extract(term, term->bits - 1, 1);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "compiler/smt/float.h"
+#include "compiler/smt/logic.h"
 
 /* Holds any exponent, even a scaled one. */
 #define EXPONENT_BITS 20

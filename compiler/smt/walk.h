@@ -1,6 +1,7 @@
 /* What the parts of meaning_run() share. */
 #pragma once
 
+#include "compiler/smt/logic.h"
 #include "compiler/smt/meaning.h"
 #include "compiler/smt/number.h"
 

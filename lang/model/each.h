@@ -4,6 +4,7 @@
  */
 #pragma once
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared */
 /* Over an array of T, and over a GArray of them. */
 #define FOR_EACH(T, x, items, count)                                           \
     for (__typeof__(T) *x = (items); x && x < (items) + (count); x++)
@@ -18,6 +19,7 @@
          x##_at && x##_at < (items) + (count) && (x = *x##_at, 1); x##_at++)
 #define FOR_LIST(T, x, list)                                                   \
     FOR_POINTERS (T, x, (T *const *)(list)->pdata, (list)->len)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Over parts of the model. */
 #define FOR_FORMS(x, isa)                                                      \
