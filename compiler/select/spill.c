@@ -62,7 +62,11 @@ void choose_pieces(Selection *selection, const Area *area, unsigned offset,
     }
 }
 
-/* With a node, `data` is its image, which cannot be fetched from itself. */
+/*
+ * New scratch, and the stores that would fill it with `data`. With a node,
+ * `data` is its lanes in order, and must be computed: fetch() might choose to
+ * read them from this very scratch.
+ */
 static Span spill(Selection *selection, Bytes data, const Node *node)
 {
     const unsigned extent = vector_extent(data.count);

@@ -51,6 +51,7 @@ static unsigned prepare_area(Scheduler *s, const Area *area)
     return GPOINTER_TO_UINT(g_hash_table_lookup(s->ready, area));
 }
 
+/* The same for every area that a value reads. */
 static unsigned prepare_value(Scheduler *s, Value *value)
 {
     gpointer known;
@@ -90,6 +91,8 @@ void add_step(Scheduler *s, Step step)
     g_array_append_val(s->plan.steps, step);
 }
 
+/* The body of a loop of this size, from step `first` on; a new one if need be.
+ */
 static GArray *loop_from(Scheduler *s, unsigned first, unsigned bytes)
 {
     Step loop = { STEP_LOOP, .bytes = bytes };

@@ -1,6 +1,7 @@
 /* What can be left out once the whole plan is known. */
 #include "compiler/select/plan.h"
 
+/* What the steps read, as far as they have been visited. */
 typedef struct Reads {
     GHashTable *values;
     bool *variables;
@@ -121,6 +122,7 @@ static bool can_store_early(const GArray *steps, unsigned first,
     return true;
 }
 
+/* A guest load whose scratch is only copied elsewhere goes straight there. */
 static void load_in_place(const GArray *steps, unsigned index)
 {
     StatePlace *target = &g_array_index(steps, Step, index).arguments[0].place;
