@@ -47,8 +47,14 @@ static unsigned lane_op_ops(const Value *value)
         bounds[value->op][lane_figure(value->bits, !value->bytes)];
     const unsigned instructions =
         lane_op_cost(value->op, 64, true) + long_constants(value);
+    const bool has_constant =
+        value->operands[1] && value->operands[1]->is_known;
 
-    return value->bits == 64 ? MAX(ops, instructions) : ops;
+    return value->bits == 64
+               ? MAX(ops, instructions)
+               : ops - (has_constant
+                            ? lane_op_constant_saving(value->op, value->bits)
+                            : 0);
 }
 
 /* How many loads move these bytes, if each lies in one word and one part. */

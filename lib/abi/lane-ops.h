@@ -86,6 +86,13 @@ static inline int lane_op_shifts_by_scalar(TinselLaneOp op)
     return op == LANE_SHLS || op == LANE_SHRS || op == LANE_SARS;
 }
 
+/* The ops of its bound that are saved if its second operand is a constant. */
+static inline unsigned lane_op_constant_saving(TinselLaneOp op, unsigned bits)
+{
+    /* They make the mask that keeps shifted bits in their lanes. */
+    return lane_op_shifts_by_scalar(op) && bits < 64 ? 3 : 0;
+}
+
 static inline __int128 lane_clamp(__int128 value, __int128 lo, __int128 hi)
 {
     return value < lo ? lo : value > hi ? hi : value;
