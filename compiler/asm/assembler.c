@@ -282,17 +282,17 @@ GByteArray *assemble(const Isa *isa, const Source *source, uint64_t address,
                      uint64_t *entry)
 {
     g_autofree char *text = g_strdup(source->text);
-    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) symbols = symbol_table_new();
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     Assembly a = { .isa = isa,
                    .source = source,
                    .text = text,
                    .scope.symbols = symbols,
-                   .statements = HEAP_ARRAY(heap, Statement),
+                   .statements = ARENA_ARRAY(arena, Statement),
                    .address = address };
 
-    a.matcher = matcher_new(heap, isa, &a.scope);
+    a.matcher = matcher_new(arena, isa, &a.scope);
     for (char *rest = text; rest;) {
         split_line(&a, strsep(&rest, "\n"));
     }

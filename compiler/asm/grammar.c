@@ -7,7 +7,7 @@
 
 /* A set of names is represented by the first SyntaxPiece that has them. */
 typedef struct Builder {
-    Heap *heap;           /* that the tree lies in */
+    Arena *arena;         /* that the tree lies in */
     GPtrArray *forked;    /* the branches that have forks */
     GPtrArray *endings;   /* of Endings */
     GHashTable *by_file;  /* from a RegisterFile to its set */
@@ -22,9 +22,8 @@ static Branch *add_text(Builder *b, Branch *branch, const char *text)
         Branch *child = branch_child(branch, *text);
 
         if (!child) {
-            child = HEAP_NEW(b->heap, Branch, 1);
-            child->letter = *text;
-            child->sibling = branch->children;
+            child = ARENA_MAKE(b->arena, Branch, .letter = *text,
+                               .sibling = branch->children);
             branch->children = child;
         }
         branch = child;
@@ -90,13 +89,12 @@ static Branch *add_fork(Builder *b, Branch *branch, const SyntaxPiece *piece)
         return next;
     }
     if (!branch->forks) {
-        branch->forks = heap_list(b->heap);
+        branch->forks = arena_list(b->arena);
         g_ptr_array_add(b->forked, branch);
     }
-    next = HEAP_NEW(b->heap, Branch, 1);
+    next = ARENA_MAKE(b->arena, Branch, .set = set);
     g_ptr_array_add(branch->forks, next);
     g_hash_table_insert(b->by_fork, g_steal_pointer(&key), next);
-    next->set = set;
     return next;
 }
 
@@ -106,10 +104,9 @@ static void add_ending(Builder *b, Branch *branch, const Form *form,
     const unsigned bytes = form->encoding.bits / 8;
 
     if (!branch->endings) {
-        branch->endings = HEAP_NEW(b->heap, Endings, 1);
-        *branch->endings = (Endings){ .items = HEAP_ARRAY(b->heap, Ending),
-                                      .first = form,
-                                      .least_bytes = bytes };
+        branch->endings = ARENA_MAKE(b->arena, Endings,
+                                     .items = ARENA_ARRAY(b->arena, Ending),
+                                     .first = form, .least_bytes = bytes);
         g_ptr_array_add(b->endings, branch->endings);
     }
     Endings *endings = branch->endings;
@@ -132,7 +129,7 @@ static void add_wording(Builder *b, Branch *branch, const Form *form,
             branch = add_fork(b, branch, piece);
         } else {
             if (!branch->after_number) {
-                branch->after_number = HEAP_NEW(b->heap, Branch, 1);
+                branch->after_number = ARENA_NEW(b->arena, Branch, 1);
             }
             branch = branch->after_number;
         }
@@ -149,10 +146,8 @@ static void add_names(Builder *b, Branch *tree, const SyntaxPiece *set,
 
         if (name) {
             Branch *end = add_text(b, tree, name);
-            const Spelling spelling = { end->spellings, fork, i };
-
             end->spellings =
-                arena_copy(b->heap->arena, &spelling, sizeof(spelling));
+                ARENA_MAKE(b->arena, Spelling, end->spellings, fork, i);
         }
     }
 }
@@ -171,7 +166,7 @@ static void gather_names(Builder *b, Branch *branch)
     if (branch->names) {
         return;
     }
-    branch->names = HEAP_NEW(b->heap, Branch, 1);
+    branch->names = ARENA_NEW(b->arena, Branch, 1);
     g_hash_table_insert(b->by_sets, g_strdup(key->str), branch->names);
     for (unsigned i = 0; i < forks->len; i++) {
         add_names(b, branch->names, ((Branch *)forks->pdata[i])->set, i);
@@ -243,17 +238,17 @@ static void index_endings(Endings *endings)
     sort_endings(endings, best_key);
 }
 
-const Branch *grammar_new(Heap *heap, const Isa *isa)
+const Branch *grammar_new(Arena *arena, const Isa *isa)
 {
-    g_autoptr(Heap) scratch = heap_new();
-    Branch *root = HEAP_NEW(heap, Branch, 1);
-    Builder b = { .heap = heap,
-                  .forked = heap_list(scratch),
-                  .endings = heap_list(scratch),
-                  .by_file = heap_table(scratch),
-                  .by_names = heap_text_table(scratch),
-                  .by_fork = heap_text_table(scratch),
-                  .by_sets = heap_text_table(scratch) };
+    g_autoptr(Arena) scratch = arena_new();
+    Branch *root = ARENA_NEW(arena, Branch, 1);
+    Builder b = { .arena = arena,
+                  .forked = arena_list(scratch),
+                  .endings = arena_list(scratch),
+                  .by_file = arena_table(scratch),
+                  .by_names = arena_text_table(scratch),
+                  .by_fork = arena_text_table(scratch),
+                  .by_sets = arena_text_table(scratch) };
 
     FOR_FORMS (form, isa) {
         for (const Wording *wording = form->syntax; wording;

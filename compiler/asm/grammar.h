@@ -7,8 +7,6 @@
  */
 #pragma once
 
-#include "compiler/support/each.h"
-#include "compiler/support/heap.h"
 #include "lang/model/model.h"
 
 typedef struct Branch Branch;
@@ -53,7 +51,7 @@ struct Branch {
 };
 
 /* Gives the root. */
-const Branch *grammar_new(Heap *heap, const Isa *isa);
+const Branch *grammar_new(Arena *arena, const Isa *isa);
 
 static inline Branch *branch_child(const Branch *branch, char letter)
 {

@@ -1,7 +1,6 @@
 /* The disassembler: from bytes to lines of assembly. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "compiler/asm/executable.h"
 #include "compiler/support/query.h"
 

@@ -364,16 +364,12 @@ Match match_instruction(Matcher *m, const char *text, unsigned least_bytes)
     return m->result;
 }
 
-Matcher *matcher_new(Heap *heap, const Isa *isa, Scope *scope)
+Matcher *matcher_new(Arena *arena, const Isa *isa, Scope *scope)
 {
-    Matcher *m = HEAP_NEW(heap, Matcher, 1);
-
-    *m = (Matcher){ .isa = isa,
-                    .scope = scope,
-                    .grammar = grammar_new(heap, isa),
-                    .solver = { heap->arena, heap_table(heap) },
-                    .written = HEAP_ARRAY(heap, Written),
-                    .candidates = HEAP_ARRAY(heap, Candidate),
-                    .equations = HEAP_ARRAY(heap, Equation) };
-    return m;
+    return ARENA_MAKE(arena, Matcher, .isa = isa, .scope = scope,
+                      .grammar = grammar_new(arena, isa),
+                      .solver = { arena, arena_table(arena) },
+                      .written = ARENA_ARRAY(arena, Written),
+                      .candidates = ARENA_ARRAY(arena, Candidate),
+                      .equations = ARENA_ARRAY(arena, Equation));
 }

@@ -1,9 +1,7 @@
 /* Reading one instruction by the syntax of a description. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "compiler/asm/expression.h"
-#include "compiler/support/heap.h"
 #include "compiler/support/query.h"
 
 typedef struct Matcher Matcher;
@@ -37,7 +35,7 @@ typedef struct Match {
     const char *furthest; /* how far into the text any form's syntax agreed */
 } Match;
 
-Matcher *matcher_new(Heap *heap, const Isa *isa, Scope *scope);
+Matcher *matcher_new(Arena *arena, const Isa *isa, Scope *scope);
 
 /* Takes the shortest form of at least `least_bytes`, if there is one. */
 Match match_instruction(Matcher *m, const char *text, unsigned least_bytes);

@@ -1,7 +1,6 @@
 /* Finding the fields that give the values written in assembly. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "lang/interpret/interpret.h"
 
 /* A piece of syntax, and its value, choice or register number as written. */

@@ -24,8 +24,8 @@ static void read_folder(const char *folder, const char *owner,
                         GHashTable *taken, GHashTable *files)
 {
     GError *error = NULL;
-    g_autoptr(Heap) heap = heap_new();
-    Record *record = record_new(heap, folder);
+    g_autoptr(Arena) arena = arena_new();
+    Record *record = record_new(arena, folder);
     g_autoptr(GDir) listing =
         record_open(record, &error) ? g_dir_open(folder, 0, &error) : NULL;
 

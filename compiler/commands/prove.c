@@ -18,6 +18,10 @@
 /* The widths of host vectors that each word is proved with. */
 static const char *const levels[] = { "256", "128", "0" };
 
+static const char *const verdict_names[] = { [VERDICT_PROVED] = "proved",
+                                             [VERDICT_UNKNOWN] = "unknown",
+                                             [VERDICT_REFUTED] = "refuted" };
+
 static struct {
     char *emulator, *solver;
     int every, words, seconds, seed, jobs;
@@ -100,8 +104,8 @@ static void prove_word(const Campaign *campaign, const Word *word,
                        const Layout *layouts)
 {
     Finding *finding = word->finding;
-    g_autoptr(Heap) heap = heap_new();
-    Proof *proof = proof_new(heap, campaign->session->target, campaign->solver,
+    g_autoptr(Arena) arena = arena_new();
+    Proof *proof = proof_new(arena, campaign->session->target, campaign->solver,
                              &word->step, slot_address(slot), layouts);
 
     for (size_t i = 0;
@@ -118,21 +122,6 @@ static void prove_word(const Campaign *campaign, const Word *word,
     }
 }
 
-static void report_finding(const Finding *finding)
-{
-    static const char *const names[] = { [VERDICT_PROVED] = "proved",
-                                         [VERDICT_UNKNOWN] = "unknown",
-                                         [VERDICT_REFUTED] = "refuted" };
-    TapLine *line = finding->line;
-
-    line->name = finding->form->name;
-    line->status = names[finding->verdict];
-    line->has_failed = finding->verdict != VERDICT_PROVED;
-    if (!line->has_failed) {
-        g_string_truncate(line->notes, 0);
-    }
-}
-
 /* Proves its forms with one run of each emulator. */
 static void *prove_share(void *data)
 {
@@ -141,9 +130,9 @@ static void *prove_share(void *data)
     const Session *session = campaign->session;
     Finding *findings = campaign->findings + share->first;
     const unsigned count = share->end - share->first;
-    Heap *heap = share->heap;
-    GArray *words = HEAP_ARRAY(heap, Word);
-    Batch batch = batch_new(heap, NULL);
+    Arena *arena = share->arena;
+    GArray *words = ARENA_ARRAY(arena, Word);
+    Batch batch = batch_new(arena, NULL);
     Replies *replies[G_N_ELEMENTS(levels)];
     Layout layouts[G_N_ELEMENTS(levels)];
 
@@ -152,8 +141,9 @@ static void *prove_share(void *data)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         replies[i] =
-            runner_run(heap, campaign->runner, &session->emulators[i], &batch);
-        layouts[i] = layout_read(heap, session->target->isa, replies[i]->notes);
+            runner_run(arena, campaign->runner, &session->emulators[i], &batch);
+        layouts[i] =
+            layout_read(arena, session->target->isa, replies[i]->notes);
     }
     for (unsigned i = 0; i < words->len; i++) {
         const Word *word = &g_array_index(words, Word, i);
@@ -161,8 +151,13 @@ static void *prove_share(void *data)
             prove_word(campaign, word, i, replies, layouts);
         }
     }
-    for (unsigned i = 0; i < count; i++) {
-        report_finding(&findings[i]);
+    FOR_EACH (const Finding, finding, findings, count) {
+        TapLine *line = finding->line;
+
+        line->name = finding->form->name;
+        line->status = verdict_names[finding->verdict];
+        line->has_failed = finding->verdict != VERDICT_PROVED;
+        g_string_truncate(line->notes, line->has_failed ? line->notes->len : 0);
     }
     tap_finish(campaign->tap, findings->line, count);
     return NULL;
@@ -176,12 +171,12 @@ static void start_share(Share *share)
 static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
                         bool has_patterns)
 {
-    Heap *heap = campaign->session->target->heap;
+    Arena *arena = campaign->session->target->arena;
     unsigned count = 0;
     unsigned totals[VERDICT_KINDS] = { 0 };
 
     /* With no patterns, it takes integer forms that touch only registers. */
-    campaign->findings = HEAP_NEW(heap, Finding, forms->len);
+    campaign->findings = ARENA_NEW(arena, Finding, forms->len);
     for (unsigned i = 0, seen = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
         if ((has_patterns || !(form->effects & ~EFFECT_INDEX_FILE)) &&
@@ -189,7 +184,7 @@ static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
             campaign->findings[count++].form = form;
         }
     }
-    campaign->tap = tap_begin(heap, count);
+    campaign->tap = tap_begin(arena, count);
     for (unsigned i = 0; i < count; i++) {
         campaign->findings[i].line = &campaign->tap->lines[i];
     }
@@ -210,13 +205,13 @@ static bool run(const Target *target, char *const *patterns)
 {
     const GPtrArray *forms = select_forms(target, patterns);
     Solver *solver = solver_new(
-        target->heap, options.solver ? options.solver : DEFAULT_SOLVER,
+        target->arena, options.solver ? options.solver : DEFAULT_SOLVER,
         options.seconds, options.is_smt_only);
     Emulator emulators[G_N_ELEMENTS(levels)];
 
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         emulators[i] = (Emulator){
-            arena_printf(target->heap->arena,
+            arena_printf(target->arena,
                          "env TINSEL_FRAGMENTS=0 TINSEL_VECTOR_BITS=%s %s",
                          levels[i], options.emulator),
             .logs_ops = true,

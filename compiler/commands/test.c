@@ -37,7 +37,7 @@ static Test test_of(const Target *target, const Form *form, unsigned cases)
 
 static bool test_forms(const Session *session, const GPtrArray *forms)
 {
-    Arena *arena = session->target->heap->arena;
+    Arena *arena = session->target->arena;
     const GPtrArray *pool = sequence_pool(session->target, forms);
     unsigned count = forms->len + options.sequences;
     Test *tests = ARENA_NEW(arena, Test, count);
@@ -74,7 +74,7 @@ static void list_forms(const Session *session, const GPtrArray *forms)
 static bool run(const Target *target, const GPtrArray *forms)
 {
     unsigned count = options.emulators ? g_strv_length(options.emulators) : 0;
-    Emulator *emulators = HEAP_NEW(target->heap, Emulator, count + 1);
+    Emulator *emulators = ARENA_NEW(target->arena, Emulator, count + 1);
     const Session session = { target, emulators, count + !!options.reference,
                               options.seed, options.jobs };
 

@@ -21,9 +21,9 @@ static void add_span(Document *d, Text *text, SpanKind kind, const char *start,
     if (clean->len == 0) {
         return;
     }
-    Span *span = ARENA_NEW(d->arena, Span, 1);
-    *span = (Span){ kind, arena_strndup(d->arena, clean->str, clean->len), link,
-                    NULL };
+    Span *span =
+        ARENA_MAKE(d->arena, Span, kind,
+                   arena_strndup(d->arena, clean->str, clean->len), link, NULL);
     *(text->last ? &text->last->next : &text->first) = span;
     text->last = span;
 }
@@ -49,9 +49,8 @@ void text_add_name(Document *d, Text *text, const char *name)
 
 Part *add_part(Document *d, PartKind kind, Text text)
 {
-    Part *part = ARENA_NEW(d->arena, Part, 1);
+    Part *part = ARENA_MAKE(d->arena, Part, .kind = kind, .text = text);
 
-    *part = (Part){ .kind = kind, .text = text };
     g_ptr_array_add(d->page->parts, part);
     return part;
 }
@@ -149,8 +148,8 @@ static Cursor cursor_at(Document *d, const Ast *node)
     Cursor *cursor = g_hash_table_lookup(d->cursors, source);
 
     if (!cursor || cursor->next > node->start) {
-        cursor = ARENA_NEW(d->arena, Cursor, 1);
-        *cursor = (Cursor){ .next = source->text, .line = 1, .column = 1 };
+        cursor = ARENA_MAKE(d->arena, Cursor, .next = source->text, .line = 1,
+                            .column = 1);
         g_hash_table_insert(d->cursors, (void *)source, cursor);
     }
     advance(cursor, node->start);
@@ -206,7 +205,7 @@ Part *add_table(Document *d, PartKind kind, const char *const *headings)
 {
     Part *table = add_part(d, kind, (Text){ NULL, NULL });
 
-    table->cells = heap_list(d->manual->heap);
+    table->cells = arena_list(d->arena);
     for (; headings[table->columns]; table->columns++) {
         add_text_cell(d, table, SPAN_PLAIN, headings[table->columns]);
     }

@@ -73,7 +73,7 @@ typedef struct Document {
 
 /* pages.c */
 
-Document *document_new(Heap *heap, const Isa *isa);
+Document *document_new(Arena *arena, const Isa *isa);
 
 /* family.c */
 

@@ -31,7 +31,7 @@ typedef struct Regime {
 } Regime;
 
 struct Survey {
-    Heap *heap;
+    Arena *arena;
     const Form *form;
     Machine *machine;
     Notes contents;
@@ -157,9 +157,8 @@ static void add_state(Survey *s, unsigned state)
         regime = same_settings(&old->settings, &settings) ? old : regime;
     }
     if (!regime) {
-        regime = HEAP_NEW(s->heap, Regime, 1);
-        regime->settings = settings;
-        regime->states = HEAP_ARRAY(s->heap, unsigned);
+        regime = ARENA_MAKE(s->arena, Regime, .settings = settings,
+                            .states = ARENA_ARRAY(s->arena, unsigned));
         g_ptr_array_add(s->regimes, regime);
     }
     g_array_append_val(regime->states, state);
@@ -167,18 +166,18 @@ static void add_state(Survey *s, unsigned state)
 
 Survey *survey_new(Manual *manual, const Environment *environment)
 {
-    Heap *heap = manual->heap;
-    Survey *s = HEAP_NEW(heap, Survey, 1);
+    Arena *arena = manual->arena;
+    Survey *s = ARENA_NEW(arena, Survey, 1);
     const Form *form = &environment->form;
 
     *s = (Survey){
-        .heap = heap,
+        .arena = arena,
         .form = form,
-        .machine =
-            HEAP_OWN(heap, machine_new(manual->isa, NULL, NULL), machine_free),
-        .contents = find_contents(heap, form),
-        .regimes = heap_list(heap),
-        .events = heap_text_table(heap),
+        .machine = ARENA_OWN(arena, machine_new(manual->isa, NULL, NULL),
+                             machine_free),
+        .contents = find_contents(arena, form),
+        .regimes = arena_list(arena),
+        .events = arena_text_table(arena),
     };
     FOR_LIST (const Symbol, mode, s->contents.modes) {
         s->state_bits += mode->type->bits;
@@ -260,7 +259,7 @@ static const uint8_t *events_of(const Survey *s, const FloatCall *call)
     uint8_t *events = g_hash_table_lookup(s->events, key);
 
     if (!events) {
-        events = HEAP_NEW(s->heap, uint8_t, s->regimes->len);
+        events = ARENA_NEW(s->arena, uint8_t, s->regimes->len);
         for (unsigned i = 0; i < s->regimes->len; i++) {
             events[i] = (uint8_t)events_under(
                 call, ((const Regime *)s->regimes->pdata[i])->settings);
@@ -281,7 +280,7 @@ static void add_gains(uint64_t *bits, const Gains *gains)
 static const Gains *gains_from(const Survey *s, Regime *regime, unsigned events)
 {
     if (!regime->gains[events]) {
-        Gains *gains = HEAP_NEW(s->heap, Gains, 1);
+        Gains *gains = ARENA_NEW(s->arena, Gains, 1);
 
         for (unsigned i = 0; i < regime->states->len; i++) {
             run_in_state(s, g_array_index(regime->states, unsigned, i), events,

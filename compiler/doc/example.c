@@ -32,9 +32,9 @@ typedef struct Draft {
 } Draft;
 
 /* An immediate of 0 shows little, so each is set to 3 times its least step. */
-static Trial *open_trial(Heap *heap, const Manual *manual, const Form *form)
+static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form)
 {
-    Trial *s = trial_new(heap, manual->isa, manual->types, form);
+    Trial *s = trial_new(arena, manual->isa, manual->types, form);
 
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
@@ -215,8 +215,9 @@ static Example run_draft(Draft *d, bool fills_memory)
     Arena *arena = d->manual->arena;
     Example example = { .form = d->instruction.form,
                         .arguments = (char **)d->arguments->pdata };
-    g_autoptr(Heap) heap = heap_new();
-    Trial *s = trial_new(heap, d->manual->isa, d->manual->types, example.form);
+    g_autoptr(Arena) scratch = arena_new();
+    Trial *s =
+        trial_new(scratch, d->manual->isa, d->manual->types, example.form);
     g_autoptr(GString) output = g_string_new(NULL);
 
     if (!trial_set_fields(s, example.arguments) || !trial_choose_fields(s) ||
@@ -264,9 +265,9 @@ static Example best_example(Draft *d)
 
     /* Larger values must show a third more to be worth it. */
     for (size_t i = 0; i < G_N_ELEMENTS(magnitudes); i++) {
-        d->arguments = HEAP_OWN(d->manual->heap,
-                                g_ptr_array_new_null_terminated(1, NULL, true),
-                                g_ptr_array_unref);
+        d->arguments = ARENA_OWN(d->manual->arena,
+                                 g_ptr_array_new_null_terminated(1, NULL, true),
+                                 g_ptr_array_unref);
         set_inputs(d, magnitudes[i]);
 
         Example example =
@@ -285,8 +286,8 @@ static Draft best_member(Manual *manual, const GPtrArray *forms)
     int best_score = INT_MIN;
 
     for (unsigned i = 0; i < MIN(forms->len, MOST_MEMBERS_TRIED); i++) {
-        g_autoptr(Heap) heap = heap_new();
-        const Trial *s = open_trial(heap, manual, forms->pdata[i]);
+        g_autoptr(Arena) arena = arena_new();
+        const Trial *s = open_trial(arena, manual, forms->pdata[i]);
         Trace trace = trace_lanes(manual->arena, &s->instruction, s->machine);
         int score = -abs((int)g_bit_storage(trace.result_lanes) -
                          (int)g_bit_storage(READABLE_LANES));
@@ -308,19 +309,17 @@ void add_examples(Manual *manual, InsnFamily *family)
     g_autoptr(GHashTable) forms = g_hash_table_new(g_str_hash, g_str_equal);
 
     FOR_EACH (const Member, member, family->members, family->member_count) {
-        g_ptr_array_add(list_at(manual->heap, forms, member->mnemonic),
+        g_ptr_array_add(list_at(manual->arena, forms, member->mnemonic),
                         (void *)member->form);
     }
     FOR_LIST (const char, mnemonic, family->mnemonics) {
         Draft draft =
-            best_member(manual, list_at(manual->heap, forms, mnemonic));
+            best_member(manual, list_at(manual->arena, forms, mnemonic));
         Example example =
             draft.instruction.form ? best_example(&draft) : (Example){ 0 };
 
         if (example.output) {
-            g_ptr_array_add(
-                family->examples,
-                arena_copy(manual->arena, &example, sizeof(example)));
+            g_array_append_val(family->examples, example);
         }
     }
 }

@@ -194,8 +194,8 @@ static void add_bit_numbers(Document *d, Text *text, uint64_t bits)
 
 static Text notes_text(Document *d, const Form *form)
 {
-    g_autoptr(Heap) heap = heap_new();
-    const Notes notes = find_notes(heap, d->manual, form);
+    g_autoptr(Arena) arena = arena_new();
+    const Notes notes = find_notes(arena, d->manual, form);
     const struct {
         bool applies;
         const char *sentence;
@@ -250,10 +250,10 @@ static void add_rows(Document *d, Part *table, const GPtrArray *names,
 /* A paragraph if all members have the same notes, and otherwise a table. */
 static void add_notes(Document *d, const InsnFamily *family)
 {
-    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) alike = g_hash_table_new(g_str_hash, g_str_equal);
-    GArray *notes = HEAP_ARRAY(heap, Text); /* each that is different */
-    GPtrArray *names = heap_list(heap);     /* the list of members for each */
+    GArray *notes = ARENA_ARRAY(arena, Text); /* each that is different */
+    GPtrArray *names = arena_list(arena);     /* the list of members for each */
 
     FOR_EACH (const Member, member, family->members, family->member_count) {
         const Text text = notes_text(d, member->form);
@@ -262,7 +262,8 @@ static void add_notes(Document *d, const InsnFamily *family)
         for (const Span *span = text.first; span; span = span->next) {
             g_string_append(words, span->text);
         }
-        GPtrArray *list = list_at(heap, alike, heap_text(heap, words->str));
+        GPtrArray *list =
+            list_at(arena, alike, arena_printf(arena, "%s", words->str));
 
         if (list->len == 0) {
             g_array_append_val(notes, text);
@@ -330,10 +331,10 @@ void add_family(Document *d, const InsnFamily *family)
     add_declaration(d, family->node);
     add_label(d, "Flags and exceptions");
     add_notes(d, family);
-    for (unsigned i = 0; i < family->examples->len; i++) {
-        if (i == 0) {
-            add_label(d, family->examples->len > 1 ? "Examples" : "Example");
-        }
-        add_example(d, family->examples->pdata[i]);
+    if (family->examples->len > 0) {
+        add_label(d, family->examples->len > 1 ? "Examples" : "Example");
+    }
+    FOR_ARRAY (const Example, example, family->examples) {
+        add_example(d, example);
     }
 }

@@ -157,8 +157,8 @@ static char *entries_text(const Document *d)
 
 bool html_write(const Isa *isa, GHashTable *files)
 {
-    g_autoptr(Heap) heap = heap_new();
-    const Document *d = document_new(heap, isa);
+    g_autoptr(Arena) arena = arena_new();
+    const Document *d = document_new(arena, isa);
 
     g_hash_table_insert(files, g_strdup("manual.css"),
                         read_asset("manual.css"));

@@ -66,7 +66,7 @@ static json_t *with_source(Manual *manual, const Ast *node, json_t *object)
 {
     const GPtrArray *mentions = find_mentions(manual, node);
     g_autofree char *file = g_filename_display_basename(node->at.source->path);
-    GPtrArray *uses = heap_list(manual->heap);
+    GPtrArray *uses = arena_list(manual->arena);
 
     FOR_LIST (const Ast, mention, mentions) {
         g_ptr_array_add(uses, (void *)mention->name->text);
@@ -147,8 +147,8 @@ static json_t *flag_bits_json(const Notes *notes)
 static json_t *member_json(Manual *manual, const Member *member)
 {
     const Form *form = member->form;
-    g_autoptr(Heap) heap = heap_new();
-    const Notes notes = find_notes(heap, manual, form);
+    g_autoptr(Arena) arena = arena_new();
+    const Notes notes = find_notes(arena, manual, form);
     json_t *object = json_pack(
         "{ss ss ss so so sb sb sb sb so}", "name", form->name, "mnemonic",
         member->mnemonic, "syntax", member->syntax, "operands",
@@ -198,8 +198,9 @@ static json_t *family_json(Manual *manual, const InsnFamily *family)
 {
     json_t *forms = JSON_ARRAY(i, family->member_count,
                                member_json(manual, &family->members[i]));
-    json_t *examples = JSON_ARRAY(i, family->examples->len,
-                                  example_json(family->examples->pdata[i]));
+    json_t *examples =
+        JSON_ARRAY(i, family->examples->len,
+                   example_json(&g_array_index(family->examples, Example, i)));
 
     return with_source(manual, family->node,
                        json_pack("{ss so so}", "title", family->title, "forms",
@@ -217,8 +218,8 @@ static json_t *group_json(Manual *manual, const Group *group)
 
 bool json_write(const Isa *isa, GHashTable *files)
 {
-    g_autoptr(Heap) heap = heap_new();
-    Manual *manual = manual_new(heap, isa);
+    g_autoptr(Arena) arena = arena_new();
+    Manual *manual = manual_new(arena, isa);
     json_t *root = json_pack(
         "{si ss ss? si sb so so so}", "schema_version", SCHEMA_VERSION, "name",
         isa->name, "prose", isa->prose, "address_bits", isa->address_bits,

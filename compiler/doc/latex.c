@@ -1,8 +1,6 @@
 /* The manual as one LaTeX file. lib/doc/preamble.tex defines its macros. */
 #include "compiler/doc/document.h"
 
-#include <string.h>
-
 enum {
     /* In characters of a table's font. */
     LINE_LENGTH = 112,
@@ -187,8 +185,8 @@ static void append_part(GString *out, const Part *part)
 bool latex_write(const Isa *isa, GHashTable *files)
 {
     g_autofree char *preamble = read_asset("preamble.tex");
-    g_autoptr(Heap) heap = heap_new();
-    const Document *d = document_new(heap, isa);
+    g_autoptr(Arena) arena = arena_new();
+    const Document *d = document_new(arena, isa);
     GString *out = g_string_new(preamble);
 
     for (unsigned i = 0; i < d->pages->len; i++) {

@@ -57,10 +57,10 @@ void remove_repeated_names(GPtrArray *names)
     remove_repeats(names, g_str_hash, g_str_equal);
 }
 
-GPtrArray *list_at(Heap *heap, GHashTable *table, const void *key)
+GPtrArray *list_at(Arena *arena, GHashTable *table, const void *key)
 {
     if (!g_hash_table_contains(table, key)) {
-        g_hash_table_insert(table, (void *)key, heap_list(heap));
+        g_hash_table_insert(table, (void *)key, arena_list(arena));
     }
     return g_hash_table_lookup(table, key);
 }
@@ -111,7 +111,7 @@ static int compare_places(const void *a, const void *b)
 
 GPtrArray *find_mentions(Manual *manual, const Ast *declaration)
 {
-    GPtrArray *mentions = heap_list(manual->heap);
+    GPtrArray *mentions = arena_list(manual->arena);
 
     collect_mentions(mentions, declaration);
     g_ptr_array_sort(mentions, compare_places);
@@ -191,7 +191,7 @@ static Group *new_group(Manual *manual, const Source *source, GHashTable *names)
         name = arena_printf(arena, "%s_%u", name, manual->groups->len);
     }
     *group = (Group){ name, group_title(arena, stem, prose), prose,
-                      heap_list(manual->heap) };
+                      arena_list(manual->arena) };
     g_ptr_array_add(manual->groups, group);
     return group;
 }
@@ -207,9 +207,9 @@ static const char *family_title(Arena *arena, const GPtrArray *mnemonics)
 }
 
 /* Families of a group that share a title add the name of their first member. */
-static void tell_families_apart(Heap *heap, const Group *group)
+static void tell_families_apart(Arena *arena, const Group *group)
 {
-    GHashTable *titles = heap_text_table(heap);
+    GHashTable *titles = arena_text_table(arena);
 
     FOR_LIST (const InsnFamily, family, group->families) {
         count_text(titles, family->title, 1);
@@ -217,7 +217,7 @@ static void tell_families_apart(Heap *heap, const Group *group)
     FOR_LIST (InsnFamily, family, group->families) {
         if (count_text(titles, family->title, 0) > 1) {
             family->title =
-                arena_printf(heap->arena, "%s (%s%s)", family->title,
+                arena_printf(arena, "%s (%s%s)", family->title,
                              family->members[0].form->name,
                              family->member_count > 1 ? ", ..." : "");
         }
@@ -225,16 +225,16 @@ static void tell_families_apart(Heap *heap, const Group *group)
 }
 
 /* Members that differ only in their register files name them. */
-static void tell_apart(Heap *heap, Member *members, unsigned count)
+static void tell_apart(Arena *arena, Member *members, unsigned count)
 {
-    GHashTable *syntaxes = heap_text_table(heap);
+    GHashTable *syntaxes = arena_text_table(arena);
 
     FOR_EACH (const Member, member, members, count) {
         count_text(syntaxes, member->syntax, 1);
     }
     FOR_EACH (Member, member, members, count) {
         if (count_text(syntaxes, member->syntax, 0) > 1) {
-            *member = describe_member(heap->arena, member->form, true, NULL);
+            *member = describe_member(arena, member->form, true, NULL);
         }
     }
 }
@@ -246,21 +246,16 @@ static bool is_member(const Form *form, const Ast *family)
            form->at.column == family->at.column;
 }
 
-Manual *manual_new(Heap *heap, const Isa *isa)
+Manual *manual_new(Arena *arena, const Isa *isa)
 {
-    Arena *arena = heap->arena;
-    Manual *manual = ARENA_NEW(arena, Manual, 1);
     Member *members = ARENA_NEW(arena, Member, isa->form_count);
-    GHashTable *groups = heap_table(heap);
-    GHashTable *names = heap_text_table(heap);
+    GHashTable *groups = arena_table(arena);
+    GHashTable *names = arena_text_table(arena);
     unsigned done = 0;
+    Manual *manual =
+        ARENA_MAKE(arena, Manual, isa, arena, arena_list(arena),
+                   types_by_name(arena, isa), .surveys = arena_table(arena));
 
-    *manual = (Manual){ isa,
-                        heap,
-                        arena,
-                        heap_list(heap),
-                        types_by_name(heap, isa),
-                        .surveys = heap_table(heap) };
     find_flag_files(manual);
     for (unsigned i = isa->type_count; i-- > 0;) {
         if (isa->types[i]->format) {
@@ -271,11 +266,11 @@ Manual *manual_new(Heap *heap, const Isa *isa)
         if (node->kind != AST_INSN) {
             continue;
         }
-        InsnFamily *family = ARENA_NEW(arena, InsnFamily, 1);
-        *family = (InsnFamily){ .node = node,
-                                .members = &members[done],
-                                .mnemonics = heap_list(manual->heap),
-                                .examples = heap_list(manual->heap) };
+        InsnFamily *family = ARENA_MAKE(
+            arena, InsnFamily, .node = node, .members = &members[done],
+            .mnemonics = arena_list(arena),
+            .examples = ARENA_ARRAY(arena, Example));
+
         for (; done < isa->form_count && is_member(isa->forms[done], node);
              done++) {
             members[done] = describe_member(arena, isa->forms[done], false,
@@ -283,7 +278,7 @@ Manual *manual_new(Heap *heap, const Isa *isa)
             family->member_count++;
         }
         remove_repeated_names(family->mnemonics);
-        tell_apart(heap, members + done - family->member_count,
+        tell_apart(arena, members + done - family->member_count,
                    family->member_count);
         family->title = family_title(arena, family->mnemonics);
         add_examples(manual, family);
@@ -296,7 +291,7 @@ Manual *manual_new(Heap *heap, const Isa *isa)
         g_ptr_array_add(group->families, family);
     }
     for (unsigned i = 0; i < manual->groups->len; i++) {
-        tell_families_apart(heap, manual->groups->pdata[i]);
+        tell_families_apart(arena, manual->groups->pdata[i]);
     }
     return manual;
 }

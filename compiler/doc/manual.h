@@ -1,9 +1,7 @@
 /* What a manual says about an ISA, in no particular format. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "compiler/support/fatal.h"
-#include "compiler/support/heap.h"
 #include "compiler/support/query.h"
 #include "lang/interpret/interpret.h"
 #include "lang/syntax/syntax.h"
@@ -71,7 +69,7 @@ typedef struct InsnFamily {
     const Member *members;
     unsigned member_count;
     GPtrArray *mnemonics;
-    GPtrArray *examples; /* one for each mnemonic */
+    GArray *examples; /* an Example for each mnemonic */
 } InsnFamily;
 
 /* The instructions of one file. */
@@ -82,8 +80,7 @@ typedef struct Group {
 
 typedef struct Manual {
     const Isa *isa;
-    Heap *heap;
-    Arena *arena; /* the heap's */
+    Arena *arena;
     GPtrArray *groups;
     GHashTable *types;                 /* by name */
     const Type *formats[FORMAT_COUNT]; /* the first type declared of each */
@@ -104,13 +101,13 @@ extern const Category categories[]; /* a NULL keyword ends it */
 /* NULL for an instruction, and for what the manual does not list. */
 const Category *category_of(const Ast *declaration);
 
-Manual *manual_new(Heap *heap, const Isa *isa);
+Manual *manual_new(Arena *arena, const Isa *isa);
 /* Each keeps the first of those that are equal. */
 void remove_repeats(GPtrArray *items, GHashFunc hash, GEqualFunc equal);
 void remove_repeated_names(GPtrArray *names);
 /* The list that a table has for that key. It is made when first needed. */
-GPtrArray *list_at(Heap *heap, GHashTable *table, const void *key);
-/* Adds to the count of a text in a heap_text_table(), and gives the sum. */
+GPtrArray *list_at(Arena *arena, GHashTable *table, const void *key);
+/* Adds to the count of a text in an arena_text_table(), and gives the sum. */
 unsigned count_text(GHashTable *counts, const char *text, unsigned added);
 /* The first `most` of the texts, with `separator` between them. */
 const char *join(Arena *arena, const GPtrArray *texts, const char *separator,

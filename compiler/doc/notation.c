@@ -1,8 +1,6 @@
 /* How a form's syntax, conditions and encoding are written down. */
 #include "compiler/doc/manual.h"
 
-#include <string.h>
-
 enum {
     LARGEST_EXPR_IN_SYNTAX = 5,
     MOST_CHOICES_IN_SYNTAX = 4,

@@ -53,18 +53,18 @@ static bool note_statement(const Stmt *stmt, void *data)
     return stmt->kind != STMT_RAISE;
 }
 
-Notes find_contents(Heap *heap, const Form *form)
+Notes find_contents(Arena *arena, const Form *form)
 {
     Notes notes = {
-        .modes = heap_list(heap),
-        .environments = heap_list(heap),
-        .calls = heap_list(heap),
-        .constants = heap_list(heap),
-        .indexed = heap_list(heap),
+        .modes = arena_list(arena),
+        .environments = arena_list(arena),
+        .calls = arena_list(arena),
+        .constants = arena_list(arena),
+        .indexed = arena_list(arena),
     };
 
     for (int kind = 0; kind < NOTE_KINDS; kind++) {
-        notes.names[kind] = heap_list(heap);
+        notes.names[kind] = arena_list(arena);
     }
     visit_block(&(Visitor){ note_statement, note_expression, &notes },
                 form->body);
@@ -179,13 +179,13 @@ static void list_flags(const Isa *isa, const uint64_t *bits, Notes *notes)
     }
 }
 
-Notes find_notes(Heap *heap, Manual *manual, const Form *form)
+Notes find_notes(Arena *arena, Manual *manual, const Form *form)
 {
     const Isa *isa = manual->isa;
-    uint64_t *bits = HEAP_NEW(heap, uint64_t, isa->file_count);
-    Notes notes = find_contents(heap, form);
+    uint64_t *bits = ARENA_NEW(arena, uint64_t, isa->file_count);
+    Notes notes = find_contents(arena, form);
 
-    notes.flag_bits = HEAP_NEW(heap, uint64_t, isa->file_count);
+    notes.flag_bits = ARENA_NEW(arena, uint64_t, isa->file_count);
     for (unsigned i = 0; i < isa->features.count; i++) {
         if (form->features >> i & 1) {
             note(&notes, NOTE_FEATURE, isa->features.items[i]->name);

@@ -42,8 +42,8 @@ typedef struct Notes {
 /* Fills in the manual's flag files. */
 void find_flag_files(Manual *manual);
 /* Only what a walk of the body shows. */
-Notes find_contents(Heap *heap, const Form *form);
-Notes find_notes(Heap *heap, Manual *manual, const Form *form);
+Notes find_contents(Arena *arena, const Form *form);
+Notes find_notes(Arena *arena, Manual *manual, const Form *form);
 
 /* environment.c */
 

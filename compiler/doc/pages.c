@@ -23,11 +23,8 @@ static const char reading_guide[] =
 static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
                           const char *name)
 {
-    Anchor *anchor = ARENA_NEW(d->arena, Anchor, 1);
-
-    anchor->page = page;
-    anchor->id = arena_printf(d->arena, "%s%s", prefix, name);
-
+    Anchor *anchor = ARENA_MAKE(d->arena, Anchor, page,
+                                arena_printf(d->arena, "%s%s", prefix, name));
     g_autofree char *key = g_ascii_strdown(anchor->id, -1);
     const unsigned copy = count_text(d->ids, key, 1);
 
@@ -40,11 +37,10 @@ static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
 
 static Page *new_page(Document *d, const char *name, const char *title)
 {
-    Page *page = ARENA_NEW(d->arena, Page, 1);
+    Page *page = ARENA_MAKE(d->arena, Page, new_anchor(d, name, "page-", name),
+                            text_of(d, SPAN_PLAIN, title, NULL).first->text,
+                            arena_list(d->arena));
 
-    *page = (Page){ new_anchor(d, name, "page-", name),
-                    text_of(d, SPAN_PLAIN, title, NULL).first->text,
-                    heap_list(d->manual->heap) };
     g_ptr_array_add(d->pages, page);
     return page;
 }
@@ -53,7 +49,7 @@ static Page *new_page(Document *d, const char *name, const char *title)
 static GHashTable *anchor_declarations(Document *d)
 {
     const Isa *isa = d->manual->isa;
-    GHashTable *lists = heap_table(d->manual->heap);
+    GHashTable *lists = arena_table(d->arena);
 
     FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
         const Category *category = category_of(node);
@@ -68,7 +64,7 @@ static GHashTable *anchor_declarations(Document *d)
 
             g_hash_table_insert(d->anchors, (void *)node, anchor);
             g_hash_table_insert(d->anchors, (void *)node->name->text, anchor);
-            g_ptr_array_add(list_at(d->manual->heap, lists, key), (void *)node);
+            g_ptr_array_add(list_at(d->arena, lists, key), (void *)node);
         }
     }
     return lists;
@@ -221,20 +217,20 @@ static void write_index(Document *d)
     add_prose(d, reading_guide);
 }
 
-Document *document_new(Heap *heap, const Isa *isa)
+Document *document_new(Arena *arena, const Isa *isa)
 {
-    Manual *manual = manual_new(heap, isa);
+    Manual *manual = manual_new(arena, isa);
     Document *d = ARENA_NEW(manual->arena, Document, 1);
-    GArray *uses = HEAP_ARRAY(heap, Use);
+    GArray *uses = ARENA_ARRAY(arena, Use);
 
     *d = (Document){
         .manual = manual,
         .arena = manual->arena,
-        .pages = heap_list(heap),
-        .entries = HEAP_ARRAY(heap, Entry),
-        .anchors = heap_table(heap),
-        .cursors = heap_table(heap),
-        .ids = heap_text_table(heap),
+        .pages = arena_list(arena),
+        .entries = ARENA_ARRAY(arena, Entry),
+        .anchors = arena_table(arena),
+        .cursors = arena_table(arena),
+        .ids = arena_text_table(arena),
     };
 
     GHashTable *lists = anchor_declarations(d);

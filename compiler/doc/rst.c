@@ -148,8 +148,8 @@ static void append_contents(const Writer *w)
 
 bool rst_write(const Isa *isa, GHashTable *files)
 {
-    g_autoptr(Heap) heap = heap_new();
-    const Document *d = document_new(heap, isa);
+    g_autoptr(Arena) arena = arena_new();
+    const Document *d = document_new(arena, isa);
 
     for (unsigned i = 0; i < d->pages->len; i++) {
         const Page *page = d->pages->pdata[i];

@@ -7,8 +7,6 @@
 
 #include "compiler/harness/values.h"
 
-#include <string.h>
-
 #define MAX_FIELD_RULES 8
 
 /* Sets the field `to` to `value`, or copies or forwards `from` to it. */
@@ -155,9 +153,8 @@ void packet_rule_read(Target *target, const char *group)
 
     FOR_FORMS (form, isa) {
         if (matches_any(patterns, form->name)) {
-            PacketRule *rule = HEAP_NEW(target->heap, PacketRule, 1);
-            rule->isa = isa;
-            rule->subject = form;
+            PacketRule *rule = ARENA_MAKE(target->arena, PacketRule, .isa = isa,
+                                          .subject = form);
             g_ptr_array_add(target->packet_rules, rule);
             read_rule(target, group, rule);
         }

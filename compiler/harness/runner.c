@@ -26,12 +26,12 @@ uint32_t slot_address(unsigned slot)
            slot / 2 * SLOT_BYTES + GUEST_ENTRY_BYTES;
 }
 
-Batch batch_new(Heap *heap, const Image *baseline)
+Batch batch_new(Arena *arena, const Image *baseline)
 {
     static const Image zero;
 
-    return (Batch){ baseline ? baseline : &zero, HEAP_ARRAY(heap, Slot),
-                    HEAP_ARRAY(heap, Run) };
+    return (Batch){ baseline ? baseline : &zero, ARENA_ARRAY(arena, Slot),
+                    ARENA_ARRAY(arena, Run) };
 }
 
 void batch_add_slot_and_run(Batch *batch, const Slot *slot)
@@ -122,9 +122,8 @@ static bool build_guest(const Runner *runner, GError **error)
     }
     FOR_REGIONS (region, target) {
         if (region->feature && region->is_present) {
-            g_strv_builder_add(
-                builder,
-                arena_printf(target->heap->arena, "-DHAS_%s", region->feature));
+            g_strv_builder_add(builder, arena_printf(target->arena, "-DHAS_%s",
+                                                     region->feature));
         }
     }
     g_strv_builder_add_many(builder, "-O2", "-ffreestanding", "-fno-pic",
@@ -163,7 +162,7 @@ static bool write_request(const Runner *runner, const Batch *batch,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static void read_replies(Heap *heap, const char *path, const Batch *batch,
+static void read_replies(Arena *arena, const char *path, const Batch *batch,
                          Replies *replies)
 {
     g_autofree char *data = NULL;
@@ -181,7 +180,7 @@ static void read_replies(Heap *heap, const char *path, const Batch *batch,
             break;
         }
         reply.changes =
-            HEAP_OWN(heap, g_bytes_new(data + at, bytes), g_bytes_unref);
+            ARENA_OWN(arena, g_bytes_new(data + at, bytes), g_bytes_unref);
         at += bytes;
         g_array_append_val(replies->items, reply);
     }
@@ -201,7 +200,7 @@ static int slot_at(const Batch *batch, uint64_t address)
 }
 
 /* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
-static void read_ops(Heap *heap, const char *path, const Batch *batch,
+static void read_ops(Arena *arena, const char *path, const Batch *batch,
                      Replies *replies)
 {
     char *log = NULL;
@@ -211,7 +210,7 @@ static void read_ops(Heap *heap, const char *path, const Batch *batch,
     int slot = -1;
     char *rest = NULL;
 
-    heap_own(heap, log, g_free);
+    arena_own(arena, log, g_free);
     for (char *line = strtok_r(log, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
         if (g_str_has_prefix(line, "tinsel ")) {
@@ -221,7 +220,7 @@ static void read_ops(Heap *heap, const char *path, const Batch *batch,
         } else if (g_str_has_prefix(line, " ---- ")) {
             slot = slot_at(batch, g_ascii_strtoull(line + 6, NULL, 16));
             if (slot >= 0 && !replies->ops[slot]) {
-                replies->ops[slot] = heap_list(heap);
+                replies->ops[slot] = arena_list(arena);
             }
         } else if (slot >= 0) {
             g_ptr_array_add(replies->ops[slot], g_strchug(line));
@@ -266,23 +265,24 @@ static void blame_slot(const Batch *batch, Replies *replies, const char *words)
     }
 }
 
-static const char *new_path(Heap *heap, const Runner *runner)
+static const char *new_path(Arena *arena, const Runner *runner)
 {
     static int count;
-    return arena_printf(heap->arena, "%s/%d", runner->folder,
+    return arena_printf(arena, "%s/%d", runner->folder,
                         g_atomic_int_add(&count, 1));
 }
 
-Replies *runner_run(Heap *heap, const Runner *runner, const Emulator *emulator,
-                    const Batch *batch)
+Replies *runner_run(Arena *arena, const Runner *runner,
+                    const Emulator *emulator, const Batch *batch)
 {
-    Replies *replies = HEAP_NEW(heap, Replies, 1);
+    Replies *replies = ARENA_NEW(arena, Replies, 1);
 
-    replies->items = HEAP_ARRAY(heap, Reply);
-    replies->notes = heap_list(heap);
+    replies->items = ARENA_ARRAY(arena, Reply);
+    replies->notes = arena_list(arena);
     while (replies->items->len < batch->runs->len) {
-        const Exchange files = { new_path(heap, runner), new_path(heap, runner),
-                                 new_path(heap, runner) };
+        const Exchange files = { new_path(arena, runner),
+                                 new_path(arena, runner),
+                                 new_path(arena, runner) };
         g_autoptr(GError) error = NULL;
 
         if (write_request(runner, batch, replies->items->len, files.input,
@@ -291,10 +291,10 @@ Replies *runner_run(Heap *heap, const Runner *runner, const Emulator *emulator,
         }
         /* An emulator that Ctrl-C has ended is not to blame. */
         interrupt_check();
-        read_replies(heap, files.output, batch, replies);
-        read_ops(heap, files.log, batch, replies);
+        read_replies(arena, files.output, batch, replies);
+        read_ops(arena, files.log, batch, replies);
         blame_slot(batch, replies,
-                   error ? heap_text(heap, error->message)
+                   error ? arena_printf(arena, "%s", error->message)
                          : "It gave no result");
         g_unlink(files.input);
         g_unlink(files.output);
@@ -307,8 +307,8 @@ static bool try_emulator(const Runner *runner, const Emulator *emulator,
                          GError **error)
 {
     const char *name = runner->target->isa->name;
-    g_autoptr(Heap) heap = heap_new();
-    Batch batch = batch_new(heap, NULL);
+    g_autoptr(Arena) arena = arena_new();
+    Batch batch = batch_new(arena, NULL);
 
     if (runner->target->is_own_runner && emulator->is_reference) {
         return fail(error,
@@ -317,7 +317,7 @@ static bool try_emulator(const Runner *runner, const Emulator *emulator,
                     name);
     }
     batch_add_slot_and_run(&batch, &(Slot){ 0 });
-    const Replies *replies = runner_run(heap, runner, emulator, &batch);
+    const Replies *replies = runner_run(arena, runner, emulator, &batch);
     const Reply *reply = &g_array_index(replies->items, Reply, 0);
     return reply->changes || fail(error, "%s cannot run tests of %s: %s",
                                   emulator->command, name, reply->last_words);
@@ -328,11 +328,11 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
 {
     GError *error = NULL;
     TemporaryFolder *folder = temporary_folder_new(&error);
-    Runner *runner = HEAP_NEW(target->heap, Runner, 1);
+    Runner *runner = ARENA_NEW(target->arena, Runner, 1);
 
     NEED(folder, "%s", error->message);
     *runner = (Runner){ target, folder,
-                        arena_printf(target->heap->arena, "%s/guest", folder) };
+                        arena_printf(target->arena, "%s/guest", folder) };
     if (target->is_own_runner) {
         generated_write_program(target->isa, runner->guest, &error);
     } else if (!build_guest(runner, &error)) {
@@ -345,6 +345,6 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
         temporary_folder_free(folder);
         command_exit(command_bad_input("%s", error->message));
     }
-    HEAP_OWN(target->heap, folder, temporary_folder_free);
+    ARENA_OWN(target->arena, folder, temporary_folder_free);
     return runner;
 }

@@ -60,13 +60,13 @@ Runner *runner_new(const Target *target, const Emulator *emulators,
 uint32_t slot_address(unsigned slot);
 
 /* A baseline of NULL is all zero. */
-Batch batch_new(Heap *heap, const Image *baseline);
+Batch batch_new(Arena *arena, const Image *baseline);
 /* Adds a slot, and a run of it that starts from the baseline. */
 void batch_add_slot_and_run(Batch *batch, const Slot *slot);
 
 /* An emulator that dies is started again at the next slot. */
-Replies *runner_run(Heap *heap, const Runner *runner, const Emulator *emulator,
-                    const Batch *batch);
+Replies *runner_run(Arena *arena, const Runner *runner,
+                    const Emulator *emulator, const Batch *batch);
 
 /* Its children leave no core dump, and are ended after so much CPU time. */
 GSubprocessLauncher *limited_launcher_new(GSubprocessFlags flags,

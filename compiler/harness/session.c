@@ -14,10 +14,10 @@ GRand *session_rand(const Session *session, const char *name)
 
 static void run_share(void *data, void *work)
 {
-    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(Arena) arena = arena_new();
     Share *share = data;
 
-    share->heap = heap;
+    share->arena = arena;
     (*(void (**)(Share *))work)(share);
     progress_advance();
 }
@@ -53,11 +53,11 @@ void session_spread(const Session *session, void (*work)(Share *share),
     progress_end();
 }
 
-Tap *tap_begin(Heap *heap, unsigned count)
+Tap *tap_begin(Arena *arena, unsigned count)
 {
-    Tap *tap = HEAP_NEW(heap, Tap, 1);
+    Tap *tap = ARENA_NEW(arena, Tap, 1);
 
-    *tap = (Tap){ HEAP_NEW(heap, TapLine, count), .count = count };
+    *tap = (Tap){ ARENA_NEW(arena, TapLine, count), .count = count };
     for (unsigned i = 0; i < count; i++) {
         tap->lines[i].notes = g_string_new(NULL);
     }

@@ -19,7 +19,7 @@ GRand *session_rand(const Session *session, const char *name);
 /* The items from `first` up to `end`, which one thread works on together. */
 typedef struct Share {
     void *context;
-    Heap *heap; /* is freed after the work */
+    Arena *arena; /* is freed after the work */
     unsigned first, end;
 } Share;
 
@@ -47,6 +47,6 @@ typedef struct Tap {
     unsigned count, printed, failures;
 } Tap;
 
-Tap *tap_begin(Heap *heap, unsigned count);
+Tap *tap_begin(Arena *arena, unsigned count);
 /* Marks `count` lines as done, and prints all whose turn has come. */
 void tap_finish(Tap *tap, TapLine *first, unsigned count);

@@ -10,7 +10,7 @@
 GPtrArray *select_forms(const Target *target, char *const *patterns)
 {
     const Isa *isa = target->isa;
-    GPtrArray *forms = heap_list(target->heap);
+    GPtrArray *forms = arena_list(target->arena);
 
     for (char *const *pattern = patterns; *pattern; pattern++) {
         bool has_match = false;
@@ -45,7 +45,7 @@ bool target_check(Target *target, bool holds, const char *format, ...)
 
         va_start(arguments, format);
         fail(&target->error, "%s: %s", target->path,
-             arena_vprintf(target->heap->arena, format, arguments));
+             arena_vprintf(target->arena, format, arguments));
         va_end(arguments);
     }
     return holds;
@@ -89,7 +89,7 @@ static bool read_attribute(Target *target, Region *region, const char *text)
         return region->is_hidden;
     }
     if (g_str_equal(pair[0], "requires")) {
-        region->feature = heap_text(target->heap, pair[1]);
+        region->feature = arena_printf(target->arena, "%s", pair[1]);
         return true;
     }
     if (g_str_equal(pair[0], "clears")) {
@@ -148,11 +148,11 @@ static void read_regions(Target *target, char *const *features)
 {
     gsize count = 0;
     char **names =
-        HEAP_OWN(target->heap,
-                 g_key_file_get_keys(target->settings, "state", &count, NULL),
-                 g_strfreev);
+        ARENA_OWN(target->arena,
+                  g_key_file_get_keys(target->settings, "state", &count, NULL),
+                  g_strfreev);
 
-    target->regions = HEAP_NEW(target->heap, Region, count);
+    target->regions = ARENA_NEW(target->arena, Region, count);
     target->region_count = count;
     /* The names come first, since `clears` may name a later region. */
     for (unsigned i = 0; i < count; i++) {
@@ -183,13 +183,13 @@ static void bind_regions(Target *target)
     const Isa *isa = target->isa;
 
     target->file_regions =
-        HEAP_NEW(target->heap, const Region *, isa->file_count);
+        ARENA_NEW(target->arena, const Region *, isa->file_count);
     FOR_FILES (file, isa) {
         target->file_regions[file->index] =
             file->is_alias ? NULL : bind(target, file->name, file->type, file);
     }
     target->mode_regions =
-        HEAP_NEW(target->heap, const Region *, isa->modes.count);
+        ARENA_NEW(target->arena, const Region *, isa->modes.count);
     for (unsigned i = 0; i < isa->modes.count; i++) {
         const Symbol *mode = isa->modes.items[i];
         target->mode_regions[i] = bind(target, mode->name, mode->type, NULL);
@@ -202,7 +202,7 @@ static void read_variant(Target *target, const char *group, const char *name)
     gsize count = 0;
     g_auto(GStrv) rules =
         g_key_file_get_string_list(settings, group, "recode", &count, NULL);
-    Recoding *recodings = HEAP_NEW(target->heap, Recoding, count);
+    Recoding *recodings = ARENA_NEW(target->arena, Recoding, count);
 
     for (unsigned i = 0; i < count; i++) {
         uint64_t numbers[3] = { 0 };
@@ -225,10 +225,10 @@ static void read_groups(Target *target)
 {
     gsize count = 0;
     char **groups =
-        HEAP_OWN(target->heap, g_key_file_get_groups(target->settings, &count),
-                 g_strfreev);
+        ARENA_OWN(target->arena,
+                  g_key_file_get_groups(target->settings, &count), g_strfreev);
 
-    target->variants = HEAP_NEW(target->heap, Variant, count);
+    target->variants = ARENA_NEW(target->arena, Variant, count);
     for (char **group = groups; *group; group++) {
         const char *variant = group_of_kind(*group, "variant");
 
@@ -299,9 +299,8 @@ static bool find_settings(Target *target, const char *library, GError **error)
     const bool can_serve = isa->abi && target_has_linux(isa->abi);
 
     if (isa->frontend) {
-        target->path =
-            arena_printf(target->heap->arena, "%s/frontends/%s/guest.ini",
-                         library, isa->frontend);
+        target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
+                                    library, isa->frontend);
         if (!g_key_file_load_from_file(target->settings, target->path, 0,
                                        error)) {
             g_prefix_error(error, "%s: ", target->path);
@@ -316,8 +315,8 @@ static bool find_settings(Target *target, const char *library, GError **error)
                     "so no emulator can run it",
                     isa->name);
     }
-    target->settings = HEAP_OWN(target->heap, generated_settings(isa, error),
-                                g_key_file_unref);
+    target->settings = ARENA_OWN(target->arena, generated_settings(isa, error),
+                                 g_key_file_unref);
     target->path = isa->name;
     target->is_own_runner = true;
     return target->settings != NULL;
@@ -326,13 +325,13 @@ static bool find_settings(Target *target, const char *library, GError **error)
 Target *target_load(const Isa *isa, const char *library, const char *cpu,
                     GError **error)
 {
-    Heap *heap = heap_new();
-    g_autoptr(Target) target = HEAP_NEW(heap, Target, 1);
+    Arena *arena = arena_new();
+    g_autoptr(Target) target = ARENA_NEW(arena, Target, 1);
 
-    *target = (Target){ heap, isa, .cpu = cpu,
-                        .settings =
-                            HEAP_OWN(heap, g_key_file_new(), g_key_file_unref),
-                        .packet_rules = heap_list(heap) };
+    *target = (Target){ arena, isa, .cpu = cpu,
+                        .settings = ARENA_OWN(arena, g_key_file_new(),
+                                              g_key_file_unref),
+                        .packet_rules = arena_list(arena) };
     if (!find_settings(target, library, error)) {
         return NULL;
     }
@@ -345,7 +344,7 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
         return NULL;
     }
 
-    Usage *usages = HEAP_NEW(target->heap, Usage, isa->form_count);
+    Usage *usages = ARENA_NEW(target->arena, Usage, isa->form_count);
     FOR_FORMS (form, isa) {
         usages[form->index] = usage_of(form);
     }
@@ -355,7 +354,7 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
 
 void target_free(Target *target)
 {
-    heap_free(target->heap);
+    arena_free(target->arena);
 }
 
 bool target_has_form(const Target *target, const Form *form)

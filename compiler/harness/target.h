@@ -4,10 +4,8 @@
  */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "compiler/harness/usage.h"
 #include "compiler/support/fatal.h"
-#include "compiler/support/heap.h"
 #include "compiler/support/query.h"
 
 /*
@@ -47,7 +45,7 @@ typedef struct Variant {
 } Variant;
 
 typedef struct Target {
-    Heap *heap;
+    Arena *arena;
     const Isa *isa;
     const char *path; /* of guest.ini */
     GKeyFile *settings;

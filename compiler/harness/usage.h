@@ -1,7 +1,6 @@
 /* How a form uses its operands, which tells what inputs are worth trying. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "lang/model/model.h"
 
 typedef struct Usage {

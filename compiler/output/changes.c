@@ -1,7 +1,6 @@
 /* Writes new files beside their places, and then renames them all. */
 #include "compiler/output/changes.h"
 
-#include "compiler/support/each.h"
 #include "compiler/support/interrupt.h"
 
 #include <errno.h>
@@ -30,10 +29,10 @@ GBytes *map_file(const char *path, GError **error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-Changes changes_new(Heap *heap, GError **error)
+Changes changes_new(Arena *arena, GError **error)
 {
-    return (Changes){ heap, error, HEAP_ARRAY(heap, Change), heap_list(heap),
-                      heap_text_table(heap) };
+    return (Changes){ arena, error, ARENA_ARRAY(arena, Change),
+                      arena_list(arena), arena_text_table(arena) };
 }
 
 void changes_abandon(Changes *changes)
@@ -52,7 +51,8 @@ bool changes_make_folder(Changes *changes, const char *folder)
         return false;
     }
     if (g_mkdir(folder, 0777) == 0) {
-        g_ptr_array_add(changes->new_folders, heap_text(changes->heap, folder));
+        g_ptr_array_add(changes->new_folders,
+                        arena_printf(changes->arena, "%s", folder));
         return true;
     }
     return errno == EEXIST ||
@@ -77,20 +77,20 @@ bool changes_claim(Changes *changes, const char *path)
 void changes_add(Changes *changes, const char *path, GBytes *bytes, int mode,
                  bool keeps_old_mode)
 {
-    const Change change = { heap_text(changes->heap, path),
-                            HEAP_OWN(changes->heap,
-                                     bytes ? g_bytes_ref(bytes) : NULL,
-                                     g_bytes_unref),
+    const Change change = { arena_printf(changes->arena, "%s", path),
+                            ARENA_OWN(changes->arena,
+                                      bytes ? g_bytes_ref(bytes) : NULL,
+                                      g_bytes_unref),
                             mode, keeps_old_mode, NULL };
 
     g_array_append_val(changes->list, change);
 }
 
 /* Does every step that is likely to fail, while the old file is still whole. */
-static bool stage(Heap *heap, Change *change)
+static bool stage(Arena *arena, Change *change)
 {
     g_autofree char *folder = g_path_get_dirname(change->path);
-    char *staged = arena_printf(heap->arena, "%s/.tinsel-XXXXXX", folder);
+    char *staged = arena_printf(arena, "%s/.tinsel-XXXXXX", folder);
     GStatBuf old;
 
     if (!change->bytes) {
@@ -120,7 +120,7 @@ bool changes_apply(Changes *changes)
     interrupt_hold();
     FOR_ARRAY (Change, change, changes->list) {
         is_good =
-            is_good && (stage(changes->heap, change) ||
+            is_good && (stage(changes->arena, change) ||
                         fail_with_errno(changes->error, "write", change->path));
     }
     FOR_ARRAY (const Change, change, changes->list) {

@@ -4,18 +4,18 @@
  */
 #pragma once
 
-#include "compiler/support/heap.h"
+#include "lang/model/arena.h"
 #include "compiler/support/invocation.h"
 
 typedef struct Changes {
-    Heap *heap;
+    Arena *arena;
     GError **error; /* is set by each function here that gives false */
     GArray *list;
     GPtrArray *new_folders;
     GHashTable *claimed;
 } Changes;
 
-Changes changes_new(Heap *heap, GError **error);
+Changes changes_new(Arena *arena, GError **error);
 /* Makes it at once, with its parents. */
 bool changes_make_folder(Changes *changes, const char *folder);
 /* Fails if the same file has been claimed already, however it was spelt. */

@@ -4,7 +4,6 @@
 #include "compiler/output/changes.h"
 #include "compiler/output/origin.h"
 #include "compiler/output/record.h"
-#include "compiler/support/each.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,7 +29,7 @@ typedef struct Part {
 } Part;
 
 struct Output {
-    Heap *heap;
+    Arena *arena;
     GArray *parts;
 };
 
@@ -70,26 +69,24 @@ static bool is_input(const Present *present)
 
 Output *output_new(void)
 {
-    Heap *heap = heap_new();
-    Output *output = HEAP_NEW(heap, Output, 1);
-
-    *output = (Output){ heap, HEAP_ARRAY(heap, Part) };
-    return output;
+    Arena *arena = arena_new();
+    return ARENA_MAKE(arena, Output, arena, ARENA_ARRAY(arena, Part));
 }
 
 void output_free(Output *output)
 {
-    heap_free(output->heap);
+    arena_free(output->arena);
 }
 
 void output_add_folder(Output *output, const char *folder, const char *owner,
                        GHashTable *files)
 {
-    Heap *heap = output->heap;
-    const Part part = { PART_FOLDER, .folder = heap_text(heap, folder),
-                        .owner = heap_text(heap, owner),
-                        .files = HEAP_OWN(heap, g_hash_table_ref(files),
-                                          g_hash_table_unref) };
+    Arena *arena = output->arena;
+    const Part part = {
+        PART_FOLDER, .folder = arena_printf(arena, "%s", folder),
+        .owner = arena_printf(arena, "%s", owner),
+        .files = ARENA_OWN(arena, g_hash_table_ref(files), g_hash_table_unref)
+    };
 
     g_array_append_val(output->parts, part);
 }
@@ -98,17 +95,17 @@ void output_add_folder(Output *output, const char *folder, const char *owner,
 void output_add_file(Output *output, const char *path, const char *owner,
                      GBytes *bytes, int mode, Guess *guess)
 {
-    Heap *heap = output->heap;
+    Arena *arena = output->arena;
     /* The file that a symbolic link names is replaced, and the link stays. */
     g_autofree char *real =
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
     const Part part = {
         owner ? PART_FILE : PART_EDIT,
-        heap_text(heap, real ? real : path),
-        heap_own(heap, g_path_get_dirname(real ? real : path), g_free),
-        heap_text(heap, owner),
+        arena_printf(arena, "%s", real ? real : path),
+        arena_own(arena, g_path_get_dirname(real ? real : path), g_free),
+        arena_own(arena, g_strdup(owner), g_free),
         .bytes =
-            HEAP_OWN(heap, bytes ? g_bytes_ref(bytes) : NULL, g_bytes_unref),
+            ARENA_OWN(arena, bytes ? g_bytes_ref(bytes) : NULL, g_bytes_unref),
         .mode = mode,
         .guess = guess
     };
@@ -306,14 +303,14 @@ static bool open_records(Changes *changes, GArray *parts, GTree *records)
             continue;
         }
         char *real =
-            heap_own(changes->heap, realpath(part->folder, NULL), free);
+            arena_own(changes->arena, realpath(part->folder, NULL), free);
 
         if (!real) {
             return fail_with_errno(changes->error, "write to", part->folder);
         }
         if (!g_tree_lookup(records, real)) {
             g_tree_insert(records, real,
-                          record_new(changes->heap, part->folder));
+                          record_new(changes->arena, part->folder));
         }
         part->record = g_tree_lookup(records, real);
     }
@@ -328,9 +325,9 @@ static bool open_records(Changes *changes, GArray *parts, GTree *records)
 
 bool output_write(const Output *output, GError **error)
 {
-    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(Arena) arena = arena_new();
     g_autoptr(GTree) records = g_tree_new((GCompareFunc)g_strcmp0);
-    Changes changes = changes_new(heap, error);
+    Changes changes = changes_new(arena, error);
     bool is_good = open_records(&changes, output->parts, records);
 
     FOR_ARRAY (const Part, part, output->parts) {

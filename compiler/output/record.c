@@ -2,7 +2,6 @@
 #include "compiler/output/record.h"
 
 #include <fcntl.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,7 +13,7 @@ typedef struct Entry {
 } Entry;
 
 struct Record {
-    Heap *heap;
+    Arena *arena;
     const char *folder, *path;
     int lock;                   /* the folder, opened */
     char *text;                 /* NULL if the folder has no list */
@@ -22,29 +21,23 @@ struct Record {
     GHashTable *owners;         /* those in `opened` */
 };
 
-Record *record_new(Heap *heap, const char *folder)
+Record *record_new(Arena *arena, const char *folder)
 {
-    Record *record = HEAP_NEW(heap, Record, 1);
-
-    *record =
-        (Record){ heap,
-                  heap_text(heap, folder),
-                  heap_own(heap, g_build_filename(folder, RECORD_NAME, NULL),
-                           g_free),
-                  .opened = heap_text_table(heap),
-                  .saved = heap_text_table(heap),
-                  .owners = heap_text_table(heap) };
-    return record;
+    return ARENA_MAKE(
+        arena, Record, arena, arena_printf(arena, "%s", folder),
+        arena_own(arena, g_build_filename(folder, RECORD_NAME, NULL), g_free),
+        .opened = arena_text_table(arena), .saved = arena_text_table(arena),
+        .owners = arena_text_table(arena));
 }
 
 /* False if the list had that name already. */
-static bool add_entry(Heap *heap, GHashTable *list, const char *name,
+static bool add_entry(Arena *arena, GHashTable *list, const char *name,
                       const char *checksum, const char *owner)
 {
-    const Entry entry = { heap_text(heap, checksum), heap_text(heap, owner) };
-
     return g_hash_table_insert(list, g_strdup(name),
-                               arena_copy(heap->arena, &entry, sizeof(entry)));
+                               ARENA_MAKE(arena, Entry,
+                                          arena_printf(arena, "%s", checksum),
+                                          arena_printf(arena, "%s", owner)));
 }
 
 static bool read_line(Record *record, const char *line)
@@ -59,8 +52,8 @@ static bool read_line(Record *record, const char *line)
     g_autofree char *name = g_strcompress(fields[2]);
 
     g_hash_table_add(record->owners, g_strdup(owner));
-    add_entry(record->heap, record->saved, name, checksum, owner);
-    return add_entry(record->heap, record->opened, name, checksum, owner);
+    add_entry(record->arena, record->saved, name, checksum, owner);
+    return add_entry(record->arena, record->opened, name, checksum, owner);
 }
 
 /* Gives the number of the first line that is wrong, or 0. */
@@ -90,7 +83,7 @@ bool record_open(Record *record, GError **error)
     struct stat status;
 
     record->lock = open(record->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    heap_own(record->heap, record->lock < 0 ? NULL : record, close_folder);
+    arena_own(record->arena, record->lock < 0 ? NULL : record, close_folder);
     if (record->lock < 0 || flock(record->lock, LOCK_EX) != 0) {
         return fail_with_errno(error, "write to", record->folder);
     }
@@ -103,7 +96,7 @@ bool record_open(Record *record, GError **error)
     }
     const unsigned line = read_lines(record);
 
-    heap_own(record->heap, record->text, g_free);
+    arena_own(record->arena, record->text, g_free);
     return line == 0 ||
            fail(error,
                 "%s:%u: this is not tinsel's list of the files that it "
@@ -152,7 +145,7 @@ void record_set(Record *record, const char *name, const char *owner,
     g_autofree char *checksum =
         g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 
-    add_entry(record->heap, record->saved, name, checksum, owner);
+    add_entry(record->arena, record->saved, name, checksum, owner);
 }
 
 bool record_save(const Record *record, Changes *changes)

@@ -10,8 +10,9 @@
 
 typedef struct Record Record;
 
-Record *record_new(Heap *heap, const char *folder);
-/* Waits for other runs, and keeps the folder locked until the heap is freed. */
+Record *record_new(Arena *arena, const char *folder);
+/* Waits for other runs, and keeps the folder locked until the arena is freed.
+ */
 bool record_open(Record *record, GError **error);
 
 /* These answer from the list as it was opened. Unlisted files have no owner. */

@@ -5,15 +5,15 @@
 
 Blast blast_new(void)
 {
-    Heap *heap = heap_new();
+    Arena *arena = arena_new();
 
-    return (Blast){ circuit_new(heap), heap_table(heap), heap_list(heap),
+    return (Blast){ circuit_new(arena), arena_table(arena), arena_list(arena),
                     false };
 }
 
 void blast_clear(Blast *blast)
 {
-    heap_free(blast->circuit->heap);
+    arena_free(blast->circuit->arena);
 }
 
 /* Gives the sum of the three, and leaves their carry. */
@@ -52,8 +52,8 @@ static void multiply(Circuit *circuit, unsigned bits, const Wire *a,
 static void divide(Circuit *circuit, unsigned bits, const Wire *a,
                    const Wire *b, Wire *out)
 {
-    Wire *rest = arena_copy(circuit->heap->arena, a, bits * sizeof(Wire));
-    Wire *less = HEAP_NEW(circuit->heap, Wire, bits);
+    Wire *rest = arena_copy(circuit->arena, a, bits * sizeof(Wire));
+    Wire *less = ARENA_NEW(circuit->arena, Wire, bits);
 
     for (unsigned place = bits; place--;) {
         Wire fits = WIRE_TRUE;
@@ -163,7 +163,7 @@ const Wire *blast_term(Blast *blast, const Formula *term)
     const Formula *operands[] = { term->a, term->b, term->c };
     const Wire *in[G_N_ELEMENTS(operands)];
 
-    out = HEAP_NEW(blast->circuit->heap, Wire, term->bits);
+    out = ARENA_NEW(blast->circuit->arena, Wire, term->bits);
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
         in[i] = operands[i] ? blast_term(blast, operands[i]) : out;
     }

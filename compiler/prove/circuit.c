@@ -27,7 +27,7 @@ static gboolean are_equal(const void *first, const void *second)
 static Gate *add_gate(Circuit *circuit, Gate shape)
 {
     shape.out = 2 * circuit->gates->len;
-    Gate *gate = arena_copy(circuit->heap->arena, &shape, sizeof(shape));
+    Gate *gate = arena_copy(circuit->arena, &shape, sizeof(shape));
     g_ptr_array_add(circuit->gates, gate);
     return gate;
 }
@@ -44,13 +44,14 @@ static Wire intern(Circuit *circuit, GateKind kind, Wire a, Wire b, Wire c)
     return gate->out;
 }
 
-Circuit *circuit_new(Heap *heap)
+Circuit *circuit_new(Arena *arena)
 {
-    Circuit *circuit = HEAP_NEW(heap, Circuit, 1);
+    Circuit *circuit = ARENA_NEW(arena, Circuit, 1);
 
-    *circuit = (Circuit){ heap, heap_list(heap),
-                          HEAP_OWN(heap, g_hash_table_new(hash_gate, are_equal),
-                                   g_hash_table_unref) };
+    *circuit =
+        (Circuit){ arena, arena_list(arena),
+                   ARENA_OWN(arena, g_hash_table_new(hash_gate, are_equal),
+                             g_hash_table_unref) };
     add_gate(circuit, (Gate){ .kind = GATE_FALSE });
     return circuit;
 }

@@ -1,7 +1,7 @@
 /* Boolean circuits. Asking twice for the same gate gives the same wire. */
 #pragma once
 
-#include "compiler/support/heap.h"
+#include "lang/model/arena.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,12 +28,12 @@ typedef struct Gate {
 } Gate;
 
 typedef struct Circuit {
-    Heap *heap;
+    Arena *arena;
     GPtrArray *gates;
     GHashTable *known; /* the same gates, by kind and inputs */
 } Circuit;
 
-Circuit *circuit_new(Heap *heap);
+Circuit *circuit_new(Arena *arena);
 
 static inline bool gate_has_inputs(const Gate *gate)
 {

@@ -1,9 +1,7 @@
 /* Decides whether two formulas can differ. solver.c tries the other ways. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "compiler/smt/formula.h"
-#include "compiler/support/heap.h"
 
 typedef enum Answer {
     ANSWER_EQUAL,
@@ -24,7 +22,7 @@ typedef struct Solver Solver;
  * The command is an SMT solver. If `is_smt_only` it gets every question, and
  * otherwise those that circuits leave open. Exits if the command does not work.
  */
-Solver *solver_new(Heap *heap, const char *command, unsigned cpu_seconds,
+Solver *solver_new(Arena *arena, const char *command, unsigned cpu_seconds,
                    bool is_smt_only);
 /*
  * Formulas that differ only in their variables' names are asked about once.
@@ -69,7 +67,7 @@ typedef struct SmtSolver {
 } SmtSolver;
 
 /* The command reads SMT-LIB on standard input. It is tried out. */
-SmtSolver smt_solver_open(Heap *heap, const char *command, unsigned seconds);
+SmtSolver smt_solver_open(Arena *arena, const char *command, unsigned seconds);
 /* As bits_decide(). */
 Answer smt_solver_decide(const SmtSolver *solver, const Formula *differ,
                          GArray *witnesses);

@@ -39,11 +39,11 @@ static void find_variables(const Formula *term, GHashTable *seen,
     }
 }
 
-static void find_causes(Heap *heap, const Formula *term, GArray *causes)
+static void find_causes(Arena *arena, const Formula *term, GArray *causes)
 {
     if (term->kind == FORMULA_OR) {
-        find_causes(heap, term->a, causes);
-        find_causes(heap, term->b, causes);
+        find_causes(arena, term->a, causes);
+        find_causes(arena, term->b, causes);
         return;
     }
     for (unsigned i = 0; i < causes->len; i++) {
@@ -52,7 +52,7 @@ static void find_causes(Heap *heap, const Formula *term, GArray *causes)
         }
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Cause cause = { term, heap_table(heap) };
+    Cause cause = { term, arena_table(arena) };
     find_variables(term, seen, cause.variables);
     g_array_append_val(causes, cause);
 }
@@ -92,11 +92,11 @@ static bool imply(Solver *solver, const GArray *causes, const GArray *others)
 
 bool flags_agree_by_parts(Solver *solver, const Formula *a, const Formula *b)
 {
-    g_autoptr(Heap) heap = heap_new();
-    GArray *first = HEAP_ARRAY(heap, Cause);
-    GArray *second = HEAP_ARRAY(heap, Cause);
+    g_autoptr(Arena) arena = arena_new();
+    GArray *first = ARENA_ARRAY(arena, Cause);
+    GArray *second = ARENA_ARRAY(arena, Cause);
 
-    find_causes(heap, a, first);
-    find_causes(heap, b, second);
+    find_causes(arena, a, first);
+    find_causes(arena, b, second);
     return imply(solver, first, second) && imply(solver, second, first);
 }

@@ -34,10 +34,10 @@ static void read_note(Layout *layout, const Isa *isa, const char *note)
     }
 }
 
-Layout layout_read(Heap *heap, const Isa *isa, const GPtrArray *notes)
+Layout layout_read(Arena *arena, const Isa *isa, const GPtrArray *notes)
 {
-    Layout layout = { HEAP_ARRAY(heap, Home), heap_table(heap),
-                      heap_table(heap) };
+    Layout layout = { ARENA_ARRAY(arena, Home), arena_table(arena),
+                      arena_table(arena) };
 
     for (unsigned i = 0; i < notes->len; i++) {
         read_note(&layout, isa, notes->pdata[i]);

@@ -274,12 +274,12 @@ static int by_lateness(const void *first, const void *second, void *hider)
 
 const Formula *hide_products(const Formula *formula, Hiding hiding)
 {
-    g_autoptr(Heap) heap = heap_new();
-    GHashTable *demands = heap_table(heap);
-    GPtrArray *order = heap_list(heap);
-    Hider hider = { hiding, demands, heap_table(heap),
-                    HEAP_ARRAY(heap, Product),
-                    .quotients = HEAP_ARRAY(heap, Product) };
+    g_autoptr(Arena) arena = arena_new();
+    GHashTable *demands = arena_table(arena);
+    GPtrArray *order = arena_list(arena);
+    Hider hider = { hiding, demands, arena_table(arena),
+                    ARENA_ARRAY(arena, Product),
+                    .quotients = ARENA_ARRAY(arena, Product) };
     GHashTableIter nodes;
     void *node;
 

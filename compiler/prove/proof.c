@@ -11,7 +11,6 @@
 #include "compiler/smt/meaning.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* A sticky flag is set if any of these is not zero. */
 #define FLAG_BYTES 16
@@ -155,14 +154,14 @@ static const char *find_obstacle(const Form *form)
     return NULL;
 }
 
-Proof *proof_new(Heap *heap, const Target *target, Solver *solver,
+Proof *proof_new(Arena *arena, const Target *target, Solver *solver,
                  const Step *step, uint64_t pc, const Layout *layout)
 {
     const Isa *isa = target->isa;
     const Form *form = step->instruction.form;
-    Proof *proof = HEAP_NEW(heap, Proof, 1);
-    Formulas *terms = HEAP_OWN(heap, formulas_new(), formulas_free);
-    const Formula **modes = HEAP_NEW(heap, const Formula *, isa->modes.count);
+    Proof *proof = ARENA_NEW(arena, Proof, 1);
+    Formulas *terms = ARENA_OWN(arena, formulas_new(), formulas_free);
+    const Formula **modes = ARENA_NEW(arena, const Formula *, isa->modes.count);
     Meaning meaning = { .terms = terms,
                         .isa = isa,
                         .form = form,
@@ -173,7 +172,7 @@ Proof *proof_new(Heap *heap, const Target *target, Solver *solver,
                       .solver = solver,
                       .step = step,
                       .terms = terms,
-                      .results = heap_table(heap),
+                      .results = arena_table(arena),
                       .lane_bits = 8,
                       .layout = layout,
                       .deadline = thread_seconds() +
@@ -421,7 +420,7 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
         g_string_append(report, "the emulator does not run it\n");
         return VERDICT_UNKNOWN;
     }
-    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(Arena) arena = arena_new();
     Host host = { .terms = proof->terms,
                   .initial_byte = initial_byte,
                   .initial_global = initial_global,
@@ -430,7 +429,7 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
     unsigned checked = 0;
 
     proof->layout = layout;
-    const char *line = host_run(heap, &host, ops);
+    const char *line = host_run(arena, &host, ops);
     if (line) {
         g_string_append_printf(report, "cannot follow the op `%s`\n", line);
         return VERDICT_UNKNOWN;

@@ -21,7 +21,7 @@ typedef struct Layout {
     GHashTable *fixed_files;
 } Layout;
 
-Layout layout_read(Heap *heap, const Isa *isa, const GPtrArray *notes);
+Layout layout_read(Arena *arena, const Isa *isa, const GPtrArray *notes);
 /* The register that one of TCG's globals holds, if any. */
 bool layout_find_global(const Target *target, const char *global, Home *home);
 
@@ -44,7 +44,7 @@ typedef enum Verdict {
 /* What the description says of a word, to compare with several emulators. */
 typedef struct Proof Proof;
 
-Proof *proof_new(Heap *heap, const Target *target, Solver *solver,
+Proof *proof_new(Arena *arena, const Target *target, Solver *solver,
                  const Step *step, uint64_t pc, const Layout *layout);
 
 /*

@@ -38,12 +38,12 @@ static int is_late(void *data)
 
 Sat *sat_new(const Circuit *circuit, double deadline)
 {
-    Sat *sat = HEAP_NEW(circuit->heap, Sat, 1);
+    Sat *sat = ARENA_NEW(circuit->arena, Sat, 1);
 
     *sat = (Sat){ .circuit = circuit,
-                  .solver = HEAP_OWN(circuit->heap, ccadical_init(),
-                                     ccadical_release),
-                  .variables = HEAP_ARRAY(circuit->heap, int),
+                  .solver = ARENA_OWN(circuit->arena, ccadical_init(),
+                                      ccadical_release),
+                  .variables = ARENA_ARRAY(circuit->arena, int),
                   .deadline = deadline };
     ccadical_set_option(sat->solver, "quiet", 1);
     /* Its timers would read the clock many times in each small question. */

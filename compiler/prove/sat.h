@@ -8,7 +8,7 @@
 
 typedef struct Sat Sat;
 
-/* It lies in the circuit's heap. The circuit may go on growing. */
+/* It lies in the circuit's arena. The circuit may go on growing. */
 Sat *sat_new(const Circuit *circuit, double deadline);
 
 /* ANSWER_DIFFERENT if `differ` can be true, and ANSWER_EQUAL if it cannot. */

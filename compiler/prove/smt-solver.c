@@ -63,7 +63,7 @@ static char *run_solver(const SmtSolver *solver, const char *query,
     return output;
 }
 
-SmtSolver smt_solver_open(Heap *heap, const char *command, unsigned seconds)
+SmtSolver smt_solver_open(Arena *arena, const char *command, unsigned seconds)
 {
     SmtSolver solver = { .cpu_seconds = seconds };
     GError *error = NULL;
@@ -74,7 +74,7 @@ SmtSolver smt_solver_open(Heap *heap, const char *command, unsigned seconds)
 
     NEED(g_strcmp0(output, "sat\n") == 0, "cannot use the solver '%s': %s",
          command, error ? error->message : "it does not answer SMT-LIB");
-    HEAP_OWN(heap, solver.argv, g_strfreev);
+    ARENA_OWN(arena, solver.argv, g_strfreev);
     return solver;
 }
 

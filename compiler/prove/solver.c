@@ -8,7 +8,7 @@
 #define GLANCE 0.1
 
 struct Solver {
-    Heap *heap; /* used only under the lock */
+    Arena *arena; /* used only under the lock */
     SmtSolver smt;
     bool is_smt_only;
     GMutex lock;
@@ -21,16 +21,16 @@ typedef struct Entry {
     Answer answer;
 } Entry;
 
-Solver *solver_new(Heap *heap, const char *command, unsigned cpu_seconds,
+Solver *solver_new(Arena *arena, const char *command, unsigned cpu_seconds,
                    bool is_smt_only)
 {
-    Solver *solver = HEAP_NEW(heap, Solver, 1);
+    Solver *solver = ARENA_NEW(arena, Solver, 1);
 
-    *solver = (Solver){ heap, smt_solver_open(heap, command, cpu_seconds),
+    *solver = (Solver){ arena, smt_solver_open(arena, command, cpu_seconds),
                         .is_smt_only = is_smt_only,
-                        .entries = heap_text_table(heap) };
-    g_mutex_init(HEAP_OWN(heap, &solver->lock, g_mutex_clear));
-    g_cond_init(HEAP_OWN(heap, &solver->has_answer, g_cond_clear));
+                        .entries = arena_text_table(arena) };
+    g_mutex_init(ARENA_OWN(arena, &solver->lock, g_mutex_clear));
+    g_cond_init(ARENA_OWN(arena, &solver->has_answer, g_cond_clear));
     return solver;
 }
 
@@ -87,7 +87,7 @@ static Entry *claim(Solver *solver, const Formula *differ, bool *is_new)
 
     *is_new = !entry;
     if (*is_new) {
-        entry = HEAP_NEW(solver->heap, Entry, 1);
+        entry = ARENA_NEW(solver->arena, Entry, 1);
         g_hash_table_insert(solver->entries, g_steal_pointer(&shape), entry);
     }
     while (!*is_new && !entry->is_answered) {

@@ -183,15 +183,15 @@ Wire merge_equal_gates(Circuit *circuit, Sat *sat, Wire root)
 {
     g_autofree bool *is_needed = find_cone(circuit, root);
     const unsigned count = root / 2 + 1;
-    Probe *probes = HEAP_NEW(circuit->heap, Probe, count);
+    Probe *probes = ARENA_NEW(circuit->arena, Probe, count);
     Sweep s = { .circuit = circuit,
                 .sat = sat,
                 .count = count,
                 .probes = probes,
-                .newest = heap_table(circuit->heap) };
+                .newest = arena_table(circuit->arena) };
 
     for (unsigned i = 0; i < WORDS; i++) {
-        s.values[i] = HEAP_NEW(circuit->heap, uint64_t, count);
+        s.values[i] = ARENA_NEW(circuit->arena, uint64_t, count);
     }
     run_random_trials(&s);
     for (unsigned i = 0; i < s.count; i++) {

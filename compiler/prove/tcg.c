@@ -444,17 +444,17 @@ static bool run_op(Host *host, const Op *op)
            run_arithmetic(host, op);
 }
 
-const char *host_run(Heap *heap, Host *host, const GPtrArray *lines)
+const char *host_run(Arena *arena, Host *host, const GPtrArray *lines)
 {
     const char *line = NULL;
 
     host->guard = formula_constant(host->terms, 1, 1);
-    host->arrivals = heap_text_table(heap);
-    host->passed = heap_text_table(heap);
-    host->bytes = heap_table(heap);
-    host->path_bytes = heap_table(heap);
-    host->values = heap_text_table(heap);
-    host->path_values = heap_text_table(heap);
+    host->arrivals = arena_text_table(arena);
+    host->passed = arena_text_table(arena);
+    host->bytes = arena_table(arena);
+    host->path_bytes = arena_table(arena);
+    host->values = arena_text_table(arena);
+    host->path_values = arena_text_table(arena);
     for (unsigned done = 0; host->next_line < lines->len; done++) {
         Op op;
         line = lines->pdata[host->next_line++];

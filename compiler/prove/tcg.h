@@ -2,7 +2,6 @@
 #pragma once
 
 #include "compiler/smt/formula.h"
-#include "compiler/support/heap.h"
 
 /* The address that `env` is taken to hold. Only differences from it matter. */
 #define ENV_ADDRESS 0x1000000
@@ -27,7 +26,7 @@ typedef struct Host {
 } Host;
 
 /* Fills in the tables. Gives NULL, or the line that it cannot follow. */
-const char *host_run(Heap *heap, Host *host, const GPtrArray *lines);
+const char *host_run(Arena *arena, Host *host, const GPtrArray *lines);
 const Formula *host_byte(Host *host, uint64_t address);
 
 /* tcg-ops.c: what ops compute. Each gives NULL for what it does not know. */

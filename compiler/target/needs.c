@@ -187,7 +187,7 @@ static void check_own_calls(const Abi *abi)
     for (unsigned i = 0; i < abi->ignored_system_calls.count; i++) {
         g_hash_table_add(calls, (void *)&abi->ignored_system_calls.items[i]);
     }
-    FOR_EACH (const AbiNumbers, call, own, G_N_ELEMENTS(own)) {
+    FOR_TABLE (call, own) {
         require(!call->count || g_hash_table_add(calls, (void *)call->items),
                 call->at, "choose a system call that no other property has");
     }
@@ -240,11 +240,11 @@ static bool leaves_counters(const Abi *abi, const Form *form,
     return !counter;
 }
 
-/* Refuses the counter if it shares a bit with one of `others`. */
-static bool is_apart(const AbiRegister *counter, AbiRegisters others)
+/* Adds it to `taken`, or refuses it if it shares a bit with one of those. */
+static bool take_counter(const AbiRegister *counter, GArray *taken)
 {
-    for (unsigned i = 0; i < others.count; i++) {
-        if (target_registers_overlap(counter, &others.items[i])) {
+    FOR_ARRAY (const AbiRegister, other, taken) {
+        if (target_registers_overlap(counter, other)) {
             complaints++;
             report_error(counter->at,
                          "%s has another use in 'abi', so it cannot count",
@@ -252,47 +252,33 @@ static bool is_apart(const AbiRegister *counter, AbiRegisters others)
             return false;
         }
     }
-    return true;
-}
-
-/* The emulator itself sets or relies on these registers. */
-static bool is_free_to_count(const Abi *abi, const AbiRegister *counter)
-{
-    return is_apart(counter, abi->stack_pointer) &&
-           is_apart(counter, abi->thread_pointer) &&
-           is_apart(counter, abi->return_address) &&
-           is_apart(counter, abi->system_call_number) &&
-           is_apart(counter, abi->arguments) &&
-           is_apart(counter, abi->cleared_by_signals);
-}
-
-static bool check_counter_registers(const Abi *abi)
-{
-    const AbiRegisters count = abi->instruction_counter;
-    bool is_good = !count.count || is_free_to_count(abi, count.items);
-
-    for (unsigned i = 0; is_good && i < abi->clocks.count; i++) {
-        const AbiRegister *clock = &abi->clocks.items[i].reg;
-
-        is_good = is_free_to_count(abi, clock) && is_apart(clock, count);
-        for (unsigned k = 0; is_good && k < i; k++) {
-            is_good =
-                is_apart(clock, (AbiRegisters){ &abi->clocks.items[k].reg, 1 });
-        }
-    }
-    return is_good;
+    return g_array_append_vals(taken, counter, 1);
 }
 
 static void check_counters(const Isa *isa)
 {
-    bool goes_on = check_counter_registers(isa->abi);
+    const Abi *abi = isa->abi;
+    /* The emulator itself sets or relies on these registers. */
+    const AbiRegisters own[] = { abi->stack_pointer,  abi->thread_pointer,
+                                 abi->return_address, abi->system_call_number,
+                                 abi->arguments,      abi->cleared_by_signals };
+    g_autoptr(GArray) taken = g_array_new(false, false, sizeof(AbiRegister));
 
+    FOR_TABLE (registers, own) {
+        g_array_append_vals(taken, registers->items, registers->count);
+    }
+    bool goes_on = !abi->instruction_counter.count ||
+                   take_counter(abi->instruction_counter.items, taken);
+
+    for (unsigned i = 0; goes_on && i < abi->clocks.count; i++) {
+        goes_on = take_counter(&abi->clocks.items[i].reg, taken);
+    }
     for (unsigned i = 0; goes_on && i < isa->form_count; i++) {
-        goes_on = leaves_counters(isa->abi, isa->forms[i], DIRECTION_OUT,
+        goes_on = leaves_counters(abi, isa->forms[i], DIRECTION_OUT,
                                   "no instruction may write it");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        leaves_counters(isa->abi, environment_form(isa, i), DIRECTION_INOUT,
+        leaves_counters(abi, environment_form(isa, i), DIRECTION_INOUT,
                         "no environment may use it");
     }
 }

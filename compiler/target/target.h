@@ -1,7 +1,6 @@
 /* Writing the tables that make lib/target's generic CPU a particular one. */
 #pragma once
 
-#include "compiler/support/each.h"
 #include "compiler/tables/pool.h"
 #include "compiler/support/query.h"
 

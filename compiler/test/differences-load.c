@@ -13,15 +13,15 @@ typedef struct Entry {
 /* What these read lasts as long as the target. */
 static char *get_text(const Entry *entry, const char *key)
 {
-    return heap_own(entry->target->heap,
-                    g_key_file_get_value(entry->file, entry->group, key, NULL),
-                    g_free);
+    return arena_own(entry->target->arena,
+                     g_key_file_get_value(entry->file, entry->group, key, NULL),
+                     g_free);
 }
 
 static char **get_list(const Entry *entry, const char *key)
 {
-    return HEAP_OWN(
-        entry->target->heap,
+    return ARENA_OWN(
+        entry->target->arena,
         g_key_file_get_string_list(entry->file, entry->group, key, NULL, NULL),
         g_strfreev);
 }
@@ -77,8 +77,8 @@ static void read_controls(const Entry *entry, GArray *controls)
 
 static Difference *read_difference(const Entry *entry)
 {
-    Heap *heap = entry->target->heap;
-    Difference *difference = HEAP_NEW(heap, Difference, 1);
+    Arena *arena = entry->target->arena;
+    Difference *difference = ARENA_NEW(arena, Difference, 1);
     const char *kept = get_text(entry, "keeps");
     const char *syntax = get_text(entry, "syntax");
     const char *signal = get_text(entry, "signal");
@@ -86,11 +86,11 @@ static Difference *read_difference(const Entry *entry)
 
     check_keys(entry);
     *difference = (Difference){
-        .name = heap_text(heap, entry->group),
+        .name = arena_printf(arena, "%s", entry->group),
         .forms = get_list(entry, "forms"),
         .producers = get_list(entry, "reads_from"),
         .wrapping_operand = get_text(entry, "wraps"),
-        .controls = HEAP_ARRAY(heap, Control),
+        .controls = ARENA_ARRAY(arena, Control),
         .ending = g_strcmp0(signal, "SIGBUS") == 0    ? ENDING_MISALIGNED
                   : g_strcmp0(signal, "SIGILL") == 0  ? ENDING_UNDEFINED
                   : g_strcmp0(signal, "SIGSEGV") == 0 ? ENDING_PAGE_FAULT
@@ -108,8 +108,9 @@ static Difference *read_difference(const Entry *entry)
     ENTRY_NEEDS(entry, !signal || difference->ending != ENDING_NORMAL,
                 "signal is not SIGBUS, SIGILL or SIGSEGV");
     ENTRY_NEEDS(entry, !kept || difference->kept, "[state] has no %s", kept);
-    difference->syntax = HEAP_OWN(
-        heap, syntax ? g_regex_new(syntax, 0, 0, &error) : NULL, g_regex_unref);
+    difference->syntax =
+        ARENA_OWN(arena, syntax ? g_regex_new(syntax, 0, 0, &error) : NULL,
+                  g_regex_unref);
     NEED(!error, "%s: %s", entry->path, error->message);
     return difference;
 }

@@ -80,16 +80,16 @@ static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
     return true;
 }
 
-Predictor *predictor_new(Heap *heap, const Target *target)
+Predictor *predictor_new(Arena *arena, const Target *target)
 {
     static const MachineHooks hooks = { .read = read_byte,
                                         .write = write_byte };
-    Predictor *predictor = HEAP_NEW(heap, Predictor, 1);
+    Predictor *predictor = ARENA_NEW(arena, Predictor, 1);
 
     predictor->target = target;
-    predictor->result.stores = HEAP_ARRAY(heap, Store);
-    predictor->machine = HEAP_OWN(
-        heap, machine_new(target->isa, &hooks, predictor), machine_free);
+    predictor->result.stores = ARENA_ARRAY(arena, Store);
+    predictor->machine = ARENA_OWN(
+        arena, machine_new(target->isa, &hooks, predictor), machine_free);
     return predictor;
 }
 

@@ -42,7 +42,7 @@ typedef struct Prediction {
 /* One thread uses it at a time. */
 typedef struct Predictor Predictor;
 
-Predictor *predictor_new(Heap *heap, const Target *target);
+Predictor *predictor_new(Arena *arena, const Target *target);
 
 /* The result lasts until the next call. */
 const Prediction *predict(Predictor *predictor, const Program *program,

@@ -2,7 +2,6 @@
 #include "compiler/test/case.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #define MAX_REGISTERS_SHOWN 4

@@ -12,7 +12,7 @@
 
 GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms)
 {
-    GPtrArray *pool = heap_list(target->heap);
+    GPtrArray *pool = arena_list(target->arena);
 
     for (unsigned i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];

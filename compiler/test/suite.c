@@ -27,7 +27,7 @@ typedef struct Campaign {
 /* What a thread needs while it works on a share. */
 typedef struct Workbench {
     Campaign *campaign;
-    Heap *heap;
+    Arena *arena;
     Predictor *predictor;
     Batch batch;
     GArray *cases;  /* of Case */
@@ -59,17 +59,17 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
                                   prediction->ending.kind };
     Case test = {
         .slot = slot,
-        .input = HEAP_OWN(bench->heap, image_changes(&input, baseline),
-                          g_bytes_unref),
+        .input = ARENA_OWN(bench->arena, image_changes(&input, baseline),
+                           g_bytes_unref),
         .expected =
-            HEAP_OWN(bench->heap, image_changes(&prediction->image, baseline),
-                     g_bytes_unref),
+            ARENA_OWN(bench->arena, image_changes(&prediction->image, baseline),
+                      g_bytes_unref),
         .ending = prediction->ending,
         .difference = differences_find(campaign->differences, &situation),
     };
     if (test.ending.kind != ENDING_NORMAL && !target->isa->has_whole_stores) {
-        test.stores = HEAP_OWN(bench->heap, g_array_copy(prediction->stores),
-                               g_array_unref);
+        test.stores = ARENA_OWN(bench->arena, g_array_copy(prediction->stores),
+                                g_array_unref);
     }
     g_array_append_val(bench->cases, test);
     return true;
@@ -94,8 +94,7 @@ static bool try_program(Workbench *bench, const Test *test, unsigned count,
         try_case(bench, &program, rand);
     }
 
-    const Program *kept =
-        arena_copy(bench->heap->arena, &program, sizeof(program));
+    const Program *kept = arena_copy(bench->arena, &program, sizeof(program));
     for (unsigned i = first; i < bench->cases->len; i++) {
         g_array_index(bench->cases, Case, i).program = kept;
     }
@@ -228,9 +227,9 @@ static void run_share(Workbench *bench, const Share *share,
                                 &(Run){ test->slot, test->input }, 1);
         }
     }
-    g_autoptr(Heap) heap = heap_new();
+    g_autoptr(Arena) arena = arena_new();
     const Replies *replies =
-        runner_run(heap, campaign->runner, emulator, &bench->batch);
+        runner_run(arena, campaign->runner, emulator, &bench->batch);
     const Reply *reply = (const Reply *)replies->items->data;
     unsigned start = 0;
 
@@ -254,13 +253,13 @@ static void work_on_share(Share *share)
     Campaign *campaign = share->context;
     const Session *session = campaign->session;
     TapLine *lines = campaign->tap->lines;
-    Heap *heap = share->heap;
+    Arena *arena = share->arena;
     Workbench bench = { campaign,
-                        heap,
-                        predictor_new(heap, session->target),
-                        batch_new(heap, &campaign->baseline),
-                        HEAP_ARRAY(heap, Case),
-                        HEAP_NEW(heap, unsigned, share->end - share->first) };
+                        arena,
+                        predictor_new(arena, session->target),
+                        batch_new(arena, &campaign->baseline),
+                        ARENA_ARRAY(arena, Case),
+                        ARENA_NEW(arena, unsigned, share->end - share->first) };
 
     for (unsigned i = share->first; i < share->end; i++) {
         draw_cases(&bench, &campaign->tests[i], &lines[i]);
@@ -278,11 +277,11 @@ bool session_run(const Session *session, const Test *tests, unsigned count)
     g_autoptr(GRand) rand = session_rand(session, "");
     Campaign campaign = { session, tests,
                           .differences = differences_load(target) };
-    unsigned *weights = HEAP_NEW(target->heap, unsigned, count);
+    unsigned *weights = ARENA_NEW(target->arena, unsigned, count);
 
     campaign.runner =
         runner_new(target, session->emulators, session->emulator_count);
-    campaign.tap = tap_begin(target->heap, count);
+    campaign.tap = tap_begin(target->arena, count);
     inputs_baseline(&campaign.baseline, target, rand);
     for (unsigned i = 0; i < count; i++) {
         weights[i] = program_count(&tests[i]);

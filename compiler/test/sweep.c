@@ -107,7 +107,7 @@ static void run_probes(Share *share)
     const Session *session = sweep->session;
     Probe *probes = &g_array_index(sweep->probes, Probe, share->first);
     const unsigned count = share->end - share->first;
-    Batch batch = batch_new(share->heap, NULL);
+    Batch batch = batch_new(share->arena, NULL);
 
     for (unsigned i = 0; i < count; i++) {
         Instruction instruction;
@@ -127,7 +127,7 @@ static void run_probes(Share *share)
     for (unsigned e = session->emulator_count; e--;) {
         const Emulator *emulator = &session->emulators[e];
         const Replies *replies =
-            runner_run(share->heap, sweep->runner, emulator, &batch);
+            runner_run(share->arena, sweep->runner, emulator, &batch);
 
         for (unsigned i = 0; i < count; i++) {
             if (!probes[i].finding) {
@@ -150,7 +150,7 @@ static void describe_findings(const Sweep *sweep, TapLine *line)
         findings += probe->finding != NULL;
         described += probe->is_defined;
     }
-    line->name = arena_printf(target->heap->arena, "%s space on %s",
+    line->name = arena_printf(target->arena, "%s space on %s",
                               sweep->space.name, target->cpu);
     line->has_failed = findings > 0;
     g_string_printf(line->notes, "%u words, %u defined, %u in dispute\n",
@@ -175,7 +175,7 @@ static void read_spaces(const Target *target, bool are_neighbours,
         g_key_file_get_keys(target->settings, group, NULL, NULL);
 
     for (char **name = names; name && *name; name++) {
-        Space space = { .name = heap_text(target->heap, *name),
+        Space space = { .name = arena_printf(target->arena, "%s", *name),
                         .is_neighbour = are_neighbours };
         g_autofree char *text =
             g_key_file_get_value(target->settings, group, *name, NULL);
@@ -191,7 +191,7 @@ bool sweep_run(const Session *session, unsigned thinning)
 {
     const Target *target = session->target;
     unsigned count = session->emulator_count;
-    GArray *spaces = HEAP_ARRAY(target->heap, Space);
+    GArray *spaces = ARENA_ARRAY(target->arena, Space);
 
     read_spaces(target, false, spaces);
     if (count > 1 && session->emulators[count - 1].is_reference) {
@@ -199,7 +199,7 @@ bool sweep_run(const Session *session, unsigned thinning)
     }
     const Difference *differences = differences_load(target);
     Runner *runner = runner_new(target, session->emulators, count);
-    Tap *tap = tap_begin(target->heap, spaces->len);
+    Tap *tap = tap_begin(target->arena, spaces->len);
 
     for (unsigned i = 0; i < spaces->len; i++) {
         const Space *space = &g_array_index(spaces, Space, i);

@@ -119,9 +119,9 @@ bool trial_choose_fields(Trial *s)
     return false;
 }
 
-GHashTable *types_by_name(Heap *heap, const Isa *isa)
+GHashTable *types_by_name(Arena *arena, const Isa *isa)
 {
-    GHashTable *types = heap_text_table(heap);
+    GHashTable *types = arena_text_table(arena);
 
     for (unsigned i = isa->type_count; i-- > 0;) {
         g_hash_table_insert(types, g_strdup(isa->types[i]->name),
@@ -130,20 +130,20 @@ GHashTable *types_by_name(Heap *heap, const Isa *isa)
     return types;
 }
 
-Trial *trial_new(Heap *heap, const Isa *isa, GHashTable *types,
+Trial *trial_new(Arena *arena, const Isa *isa, GHashTable *types,
                  const Form *form)
 {
     static const MachineHooks hooks = { .read = read_memory,
                                         .write = write_memory };
-    Trial *s = HEAP_NEW(heap, Trial, 1);
+    Trial *s = ARENA_NEW(arena, Trial, 1);
 
-    *s = (Trial){ isa,
-                  types,
-                  heap->arena,
-                  .instruction = { .form = form },
-                  .machine =
-                      HEAP_OWN(heap, machine_new(isa, &hooks, s), machine_free),
-                  .memory =
-                      HEAP_OWN(heap, g_tree_new(compare_bytes), g_tree_unref) };
+    *s = (Trial){
+        isa,
+        types,
+        arena,
+        .instruction = { .form = form },
+        .machine = ARENA_OWN(arena, machine_new(isa, &hooks, s), machine_free),
+        .memory = ARENA_OWN(arena, g_tree_new(compare_bytes), g_tree_unref)
+    };
     return s;
 }

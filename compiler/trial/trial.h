@@ -1,8 +1,6 @@
 /* One instruction run in the interpreter, for `tinsel run` and the manual. */
 #pragma once
 
-#include "compiler/support/each.h"
-#include "compiler/support/heap.h"
 #include "lang/interpret/interpret.h"
 
 typedef struct Byte {
@@ -24,8 +22,8 @@ typedef struct Trial {
     GString *out;
 } Trial;
 
-GHashTable *types_by_name(Heap *heap, const Isa *isa);
-Trial *trial_new(Heap *heap, const Isa *isa, GHashTable *types,
+GHashTable *types_by_name(Arena *arena, const Isa *isa);
+Trial *trial_new(Arena *arena, const Isa *isa, GHashTable *types,
                  const Form *form);
 /* Memory is all zero until it is set. */
 Byte *trial_byte(Trial *s, uint64_t address);

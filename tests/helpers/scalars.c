@@ -118,12 +118,12 @@ static void compare(const Slot *slot, const Reply *ours, const Reply *stock,
     }
 }
 
-static void run_batch(Heap *heap, const Runner *runner,
+static void run_batch(Arena *arena, const Runner *runner,
                       const Emulator *emulators, const Batch *batch,
                       Tally *tally)
 {
-    const Replies *ours = runner_run(heap, runner, &emulators[0], batch);
-    const Replies *stock = runner_run(heap, runner, &emulators[1], batch);
+    const Replies *ours = runner_run(arena, runner, &emulators[0], batch);
+    const Replies *stock = runner_run(arena, runner, &emulators[1], batch);
 
     for (unsigned i = 0; i < batch->runs->len; i++) {
         compare(&g_array_index(batch->slots, Slot, i),
@@ -144,8 +144,8 @@ static Tally run_rounds(const Target *target, const Runner *runner,
     for (uint64_t next = 0; next < rounds * OPCODES;) {
         g_autoptr(GPtrArray) inputs =
             g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-        g_autoptr(Heap) heap = heap_new();
-        Batch batch = batch_new(heap, &baseline);
+        g_autoptr(Arena) arena = arena_new();
+        Batch batch = batch_new(arena, &baseline);
 
         for (; next < rounds * OPCODES && inputs->len < SLOT_COUNT; next++) {
             const uint32_t word = draw_word(next % OPCODES, rand);
@@ -159,7 +159,7 @@ static Tally run_rounds(const Target *target, const Runner *runner,
                 g_array_append_val(batch.runs, run);
             }
         }
-        run_batch(heap, runner, emulators, &batch, &tally);
+        run_batch(arena, runner, emulators, &batch, &tally);
     }
     return tally;
 }
