@@ -32,18 +32,6 @@ bool tinsel_host_is_native(void);
 void tcg_gen_tinsel_inline(const TinselInline *code, TCGTemp *const *outputs,
                            TCGTemp *const *inputs);
 
-/* The host's registers, which a slow path reads and changes here. */
-typedef struct TinselFrame {
-    uint8_t vector[16][32];
-    uint64_t general[16]; /* all but rsp */
-    uintptr_t stub;
-    void (*slow_path)(CPUArchState *env, struct TinselFrame *frame);
-    uint64_t argument;
-    uintptr_t resume; /* in the block, as GETPC() would give it */
-} TinselFrame;
-
-typedef void TinselSlowPath(CPUArchState *env, TinselFrame *frame);
-
 /*
  * Code with exits. After one, the inputs but the first are put in the CPU
  * state, in the 16-byte slots that follow `slots`. Then `slow_path` is called

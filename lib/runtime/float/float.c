@@ -146,7 +146,10 @@ static TinselGuard guard_of(const Site *site)
         .slow_path = operation->thorough ?: operation->soft,
         .slots = tinsel_emitter->frontend->scratch +
                  (intptr_t)offsetof(TinselScratch, slots),
-        .input_bits = format_is_integer(d.source) ? 0 : format_bits(d.source),
+        .input_bits =
+            format_is_integer(d.source)
+                ? 0
+                : MAX(format_bits(d.source), float_argument_width(d, 1)),
         .output_bits = format_is_integer(d.result) ? 0 : format_bits(d.result),
     };
     Site slow = *site;

@@ -5,16 +5,10 @@ typedef struct AccessOp {
     NativeOp native;
     MemOpIdx piece;
     unsigned bytes;
+    /* Known once it is emitted. */
+    bool is_load;
+    TCGReg vector, address;
 } AccessOp;
-
-/* The argument of the slow path. */
-typedef union SlowAccess {
-    struct {
-        MemOpIdx piece;
-        uint8_t bytes, address_bits, address_register, vector_register;
-    };
-    uint64_t word;
-} SlowAccess;
 
 static void load_piece(CPUArchState *env, uint64_t address, uint8_t *to,
                        MemOpIdx piece, uintptr_t resume)
@@ -51,56 +45,55 @@ static void store_piece(CPUArchState *env, uint64_t address, uint8_t *from,
     }
 }
 
-static void move_pieces(CPUArchState *env, TinselFrame *frame, bool is_load)
+/* `sizes` has the bytes to move, the bits of an address, and 1 for a load. */
+static void move_pieces(CPUArchState *env, uint64_t address, uint8_t *vector,
+                        MemOpIdx piece, uint32_t sizes, uintptr_t resume)
 {
-    const SlowAccess access = { .word = frame->argument };
-    const MemOp memop = get_memop(access.piece);
-    const uint64_t address = frame->general[access.address_register];
-    uint8_t *vector = frame->vector[access.vector_register - TINSEL_XMM0];
-    MemOpIdx piece = access.piece;
+    const MemOp memop = get_memop(piece);
+    const bool is_load = sizes >> 16;
 
     if (is_load) {
-        memset(vector, 0, sizeof(frame->vector[0]));
+        memset(vector, 0, FRAME_SLOT_BYTES);
     }
-    for (unsigned at = 0; at < access.bytes; at += memop_size(memop)) {
+    for (unsigned at = 0; at < (sizes & 0xff); at += memop_size(memop)) {
         (is_load ? load_piece : store_piece)(
-            env, extract64(address + at, 0, access.address_bits), vector + at,
-            piece, frame->resume);
+            env, extract64(address + at, 0, sizes >> 8 & 0xff), vector + at,
+            piece, resume);
         piece = make_memop_idx(memop & ~(MO_AMASK | MO_ALIGN_TLB_ONLY),
                                get_mmuidx(piece));
     }
 }
 
-static void load_slowly(CPUArchState *env, TinselFrame *frame)
+/* The vector passes through the first slot of the frame. */
+static void emit_miss(TCGContext *s, const SlowPath *path)
 {
-    move_pieces(env, frame, true);
-}
+    const AccessOp *self = path->owner;
+    const unsigned bytes = MAX(self->bytes, 16);
+    const uint64_t constants[] = {
+        self->piece,
+        self->bytes | 8 * tcg_type_size(s->addr_type) << 8 |
+            self->is_load << 16,
+        (uintptr_t)path->label.raddr,
+    };
 
-static void store_slowly(CPUArchState *env, TinselFrame *frame)
-{
-    move_pieces(env, frame, false);
+    move_saved(s, path, false);
+    if (!self->is_load) {
+        move_register(s, self->vector, TCG_REG_CALL_STACK, 0, bytes, false);
+    }
+    tcg_out_mov(s, TCG_TYPE_I64, tcg_target_call_iarg_regs[1], self->address);
+    tcg_out_mov(s, TCG_TYPE_PTR, tcg_target_call_iarg_regs[2],
+                TCG_REG_CALL_STACK);
+    call_slowly(s, path, move_pieces, constants, 3, ARRAY_SIZE(constants));
+    if (self->is_load) {
+        move_register(s, self->vector, TCG_REG_CALL_STACK, 0, bytes, true);
+    }
+    move_saved(s, path, true);
 }
 
 static TCGAtomAlign demands_of(TCGContext *s, MemOp memop)
 {
     return atom_and_align_for_opc(s, memop, MO_ATOM_WITHIN16,
                                   (memop & MO_SIZE) == MO_128);
-}
-
-static int move_opcode(unsigned bytes, bool is_load, bool is_aligned)
-{
-    const int length = bytes == 32 ? P_VEXL : 0;
-
-    if (bytes == 4) {
-        return is_load ? OPC_MOVD_VyEy : OPC_MOVD_EyVy;
-    }
-    if (bytes == 8) {
-        return is_load ? OPC_MOVQ_VqWq : OPC_MOVQ_WqVq;
-    }
-    if (is_aligned) {
-        return (is_load ? OPC_MOVDQA_VxWx : OPC_MOVDQA_WxVx) | length;
-    }
-    return (is_load ? OPC_MOVDQU_VxWx : OPC_MOVDQU_WxVx) | length;
 }
 
 static void emit_move(TCGContext *s, int opcode, TCGReg vector,
@@ -126,7 +119,7 @@ static void emit_atomic_move(TCGContext *s, unsigned bytes, bool is_load,
     tcg_out_label(s, done);
 }
 
-static void emit_host_access(TCGContext *s, const AccessOp *self, bool is_load,
+static void emit_host_access(TCGContext *s, AccessOp *self, bool is_load,
                              TCGReg vector, TCGReg address)
 {
     const TCGAtomAlign demands = demands_of(s, get_memop(self->piece));
@@ -144,13 +137,12 @@ static void emit_host_access(TCGContext *s, const AccessOp *self, bool is_load,
         emit_move(s, move_opcode(self->bytes, is_load, false), vector, &host);
     }
     if (miss) {
-        const SlowAccess slow = { { self->piece, self->bytes,
-                                    8 * tcg_type_size(s->addr_type), address,
-                                    vector } };
-
+        self->is_load = is_load;
+        self->vector = vector;
+        self->address = address;
         QSIMPLEQ_REMOVE(&s->ldst_labels, miss, TCGLabelQemuLdst, next);
-        add_slow_call(s, miss->label_ptr[0],
-                      is_load ? load_slowly : store_slowly, slow.word);
+        add_slow_path(s, miss->label_ptr[0],
+                      (SlowPath){ .emit = emit_miss, .owner = self });
     }
 }
 
@@ -174,7 +166,8 @@ static void emit_access(TCGContext *s, TCGOp *op)
                                   : data->reg;
 
     sync_globals(s, taken);
-    emit_host_access(s, native_op_of(op), is_load, vector, address->reg);
+    emit_host_access(s, (AccessOp *)native_op_of(op), is_load, vector,
+                     address->reg);
     release_dead_inputs(s, op);
     if (is_load) {
         define_output(s, op, 0, vector);

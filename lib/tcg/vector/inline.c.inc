@@ -97,9 +97,8 @@ static void vacate_all(TCGContext *s, TCGRegSet registers, TCGRegSet taken)
 }
 
 /* Leaves the inputs in `registers`, and nothing live in `clobbers`. */
-static inline void prepare_registers(TCGContext *s, const TCGOp *op,
-                                     const uint8_t *registers,
-                                     TCGRegSet clobbers)
+static void prepare_registers(TCGContext *s, const TCGOp *op,
+                              const uint8_t *registers, TCGRegSet clobbers)
 {
     TCGRegSet taken = s->reserved_regs | clobbers;
 

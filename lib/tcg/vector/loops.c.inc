@@ -16,7 +16,7 @@
 /* In a longer block, the stores have arrived by the time they are needed. */
 #define LOOP_INSNS_MAX 32
 
-/* The registers that fragments are least likely to clobber. */
+/* The registers that TCG takes last. */
 static const uint8_t carrying_registers[] = {
     TCG_REG_XMM15, TCG_REG_XMM14, TCG_REG_XMM13,
     TCG_REG_XMM12, TCG_REG_XMM11, TCG_REG_XMM10,

@@ -3,57 +3,43 @@
 /* Tells our labels from those of qemu_ld and qemu_st. */
 #define SLOW_PATH_TYPE TCG_TYPE_COUNT
 
-#define EXT5_PUSH_Ev 6
-#define MODRM_RIP_RELATIVE 5
+/* A call's frame has a slot for its own use, then one for each register. */
+#define FRAME_SLOT_BYTES 32
 
 typedef struct SlowPath {
     TCGLabelQemuLdst label;
     void (*emit)(TCGContext *s, const struct SlowPath *path);
     const void *owner;
-    TinselSlowPath *function; /* for emit_slow_call() */
-    uint64_t argument;
+    TCGRegSet saved; /* the values that a call would destroy */
     bool keeps_upper_halves;
 } SlowPath;
 
-QEMU_BUILD_BUG_ON(offsetof(TinselFrame, general) != 512 ||
-                  offsetof(TinselFrame, stub) != 640 ||
-                  offsetof(TinselFrame, slow_path) != 648);
+static int move_opcode(unsigned bytes, bool is_load, bool is_aligned)
+{
+    const int length = bytes == 32 ? P_VEXL : 0;
 
-/* Saves or restores all but rsp. In `operands`, \name lies at .Lslot(%rsp). */
-#define MOVE_REGISTERS(vector, operands)                                       \
-    ".set .Lslot, 0\n"                                                         \
-    ".irp name, " vector "0, " vector "1, " vector "2, " vector "3, " vector   \
-    "4, " vector "5, " vector "6, " vector "7, " vector "8, " vector           \
-    "9, " vector "10, " vector "11, " vector "12, " vector "13, " vector       \
-    "14, " vector "15\n"                                                       \
-    "  vmovdqu " operands "\n"                                                 \
-    "  .set .Lslot, .Lslot + 32\n"                                             \
-    ".endr\n"                                                                  \
-    ".irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11,"     \
-    "    r12, r13, r14, r15\n"                                                 \
-    "  .ifnc \\name, rsp\n"                                                    \
-    "    movq " operands "\n"                                                  \
-    "  .endif\n"                                                               \
-    "  .set .Lslot, .Lslot + 8\n"                                              \
-    ".endr\n"
-
-/* Completes the TinselFrame that its caller began, and runs the slow path. */
-#define DEFINE_ENTRY(name, vector)                                             \
-    static __attribute__((naked)) void name(void)                              \
-    {                                                                          \
-        asm("subq $640, %rsp");                                                \
-        asm(MOVE_REGISTERS(vector, "%\\name, .Lslot(%rsp)"));                  \
-        asm("vzeroupper\n"                                                     \
-            "movq %rbp, %rdi\n"                                                \
-            "movq %rsp, %rsi\n"                                                \
-            "call *648(%rsp)");                                                \
-        asm(MOVE_REGISTERS(vector, ".Lslot(%rsp), %\\name"));                  \
-        asm("addq $640, %rsp\n"                                                \
-            "ret");                                                            \
+    if (bytes == 4) {
+        return is_load ? OPC_MOVD_VyEy : OPC_MOVD_EyVy;
     }
+    if (bytes == 8) {
+        return is_load ? OPC_MOVQ_VqWq : OPC_MOVQ_WqVq;
+    }
+    if (is_aligned) {
+        return (is_load ? OPC_MOVDQA_VxWx : OPC_MOVDQA_WxVx) | length;
+    }
+    return (is_load ? OPC_MOVDQU_VxWx : OPC_MOVDQU_WxVx) | length;
+}
 
-DEFINE_ENTRY(enter_keeping_xmm, "xmm")
-DEFINE_ENTRY(enter_keeping_ymm, "ymm")
+static void move_register(TCGContext *s, TCGReg reg, TCGReg base,
+                          intptr_t offset, unsigned vector_bytes, bool is_load)
+{
+    if (reg >= TCG_REG_XMM0) {
+        tcg_out_vex_modrm_offset(s, move_opcode(vector_bytes, is_load, false),
+                                 reg, 0, base, offset);
+    } else {
+        (is_load ? tcg_out_ld : tcg_out_st)(s, TCG_TYPE_I64, reg, base, offset);
+    }
+}
 
 /* Gives the jump's 32-bit field. */
 static tcg_insn_unit *emit_branch_if_not_zero(TCGContext *s)
@@ -73,40 +59,46 @@ static void add_slow_path(TCGContext *s, tcg_insn_unit *branch, SlowPath model)
 
     *path = model;
     path->keeps_upper_halves = uses_upper_halves;
+    for (unsigned reg = 0; reg < TCG_TARGET_NB_REGS; reg++) {
+        path->saved |= s->reg_to_temp[reg] ? register_bit(reg) : 0;
+    }
+    path->saved &= tcg_target_call_clobber_regs;
     path->label.type = SLOW_PATH_TYPE;
     path->label.raddr = tcg_splitwx_to_rx(s->code_ptr);
     path->label.label_ptr[0] = branch;
     QSIMPLEQ_INSERT_TAIL(&s->ldst_labels, &path->label, next);
 }
 
-static void push_constant(TCGContext *s, uint64_t value)
+/* Opens a frame and saves the registers in it, or the reverse. */
+static void move_saved(TCGContext *s, const SlowPath *path, bool is_restoring)
 {
-    tcg_out_opc(s, OPC_GRP5, 0, 0, 0);
-    tcg_out8(s, EXT5_PUSH_Ev << 3 | MODRM_RIP_RELATIVE);
-    new_pool_label(s, value, R_386_PC32, s->code_ptr, -4);
-    tcg_out32(s, 0);
+    const int frame = FRAME_SLOT_BYTES * (1 + ctpop32(path->saved));
+    intptr_t at = 0;
+
+    tcg_out_addi(s, TCG_REG_CALL_STACK, is_restoring ? 0 : -frame);
+    for (TCGRegSet set = path->saved; set; set &= set - 1) {
+        at += FRAME_SLOT_BYTES;
+        move_register(s, tcg_regset_first(set), TCG_REG_CALL_STACK, at,
+                      path->keeps_upper_halves ? 32 : 16, is_restoring);
+    }
+    tcg_out_addi(s, TCG_REG_CALL_STACK, is_restoring ? frame : 0);
 }
 
-static void emit_slow_call(TCGContext *s, const SlowPath *path)
+/* Passes the CPU state first, and `count` constants from argument `first` on.
+ */
+static void call_slowly(TCGContext *s, const SlowPath *path,
+                        const void *function, const uint64_t *constants,
+                        int first, int count)
 {
-    push_constant(s, (uintptr_t)path->label.raddr);
-    push_constant(s, path->argument);
-    push_constant(s, (uintptr_t)path->function);
-    tcg_out_branch(s, 1,
-                   (const tcg_insn_unit *)(path->keeps_upper_halves
-                                               ? enter_keeping_ymm
-                                               : enter_keeping_xmm));
-    tcg_out_addi(s, TCG_REG_CALL_STACK,
-                 sizeof(TinselFrame) - offsetof(TinselFrame, slow_path));
-}
-
-static void add_slow_call(TCGContext *s, tcg_insn_unit *branch,
-                          TinselSlowPath *function, uint64_t argument)
-{
-    add_slow_path(s, branch,
-                  (SlowPath){ .emit = emit_slow_call,
-                              .function = function,
-                              .argument = argument });
+    if (path->keeps_upper_halves) {
+        emit_vzeroupper(s);
+    }
+    tcg_out_mov(s, TCG_TYPE_PTR, tcg_target_call_iarg_regs[0], TCG_AREG0);
+    for (int i = 0; i < count; i++) {
+        tcg_out_movi(s, TCG_TYPE_I64, tcg_target_call_iarg_regs[first + i],
+                     (int64_t)constants[i]);
+    }
+    tcg_out_branch(s, 1, function);
 }
 
 static bool tinsel_emit_slow_path(TCGContext *s, TCGLabelQemuLdst *label)
