@@ -139,15 +139,6 @@ static void print_help(void)
            top);
 }
 
-static int start(const Command *command, int argc, char **argv)
-{
-    g_autofree char *name = g_strconcat("tinsel ", command->name, NULL);
-
-    current = command;
-    g_set_prgname(name);
-    return command->run(argc - 1, argv + 1);
-}
-
 static int dispatch(int argc, char **argv)
 {
     if (argc < 2) {
@@ -161,19 +152,20 @@ static int dispatch(int argc, char **argv)
         puts("tinsel " PACKAGE_VERSION);
         return EXIT_SUCCESS;
     }
-    if (g_str_equal(argv[1], place.name)) {
-        return start(&place, argc, argv);
-    }
     g_autoptr(Arena) arena = arena_new();
     Suggestion suggestion = { .wanted = argv[1] };
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (g_str_equal(argv[1], commands[i].name)) {
-            return start(&commands[i], argc, argv);
-        }
-        suggestion_offer(&suggestion, commands[i].name);
+
+    current = g_str_equal(argv[1], place.name) ? &place : NULL;
+    FOR_TABLE (command, commands) {
+        current = g_str_equal(argv[1], command->name) ? command : current;
+        suggestion_offer(&suggestion, command->name);
     }
-    return command_bad_usage("'%s' is not a command%s", argv[1],
-                             suggestion_text(&suggestion, arena));
+    if (!current) {
+        return command_bad_usage("'%s' is not a command%s", argv[1],
+                                 suggestion_text(&suggestion, arena));
+    }
+    g_set_prgname(arena_printf(arena, "tinsel %s", current->name));
+    return current->run(argc - 1, argv + 1);
 }
 
 int main(int argc, char **argv)

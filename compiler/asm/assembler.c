@@ -56,11 +56,6 @@ typedef enum Resizing {
     RESIZE_FULLY, /* all, and each takes the longest form that fits */
 } Resizing;
 
-typedef struct Effort {
-    uint64_t spent;
-    unsigned passes;
-} Effort;
-
 /* A colon inside a word, as in the register pair v1:0, makes no label. */
 static bool is_label(const char *at)
 {
@@ -177,11 +172,9 @@ static void put_instruction(Assembly *a, const Statement *s)
     assembly_put(a, word, s->size, 1);
 }
 
-/* Gives the effort that it took. */
-static uint64_t lay_out(Assembly *a)
+static void lay_out(Assembly *a)
 {
-    uint64_t effort = a->statements->len;
-
+    a->effort += a->statements->len;
     a->size = 0;
     a->has_moved = false;
     FOR_ARRAY (Statement, s, a->statements) {
@@ -192,7 +185,7 @@ static uint64_t lay_out(Assembly *a)
         } else if (s->kind == STATEMENT_EQUATE ||
                    s->kind == STATEMENT_DIRECTIVE) {
             directive_run(a, s->directive, s->text);
-            effort += EFFORT_OF_READING;
+            a->effort += EFFORT_OF_READING;
         } else if (!a->bytes) {
             a->size += s->size;
         } else if (s->kind == STATEMENT_DATA) {
@@ -201,11 +194,10 @@ static uint64_t lay_out(Assembly *a)
             put_instruction(a, s);
         }
     }
-    return effort;
 }
 
 /* A chain of `.equ`, each of which needs a later one, then takes one pass. */
-static void equate_backwards(Assembly *a, Effort *effort)
+static void equate_backwards(Assembly *a)
 {
     for (unsigned i = a->statements->len; i-- > 0;) {
         const Statement *s = &g_array_index(a->statements, Statement, i);
@@ -213,34 +205,33 @@ static void equate_backwards(Assembly *a, Effort *effort)
         if (s->kind == STATEMENT_EQUATE) {
             set_pc(a, s->address);
             directive_run(a, s->directive, s->text);
-            effort->spent += EFFORT_OF_READING;
+            a->effort += EFFORT_OF_READING;
         }
     }
 }
 
-static bool is_exhausted(const Effort *effort)
+static bool is_exhausted(const Assembly *a)
 {
-    return effort->passes >= MOST_PASSES ||
-           (effort->passes >= LEAST_PASSES && effort->spent >= MOST_EFFORT);
+    return a->passes >= MOST_PASSES ||
+           (a->passes >= LEAST_PASSES && a->effort >= MOST_EFFORT);
 }
 
 /* False if the symbols do not settle. */
-static bool settle_symbols(Assembly *a, Effort *effort)
+static bool settle_symbols(Assembly *a)
 {
-    for (unsigned pass = 0; pass < LEAST_PASSES || !is_exhausted(effort);
-         pass++) {
-        effort->spent += lay_out(a);
-        effort->passes++;
+    for (unsigned pass = 0; pass < LEAST_PASSES || !is_exhausted(a); pass++) {
+        lay_out(a);
+        a->passes++;
         if (!a->has_moved) {
             return true;
         }
-        equate_backwards(a, effort);
+        equate_backwards(a);
     }
     return false;
 }
 
 /* False if no instruction changed its length. */
-static bool resize(Assembly *a, Effort *effort, Resizing how)
+static bool resize(Assembly *a, Resizing how)
 {
     bool has_changed = false;
 
@@ -260,21 +251,19 @@ static bool resize(Assembly *a, Effort *effort, Resizing how)
             has_changed = true;
         }
         s->reach = match.reach;
-        effort->spent += EFFORT_OF_READING;
+        a->effort += EFFORT_OF_READING;
     }
     return has_changed;
 }
 
 static void settle(Assembly *a)
 {
-    Effort effort = { 0 };
     unsigned late = 0;
 
-    while (settle_symbols(a, &effort) &&
-           (is_exhausted(&effort)
-                ? late++ < MOST_LATE_GROWTHS && resize(a, &effort, RESIZE_FULLY)
-                : resize(a, &effort, RESIZE_STRETCHED) ||
-                      resize(a, &effort, RESIZE_ALL))) {
+    while (settle_symbols(a) &&
+           (is_exhausted(a)
+                ? late++ < MOST_LATE_GROWTHS && resize(a, RESIZE_FULLY)
+                : resize(a, RESIZE_STRETCHED) || resize(a, RESIZE_ALL))) {
     }
 }
 

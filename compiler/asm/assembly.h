@@ -13,6 +13,8 @@ typedef struct Assembly {
     uint64_t address; /* of the first byte */
     uint64_t size;    /* so far in this pass */
     bool has_moved;   /* a symbol changed in this pass */
+    uint64_t effort;  /* spent so far, in statements laid out */
+    unsigned passes;
 
     /* Only the last pass makes bytes and reports errors. */
     GByteArray *bytes;

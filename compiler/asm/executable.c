@@ -55,17 +55,11 @@ static GByteArray *headers_for(Extent contents, uint64_t entry,
     const size_t start = PAGE_BYTES + contents.address % PAGE_BYTES;
     uint8_t *header = g_malloc0(start);
     uint8_t *segment = header + SIZE(Ehdr, format);
-    const uint8_t identity[] = {
-        ELFMAG0,
-        ELFMAG1,
-        ELFMAG2,
-        ELFMAG3,
-        format.is_wide ? ELFCLASS64 : ELFCLASS32,
-        format.is_big ? ELFDATA2MSB : ELFDATA2LSB,
-        EV_CURRENT,
-    };
 
-    memcpy(header, identity, sizeof(identity));
+    memcpy(header, ELFMAG, SELFMAG);
+    header[EI_CLASS] = format.is_wide ? ELFCLASS64 : ELFCLASS32;
+    header[EI_DATA] = format.is_big ? ELFDATA2MSB : ELFDATA2LSB;
+    header[EI_VERSION] = EV_CURRENT;
     set(header, format, MEMBER(Ehdr, e_type), ET_EXEC);
     set(header, format, MEMBER(Ehdr, e_machine), machine);
     set(header, format, MEMBER(Ehdr, e_version), EV_CURRENT);

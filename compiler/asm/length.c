@@ -35,11 +35,11 @@ static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
     if (count == 0) {
         return NULL;
     }
-    LengthRule *rule = ARENA_NEW(arena, LengthRule, 1);
     uint64_t fixed = untested;
     unsigned zeros = 0;
+    LengthRule *rule = ARENA_MAKE(arena, LengthRule, lengths_of(forms, count),
+                                  1, .bit = order.first_bit);
 
-    *rule = (LengthRule){ lengths_of(forms, count), 1, .bit = order.first_bit };
     for (unsigned i = 0; i < count; i++) {
         fixed &= window_mask(&forms[i]->encoding);
     }

@@ -25,9 +25,10 @@ static int export(const Format *format, const char *path, const char *folder)
     if (!format->write(isa, files)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *owner = format->shares_folder
-                                 ? g_strjoin(":", format->name, isa->name, NULL)
-                                 : g_strdup(format->name);
+    const char *owner =
+        format->shares_folder
+            ? arena_printf(isa->arena, "%s:%s", format->name, isa->name)
+            : format->name;
     g_autoptr(Output) output = output_new();
 
     output_add_folder(output, folder, owner, files);

@@ -7,10 +7,9 @@
 static void append_for_make(GString *text, const char *path, const char *after)
 {
     for (; *path; path++) {
-        g_string_append(text, *path == '$' ? "$"
-                              : *path == ' ' || *path == '#' || *path == ':'
-                                  ? "\\"
-                                  : "");
+        g_string_append(text, *path == '$'           ? "$"
+                              : strchr(" #:", *path) ? "\\"
+                                                     : "");
         g_string_append_c(text, *path);
     }
     g_string_append(text, after);

@@ -50,7 +50,7 @@ static void add_edit(Output *output, const char *from, const char *to)
         g_file_test(from, G_FILE_TEST_EXISTS) ? map_file(from, &error) : NULL;
 
     NEED(!error, "%s", error->message);
-    output_add_edit(output, to, bytes);
+    output_add_file(output, to, NULL, bytes, 0666, NULL);
 }
 
 static void add_owned(Output *output, const char *owner, GHashTable *taken,

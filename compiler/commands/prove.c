@@ -197,7 +197,8 @@ static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
     }
     printf("# %u proved, %u refuted, %u unknown; %u queries\n",
            totals[VERDICT_PROVED], totals[VERDICT_REFUTED],
-           totals[VERDICT_UNKNOWN], solver_query_count(campaign->solver));
+           totals[VERDICT_UNKNOWN],
+           g_hash_table_size(campaign->solver->entries));
     return campaign->tap->failures == 0;
 }
 

@@ -21,8 +21,8 @@ int command_run(int argc, char **argv)
     }
     g_autoptr(Isa) isa = command_load(argv[1]);
     const Form *form = command_find_form(isa, argv[2]);
-    g_autoptr(Arena) arena = arena_new();
-    Trial *trial = trial_new(arena, isa, types_by_name(arena, isa), form);
+    Trial *trial =
+        trial_new(isa->arena, isa, types_by_name(isa->arena, isa), form);
     g_autoptr(GString) results = g_string_new(NULL);
 
     trial->is_hex = is_hex;

@@ -167,18 +167,14 @@ static void add_state(Survey *s, unsigned state)
 Survey *survey_new(Manual *manual, const Environment *environment)
 {
     Arena *arena = manual->arena;
-    Survey *s = ARENA_NEW(arena, Survey, 1);
     const Form *form = &environment->form;
-
-    *s = (Survey){
-        .arena = arena,
-        .form = form,
+    Survey *s = ARENA_MAKE(
+        arena, Survey, .arena = arena, .form = form,
         .machine = ARENA_OWN(arena, machine_new(manual->isa, NULL, NULL),
                              machine_free),
-        .contents = find_contents(arena, form),
-        .regimes = arena_list(arena),
-        .events = arena_text_table(arena),
-    };
+        .contents = find_contents(arena, form), .regimes = arena_list(arena),
+        .events = arena_text_table(arena));
+
     FOR_LIST (const Symbol, mode, s->contents.modes) {
         s->state_bits += mode->type->bits;
     }
@@ -296,17 +292,6 @@ static const Gains *gains_from(const Survey *s, Regime *regime, unsigned events)
     return regime->gains[events];
 }
 
-/* A flag that is set only in states which the sample missed is still listed. */
-static void add_unseen(const Survey *s, uint64_t *bits)
-{
-    for (unsigned i = 0; i < s->form->operand_count; i++) {
-        if (s->state_bits > MOST_STATE_BITS && s->contents.written >> i & 1 &&
-            !s->seen.bits[i]) {
-            bits[i] = ANY_BITS;
-        }
-    }
-}
-
 const GPtrArray *survey_find_gains(const Survey *s, const GPtrArray *calls,
                                    uint64_t bits[MAX_OPERANDS])
 {
@@ -320,10 +305,17 @@ const GPtrArray *survey_find_gains(const Survey *s, const GPtrArray *calls,
             events[k] |= own[k];
         }
     }
+    bool has_events = false;
+
     for (unsigned k = 0; k < s->regimes->len; k++) {
         add_gains(bits, gains_from(s, s->regimes->pdata[k], events[k]));
-        if (events[k]) {
-            add_unseen(s, bits);
+        has_events |= events[k];
+    }
+    /* A flag set only in states which the sample missed is still listed. */
+    for (unsigned i = 0; has_events && i < s->form->operand_count; i++) {
+        if (s->state_bits > MOST_STATE_BITS && s->contents.written >> i & 1 &&
+            !s->seen.bits[i]) {
+            bits[i] = ANY_BITS;
         }
     }
     return s->contents.names[NOTE_MODE];

@@ -75,27 +75,23 @@ static void append_lane(Draft *d, GString *text, const Type *lane,
                                                    lane->is_signed)));
 }
 
-/* Whether `tinsel run` knows the type by its name. */
-static bool has_name(const Manual *manual, const Type *type)
-{
-    Type plain;
-
-    return g_hash_table_lookup(manual->types, type->name) == type ||
-           (type_parse(type->name, &plain) && !type->format);
-}
-
 /* Where the semantics do not say, inputs are given in the result's lanes. */
 static const Type *choose_lane(const Draft *d, const Type *read_as,
                                unsigned bits)
 {
     static const Type byte = { .kind = TYPE_INT, .bits = 8, .name = "u8" };
     const Type *lane = read_as ? read_as : d->trace.written_as;
+    Type plain;
 
     if (!lane || lane->kind != TYPE_INT || lane->bits % 8 || lane->bits > 64 ||
-        bits % lane->bits || !has_name(d->manual, lane)) {
+        bits % lane->bits) {
         return &byte;
     }
-    return lane;
+    /* `tinsel run` must know the type by its name. */
+    return g_hash_table_lookup(d->manual->types, lane->name) == lane ||
+                   (type_parse(lane->name, &plain) && !lane->format)
+               ? lane
+               : &byte;
 }
 
 static const Type *type_read(const Draft *d, const Operand *operand)

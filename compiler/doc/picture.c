@@ -19,31 +19,30 @@ static const char *const colours[] = { "FFFFFF", "5B9BD5", "E8923A", "57B07A",
 typedef struct Shelf {
     const LaneRow *rows;
     unsigned count;
+    double bits;                    /* of all the rows */
     double right[MAX_OPERANDS + 1]; /* the x of each one's right edge */
     double scale;                   /* the width of a bit */
 } Shelf;
 
-static double shelf_bits(const Shelf *shelf)
+static Shelf shelf_of(const LaneRow *rows, unsigned count)
 {
-    double bits = 0;
+    Shelf shelf = { .rows = rows, .count = count };
 
-    for (unsigned i = 0; i < shelf->count; i++) {
-        bits += shelf->rows[i].lanes * shelf->rows[i].lane_bits;
+    FOR_EACH (const LaneRow, row, rows, count) {
+        shelf.bits += row->lanes * row->lane_bits;
     }
-    return bits;
+    return shelf;
 }
 
 static double largest_scale(const Shelf *shelf)
 {
-    return (PICTURE_WIDTH - 2.0 - GAP * (shelf->count - 1.0)) /
-           shelf_bits(shelf);
+    return (PICTURE_WIDTH - 2.0 - GAP * (shelf->count - 1.0)) / shelf->bits;
 }
 
 static void arrange(Shelf *shelf, double scale)
 {
-    double x = (PICTURE_WIDTH + shelf_bits(shelf) * scale +
-                GAP * (shelf->count - 1.0)) /
-               2;
+    double x =
+        (PICTURE_WIDTH + shelf->bits * scale + GAP * (shelf->count - 1.0)) / 2;
 
     shelf->scale = scale;
     for (unsigned i = 0; i < shelf->count; i++) {
@@ -103,8 +102,8 @@ static void draw_shelf(Pen *pen, GString *out, const LaneMap *map,
 
 void picture_draw(const LaneMap *map, Pen *pen, GString *out)
 {
-    Shelf inputs = { .rows = map->inputs, .count = map->input_count };
-    Shelf outputs = { .rows = map->outputs, .count = map->output_count };
+    Shelf inputs = shelf_of(map->inputs, map->input_count);
+    Shelf outputs = shelf_of(map->outputs, map->output_count);
     double scale = MIN(largest_scale(&inputs), largest_scale(&outputs));
 
     arrange(&inputs, scale);

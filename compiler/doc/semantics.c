@@ -68,11 +68,6 @@ static void open_list(GString *out, const char *head)
     }
 }
 
-static void close_list(GString *out)
-{
-    g_string_append_c(out, ']');
-}
-
 /* Like put_expr(), it leaves out what is NULL. */
 static void put_place(GString *out, const Place *place)
 {
@@ -81,7 +76,7 @@ static void put_place(GString *out, const Place *place)
         put_number(out, place->storage->index);
         put_type(out, place->type);
         put_expr(out, place->index);
-        close_list(out);
+        g_string_append_c(out, ']');
     }
 }
 
@@ -154,7 +149,7 @@ static void put_expr(GString *out, const Expr *expr)
     put_expr(out, expr->a);
     put_expr(out, expr->b);
     put_expr(out, expr->c);
-    close_list(out);
+    g_string_append_c(out, ']');
 }
 
 static void put_statement(GString *out, const Stmt *stmt)
@@ -201,7 +196,7 @@ static void put_statement(GString *out, const Stmt *stmt)
         put_block(out, stmt->body);
         put_block(out, stmt->otherwise);
     }
-    close_list(out);
+    g_string_append_c(out, ']');
 }
 
 static void put_block(GString *out, const Stmt *stmt)
@@ -210,7 +205,7 @@ static void put_block(GString *out, const Stmt *stmt)
     for (; stmt; stmt = stmt->next) {
         put_statement(out, stmt);
     }
-    close_list(out);
+    g_string_append_c(out, ']');
 }
 
 static void put_storage(GString *out, const Storage *storage,
@@ -237,7 +232,7 @@ static void put_storage(GString *out, const Storage *storage,
     } else if (storage->kind == STORAGE_FILE) {
         put_word(out, storage->file->name);
     }
-    close_list(out);
+    g_string_append_c(out, ']');
 }
 
 static void put_line(GString *out, const Form *form, bool is_environment)

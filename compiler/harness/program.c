@@ -209,27 +209,21 @@ bool program_is_legal(const Program *program, const Target *target)
     return bytes <= MAX_PROGRAM_BYTES;
 }
 
-static bool reads_hidden_file(const Target *target, const Form *form)
-{
-    FOR_OPERANDS (operand, form) {
-        if (operand->file && operand->direction & DIRECTION_IN &&
-            is_hidden(target, operand->file->registers)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 const char *form_skip_reason(const Target *target, const Form *form)
 {
     g_auto(GStrv) never = g_key_file_get_string_list(target->settings, "guest",
                                                      "never", NULL, NULL);
+    bool reads_hidden = false;
 
     if (matches_any(never, form->name)) {
         return "guest.ini says never to run it";
     }
+    FOR_OPERANDS (operand, form) {
+        reads_hidden |= operand->file && operand->direction & DIRECTION_IN &&
+                        is_hidden(target, operand->file->registers);
+    }
     /* Only another instruction of a packet can give it such an operand. */
-    return reads_hidden_file(target, form) && !packet_rule_exists(target, form)
+    return reads_hidden && !packet_rule_exists(target, form)
                ? "guest.ini has no packet for it"
                : NULL;
 }
@@ -251,23 +245,17 @@ bool program_add_form(Program *program, const Target *target, const Form *form,
     return false;
 }
 
-/* The step whose word is at this place in memory. */
-static const Step *step_at(const Program *program, unsigned place)
-{
-    unsigned i = 0;
-
-    while (i + program->steps[i].moves != place) {
-        i++;
-    }
-    return &program->steps[i];
-}
-
+/* The word at this place in memory. Sets `bits` to its length. */
 static uint64_t word_at(const Program *program, const Target *target,
-                        unsigned place)
+                        unsigned place, unsigned *bits)
 {
-    const Step *step = step_at(program, place);
+    const Step *step = program->steps;
     uint64_t word = 0;
 
+    while (step - program->steps + step->moves != place) {
+        step++;
+    }
+    *bits = step->instruction.form->encoding.bits;
     instruction_encode(&step->instruction, &word);
     word |= step->ignored_bits;
     return program->steps[place].joins_next
@@ -278,8 +266,8 @@ static uint64_t word_at(const Program *program, const Target *target,
 unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
                         uint8_t *code)
 {
-    for (unsigned i = 0; i < variant->recoding_count; i++) {
-        const Recoding *recoding = &variant->recodings[i];
+    FOR_EACH (const Recoding, recoding, variant->recodings,
+              variant->recoding_count) {
         if ((word & recoding->mask) == recoding->from) {
             word = (word & ~recoding->mask) | recoding->to;
             break;
@@ -298,11 +286,10 @@ unsigned program_encode(const Program *program, const Target *target,
 {
     unsigned bytes = 0;
 
-    for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = step_at(program, i);
-        bytes += variant_encode(
-            &target->variants[program->variant], word_at(program, target, i),
-            step->instruction.form->encoding.bits, code + bytes);
+    for (unsigned i = 0, bits; i < program->step_count; i++) {
+        const uint64_t word = word_at(program, target, i, &bits);
+        bytes += variant_encode(&target->variants[program->variant], word, bits,
+                                code + bytes);
     }
     return bytes;
 }
@@ -310,11 +297,10 @@ unsigned program_encode(const Program *program, const Target *target,
 void program_print_words(const Program *program, const Target *target,
                          GString *text)
 {
-    for (unsigned i = 0; i < program->step_count; i++) {
-        const Step *step = step_at(program, i);
+    for (unsigned i = 0, bits; i < program->step_count; i++) {
+        const uint64_t word = word_at(program, target, i, &bits);
         g_string_append_printf(text, "%s%0*" PRIx64, i ? " " : "",
-                               (int)step->instruction.form->encoding.bits / 4,
-                               word_at(program, target, i));
+                               (int)bits / 4, word);
     }
 }
 

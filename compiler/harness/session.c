@@ -55,9 +55,9 @@ void session_spread(const Session *session, void (*work)(Share *share),
 
 Tap *tap_begin(Arena *arena, unsigned count)
 {
-    Tap *tap = ARENA_NEW(arena, Tap, 1);
+    Tap *tap = ARENA_MAKE(arena, Tap, ARENA_NEW(arena, TapLine, count),
+                          .count = count);
 
-    *tap = (Tap){ ARENA_NEW(arena, TapLine, count), .count = count };
     for (unsigned i = 0; i < count; i++) {
         tap->lines[i].notes = g_string_new(NULL);
     }

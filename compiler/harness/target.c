@@ -73,9 +73,9 @@ static bool parse_numbers(const char *text, uint64_t *numbers, unsigned count)
 
 const Region *target_find_region(const Target *target, const char *name)
 {
-    for (unsigned i = 0; i < target->region_count; i++) {
-        if (g_strcmp0(target->regions[i].name, name) == 0) {
-            return &target->regions[i];
+    FOR_REGIONS (region, target) {
+        if (g_strcmp0(region->name, name) == 0) {
+            return region;
         }
     }
     return NULL;
@@ -281,17 +281,6 @@ static void read_cpu(Target *target)
     read_regions(target, features);
 }
 
-static bool places_every_file(const Target *target)
-{
-    FOR_FILES (file, target->isa) {
-        if (!file->is_alias &&
-            !g_key_file_has_key(target->settings, "state", file->name, NULL)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* A guest program that has every file is best, as stock QEMU runs it too. */
 static bool find_settings(Target *target, const char *library, GError **error)
 {
@@ -306,7 +295,14 @@ static bool find_settings(Target *target, const char *library, GError **error)
             g_prefix_error(error, "%s: ", target->path);
             return false;
         }
-        if (places_every_file(target) || !can_serve) {
+        bool has_every_file = true;
+
+        FOR_FILES (file, isa) {
+            has_every_file &=
+                file->is_alias ||
+                g_key_file_has_key(target->settings, "state", file->name, NULL);
+        }
+        if (has_every_file || !can_serve) {
             return true;
         }
     } else if (!can_serve) {

@@ -91,7 +91,6 @@ void output_add_folder(Output *output, const char *folder, const char *owner,
     g_array_append_val(output->parts, part);
 }
 
-/* A file with no owner is an edit. */
 void output_add_file(Output *output, const char *path, const char *owner,
                      GBytes *bytes, int mode, Guess *guess)
 {
@@ -111,11 +110,6 @@ void output_add_file(Output *output, const char *path, const char *owner,
     };
 
     g_array_append_val(output->parts, part);
-}
-
-void output_add_edit(Output *output, const char *path, GBytes *bytes)
-{
-    output_add_file(output, path, NULL, bytes, 0666, NULL);
 }
 
 static bool holds(const Present *present, GBytes *bytes)

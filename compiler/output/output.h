@@ -46,12 +46,11 @@ typedef struct Guess {
 /*
  * A file that the user named. It may replace an empty one, and is written even
  * if it would not change, so that make sees it as new. `mode` is as for open().
- * `guess` is NULL, or lasts until output_write().
+ * `guess` is NULL, or lasts until output_write(). With no owner it is a file
+ * that the caller has patched, and NULL `bytes` remove it.
  */
 void output_add_file(Output *output, const char *path, const char *owner,
                      GBytes *bytes, int mode, Guess *guess);
-/* A file that has no owner, as the caller patched it. NULL removes it. */
-void output_add_edit(Output *output, const char *path, GBytes *bytes);
 
 bool output_write(const Output *output, GError **error);
 /* The same, but it reports the error and gives an exit status. */

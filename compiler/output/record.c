@@ -30,16 +30,6 @@ Record *record_new(Arena *arena, const char *folder)
         .owners = arena_text_table(arena));
 }
 
-/* False if the list had that name already. */
-static bool add_entry(Arena *arena, GHashTable *list, const char *name,
-                      const char *checksum, const char *owner)
-{
-    return g_hash_table_insert(list, g_strdup(name),
-                               ARENA_MAKE(arena, Entry,
-                                          arena_printf(arena, "%s", checksum),
-                                          arena_printf(arena, "%s", owner)));
-}
-
 static bool read_line(Record *record, const char *line)
 {
     g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
@@ -47,13 +37,15 @@ static bool read_line(Record *record, const char *line)
     if (g_strv_length(fields) != 3) {
         return false;
     }
-    g_autofree char *checksum = g_strcompress(fields[0]);
-    g_autofree char *owner = g_strcompress(fields[1]);
-    g_autofree char *name = g_strcompress(fields[2]);
+    Entry *entry =
+        ARENA_MAKE(record->arena, Entry,
+                   arena_own(record->arena, g_strcompress(fields[0]), g_free),
+                   arena_own(record->arena, g_strcompress(fields[1]), g_free));
 
-    g_hash_table_add(record->owners, g_strdup(owner));
-    add_entry(record->arena, record->saved, name, checksum, owner);
-    return add_entry(record->arena, record->opened, name, checksum, owner);
+    g_hash_table_add(record->owners, g_strdup(entry->owner));
+    g_hash_table_insert(record->saved, g_strcompress(fields[2]), entry);
+    /* A name may not be listed twice. */
+    return g_hash_table_insert(record->opened, g_strcompress(fields[2]), entry);
 }
 
 /* Gives the number of the first line that is wrong, or 0. */
@@ -142,10 +134,12 @@ void record_set(Record *record, const char *name, const char *owner,
         g_hash_table_remove(record->saved, name);
         return;
     }
-    g_autofree char *checksum =
-        g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 
-    add_entry(record->arena, record->saved, name, checksum, owner);
+    g_hash_table_insert(record->saved, g_strdup(name),
+                        ARENA_MAKE(record->arena, Entry,
+                                   arena_own(record->arena, checksum, g_free),
+                                   owner));
 }
 
 bool record_save(const Record *record, Changes *changes)

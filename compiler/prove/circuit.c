@@ -46,12 +46,11 @@ static Wire intern(Circuit *circuit, GateKind kind, Wire a, Wire b, Wire c)
 
 Circuit *circuit_new(Arena *arena)
 {
-    Circuit *circuit = ARENA_NEW(arena, Circuit, 1);
-
-    *circuit =
-        (Circuit){ arena, arena_list(arena),
+    Circuit *circuit =
+        ARENA_MAKE(arena, Circuit, arena, arena_list(arena),
                    ARENA_OWN(arena, g_hash_table_new(hash_gate, are_equal),
-                             g_hash_table_unref) };
+                             g_hash_table_unref));
+
     add_gate(circuit, (Gate){ .kind = GATE_FALSE });
     return circuit;
 }

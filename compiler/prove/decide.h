@@ -15,8 +15,20 @@ typedef struct Witness {
     uint64_t value;
 } Witness;
 
+typedef struct SmtSolver {
+    char **argv;
+    unsigned cpu_seconds; /* for each question */
+} SmtSolver;
+
 /* solver.c: threads may share a Solver, which remembers its answers. */
-typedef struct Solver Solver;
+typedef struct Solver {
+    Arena *arena; /* used only under the lock */
+    SmtSolver smt;
+    bool is_smt_only;
+    GMutex lock;
+    GCond has_answer;
+    GHashTable *entries; /* one for each shape of formula that needed a proof */
+} Solver;
 
 /*
  * The command is an SMT solver. If `is_smt_only` it gets every question, and
@@ -30,9 +42,6 @@ Solver *solver_new(Arena *arena, const char *command, unsigned cpu_seconds,
  */
 Answer solver_compare(Solver *solver, const Formula *a, const Formula *b,
                       GArray *witnesses);
-unsigned solver_seconds(const Solver *solver);
-/* How many formulas have needed a proof. */
-unsigned solver_query_count(Solver *solver);
 
 /* algebra.c: whether they are the same polynomial. False proves nothing. */
 bool algebra_shows_equal(const Formula *a, const Formula *b);
@@ -60,11 +69,7 @@ typedef enum Hiding {
  */
 const Formula *hide_products(const Formula *formula, Hiding hiding);
 
-/* smt-solver.c: threads may share it. */
-typedef struct SmtSolver {
-    char **argv;
-    unsigned cpu_seconds; /* for each question */
-} SmtSolver;
+/* smt-solver.c */
 
 /* The command reads SMT-LIB on standard input. It is tried out. */
 SmtSolver smt_solver_open(Arena *arena, const char *command, unsigned seconds);

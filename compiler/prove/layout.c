@@ -5,8 +5,8 @@
 
 static void add_home(Layout *layout, Home home)
 {
-    for (unsigned i = 0; i < layout->homes->len; i++) {
-        if (g_array_index(layout->homes, Home, i).address == home.address) {
+    FOR_ARRAY (const Home, known, layout->homes) {
+        if (known->address == home.address) {
             return;
         }
     }

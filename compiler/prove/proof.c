@@ -146,9 +146,9 @@ static const char *find_obstacle(const Form *form)
         { EFFECT_INDEX_FILE, "it indexes a register file at run time" },
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(obstacles); i++) {
-        if (form->effects & obstacles[i].effects) {
-            return obstacles[i].reason;
+    FOR_TABLE (obstacle, obstacles) {
+        if (form->effects & obstacle->effects) {
+            return obstacle->reason;
         }
     }
     return NULL;
@@ -176,17 +176,17 @@ Proof *proof_new(Arena *arena, const Target *target, Solver *solver,
                       .lane_bits = 8,
                       .layout = layout,
                       .deadline = thread_seconds() +
-                                  QUERIES_PER_WORD * solver_seconds(solver),
+                                  QUERIES_PER_WORD * solver->smt.cpu_seconds,
                       .next_pc = pc + form->encoding.bits / 8 };
     for (unsigned i = 0; i < isa->modes.count; i++) {
         modes[i] = formula_constant(terms, isa->modes.items[i]->type->bits, 0);
     }
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
-        meaning.fields[i] =
+    FOR_OPERANDS (operand, form) {
+        meaning.fields[operand->index] =
             formula_constant(terms, range_bits(operand->field_range),
                              instruction_field(&step->instruction, operand));
-        meaning.values[i] = operand->file ? read_operand(proof, operand) : NULL;
+        meaning.values[operand->index] =
+            operand->file ? read_operand(proof, operand) : NULL;
     }
     proof->obstacle = find_obstacle(form);
     if (!proof->obstacle) {

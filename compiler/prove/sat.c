@@ -38,13 +38,11 @@ static int is_late(void *data)
 
 Sat *sat_new(const Circuit *circuit, double deadline)
 {
-    Sat *sat = ARENA_NEW(circuit->arena, Sat, 1);
+    Sat *sat = ARENA_MAKE(
+        circuit->arena, Sat, .circuit = circuit,
+        .solver = ARENA_OWN(circuit->arena, ccadical_init(), ccadical_release),
+        .variables = ARENA_ARRAY(circuit->arena, int), .deadline = deadline);
 
-    *sat = (Sat){ .circuit = circuit,
-                  .solver = ARENA_OWN(circuit->arena, ccadical_init(),
-                                      ccadical_release),
-                  .variables = ARENA_ARRAY(circuit->arena, int),
-                  .deadline = deadline };
     ccadical_set_option(sat->solver, "quiet", 1);
     /* Its timers would read the clock many times in each small question. */
     ccadical_set_option(sat->solver, "profile", 0);

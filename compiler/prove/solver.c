@@ -7,15 +7,6 @@
 /* The share of the time limit that is spent on looking for a counterexample. */
 #define GLANCE 0.1
 
-struct Solver {
-    Arena *arena; /* used only under the lock */
-    SmtSolver smt;
-    bool is_smt_only;
-    GMutex lock;
-    GCond has_answer;
-    GHashTable *entries; /* by shape_of() */
-};
-
 typedef struct Entry {
     bool is_answered;
     Answer answer;
@@ -24,25 +15,13 @@ typedef struct Entry {
 Solver *solver_new(Arena *arena, const char *command, unsigned cpu_seconds,
                    bool is_smt_only)
 {
-    Solver *solver = ARENA_NEW(arena, Solver, 1);
+    Solver *solver = ARENA_MAKE(
+        arena, Solver, arena, smt_solver_open(arena, command, cpu_seconds),
+        .is_smt_only = is_smt_only, .entries = arena_text_table(arena));
 
-    *solver = (Solver){ arena, smt_solver_open(arena, command, cpu_seconds),
-                        .is_smt_only = is_smt_only,
-                        .entries = arena_text_table(arena) };
     g_mutex_init(ARENA_OWN(arena, &solver->lock, g_mutex_clear));
     g_cond_init(ARENA_OWN(arena, &solver->has_answer, g_cond_clear));
     return solver;
-}
-
-unsigned solver_seconds(const Solver *solver)
-{
-    return solver->smt.cpu_seconds;
-}
-
-unsigned solver_query_count(Solver *solver)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
-    return g_hash_table_size(solver->entries);
 }
 
 /* Lists each node once, with its operands as places in the list, from 1. */
@@ -94,14 +73,6 @@ static Entry *claim(Solver *solver, const Formula *differ, bool *is_new)
         g_cond_wait(&solver->has_answer, &solver->lock);
     }
     return entry;
-}
-
-static void publish(Solver *solver, Entry *entry, Answer answer)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
-
-    *entry = (Entry){ true, answer };
-    g_cond_broadcast(&solver->has_answer);
 }
 
 static Answer ask(const Solver *solver, const Formula *differ,
@@ -196,7 +167,10 @@ Answer solver_compare(Solver *solver, const Formula *a, const Formula *b,
     }
     Answer answer = work_out(solver, a, b, differ, witnesses);
     if (is_new) {
-        publish(solver, entry, answer);
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
+
+        *entry = (Entry){ true, answer };
+        g_cond_broadcast(&solver->has_answer);
     }
     return answer;
 }

@@ -35,12 +35,11 @@ const Formula *tcg_condition(const char *name, const Formula *a,
         return tcg_condition(name + 3, formula_binary(FORMULA_AND, a, b),
                              number_like(a, 0));
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++) {
-        if (g_str_equal(name, conditions[i].name)) {
-            bool swaps = conditions[i].swaps;
-            const Formula *bit = formula_binary(conditions[i].kind,
-                                                swaps ? b : a, swaps ? a : b);
-            return conditions[i].inverts ? formula_not(bit) : bit;
+    FOR_TABLE (c, conditions) {
+        if (g_str_equal(name, c->name)) {
+            const Formula *bit =
+                formula_binary(c->kind, c->swaps ? b : a, c->swaps ? a : b);
+            return c->inverts ? formula_not(bit) : bit;
         }
     }
     return NULL;

@@ -76,9 +76,9 @@ static bool uses(const Form *form, Direction direction, const AbiRegister *reg)
 const AbiRegister *target_used_clock(const Abi *abi, const Form *form,
                                      Direction direction)
 {
-    for (unsigned i = 0; i < abi->clocks.count; i++) {
-        if (uses(form, direction, &abi->clocks.items[i].reg)) {
-            return &abi->clocks.items[i].reg;
+    FOR_EACH (const AbiClock, clock, abi->clocks.items, abi->clocks.count) {
+        if (uses(form, direction, &clock->reg)) {
+            return &clock->reg;
         }
     }
     return NULL;

@@ -221,10 +221,11 @@ static void set_lists(TargetWriter *w, GString *out, AbiGroups groups)
     set_array(w, out, "signal_return", "const uint8_t", items);
 }
 
-static const char *exception_number(TargetWriter *w, const Symbol *exception)
+static void set_exception(GString *out, const char *member,
+                          const Symbol *exception)
 {
-    return exception ? arena_printf(w->pool.arena, "%u", exception->index)
-                     : "-1";
+    g_string_append_printf(out, "    .%s = %d,\n", member,
+                           exception ? (int)exception->index : -1);
 }
 
 static void write_tables(TargetWriter *w, AbiRegisters context,
@@ -255,8 +256,8 @@ static void write_tables(TargetWriter *w, AbiRegisters context,
     set(out, "arguments", target_slots(w, abi->arguments));
     set(out, "signal_context", target_slots(w, context));
     set(out, "cleared_by_signals", target_slots(w, abi->cleared_by_signals));
-    set(out, "system_call", exception_number(w, abi->system_call));
-    set(out, "breakpoint", exception_number(w, abi->breakpoint));
+    set_exception(out, "system_call", abi->system_call);
+    set_exception(out, "breakpoint", abi->breakpoint);
     set_number(out, "hardware_capabilities",
                abi_number(abi->hardware_capabilities, 0));
     set_number(out, "flush_flags", abi_number(abi->flush_flags, UINT64_MAX));

@@ -206,17 +206,14 @@ const char *target_environments(TargetWriter *w)
                                          form->at,
                                          { operand->file },
                                          { (unsigned)operand->bias },
-                                         1 });
+                                         .count = 1 });
             } else {
                 pool_add(&w->pool, values, "{0}");
             }
         }
         append_statements(w, body, form->body, 4);
-        g_string_append(body, "}\n");
-
-        const char *run =
-            pool_define(&w->pool, "void", "environment",
-                        arena_printf(w->pool.arena, "%s", body->str));
+        const char *run = pool_define(&w->pool, "void", "environment",
+                                      g_string_append(body, "}\n")->str);
         pool_add(&w->pool, items, "{%s, %s}", run, define_slots(w, values));
     }
     return items->len ? pool_define_array(&w->pool, "const TargetEnvironment",

@@ -67,14 +67,13 @@ static void draw_operands(const Draw *draw, const Step *step)
     uint8_t value[MAX_REGISTER_BYTES], model[MAX_REGISTER_BYTES];
     unsigned model_bytes = 0;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         if (!operand->file || !(operand->direction & DIRECTION_IN)) {
             continue;
         }
         const Type *type = operand->type;
         unsigned bytes = type_bytes(type);
-        unsigned own_bits = usage->lane_bits[i];
+        unsigned own_bits = usage->lane_bits[operand->index];
         Theme theme = one_in(rand, 2)
                           ? shared
                           : random_theme(rand, usage->lane_widths, is_float);
@@ -92,8 +91,8 @@ static void draw_operands(const Draw *draw, const Step *step)
             memcpy(model, value, bytes);
             model_bytes = bytes;
         }
-        image_set_register(draw->image, draw->target, step_register(step, i),
-                           value);
+        image_set_register(draw->image, draw->target,
+                           step_register(step, operand->index), value);
     }
 }
 

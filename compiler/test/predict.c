@@ -154,14 +154,14 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
     const Isa *isa = predictor->target->isa;
     const Form *form = step->instruction.form;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Operand *operand = form->operands[i];
+    FOR_OPERANDS (operand, form) {
         if (!operand->file || !(operand->direction & DIRECTION_OUT)) {
             continue;
         }
-        const Register *reg = step_register(step, i);
+        const Register *reg = step_register(step, operand->index);
         machine_read(predictor->machine, operand->file,
-                     instruction_field(&step->instruction, operand), values[i]);
+                     instruction_field(&step->instruction, operand),
+                     values[operand->index]);
         for (unsigned j = 0; j < reg->part_count; j++) {
             keep_register(predictor, reg->parts[j].file, reg->parts[j].number);
         }
@@ -184,16 +184,6 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
     }
 }
 
-static void forward_operands(Predictor *predictor, const Step *step)
-{
-    FOR_EACH (const Forward, forward, step->forwards, step->forward_count) {
-        Port source = forward->source;
-        machine_write(predictor->machine, forward->file, forward->number,
-                      predictor->values[source.step][source.operand] +
-                          forward->first_byte);
-    }
-}
-
 /* Gives whether it jumped. */
 static bool run_step(Predictor *predictor, const Step *step, unsigned index)
 {
@@ -209,7 +199,11 @@ static bool run_step(Predictor *predictor, const Step *step, unsigned index)
     predictor->readable =
         form->effects & EFFECT_STORE ? &predictor->attempted : &result->image;
     load_modes(predictor, step);
-    forward_operands(predictor, step);
+    FOR_EACH (const Forward, f, step->forwards, step->forward_count) {
+        machine_write(predictor->machine, f->file, f->number,
+                      predictor->values[f->source.step][f->source.operand] +
+                          f->first_byte);
+    }
     machine_set_pc(predictor->machine, predictor->packet_pc);
 
     Outcome outcome = machine_run(predictor->machine, &step->instruction);

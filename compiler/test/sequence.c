@@ -14,13 +14,11 @@ GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms)
 {
     GPtrArray *pool = arena_list(target->arena);
 
-    for (unsigned i = 0; i < forms->len; i++) {
-        const Form *form = forms->pdata[i];
-
+    FOR_LIST (const Form, form, forms) {
         /* No scatter or gather: earlier results are no use as offsets. */
         if (target_has_form(target, form) && !form_skip_reason(target, form) &&
             !target->usages[form->index].offset_operands) {
-            g_ptr_array_add(pool, forms->pdata[i]);
+            g_ptr_array_add(pool, (void *)form);
         }
     }
     return pool;

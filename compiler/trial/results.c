@@ -243,11 +243,9 @@ void trial_run(Trial *s, GString *out)
     instruction_print(&s->instruction, text);
     g_string_append_printf(s->out, "%s    // 0x%0*" PRIx64 "\n", text->str,
                            (int)form->encoding.bits / 4, word);
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        const Storage *storage = form->storages[i];
-
+    FOR_POINTERS (const Storage, storage, form->storages, form->storage_count) {
         if (storage->kind == STORAGE_FILE) {
-            before[i] =
+            before[storage->index] =
                 arena_copy(s->arena, machine_file(s->machine, storage->file),
                            type_bytes(storage->type));
         }

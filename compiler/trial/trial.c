@@ -50,11 +50,10 @@ static bool is_free(const Trial *s, const Operand *operand, unsigned settled)
     const Register *reg =
         &operand->file->registers[instruction_field(instruction, operand)];
 
-    for (unsigned i = 0; i < instruction->form->operand_count; i++) {
-        const Operand *other = instruction->form->operands[i];
-
+    FOR_OPERANDS (other, instruction->form) {
         if (other != operand && other->file &&
-            (i < settled || s->is_chosen[i] || other->is_implicit) &&
+            (other->index < settled || s->is_chosen[other->index] ||
+             other->is_implicit) &&
             registers_overlap(
                 reg,
                 &other->file->registers[instruction_field(instruction, other)],
@@ -96,11 +95,10 @@ bool trial_choose_fields(Trial *s)
     for (int tries = 0; tries < FIELD_TRIES; tries++) {
         bool is_apart = true;
 
-        for (unsigned i = 0; i < form->operand_count; i++) {
-            const Operand *operand = form->operands[i];
-
-            is_apart &= !operand->file || s->is_chosen[i] ||
-                        operand->slice_count == 0 || is_free(s, operand, i);
+        FOR_OPERANDS (operand, form) {
+            is_apart &= !operand->file || s->is_chosen[operand->index] ||
+                        operand->slice_count == 0 ||
+                        is_free(s, operand, operand->index);
         }
         if ((is_apart || tries > FIELD_TRIES / 2 || tries == 0) &&
             instruction_encode(&s->instruction, &word)) {
