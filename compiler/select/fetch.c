@@ -15,6 +15,8 @@
 #define MAX_FIELDS 8
 /* Building a vector from scalars is tried for at most this many runs. */
 #define MAX_SCALAR_RUNS 8
+/* The wait for a value that goes to a vector register and is then read back. */
+#define CROSSING_COST 6
 
 static bool is_computed(const Node *node)
 {
@@ -376,6 +378,21 @@ static bool suits_words(const Byte *map, unsigned bytes)
     return from_scalars * 2 > runs ||
            (bytes <= 16 &&
             runs <= (has_computed ? MAX_SCALAR_RUNS / 2 : MAX_SCALAR_RUNS));
+}
+
+bool suits_two_words(Selection *selection, const Byte *map, Value *vector)
+{
+    Values *values = &selection->values;
+
+    for (unsigned i = 0; i < 16; i++) {
+        if (!vector->takes_lanes || (map[i].node && map[i].node->lanes > 2)) {
+            return false;
+        }
+    }
+    const unsigned low = value_cost(values, fetch_word(selection, map));
+    const unsigned high = value_cost(values, fetch_word(selection, map + 8));
+
+    return low + high < value_cost(values, vector) + CROSSING_COST;
 }
 
 Value *fetch(Selection *selection, const Byte *map, unsigned bytes)

@@ -116,6 +116,11 @@ Value *fetch(Selection *selection, const Byte *map, unsigned bytes);
 /* From the lanes of one node, worked in `least_bits` or more. */
 Value *compute(Selection *selection, const Node *node, const Byte *map,
                unsigned bytes, unsigned least_bits);
+/*
+ * Whether 16 bytes of a register, which fetch() gave as `vector`, are better
+ * stored as two scalars. They are if general registers do the work anyway.
+ */
+bool suits_two_words(Selection *selection, const Byte *map, Value *vector);
 /* The scalar of 8 bytes. */
 Value *fetch_word(Selection *selection, const Byte *map);
 

@@ -54,6 +54,19 @@ void choose_pieces(Selection *selection, const Area *area, unsigned offset,
                          MIN(aligned & -aligned,
                              1U << (g_bit_storage(data.count - at) - 1)));
 
+        if (piece.bytes == 16 && area->kind == AREA_REGISTER &&
+            suits_two_words(selection, data.at + at, piece.value)) {
+            for (const unsigned end = at + 16; at < end; at += 8) {
+                Value *word = fetch_word(selection, data.at + at);
+
+                /* A constant is best kept out of the general registers. */
+                piece = (Piece){ area, offset + at, 8,
+                                 word->kind != VALUE_CONSTANT, word };
+                value_pay(&selection->values, word);
+                g_array_append_val(pieces, piece);
+            }
+            continue;
+        }
         piece.area = area;
         piece.offset = offset + at;
         value_pay(&selection->values, piece.value);

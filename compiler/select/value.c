@@ -202,6 +202,10 @@ Value *value_intern(Values *values, Value shape)
     for (unsigned i = 0; i < 3 && shape.operands[i]; i++) {
         value->is_known &= shape.operands[i]->is_known;
         value->repeats &= shape.operands[i]->repeats;
+        /* A lane that is only repeated is loaded straight into the vector. */
+        value->takes_lanes |=
+            shape.operands[i]->takes_lanes ||
+            (shape.operands[i]->kind == VALUE_READ && value->kind != VALUE_DUP);
     }
     value->zeros = zeros_of(value);
     value->cost = cost_of(value);

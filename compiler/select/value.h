@@ -52,10 +52,11 @@ struct Value {
 
     /* These follow from the rest. */
     unsigned id;
-    unsigned cost;  /* of this alone, for each chunk */
-    uint64_t zeros; /* bits that are zero in every word */
-    bool is_known;  /* at translation time */
-    bool repeats;   /* every 8 bytes */
+    unsigned cost;    /* of this alone, for each chunk */
+    uint64_t zeros;   /* bits that are zero in every word */
+    bool is_known;    /* at translation time */
+    bool takes_lanes; /* from vectors, into general registers */
+    bool repeats;     /* every 8 bytes */
 
     /* For counting costs. `seen` and `paid` have a bit for each chunk. */
     unsigned visit; /* the last count that reached it */
