@@ -124,7 +124,8 @@ unsigned value_ops(const Value *value)
                     : words) +
                split_ops(value->place.area, bytes);
     case VALUE_READ:
-        return 1 + split_ops(value->place.area, value->size);
+        /* It may be cut out of a word, by two shifts. */
+        return 3 + split_ops(value->place.area, value->size);
     case VALUE_GATHER:
         return gather_ops(value, bytes);
     case VALUE_LOOKUP:

@@ -181,24 +181,33 @@ static void keep_recent(TCGTemp *temp, intptr_t offset, unsigned bytes)
     slot->bytes = bytes;
 }
 
+/* The latest of the recent results that has any of these bytes, or NULL. */
+static const struct TinselResult *last_result(intptr_t offset, unsigned bytes)
+{
+    const TinselBlock *block = tinsel_emitter->block;
+
+    for (unsigned age = 1; age <= TINSEL_RECENT_RESULTS; age++) {
+        const struct TinselResult *result =
+            &block->recent[(block->next_recent + TINSEL_RECENT_RESULTS - age) %
+                           TINSEL_RECENT_RESULTS];
+
+        if (result->temp &&
+            ranges_overlap(result->offset, result->bytes, offset, bytes)) {
+            return result;
+        }
+    }
+    return NULL;
+}
+
 /*
  * Whether the last store to these 16 bytes wrote 8 of them. A load of all 16
  * would then stall until that store had retired.
  */
 static bool had_half_written(intptr_t offset)
 {
-    const TinselBlock *block = tinsel_emitter->block;
+    const struct TinselResult *last = last_result(offset, 16);
 
-    for (unsigned age = 1; age <= TINSEL_RECENT_RESULTS; age++) {
-        const struct TinselResult *result =
-            &block->recent[(block->next_recent - age) % TINSEL_RECENT_RESULTS];
-
-        if (result->temp &&
-            ranges_overlap(result->offset, result->bytes, offset, 16)) {
-            return result->bytes == 8;
-        }
-    }
-    return false;
+    return last && last->bytes == 8;
 }
 
 void tinsel_place_pending_stores(void)
@@ -304,11 +313,32 @@ void tv_store(TinselPlace place, TV vector)
     tinsel_use(vector);
 }
 
+/*
+ * TCG replaces a load by the temp that was stored only if they are equally
+ * wide. So a lane of a word that has just been written is cut out of that word.
+ */
+static TV read_lane(intptr_t offset, MemOp size_and_sign)
+{
+    const unsigned bytes = memop_size(size_and_sign);
+    const struct TinselResult *last = last_result(offset, bytes);
+
+    if (!last || last->temp->base_type != TCG_TYPE_I64 || last->bytes != 8 ||
+        offset < last->offset || offset + bytes > last->offset + 8) {
+        return tinsel_load_scalar(tcg_env, offset, size_and_sign);
+    }
+    TV lane = tinsel_load_scalar(tcg_env, last->offset, MO_UQ);
+
+    (size_and_sign & MO_SIGN ? tcg_gen_sextract_i64 : tcg_gen_extract_i64)(
+        tinsel_i64(lane), tinsel_i64(lane), (offset - last->offset) * 8,
+        bytes * 8);
+    return lane;
+}
+
 TV tv_read(TinselPlace place, MemOp size_and_sign)
 {
     const unsigned bytes = memop_size(size_and_sign);
     const intptr_t offset = tinsel_join_parts(place, bytes);
-    TV scalar = tinsel_load_scalar(tcg_env, offset, size_and_sign);
+    TV scalar = read_lane(offset, size_and_sign);
 
     if (operand_of(place) && !tinsel_emitter->joined_bytes) {
         scalar->origin = offset;
