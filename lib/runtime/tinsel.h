@@ -134,7 +134,7 @@ typedef struct TinselFrontend {
     TCGv_i64 (*lend_pc)(void *context);
 } TinselFrontend;
 
-#define TINSEL_RECENT_RESULTS 8
+#define TINSEL_RECENT_RESULTS 12
 
 /* What lasts for one translation block. Zero it when the block starts. */
 typedef struct TinselBlock {
