@@ -235,6 +235,7 @@ static void run(const TinselFrontend *frontend, void *context,
     code.unit->emitters[call[0]](call + 1);
     tinsel_release_held(&e.held_scalars);
     tinsel_place_pending_stores();
+    tinsel_remove_skipped_ops();
     for (unsigned i = insn->form->operand_count; i-- > 0;) {
         write_back(&e, i);
     }

@@ -122,6 +122,11 @@ void tinsel_move(TCGTemp *to, TV from);
 void tinsel_use(TV value);
 void tinsel_release_held(TV *list);
 /*
+ * Removes each jump that only skips ops, with those and its label. TCG does so
+ * too, but only after the label has stopped it from forwarding stores.
+ */
+void tinsel_remove_skipped_ops(void);
+/*
  * A scope spares the runtime from counting uses. Inside one no value is used
  * up, and closing it frees all that it made, except the result.
  */

@@ -283,6 +283,37 @@ void tv_goto(unsigned index)
 
 void tv_goto_if(TV condition, unsigned index)
 {
-    tcg_gen_brcondi_i64(TCG_COND_NE, tinsel_i64(condition), 0, target(index));
+    if (!condition->temp && condition->constant) {
+        tv_goto(index);
+    } else {
+        tcg_gen_brcondi_i64(TCG_COND_NE, tinsel_i64(condition), 0,
+                            target(index));
+    }
     tinsel_use(condition);
+}
+
+void tinsel_remove_skipped_ops(void)
+{
+    const Emitter *e = tinsel_emitter;
+
+    for (unsigned i = 0; e->has_labels && i < ARRAY_SIZE(e->labels); i++) {
+        const TCGLabelUse *use =
+            e->labels[i] ? QSIMPLEQ_FIRST(&e->labels[i]->branches) : NULL;
+        TCGOp *jump =
+            use && !QSIMPLEQ_NEXT(use, next) && use->op->opc == INDEX_op_br
+                ? use->op
+                : NULL;
+        TCGOp *end = jump;
+
+        while (end && end->opc != INDEX_op_set_label) {
+            end = QTAILQ_NEXT(end, link);
+        }
+        if (end && arg_label(end->args[0]) == e->labels[i]) {
+            while (QTAILQ_NEXT(jump, link) != end) {
+                tcg_op_remove(tcg_ctx, QTAILQ_NEXT(jump, link));
+            }
+            tcg_op_remove(tcg_ctx, jump);
+            tcg_op_remove(tcg_ctx, end);
+        }
+    }
 }
