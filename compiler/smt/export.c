@@ -280,12 +280,14 @@ bool smt_write(const Isa *isa, GHashTable *files)
         g_thread_pool_push(pool, &jobs[form->index], NULL);
     }
     g_thread_pool_free(pool, false, true);
-    FOR_EACH (const Job, job, jobs, isa->form_count) {
-        g_hash_table_insert(
-            files, g_strdup_printf("form-%s.smt2", job->form->name), job->text);
+    FOR_FORMS (form, isa) {
+        const Job *job = &jobs[form->index];
+
+        g_hash_table_insert(files, g_strdup_printf("form-%s.smt2", form->name),
+                            job->text);
         if (job->obstacle) {
-            report_error(job->form->at, "cannot export '%s': %s",
-                         job->form->name, job->obstacle);
+            report_error(form->at, "cannot export '%s': %s", form->name,
+                         job->obstacle);
             is_good = false;
         }
     }
