@@ -1,5 +1,4 @@
 libcompiler_a_SOURCES += \
-	compiler/support/heap.c \
 	compiler/support/interrupt.c \
 	compiler/support/invocation.c \
 	compiler/support/progress.c \
