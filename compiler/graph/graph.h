@@ -229,8 +229,6 @@ const Node *node_int(Graph *graph, int64_t value);
 const Node *node_input(Graph *graph, NodeKind kind, unsigned index,
                        Range range);
 const Node *node_area(Graph *graph, const Area *area, unsigned version);
-const Node *node_window(Graph *graph, const Node *table, unsigned table_bytes,
-                        const Node *offset, unsigned bytes);
 Int node_lane(const Node *constant, unsigned lane);
 /* Whether it is one constant; and one that fits. */
 bool node_is_uniform(const Node *node);

@@ -188,15 +188,6 @@ const Node *node_area(Graph *graph, const Area *area, unsigned version)
                                        area->is_mask) });
 }
 
-const Node *node_window(Graph *graph, const Node *table, unsigned table_bytes,
-                        const Node *offset, unsigned bytes)
-{
-    return node_intern(
-        graph,
-        (Node){ NODE_WINDOW, .lanes = bytes, .index = table_bytes, .a = table,
-                .b = offset, .range = range_of_type(graph->arena, 8, false) });
-}
-
 Int node_lane(const Node *constant, unsigned lane)
 {
     return constant->values[constant->lanes > 1 ? lane : 0];

@@ -131,9 +131,9 @@ static const Node *read_field(Reader *r, LLVMValueRef call)
 
 static const Node *read_jump(Reader *r, LLVMValueRef call)
 {
-    add_action(
-        r, (Action){ ACTION_JUMP, .jump = { signed_operand(r, call, 0, true),
-                                            operand(r, call, 1) } });
+    ADD_ACTION(
+        r, ACTION_JUMP,
+        .jump = { signed_operand(r, call, 0, true), operand(r, call, 1) });
     return NULL;
 }
 
@@ -141,10 +141,11 @@ static const Node *read_fault(Reader *r, LLVMValueRef call)
 {
     const unsigned number = number_operand(r, call, 0);
 
-    add_action(r, is_call_to(call, CALL_RAISE)
-                      ? (Action){ ACTION_RAISE, .exception = number }
-                      : (Action){ ACTION_CHECK,
-                                  .check = { number, operand(r, call, 1) } });
+    if (is_call_to(call, CALL_RAISE)) {
+        ADD_ACTION(r, ACTION_RAISE, .exception = number);
+    } else {
+        ADD_ACTION(r, ACTION_CHECK, .check = { number, operand(r, call, 1) });
+    }
     return NULL;
 }
 
@@ -171,8 +172,8 @@ static const Node *read_load(Reader *r, LLVMValueRef call)
         load.area = graph_scratch(r->graph, load.bytes);
         data = area_bytes(r, load.area);
     }
-    add_action(r, (Action){ load.area ? ACTION_GUEST_LOAD : ACTION_GUEST_READ,
-                            .guest = load });
+    ADD_ACTION(r, load.area ? ACTION_GUEST_LOAD : ACTION_GUEST_READ,
+               .guest = load);
     return node_view(r->graph, data.at, type_lanes(r, call),
                      type_bits(call) / 8, true);
 }
@@ -186,9 +187,8 @@ static const Node *read_store(Reader *r, LLVMValueRef call)
         store.mask = bytes_of_value(r, LLVMGetOperand(call, 5));
     }
     store.data = bytes_of_value(r, LLVMGetOperand(call, 4));
-    add_action(r,
-               (Action){ is_masked ? ACTION_GUEST_MASKED : ACTION_GUEST_STORE,
-                         .guest = store });
+    ADD_ACTION(r, is_masked ? ACTION_GUEST_MASKED : ACTION_GUEST_STORE,
+               .guest = store);
     return NULL;
 }
 
@@ -203,14 +203,13 @@ static const Node *read_atomic(Reader *r, LLVMValueRef call)
         .expected = bytes_of_value(r, LLVMGetOperand(call, 4)),
     };
 
-    add_action(r, (Action){ ACTION_ATOMIC, .atomic = atomic });
+    ADD_ACTION(r, ACTION_ATOMIC, .atomic = atomic);
     return read_variable(r, atomic.variable, atomic.bytes * 8);
 }
 
 static const Node *read_fence(Reader *r, LLVMValueRef call)
 {
-    add_action(r,
-               (Action){ ACTION_FENCE, .fence_orders = operand(r, call, 0) });
+    ADD_ACTION(r, ACTION_FENCE, .fence_orders = operand(r, call, 0));
     return NULL;
 }
 
@@ -223,11 +222,11 @@ static const Node *read_helper_step(Reader *r, LLVMValueRef call)
 
     if (is_call_to(call, CALL_PUT)) {
         helper.value = operand(r, call, 4);
-        add_action(r, (Action){ ACTION_HELPER_PUT, .helper = helper });
+        ADD_ACTION(r, ACTION_HELPER_PUT, .helper = helper);
         return NULL;
     }
     helper.variable = r->graph->variable_count++;
-    add_action(r, (Action){ ACTION_HELPER_GET, .helper = helper });
+    ADD_ACTION(r, ACTION_HELPER_GET, .helper = helper);
     return read_variable(r, helper.variable, type_bits(call));
 }
 
@@ -303,7 +302,7 @@ static const Node *read_float(Reader *r, LLVMValueRef call)
             part.arguments[i] =
                 some_lanes(arguments[i], lanes, first, part.lanes);
         }
-        add_action(r, (Action){ ACTION_FLOAT, .floating = part });
+        ADD_ACTION(r, ACTION_FLOAT, .floating = part);
         memcpy(&result[(size_t)first * width], area_bytes(r, part.result).at,
                part.result->bytes * sizeof(Byte));
     }

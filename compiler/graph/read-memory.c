@@ -175,17 +175,15 @@ static bool needs_storage(Reader *r, Object *object)
 
 Bytes area_bytes(Reader *r, const Area *area)
 {
-    return (Bytes){ node_bytes(r->graph,
-                               node_area(r->graph, area, r->versions++),
-                               area->bytes, 1),
-                    area->bytes };
+    return bytes_of_node(r->graph, node_area(r->graph, area, r->versions++),
+                         area->bytes, 1);
 }
 
 Bytes copy_to_scratch(Reader *r, Bytes data)
 {
     const Area *copy = graph_scratch(r->graph, data.count);
 
-    add_action(r, (Action){ ACTION_WRITE, .write = { copy, 0, data } });
+    ADD_ACTION(r, ACTION_WRITE, .write = { copy, 0, data });
     return area_bytes(r, copy);
 }
 
@@ -202,12 +200,11 @@ static Bytes snapshot(Reader *r, Bytes data)
         const unsigned variable = r->graph->variable_count++;
         const Node *value = node_view(r->graph, data.at, 1, data.count, false);
 
-        add_action(r, (Action){ ACTION_SET, .set = { variable, value } });
-        data.at = node_bytes(
+        ADD_ACTION(r, ACTION_SET, .set = { variable, value });
+        return bytes_of_node(
             r->graph,
             node_input(r->graph, NODE_VARIABLE, variable, value->range), 1,
             data.count);
-        return data;
     }
     return copy_to_scratch(r, data);
 }
@@ -247,8 +244,7 @@ static void flush(Reader *r, Object *object)
                                             (end - at) * sizeof(Byte)),
                                  end - at };
 
-            add_action(r, (Action){ ACTION_WRITE,
-                                    .write = { object->area, at, data } });
+            ADD_ACTION(r, ACTION_WRITE, .write = { object->area, at, data });
             object->latest = NULL;
         }
     }
@@ -305,24 +301,24 @@ static Bytes read_dynamic(Reader *r, Address at, unsigned count)
     Graph *graph = r->graph;
     const unsigned shift = g_bit_storage(count) - 1;
     const unsigned size = at.object->bytes;
-    const Node *table;
 
     flush(r, at.object);
-    table = whole_object(r, at.object);
+
+    const Node *table = whole_object(r, at.object);
+
     if (count <= 8 && count == 1U << shift && at.offset->low_zeros >= shift) {
         const Node *index = node_op_number(graph, OP_SHR, at.offset, shift);
 
-        return (Bytes){
-            node_bytes(graph, node_lookup(graph, table, size, count, index), 1,
-                       count),
-            count
-        };
+        return bytes_of_node(
+            graph, node_lookup(graph, table, size, count, index), 1, count);
     }
-    return (Bytes){
-        node_bytes(graph, node_window(graph, table, size, at.offset, count),
-                   count, 1),
-        count
+    const Node window = {
+        NODE_WINDOW,    .lanes = count,
+        .index = size,  .a = table,
+        .b = at.offset, .range = range_of_type(graph->arena, 8, false)
     };
+
+    return bytes_of_node(graph, node_intern(graph, window), count, 1);
 }
 
 /* Control never reaches an access that is not inside its object. */
@@ -364,10 +360,9 @@ void write_memory(Reader *r, LLVMValueRef pointer, Bytes data)
             const Node *start =
                 node_op_number(r->graph, OP_ADD, at.offset, done);
 
-            add_action(r, (Action){ ACTION_WRITE_AT,
-                                    .write_at = { object->area,
-                                                  start,
-                                                  { data.at + done, size } } });
+            ADD_ACTION(
+                r, ACTION_WRITE_AT,
+                .write_at = { object->area, start, { data.at + done, size } });
         }
         forget(object);
     } else if (is_inside(object, offset, data.count)) {
@@ -445,12 +440,10 @@ void close_parameters(Reader *r)
         if (use.kind == PARAMETER_SCALAR) {
             const Node *value = node_view(r->graph, data.at, 1, bytes, false);
 
-            add_action(r, (Action){ ACTION_RESULT,
-                                    .result = { use.index, bytes, value } });
+            ADD_ACTION(r, ACTION_RESULT, .result = { use.index, bytes, value });
         } else {
-            add_action(
-                r, (Action){ ACTION_WRITE,
-                             .write = { parameter_area(r, use), 0, data } });
+            ADD_ACTION(r, ACTION_WRITE,
+                       .write = { parameter_area(r, use), 0, data });
         }
     }
 }

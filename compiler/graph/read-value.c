@@ -104,8 +104,7 @@ Bytes bytes_of_value(Reader *r, LLVMValueRef value)
     if (lanes > 1 && type_bits(value) % 8) {
         refuse(r, value, "lanes that are not whole bytes");
     }
-    return (Bytes){ node_bytes(r->graph, node_of(r, value), lanes, width),
-                    lanes * width };
+    return bytes_of_node(r->graph, node_of(r, value), lanes, width);
 }
 
 /* A larger count gives poison, so any result will do. */

@@ -22,11 +22,6 @@ const Node *refuse(Reader *r, LLVMValueRef value, const char *what)
     return node_int(r->graph, 0);
 }
 
-void add_action(Reader *r, Action action)
-{
-    g_array_append_val(r->actions, action);
-}
-
 static unsigned word_count(LLVMValueRef value)
 {
     return (type_bits(value) + 63) / 64;
@@ -83,10 +78,8 @@ static void add_moves(Reader *r, LLVMValueRef value, Edge *edge)
     }
     node = node_of(r, LLVMGetIncomingValue(value, incoming));
     if (phi->area) {
-        const unsigned width = lane_bytes(value);
-        const Bytes data = { node_bytes(r->graph, node,
-                                        phi->area->bytes / width, width),
-                             phi->area->bytes };
+        const Bytes data = bytes_of_node(r->graph, node, vector_size(value),
+                                         lane_bytes(value));
         Action move = { ACTION_WRITE, .write = { phi->area, 0, data } };
 
         if (edge->target <= r->current->index) {

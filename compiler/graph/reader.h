@@ -36,9 +36,18 @@ typedef struct Reader {
     unsigned versions; /* of areas, so far */
 } Reader;
 
+/* Takes the kind, and then the member that it names. */
+#define ADD_ACTION(r, ...)                                                     \
+    g_array_append_vals((r)->actions, &(Action){ __VA_ARGS__ }, 1)
+
+static inline Bytes bytes_of_node(Graph *graph, const Node *node,
+                                  unsigned lanes, unsigned width)
+{
+    return (Bytes){ node_bytes(graph, node, lanes, width), lanes * width };
+}
+
 /* read.c */
 const Node *refuse(Reader *r, LLVMValueRef value, const char *what);
-void add_action(Reader *r, Action action);
 
 /* read-order.c */
 void order_blocks(Reader *r);

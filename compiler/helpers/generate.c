@@ -204,9 +204,19 @@ static unsigned report_refusals(const Translation *t, const char *severity)
     return count;
 }
 
-static int generate(Translation *t, const HelperOptions *options,
-                    char *const *paths, const char *folder)
+int generate_helpers(const HelperOptions *options, char *const *paths,
+                     const char *folder)
 {
+    g_auto(Compiler) compiler = compiler_new(NULL, options->makes_fragments);
+    g_autoptr(Arena) arena = arena_new();
+    Translation *t = ARENA_MAKE(
+        arena, Translation, arena, options->map,
+        ARENA_OWN(arena, g_key_file_new(), g_key_file_unref),
+        .compiler = &compiler, .context = compiler.context,
+        .builder =
+            ARENA_OWN(arena, LLVMCreateBuilderInContext(compiler.context),
+                      LLVMDisposeBuilder),
+        .helpers = arena_list(arena), .callable = arena_text_table(arena));
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
@@ -244,23 +254,4 @@ static int generate(Translation *t, const HelperOptions *options,
     printf("translated %u of %u helpers\n", t->helpers->len - refused,
            t->helpers->len);
     return EXIT_SUCCESS;
-}
-
-int generate_helpers(const HelperOptions *options, char *const *paths,
-                     const char *folder)
-{
-    g_auto(Compiler) compiler = compiler_new(NULL, options->makes_fragments);
-    g_autoptr(Arena) arena = arena_new();
-    Translation t = { arena,
-                      options->map,
-                      ARENA_OWN(arena, g_key_file_new(), g_key_file_unref),
-                      .compiler = &compiler,
-                      .context = compiler.context,
-                      .builder = ARENA_OWN(
-                          arena, LLVMCreateBuilderInContext(compiler.context),
-                          LLVMDisposeBuilder),
-                      .helpers = arena_list(arena),
-                      .callable = arena_text_table(arena) };
-
-    return generate(&t, options, paths, folder);
 }

@@ -101,11 +101,11 @@ static const int *numbers_for(const Translation *t, const char *group,
     for (char **key = keys; key && *key; key++) {
         if (g_pattern_match_simple(*key, name)) {
             gsize length;
-            g_autofree int *numbers =
+            int *numbers =
                 g_key_file_get_integer_list(t->map, group, *key, &length, NULL);
 
             *count = (unsigned)length;
-            return arena_copy(t->arena, numbers, length * sizeof(int));
+            return arena_own(t->arena, numbers, g_free);
         }
     }
     return NULL;

@@ -99,9 +99,8 @@ void want_field(Lowering *l, unsigned fields, int64_t most_values)
 {
     int64_t variants = 1;
 
-    for (unsigned i = 0; i < l->variant->count; i++) {
-        variants *=
-            l->variant->selectors[i].most - l->variant->selectors[i].least + 1;
+    FOR_EACH (const Selector, s, l->variant->selectors, l->variant->count) {
+        variants *= s->most - s->least + 1;
     }
     most_values = MIN(most_values, MAX_VARIANTS / variants);
     for (unsigned i = 0; i < l->form->operand_count; i++) {

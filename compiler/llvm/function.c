@@ -154,8 +154,8 @@ static void build_function(Lowering *l)
         store(l->builder, LLVMGetPoison(int_type(l, 64)), l->jump_target);
     }
     lower_statements(l, form->body);
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        close_storage(l, form->storages[i], parameters[i]);
+    FOR_STORAGES (storage, form) {
+        close_storage(l, storage, parameters[storage->index]);
     }
     if (l->jump_taken) {
         CALL_EFFECT(l, CALL_JUMP,

@@ -230,14 +230,12 @@ static void lower_iteration(Lowering *l, LaneLoop *loop)
     l->locals[stmt->local->index] = (Term){ .variance = VARIES_BY_LANE,
                                             .lanes = counter,
                                             .on_counter = true };
-    for (unsigned i = 0; i < l->form->storage_count; i++) {
-        const Storage *storage = l->form->storages[i];
-
+    FOR_STORAGES (storage, l->form) {
         /* So that a write under a condition carries nothing over. */
-        if (loop->body.mentions[i] && loop_owns(l, storage) &&
+        if (loop->body.mentions[storage->index] && loop_owns(l, storage) &&
             storage->type->kind == TYPE_INT) {
             store(l->builder, number(l, storage_bytes(storage) * 8, 0),
-                  l->storages[i]);
+                  l->storages[storage->index]);
         }
     }
     lower_statements(l, stmt->body);

@@ -163,13 +163,10 @@ void finish_draft(Checker *c, const Draft *draft)
 const Expr *define_local(Checker *c, Location at, const char *name, Range range,
                          const Expr *value)
 {
-    Definition *made = ARENA_NEW(c->arena, Definition, 1);
+    Definition *made = NEW(c, Definition, .value = value);
 
-    made->local = (Local){ .name = name,
-                           .index = require_draft(c, at)->form->local_count++,
-                           .range = range,
-                           .is_narrow = range_fits(range, 64, true) };
-    made->value = value;
+    made->local = (Local){ name, require_draft(c, at)->form->local_count++,
+                           range, range_fits(range, 64, true) };
     /* A value with effects may assign what it read, so it is stale at once. */
     made->made_at = value && value->depends & DEPENDS_ON_EFFECT ? 0 : c->clock;
     return NEW(c, Expr, .kind = EXPR_LOCAL, .depends = DEPENDS_ON_RUN,

@@ -162,12 +162,11 @@ static void copy_in(Machine *machine, const Instruction *instruction,
     const Form *form = instruction->form;
     uint8_t *next = machine->copies;
 
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        const Storage *storage = form->storages[i];
+    FOR_STORAGES (storage, form) {
         const Operand *operand = storage->operand;
 
         if (!is_copy(storage)) {
-            machine->storages[i] =
+            machine->storages[storage->index] =
                 storage->file ? machine_file(machine, storage->file) : NULL;
             continue;
         }
@@ -182,7 +181,7 @@ static void copy_in(Machine *machine, const Instruction *instruction,
         if (operand) {
             copies[operand->index] = next;
         }
-        machine->storages[i] = next;
+        machine->storages[storage->index] = next;
         next += type_bytes(storage->type);
     }
 }
