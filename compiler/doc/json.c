@@ -8,7 +8,7 @@
 #define SCHEMA_VERSION 1
 
 /* An array of `item` for each `i` below `count`, less those that are NULL. */
-#define JSON_ARRAY(i, count, item)                                             \
+#define JSON_ARRAY(count, item)                                                \
     ({                                                                         \
         json_t *array = json_array();                                          \
         for (unsigned i = 0; i < (count); i++) {                               \
@@ -19,7 +19,7 @@
 
 static json_t *names_json(const GPtrArray *names)
 {
-    return JSON_ARRAY(i, names->len, json_string(names->pdata[i]));
+    return JSON_ARRAY(names->len, json_string(names->pdata[i]));
 }
 
 /* As text, since many readers of JSON round numbers to 53 bits. */
@@ -49,7 +49,7 @@ static json_t *register_json(const Register *reg)
 {
     return json_pack(
         "{ss so so?}", "name", reg->name, "parts",
-        JSON_ARRAY(i, reg->part_count, part_json(&reg->parts[i])), "constant",
+        JSON_ARRAY(reg->part_count, part_json(&reg->parts[i])), "constant",
         reg->constant ? word_json(int_bits(reg->constant, 0)) : NULL);
 }
 
@@ -58,7 +58,7 @@ static json_t *file_json(const RegisterFile *file)
     return json_pack(
         "{ss so sb sb so}", "name", file->name, "type", type_json(file->type),
         "alias", file->is_alias, "sticky", file->is_sticky, "registers",
-        JSON_ARRAY(i, file->count, register_json(&file->registers[i])));
+        JSON_ARRAY(file->count, register_json(&file->registers[i])));
 }
 
 /* Adds what every declaration has. */
@@ -127,7 +127,7 @@ static json_t *encoding_json(Arena *arena, const Form *form)
                      word_json(e->mask), "match", word_json(e->match),
                      "defaults", word_json(e->defaults), "when",
                      e->constraint ? expr_text(arena, e->constraint) : NULL,
-                     "fields", JSON_ARRAY(i, count, run_json(&runs[i])));
+                     "fields", JSON_ARRAY(count, run_json(&runs[i])));
 }
 
 static json_t *flag_bits_json(const Notes *notes)
@@ -152,7 +152,7 @@ static json_t *member_json(Manual *manual, const Member *member)
     json_t *object = json_pack(
         "{ss ss ss so so sb sb sb sb so}", "name", form->name, "mnemonic",
         member->mnemonic, "syntax", member->syntax, "operands",
-        JSON_ARRAY(i, form->operand_count, operand_json(form->operands[i])),
+        JSON_ARRAY(form->operand_count, operand_json(form->operands[i])),
         "encoding", encoding_json(manual->arena, form), "loads",
         form->effects & EFFECT_LOAD, "stores", form->effects & EFFECT_STORE,
         "jumps", form->effects & EFFECT_JUMP, "needs_alignment",
@@ -167,7 +167,7 @@ static json_t *member_json(Manual *manual, const Member *member)
 
 static json_t *rows_json(const LaneRow *rows, unsigned count)
 {
-    return JSON_ARRAY(i, count,
+    return JSON_ARRAY(count,
                       json_pack("{ss si si}", "name", rows[i].name, "lanes",
                                 rows[i].lanes, "lane_bits", rows[i].lane_bits));
 }
@@ -175,7 +175,7 @@ static json_t *rows_json(const LaneRow *rows, unsigned count)
 static json_t *map_json(const LaneMap *map)
 {
     const LaneEdge *e = map->edges;
-    json_t *edges = JSON_ARRAY(i, map->edge_count,
+    json_t *edges = JSON_ARRAY(map->edge_count,
                                json_pack("[iiii]", e[i].input, e[i].input_lane,
                                          e[i].output, e[i].output_lane));
 
@@ -186,7 +186,7 @@ static json_t *map_json(const LaneMap *map)
 
 static json_t *example_json(const Example *example)
 {
-    json_t *arguments = JSON_ARRAY(i, g_strv_length(example->arguments),
+    json_t *arguments = JSON_ARRAY(g_strv_length(example->arguments),
                                    json_string(example->arguments[i]));
 
     return json_pack("{ss so ss so?}", "form", example->form->name, "arguments",
@@ -196,10 +196,10 @@ static json_t *example_json(const Example *example)
 
 static json_t *family_json(Manual *manual, const InsnFamily *family)
 {
-    json_t *forms = JSON_ARRAY(i, family->member_count,
+    json_t *forms = JSON_ARRAY(family->member_count,
                                member_json(manual, &family->members[i]));
     json_t *examples =
-        JSON_ARRAY(i, family->examples->len,
+        JSON_ARRAY(family->examples->len,
                    example_json(&g_array_index(family->examples, Example, i)));
 
     return with_source(manual, family->node,
@@ -212,7 +212,7 @@ static json_t *group_json(Manual *manual, const Group *group)
     return json_pack(
         "{ss ss ss? so}", "name", group->name, "title", group->title, "prose",
         group->prose, "families",
-        JSON_ARRAY(i, group->families->len,
+        JSON_ARRAY(group->families->len,
                    family_json(manual, group->families->pdata[i])));
 }
 
@@ -224,12 +224,11 @@ bool json_write(const Isa *isa, GHashTable *files)
         "{si ss ss? si sb so so so}", "schema_version", SCHEMA_VERSION, "name",
         isa->name, "prose", isa->prose, "address_bits", isa->address_bits,
         "whole_stores", isa->has_whole_stores, "register_files",
-        JSON_ARRAY(i, isa->file_count, file_json(isa->files[i])),
-        "declarations",
-        JSON_ARRAY(i, isa->declaration_count,
+        JSON_ARRAY(isa->file_count, file_json(isa->files[i])), "declarations",
+        JSON_ARRAY(isa->declaration_count,
                    declaration_json(manual, isa->declarations[i])),
         "groups",
-        JSON_ARRAY(i, manual->groups->len,
+        JSON_ARRAY(manual->groups->len,
                    group_json(manual, manual->groups->pdata[i])));
     g_autofree char *text = json_dumps(root, JSON_COMPACT);
 
