@@ -30,11 +30,9 @@ static FloatRegister *find_register(const Meaning *meaning,
 static Meaning prepare(const Meaning *outer, unsigned index,
                        const Formula *events)
 {
-    const Environment *environment =
-        (const Environment *)outer->isa->environments.items[index];
     Meaning inner = *outer;
 
-    inner.form = &environment->form;
+    inner.form = environment_form(outer->isa, index);
     inner.fields[0] = events;
     for (unsigned i = 1; i < inner.form->operand_count; i++) {
         inner.values[i] = find_register(outer, inner.form->operands[i])->value;

@@ -1,8 +1,6 @@
 /* Prints a term as SMT-LIB, with one `let` for the nodes of each depth. */
 #include "compiler/smt/formula.h"
 
-#include <inttypes.h>
-
 typedef struct Binding {
     const Formula *term;
     unsigned depth, number;

@@ -3,28 +3,6 @@
 
 #include "lang/model/abi.h"
 
-static inline bool is_big_endian(const Isa *isa)
-{
-    return isa->abi && isa->abi->big_endian;
-}
-
-static inline uint64_t last_address(const Isa *isa)
-{
-    return UINT64_MAX >> (64 - isa->address_bits);
-}
-
-/* The low `bits` bits, as a signed number. */
-static inline int64_t as_signed(uint64_t value, unsigned bits)
-{
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
-}
-
-/* The body and the operands of a floating-point environment. */
-static inline const Form *environment_form(const Isa *isa, unsigned index)
-{
-    return &((const Environment *)isa->environments.items[index])->form;
-}
-
 /* How the environments use a file: a Direction, or 0 if none does. */
 unsigned environment_use(const Isa *isa, const RegisterFile *file);
 

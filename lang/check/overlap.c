@@ -211,7 +211,7 @@ static bool check_pair(Checker *c, const Form *first, const Form *second,
                   second->name, first->name);
     if (is_new) {
         const bool are_low = first->encoding.bits != second->encoding.bits &&
-                             !(c->isa->abi && c->isa->abi->big_endian);
+                             !is_big_endian(c->isa);
 
         report_note(
             first->at, "'%s' is here%s", first->name,
@@ -259,7 +259,7 @@ void check_overlaps(Checker *c)
     unsigned effort = 0;
     uint64_t word = 0;
 
-    if (isa->abi && isa->abi->big_endian) {
+    if (is_big_endian(isa)) {
         align_to_top(c);
     }
     FOR_LIST (const Form, form, c->forms) {

@@ -1,8 +1,6 @@
 /* The checker's values: making, describing, comparing and converting them. */
 #include "lang/check/checker.h"
 
-#include <string.h>
-
 enum {
     MAX_LIST_DEPTH = 16
 };

@@ -16,9 +16,7 @@ int64_t operand_field(const Operand *operand, uint64_t word)
                  << slice->field_bit;
     }
     if (!operand->file && operand->type->is_signed) {
-        unsigned above = 64 - operand->type->bits;
-
-        return (int64_t)(field << above) >> above;
+        return as_signed(field, operand->type->bits);
     }
     return (int64_t)field + operand->bias;
 }

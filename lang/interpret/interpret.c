@@ -265,7 +265,6 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
     Machine *machine = run->machine;
     const Place *mask = stmt->kind == STMT_STORE ? stmt->mask : NULL;
     size_t mask_bit = mask ? first_bit(run, mask) : 0;
-    uint64_t address_mask = UINT64_MAX >> (64 - machine->isa->address_bits);
     unsigned reversed =
         machine->is_big_endian ? type_element_bytes(place->type) : 1;
 
@@ -275,7 +274,7 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
         return;
     }
     for (unsigned offset = 0; offset < type_bytes(place->type); offset++) {
-        uint64_t address = (start + offset) & address_mask;
+        uint64_t address = (start + offset) & last_address(machine->isa);
         unsigned i = byte_in_value(offset, reversed);
 
         if (mask && !bytes_get(bytes_of(run, mask), mask_bit + i, 1)) {

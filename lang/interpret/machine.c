@@ -31,7 +31,7 @@ Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
         .hooks = hooks ? *hooks : (MachineHooks){ 0 },
         .context = context,
         .arena = arena,
-        .is_big_endian = isa->abi && isa->abi->big_endian,
+        .is_big_endian = is_big_endian(isa),
         .files = ARENA_NEW(arena, uint8_t *, isa->file_count),
         .modes = ARENA_NEW(arena, int64_t, isa->modes.count),
         .stores = ARENA_ARRAY(arena, PendingStore),
@@ -215,7 +215,6 @@ Outcome machine_run(Machine *machine, const Instruction *instruction)
         }
     }
     finish_floats(machine);
-    machine->pc =
-        machine->target & UINT64_MAX >> (64 - machine->isa->address_bits);
+    machine->pc = machine->target & last_address(machine->isa);
     return machine->outcome;
 }

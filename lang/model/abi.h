@@ -92,3 +92,8 @@ static inline uint64_t abi_number(AbiNumbers property, uint64_t otherwise)
 {
     return property.count ? property.items[0] : otherwise;
 }
+
+static inline bool is_big_endian(const Isa *isa)
+{
+    return isa->abi && isa->abi->big_endian;
+}

@@ -45,6 +45,12 @@ uint64_t int_bits(Int value, unsigned first);
 Int int_parse(Arena *arena, const char *text);
 char *int_text(Arena *arena, Int value);
 
+/* The low `bits` bits, as a signed number. */
+static inline int64_t as_signed(uint64_t value, unsigned bits)
+{
+    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
 /* False if it does not fit. */
 static inline bool int_to_int64(Int value, int64_t *result)
 {

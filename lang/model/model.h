@@ -383,6 +383,17 @@ typedef struct Isa {
     unsigned source_count;
 } Isa;
 
+static inline uint64_t last_address(const Isa *isa)
+{
+    return UINT64_MAX >> (64 - isa->address_bits);
+}
+
+/* The body and the operands of a floating-point environment. */
+static inline const Form *environment_form(const Isa *isa, unsigned index)
+{
+    return &((const Environment *)isa->environments.items[index])->form;
+}
+
 /* Prints diagnostics and gives NULL if the description has errors. */
 Isa *isa_load(const char *path, const char *prelude_path);
 void isa_free(Isa *isa);

@@ -1,8 +1,6 @@
 /* Builds the syntax tree for the parser, and starts a parse. */
 #include "lang/syntax/parser.h"
 
-#include <string.h>
-
 Name *name_intern(Reader *reader, const char *text, size_t length)
 {
     g_autofree char *key = g_strndup(text, length);
