@@ -108,7 +108,7 @@ static Mask active_lanes(const Path *p, LLVMValueRef bytes)
 }
 
 /* The result, with anything after it up to a whole number of registers. */
-static LLVMValueRef padded(const Path *p, Words result)
+static LLVMValueRef padded(const Site *site, const Path *p, Words result)
 {
     const unsigned bits = format_bits(p->d.result);
     const unsigned step = 8 * p->b->host->port_bytes / bits;
@@ -120,7 +120,7 @@ static LLVMValueRef padded(const Path *p, Words result)
             LLVMBuildBitCast(p->b->at, result, lane, ""),
             ir_number(p->b, 1, 32, 0), "");
     }
-    return ir_slice(p->b, result, 0, (p->lanes + step - 1) / step * step);
+    return ir_slice(p->b, result, 0, (site->lanes + step - 1) / step * step);
 }
 
 /* The place that one half of a parameter gives. */
@@ -184,7 +184,7 @@ static const Machine *routine(const Site *site, bool is_thorough)
 
     b.has_failed = !result;
     if (result) {
-        ir_store(&b, padded(&p, result), place(&b, 1, 1));
+        ir_store(&b, padded(site, &p, result), place(&b, 1, 1));
     }
     end_if(&p, &detour);
     LLVMBuildRetVoid(b.at);
@@ -293,8 +293,9 @@ static const Machine *inlined(const Site *site, bool has_path)
     LLVMBuildAggregateRet(
         b.at,
         (LLVMValueRef[]){
-            result ? LLVMBuildBitCast(b.at, padded(&p, result), vector, "")
-                   : LLVMGetPoison(vector),
+            result
+                ? LLVMBuildBitCast(b.at, padded(site, &p, result), vector, "")
+                : LLVMGetPoison(vector),
             result && p.lanes == 1 ? ir_resize(&b, result, 64, false)
                                    : LLVMGetPoison(word_type) },
         r.output_count);

@@ -176,8 +176,7 @@ Mask is_finite(const Path *p, Reals x)
     return compare(p, LLVMRealOLT, absolute(p, x), real(p, INFINITY));
 }
 
-/* Doubling drops the sign, and the sum moves zero from the bottom to the top.
- */
+/* Doubling drops the sign, and the sum moves zero above all the rest. */
 static Words rank(const Path *p, Reals x)
 {
     Words bits = bits_of(p, x);

@@ -202,8 +202,7 @@ static double greatest_number(FloatFormat format)
                  format_bias(format));
 }
 
-/* `nearest` is the number that `bits` held when they were rounded to nearest.
- */
+/* `nearest` is what `bits` held when they were rounded to nearest. */
 static Words overflow_and_underflow(Path *p, Words bits, Rounded x,
                                     Reals nearest)
 {

@@ -309,8 +309,7 @@ static Words from_integer(Path *p)
 
     x.has_finite_inputs = truth(p, true);
     if ((int)format_bits(format) > digits) {
-        /* It is exact if it converts back, which the top of the range cannot.
-         */
+        /* It is exact if it converts back. The top of the range cannot. */
         Mask fits = compare(p, LLVMRealOLT, x.value,
                             real(p, (double)format_sign(format)));
         Words back =

@@ -83,8 +83,7 @@ static void declare_events(Checker *c, Location at, const Expr **bits)
     }
 }
 
-/* Whether registers only gain bits, so that running it again changes nothing.
- */
+/* Whether registers only gain bits, so that a second run changes nothing. */
 static bool only_sets_bits(const Stmt *stmt)
 {
     for (; stmt; stmt = stmt->next) {
@@ -104,20 +103,25 @@ static bool only_sets_bits(const Stmt *stmt)
     return true;
 }
 
+static bool minds_subnormals(const Stmt *stmt, const Expr *const *bits);
+
 /* Any use of the events that is not plainly of another one counts. */
-static bool reads_subnormal_used(const Expr *expr, const Expr *const *bits)
+static bool value_minds_subnormals(const Expr *expr, const Expr *const *bits)
 {
+    if (!expr) {
+        return false;
+    }
     for (unsigned i = 0; i < G_N_ELEMENTS(event_names); i++) {
-        if (!expr || expr == bits[i]) {
-            return expr && 1U << i == EVENT_SUBNORMAL_USED;
+        if (expr == bits[i]) {
+            return 1U << i == EVENT_SUBNORMAL_USED;
         }
     }
-    return expr->kind == EXPR_FIELD || expr->kind == EXPR_READ
-               ? expr->kind == EXPR_FIELD ||
-                     reads_subnormal_used(expr->place->index, bits)
-               : reads_subnormal_used(expr->a, bits) ||
-                     reads_subnormal_used(expr->b, bits) ||
-                     reads_subnormal_used(expr->c, bits);
+    return expr->kind == EXPR_FIELD ||
+           (expr->kind == EXPR_BLOCK && minds_subnormals(expr->body, bits)) ||
+           value_minds_subnormals(
+               expr->kind == EXPR_READ ? expr->place->index : expr->a, bits) ||
+           value_minds_subnormals(expr->b, bits) ||
+           value_minds_subnormals(expr->c, bits);
 }
 
 static bool minds_subnormals(const Stmt *stmt, const Expr *const *bits)
@@ -129,8 +133,10 @@ static bool minds_subnormals(const Stmt *stmt, const Expr *const *bits)
              (place->storage->index == SETTING_FLUSH_INPUTS ||
               place->storage->index == SETTING_FLUSH_OUTPUTS) &&
              stmt->kind != STMT_CLEAR) ||
-            (place && reads_subnormal_used(place->index, bits)) ||
-            reads_subnormal_used(stmt->value, bits) ||
+            (place && value_minds_subnormals(place->index, bits)) ||
+            (stmt->source &&
+             value_minds_subnormals(stmt->source->index, bits)) ||
+            value_minds_subnormals(stmt->value, bits) ||
             minds_subnormals(stmt->body, bits) ||
             minds_subnormals(stmt->otherwise, bits)) {
             return true;

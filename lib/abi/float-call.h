@@ -5,9 +5,7 @@
 #include "float-descriptor.h"
 
 /* Bits of QEMU's float_status, read as one word. The runtime checks them. */
-#define STATUS_EVENTS                                                          \
-    UINT64_C(0x7f) /* as in FloatEvent, which has one more                     \
-                    */
+#define STATUS_EVENTS UINT64_C(0x7f) /* all but the last of FloatEvent */
 #define STATUS_SUBNORMAL_USED (UINT64_C(1) << 14)
 #define STATUS_ROUNDING_SHIFT 16
 #define STATUS_ROUNDING (UINT64_C(7) << STATUS_ROUNDING_SHIFT)

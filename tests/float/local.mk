@@ -1,6 +1,6 @@
 check_PROGRAMS += tests/float/guards
 tests_float_guards_LDADD = $(tinsel_LDADD)
-TESTS += tests/float/guards.test
+TESTS += tests/float/gen.test tests/float/guards.test
 LONG_TESTS += tests/float/guards-long.test
 
 # edges.test builds this, since it needs two objects of a QEMU tree.

@@ -54,8 +54,7 @@ static void make_move(TCGOp *op, TCGArg from)
     op->args[1] = from;
 }
 
-/* Its first input is the status. Its outputs are a vector, and that as a word.
- */
+/* Its first input is the status. It gives a vector, and that as a word. */
 static void walk_float(TCGContext *s, FloatWalk *walk, TCGOp *op)
 {
     const TinselGuard *guard = &((const GuardedOp *)native_op_of(op))->guard;
