@@ -245,7 +245,8 @@ Listing verify_code(const Host *host, LLVMDisasmContextRef disassembler,
             const unsigned to =
                 next + (unsigned)g_ascii_strtoll(words[1], NULL, 10);
 
-            listing.can_inline &= to < bytes && (!exit_at || to == exit_at);
+            listing.can_inline &=
+                at < to && to < bytes && (!exit_at || to == exit_at);
             shape.is_exit = true;
             exit_at = to;
         } else {
