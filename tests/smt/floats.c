@@ -5,6 +5,7 @@
 #include "compiler/prove/blast.h"
 #include "compiler/smt/float.h"
 #include "compiler/harness/values.h"
+#include "tests/float/operations.h"
 
 #include <inttypes.h>
 
@@ -134,11 +135,9 @@ static void check(GRand *rand, FloatDescriptor d)
         d.rounding = pass ? random_below(rand, ROUND_AS_ENVIRONMENT + 1)
                           : ROUND_AS_ENVIRONMENT;
         if (pass) {
-            bool may_scale =
-                d.op == FLOAT_FMA || d.op == FLOAT_CONVERT || d.op == FLOAT_DOT;
             d.options =
                 (random_below(rand, OPTION_SCALED) & ~OPTION_NO_EVENTS) |
-                (may_scale ? OPTION_SCALED : 0);
+                (float_op_info(d.op).can_be_scaled ? OPTION_SCALED : 0);
         }
         g_autoptr(Formulas) terms = formulas_new();
         g_auto(Blast) blast = blast_new();
@@ -165,8 +164,9 @@ static void test_arithmetic(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(1);
 
-    for (FloatOp op = 0; op <= FLOAT_INPUT; op++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+    for (FloatOp op = 0; operation_name(op); op++) {
+        for (size_t i = 0;
+             i < G_N_ELEMENTS(formats) && float_op_info(op).inputs; i++) {
             check(rand, (FloatDescriptor){ .op = op,
                                            .result = formats[i],
                                            .source = formats[i] });
