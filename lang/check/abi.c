@@ -237,46 +237,47 @@ static void set_lines(Checker *c, const Ast *value, void *member)
     *(AbiLines *)member = (AbiLines){ items, count };
 }
 
-#define PROPERTY(name, set) { #name, set, offsetof(Abi, name) }
-
-static const Property properties[] = {
-    PROPERTY(big_endian, set_true),
-    PROPERTY(elf_machine, set_number),
-    PROPERTY(hardware_capabilities, set_number),
-    PROPERTY(ram, set_number),
-    PROPERTY(uart, set_number),
-    PROPERTY(exit_device, set_number),
-    PROPERTY(signal_context_bytes, set_number),
-    PROPERTY(flush_call, set_number),
-    PROPERTY(flush_flags, set_number),
-    PROPERTY(probe_call, set_number),
-    PROPERTY(signal_return, set_numbers),
-    PROPERTY(ignored_system_calls, set_numbers),
-    PROPERTY(stack_pointer, set_integer_register),
-    PROPERTY(thread_pointer, set_integer_register),
-    PROPERTY(return_address, set_integer_register),
-    PROPERTY(system_call_number, set_integer_register),
-    PROPERTY(instruction_counter, set_integer_register),
-    PROPERTY(arguments, set_integer_registers),
-    PROPERTY(cleared_by_signals, set_integer_registers),
-    PROPERTY(signal_context, set_registers),
-    PROPERTY(system_call, set_exception),
-    PROPERTY(breakpoint, set_exception),
-    PROPERTY(machine_name, set_name),
-    PROPERTY(gdb_architecture, set_name),
-    PROPERTY(gdb_groups, set_groups),
-    PROPERTY(clocks, set_clocks),
-    PROPERTY(probe_numbers, set_answers),
-    PROPERTY(probe_sets, set_answers),
-    PROPERTY(cpu_info, set_lines),
-    { 0 },
-};
+#define PROPERTY(name, set) { #name, set, (void *)&abi->name }
 
 void check_abi(Checker *c, const Ast *node)
 {
+    Abi *abi = NEW(c, Abi, .at = node->at);
+    const Property properties[] = {
+        PROPERTY(big_endian, set_true),
+        PROPERTY(elf_machine, set_number),
+        PROPERTY(hardware_capabilities, set_number),
+        PROPERTY(ram, set_number),
+        PROPERTY(uart, set_number),
+        PROPERTY(exit_device, set_number),
+        PROPERTY(signal_context_bytes, set_number),
+        PROPERTY(flush_call, set_number),
+        PROPERTY(flush_flags, set_number),
+        PROPERTY(probe_call, set_number),
+        PROPERTY(signal_return, set_numbers),
+        PROPERTY(ignored_system_calls, set_numbers),
+        PROPERTY(stack_pointer, set_integer_register),
+        PROPERTY(thread_pointer, set_integer_register),
+        PROPERTY(return_address, set_integer_register),
+        PROPERTY(system_call_number, set_integer_register),
+        PROPERTY(instruction_counter, set_integer_register),
+        PROPERTY(arguments, set_integer_registers),
+        PROPERTY(cleared_by_signals, set_integer_registers),
+        PROPERTY(signal_context, set_registers),
+        PROPERTY(system_call, set_exception),
+        PROPERTY(breakpoint, set_exception),
+        PROPERTY(machine_name, set_name),
+        PROPERTY(gdb_architecture, set_name),
+        PROPERTY(gdb_groups, set_groups),
+        PROPERTY(clocks, set_clocks),
+        PROPERTY(probe_numbers, set_answers),
+        PROPERTY(probe_sets, set_answers),
+        PROPERTY(cpu_info, set_lines),
+        { 0 },
+    };
+
     if (c->isa->abi && complain(c, node->at, "'abi' is declared twice")) {
         report_note(c->isa->abi->at, "the first is here");
     }
-    c->isa->abi = NEW(c, Abi, .at = node->at);
-    check_properties(c, node, properties, c->isa->abi);
+    c->isa->abi = abi;
+    check_properties(c, node, properties);
 }

@@ -5,7 +5,8 @@ enum {
     MAX_REPEATS = 1 << 20
 };
 
-void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
+/* Until arm_end(), statements go to the arm. `condition` may be NULL. */
+static void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
 {
     *arm = (Arm){ .outer = c->now,
                   .starts_after_float =
@@ -16,7 +17,7 @@ void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
     }
 }
 
-void arm_end(Checker *c, Location at, Arm *arm, Value value)
+static void arm_end(Checker *c, Location at, Arm *arm, Value value)
 {
     value = resolve(c, at, value);
     arm->value = value_is_int(value) && value.kind != VALUE_INT
@@ -43,17 +44,6 @@ static void emit_if(Checker *c, Location at, const Expr *condition, Block yes,
          .otherwise = yes.first ? no.first : NULL);
 }
 
-/* Adds an assignment to the end of an arm that is already closed. */
-static void assign_in(Checker *c, Location at, Arm *arm, Value place,
-                      Value value)
-{
-    Block *outer = c->now.block;
-
-    c->now.block = &arm->block;
-    assign(c, at, place, value);
-    c->now.block = outer;
-}
-
 static const Type *common_type(Value a, Value b)
 {
     return type_equal(a.type, b.type) ? a.type : NULL;
@@ -72,9 +62,13 @@ static Value join_in_variable(Checker *c, const Join *join, const Type *type,
                               Value a, Value b)
 {
     Value result = new_temporary(c, join->at, "chosen", type);
+    Block *outer = c->now.block;
 
-    assign_in(c, join->at, join->yes, result, a);
-    assign_in(c, join->at, join->no, result, b);
+    c->now.block = &join->yes->block;
+    assign(c, join->at, result, a);
+    c->now.block = &join->no->block;
+    assign(c, join->at, result, b);
+    c->now.block = outer;
     return result;
 }
 
@@ -149,8 +143,9 @@ static Value join_with_raise(Checker *c, const Join *join, const Arm *survivor)
     return survivor->value;
 }
 
-Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
-                Arm *no)
+/* Emits the choice between the arms, and gives the value that it has. */
+static Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
+                       Arm *no)
 {
     Join join = { at, condition, yes, no,
                   !yes->block.first && !no->block.first };
@@ -180,6 +175,21 @@ Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
     Value result = join_values(c, &join, a, b);
     emit_if(c, at, join.condition, yes->block, no->block);
     return result;
+}
+
+Value branch(Checker *c, const Ast *node, const Expr *condition,
+             ArmFunction *run, const void *data)
+{
+    Arm arms[2];
+
+    if (condition->kind == EXPR_CONSTANT) {
+        return run(c, node, term_is(condition, 1), data);
+    }
+    for (int i = 0; i < 2; i++) {
+        arm_begin(c, &arms[i], condition, i == 0);
+        arm_end(c, node->at, &arms[i], run(c, node, i == 0, data));
+    }
+    return join_arms(c, node->at, condition, &arms[0], &arms[1]);
 }
 
 Value choose(Checker *c, Location at, const Expr *condition, Value yes,

@@ -297,8 +297,6 @@ const Expr *term_select(Checker *c, const Expr *condition, const Expr *yes,
                         const Expr *no);
 const Expr *term_read(Checker *c, Location at, const Place *place, Range range);
 const Expr *term_field(Checker *c, Location at, const Operand *operand);
-/* The same expression, narrowed by the facts that hold here. */
-const Expr *term_refresh(Checker *c, const Expr *expr);
 bool term_is(const Expr *expr, long value);
 
 /* facts.c: what the conditions on the way here say about ranges. */
@@ -308,6 +306,8 @@ void assume(Checker *c, const Expr *condition, bool truth);
 const Expr *conjoin(Checker *c, const Expr *earlier, const Expr *condition,
                     bool truth);
 Range known_range(Checker *c, const Expr *expr);
+/* The same expression, narrowed by the facts that hold here. */
+const Expr *term_refresh(Checker *c, const Expr *expr);
 bool may_be_zero(Checker *c, const Expr *expr);
 
 /* draft.c: the storages, locals and statements of a form. */
@@ -327,8 +327,9 @@ Value whole_place(Checker *c, Location at, Cell *cell);
 Value new_temporary(Checker *c, Location at, const char *name,
                     const Type *type);
 Operand *new_operand(Checker *c, Location at, Operand operand);
-/* The same for a register. Gives the cell that holds its private copy. */
-Cell *new_register_operand(Checker *c, Location at, Operand operand);
+/* The same for one of these registers. Gives the cell with its private copy. */
+Cell *new_register_operand(Checker *c, Location at, Operand operand,
+                           Selection among);
 /* Gives a use of it. `value` is NULL for a loop counter. */
 const Expr *define_local(Checker *c, Location at, const char *name, Range range,
                          const Expr *value);
@@ -375,12 +376,11 @@ typedef struct Arm {
     bool starts_after_float, ends_after_float;
 } Arm;
 
-/* Between these, statements go to the arm. `condition` may be NULL. */
-void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth);
-void arm_end(Checker *c, Location at, Arm *arm, Value value);
-/* Emits the choice between the arms, and gives the value that it has. */
-Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
-                Arm *no);
+typedef Value ArmFunction(Checker *c, const Ast *node, bool truth,
+                          const void *data);
+/* Runs each arm that the condition allows, and gives the value of the whole. */
+Value branch(Checker *c, const Ast *node, const Expr *condition,
+             ArmFunction *run, const void *data);
 /* The same for two values that are already evaluated. */
 Value choose(Checker *c, Location at, const Expr *condition, Value yes,
              Value no);
@@ -489,14 +489,14 @@ void check_uncalled(Checker *c, const GPtrArray *declarations);
 /* A table of these ends with a row that has no name. */
 typedef struct Property {
     const char *name;
-    /* Checks the value, and stores it in the member at `offset`. */
+    /* Checks the value, and stores it in `member`. */
     void (*set)(Checker *c, const Ast *value, void *member);
-    size_t offset;
+    void *member;
 } Property;
 
-/* Checks each property of the declaration, and fills in `object`. */
-void check_properties(Checker *c, const Ast *declaration, const Property *table,
-                      void *object);
+/* Checks each property of the declaration. */
+void check_properties(Checker *c, const Ast *declaration,
+                      const Property *table);
 /* The `set` of a property that takes no value. Its member is a bool. */
 void set_true(Checker *c, const Ast *value, void *member);
 

@@ -92,9 +92,7 @@ static Value check_declaration(Checker *c, const Global *global)
 
 static void define_global(Checker *c, void *data)
 {
-    Global *global = data;
-
-    global->value = check_declaration(c, global);
+    ((Global *)data)->value = check_declaration(c, data);
 }
 
 Value global_value(Checker *c, Location at, Global *global)

@@ -90,12 +90,12 @@ Cell *new_cell(Checker *c, Location at, Storage storage)
 
 Cell *find_cell(Checker *c, Location at, const void *origin)
 {
-    const GPtrArray *cells = require_draft(c, at)->cells;
-
-    for (unsigned i = 0; i < cells->len; i++, c->work++) {
-        if (((Cell *)cells->pdata[i])->origin == origin) {
-            return cells->pdata[i];
+    require_draft(c, at);
+    FOR_LIST (Cell, cell, c->now.draft->cells) {
+        if (cell->origin == origin) {
+            return cell;
         }
+        c->work++;
     }
     return NULL;
 }
@@ -136,15 +136,21 @@ Operand *new_operand(Checker *c, Location at, Operand operand)
     return draft->operands[operand.index];
 }
 
-Cell *new_register_operand(Checker *c, Location at, Operand operand)
+Cell *new_register_operand(Checker *c, Location at, Operand operand,
+                           Selection among)
 {
-    const Storage storage = { .kind = STORAGE_OPERAND,
-                              .name = operand.name,
-                              .type = operand.type,
-                              .operand = new_operand(c, at, operand),
-                              .file = operand.file };
-    Cell *cell = new_cell(c, at, storage);
+    operand.file = among.file;
+    operand.type = among.file->type;
+    operand.bias = among.first;
+    operand.field_range.lo = int_of(c->arena, among.first);
+    operand.field_range.hi = int_of(c->arena, among.first + among.count - 1);
 
+    Cell *cell = new_cell(c, at,
+                          (Storage){ .kind = STORAGE_OPERAND,
+                                     .name = operand.name,
+                                     .type = operand.type,
+                                     .operand = new_operand(c, at, operand),
+                                     .file = operand.file });
     cell->is_fixed = operand.direction == DIRECTION_IN && !operand.is_implicit;
     return cell;
 }

@@ -112,9 +112,9 @@ const Expr *apply_operator(Checker *c, Location at, Op op, const Expr *a,
 static void require_comparable(Checker *c, Location at, Value value)
 {
     spend(c, at);
-    if (value.kind == VALUE_TUPLE || value.kind == VALUE_LIST) {
-        for (unsigned i = 0; i < value.list->count; i++) {
-            require_comparable(c, at, value.list->items[i]);
+    if (has_items(value)) {
+        FOR_EACH (const Value, item, value.list->items, value.list->count) {
+            require_comparable(c, at, *item);
         }
     } else if (value.kind == VALUE_STRING) {
         as_text(c, at, value);
@@ -172,8 +172,9 @@ static Value evaluate_binary(Checker *c, const Ast *node)
                      NULL);
 }
 
+/* Of ?:, && and ||. */
 static Value evaluate_arm(Checker *c, const Ast *node, bool truth,
-                          const Type *hint)
+                          const void *hint)
 {
     if (node->kind == AST_CONDITIONAL) {
         return evaluate_for(c, truth ? node->b : node->c, hint);
@@ -182,22 +183,6 @@ static Value evaluate_arm(Checker *c, const Ast *node, bool truth,
         return value_small(c, node->at, truth);
     }
     return value_int(evaluate_condition(c, node->b, NULL), NULL);
-}
-
-/* Of ?:, && and ||. */
-static Value evaluate_branches(Checker *c, const Ast *node, const Type *hint)
-{
-    const Expr *condition = evaluate_condition(c, node->a, node);
-    Arm arms[2];
-
-    if (condition->kind == EXPR_CONSTANT) {
-        return evaluate_arm(c, node, term_is(condition, 1), hint);
-    }
-    for (int i = 0; i < 2; i++) {
-        arm_begin(c, &arms[i], condition, i == 0);
-        arm_end(c, node->at, &arms[i], evaluate_arm(c, node, i == 0, hint));
-    }
-    return join_arms(c, node->at, condition, &arms[0], &arms[1]);
 }
 
 static Value evaluate_kind(Checker *c, const Ast *node, const Type *hint)
@@ -220,7 +205,8 @@ static Value evaluate_kind(Checker *c, const Ast *node, const Type *hint)
     case AST_AND:
     case AST_OR:
     case AST_CONDITIONAL:
-        return evaluate_branches(c, node, hint);
+        return branch(c, node, evaluate_condition(c, node->a, node),
+                      evaluate_arm, hint);
     case AST_CALL:
         return evaluate_call(c, node, hint);
     case AST_REDUCTION:

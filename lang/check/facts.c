@@ -141,6 +141,12 @@ Range known_range(Checker *c, const Expr *expr)
     return range_now(c, expr, FORWARD_DEPTH);
 }
 
+const Expr *term_refresh(Checker *c, const Expr *expr)
+{
+    return same_ends(known_range(c, expr), expr->range) ? expr
+                                                        : term_new(c, *expr);
+}
+
 bool may_be_zero(Checker *c, const Expr *expr)
 {
     if (mpz_sgn(expr->range.lo) > 0 || mpz_sgn(expr->range.hi) < 0) {

@@ -52,19 +52,16 @@ static Binding *find_binding(const Binding *scope, const Name *name)
 }
 
 /* A member fills in names in place, and the next must find them empty. */
-static Value *save_scope(Checker *c)
+static const Value *save_scope(Checker *c)
 {
-    unsigned count = 0;
+    g_autoptr(GArray) saved = g_array_new(FALSE, FALSE, sizeof(Value));
 
     for (const Binding *b = c->now.scope; b; b = b->outer) {
-        count++;
+        g_array_append_val(saved, b->value);
     }
-    Value *saved = ARENA_NEW(c->arena, Value, count);
-    count = 0;
-    for (const Binding *b = c->now.scope; b; b = b->outer) {
-        saved[count++] = b->value;
-    }
-    return saved;
+    return saved->len
+               ? arena_copy(c->arena, saved->data, saved->len * sizeof(Value))
+               : NULL;
 }
 
 static void restore_scope(Checker *c, const Value *saved)
@@ -83,16 +80,9 @@ static Value check_operand(Checker *c, const Ast *node)
                                          : node->direction };
 
     if (kind.kind == VALUE_FILE && !is_flag(kind)) {
-        const Selection *selection = kind.selection;
-        int64_t last = selection->first + selection->count - 1;
-
-        operand.file = selection->file;
-        operand.type = selection->file->type;
-        operand.bias = selection->first;
-        operand.field_range =
-            (Range){ int_of(c->arena, operand.bias), int_of(c->arena, last) };
-        return whole_place(c, node->at,
-                           new_register_operand(c, node->at, operand));
+        return whole_place(
+            c, node->at,
+            new_register_operand(c, node->at, operand, *kind.selection));
     }
     if (kind.kind != VALUE_TYPE || kind.type->kind != TYPE_INT) {
         fail_expected(c, node->a->at, "a register file or an integer type",
@@ -144,7 +134,7 @@ static void check_operands(Checker *c, const Family *family)
 
 static void require_fields(Checker *c, Location at, const Expr *expr)
 {
-    if (expr->depends & ~DEPENDS_ON_FIELD) {
+    if (expr && expr->depends & ~DEPENDS_ON_FIELD) {
         fail(c, at, "this must depend on nothing but the encoding's fields");
     }
 }
@@ -169,11 +159,11 @@ static void check_when(Checker *c, const Ast *node)
     if (!is_all_narrow(condition)) {
         fail(c, node->at, "the values in a 'when' must fit 64 signed bits");
     }
-    if (term_is(condition, 1)) {
-        return;
+    if (!term_is(condition, 1)) {
+        encoding->constraint =
+            conjoin(c, encoding->constraint, condition, true);
+        assume(c, condition, true);
     }
-    encoding->constraint = conjoin(c, encoding->constraint, condition, true);
-    assume(c, condition, true);
 }
 
 /* Runs the clause in its own scope, and fills in the names that it declares. */
@@ -302,14 +292,10 @@ static const Wording *check_syntax(Checker *c, const Ast *node)
         c, node->at, as_kind(c, node->at, evaluate(c, node), VALUE_STRING));
 
     for (const Wording *wording = first; wording; wording = wording->next) {
-        if (wording->when) {
-            require_fields(c, node->at, wording->when);
-        }
+        require_fields(c, node->at, wording->when);
         for (const SyntaxPiece *piece = wording->pieces; piece;
              piece = piece->next) {
-            if (piece->value) {
-                require_fields(c, node->at, piece->value);
-            }
+            require_fields(c, node->at, piece->value);
         }
     }
     return first;
@@ -363,21 +349,6 @@ static const char *check_name(Checker *c, const Ast *node)
     return name;
 }
 
-static void finish_form(Checker *c, const Draft *draft)
-{
-    Form *form = draft->form;
-
-    if (draft->file_write.source &&
-        form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)) {
-        fail(c, draft->file_write,
-             "an instruction that writes a file indexed at run time may not "
-             "fault");
-    }
-    form->index = c->forms->len;
-    finish_draft(c, draft);
-    g_ptr_array_add(c->forms, form);
-}
-
 static void check_member(Checker *c, void *data)
 {
     const Family *family = data;
@@ -402,9 +373,18 @@ static void check_member(Checker *c, void *data)
     c->now.is_body = true;
     run_statements(c, node->d);
     form->body = body->first;
-    if (c->failure_count == failures) {
-        finish_form(c, &c->draft);
+    if (c->failure_count != failures) {
+        return;
     }
+    if (c->draft.file_write.source &&
+        form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)) {
+        fail(c, c->draft.file_write,
+             "an instruction that writes a file indexed at run time may not "
+             "fault");
+    }
+    form->index = c->forms->len;
+    finish_draft(c, &c->draft);
+    g_ptr_array_add(c->forms, form);
 }
 
 static void add_member(Checker *c, Family *family)

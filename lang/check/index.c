@@ -42,12 +42,6 @@ static bool has_lanes(Value value)
            value.kind == VALUE_REGISTER;
 }
 
-/* The lane type that `base.name` asks for, or NULL. */
-static const Type *find_view(Checker *c, const Ast *member, Value base)
-{
-    return has_lanes(base) ? look_up_type(c, member) : NULL;
-}
-
 /* `base.name` with no index after it: a property, or a view as an array. */
 static Value select_member(Checker *c, const Ast *node, Value base)
 {
@@ -60,7 +54,7 @@ static Value select_member(Checker *c, const Ast *node, Value base)
     if (property.kind != VALUE_NONE) {
         return property;
     }
-    const Type *lane = find_view(c, node, base);
+    const Type *lane = has_lanes(base) ? look_up_type(c, node) : NULL;
     if (lane && base.kind == VALUE_PLACE && base.type->kind == TYPE_BITS &&
         lane->kind != TYPE_MASK && base.type->bits % lane->bits == 0) {
         require_lane_type(c, node->at, lane);
@@ -72,10 +66,9 @@ static Value select_member(Checker *c, const Ast *node, Value base)
              node->name->text);
     }
     Suggestion suggestion = { .wanted = node->name->text };
-    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
-        if (find_property(c, node->at, base, properties[i]).kind !=
-            VALUE_NONE) {
-            suggestion_offer(&suggestion, properties[i]);
+    FOR_TABLE (name, properties) {
+        if (find_property(c, node->at, base, *name).kind != VALUE_NONE) {
+            suggestion_offer(&suggestion, *name);
         }
     }
     if (has_lanes(base)) {
@@ -292,7 +285,7 @@ Value evaluate_index(Checker *c, const Ast *node)
     Value base = evaluate_base(c, is_member ? node->a->a : node->a);
 
     if (is_member) {
-        const Type *lane = find_view(c, node->a, base);
+        const Type *lane = has_lanes(base) ? look_up_type(c, node->a) : NULL;
 
         if (lane) {
             return index_lanes(c, node, base, lane);

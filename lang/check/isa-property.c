@@ -7,22 +7,14 @@ enum {
     MAX_OTHER_BYTES = 32,
 };
 
-/* The properties belong to both an Isa and its Toolchain. */
-typedef struct Settings {
-    const char *frontend;
-    bool whole_stores;
-    Toolchain toolchain;
-} Settings;
-
-static void set_address(Checker *c, const Ast *value,
-                        void *member G_GNUC_UNUSED)
+static void set_address(Checker *c, const Ast *value, void *member)
 {
     const Type *type = as_int_type(c, value->at, evaluate(c, value));
 
     if (type->is_signed || type->bits > 64) {
         fail(c, value->at, "an address is unsigned, of at most 64 bits");
     }
-    c->address_type = type;
+    *(const Type **)member = type;
 }
 
 static void set_frontend(Checker *c, const Ast *value, void *member)
@@ -64,57 +56,52 @@ static WordPattern check_pattern(Checker *c, const Ast *node, bool has_mask)
     return pattern;
 }
 
-static WordPatterns check_patterns(Checker *c, const Ast *value, bool has_masks)
+static void check_patterns(Checker *c, const Ast *value, bool has_masks,
+                           WordPatterns *list)
 {
     const Ast *node = items_of(value);
     WordPattern *items = ARENA_NEW(c->arena, WordPattern, ast_count(node));
-    unsigned count = 0;
 
+    *list = (WordPatterns){ items, ast_count(node) };
     for (; node; node = node->next) {
-        items[count++] = check_pattern(c, node, has_masks);
+        *items++ = check_pattern(c, node, has_masks);
     }
-    return (WordPatterns){ items, count };
 }
 
 static void set_padding(Checker *c, const Ast *value, void *member)
 {
-    const WordPatterns words = check_patterns(c, value, false);
+    WordPatterns *words = member;
 
-    for (unsigned i = 1; i < words.count; i++) {
-        if (words.items[i].bytes <= words.items[i - 1].bytes) {
+    check_patterns(c, value, false, words);
+    for (unsigned i = 1; i < words->count; i++) {
+        if (words->items[i].bytes <= words->items[i - 1].bytes) {
             fail(c, value->at, "each word must be longer than the one before");
         }
     }
-    *(WordPatterns *)member = words;
 }
 
 static void set_other_lengths(Checker *c, const Ast *value, void *member)
 {
-    *(WordPatterns *)member = check_patterns(c, value, true);
+    check_patterns(c, value, true, member);
 }
-
-#define TOOLCHAIN(name, set) { #name, set, offsetof(Settings, toolchain.name) }
-
-static const Property properties[] = {
-    { "address", set_address, 0 },
-    { "frontend", set_frontend, offsetof(Settings, frontend) },
-    { "whole_stores", set_true, offsetof(Settings, whole_stores) },
-    TOOLCHAIN(align_by_exponent, set_true),
-    TOOLCHAIN(padding, set_padding),
-    TOOLCHAIN(other_lengths, set_other_lengths),
-    TOOLCHAIN(code_symbol, set_code_symbol),
-    { 0 },
-};
 
 void check_isa(Checker *c, const Ast *node)
 {
-    Settings *settings = ARENA_NEW(c->arena, Settings, 1);
+    Toolchain *toolchain = ARENA_NEW(c->arena, Toolchain, 1);
+    const Property properties[] = {
+        { "address", set_address, (void *)&c->address_type },
+        { "frontend", set_frontend, (void *)&c->isa->frontend },
+        { "whole_stores", set_true, &c->isa->has_whole_stores },
+        { "align_by_exponent", set_true, &toolchain->align_by_exponent },
+        { "padding", set_padding, &toolchain->padding },
+        { "other_lengths", set_other_lengths, &toolchain->other_lengths },
+        { "code_symbol", set_code_symbol, (void *)&toolchain->code_symbol },
+        { 0 },
+    };
 
-    check_properties(c, node, properties, settings);
+    check_properties(c, node, properties);
     c->isa->name = node->name->text;
     c->isa->prose = node->text;
     c->isa->at = node->at;
-    c->isa->frontend = settings->frontend;
-    c->isa->has_whole_stores = settings->whole_stores;
-    c->isa->toolchain = &settings->toolchain;
+    c->isa->toolchain = toolchain;
 }

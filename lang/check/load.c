@@ -41,9 +41,9 @@ static char *find_import(const Loader *loader, const Ast *node)
     g_autofree char *in_isa = g_build_filename(top, "isa", node->text, NULL);
     const char *const paths[] = { beside, in_library, in_isa };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (g_file_test(paths[i], G_FILE_TEST_EXISTS)) {
-            return g_strdup(paths[i]);
+    FOR_TABLE (path, paths) {
+        if (g_file_test(*path, G_FILE_TEST_EXISTS)) {
+            return g_strdup(*path);
         }
     }
     return g_steal_pointer(&beside);
@@ -100,8 +100,7 @@ static void read_declarations(Loader *loader, const Source *source)
         }
     }
     loader->depth--;
-    g_hash_table_insert(loader->is_open, g_strdup(real),
-                        GINT_TO_POINTER(false));
+    g_hash_table_insert(loader->is_open, g_strdup(real), NULL);
 }
 
 /* Reads a file that nothing imports. */

@@ -86,11 +86,9 @@ static Finding solve_group(Search *search, uint64_t group)
          tries++) {
         bool all_hold = true;
 
-        for (unsigned i = 0; i < search->count && all_hold; i++) {
-            const Condition *condition = &search->conditions[i];
-
-            all_hold = (condition->bits & ~group) != 0 ||
-                       holds(search, condition, search->word | value);
+        FOR_EACH (Condition, one, search->conditions, search->count) {
+            all_hold = all_hold && ((one->bits & ~group) != 0 ||
+                                    holds(search, one, search->word | value));
         }
         if (all_hold) {
             search->word |= value;
@@ -112,11 +110,11 @@ static bool is_wide(uint64_t bits)
 /* Whether the conditions that read few bits already contradict each other. */
 static bool is_ruled_out_cheaply(const Search *search)
 {
-    for (unsigned i = 0; i < search->count; i++) {
-        const uint64_t bits = search->conditions[i].bits;
+    FOR_EACH (const Condition, one, search->conditions, search->count) {
         Search trial = *search;
 
-        if (!is_wide(bits) && solve_group(&trial, bits) == FOUND_NONE) {
+        if (!is_wide(one->bits) &&
+            solve_group(&trial, one->bits) == FOUND_NONE) {
             return true;
         }
     }
@@ -135,10 +133,8 @@ static Finding solve(Search *search)
 
         while (group != before) {
             before = group;
-            for (unsigned j = 0; j < search->count; j++) {
-                uint64_t bits = search->conditions[j].bits;
-
-                group |= bits & group ? bits : 0;
+            FOR_EACH (Condition, other, search->conditions, search->count) {
+                group |= other->bits & group ? other->bits : 0;
             }
         }
         if (is_wide(group) && is_ruled_out_cheaply(search)) {
@@ -240,29 +236,21 @@ static void check_node(Checker *c, const Decision *node, unsigned *effort)
     }
 }
 
-/* In a big-endian ISA, a short encoding meets the high bits of a long one. */
-static void align_to_top(Checker *c)
+void check_overlaps(Checker *c)
 {
+    Isa *isa = c->isa;
+    unsigned effort = 0;
     unsigned longest = 0;
+    uint64_t word = 0;
 
     FOR_LIST (const Form, form, c->forms) {
         longest = MAX(longest, form->encoding.bits);
     }
     FOR_LIST (Form, form, c->forms) {
-        form->encoding.window_bit = longest - form->encoding.bits;
-    }
-}
-
-void check_overlaps(Checker *c)
-{
-    Isa *isa = c->isa;
-    unsigned effort = 0;
-    uint64_t word = 0;
-
-    if (is_big_endian(isa)) {
-        align_to_top(c);
-    }
-    FOR_LIST (const Form, form, c->forms) {
+        /* If big-endian, a short encoding meets the high bits of a long one. */
+        if (is_big_endian(isa)) {
+            form->encoding.window_bit = longest - form->encoding.bits;
+        }
         if (form->encoding.constraint &&
             find_word(form, form, NULL, &effort, &word) == FOUND_NONE) {
             complain(c, form->at, "no word meets the 'when' of '%s'",

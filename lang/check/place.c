@@ -12,23 +12,19 @@ static Value implicit_operand(Checker *c, Location at, const RegisterFile *file,
 {
     Cell *cell = find_cell(c, at, &file->registers[number]);
 
-    if (cell) {
-        return whole_place(c, at, cell);
+    if (!cell) {
+        const Operand operand = {
+            .name = file->is_single
+                        ? file->name
+                        : arena_printf(c->arena, "%s%u", file->name, number),
+            .direction = file->is_sticky ? DIRECTION_OUT : DIRECTION_IN,
+            .is_implicit = true,
+        };
+
+        cell = new_register_operand(c, at, operand,
+                                    (Selection){ file, number, 1, 0 });
+        cell->origin = &file->registers[number];
     }
-    Int only = int_of(c->arena, number);
-    Operand operand = {
-        .name = file->is_single
-                    ? file->name
-                    : arena_printf(c->arena, "%s%u", file->name, number),
-        .direction = file->is_sticky ? DIRECTION_OUT : DIRECTION_IN,
-        .is_implicit = true,
-        .file = file,
-        .type = file->type,
-        .bias = number,
-        .field_range = { only, only },
-    };
-    cell = new_register_operand(c, at, operand);
-    cell->origin = &file->registers[number];
     return whole_place(c, at, cell);
 }
 
@@ -256,7 +252,7 @@ void set_flag(Checker *c, Location at, Value flag, const Expr *condition)
 
 void assign(Checker *c, Location at, Value place, Value value)
 {
-    Stmt stmt = { .at = at };
+    Stmt stmt = { .at = at, .place = place.place };
 
     value = resolve(c, at, value);
     if (is_flag(place)) {
@@ -268,12 +264,10 @@ void assign(Checker *c, Location at, Value place, Value value)
     }
     if (place.kind == VALUE_PC) {
         add_effect(c, at, EFFECT_JUMP);
-        stmt.kind = STMT_JUMP;
-        stmt.value = term_wrap(c, as_int(c, at, value), c->address_type);
-        emit(c, stmt);
+        EMIT(c, STMT_JUMP, at,
+             .value = term_wrap(c, as_int(c, at, value), c->address_type));
         return;
     }
-    stmt.place = place.place;
     if (value_is_int(place)) {
         stmt.kind = STMT_ASSIGN;
         stmt.value = as_int(c, at, value);

@@ -36,7 +36,6 @@ void set_true(Checker *c G_GNUC_UNUSED, const Ast *value G_GNUC_UNUSED,
 typedef struct Assignment {
     const Ast *declaration, *node;
     const Property *table;
-    char *object;
 } Assignment;
 
 static void check_property(Checker *c, void *data)
@@ -58,11 +57,10 @@ static void check_property(Checker *c, void *data)
     if ((node->a == NULL) != (row->set == set_true)) {
         fail(c, node->at, "'%s' takes %s value", name, node->a ? "no" : "a");
     }
-    row->set(c, node->a, assignment->object + row->offset);
+    row->set(c, node->a, row->member);
 }
 
-void check_properties(Checker *c, const Ast *declaration, const Property *table,
-                      void *object)
+void check_properties(Checker *c, const Ast *declaration, const Property *table)
 {
     for (const Ast *p = declaration->a; p && !c->is_stopped; p = p->next) {
         const Ast *first = declaration->a;
@@ -73,7 +71,6 @@ void check_properties(Checker *c, const Ast *declaration, const Property *table,
         if (first != p) {
             complain(c, p->at, "'%s' is set twice", p->name->text);
         }
-        attempt(c, check_property,
-                &(Assignment){ declaration, p, table, object });
+        attempt(c, check_property, &(Assignment){ declaration, p, table });
     }
 }

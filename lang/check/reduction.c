@@ -1,8 +1,6 @@
 /* `sum(i in a..b: x)` and the like: one expression if short, else a loop. */
 #include "lang/check/checker.h"
 
-#include <string.h>
-
 enum {
     MOST_UNROLLED = 16
 };
@@ -22,10 +20,10 @@ static const Reduction reductions[] = {
 
 static const Reduction *find_reduction(Checker *c, const Ast *callee)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(reductions); i++) {
+    FOR_TABLE (row, reductions) {
         if (callee->kind == AST_NAME &&
-            strcmp(callee->name->text, reductions[i].name) == 0) {
-            return &reductions[i];
+            g_str_equal(callee->name->text, row->name)) {
+            return row;
         }
     }
     fail(c, callee->at, "a reduction is sum, min, max, xor, or, any or all");

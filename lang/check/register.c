@@ -59,27 +59,18 @@ static const Type *add_parts(Checker *c, Location at, Parts *parts, Value value)
     return value.type;
 }
 
-/* The register, if `value` is the whole of one. */
-static const Register *whole_register(Value value)
-{
-    value = single_register(value);
-    return value.kind == VALUE_REGISTER &&
-                   value.type == value.selection->file->type
-               ? &value.selection->file->registers[value.selection->first]
-               : NULL;
-}
-
 /* Fills in one register of an alias from its parts, and gives its type. */
 static const Type *define_alias(Checker *c, const Ast *nodes, Register *reg)
 {
-    Value only =
-        nodes->next ? (Value){ .kind = VALUE_NONE } : evaluate(c, nodes);
+    Value only = nodes->next ? (Value){ .kind = VALUE_NONE }
+                             : single_register(evaluate(c, nodes));
     Parts parts = { .count = 0 };
     const Type *type = NULL;
 
-    if (whole_register(only)) {
-        *reg = *whole_register(only);
-        return only.selection->file->type;
+    if (only.kind == VALUE_REGISTER &&
+        only.type == only.selection->file->type) {
+        *reg = only.selection->file->registers[only.selection->first];
+        return only.type;
     }
     if (only.kind == VALUE_INT) {
         if (!only.type) {
@@ -155,9 +146,9 @@ static void check_sizes(Checker *c, const RegisterFile *file)
              file->type->kind == TYPE_INT ? "an integer" : "a", most,
              file->type->bits);
     }
-    for (unsigned i = 0; i < file->count; i++) {
-        for (unsigned j = 0; j < file->registers[i].part_count; j++) {
-            if (file->registers[i].parts[j].first_bit / 8 > UINT8_MAX) {
+    FOR_EACH (const Register, reg, file->registers, file->count) {
+        FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+            if (part->first_bit / 8 > UINT8_MAX) {
                 fail(
                     c, file->at,
                     "a part must start in the first 256 bytes of its register");

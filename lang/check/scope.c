@@ -135,17 +135,14 @@ Value look_up(Checker *c, const Ast *node)
 
 const Type *look_up_type(Checker *c, const Ast *node)
 {
-    Location at = node->at;
-    Name *name = node->name;
-
     for (const Binding *b = c->now.scope; b; b = b->outer) {
         c->work++;
-        if (b->name == name &&
+        if (b->name == node->name &&
             (b->value.kind == VALUE_TYPE || b->value.kind == VALUE_BROKEN)) {
             return usable(c, b->value).type;
         }
     }
-    Global *global = find_global(c, at, name);
+    Global *global = find_global(c, node->at, node->name);
     if (!is_type(global) &&
         !(global && global->node && global->node->kind == AST_CONST)) {
         return NULL;

@@ -71,27 +71,21 @@ static void run_assignment(Checker *c, const Ast *node)
     }
 }
 
+static Value run_arm(Checker *c, const Ast *node, bool truth, const void *after)
+{
+    return run_block(c, truth ? node->b : node->c, after);
+}
+
 static void run_if(Checker *c, StatementRun *run)
 {
     const Ast *node = run->node;
     const Expr *condition = evaluate_condition(c, node->a, NULL);
     const Continuation rest = { node->next, c->now.scope, run->after };
-    const Continuation *after = node->has_return ? &rest : NULL;
-    Arm arms[2];
 
     run->ends_function = node->has_return;
-    if (condition->kind == EXPR_CONSTANT) {
-        run->result =
-            run_block(c, term_is(condition, 1) ? node->b : node->c, after);
-        c->now.scope = rest.scope;
-        return;
-    }
-    for (int i = 0; i < 2; i++) {
-        arm_begin(c, &arms[i], condition, i == 0);
-        arm_end(c, node->at, &arms[i],
-                run_block(c, i == 0 ? node->b : node->c, after));
-    }
-    run->result = join_arms(c, node->at, condition, &arms[0], &arms[1]);
+    run->result =
+        branch(c, node, condition, run_arm, node->has_return ? &rest : NULL);
+    c->now.scope = rest.scope;
 }
 
 static Value run_for(Checker *c, const Ast *node)
@@ -120,24 +114,6 @@ static Value run_for(Checker *c, const Ast *node)
         c->now.scope = scope;
     }
     return result;
-}
-
-static Value run_evaluation(Checker *c, const Ast *node)
-{
-    Value value = evaluate(c, node->a);
-
-    if (!node->has_call) {
-        fail(c, node->at, "this statement does nothing");
-    }
-    return value.kind == VALUE_NEVER ? value : none;
-}
-
-static Value run_return(Checker *c, const Ast *node)
-{
-    if (node->a && !c->now.frame) {
-        fail(c, node->at, "only a function returns a value");
-    }
-    return node->a ? evaluate_for(c, node->a, c->now.frame->hint) : none;
 }
 
 static void run_raise_or_check(Checker *c, const Ast *node)
@@ -177,10 +153,19 @@ static void run_statement(Checker *c, void *data)
         run->result = run_for(c, node);
         break;
     case AST_EVALUATE:
-        run->result = run_evaluation(c, node);
+        if (evaluate(c, node->a).kind == VALUE_NEVER) {
+            run->result.kind = VALUE_NEVER;
+        }
+        if (!node->has_call) {
+            fail(c, node->at, "this statement does nothing");
+        }
         break;
     case AST_RETURN:
-        run->result = run_return(c, node);
+        if (node->a && !c->now.frame) {
+            fail(c, node->at, "only a function returns a value");
+        }
+        run->result =
+            node->a ? evaluate_for(c, node->a, c->now.frame->hint) : none;
         run->ends_function = true;
         break;
     case AST_RAISE:

@@ -81,11 +81,6 @@ static bool is_truth(const Expr *expr)
     return mpz_sgn(expr->range.lo) >= 0 && mpz_cmp_ui(expr->range.hi, 1) <= 0;
 }
 
-static bool is_at_most(const Expr *a, const Expr *b)
-{
-    return mpz_cmp(a->range.hi, b->range.lo) <= 0;
-}
-
 /* Whether `a op b` is always `a`. */
 static bool keeps_first(Op op, const Expr *a, const Expr *b)
 {
@@ -106,9 +101,9 @@ static bool keeps_first(Op op, const Expr *a, const Expr *b)
     case OP_AND:
         return term_is(b, -1) || (term_is(b, 1) && is_truth(a));
     case OP_MIN:
-        return is_at_most(a, b);
+        return mpz_cmp(a->range.hi, b->range.lo) <= 0;
     case OP_MAX:
-        return is_at_most(b, a);
+        return mpz_cmp(b->range.hi, a->range.lo) <= 0;
     case OP_NE:
         return term_is(b, 0) && is_truth(a);
     case OP_ABS:
@@ -193,15 +188,4 @@ const Expr *term_read(Checker *c, Location at, const Place *place, Range range)
 const Expr *term_field(Checker *c, Location at, const Operand *operand)
 {
     return TERM(c, EXPR_FIELD, at, operand->field_range, .operand = operand);
-}
-
-const Expr *term_refresh(Checker *c, const Expr *expr)
-{
-    if (!c->now.facts || expr->kind == EXPR_CONSTANT) {
-        return expr;
-    }
-    Range range = known_range(c, expr);
-    return range.lo == expr->range.lo && range.hi == expr->range.hi
-               ? expr
-               : term_new(c, *expr);
 }

@@ -54,9 +54,9 @@ void report_hint(Location at)
     if (comment) {
         *comment = '\0';
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
-        if (g_regex_match_simple(habits[i].pattern, line, G_REGEX_RAW, 0)) {
-            report_note(at, "%s", habits[i].advice);
+    FOR_TABLE (habit, habits) {
+        if (g_regex_match_simple(habit->pattern, line, G_REGEX_RAW, 0)) {
+            report_note(at, "%s", habit->advice);
             return;
         }
     }
