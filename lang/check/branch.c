@@ -35,13 +35,12 @@ static void arm_end(Checker *c, Location at, Arm *arm, Value value)
 static void emit_if(Checker *c, Location at, const Expr *condition, Block yes,
                     Block no)
 {
-    if (!yes.first && !no.first) {
-        return;
+    if (yes.first) {
+        EMIT(c, STMT_IF, at, .value = condition, .body = yes.first,
+             .otherwise = no.first);
+    } else if (no.first) {
+        emit_if(c, at, term_op_small(c, OP_EQ, condition, 0), no, yes);
     }
-    EMIT(c, STMT_IF, at,
-         .value = yes.first ? condition : term_op_small(c, OP_EQ, condition, 0),
-         .body = yes.first ? yes.first : no.first,
-         .otherwise = yes.first ? no.first : NULL);
 }
 
 static const Type *common_type(Value a, Value b)
@@ -130,19 +129,6 @@ static const Expr *arm_term(Checker *c, const Arm *arm)
                             : value;
 }
 
-/* One arm raises, so the other is simply the code after the `if`. */
-static Value join_with_raise(Checker *c, const Join *join, const Arm *survivor)
-{
-    const Block none = { NULL, NULL };
-
-    emit_if(c, join->at, join->condition,
-            survivor == join->yes ? none : join->yes->block,
-            survivor == join->no ? none : join->no->block);
-    emit_block(c, survivor->block);
-    c->now.facts = survivor->facts;
-    return survivor->value;
-}
-
 /* Emits the choice between the arms, and gives the value that it has. */
 static Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
                        Arm *no)
@@ -159,7 +145,15 @@ static Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
         c->now.draft->is_after_float = true;
     }
     if (a.kind == VALUE_NEVER || b.kind == VALUE_NEVER) {
-        return join_with_raise(c, &join, a.kind == VALUE_NEVER ? no : yes);
+        /* One arm raises, so the other is simply the code after the `if`. */
+        Arm *survivor = a.kind == VALUE_NEVER ? no : yes;
+        const Block rest = survivor->block;
+
+        survivor->block = (Block){ NULL, NULL };
+        emit_if(c, at, condition, yes->block, no->block);
+        emit_block(c, rest);
+        c->now.facts = survivor->facts;
+        return survivor->value;
     }
     if (a.kind == VALUE_INT && b.kind == VALUE_INT) {
         const Expr *chosen =

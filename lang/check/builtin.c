@@ -1,6 +1,5 @@
 /* The built-in functions. */
 #include "lang/check/checker.h"
-#include "lang/interpret/interpret.h"
 
 #include <string.h>
 
@@ -272,12 +271,12 @@ static Value call_hex(Checker *c, const Call *call)
     SyntaxPiece piece = { .kind = SYNTAX_HEX,
                           .value = int_argument(c, call, 0) };
 
-    if (piece.value->kind != EXPR_CONSTANT) {
-        return value_piece(c, piece);
+    if (piece.value->kind == EXPR_CONSTANT) {
+        const char *text = piece_text(c, &piece, piece.value->range.lo);
+
+        piece = (SyntaxPiece){ .kind = SYNTAX_TEXT, .text = text };
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    syntax_piece_print(&piece, piece.value->range.lo, text);
-    return value_text(c, arena_strndup(c->arena, text->str, text->len));
+    return value_piece(c, piece);
 }
 
 static Value call_relative(Checker *c, const Call *call)

@@ -19,12 +19,8 @@ static void require_arguments(Checker *c, const Ast *node, const char *name,
 /* Whether a later argument holds a call, which might assign what this reads. */
 static bool calls_follow(const Ast *argument)
 {
-    for (const Ast *later = argument->next; later; later = later->next) {
-        if (later->has_call) {
-            return true;
-        }
-    }
-    return false;
+    return argument->next &&
+           (argument->next->has_call || calls_follow(argument->next));
 }
 
 static Value call_builtin(Checker *c, const Ast *node, const Builtin *builtin,

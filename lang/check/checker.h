@@ -390,8 +390,8 @@ void loop_end(Checker *c, Location at, Arm *loop, const Expr *counter);
 
 /* text.c: strings. */
 
-Value value_text(Checker *c, const char *text);
 Value value_piece(Checker *c, SyntaxPiece piece);
+const char *piece_text(Checker *c, const SyntaxPiece *piece, Int value);
 Value evaluate_string(Checker *c, const Ast *node);
 /* NULL unless it is a string known at compile time. */
 const char *plain_text(Value value);

@@ -58,14 +58,6 @@ static const Expr *reduce_unrolled(Checker *c, const Ast *node,
     return total ? total : term_small(c, node->at, reduction->op == OP_AND);
 }
 
-/* The value to start from: combined with any term, it gives that term. */
-static Int identity(Checker *c, Op op, Range term)
-{
-    return op == OP_MIN   ? term.hi
-           : op == OP_MAX ? term.lo
-                          : int_of(c->arena, op == OP_AND);
-}
-
 static Range total_range(Checker *c, Op op, Range term, unsigned count)
 {
     Int times = int_of(c->arena, count);
@@ -84,19 +76,22 @@ static const Expr *reduce_in_loop(Checker *c, const Ast *node,
                                   unsigned count)
 {
     Location at = node->at;
+    const Op op = reduction->op;
     Arm loop;
     const Expr *counter = loop_begin(c, &loop, node->b, bounds);
     const Expr *term = evaluate_term(c, node, reduction);
-    Int start = identity(c, reduction->op, term->range);
-    Range total = total_range(c, reduction->op, term->range, count);
+    /* Combined with any term, this gives that term. */
+    Int start = op == OP_MIN   ? term->range.hi
+                : op == OP_MAX ? term->range.lo
+                               : int_of(c->arena, op == OP_AND);
+    Range total = total_range(c, op, term->range, count);
     Range partial = range_union(total, (Range){ start, start });
 
     Value sum =
         new_temporary(c, at, reduction->name, type_holding(c, at, partial));
     cell_of(sum.place)->is_fixed = false;
     const Expr *so_far = term_read(c, at, sum.place, partial);
-    assign(c, at, sum,
-           value_int(term_op(c, at, reduction->op, so_far, term), NULL));
+    assign(c, at, sum, value_int(term_op(c, at, op, so_far, term), NULL));
 
     /* The start goes before the loop, but is known only from the body. */
     c->now = loop.outer;

@@ -20,9 +20,12 @@ Value value_piece(Checker *c, SyntaxPiece piece)
                     .pieces = arena_copy(c->arena, &piece, sizeof(piece)) };
 }
 
-Value value_text(Checker *c, const char *text)
+const char *piece_text(Checker *c, const SyntaxPiece *piece, Int value)
 {
-    return value_piece(c, (SyntaxPiece){ .kind = SYNTAX_TEXT, .text = text });
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    syntax_piece_print(piece, value, text);
+    return arena_strndup(c->arena, text->str, text->len);
 }
 
 const char *plain_text(Value value)
@@ -72,30 +75,20 @@ static SyntaxPiece piece_of(Checker *c, Location at, Value value)
     if (value.operand && value.operand->file) {
         piece.kind = SYNTAX_REGISTER;
         piece.operand = value.operand;
-        return piece;
-    }
-    switch (value.kind) {
-    case VALUE_STRING:
-        return *value.pieces;
-    case VALUE_TYPE:
+    } else if (value.kind == VALUE_STRING) {
+        piece = *value.pieces;
+    } else if (value.kind == VALUE_TYPE) {
         piece.text = value.type->name;
-        break;
-    case VALUE_FUNCTION:
+    } else if (value.kind == VALUE_FUNCTION) {
         piece.text = value.function->name->text;
-        break;
-    case VALUE_BUILTIN:
+    } else if (value.kind == VALUE_BUILTIN) {
         piece.text = value.builtin->name;
-        break;
-    case VALUE_FILE:
-    case VALUE_REGISTER: {
-        const RegisterFile *file = value.selection->file;
-
-        piece.text = value.kind == VALUE_FILE && !file->is_single
-                         ? file->name
-                         : file->registers[value.selection->first].name;
-        break;
-    }
-    default:
+    } else if (value.kind == VALUE_FILE && !value.selection->file->is_single) {
+        piece.text = value.selection->file->name;
+    } else if (value.kind == VALUE_FILE || value.kind == VALUE_REGISTER) {
+        piece.text =
+            value.selection->file->registers[value.selection->first].name;
+    } else {
         piece.value = as_int(c, at, value);
         if (piece.value->kind == EXPR_CONSTANT) {
             piece.text = int_text(c->arena, piece.value->range.lo);
@@ -187,13 +180,8 @@ static Choices piece_choices(Checker *c, Location at, const SyntaxPiece *piece)
 
     for (unsigned i = 0; i < choices.count; i++) {
         spend(c, at);
-
-        g_autoptr(GString) text = g_string_new(NULL);
-
-        syntax_piece_print(
-            piece, op_evaluate(c->arena, OP_ADD, lo, int_of(c->arena, i)),
-            text);
-        choices.texts[i] = arena_strndup(c->arena, text->str, text->len);
+        choices.texts[i] = piece_text(
+            c, piece, op_evaluate(c->arena, OP_ADD, lo, int_of(c->arena, i)));
     }
     return choices;
 }

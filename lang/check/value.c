@@ -30,9 +30,9 @@ Value value_list(Checker *c, Location at, ValueKind kind, const Value *items,
 {
     List *list = NEW(c, List, .items = items, .count = count);
 
-    for (unsigned i = 0; i < count; i++) {
-        if (has_items(items[i])) {
-            list->depth = MAX(list->depth, items[i].list->depth + 1);
+    FOR_EACH (const Value, item, items, count) {
+        if (has_items(*item)) {
+            list->depth = MAX(list->depth, item->list->depth + 1);
         }
     }
     if (list->depth >= MAX_LIST_DEPTH) {

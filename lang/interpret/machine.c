@@ -10,17 +10,6 @@ static bool is_copy(const Storage *storage)
            storage->kind == STORAGE_VARIABLE;
 }
 
-static void add_inner_machine(Machine *machine)
-{
-    Machine *inner = arena_copy(machine->arena, machine, sizeof(*machine));
-
-    inner->arena = arena_new();
-    inner->stores = ARENA_ARRAY(inner->arena, PendingStore);
-    machine->inner = inner;
-    machine->uses = ARENA_NEW(machine->arena, EnvironmentUse,
-                              machine->isa->environments.count);
-}
-
 Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
 {
     Arena *arena = arena_new();
@@ -43,7 +32,12 @@ Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
         }
     }
     if (isa->environments.count > 0) {
-        add_inner_machine(machine);
+        machine->inner = arena_copy(arena, machine, sizeof(*machine));
+        machine->inner->arena = arena_new();
+        machine->inner->stores =
+            ARENA_ARRAY(machine->inner->arena, PendingStore);
+        machine->uses =
+            ARENA_NEW(arena, EnvironmentUse, isa->environments.count);
     }
     return machine;
 }

@@ -392,26 +392,13 @@ part
 
 %%
 
-typedef struct Expected {
-    yysymbol_kind_t symbols[YYNTOKENS];
-    int count;
-} Expected;
-
-static bool expects(const Expected *expected, int token)
-{
-    for (int i = 0; i < expected->count; i++) {
-        if (expected->symbols[i] == YYTRANSLATE(token)) {
-            return true;
-        }
-    }
-    return false;
-}
+#define EXPECTS(token) is_expected[YYTRANSLATE((int)(token))]
 
 /*
  * Says what could come next. A token such as `return` stands for a whole class,
  * and after a value the operators go without saying.
  */
-static void append_expected(GString *text, const Expected *expected)
+static void append_expected(GString *text, const bool *is_expected)
 {
     static const struct {
         int token;
@@ -425,24 +412,26 @@ static void append_expected(GString *text, const Expected *expected)
         { TOKEN_OUT, "an operand" },
     };
     static const char after_value[] = ";=,:)]}{";
-    bool follows_value = expects(expected, '*');
+    bool follows_value = EXPECTS('*');
     const char *separator = "";
 
-    for (size_t i = 0; i < G_N_ELEMENTS(summaries); i++) {
-        if (expects(expected, summaries[i].token)) {
-            g_string_append(text, summaries[i].summary);
+    FOR_TABLE (row, summaries) {
+        if (EXPECTS(row->token)) {
+            g_string_append(text, row->summary);
             return;
         }
     }
     for (const char *p = after_value; follows_value && *p; p++) {
-        if (expects(expected, *p)) {
+        if (EXPECTS(*p)) {
             g_string_append_printf(text, "%s'%c'", separator, *p);
             separator = " or ";
         }
     }
-    for (int i = 0; !follows_value && i < expected->count; i++) {
-        g_string_append_printf(text, "%s%s", i ? " or " : "",
-                               yysymbol_name(expected->symbols[i]));
+    for (int i = 0; !follows_value && i < YYNTOKENS; i++) {
+        if (is_expected[i]) {
+            g_string_append_printf(text, "%s%s", separator, yysymbol_name(i));
+            separator = " or ";
+        }
     }
 }
 
@@ -452,19 +441,22 @@ static int yyreport_syntax_error(const yypcontext_t *context, Scanner *scanner)
     yysymbol_kind_t found = yypcontext_token(context);
     Location at = *yypcontext_location(context);
     int length = (int)MIN(scanner->cursor - scanner->token, 40);
-    Expected expected;
+    yysymbol_kind_t symbols[YYNTOKENS];
+    int count = yypcontext_expected_tokens(context, symbols, YYNTOKENS);
+    bool is_expected[YYNTOKENS] = { false };
 
-    expected.count =
-        yypcontext_expected_tokens(context, expected.symbols, YYNTOKENS);
-    append_expected(text, &expected);
-    if (expects(&expected, '*') &&
+    FOR_EACH (yysymbol_kind_t, symbol, &symbols[0], MAX(count, 0)) {
+        is_expected[*symbol] = true;
+    }
+    append_expected(text, is_expected);
+    if (EXPECTS('*') &&
         (found == YYSYMBOL_EQ || found == YYSYMBOL_NE || found == YYSYMBOL_LE ||
          found == YYSYMBOL_GE || found == YYTRANSLATE('<') ||
          found == YYTRANSLATE('>'))) {
         scanner_error(scanner, at, "comparisons do not chain; use '&&'");
-    } else if (expects(&expected, ';') && at.line > scanner->last_end.line) {
+    } else if (EXPECTS(';') && at.line > scanner->last_end.line) {
         scanner_error(scanner, scanner->last_end, "expected ';'");
-    } else if (expects(&expected, TOKEN_RETURN) &&
+    } else if (EXPECTS(TOKEN_RETURN) &&
                (found == YYSYMBOL_INSN || found == YYSYMBOL_FN ||
                 found == YYSYMBOL_CONST || found == YYSYMBOL_YYEOF)) {
         scanner_error(scanner, at, "a '}' is missing before this");

@@ -33,8 +33,8 @@ Ast *node_new(Scanner *scanner, Ast node)
 
     node.has_call = node.kind == AST_CALL;
     node.has_return = node.kind == AST_RETURN;
-    for (size_t i = 0; i < G_N_ELEMENTS(children); i++) {
-        for (const Ast *child = children[i]; child; child = child->next) {
+    FOR_TABLE (first, children) {
+        for (const Ast *child = *first; child; child = child->next) {
             node.depth = MAX(node.depth, child->depth + 1);
             node.has_call |= child->has_call;
             node.has_return |= child->has_return;
@@ -94,15 +94,14 @@ Location ast_start(const Ast *node)
     return node->a && !is_enclosed ? ast_start(node->a) : node->at;
 }
 
-static Ast *parse(Scanner *scanner, const char *text)
+static Ast *parse(Scanner scanner, const char *text)
 {
     g_autoptr(GString) prose = g_string_new(NULL);
 
-    scanner->cursor = scanner->counted = text;
-    scanner->prose = prose;
-    isa_parse(scanner);
-    scanner->prose = NULL;
-    return scanner->result;
+    scanner.cursor = scanner.counted = text;
+    scanner.prose = prose;
+    isa_parse(&scanner);
+    return scanner.result;
 }
 
 Ast *parse_file(Reader *reader, const Source *source)
@@ -115,7 +114,7 @@ Ast *parse_file(Reader *reader, const Source *source)
         .modes = { { .mode = SCAN_CODE } },
     };
 
-    return parse(&scanner, source->text);
+    return parse(scanner, source->text);
 }
 
 Ast *parse_encoding(Reader *reader, const char *text, Location at)
@@ -128,5 +127,5 @@ Ast *parse_encoding(Reader *reader, const char *text, Location at)
         .top = 1,
     };
 
-    return parse(&scanner, text);
+    return parse(scanner, text);
 }

@@ -84,8 +84,7 @@ static void move_saved(TCGContext *s, const SlowPath *path, bool is_restoring)
     tcg_out_addi(s, TCG_REG_CALL_STACK, is_restoring ? frame : 0);
 }
 
-/* Passes the CPU state first, and `count` constants from argument `first` on.
- */
+/* Passes the CPU state, and `count` constants from argument `first` on. */
 static void call_slowly(TCGContext *s, const SlowPath *path,
                         const void *function, const uint64_t *constants,
                         int first, int count)
