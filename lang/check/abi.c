@@ -127,17 +127,17 @@ static AbiRegisters check_registers(Checker *c, const Ast *node, Wanted wanted)
     if (wanted == ONE_INTEGER && count != 1) {
         fail(c, node->at, "this must be one register");
     }
-    FOR_EACH (const AbiRegister, item, items, count) {
-        const RegisterFile *file = item->files[0];
+    for (unsigned i = 0; i < count; i++) {
+        const RegisterFile *file = items[i].files[0];
         bool is_integer =
             file && file->type->kind == TYPE_INT && file->type->bits <= 64;
 
         if (!is_integer && wanted != ANY_REGISTERS) {
-            fail(c, item->at,
+            fail(c, items[i].at,
                  "this must be an integer register of at most 64 bits");
         }
         if (!is_integer && file && file->is_alias) {
-            fail(c, item->at, "name the file that stores %s, not an alias",
+            fail(c, items[i].at, "name the file that stores %s, not an alias",
                  file->name);
         }
     }
