@@ -88,23 +88,24 @@ const List *evaluate_rows(Checker *c, const Ast *rows)
 const Expr *apply_operator(Checker *c, Location at, Op op, const Expr *a,
                            const Expr *b)
 {
-    const Expr *negative = b && mpz_sgn(b->range.lo) < 0 ? b : a;
+    const Range last = (b ? b : a)->range;
+    const Range negative = mpz_sgn(last.lo) < 0 ? last : a->range;
 
-    if (op_has(op, TRAIT_SHIFTS) && mpz_sgn(b->range.lo) < 0) {
+    if (op_has(op, TRAIT_SHIFTS) && mpz_sgn(last.lo) < 0) {
         fail(c, at, "the shift count %s, but must not be negative",
-             describe_range(c, b->range));
+             describe_range(c, last));
     }
-    if (op == OP_SHL && mpz_cmp_ui(b->range.hi, MAX_VALUE_BITS) > 0) {
+    if (op == OP_SHL && mpz_cmp_ui(last.hi, MAX_VALUE_BITS) > 0) {
         fail(c, at, "the shift count %s, but a value has at most %d bits",
-             describe_range(c, b->range), MAX_VALUE_BITS);
+             describe_range(c, last), MAX_VALUE_BITS);
     }
     if (op_has(op, TRAIT_DIVIDES) && may_be_zero(c, b)) {
         fail(c, at, "the divisor %s, but must not be zero",
-             describe_range(c, b->range));
+             describe_range(c, last));
     }
-    if (op_has(op, TRAIT_NATURAL) && mpz_sgn(negative->range.lo) < 0) {
+    if (op_has(op, TRAIT_NATURAL) && mpz_sgn(negative.lo) < 0) {
         fail(c, at, "the argument of %s %s, but must not be negative",
-             op_name(op), describe_range(c, negative->range));
+             op_name(op), describe_range(c, negative));
     }
     return term_op(c, at, op, a, b);
 }

@@ -12,7 +12,8 @@ static Value find_property(Checker *c, Location at, Value base,
                            const char *name)
 {
     bool has_type = base.type && base.kind != VALUE_FIELD;
-    bool is_int_type = base.kind == VALUE_TYPE && base.type->kind == TYPE_INT;
+    bool is_int_type =
+        has_type && base.kind == VALUE_TYPE && base.type->kind == TYPE_INT;
 
     if (has_type && strcmp(name, "bits") == 0) {
         return value_small(c, at, base.type->bits);
