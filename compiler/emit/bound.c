@@ -159,37 +159,36 @@ unsigned step_ops(const Step *step, const Step *loop)
     unsigned ops =
         info->ops + info->ops_per_word * pieces(bytes, is_odd ? element : 0);
 
-    for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
-        ops += split_ops(argument_area(&step->arguments[i]), bytes);
+    FOR_TABLE (argument, step->arguments) {
+        ops += split_ops(argument_area(argument), bytes);
     }
     return ops;
 }
 
-const char *check_usage(Arena *arena, const Usage *usage)
+const char *check_usage(Arena *arena, const Usage *usage, unsigned runs)
 {
     const struct {
         unsigned used, limit;
         const char *what;
     } amounts[] = {
-        { usage->ops,
+        { usage->ops * runs,
           usage->live_values > FEW_LIVE_VALUES ? MAX_OPS / 2 : MAX_OPS,
           "TCG ops" },
         { usage->live_bytes, MAX_LIVE_BYTES, "bytes of temps at once" },
         { usage->live_values, MAX_LIVE_VALUES, "temps at once" },
         { usage->variables, TINSEL_MAX_VARIABLES,
           "values that cross branches" },
-        { usage->constants + usage->variables +
+        { usage->constants + usage->variables * runs +
               MAX(usage->live_values, usage->live_bytes / 8),
           MAX_TEMPS, "constants and temps" },
         { usage->scratch_bytes, TINSEL_SCRATCH_BYTES, "bytes of scratch" },
         { usage->result_bytes, TINSEL_MAX_RESULT_BYTES, "bytes of results" },
     };
 
-    for (unsigned i = 0; i < G_N_ELEMENTS(amounts); i++) {
-        if (amounts[i].used > amounts[i].limit) {
+    FOR_TABLE (amount, amounts) {
+        if (amount->used > amount->limit) {
             return arena_printf(arena, "it needs %u %s, and the limit is %u",
-                                amounts[i].used, amounts[i].what,
-                                amounts[i].limit);
+                                amount->used, amount->what, amount->limit);
         }
     }
     return NULL;

@@ -6,44 +6,25 @@
 
 #define SCRATCH_ALIGNMENT 32
 
-Text new_text(void)
+void put(GString *to, const char *text)
 {
-    return (Text){ g_string_new(NULL), g_ptr_array_new_with_free_func(g_free) };
+    g_string_append(to, text);
 }
 
-void put(const Text *to, const char *text)
+void put_number(GString *to, const char *before, uint64_t number)
 {
-    g_string_append(to->text, text);
+    g_string_append_printf(to, "%s%c", before, HOLE);
+    append_number(to, number);
+    g_string_append_c(to, HOLE);
 }
 
-void put_hole(const Text *to, const char *before, char *constant)
-{
-    g_string_append_printf(to->text, "%s%c", before, HOLE);
-    g_ptr_array_add(to->holes, constant);
-}
-
-void put_number(const Text *to, const char *before, uint64_t number)
-{
-    GString *text = g_string_new(NULL);
-
-    append_number(text, number);
-    put_hole(to, before, g_string_free(text, false));
-}
-
-void put_text(const Text *to, Text from)
-{
-    put(to, from.text->str);
-    g_ptr_array_extend_and_steal(to->holes, from.holes);
-    g_string_free(from.text, true);
-}
-
-void put_size(const Text *to, uint64_t bytes, bool is_signed)
+void put_size(GString *to, uint64_t bytes, bool is_signed)
 {
     put_number(to, ", ", g_bit_storage(bytes) - 1);
     put(to, is_signed ? " | MO_SIGN" : "");
 }
 
-void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset)
+void put_place(Printer *p, GString *to, const Area *area, uint64_t offset)
 {
     if (!area) {
         put(to, "TV_NOWHERE");
@@ -59,7 +40,7 @@ void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset)
         offset += GPOINTER_TO_UINT(g_hash_table_lookup(p->offsets, area));
         put(to, "TV_SCRATCH");
     } else {
-        g_string_append_printf(to->text, "%s(%u)",
+        g_string_append_printf(to, "%s(%u)",
                                area->kind == AREA_FILE ? "TV_FILE" : "TV_REG",
                                area->index);
     }
@@ -68,7 +49,7 @@ void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset)
     }
 }
 
-static void put_table(Printer *p, const Text *to, const Value *value)
+static void put_table(Printer *p, GString *to, const Value *value)
 {
     const bool is_map = value->kind == VALUE_GATHER;
     const unsigned count = value->table_bytes / (is_map ? 2 : 8);
@@ -77,27 +58,27 @@ static void put_table(Printer *p, const Text *to, const Value *value)
     Table table = { .is_code = false };
 
     for (unsigned i = 0; i < count; i++) {
-        uint64_t word = 0;
+        uint64_t word;
 
-        if (!is_map) {
+        if (is_map) {
+            word = (uint64_t)((const int16_t *)value->table)[i];
+        } else {
             memcpy(&word, (const uint64_t *)value->table + i, sizeof(word));
         }
-        g_string_append(items, i ? ", " : "");
-        append_number(items, is_map
-                                 ? (uint64_t)((const int16_t *)value->table)[i]
-                                 : word);
+        put(items, i ? ", " : "");
+        append_number(items, word);
     }
     hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, items->str, -1);
     table.name =
-        arena_printf(p->arena, "%s_%.10s", is_map ? "map" : "words", hash);
+        arena_printf(p->result, "%s_%.10s", is_map ? "map" : "words", hash);
     table.definition =
-        arena_printf(p->arena, "static const %s %s[] = { %s };",
+        arena_printf(p->result, "static const %s %s[] = { %s };",
                      is_map ? "int16_t" : "uint64_t", table.name, items->str);
     g_array_append_val(p->tables, table);
     put(to, table.name);
 }
 
-void put_variable(Printer *p, const Text *to, uint64_t variable)
+void put_variable(Printer *p, GString *to, uint64_t variable)
 {
     gpointer key = GUINT_TO_POINTER(variable);
     guint index;
@@ -106,10 +87,10 @@ void put_variable(Printer *p, const Text *to, uint64_t variable)
         index = p->variables->len;
         g_ptr_array_add(p->variables, key);
     }
-    g_string_append_printf(to->text, "%u", index);
+    g_string_append_printf(to, "%u", index);
 }
 
-void put_call(Printer *p, const Text *to, const Value *value)
+void put_call(Printer *p, GString *to, const Value *value)
 {
     const Span place = value->place;
 
@@ -124,7 +105,7 @@ void put_call(Printer *p, const Text *to, const Value *value)
         break;
     case VALUE_FIELD:
     case VALUE_SCALAR:
-        g_string_append_printf(to->text, "tv_%s(%" PRIu64,
+        g_string_append_printf(to, "tv_%s(%" PRIu64,
                                value->kind == VALUE_FIELD ? "field" : "scalar",
                                value->number);
         break;
@@ -145,7 +126,7 @@ void put_call(Printer *p, const Text *to, const Value *value)
         break;
     case VALUE_OP:
     case VALUE_DUP:
-        g_string_append_printf(to->text, "tv_%s(",
+        g_string_append_printf(to, "tv_%s(",
                                value->kind == VALUE_OP ? lane_op_name(value->op)
                                                        : "dup");
         put_number(to, "", value->bits);

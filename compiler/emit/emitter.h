@@ -33,8 +33,8 @@ typedef struct Code {
     const struct Code *choices;
 } Code;
 
-/* print.c */
-Emitter *print_plan(Arena *arena, const Plan *plan);
+/* print.c. Under `has_whole_stores` the runtime may run an emitter twice. */
+Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores);
 
 /* text.c */
 void append_number(GString *text, uint64_t number);

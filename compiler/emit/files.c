@@ -47,15 +47,15 @@ static void add_shape(Unit *unit, const Form *form, const Emitter *emitter)
         const Shape *last = unit->shapes->len
                                 ? unit->shapes->pdata[unit->shapes->len - 1]
                                 : NULL;
+        const char *name =
+            last && last->form == form
+                ? arena_printf(unit->arena, "emit%u_%s", unit->shapes->len,
+                               form->name)
+                : arena_printf(unit->arena, "emit_%s", form->name);
 
-        shape = ARENA_NEW(unit->arena, Shape, 1);
-        *shape =
-            (Shape){ last && last->form == form
-                         ? arena_printf(unit->arena, "emit%u_%s",
-                                        unit->shapes->len, form->name)
-                         : arena_printf(unit->arena, "emit_%s", form->name),
-                     unit->shapes->len, form, g_ptr_array_new(),
-                     g_array_new(false, false, sizeof(unsigned)) };
+        shape = ARENA_MAKE(unit->arena, Shape, name, unit->shapes->len, form,
+                           arena_list(unit->arena),
+                           ARENA_ARRAY(unit->arena, unsigned));
         g_ptr_array_add(unit->shapes, shape);
         g_hash_table_insert(unit->by_text, (gpointer)emitter->text, shape);
     }
@@ -81,9 +81,7 @@ static bool holes_agree(const Shape *shape, unsigned a, unsigned b)
 {
     const Emitter *first = shape->emitters->pdata[0];
 
-    for (unsigned i = 0; i < shape->emitters->len; i++) {
-        const Emitter *emitter = shape->emitters->pdata[i];
-
+    FOR_LIST (const Emitter, emitter, shape->emitters) {
         if (strcmp(emitter->holes[a], (a == b ? first : emitter)->holes[b]) !=
             0) {
             return false;
@@ -134,20 +132,20 @@ static void write_shape(const Unit *unit, const Shape *shape)
         ARENA_NEW(unit->arena, const char *, emitter->hole_count);
     g_autofree char *file = plain_name(
         shape->form->at.source, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-");
-    g_autoptr(GString) comment = g_string_new(NULL);
 
     for (unsigned i = 0; i < emitter->hole_count; i++) {
         names[i] = parameter_for(unit, shape, i);
     }
-    g_string_printf(comment, "/* %s:%u (", file, shape->form->at.line);
+    g_string_append_printf(unit->functions, "/* %s:%u (", file,
+                           shape->form->at.line);
     for (unsigned i = 0; i < shape->form->operand_count; i++) {
-        g_string_append_printf(comment, "%s%s", i ? ", " : "",
+        g_string_append_printf(unit->functions, "%s%s", i ? ", " : "",
                                shape->form->operands[i]->name);
     }
     g_string_append_printf(
         unit->functions,
-        "%s) */\nstatic void %s(const uint64_t *p)\n{\n    TV_AT_MOST(p[0]);\n",
-        comment->str, shape->name);
+        ") */\nstatic void %s(const uint64_t *p)\n{\n    TV_AT_MOST(p[0]);\n",
+        shape->name);
     append_body(unit->functions, emitter, names);
     g_string_append(unit->functions, "}\n\n");
 }
@@ -174,9 +172,8 @@ static unsigned add_call(Unit *unit, const Emitter *emitter)
     char *row = arena_printf(unit->arena, "[%u] = %u /* %s */, %u", place,
                              shape->index, shape->name, emitter->most_ops);
 
-    for (unsigned i = 0; i < shape->holes->len; i++) {
-        const char *constant =
-            emitter->holes[g_array_index(shape->holes, unsigned, i)];
+    FOR_ARRAY (const unsigned, hole, shape->holes) {
+        const char *constant = emitter->holes[*hole];
 
         row = is_address(constant)
                   ? arena_printf(unit->arena, "%s, %u", row,
@@ -237,49 +234,43 @@ static char *write_unit(const char *name, const GPtrArray *forms,
                         const Code *codes)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GPtrArray) shapes = g_ptr_array_new();
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) choices = g_ptr_array_new();
-    g_autoptr(GPtrArray) calls = g_ptr_array_new();
-    g_autoptr(GPtrArray) addresses = g_ptr_array_new();
+    GPtrArray *names = arena_list(arena);
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) tables = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) functions = g_string_new(NULL);
     GString *text = g_string_new(PREAMBLE);
-    Unit unit = { arena,   shapes, by_text,   functions,
-                  choices, calls,  addresses, .call_words = 1 };
+    Unit unit = { arena,
+                  arena_list(arena),
+                  by_text,
+                  functions,
+                  arena_list(arena),
+                  arena_list(arena),
+                  arena_list(arena),
+                  .call_words = 1 };
 
-    for (unsigned i = 0; i < forms->len; i++) {
-        const Form *form = forms->pdata[i];
-
+    FOR_LIST (const Form, form, forms) {
         add_shapes(&unit, form, &codes[form->index]);
     }
-    for (unsigned i = 0; i < shapes->len; i++) {
-        const Shape *shape = shapes->pdata[i];
-
-        for (unsigned k = 0; k < shape->emitters->len; k++) {
-            append_tables(text, shape->emitters->pdata[k], tables);
+    FOR_LIST (const Shape, shape, unit.shapes) {
+        FOR_LIST (const Emitter, emitter, shape->emitters) {
+            append_tables(text, emitter, tables);
         }
         write_shape(&unit, shape);
         g_ptr_array_add(names, (gpointer)shape->name);
     }
-    g_ptr_array_set_size(choices, (int)forms->len);
+    g_ptr_array_set_size(unit.choices, (int)forms->len);
     for (unsigned i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
 
         set_choice(&unit, i, form, &codes[form->index]);
     }
-    append_array(text, "const uintptr_t addresses", addresses);
+    append_array(text, "const uintptr_t addresses", unit.addresses);
     g_string_append(text, functions->str);
     append_array(text, "TinselEmitter *const emitters", names);
-    append_array(text, "const uint64_t calls", calls);
-    append_array(text, "const TinselChoice choices", choices);
+    append_array(text, "const uint64_t calls", unit.calls);
+    append_array(text, "const TinselChoice choices", unit.choices);
     g_string_append_printf(
         text, "const TinselUnit %s = { choices, calls, emitters };\n", name);
-    for (unsigned i = 0; i < shapes->len; i++) {
-        g_ptr_array_unref(((Shape *)shapes->pdata[i])->emitters);
-        g_array_unref(((Shape *)shapes->pdata[i])->holes);
-    }
     return g_string_free(text, false);
 }
 

@@ -6,6 +6,8 @@
  */
 #include "compiler/emit/printer.h"
 
+#include <string.h>
+
 /* A nested expression longer than this gets a name. */
 #define NESTED_LENGTH 100
 
@@ -15,13 +17,24 @@ typedef struct Use {
     const char *name;
 } Use;
 
-static void put_statement(Printer *p, const char *before, Text text,
+static void put_statement(Printer *p, const char *before, const GString *text,
                           const char *after)
 {
-    put(&p->body, p->is_in_body ? "        " : "    ");
-    put(&p->body, before);
-    put_text(&p->body, text);
-    put(&p->body, after);
+    g_string_append_printf(p->body, "%*s%s%s%s", p->is_in_body ? 8 : 4, "",
+                           before, text->str, after);
+}
+
+/* Each constant counts as one, so that constants never change the layout. */
+static size_t shape_length(const GString *text)
+{
+    size_t length = 0;
+    bool is_in_hole = false;
+
+    for (const char *at = text->str; *at; at++) {
+        is_in_hole ^= *at == HOLE;
+        length += !is_in_hole;
+    }
+    return length;
 }
 
 /* It takes no temp, so it is written out wherever it is used. */
@@ -93,28 +106,28 @@ static void count_uses(Printer *p, const Value *value, const Value *user)
     }
 }
 
-static void put_value(Printer *p, const Text *to, const Value *value);
+static void put_value(Printer *p, GString *to, const Value *value);
 
-static Text expression(Printer *p, const Value *value)
+static GString *expression(Printer *p, const Value *value)
 {
-    Text text = new_text();
+    GString *text = g_string_new(NULL);
 
     if (is_stored(p, value)) {
         const Step *store = g_hash_table_lookup(p->stored, value);
         const StatePlace place = store->arguments[0].place;
 
-        put(&text, "tv_load(");
-        put_place(p, &text, place.area, place.offset);
+        put(text, "tv_load(");
+        put_place(p, text, place.area, place.offset);
         p->usage.ops += value->bytes / 8;
     } else {
-        put_call(p, &text, value);
+        put_call(p, text, value);
         for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
-            put(&text, ", ");
-            put_value(p, &text, value->operands[i]);
+            put(text, ", ");
+            put_value(p, text, value->operands[i]);
         }
         p->usage.ops += value_ops(value);
     }
-    put(&text, ")");
+    put(text, ")");
     return text;
 }
 
@@ -129,7 +142,7 @@ static void change_live(Printer *p, const Value *value, bool is_born)
     p->usage.live_values = MAX(p->usage.live_values, p->live_values);
 }
 
-static void give_name(Printer *p, const Value *value, Text text)
+static void give_name(Printer *p, const Value *value, const GString *text)
 {
     Use *use = use_of(p, value);
     const char *keep = use->is_held || !use->count ? "tv_hold("
@@ -149,20 +162,16 @@ static void give_name(Printer *p, const Value *value, Text text)
     change_live(p, value, true);
 }
 
-static void put_value(Printer *p, const Text *to, const Value *value)
+static void put_value(Printer *p, GString *to, const Value *value)
 {
-    if (is_trivial(value)) {
-        put_text(to, expression(p, value));
-        return;
-    }
     Use *use = use_of(p, value);
 
     if (!use->name) {
-        Text text = expression(p, value);
+        g_autoptr(GString) text = expression(p, value);
 
-        if (use->count == 1 && !use->is_held &&
-            text.text->len <= NESTED_LENGTH) {
-            put_text(to, text);
+        if (is_trivial(value) || (use->count == 1 && !use->is_held &&
+                                  shape_length(text) <= NESTED_LENGTH)) {
+            put(to, text->str);
             return;
         }
         give_name(p, value, text);
@@ -177,7 +186,9 @@ static void put_value(Printer *p, const Text *to, const Value *value)
 static void define(Printer *p, const Value *value)
 {
     if (!is_trivial(value) && !use_of(p, value)->name) {
-        give_name(p, value, expression(p, value));
+        g_autoptr(GString) text = expression(p, value);
+
+        give_name(p, value, text);
     }
 }
 
@@ -204,10 +215,8 @@ static bool has_effect(const Value *value)
     return value->kind == VALUE_GUEST_READ || value->kind == VALUE_GET;
 }
 
-static void count_step(Step *step, void *data)
+static void count_step(Printer *p, const Step *step)
 {
-    Printer *p = data;
-
     if (step->kind == STEP_DEFINE) {
         const Value *value = step->arguments[0].value;
 
@@ -222,8 +231,7 @@ static void count_step(Step *step, void *data)
     }
 }
 
-static void put_label(Printer *p, const Text *to, const Step *step,
-                      uint64_t label)
+static void put_label(Printer *p, GString *to, const Step *step, uint64_t label)
 {
     put_number(to, "", label);
     if (step->kind == STEP_LABEL) {
@@ -237,7 +245,9 @@ static void put_label(Printer *p, const Text *to, const Step *step,
 
 static void define_machine(Printer *p, const Machine *machine)
 {
-    const Table code = { machine->name, machine->definition, true };
+    const Table code = { arena_printf(p->result, "%s", machine->name),
+                         arena_printf(p->result, "%s", machine->definition),
+                         true };
 
     for (size_t i = 0; i < G_N_ELEMENTS(machine->parts); i++) {
         if (machine->parts[i]) {
@@ -247,34 +257,32 @@ static void define_machine(Printer *p, const Machine *machine)
     g_array_append_val(p->tables, code);
 }
 
-static void print_call(Step *step, void *data)
+static void print_call(Printer *p, const Step *step)
 {
-    Printer *p = data;
     const Argument *first = step->arguments;
-    Text text = new_text();
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    g_string_printf(text.text, "%s(", step_info(step->kind)->function);
+    g_string_printf(text, "%s(", step_info(step->kind)->function);
     for (const Argument *argument = first;
          argument < first + STEP_ARGUMENTS && argument->kind; argument++) {
-        put(&text, argument == first || argument->kind == ARG_SIZE ? "" : ", ");
+        put(text, argument == first || argument->kind == ARG_SIZE ? "" : ", ");
         if (argument->kind == ARG_VALUE) {
-            put_value(p, &text, argument->value);
+            put_value(p, text, argument->value);
         } else if (argument->kind == ARG_SOURCE ||
                    argument->kind == ARG_TARGET) {
-            put_place(p, &text, argument->place.area, argument->place.offset);
+            put_place(p, text, argument->place.area, argument->place.offset);
         } else if (argument->kind == ARG_SIZE) {
-            put_size(&text, argument->number, false);
+            put_size(text, argument->number, false);
         } else if (argument->kind == ARG_MACHINE) {
             define_machine(p, argument->machine);
-            put_hole(
-                &text, "",
-                g_strconcat("(uintptr_t)&", argument->machine->name, NULL));
+            g_string_append_printf(text, "%c(uintptr_t)&%s%c", HOLE,
+                                   argument->machine->name, HOLE);
         } else if (argument->kind == ARG_VARIABLE) {
-            put_variable(p, &text, argument->number);
+            put_variable(p, text, argument->number);
         } else if (argument->kind == ARG_LABEL) {
-            put_label(p, &text, step, argument->number);
+            put_label(p, text, step, argument->number);
         } else {
-            put_number(&text, "", argument->number);
+            put_number(text, "", argument->number);
         }
     }
     put_statement(p, "", text, ");\n");
@@ -284,61 +292,46 @@ static void print_call(Step *step, void *data)
     }
 }
 
-static void note_stored(Step *step, void *data)
-{
-    if (step->fills_spill && !is_trivial(step->arguments[1].value)) {
-        g_hash_table_insert(((Printer *)data)->stored, step->arguments[1].value,
-                            step);
-    }
-}
-
 static void define_all_held(Printer *p, bool are_vectors)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
-    for (unsigned i = 0; i < p->loop->body->len; i++) {
-        const Step *step = &g_array_index(p->loop->body, Step, i);
-
-        if (step->kind != STEP_REMOVED) {
-            define_held(p, step->arguments[1].value, are_vectors, seen);
-        }
+    FOR_ARRAY (const Step, step, p->loop->body) {
+        define_held(p, step->arguments[1].value, are_vectors, seen);
     }
 }
 
 static void print_loop(Printer *p)
 {
-    unsigned live_bytes;
-    unsigned live_values;
-    size_t length;
-
     define_all_held(p, false);
-    live_bytes = p->live_bytes;
-    live_values = p->live_values;
+
+    const unsigned live_bytes = p->live_bytes;
+    const unsigned live_values = p->live_values;
+
+    /* Only a long loop has vectors that are made before it. */
     if (p->loop->bytes > 16) {
-        put_number(&p->body, "    tv_begin(", p->loop->bytes);
-        put(&p->body, ");\n");
-    }
-    length = p->body.text->len;
-    define_all_held(p, true);
-    if (p->loop->bytes > 16) {
-        put(&p->body, "    while (tv_next()) {\n");
+        put_number(p->body, "    tv_begin(", p->loop->bytes);
+        put(p->body, ");\n");
+        define_all_held(p, true);
+        put(p->body, "    while (tv_next()) {\n");
     } else {
-        g_assert(length == p->body.text->len);
-        put_number(&p->body, "    for (tv_begin(", p->loop->bytes);
-        put(&p->body, "); tv_next();) {\n");
+        put_number(p->body, "    for (tv_begin(", p->loop->bytes);
+        put(p->body, "); tv_next();) {\n");
     }
     p->is_in_body = true;
-    plan_visit(p->loop->body, print_call, p);
+    FOR_ARRAY (const Step, step, p->loop->body) {
+        print_call(p, step);
+    }
     p->is_in_body = false;
-    put(&p->body, "    }\n");
+    put(p->body, "    }\n");
     p->live_bytes = live_bytes;
     p->live_values = live_values;
 }
 
-static void print_step(Printer *p, Step *step)
+static void print_step(Printer *p, const Step *step)
 {
     if (step->kind != STEP_DEFINE) {
-        print_call(step, p);
+        print_call(p, step);
         return;
     }
     const Value *value = step->arguments[0].value;
@@ -353,88 +346,80 @@ static void print_step(Printer *p, Step *step)
 }
 
 /* Scalars are counted over the whole plan, vectors loop by loop. */
+static void pass_loop(Printer *p, const Step *loop, bool prints)
+{
+    g_autoptr(GHashTable) ignored = g_hash_table_new(NULL, NULL);
+    GHashTable *scalars = p->scalars;
+
+    p->loop = loop;
+    p->scalars = prints ? ignored : scalars;
+    g_hash_table_remove_all(p->vectors);
+    FOR_ARRAY (const Step, step, loop->body) {
+        count_step(p, step);
+    }
+    p->scalars = scalars;
+    if (prints) {
+        print_loop(p);
+    }
+    FOR_ARRAY (Step, step, loop->body) {
+        if (step->fills_spill && !is_trivial(step->arguments[1].value)) {
+            g_hash_table_insert(p->stored, step->arguments[1].value, step);
+        }
+    }
+    p->loop = NULL;
+}
+
 static void run_pass(Printer *p, const GArray *steps, bool prints)
 {
     g_hash_table_remove_all(p->stored);
-    for (unsigned i = 0; i < steps->len; i++) {
-        Step *step = &g_array_index(steps, Step, i);
-
+    FOR_ARRAY (const Step, step, steps) {
         if (step->kind == STEP_LOOP) {
-            g_autoptr(GHashTable) ignored = g_hash_table_new(NULL, NULL);
-            GHashTable *scalars = p->scalars;
-
-            p->loop = step;
-            p->scalars = prints ? ignored : scalars;
-            g_hash_table_remove_all(p->vectors);
-            plan_visit(step->body, count_step, p);
-            p->scalars = scalars;
-            if (prints) {
-                print_loop(p);
-            }
-            plan_visit(step->body, note_stored, p);
-            p->loop = NULL;
-        } else if (step->kind != STEP_REMOVED && prints) {
-            print_step(p, step);
-        } else if (step->kind != STEP_REMOVED) {
-            count_step(step, p);
+            pass_loop(p, step, prints);
+        } else {
+            (prints ? print_step : count_step)(p, step);
         }
     }
 }
 
-Emitter *print_plan(Arena *arena, const Plan *plan)
+Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores)
 {
-    g_autoptr(Arena) work = arena_new();
-    g_autoptr(GArray) tables = g_array_new(false, false, sizeof(Table));
-    g_autoptr(GHashTable) scalars = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) vectors = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    Arena *work = plan->graph->arena;
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GHashTable) words = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) variables = g_ptr_array_new();
     Printer p = { work,
-                  new_text(),
-                  tables,
-                  .scalars = scalars,
-                  .vectors = vectors,
-                  .stored = stored,
-                  .offsets = offsets,
+                  arena,
+                  body,
+                  ARENA_ARRAY(arena, Table),
+                  .scalars = arena_table(work),
+                  .vectors = arena_table(work),
+                  .stored = arena_table(work),
+                  .offsets = arena_table(work),
                   .words = words,
-                  .known = known,
-                  .variables = variables };
-    Emitter *emitter = ARENA_NEW(arena, Emitter, 1);
-    const char **holes;
-    Table *kept;
+                  .known = arena_table(work),
+                  .variables = arena_list(work) };
+    GPtrArray *holes = arena_list(arena);
 
     run_pass(&p, plan->steps, false);
     run_pass(&p, plan->steps, true);
-    p.usage.variables = variables->len;
-    p.usage.constants = g_hash_table_size(words) + g_hash_table_size(known);
-    kept = ARENA_NEW(arena, Table, tables->len);
-    for (unsigned i = 0; i < tables->len; i++) {
-        const Table *table = &g_array_index(tables, Table, i);
+    p.usage.variables = p.variables->len;
+    p.usage.constants = g_hash_table_size(words) + g_hash_table_size(p.known);
+    for (const char *at = body->str; *at; at++) {
+        g_string_append_c(text, *at);
+        if (*at == HOLE) {
+            const char *constant = at + 1;
 
-        kept[i] = (Table){ arena_printf(arena, "%s", table->name),
-                           arena_printf(arena, "%s", table->definition),
-                           table->is_code };
+            at = strchr(constant, HOLE);
+            g_ptr_array_add(
+                holes, arena_strndup(arena, constant, (size_t)(at - constant)));
+        }
     }
-    holes = ARENA_NEW(arena, const char *, p.body.holes->len);
-    for (unsigned i = 0; i < p.body.holes->len; i++) {
-        holes[i] =
-            arena_printf(arena, "%s", (const char *)p.body.holes->pdata[i]);
-    }
-    *emitter = (Emitter){
-        arena_printf(arena, "%s", p.body.text->str),
-        holes,
-        p.body.holes->len,
-        kept,
-        tables->len,
-        p.usage.ops,
+    return ARENA_MAKE(
+        arena, Emitter, arena_strndup(arena, text->str, text->len),
+        (const char *const *)holes->pdata, holes->len,
+        (const Table *)(const void *)p.tables->data, p.tables->len, p.usage.ops,
         plan->faults_after_store,
-        NULL,
-        check_usage(arena, &p.usage),
-    };
-    g_string_free(p.body.text, true);
-    g_ptr_array_unref(p.body.holes);
-    return emitter;
+        .refusal =
+            check_usage(arena, &p.usage,
+                        has_whole_stores && plan->faults_after_store ? 2 : 1));
 }

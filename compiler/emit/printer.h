@@ -4,11 +4,6 @@
 #include "compiler/emit/emitter.h"
 #include "lib/abi/emitter-limits.h"
 
-typedef struct Text {
-    GString *text;
-    GPtrArray *holes; /* owns their texts */
-} Text;
-
 /* The most that an emitter needs of each thing that TCG has a limit on. */
 typedef struct Usage {
     unsigned ops, live_bytes, live_values, variables, scratch_bytes,
@@ -16,15 +11,16 @@ typedef struct Usage {
 } Usage;
 
 typedef struct Printer {
-    Arena *arena;
-    Text body;
+    Arena *arena;  /* for the work */
+    Arena *result; /* for the emitter */
+    GString *body; /* each constant is between two HOLEs */
     GArray *tables;
     Usage usage;
 
     GHashTable *scalars; /* to Use */
     GHashTable *vectors; /* likewise, in the current loop */
     GHashTable *stored;  /* vectors that an earlier loop has spilled, to Step */
-    GHashTable *offsets; /* of scratch areas, plus one */
+    GHashTable *offsets; /* of scratch areas */
     /* What TCG will see as constants: words, and values from fields. */
     GHashTable *words, *known;
     GPtrArray *variables;
@@ -37,18 +33,14 @@ typedef struct Printer {
 /* bound.c. The most TCG ops for a value or a step, without its operands. */
 unsigned value_ops(const Value *value);
 unsigned step_ops(const Step *step, const Step *loop);
-/* Why the use of these amounts might abort QEMU, or NULL. */
-const char *check_usage(Arena *arena, const Usage *usage);
+/* Why `runs` uses of these amounts in one block might abort QEMU, or NULL. */
+const char *check_usage(Arena *arena, const Usage *usage, unsigned runs);
 
 /* call.c */
-Text new_text(void);
-void put(const Text *to, const char *text);
-/* These two consume their last argument. */
-void put_hole(const Text *to, const char *before, char *constant);
-void put_text(const Text *to, Text from);
-void put_number(const Text *to, const char *before, uint64_t number);
-void put_size(const Text *to, uint64_t bytes, bool is_signed);
-void put_place(Printer *p, const Text *to, const Area *area, uint64_t offset);
-void put_variable(Printer *p, const Text *to, uint64_t variable);
+void put(GString *to, const char *text);
+void put_number(GString *to, const char *before, uint64_t number);
+void put_size(GString *to, uint64_t bytes, bool is_signed);
+void put_place(Printer *p, GString *to, const Area *area, uint64_t offset);
+void put_variable(Printer *p, GString *to, uint64_t variable);
 /* The call that gives a value, up to its operands. */
-void put_call(Printer *p, const Text *to, const Value *value);
+void put_call(Printer *p, GString *to, const Value *value);

@@ -36,8 +36,7 @@ void append_line(GString *text, const char *line)
 
 void append_tables(GString *text, const Emitter *emitter, GHashTable *written)
 {
-    for (const Table *table = emitter->tables;
-         table < emitter->tables + emitter->table_count; table++) {
+    FOR_EACH (const Table, table, emitter->tables, emitter->table_count) {
         if (!g_hash_table_add(written, (gpointer)table->name)) {
             continue;
         }

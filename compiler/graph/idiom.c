@@ -239,10 +239,8 @@ static const Node *comb(Graph *graph, const Node *node, unsigned first,
     for (unsigned bit = first; bit < range_bits(node->range); bit += step) {
         mpz_setbit(teeth, bit);
     }
-    node = node_op(graph, OP_AND, node,
-                   node_constant(graph, int_copy(graph->arena, teeth)));
-    mpz_clear(teeth);
-    return node;
+    return node_op(graph, OP_AND, node,
+                   node_constant(graph, int_keep(graph->arena, teeth)));
 }
 
 /* With teeth this far apart, an ordinary product carries only into the gaps. */
@@ -322,6 +320,23 @@ Byte *rejoin_lanes(Graph *graph, Bytes bytes)
     return joined;
 }
 
+bool is_run_of_area(Bytes bytes)
+{
+    const Byte first = bytes.at[0];
+    bool holds = first.node && first.node->kind == NODE_AREA;
+
+    for (unsigned i = 1; i < bytes.count && holds; i++) {
+        holds = bytes.at[i].node == first.node &&
+                bytes.at[i].lane == first.lane + i;
+    }
+    return holds;
+}
+
+Bytes table_bytes(Graph *graph, const Node *node)
+{
+    return (Bytes){ node_bytes(graph, node->a, node->index, 1), node->index };
+}
+
 const Node *unclamped(const Node *node)
 {
     while ((node_is_op(node, OP_MIN) || node_is_op(node, OP_MAX)) &&
@@ -384,14 +399,12 @@ bool as_range_test(Graph *graph, const Node *compare, RangeTest *test)
     if (as_wrapped_test(graph, node, limit, test)) {
         return true;
     }
-    *test = mpz_sgn(limit) > 0
-                ? (RangeTest){ node,
-                               { node->range.lo, plus(graph, limit, -1) },
-                               node_is_uniform(a),
-                               true }
-                : (RangeTest){
-                      node, { limit, node->range.hi }, !node_is_uniform(a), true
-                  };
-
+    *test = (RangeTest){ node, node->range, node_is_uniform(a), true };
+    if (mpz_sgn(limit) > 0) {
+        test->bounds.hi = plus(graph, limit, -1);
+    } else {
+        test->bounds.lo = limit;
+        test->is_negated = !test->is_negated;
+    }
     return true;
 }

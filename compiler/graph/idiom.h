@@ -37,6 +37,11 @@ const Node *expand_carryless(Graph *graph, const Node *product);
  */
 Byte *rejoin_lanes(Graph *graph, Bytes bytes);
 
+/* Whether they lie side by side, in order, in one area. */
+bool is_run_of_area(Bytes bytes);
+/* The table of a lookup or a window. */
+Bytes table_bytes(Graph *graph, const Node *node);
+
 /* What is left of a node without its constant bounds. */
 const Node *unclamped(const Node *node);
 

@@ -26,7 +26,7 @@ static bool is_within(Range inner, Range outer)
 
 static void verify_bytes(Verifier *v, Bytes bytes)
 {
-    for (const Byte *byte = bytes.at; byte < bytes.at + bytes.count; byte++) {
+    FOR_EACH (const Byte, byte, bytes.at, bytes.count) {
         require(v, byte->lane < (byte->node ? byte->node->lanes : 1),
                 "a byte is of a lane that does not exist");
     }
@@ -152,14 +152,13 @@ static void verify_action(Verifier *v, const Action *action)
 
 static void verify_actions(Verifier *v, const GArray *actions)
 {
-    for (unsigned i = 0; i < actions->len; i++) {
-        verify_action(v, &g_array_index(actions, Action, i));
+    FOR_ARRAY (const Action, action, actions) {
+        verify_action(v, action);
     }
     g_hash_table_remove_all(v->seen);
 }
 
-/* `entries` has, for each block, the variables set on all edges to it so far.
- */
+/* `entries` has each block's variables that all edges to it so far have set. */
 static void verify_block(Verifier *v, unsigned index, bool **entries)
 {
     const Graph *graph = v->graph;
@@ -193,9 +192,8 @@ static void verify_block(Verifier *v, unsigned index, bool **entries)
 
 const char *graph_verify(const Graph *graph)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autofree bool **entries = g_new0(bool *, graph->blocks->len);
-    Verifier v = { graph, .seen = seen };
+    bool **entries = ARENA_NEW(graph->arena, bool *, graph->blocks->len);
+    Verifier v = { graph, .seen = arena_table(graph->arena) };
     GHashTableIter nodes;
     gpointer node;
 

@@ -24,10 +24,10 @@ static void open_builder(Builder *b, LLVMTypeRef result)
                                 : LLVMPointerTypeInContext(b->context, 0);
     }
     open_function(b, LLVMFunctionType(result, types, count, false));
-    b->ports = g_array_new(false, false, sizeof(Port));
-    b->port_values = g_ptr_array_new();
-    b->built = g_hash_table_new(NULL, NULL);
-    b->locals = g_hash_table_new(NULL, NULL);
+    b->ports = ARENA_ARRAY(b->graph->arena, Port);
+    b->port_values = arena_list(b->graph->arena);
+    b->built = arena_table(b->graph->arena);
+    b->locals = arena_table(b->graph->arena);
 }
 
 static Registers registers_of_ports(const Builder *b)
@@ -53,25 +53,16 @@ static Registers registers_of_ports(const Builder *b)
 
 static const Fragment *close_builder(Builder *b, Native *native)
 {
-    Arena *arena = b->graph->arena;
-    Fragment fragment = { b->is_inline,
-                          arena_copy(arena, b->ports->data,
-                                     b->ports->len * sizeof(Port)),
-                          b->ports->len, NULL, 0 };
     const Registers registers = registers_of_ports(b);
-
-    fragment.machine = close_function(
+    const Machine *machine = close_function(
         native, b, b->is_whole ? WHOLE_GRAPH_PASSES : NULL, &registers);
-    g_array_unref(b->ports);
-    g_ptr_array_unref(b->port_values);
-    g_hash_table_unref(b->built);
-    g_hash_table_unref(b->locals);
-    if (!fragment.machine) {
-        return NULL;
-    }
-    fragment.cost = fragment.machine->instructions +
-                    (b->is_inline ? fragment.port_count : CALL_COST);
-    return arena_copy(arena, &fragment, sizeof(fragment));
+    const unsigned overhead = b->is_inline ? b->ports->len : CALL_COST;
+
+    return machine ? ARENA_MAKE(b->graph->arena, Fragment, b->is_inline,
+                                (const Port *)(const void *)b->ports->data,
+                                b->ports->len, machine,
+                                machine->instructions + overhead)
+                   : NULL;
 }
 
 /* The lanes of a flag's condition, folded into one register. */
@@ -113,7 +104,7 @@ static LLVMValueRef build_piece(Builder *b, Bytes data, unsigned at,
 static bool list_results(const Builder *b, const Action *actions,
                          unsigned count, GArray *results)
 {
-    for (const Action *action = actions; action < actions + count; action++) {
+    FOR_EACH (const Action, action, actions, count) {
         if (action->kind == ACTION_FLAG) {
             const Port flag = { PORT_FLAG, .offset = action->flag.operand,
                                 .bytes = b->host->port_bytes };
@@ -178,8 +169,7 @@ static void build_writes(Builder *b, const Action *actions, unsigned count)
 {
     g_autoptr(GPtrArray) stores = g_ptr_array_new();
 
-    for (const Action *action = actions;
-         action < actions + count && !b->has_failed; action++) {
+    FOR_EACH (const Action, action, actions, count) {
         b->has_failed |= action->kind != ACTION_WRITE;
         for (unsigned at = 0, size;
              !b->has_failed && at < action->write.data.count; at += size) {
@@ -219,9 +209,9 @@ static void build_actions(Builder *b, const GArray *actions, bool are_moves)
 {
     g_autoptr(GArray) results = g_array_new(false, false, sizeof(Action));
 
-    for (unsigned i = 0; are_moves && i < actions->len; i++) {
-        if (g_array_index(actions, Action, i).kind == ACTION_SET) {
-            build_node(b, g_array_index(actions, Action, i).set.value, 64);
+    FOR_ARRAY (const Action, action, actions) {
+        if (are_moves && action->kind == ACTION_SET) {
+            build_node(b, action->set.value, 64);
         }
     }
     for (unsigned i = 0; i < actions->len && !b->has_failed; i++) {
@@ -251,8 +241,7 @@ static void build_actions(Builder *b, const GArray *actions, bool are_moves)
 static void build_edges(Builder *b, const GArray *edges,
                         const LLVMBasicBlockRef *blocks)
 {
-    for (unsigned i = 0; i < edges->len; i++) {
-        const Edge *edge = &g_array_index(edges, Edge, i);
+    FOR_ARRAY (const Edge, edge, edges) {
         LLVMBasicBlockRef otherwise = NULL;
 
         if (edge->condition) {

@@ -1,12 +1,7 @@
 /* Small pieces of vector IR. */
 #include "compiler/native/builder.h"
 
-#include <string.h>
-
-static bool is_vector(LLVMValueRef value)
-{
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
-}
+#include "compiler/llvm/ir.h"
 
 LLVMTypeRef lanes_type(const Builder *b, unsigned lanes, unsigned bits)
 {
@@ -17,15 +12,12 @@ LLVMTypeRef lanes_type(const Builder *b, unsigned lanes, unsigned bits)
 
 unsigned ir_lanes(LLVMValueRef value)
 {
-    return is_vector(value) ? LLVMGetVectorSize(LLVMTypeOf(value)) : 1;
+    return MAX(vector_size(value), 1);
 }
 
 unsigned ir_bits(LLVMValueRef value)
 {
-    LLVMTypeRef type = LLVMTypeOf(value);
-
-    return LLVMGetIntTypeWidth(is_vector(value) ? LLVMGetElementType(type)
-                                                : type);
+    return LLVMGetIntTypeWidth(lane_type(value));
 }
 
 LLVMValueRef ir_number(const Builder *b, unsigned lanes, unsigned bits,
@@ -88,7 +80,7 @@ LLVMValueRef ir_splat(const Builder *b, LLVMValueRef value, unsigned lanes)
     if (ir_lanes(value) == lanes) {
         return value;
     }
-    if (!is_vector(value)) {
+    if (!vector_size(value)) {
         value = LLVMBuildInsertElement(
             b->at, LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), lanes)),
             value, LLVMConstNull(lanes_type(b, 1, 32)), "");
@@ -144,15 +136,12 @@ LLVMValueRef ir_by_registers(const Builder *b, const char *sse, const char *avx,
 
 LLVMValueRef ir_load(const Builder *b, LLVMTypeRef type, LLVMValueRef pointer)
 {
-    LLVMValueRef value = LLVMBuildLoad2(b->at, type, pointer, "");
-
-    LLVMSetAlignment(value, 1);
-    return value;
+    return load(b->at, type, pointer);
 }
 
 void ir_store(const Builder *b, LLVMValueRef value, LLVMValueRef pointer)
 {
-    LLVMSetAlignment(LLVMBuildStore(b->at, value, pointer), 1);
+    store(b->at, value, pointer);
 }
 
 LLVMValueRef ir_offset(const Builder *b, LLVMValueRef pointer,

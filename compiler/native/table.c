@@ -8,28 +8,16 @@
  */
 #define OUT_OF_RANGE_BIAS 0x70
 
-static Bytes table_bytes(const Builder *b, const Node *node)
-{
-    return (Bytes){ node_bytes(b->graph, node->a, node->index, 1),
-                    node->index };
-}
-
 static LLVMValueRef table_pointer(Builder *b, const Node *node)
 {
-    const Bytes table = table_bytes(b, node);
+    const Bytes table = table_bytes(b->graph, node);
     const Node *source = table.at->node;
-    bool is_in_place =
-        !b->is_inline && source && source->kind == NODE_AREA &&
-        table.at->lane % port_step(b, source->area) + table.count <=
-            port_step(b, source->area);
     LLVMValueRef contents;
     LLVMValueRef pointer;
 
-    for (unsigned i = 0; i < table.count && is_in_place; i++) {
-        is_in_place = table.at[i].node == source &&
-                      table.at[i].lane == table.at->lane + i;
-    }
-    if (is_in_place) {
+    if (!b->is_inline && is_run_of_area(table) &&
+        table.at->lane % port_step(b, source->area) + table.count <=
+            port_step(b, source->area)) {
         return area_pointer(b, source->area, table.at->lane, false);
     }
     contents = build_bytes(b, table);
@@ -58,7 +46,7 @@ LLVMValueRef build_window(Builder *b, const Node *window)
 static LLVMValueRef look_up_column(Builder *b, const Node *lookup,
                                    unsigned column, unsigned end)
 {
-    const Bytes table = table_bytes(b, lookup);
+    const Bytes table = table_bytes(b->graph, lookup);
     const unsigned width = lookup->bits / 8;
     const unsigned lanes = MAX(lookup->lanes, SHUFFLE_BYTES);
     LLVMValueRef index = ir_slice(b, build_node(b, lookup->b, 8), 0, lanes);

@@ -19,43 +19,36 @@ static void keep_to_errors(LLVMDiagnosticInfoRef info, void *data G_GNUC_UNUSED)
 
 Compiler compiler_new(const Isa *isa, bool makes_fragments)
 {
-    LLVMContextRef context = LLVMContextCreate();
+    Arena *arena = arena_new();
+    LLVMContextRef context =
+        ARENA_OWN(arena, LLVMContextCreate(), LLVMContextDispose);
+    Native *native =
+        makes_fragments ? native_new(context, &hosts[HOST_X86_64_V3]) : NULL;
 
     LLVMContextSetDiagnosticHandler(context, keep_to_errors, NULL);
-    return (Compiler){
-        isa,
-        arena_new(),
-        context,
-        makes_fragments ? native_new(context, &hosts[HOST_X86_64_V3]) : NULL,
-        .emitters =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .verifies = g_getenv("TINSEL_VERIFY") != NULL,
-    };
+    return (Compiler){ isa,
+                       arena,
+                       context,
+                       ARENA_OWN(arena, native, native_free),
+                       arena_text_table(arena),
+                       .verifies = g_getenv("TINSEL_VERIFY") != NULL };
 }
 
 void compiler_clear(Compiler *compiler)
 {
-    g_hash_table_unref(compiler->emitters);
-    g_clear_pointer(&compiler->native, native_free);
-    LLVMContextDispose(compiler->context);
     arena_free(compiler->arena);
 }
 
 static Emitter *refuse(const Compiler *compiler, const char *why)
 {
-    const Emitter emitter = { "", .refusal = arena_printf(compiler->arena, "%s",
-                                                          why) };
-
-    return arena_copy(compiler->arena, &emitter, sizeof(emitter));
+    return ARENA_MAKE(compiler->arena, Emitter, "",
+                      .refusal = arena_printf(compiler->arena, "%s", why));
 }
 
 static char *module_text(Arena *arena, LLVMModuleRef module)
 {
-    char *text = LLVMPrintModuleToString(module);
-    char *copy = arena_printf(arena, "%s", text);
-
-    LLVMDisposeMessage(text);
-    return copy;
+    return ARENA_OWN(arena, LLVMPrintModuleToString(module),
+                     LLVMDisposeMessage);
 }
 
 /* A problem that a verifier finds is a fault of the compiler's own. */
@@ -76,7 +69,7 @@ static void require_sound(const Compiler *compiler, const char *pass,
 static Emitter *run_passes(const Compiler *compiler, Graph *graph,
                            bool uses_fragments)
 {
-    g_auto(Plan) plan = plan_graph(graph, compiler->native, uses_fragments);
+    const Plan plan = plan_graph(graph, compiler->native, uses_fragments);
 
     if (plan.refusal) {
         return refuse(compiler, plan.refusal);
@@ -87,9 +80,10 @@ static Emitter *run_passes(const Compiler *compiler, Graph *graph,
     /* Selection adds nodes of its own. */
     VERIFY("selection", graph_verify(graph));
     VERIFY("selection", plan_verify(&plan));
-    plan_tidy(&plan, graph->variable_count);
+    plan_tidy(&plan);
     VERIFY("tidying", plan_verify(&plan));
-    return print_plan(compiler->arena, &plan);
+    return print_plan(compiler->arena, &plan,
+                      compiler->form && compiler->isa->has_whole_stores);
 }
 
 static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)
@@ -225,7 +219,6 @@ static Code compile_variant(Compiler *compiler, const Form *form,
 
 typedef struct FormJob {
     Compiler *compiler;
-    const Form *form;
     Code code;
 } FormJob;
 
@@ -233,14 +226,14 @@ static void *run_form_job(void *data)
 {
     FormJob *job = data;
 
-    job->code =
-        compile_variant(job->compiler, job->form, (Variant){ .count = 0 }, 1);
+    job->code = compile_variant(job->compiler, job->compiler->form,
+                                (Variant){ .count = 0 }, 1);
     return NULL;
 }
 
 Code compile_form(Compiler *compiler, const Form *form)
 {
-    FormJob job = { .compiler = compiler, .form = form };
+    FormJob job = { .compiler = compiler };
 
     compiler->form = form;
     call_on_deep_stack(run_form_job, &job);

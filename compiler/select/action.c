@@ -21,10 +21,7 @@ static Value *word(Scheduler *s, Bytes data)
 {
     Byte map[8];
 
-    for (unsigned i = 0; i < 8; i++) {
-        map[i] = i < data.count ? data.at[i] : DONT_CARE;
-    }
-    return fetch_word(&s->selection, map);
+    return fetch_word(&s->selection, request(map, 8, data, 0, 8));
 }
 
 /* Where the data is in the CPU state, after the steps that put it there. */
@@ -150,15 +147,6 @@ static void add_helper_step(Scheduler *s, ActionKind kind,
                                        .operands = { offset } }));
 }
 
-static void add_write(Scheduler *s, const Action *action)
-{
-    if (action->write.area->kind == AREA_REGISTER) {
-        g_array_append_vals(s->results, action, 1);
-    } else {
-        add_group(s, action, 1);
-    }
-}
-
 static void note_fault(Scheduler *s, const Action *action, bool is_in_loop)
 {
     const bool stores = action->kind == ACTION_GUEST_STORE ||
@@ -177,7 +165,11 @@ void schedule_action(Scheduler *s, const Action *action, bool is_in_loop)
                      whole_scalar(s, action->set.value));
         break;
     case ACTION_WRITE:
-        add_write(s, action);
+        if (action->write.area->kind == AREA_REGISTER) {
+            g_array_append_vals(s->results, action, 1);
+        } else {
+            add_group(s, action, 1);
+        }
         break;
     case ACTION_WRITE_AT:
         add_step(s, STEP(STEP_WRITE_AT, TARGET(action->write_at.area, 0),

@@ -99,10 +99,9 @@ static void count_spill(Count *count, Spill *spill)
     spill->visit = count->values->visit;
     spill->is_paid = count->pays;
     count->total += SPILL_COST;
-    for (unsigned i = 0; i < spill->count; i++) {
-        count->total += MAX(spill->pieces[i].bytes / CHUNK_BYTES, 1);
-        count_value(count, spill->pieces[i].value,
-                    all_chunks(spill->pieces[i].value));
+    FOR_EACH (const Piece, piece, spill->pieces, spill->count) {
+        count->total += MAX(piece->bytes / CHUNK_BYTES, 1);
+        count_value(count, piece->value, all_chunks(piece->value));
     }
 }
 
@@ -130,7 +129,7 @@ static void count_value(Count *count, Value *value, unsigned chunks)
     if (value->kind == VALUE_CONSTANT && value->table) {
         worked &=
             ~(chunks_equal_to(value, 0) | chunks_equal_to(value, UINT64_MAX));
-    } else if (value->kind == VALUE_OP && value->op == LANE_AND &&
+    } else if (value_is_op(value, LANE_AND) &&
                value->operands[1]->kind == VALUE_CONSTANT &&
                value->operands[1]->table) {
         chunks &= ~chunks_equal_to(value->operands[1], 0);

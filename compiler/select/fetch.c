@@ -93,7 +93,7 @@ static Value *compute_in(Selection *selection, const Node *node,
     for (unsigned position = 0; position < width; position++) {
         for (unsigned at = position; at < bytes; at += width) {
             if (missing[at] && count == MAX_FIELDS) {
-                return &selection->values.impossible;
+                return selection->values.impossible;
             }
             if (missing[at]) {
                 parts[count++] = compute_field(selection, node, map, missing,
@@ -255,7 +255,7 @@ static Value *read_span(Selection *selection, Span span, unsigned offset,
                         unsigned length)
 {
     if (!span.area) {
-        return &selection->values.impossible;
+        return selection->values.impossible;
     }
     span.offset += offset;
     span.bytes = length;

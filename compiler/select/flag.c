@@ -43,9 +43,7 @@ static void add_paid_layouts(const Selection *selection, const Node *condition,
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
 
     collect_operands(nodes, condition);
-    for (unsigned i = 0; i < selection->limb_order->len; i++) {
-        const Limb *limb = selection->limb_order->pdata[i];
-
+    FOR_LIST (const Limb, limb, selection->limb_order) {
         if (limb->value->paid && limb->value->kind != VALUE_CONSTANT &&
             limb->node->lanes == condition->lanes &&
             stays_within(limb->layout, condition) &&
@@ -124,8 +122,7 @@ static const Layout *best_layout(Selection *selection, const Node *condition,
     const Layout *best = NULL;
     double least = 0;
 
-    for (unsigned i = 0; i < layouts->len; i++) {
-        const Layout *layout = layouts->pdata[i];
+    FOR_LIST (const Layout, layout, layouts) {
         const unsigned count = newly_covered(layout, is_covered, false);
 
         if (count) {
@@ -144,9 +141,7 @@ static const Layout *best_layout(Selection *selection, const Node *condition,
 
 static void add_piece(Selection *selection, GArray *pieces, Piece piece)
 {
-    for (unsigned i = 0; i < pieces->len; i++) {
-        Piece *other = &g_array_index(pieces, Piece, i);
-
+    FOR_ARRAY (Piece, other, pieces) {
         if (!other->area && other->offset == piece.offset &&
             other->bytes == piece.bytes &&
             other->is_scalar == piece.is_scalar) {

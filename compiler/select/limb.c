@@ -34,15 +34,13 @@ Lanes lanes_of(Selection *selection, unsigned bytes, unsigned bits,
     const unsigned count = bytes ? bytes * 8 / bits : 1;
     const size_t size = sizeof(Layout) + count * sizeof(int16_t);
     Layout *layout = arena_alloc(selection->graph->arena, size);
-    g_autoptr(GBytes) key = NULL;
-    const Layout *known;
 
-    layout->bytes = bytes;
-    layout->bits = bits;
-    layout->count = count;
+    *layout = (Layout){ bytes, bits, count };
     memcpy(layout->lanes, lanes, count * sizeof(int16_t));
-    key = g_bytes_new_static(layout, size);
-    known = g_hash_table_lookup(selection->layouts, key);
+
+    g_autoptr(GBytes) key = g_bytes_new_static(layout, size);
+    const Layout *known = g_hash_table_lookup(selection->layouts, key);
+
     if (!known) {
         g_hash_table_insert(selection->layouts, g_steal_pointer(&key), layout);
     }
@@ -162,9 +160,11 @@ static Value *select_constant(Lanes l, const Node *node, unsigned index)
 }
 
 /* `width` bytes of each lane from `first` on, at `position` in the value's. */
-static void map_lanes(Lanes l, const Node *node, unsigned first, unsigned width,
-                      unsigned position, Byte *map)
+static Value *fetch_lanes(Lanes l, const Node *node, unsigned first,
+                          unsigned width, unsigned position)
 {
+    Byte map[VECTOR_MAX];
+
     for (unsigned i = 0; i < l.layout->count * l.bits / 8; i++) {
         const int lane = l.layout->lanes[i / (l.bits / 8)];
         const unsigned byte = i % (l.bits / 8) - position;
@@ -173,14 +173,6 @@ static void map_lanes(Lanes l, const Node *node, unsigned first, unsigned width,
                      ? node_byte(node, (unsigned)lane, first + byte)
                      : DONT_CARE;
     }
-}
-
-static Value *fetch_lanes(Lanes l, const Node *node, unsigned first,
-                          unsigned width, unsigned position)
-{
-    Byte map[VECTOR_MAX];
-
-    map_lanes(l, node, first, width, position, map);
     return l.layout->bytes ? fetch(l.selection, map, l.layout->bytes)
                            : fetch_word(l.selection, map);
 }
@@ -234,14 +226,6 @@ static Value *select_wrap(Lanes l, const Node *node, unsigned index,
                                    node->is_signed);
 }
 
-static Span table_span(Lanes l, const Node *node)
-{
-    return find_span(
-        l.selection,
-        (Bytes){ node_bytes(l.graph, node->a, node->index, 1), node->index },
-        1);
-}
-
 static Value *select_lookup(Lanes l, const Node *node)
 {
     Value lookup = { VALUE_LOOKUP, .bits = l.bits, .bytes = l.layout->bytes,
@@ -249,7 +233,7 @@ static Value *select_lookup(Lanes l, const Node *node)
     bool has_gap = false;
 
     if (node->bits > l.bits || (l.layout->bytes && !fits(l, node->b, false))) {
-        return &l.selection->values.impossible;
+        return l.selection->values.impossible;
     }
     for (unsigned i = 0; i < l.layout->count; i++) {
         if (l.layout->lanes[i] >= 0) {
@@ -271,7 +255,7 @@ static Value *select_lookup(Lanes l, const Node *node)
         lookup.table = table;
         lookup.table_bytes = (node->index + 7) & ~7U;
     } else {
-        lookup.place = table_span(l, node);
+        lookup.place = find_span(l.selection, table_bytes(l.graph, node), 1);
     }
     return value_intern(&l.selection->values, lookup);
 }
@@ -283,13 +267,13 @@ static Value *select_window(Lanes l, const Node *node)
     for (unsigned i = 0; i < l.layout->count; i++) {
         if (l.bits != 8 || first < 0 ||
             (l.layout->lanes[i] >= 0 && l.layout->lanes[i] != first + (int)i)) {
-            return &l.selection->values.impossible;
+            return l.selection->values.impossible;
         }
     }
     return value_intern(
         &l.selection->values,
         (Value){ VALUE_WINDOW, .bytes = l.layout->bytes,
-                 .place = table_span(l, node),
+                 .place = find_span(l.selection, table_bytes(l.graph, node), 1),
                  .operands = { scalar_of(
                      l.selection,
                      node_op_number(l.graph, OP_ADD, node->b, first), 64) } });
@@ -340,7 +324,7 @@ static Value *select_op(Lanes l, const Node *node, unsigned index,
         return select_abs(l, node, index);
     case OP_POPCOUNT:
     case OP_BITLEN:
-        return index ? &l.selection->values.impossible
+        return index ? l.selection->values.impossible
                      : select_bit_count(l, node);
     case OP_DIV:
         return select_quotient(l, node, index, needed);
@@ -447,7 +431,7 @@ Value *limb(Lanes l, const Node *node, unsigned index, unsigned needed)
         return limb(scalar_lanes(l.selection, 0), node, index, needed);
     }
     if (!selection_goes_on(l.selection)) {
-        return &l.selection->values.impossible;
+        return l.selection->values.impossible;
     }
     known = g_hash_table_lookup(l.selection->limbs, &key);
     if (!known) {

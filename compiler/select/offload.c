@@ -12,13 +12,12 @@
 static void add_fragment(Scheduler *s, const Fragment *fragment)
 {
     /* Scalars first, as they may need steps of their own. */
-    for (unsigned i = 0; i < fragment->port_count; i++) {
-        if (fragment->ports[i].kind == PORT_SCALAR) {
-            define_value(s, whole_scalar(s, fragment->ports[i].scalar));
+    FOR_EACH (const Port, port, fragment->ports, fragment->port_count) {
+        if (port->kind == PORT_SCALAR) {
+            define_value(s, whole_scalar(s, port->scalar));
         }
     }
-    for (const Port *port = fragment->ports;
-         port < fragment->ports + fragment->port_count; port++) {
+    FOR_EACH (const Port, port, fragment->ports, fragment->port_count) {
         if (port->kind == PORT_SCALAR) {
             add_step(s, STEP(STEP_PORT_SCALAR, NUMBER(port->bytes * 8),
                              VALUE(whole_scalar(s, port->scalar))));
@@ -43,10 +42,10 @@ bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
     const Fragment *fragment;
     unsigned chunks = 0;
 
-    for (unsigned i = 0; i < count; i++) {
-        if (actions[i].kind == ACTION_WRITE) {
+    FOR_EACH (const Action, action, actions, count) {
+        if (action->kind == ACTION_WRITE) {
             chunks +=
-                (actions[i].write.data.count + CHUNK_BYTES - 1) / CHUNK_BYTES;
+                (action->write.data.count + CHUNK_BYTES - 1) / CHUNK_BYTES;
         }
     }
     if (!s->uses_fragments || !chunks ||
@@ -69,11 +68,9 @@ bool offload_graph(Scheduler *s)
     const Fragment *fragment = NULL;
     bool has_branch = false;
 
-    for (unsigned i = 0; i < graph->blocks->len; i++) {
-        const GArray *edges = g_array_index(graph->blocks, Block, i).edges;
-
-        has_branch |= edges->len > 1 &&
-                      !g_array_index(edges, Edge, 0).condition->is_known;
+    FOR_ARRAY (const Block, block, graph->blocks) {
+        has_branch |= block->edges->len > 1 &&
+                      !g_array_index(block->edges, Edge, 0).condition->is_known;
     }
     if (s->uses_fragments && has_branch) {
         fragment = native_graph(s->native, graph);

@@ -137,7 +137,7 @@ static Value *gather(const Permuter *p, const int *map)
     }
     span.bytes = 0;
     return span.area ? gather_from(p, span, map)
-                     : &p->selection->values.impossible;
+                     : p->selection->values.impossible;
 }
 
 /*

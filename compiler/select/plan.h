@@ -40,7 +40,7 @@ typedef struct Argument {
  * Each kind of step: its name, then the members of StepInfo (function, ops,
  * ops_per_word, size_argument, arguments). Three kinds are not calls:
  *
- * REMOVED  was found to be needless.
+ * REMOVED  was found to be needless; plan_tidy() leaves none.
  * DEFINE   has its value worked out here and no later.
  * LOOP     does the steps of `body` for each chunk of a vector of `bytes`.
  */
@@ -115,6 +115,7 @@ Value *argument_value(const Argument *argument);
 const Area *argument_area(const Argument *argument);
 
 typedef struct Plan {
+    Graph *graph;  /* its arena holds the plan too */
     GArray *steps; /* of Step */
     unsigned label_count;
     bool faults_after_store, has_fragment;
@@ -123,15 +124,9 @@ typedef struct Plan {
 
 /* schedule.c. If it may, it uses fragments where they are cheaper. */
 Plan plan_graph(Graph *graph, Native *native, bool uses_fragments);
-void plan_free(Plan *plan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_free)
 
 /* tidy.c: removes steps whose results nothing reads, and needless copies. */
-void plan_tidy(Plan *plan, unsigned variable_count);
+void plan_tidy(const Plan *plan);
 
 /* verify.c: what is wrong with it, or NULL. */
 const char *plan_verify(const Plan *plan);
-
-/* Calls `visit` on every step, those in loops too. */
-typedef void StepVisitor(Step *step, void *data);
-void plan_visit(const GArray *steps, StepVisitor *visit, void *data);

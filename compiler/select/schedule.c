@@ -22,19 +22,20 @@ static gboolean equal_limbs(gconstpointer left, gconstpointer right)
            a->index == b->index && a->needed == b->needed;
 }
 
-static GHashTable *table_by_bytes(void)
+static GHashTable *table_by_bytes(Arena *arena)
 {
-    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                 (GDestroyNotify)g_bytes_unref, NULL);
+    return ARENA_OWN(arena,
+                     g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                           (GDestroyNotify)g_bytes_unref, NULL),
+                     g_hash_table_unref);
 }
 
 /* No temp lives past a label, so every value that was chosen is forgotten. */
 static void place_label(Scheduler *s, unsigned label)
 {
     Selection *selection = &s->selection;
-    const Step step = STEP(STEP_LABEL, LABEL(label));
 
-    g_array_append_val(s->plan.steps, step);
+    add_step(s, STEP(STEP_LABEL, LABEL(label)));
     g_hash_table_remove_all(selection->values.table);
     g_hash_table_remove_all(selection->limbs);
     g_hash_table_remove_all(selection->fetched);
@@ -49,9 +50,7 @@ static void place_label(Scheduler *s, unsigned label)
 static void add_moves(Scheduler *s, const GArray *moves)
 {
     for (unsigned pass = 0; pass < 2; pass++) {
-        for (unsigned i = 0; i < moves->len; i++) {
-            const Action *move = &g_array_index(moves, Action, i);
-
+        FOR_ARRAY (const Action, move, moves) {
             if (move->kind == ACTION_SET && pass == 0) {
                 define_value(s, whole_scalar(s, move->set.value));
             } else if (move->kind == ACTION_SET) {
@@ -75,13 +74,12 @@ static void add_edge(Scheduler *s, const Edge *edge, unsigned from)
     const unsigned skip = is_guarded ? s->plan.label_count++ : 0;
 
     if (edge->condition) {
-        add_step(
-            s,
-            STEP(STEP_GOTO_IF,
-                 VALUE(whole_scalar(s, is_guarded ? node_not(s->selection.graph,
-                                                             edge->condition)
-                                                  : edge->condition)),
-                 LABEL(is_guarded ? skip : s->labels[edge->target])));
+        const Node *test = is_guarded
+                               ? node_not(s->selection.graph, edge->condition)
+                               : edge->condition;
+
+        add_step(s, STEP(STEP_GOTO_IF, VALUE(whole_scalar(s, test)),
+                         LABEL(is_guarded ? skip : s->labels[edge->target])));
     }
     add_moves(s, edge->moves);
     if (is_guarded || (!edge->condition && !falls_through(edge, from))) {
@@ -112,11 +110,7 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
     g_autofree bool *is_in_loop = g_new0(bool, blocks->len);
 
     for (unsigned i = 0; i < blocks->len; i++) {
-        const GArray *edges = g_array_index(blocks, Block, i).edges;
-
-        for (unsigned k = 0; k < edges->len; k++) {
-            const Edge *edge = &g_array_index(edges, Edge, k);
-
+        FOR_ARRAY (const Edge, edge, g_array_index(blocks, Block, i).edges) {
             has_label[edge->target] |= !falls_through(edge, i);
             for (unsigned inside = edge->target; inside <= i; inside++) {
                 is_in_loop[inside] = true;
@@ -146,48 +140,30 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
 
 Plan plan_graph(Graph *graph, Native *native, bool uses_fragments)
 {
-    g_autoptr(GHashTable) values = value_table_new();
-    g_autoptr(GHashTable) spills = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) ready = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) limbs = g_hash_table_new(hash_limb, equal_limbs);
-    g_autoptr(GHashTable) layouts = table_by_bytes();
-    g_autoptr(GHashTable) fetched = table_by_bytes();
-    g_autoptr(GHashTable) spilled = table_by_bytes();
-    g_autoptr(GHashTable) images = table_by_bytes();
-    g_autoptr(GPtrArray) limb_order = g_ptr_array_new();
-    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Action));
-    Scheduler *s = ARENA_NEW(graph->arena, Scheduler, 1);
-
-    *s = (Scheduler){
-        .selection = { graph,
-                       { graph->arena, values, spills, .count = 0 },
-                       layouts,
-                       limbs,
-                       fetched,
-                       spilled,
-                       images,
-                       limb_order,
-                       ARENA_NEW(graph->arena, Value *, graph->variable_count),
-                       .nesting = 0 },
-        .plan = { g_array_new(false, false, sizeof(Step)), .label_count = 0 },
-        .labels = ARENA_NEW(graph->arena, unsigned, graph->blocks->len),
-        .ready = ready,
-        .results = results,
+    Arena *arena = graph->arena;
+    Scheduler s = {
+        .selection = { graph, values_new(arena),
+                       .layouts = table_by_bytes(arena),
+                       .limbs = ARENA_OWN(
+                           arena, g_hash_table_new(hash_limb, equal_limbs),
+                           g_hash_table_unref),
+                       .fetched = table_by_bytes(arena),
+                       .spilled = table_by_bytes(arena),
+                       .images = table_by_bytes(arena),
+                       .limb_order = arena_list(arena),
+                       .variables =
+                           ARENA_NEW(arena, Value *, graph->variable_count) },
+        .plan = { graph, .steps = ARENA_ARRAY(arena, Step) },
+        .labels = ARENA_NEW(arena, unsigned, graph->blocks->len),
+        .ready = arena_table(arena),
+        .results = ARENA_ARRAY(arena, Action),
         .native = native,
         .uses_fragments = uses_fragments,
     };
-    if (!offload_graph(s)) {
-        add_blocks(s, graph->blocks);
-    }
-    check_limits(s);
-    return s->plan;
-}
 
-void plan_free(Plan *plan)
-{
-    for (unsigned i = 0; plan->steps && i < plan->steps->len; i++) {
-        g_clear_pointer(&g_array_index(plan->steps, Step, i).body,
-                        g_array_unref);
+    if (!offload_graph(&s)) {
+        add_blocks(&s, graph->blocks);
     }
-    g_clear_pointer(&plan->steps, g_array_unref);
+    check_limits(&s);
+    return s.plan;
 }

@@ -8,14 +8,8 @@
 #define SIZE(n) { ARG_SIZE, .number = (n) }
 #define VARIABLE(n) { ARG_VARIABLE, .number = (n) }
 #define LABEL(n) { ARG_LABEL, .number = (n) }
-#define SOURCE(area, offset)                                                   \
-    {                                                                          \
-        ARG_SOURCE, .place = {(area), (offset) }                               \
-    }
-#define TARGET(area, offset)                                                   \
-    {                                                                          \
-        ARG_TARGET, .place = {(area), (offset) }                               \
-    }
+#define SOURCE(a, at) { ARG_SOURCE, .place.area = (a), .place.offset = (at) }
+#define TARGET(a, at) { ARG_TARGET, .place.area = (a), .place.offset = (at) }
 #define VALUE(v) { ARG_VALUE, .value = (v) }
 #define MACHINE(m) { ARG_MACHINE, .machine = (m) }
 #define STEP(kind, ...) ((Step){ (kind), .arguments = { __VA_ARGS__ } })

@@ -125,6 +125,9 @@ bool suits_two_words(Selection *selection, const Byte *map, Value *vector);
 Value *fetch_word(Selection *selection, const Byte *map);
 
 /* spill.c */
+/* Fills a request for `bytes` with `count` bytes of `data`, from `at` on. */
+Byte *request(Byte *map, unsigned bytes, Bytes data, unsigned at,
+              unsigned count);
 /* Appends to `pieces` the stores that put `data` at an offset in an area. */
 void choose_pieces(Selection *selection, const Area *area, unsigned offset,
                    Bytes data, GArray *pieces);

@@ -14,12 +14,13 @@ unsigned vector_extent(unsigned bytes)
     return MAX(MIN(bytes & -bytes, VECTOR_MAX), 16);
 }
 
-static void take(Bytes data, unsigned at, unsigned count, Byte *map,
-                 unsigned bytes)
+Byte *request(Byte *map, unsigned bytes, Bytes data, unsigned at,
+              unsigned count)
 {
     for (unsigned i = 0; i < bytes; i++) {
         map[i] = i < count && at + i < data.count ? data.at[at + i] : DONT_CARE;
     }
+    return map;
 }
 
 static Piece choose_piece(Selection *selection, Bytes data, unsigned at,
@@ -28,7 +29,7 @@ static Piece choose_piece(Selection *selection, Bytes data, unsigned at,
     Piece piece = { .bytes = bytes };
     Byte map[VECTOR_MAX];
 
-    take(data, at, bytes, map, MAX(bytes, 8));
+    request(map, MAX(bytes, 8), data, at, bytes);
     if (bytes >= 8) {
         piece.value = fetch(selection, map, bytes);
     }
@@ -101,7 +102,7 @@ static Span spill(Selection *selection, Bytes data, const Node *node)
         Piece piece = { .bytes = extent };
         Byte map[VECTOR_MAX];
 
-        take(data, at, extent, map, extent);
+        request(map, extent, data, at, extent);
         if (node && node->lanes > 1) {
             piece.value = compute(selection, node, map, extent, 8);
         } else if (node) {
@@ -137,16 +138,12 @@ Span image_span(Selection *selection, const Node *node, unsigned lane_bytes)
 Span find_span(Selection *selection, Bytes data, unsigned alignment)
 {
     const Byte first = data.at[0];
-    bool is_in_place = first.node && first.node->kind == NODE_AREA &&
-                       first.lane % alignment == 0 &&
-                       (first.node->area->kind != AREA_REGISTER ||
-                        alignment == 1 || data.count <= TINSEL_MAX_FLOAT_SPAN);
 
-    for (unsigned i = 1; i < data.count && is_in_place; i++) {
-        is_in_place =
-            data.at[i].node == first.node && data.at[i].lane == first.lane + i;
+    if (is_run_of_area(data) && first.lane % alignment == 0 &&
+        (first.node->area->kind != AREA_REGISTER || alignment == 1 ||
+         data.count <= TINSEL_MAX_FLOAT_SPAN)) {
+        return (Span){ first.node->area, first.node->index, first.lane,
+                       data.count };
     }
-    return is_in_place ? (Span){ first.node->area, first.node->index,
-                                 first.lane, data.count }
-                       : spill(selection, data, NULL);
+    return spill(selection, data, NULL);
 }

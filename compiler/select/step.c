@@ -40,8 +40,7 @@ static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
  */
 static unsigned prepare_area(Scheduler *s, const Area *area)
 {
-    const Spill *spill =
-        area ? g_hash_table_lookup(s->selection.values.spills, area) : NULL;
+    const Spill *spill = g_hash_table_lookup(s->selection.values.spills, area);
 
     if (spill && !g_hash_table_contains(s->ready, area)) {
         add_pieces(s, spill->pieces, spill->count, UINT_MAX);
@@ -78,9 +77,7 @@ static unsigned prepare_value(Scheduler *s, Value *value)
 
 void add_step(Scheduler *s, Step step)
 {
-    for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
-        const Argument *argument = &step.arguments[i];
-
+    FOR_TABLE (argument, step.arguments) {
         if (argument->kind == ARG_VALUE) {
             value_pay(&s->selection.values, argument->value);
             prepare_value(s, argument->value);
@@ -104,7 +101,7 @@ static GArray *loop_from(Scheduler *s, unsigned first, unsigned bytes)
             return step->body;
         }
     }
-    loop.body = g_array_new(false, false, sizeof(Step));
+    loop.body = ARENA_ARRAY(s->plan.graph->arena, Step);
     g_array_append_val(s->plan.steps, loop);
     return loop.body;
 }
@@ -116,15 +113,13 @@ static GArray *loop_from(Scheduler *s, unsigned first, unsigned bytes)
 static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
                        unsigned first_loop)
 {
-    unsigned prepared;
-
-    for (unsigned i = 0; i < count; i++) {
-        value_pay(&s->selection.values, pieces[i].value);
-        prepare_value(s, pieces[i].value);
+    FOR_EACH (const Piece, piece, pieces, count) {
+        value_pay(&s->selection.values, piece->value);
+        prepare_value(s, piece->value);
     }
-    prepared = s->plan.steps->len;
-    for (unsigned i = 0; i < count; i++) {
-        const Piece *piece = &pieces[i];
+    const unsigned prepared = s->plan.steps->len;
+
+    FOR_EACH (const Piece, piece, pieces, count) {
         Step step = STEP(STEP_STORE, TARGET(piece->area, piece->offset),
                          VALUE(piece->value));
         unsigned first = prepared;
@@ -156,7 +151,7 @@ void add_group(Scheduler *s, const Action *actions, unsigned count)
     Values *values = &s->selection.values;
     const unsigned spent = values->spent;
 
-    for (const Action *action = actions; action < actions + count; action++) {
+    FOR_EACH (const Action, action, actions, count) {
         if (action->kind == ACTION_FLAG) {
             choose_flag(&s->selection, action->flag.operand,
                         action->flag.condition, pieces);
@@ -185,9 +180,7 @@ void add_flag(Scheduler *s, const Action *action)
 {
     const Node *condition = action->flag.condition;
 
-    for (unsigned i = 0; i < s->results->len; i++) {
-        Action *other = &g_array_index(s->results, Action, i);
-
+    FOR_ARRAY (Action, other, s->results) {
         if (other->kind == ACTION_FLAG &&
             other->flag.operand == action->flag.operand &&
             other->flag.condition->lanes == condition->lanes) {

@@ -114,14 +114,12 @@ static const Node *sum_at(Lanes l, const Terms *terms, unsigned level,
     const Node *sum = node_int(l.graph, 0);
 
     for (unsigned negated = 0; negated < 2; negated++) {
-        for (unsigned i = 0; i < terms->count; i++) {
-            const Term term = terms->at[i];
-
-            if (term.shift == level && term.is_negated == negated) {
+        FOR_EACH (const Term, term, terms->at, terms->count) {
+            if (term->shift == level && term->is_negated == negated) {
                 sum = accumulate(
-                    l.graph, sum, term,
-                    is_whole ? term.node
-                             : node_wrap(l.graph, term.node, bits, false));
+                    l.graph, sum, *term,
+                    is_whole ? term->node
+                             : node_wrap(l.graph, term->node, bits, false));
             }
         }
     }
@@ -289,7 +287,7 @@ Value *select_product(Lanes l, const Node *node, unsigned index,
     if (!has_high_product(l, node)) {
         Value *value = by_terms(l, node, index, needed);
 
-        return value ? value : &l.selection->values.impossible;
+        return value ? value : l.selection->values.impossible;
     }
     Value *a = whole_limb(l, node->a, 0);
     Value *b = whole_limb(l, node->b, 0);
@@ -323,7 +321,7 @@ static const Node *by_reciprocal(Graph *graph, const Node *a, const Node *b)
 Value *select_quotient(Lanes l, const Node *node, unsigned index,
                        unsigned needed)
 {
-    Value *value = &l.selection->values.impossible;
+    Value *value = l.selection->values.impossible;
 
     if (!l.layout->bytes && fits(l, node->a, false) &&
         fits(l, node->b, false)) {

@@ -1,163 +1,149 @@
 /* What can be left out once the whole plan is known. */
 #include "compiler/select/plan.h"
 
-/* What the steps read, as far as they have been visited. */
+/* What the steps read. */
 typedef struct Reads {
     GHashTable *values;
     bool *variables;
-    const Area *area; /* the one to watch */
-    bool has_area;
+    GHashTable *areas; /* other than by stores that only copy them */
 } Reads;
 
 /* Stores that only copy a guest load's scratch somewhere else. */
 typedef struct Copies {
-    const Area *from, *to;
-    unsigned offset;
+    StatePlace to;
     unsigned bytes;
     bool is_mixed;
 } Copies;
 
-void plan_visit(const GArray *steps, StepVisitor *visit, void *data)
-{
-    for (unsigned i = 0; i < steps->len; i++) {
-        Step *step = &g_array_index(steps, Step, i);
-
-        if (step->kind != STEP_REMOVED) {
-            visit(step, data);
-        }
-        if (step->kind == STEP_LOOP) {
-            plan_visit(step->body, visit, data);
-        }
-    }
-}
-
-static bool copies_from(const Step *step, const Area *area)
+/* The area that the step only copies, or NULL. */
+static const Area *copied_area(const Step *step)
 {
     return step->kind == STEP_STORE &&
-           step->arguments[1].value->kind == VALUE_LOAD &&
-           step->arguments[1].value->place.area == area;
+                   step->arguments[1].value->kind == VALUE_LOAD
+               ? step->arguments[1].value->place.area
+               : NULL;
 }
 
-static void note_value(Reads *reads, const Value *value)
+static void note_value(const Reads *reads, const Value *value)
 {
     if (!value || !g_hash_table_add(reads->values, (gpointer)value)) {
         return;
     }
-    if (value->kind == VALUE_VARIABLE && reads->variables) {
+    if (value->kind == VALUE_VARIABLE) {
         reads->variables[value->number] = true;
     }
-    reads->has_area |= value->place.area == reads->area;
+    g_hash_table_add(reads->areas, (gpointer)value->place.area);
     for (unsigned i = 0; i < 3; i++) {
         note_value(reads, value->operands[i]);
     }
 }
 
-static void note_reads(Step *step, void *data)
+/* Also lists the steps in `all`, with those of loops. */
+static void note_reads(const Reads *reads, const GArray *steps, GPtrArray *all)
 {
-    Reads *reads = data;
-
-    for (unsigned i = 0; i < STEP_ARGUMENTS && !copies_from(step, reads->area);
-         i++) {
-        note_value(reads, argument_value(&step->arguments[i]));
-        reads->has_area |= argument_area(&step->arguments[i]) == reads->area &&
-                           step->kind != STEP_GUEST_LOAD;
+    FOR_ARRAY (Step, step, steps) {
+        g_ptr_array_add(all, step);
+        FOR_TABLE (argument, step->arguments) {
+            note_value(reads,
+                       copied_area(step) ? NULL : argument_value(argument));
+            if (step->kind != STEP_GUEST_LOAD) {
+                g_hash_table_add(reads->areas,
+                                 (gpointer)argument_area(argument));
+            }
+        }
+        if (step->body) {
+            note_reads(reads, step->body, all);
+        }
     }
 }
 
-static void remove_unread_set(Step *step, void *data)
+static void note_copy(Copies *copies, const Step *step, const Area *from)
 {
-    if (step->kind == STEP_SET &&
-        !((const bool *)data)[step->arguments[0].number]) {
-        step->kind = STEP_REMOVED;
-    }
-}
-
-static void note_copy(Step *step, void *data)
-{
-    Copies *copies = data;
-
-    if (copies_from(step, copies->from)) {
+    if (copied_area(step) == from) {
         const Value *load = step->arguments[1].value;
-        const StatePlace to = step->arguments[0].place;
-        const unsigned offset = to.offset - load->place.offset;
+        StatePlace to = step->arguments[0].place;
 
-        copies->is_mixed |=
-            copies->to && (copies->to != to.area || copies->offset != offset);
-        copies->to = to.area;
-        copies->offset = offset;
+        to.offset -= load->place.offset;
+        copies->is_mixed |= copies->to.area && (copies->to.area != to.area ||
+                                                copies->to.offset != to.offset);
+        copies->to = to;
         copies->bytes += load->bytes;
     }
 }
 
-static void remove_copy(Step *step, void *data)
-{
-    if (copies_from(step, data)) {
-        step->kind = STEP_REMOVED;
-    }
-}
-
-static void count_step(Step *step G_GNUC_UNUSED, void *data)
-{
-    ++*(unsigned *)data;
-}
-
-/* Whether the store can be made as early as the load at step `first`. */
-static bool can_store_early(const GArray *steps, unsigned first,
+/* Whether the store can be made as early as the load. */
+static bool can_store_early(const GArray *steps, const Step *load,
                             const Copies *copies)
 {
-    if (copies->to->kind != AREA_REGISTER) {
-        const Step *next = &g_array_index(steps, Step, first + 1);
-        Copies there = { .from = copies->from };
+    Copies next = { .bytes = 0 };
 
-        if (next->kind == STEP_LOOP) {
-            plan_visit(next->body, note_copy, &there);
+    if (copies->to.area->kind == AREA_REGISTER) {
+        FOR_ARRAY (const Step, step, steps) {
+            if (step > load && step->kind == STEP_LABEL) {
+                return false;
+            }
         }
-        return there.bytes == copies->bytes;
+        return true;
     }
-    for (unsigned i = first; i < steps->len; i++) {
-        if (g_array_index(steps, Step, i).kind == STEP_LABEL) {
-            return false;
+    if (load[1].body) {
+        FOR_ARRAY (const Step, step, load[1].body) {
+            note_copy(&next, step, load->arguments[0].place.area);
         }
     }
-    return true;
+    return next.bytes == copies->bytes;
 }
 
 /* A guest load whose scratch is only copied elsewhere goes straight there. */
-static void load_in_place(const GArray *steps, unsigned index)
+static void load_in_place(const GArray *steps, const GPtrArray *all, Step *load)
 {
-    StatePlace *target = &g_array_index(steps, Step, index).arguments[0].place;
-    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    Reads reads = { values, NULL, target->area, false };
-    Copies copies = { .from = target->area };
+    const Area *from = load->arguments[0].place.area;
+    Copies copies = { .bytes = 0 };
 
-    plan_visit(steps, note_reads, &reads);
-    plan_visit(steps, note_copy, &copies);
-    if (!reads.has_area && !copies.is_mixed &&
-        copies.bytes == target->area->bytes &&
-        can_store_early(steps, index, &copies)) {
-        plan_visit(steps, remove_copy, (void *)target->area);
-        *target = (StatePlace){ copies.to, copies.offset };
+    FOR_LIST (const Step, step, all) {
+        note_copy(&copies, step, from);
+    }
+    if (copies.to.area && !copies.is_mixed && copies.bytes == from->bytes &&
+        can_store_early(steps, load, &copies)) {
+        FOR_LIST (Step, step, all) {
+            step->kind = copied_area(step) == from ? STEP_REMOVED : step->kind;
+        }
+        load->arguments[0].place = copies.to;
     }
 }
 
-void plan_tidy(Plan *plan, unsigned variable_count)
+/* Drops the removed steps, and the loops that this leaves empty. */
+static bool keeps_any(GArray *steps)
 {
-    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    g_autofree bool *is_read = g_new0(bool, variable_count + 1);
-    const Area none = { 0 };
+    for (unsigned i = steps->len; i--;) {
+        const Step *step = &g_array_index(steps, Step, i);
 
-    plan_visit(plan->steps, note_reads,
-               &(Reads){ values, is_read, &none, false });
-    plan_visit(plan->steps, remove_unread_set, is_read);
-    for (unsigned i = 0; i < plan->steps->len; i++) {
-        Step *step = &g_array_index(plan->steps, Step, i);
-        unsigned count = 0;
-
-        if (step->kind == STEP_GUEST_LOAD) {
-            load_in_place(plan->steps, i);
-        } else if (step->kind == STEP_LOOP) {
-            plan_visit(step->body, count_step, &count);
-            step->kind = count ? STEP_LOOP : STEP_REMOVED;
+        if (step->kind == STEP_REMOVED ||
+            (step->body && !keeps_any(step->body))) {
+            g_array_remove_index(steps, i);
         }
     }
+    return steps->len;
+}
+
+void plan_tidy(const Plan *plan)
+{
+    Arena *arena = plan->graph->arena;
+    const Reads reads = { arena_table(arena),
+                          ARENA_NEW(arena, bool,
+                                    plan->graph->variable_count + 1),
+                          arena_table(arena) };
+    GPtrArray *all = arena_list(arena);
+
+    note_reads(&reads, plan->steps, all);
+    FOR_ARRAY (Step, step, plan->steps) {
+        const Argument *first = step->arguments;
+
+        if (step->kind == STEP_SET && !reads.variables[first->number]) {
+            step->kind = STEP_REMOVED;
+        } else if (step->kind == STEP_GUEST_LOAD &&
+                   !g_hash_table_contains(reads.areas, first->place.area)) {
+            load_in_place(plan->steps, all, step);
+        }
+    }
+    keeps_any(plan->steps);
 }

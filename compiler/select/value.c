@@ -58,9 +58,13 @@ static gboolean equal_values(gconstpointer left, gconstpointer right)
            (!a->table || !memcmp(a->table, b->table, a->table_bytes));
 }
 
-GHashTable *value_table_new(void)
+Values values_new(Arena *arena)
 {
-    return g_hash_table_new(hash_value, equal_values);
+    GHashTable *table = g_hash_table_new(hash_value, equal_values);
+
+    return (Values){ arena, ARENA_OWN(arena, table, g_hash_table_unref),
+                     arena_table(arena),
+                     .impossible = ARENA_NEW(arena, Value, 1) };
 }
 
 static bool is_number(const Value *value)
@@ -107,8 +111,7 @@ static uint64_t op_zeros(const Value *value)
         /* A value that is not negative and at most 2^n - 1 has n bits. */
         return is_number(b) &&
                        (value->op == LANE_UMIN ||
-                        (a->kind == VALUE_OP && a->op == LANE_SMAX &&
-                         a->bits == value->bits &&
+                        (value_is_op(a, LANE_SMAX) && a->bits == value->bits &&
                          value_is(a->operands[1], 0))) &&
                        !(b->number &
                          (b->number + lane_repeat(value->bits, 1))) &&
@@ -178,14 +181,13 @@ static unsigned cost_of(const Value *value)
 
 Value *value_intern(Values *values, Value shape)
 {
-    Value *value;
-
     for (unsigned i = 0; i < 3 && shape.operands[i]; i++) {
         if (shape.operands[i]->kind == VALUE_IMPOSSIBLE) {
-            return &values->impossible;
+            return values->impossible;
         }
     }
-    value = g_hash_table_lookup(values->table, &shape);
+    Value *value = g_hash_table_lookup(values->table, &shape);
+
     if (value) {
         return value;
     }

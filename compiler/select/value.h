@@ -84,14 +84,14 @@ typedef struct Values {
     Arena *arena;
     GHashTable *table;
     GHashTable *spills; /* by area */
-    Value impossible;
+    Value *impossible;
     unsigned count, visit;
     unsigned spent;  /* the sum of all that was paid */
     uint64_t effort; /* steps taken, each about as slow as costing a value */
 } Values;
 
 /* value.c */
-GHashTable *value_table_new(void);
+Values values_new(Arena *arena);
 Value *value_intern(Values *values, Value shape);
 Value *value_number(Values *values, uint64_t word);
 Value *value_lanes(Values *values, unsigned bits, uint64_t lane);

@@ -8,6 +8,7 @@ typedef struct Verifier {
     GHashTable *filled;  /* areas that a step has written */
     GHashTable *set;     /* variables, likewise */
     GHashTable *labels;  /* placed so far */
+    GPtrArray *jumps;    /* the labels that steps name */
     unsigned ports;      /* listed since the last fragment */
 } Verifier;
 
@@ -87,7 +88,8 @@ static void verify_value(Verifier *v, const Value *value, unsigned bytes)
         verify_extent(v, value->place.area,
                       value->place.offset + (bytes ? bytes : value->size));
     } else if (value->kind == VALUE_VARIABLE) {
-        require(v, g_hash_table_contains(v->set, &value->number),
+        require(v,
+                g_hash_table_contains(v->set, GUINT_TO_POINTER(value->number)),
                 "a variable is read before it is set");
     }
 }
@@ -109,7 +111,9 @@ static void verify_argument(Verifier *v, const Step *step,
         }
         g_hash_table_add(v->filled, (gpointer)argument->place.area);
     } else if (argument->kind == ARG_VARIABLE) {
-        g_hash_table_add(v->set, (gpointer)&argument->number);
+        g_hash_table_add(v->set, GUINT_TO_POINTER(argument->number));
+    } else if (argument->kind == ARG_LABEL) {
+        g_ptr_array_add(v->jumps, GUINT_TO_POINTER(argument->number));
     }
 }
 
@@ -129,10 +133,10 @@ static void verify_step(Verifier *v, const Step *step)
         }
     }
     if (kind == STEP_LABEL) {
-        require(
-            v,
-            g_hash_table_add(v->labels, (gpointer)&step->arguments[0].number),
-            "a label is placed twice");
+        require(v,
+                g_hash_table_add(v->labels,
+                                 GUINT_TO_POINTER(step->arguments[0].number)),
+                "a label is placed twice");
     } else if (kind == STEP_INLINE || kind == STEP_CALL) {
         require(v, v->ports, "a fragment has no port");
         v->ports = 0;
@@ -143,9 +147,7 @@ static void verify_step(Verifier *v, const Step *step)
 
 static void verify_steps(Verifier *v, const GArray *steps)
 {
-    for (unsigned i = 0; i < steps->len; i++) {
-        const Step *step = &g_array_index(steps, Step, i);
-
+    FOR_ARRAY (const Step, step, steps) {
         if (step->kind != STEP_REMOVED) {
             verify_step(v, step);
         }
@@ -161,30 +163,20 @@ static void verify_steps(Verifier *v, const GArray *steps)
     }
 }
 
-static void verify_jump(Step *step, void *data)
-{
-    Verifier *v = data;
-
-    for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
-        require(
-            v,
-            step->arguments[i].kind != ARG_LABEL ||
-                g_hash_table_contains(v->labels, &step->arguments[i].number),
-            "a jump has no label");
-    }
-}
-
 const char *plan_verify(const Plan *plan)
 {
-    g_autoptr(GHashTable) regions = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) filled = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) set = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GHashTable) labels =
-        g_hash_table_new(g_int64_hash, g_int64_equal);
-    Verifier v = { .regions = regions, filled, set, labels };
+    Arena *arena = plan->graph->arena;
+    Verifier v = { .regions = arena_table(arena),
+                   arena_table(arena),
+                   arena_table(arena),
+                   arena_table(arena),
+                   arena_list(arena) };
 
     verify_steps(&v, plan->steps);
-    plan_visit(plan->steps, verify_jump, &v);
+    for (unsigned i = 0; i < v.jumps->len; i++) {
+        require(&v, g_hash_table_contains(v.labels, v.jumps->pdata[i]),
+                "a jump has no label");
+    }
     require(&v, !v.ports, "a port has no fragment");
     return v.problem;
 }

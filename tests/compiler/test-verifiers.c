@@ -192,7 +192,6 @@ static void test_plan(gconstpointer data)
     g_assert_null(plan_verify(&e.plan));
     fault->plant(&e);
     g_assert_cmpstr(plan_verify(&e.plan), ==, fault->problem);
-    plan_free(&e.plan);
 }
 
 /* This fails if the tests' environment does not turn the verifiers on. */
