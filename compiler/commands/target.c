@@ -34,9 +34,9 @@ static char *find_namesake(const char *tree, const char *name)
     if (tree_has(tree, "tinsel/NAME/NAME-sizes.h", name)) {
         return NULL;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        if (tree_has(tree, places[i], name)) {
-            return in_tree(tree, places[i], name);
+    FOR_TABLE (place, places) {
+        if (tree_has(tree, *place, name)) {
+            return in_tree(tree, *place, name);
         }
     }
     return NULL;
@@ -58,13 +58,9 @@ static bool write_files(const char *folder, const Isa *isa, GHashTable *code,
     return output_write(output, error);
 }
 
-typedef struct Patches {
-    gboolean patch_tcg, no_control_flow;
-} Patches;
-
 /* The script reports its own failures. */
 static bool add_to_tree(const char *tree, const Isa *isa, GHashTable *code,
-                        Patches patches, GError **error)
+                        bool patch_tcg, bool no_control_flow, GError **error)
 {
     g_autoptr(TemporaryFolder) folder = temporary_folder_new(error);
     g_autofree char *self =
@@ -81,8 +77,8 @@ static bool add_to_tree(const char *tree, const Isa *isa, GHashTable *code,
                                 tree,
                                 isa->name,
                                 folder,
-                                patches.patch_tcg ? "true" : "false",
-                                patches.no_control_flow ? "true" : "false",
+                                patch_tcg ? "true" : "false",
+                                no_control_flow ? "true" : "false",
                                 NULL };
     int status = 0;
 
@@ -100,13 +96,14 @@ int command_target(int argc, char **argv)
 {
     g_autofree char *given_tree = NULL;
     g_autofree char *folder = NULL;
-    Patches patches = { 0 };
+    gboolean patch_tcg = false;
+    gboolean no_control_flow = false;
     const GOptionEntry options[] = {
         { "qemu", 0, 0, G_OPTION_ARG_FILENAME, &given_tree,
           "The QEMU source tree to change", "DIR" },
-        { "patch-tcg", 0, 0, G_OPTION_ARG_NONE, &patches.patch_tcg,
+        { "patch-tcg", 0, 0, G_OPTION_ARG_NONE, &patch_tcg,
           "Also patch the tree's TCG, for speed", NULL },
-        { "no-control-flow", 0, 0, G_OPTION_ARG_NONE, &patches.no_control_flow,
+        { "no-control-flow", 0, 0, G_OPTION_ARG_NONE, &no_control_flow,
           "Leave out the patches that speed up branches and calls", NULL },
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
           "Only write the generated files, here", "DIR" },
@@ -120,10 +117,10 @@ int command_target(int argc, char **argv)
     if (!given_tree == !folder) {
         return command_bad_usage("target needs either --qemu DIR or -o DIR");
     }
-    if ((patches.patch_tcg || patches.no_control_flow) && !given_tree) {
+    if ((patch_tcg || no_control_flow) && !given_tree) {
         return command_bad_usage("%s needs --qemu DIR",
-                                 patches.patch_tcg ? "--patch-tcg"
-                                                   : "--no-control-flow");
+                                 patch_tcg ? "--patch-tcg"
+                                           : "--no-control-flow");
     }
     g_autofree char *tree =
         given_tree ? g_canonicalize_filename(given_tree, NULL) : NULL;
@@ -144,7 +141,7 @@ int command_target(int argc, char **argv)
     if (!generate_isa(isa, true, files)) {
         return EXIT_BAD_INPUT;
     }
-    if (tree ? add_to_tree(tree, isa, files, patches, &error)
+    if (tree ? add_to_tree(tree, isa, files, patch_tcg, no_control_flow, &error)
              : write_files(folder, isa, files, &error)) {
         return EXIT_SUCCESS;
     }

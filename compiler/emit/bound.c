@@ -41,10 +41,8 @@ static unsigned long_constants(const Value *value)
 /* An op that is several host instructions, such as a division, counts more. */
 static unsigned lane_op_ops(const Value *value)
 {
-#define BOUND(NAME, name, operands, cost, ops) [LANE_##NAME] = LANE_FIGURES ops,
-    static const uint8_t bounds[][5] = { TINSEL_LANE_OPS(BOUND) };
-    const unsigned ops =
-        bounds[value->op][lane_figure(value->bits, !value->bytes)];
+    const unsigned ops = lane_op_rows[value->op]
+                             .most_ops[lane_figure(value->bits, !value->bytes)];
     const unsigned instructions =
         lane_op_cost(value->op, 64, true) + long_constants(value);
     const bool has_constant =
@@ -160,7 +158,7 @@ unsigned step_ops(const Step *step, const Step *loop)
         info->ops + info->ops_per_word * pieces(bytes, is_odd ? element : 0);
 
     FOR_TABLE (argument, step->arguments) {
-        ops += split_ops(argument_area(argument), bytes);
+        ops += split_ops(argument->place.area, bytes);
     }
     return ops;
 }

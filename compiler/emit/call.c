@@ -126,9 +126,9 @@ void put_call(Printer *p, GString *to, const Value *value)
         break;
     case VALUE_OP:
     case VALUE_DUP:
-        g_string_append_printf(to, "tv_%s(",
-                               value->kind == VALUE_OP ? lane_op_name(value->op)
-                                                       : "dup");
+        g_string_append_printf(
+            to, "tv_%s(",
+            value->kind == VALUE_OP ? lane_op_rows[value->op].name : "dup");
         put_number(to, "", value->bits);
         break;
     case VALUE_LOAD:

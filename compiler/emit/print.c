@@ -226,8 +226,8 @@ static void count_step(Printer *p, const Step *step)
         }
         return;
     }
-    for (unsigned i = 0; i < STEP_ARGUMENTS; i++) {
-        count_uses(p, argument_value(&step->arguments[i]), NULL);
+    FOR_TABLE (argument, step->arguments) {
+        count_uses(p, argument->value, NULL);
     }
 }
 

@@ -54,28 +54,18 @@ LLVMValueRef build_lanes(Builder *b, const Node *node, unsigned lanes,
 }
 
 /* The operation as LLVM has it, with operands and result in one width. */
-static LLVMValueRef build_plain(Builder *b, const Node *node, bool has_sign,
-                                unsigned bits)
+static LLVMValueRef apply(Builder *b, Op op, bool has_sign, const Node *left,
+                          const Node *right, unsigned lanes, unsigned bits)
 {
-    LLVMValueRef left = build_lanes(b, node->a, node->lanes, bits);
+    LLVMValueRef value = build_lanes(b, left, lanes, bits);
 
-    return llvm_build_op(b->at, node->op, has_sign, left,
-                         node->b ? build_lanes(b, node->b, node->lanes, bits)
-                                 : NULL);
+    return llvm_build_op(b->at, op, has_sign, value,
+                         right ? build_lanes(b, right, lanes, bits) : NULL);
 }
 
 static Range operand_range(const Node *node)
 {
     return range_union(node->a->range, (node->b ? node->b : node->a)->range);
-}
-
-static LLVMValueRef compare(Builder *b, Op op, bool has_sign, const Node *left,
-                            const Node *right, unsigned lanes, unsigned bits)
-{
-    LLVMValueRef value = build_lanes(b, left, lanes, bits);
-
-    return llvm_build_op(b->at, op, has_sign, value,
-                         build_lanes(b, right, lanes, bits));
 }
 
 /* The sum or difference that is clamped to exactly a lane's range, or NULL. */
@@ -122,8 +112,8 @@ static LLVMValueRef test_range(Builder *b, const Node *node, unsigned lanes)
     if (bits >= natural_bits(test.node->range) && test.is_plain) {
         return NULL;
     }
-    return compare(b, test.is_negated ? OP_NE : OP_EQ, false, clamp, test.node,
-                   lanes, bits);
+    return apply(b, test.is_negated ? OP_NE : OP_EQ, false, clamp, test.node,
+                 lanes, bits);
 }
 
 LLVMValueRef build_test(Builder *b, const Node *mask, unsigned lanes)
@@ -142,15 +132,15 @@ LLVMValueRef build_test(Builder *b, const Node *mask, unsigned lanes)
             }
 
             return within ? within
-                          : compare(b, mask->op, is_signed(both), mask->a,
-                                    mask->b, lanes, bits);
+                          : apply(b, mask->op, is_signed(both), mask->a,
+                                  mask->b, lanes, bits);
         }
         if (mask->op == OP_XOR && node_equals(mask->b, -1)) {
             return LLVMBuildNot(b->at, build_test(b, mask->a, lanes), "");
         }
     }
-    return compare(b, OP_LT, true, mask, node_int(b->graph, 0), lanes,
-                   CLAMP(128 / lanes & -(128 / lanes), 8, 64));
+    return apply(b, OP_LT, true, mask, node_int(b->graph, 0), lanes,
+                 CLAMP(128 / lanes & -(128 / lanes), 8, 64));
 }
 
 static LLVMValueRef build_saturated(Builder *b, const Node *sum, Range range)
@@ -175,11 +165,12 @@ static LLVMValueRef build_min_max(Builder *b, const Node *node, unsigned bits)
     if (equality && !sum && natural_bits(node->range) < natural_bits(range)) {
         return build_node(b, equality, bits);
     }
-    return ir_resize(b,
-                     sum ? build_saturated(b, sum, node->range)
-                         : build_plain(b, node, is_signed(range),
-                                       working_bits(b, node, range)),
-                     bits, is_signed(node->range));
+    LLVMValueRef value =
+        sum ? build_saturated(b, sum, node->range)
+            : apply(b, node->op, is_signed(range), node->a, node->b,
+                    node->lanes, working_bits(b, node, range));
+
+    return ir_resize(b, value, bits, is_signed(node->range));
 }
 
 /* What pmulhrsw shifts right by 15. */
@@ -270,9 +261,7 @@ static LLVMValueRef build_shift(Builder *b, const Node *node, unsigned bits)
                            ? count
                            : node_op_number(b->graph, OP_MIN, count, width - 1);
 
-    value = build_lanes(b, a, node->lanes, width);
-    value = llvm_build_op(b->at, node->op, fills_sign, value,
-                          build_lanes(b, safe, node->lanes, width));
+    value = apply(b, node->op, fills_sign, a, safe, node->lanes, width);
     if (safe != count && !fills_sign) {
         value = LLVMBuildAnd(
             b->at, value,
@@ -292,13 +281,13 @@ static LLVMValueRef build_by_row(Builder *b, const Node *node, unsigned bits)
     if (!llvm_has_op(node->op, has_sign)) {
         return build_node(b, node_expand(b->graph, node), bits);
     }
-    if (op_has(node->op, TRAIT_MODULAR)) {
-        return build_plain(b, node, has_sign, bits);
-    }
+    const unsigned width =
+        op_has(node->op, TRAIT_MODULAR)
+            ? bits
+            : MAX(natural_bits(operands), natural_bits(node->range));
+
     return ir_resize(
-        b,
-        build_plain(b, node, has_sign,
-                    MAX(natural_bits(operands), natural_bits(node->range))),
+        b, apply(b, node->op, has_sign, node->a, node->b, node->lanes, width),
         bits, is_signed(node->range));
 }
 
@@ -389,8 +378,7 @@ static LLVMValueRef build_op(Builder *b, const Node *node, unsigned bits)
     }
 }
 
-/* x ^ (x >> n) is never negative if x has n bits and a sign. Ranges miss that.
- */
+/* Ranges miss that x ^ (x >> n) is not negative if x has n bits and a sign. */
 static bool clears_only_zeros(const Node *wrap)
 {
     const Node *x = wrap->a->a;

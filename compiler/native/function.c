@@ -30,22 +30,18 @@ static void open_builder(Builder *b, LLVMTypeRef result)
     b->locals = arena_table(b->graph->arena);
 }
 
+/* An inline fragment lists its inputs first, one for each slot. */
 static Registers registers_of_ports(const Builder *b)
 {
     Registers r = { .input_count = 0 };
 
     for (unsigned i = 0; b->is_inline && !b->has_failed && i < b->ports->len;
          i++) {
-        const PortKind kind = g_array_index(b->ports, Port, i).kind;
-
-        if (kind == PORT_WRITE || kind == PORT_FLAG) {
-            r.outputs[r.output_count] =
-                register_at(b->host->outputs, r.output_count);
-            r.output_count++;
+        if (i < b->slots) {
+            r.inputs[r.input_count++] = register_at(b->host->inputs, i);
         } else {
-            r.inputs[r.input_count] =
-                register_at(b->host->inputs, r.input_count);
-            r.input_count++;
+            r.outputs[r.output_count++] =
+                register_at(b->host->outputs, i - b->slots);
         }
     }
     return r;

@@ -125,8 +125,9 @@ static bool is_plain_scalar(const Builder *b, const Node *node, unsigned depth)
 /* A call has few parameters, so it works out more for itself. */
 bool comes_from_outside(const Builder *b, const Node *node)
 {
-    const bool is_input =
-        node->kind >= NODE_FIELD && node->kind <= NODE_VARIABLE;
+    const bool is_input = node->kind == NODE_FIELD ||
+                          node->kind == NODE_SCALAR || node->kind == NODE_PC ||
+                          node->kind == NODE_VARIABLE;
 
     return node->kind != NODE_CONSTANT && range_bits(node->range) <= 64 &&
            (b->is_inline || is_input) &&

@@ -100,23 +100,6 @@ static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)
     return emitter;
 }
 
-typedef struct GraphJob {
-    const Compiler *compiler;
-    Graph *graph;
-} GraphJob;
-
-static void *run_graph_job(void *data)
-{
-    const GraphJob *job = data;
-
-    return (void *)emit_graph(job->compiler, job->graph);
-}
-
-const Emitter *compile_graph(const Compiler *compiler, Graph *graph)
-{
-    return call_on_deep_stack(run_graph_job, &(GraphJob){ compiler, graph });
-}
-
 static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
                                  Stages *stages)
 {
@@ -149,7 +132,7 @@ static const Emitter *run_stages(const Compiler *compiler, Arena *arena,
     return emitter;
 }
 
-static const Emitter *compile_module(Compiler *compiler, Arena *arena,
+static const Emitter *compile_module(const Compiler *compiler, Arena *arena,
                                      const Variant *variant,
                                      const Lowered *lowered)
 {
@@ -176,7 +159,7 @@ static bool is_refused(const Code *code)
     return code->emitter && code->emitter->refusal;
 }
 
-static Code compile_variant(Compiler *compiler, const Form *form,
+static Code compile_variant(const Compiler *compiler, const Form *form,
                             Variant variant, unsigned siblings)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -217,27 +200,35 @@ static Code compile_variant(Compiler *compiler, const Form *form,
     return (Code){ NULL, lowered.wanted, choices };
 }
 
-typedef struct FormJob {
-    Compiler *compiler;
+/* A graph, or else the compiler's form, and the code for it. */
+typedef struct Job {
+    const Compiler *compiler;
+    Graph *graph;
     Code code;
-} FormJob;
+} Job;
 
-static void *run_form_job(void *data)
+static void *run_job(void *data)
 {
-    FormJob *job = data;
+    Job *job = data;
 
-    job->code = compile_variant(job->compiler, job->compiler->form,
-                                (Variant){ .count = 0 }, 1);
-    return NULL;
+    job->code = job->graph
+                    ? (Code){ .emitter = emit_graph(job->compiler, job->graph) }
+                    : compile_variant(job->compiler, job->compiler->form,
+                                      (Variant){ .count = 0 }, 1);
+    return &job->code;
+}
+
+const Emitter *compile_graph(const Compiler *compiler, Graph *graph)
+{
+    Job job = { compiler, .graph = graph };
+
+    return ((Code *)call_on_deep_stack(run_job, &job))->emitter;
 }
 
 Code compile_form(Compiler *compiler, const Form *form)
 {
-    FormJob job = { .compiler = compiler };
-
     compiler->form = form;
-    call_on_deep_stack(run_form_job, &job);
-    return job.code;
+    return *(Code *)call_on_deep_stack(run_job, &(Job){ .compiler = compiler });
 }
 
 bool check_code(const Form *form, const Code *code)

@@ -4,44 +4,32 @@
 #include "compiler/support/progress.h"
 #include "compiler/tables/tables.h"
 
-typedef struct Work {
-    const Isa *isa;
-    Code *codes;
-    GMutex lock;
-    unsigned next;
-} Work;
-
 typedef struct Worker {
-    Work *work;
     Compiler compiler;
+    Code *codes;
+    gint *next; /* the first form that no worker has looked at */
     GThread *thread;
 } Worker;
 
-/* A family goes to one worker, as its members are the likeliest to be equal. */
-static bool take_family(Work *work, unsigned *first, unsigned *end)
+static bool starts_family(const Isa *isa, unsigned i)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->lock);
-    const Form *const *forms = work->isa->forms;
-
-    *first = work->next;
-    while (work->next < work->isa->form_count &&
-           forms[work->next]->at.source == forms[*first]->at.source &&
-           forms[work->next]->at.line == forms[*first]->at.line) {
-        work->next++;
-    }
-    *end = work->next;
-    return *first < *end;
+    return i == 0 || i == isa->form_count ||
+           isa->forms[i]->at.source != isa->forms[i - 1]->at.source ||
+           isa->forms[i]->at.line != isa->forms[i - 1]->at.line;
 }
 
+/* A family goes to one worker, as its members are the likeliest to be equal. */
 static gpointer run_worker(gpointer data)
 {
     Worker *worker = data;
-    Work *work = worker->work;
+    const Isa *isa = worker->compiler.isa;
+    unsigned i;
 
-    for (unsigned i, end; take_family(work, &i, &end);) {
-        for (; i < end; i++) {
-            work->codes[i] =
-                compile_form(&worker->compiler, work->isa->forms[i]);
+    while ((i = (unsigned)g_atomic_int_add(worker->next, 1)) <
+           isa->form_count) {
+        for (bool goes_on = starts_family(isa, i); goes_on;
+             goes_on = !starts_family(isa, ++i)) {
+            worker->codes[i] = compile_form(&worker->compiler, isa->forms[i]);
             progress_advance();
         }
     }
@@ -65,13 +53,13 @@ bool generate_isa(const Isa *isa, bool makes_fragments, GHashTable *files)
     const unsigned count = g_get_num_processors();
     g_autofree Code *codes = g_new0(Code, isa->form_count + 1);
     g_autofree Worker *workers = g_new0(Worker, count);
-    Work work = { isa, codes, .next = 0 };
+    gint next = 0;
     bool is_good = true;
 
     progress_begin("compiling", isa->form_count);
     for (unsigned i = 0; i < count; i++) {
         workers[i] =
-            (Worker){ &work, compiler_new(isa, makes_fragments), NULL };
+            (Worker){ compiler_new(isa, makes_fragments), codes, &next, NULL };
         workers[i].thread = g_thread_new("compile", run_worker, &workers[i]);
     }
     for (unsigned i = 0; i < count; i++) {

@@ -18,12 +18,7 @@ typedef struct Count {
 
 unsigned lane_op_cost(TinselLaneOp op, unsigned bits, bool is_scalar)
 {
-    static const uint8_t costs[][5] = {
-#define COSTS(NAME, name, operands, cost, ops) LANE_FIGURES cost,
-        TINSEL_LANE_OPS(COSTS)
-    };
-
-    return costs[op][lane_figure(bits, is_scalar)];
+    return lane_op_rows[op].costs[lane_figure(bits, is_scalar)];
 }
 
 /* Picks loads as tv_gather() does: each supplies as many bytes as it can. */

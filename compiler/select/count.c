@@ -10,7 +10,7 @@ static Value *shifted(Lanes l, Value *value, unsigned count)
 
 static Value *masked(Lanes l, Value *value, uint8_t byte)
 {
-    return op2(l, LANE_AND, value, value_lanes(&l.selection->values, 8, byte));
+    return op2(l, LANE_AND, value, each_lane(l, lane_repeat(8, byte)));
 }
 
 static Value *count_ones(Lanes l, Value *value, unsigned bits)
@@ -52,7 +52,7 @@ Value *select_bit_count(Lanes l, const Node *node)
         return whole_limb(l, by_limbs(l, node), 0);
     }
     value = whole_limb(l, node->a, 0);
-    if (!l.layout->bytes) {
+    if (!l.bytes) {
         return node->op == OP_POPCOUNT ? op2(l, LANE_CTPOP, value, NULL)
                                        : op2(l, LANE_SUB, each_lane(l, 64),
                                              op2(l, LANE_CLZ, value, NULL));

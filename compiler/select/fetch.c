@@ -222,8 +222,8 @@ static Value *merge_map(Selection *selection, const GArray *parts,
     for (unsigned i = 0; i < (bytes ? bytes : 8); i++) {
         matters[i] = byte_matters(map[i]);
     }
-    return merge(selection, (const Part *)(const void *)parts->data, parts->len,
-                 matters, bytes);
+    return merge(selection, (Part *)(void *)parts->data, parts->len, matters,
+                 bytes);
 }
 
 static Value *fetch_by_nodes(Selection *selection, const Byte *map,
@@ -348,7 +348,7 @@ static Value *fetch_by_words(Selection *selection, const Byte *map,
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
 
     for (unsigned at = 0; at < bytes; at += 8) {
-        Part part = { value_dup(&selection->values, bytes, 64,
+        Part part = { value_dup(word_lanes(&selection->values, bytes),
                                 fetch_word(selection, map + at)),
                       { false } };
 

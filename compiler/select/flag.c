@@ -109,7 +109,8 @@ static Value *nonzero_where(Lanes l, Value *mask)
 static Value *in_layout(Selection *selection, const Node *condition,
                         const Layout *layout)
 {
-    const Lanes l = { selection, selection->graph, layout, layout->bits };
+    const Lanes l =
+        lanes_of(selection, layout->bytes, layout->bits, layout->lanes);
     Value *mask = whole_limb(l, condition, 0);
     Value *any = op2(l, LANE_AND, nonzero_where(l, mask), lanes_in_use(l));
 
@@ -145,9 +146,9 @@ static void add_piece(Selection *selection, GArray *pieces, Piece piece)
         if (!other->area && other->offset == piece.offset &&
             other->bytes == piece.bytes &&
             other->is_scalar == piece.is_scalar) {
-            other->value =
-                value_op(&selection->values, piece.is_scalar ? 0 : piece.bytes,
-                         LANE_OR, 64, other->value, piece.value, NULL);
+            other->value = op2(word_lanes(&selection->values,
+                                          other->is_scalar ? 0 : other->bytes),
+                               LANE_OR, other->value, piece.value);
             return;
         }
     }

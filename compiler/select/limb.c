@@ -44,7 +44,9 @@ Lanes lanes_of(Selection *selection, unsigned bytes, unsigned bits,
     if (!known) {
         g_hash_table_insert(selection->layouts, g_steal_pointer(&key), layout);
     }
-    return (Lanes){ selection, selection->graph, known ? known : layout, bits };
+    return (
+        Lanes){ &selection->values,    bytes, bits, selection, selection->graph,
+                known ? known : layout };
 }
 
 Lanes scalar_lanes(Selection *selection, unsigned lane)
@@ -77,36 +79,9 @@ bool fits_somehow(Lanes l, const Node *node)
     return limb_count(l, node->range) == 1;
 }
 
-Value *op2(Lanes l, TinselLaneOp op, Value *a, Value *b)
-{
-    return value_op(&l.selection->values, l.layout->bytes, op, l.bits, a, b,
-                    NULL);
-}
-
-Value *op_by(Lanes l, TinselLaneOp shift, Value *a, unsigned count)
-{
-    return op2(l, shift, a, value_number(&l.selection->values, count));
-}
-
-Value *op_not(Lanes l, Value *a)
-{
-    return op2(l, LANE_XOR, a, each_lane(l, UINT64_MAX));
-}
-
-Value *op_select(Lanes l, Value *mask, Value *a, Value *b)
-{
-    return value_op(&l.selection->values, l.layout->bytes, LANE_SELECT, l.bits,
-                    mask, a, b);
-}
-
-Value *each_lane(Lanes l, uint64_t lane)
-{
-    return value_lanes(&l.selection->values, l.bits, lane);
-}
-
 Value *cheaper(Lanes l, Value *a, Value *b)
 {
-    return value_cheaper(&l.selection->values, a, b);
+    return value_cheaper(l.values, a, b);
 }
 
 Value *sign_of(Lanes l, const Node *node)
@@ -122,8 +97,8 @@ Value *sign_of(Lanes l, const Node *node)
     if (node_is_mask(node)) {
         return top;
     }
-    return l.layout->bytes ? op2(l, LANE_LT, top, each_lane(l, 0))
-                           : op_by(l, LANE_SARS, top, 63);
+    return l.bytes ? op2(l, LANE_LT, top, each_lane(l, 0))
+                   : op_by(l, LANE_SARS, top, 63);
 }
 
 Value *lanes_in_use(Lanes l)
@@ -135,7 +110,7 @@ Value *lanes_in_use(Lanes l)
             words[i * l.bits / 64] |= lane_ones(l.bits) << i * l.bits % 64;
         }
     }
-    return value_words(&l.selection->values, words, l.layout->bytes);
+    return value_words(l.values, words, l.bytes);
 }
 
 static Value *select_constant(Lanes l, const Node *node, unsigned index)
@@ -144,19 +119,19 @@ static Value *select_constant(Lanes l, const Node *node, unsigned index)
     uint8_t data[VECTOR_MAX];
     bool matters[VECTOR_MAX];
 
-    if (node->lanes == 1 || !l.layout->bytes) {
+    if (node->lanes == 1 || !l.bytes) {
         return each_lane(l,
                          int_bits(node_lane(node, (unsigned)l.layout->lanes[0]),
                                   index * l.bits));
     }
-    for (unsigned i = 0; i < l.layout->bytes; i++) {
+    for (unsigned i = 0; i < l.bytes; i++) {
         const int lane = l.layout->lanes[i / width];
 
         matters[i] = lane >= 0;
         data[i] = (uint8_t)int_bits(node_lane(node, (unsigned)MAX(lane, 0)),
                                     index * l.bits + i % width * 8);
     }
-    return constant_of(l.selection, data, matters, l.layout->bytes);
+    return constant_of(l.selection, data, matters, l.bytes);
 }
 
 /* `width` bytes of each lane from `first` on, at `position` in the value's. */
@@ -173,8 +148,8 @@ static Value *fetch_lanes(Lanes l, const Node *node, unsigned first,
                      ? node_byte(node, (unsigned)lane, first + byte)
                      : DONT_CARE;
     }
-    return l.layout->bytes ? fetch(l.selection, map, l.layout->bytes)
-                           : fetch_word(l.selection, map);
+    return l.bytes ? fetch(l.selection, map, l.bytes)
+                   : fetch_word(l.selection, map);
 }
 
 static Value *extend(Lanes l, Value *value, unsigned bits, bool is_signed)
@@ -185,12 +160,10 @@ static Value *extend(Lanes l, Value *value, unsigned bits, bool is_signed)
     /* Any other area may have been written since. */
     if (value->kind == VALUE_READ && value->size * 8 == bits &&
         (value->place.area->kind == AREA_REGISTER ||
-         g_hash_table_contains(l.selection->values.spills,
-                               value->place.area))) {
-        return value_intern(&l.selection->values,
-                            (Value){ VALUE_READ, .size = value->size,
-                                     .is_signed = true,
-                                     .place = value->place });
+         g_hash_table_contains(l.values->spills, value->place.area))) {
+        return value_intern(l.values, (Value){ VALUE_READ, .size = value->size,
+                                               .is_signed = true,
+                                               .place = value->place });
     }
     return op_by(l, LANE_SARS, op_by(l, LANE_SHLS, value, l.bits - bits),
                  l.bits - bits);
@@ -228,12 +201,12 @@ static Value *select_wrap(Lanes l, const Node *node, unsigned index,
 
 static Value *select_lookup(Lanes l, const Node *node)
 {
-    Value lookup = { VALUE_LOOKUP, .bits = l.bits, .bytes = l.layout->bytes,
+    Value lookup = { VALUE_LOOKUP, .bits = l.bits, .bytes = l.bytes,
                      .size = node->bits / 8 };
     bool has_gap = false;
 
-    if (node->bits > l.bits || (l.layout->bytes && !fits(l, node->b, false))) {
-        return l.selection->values.impossible;
+    if (node->bits > l.bits || (l.bytes && !fits(l, node->b, false))) {
+        return l.values->impossible;
     }
     for (unsigned i = 0; i < l.layout->count; i++) {
         if (l.layout->lanes[i] >= 0) {
@@ -257,7 +230,7 @@ static Value *select_lookup(Lanes l, const Node *node)
     } else {
         lookup.place = find_span(l.selection, table_bytes(l.graph, node), 1);
     }
-    return value_intern(&l.selection->values, lookup);
+    return value_intern(l.values, lookup);
 }
 
 static Value *select_window(Lanes l, const Node *node)
@@ -267,12 +240,12 @@ static Value *select_window(Lanes l, const Node *node)
     for (unsigned i = 0; i < l.layout->count; i++) {
         if (l.bits != 8 || first < 0 ||
             (l.layout->lanes[i] >= 0 && l.layout->lanes[i] != first + (int)i)) {
-            return l.selection->values.impossible;
+            return l.values->impossible;
         }
     }
     return value_intern(
-        &l.selection->values,
-        (Value){ VALUE_WINDOW, .bytes = l.layout->bytes,
+        l.values,
+        (Value){ VALUE_WINDOW, .bytes = l.bytes,
                  .place = find_span(l.selection, table_bytes(l.graph, node), 1),
                  .operands = { scalar_of(
                      l.selection,
@@ -324,8 +297,7 @@ static Value *select_op(Lanes l, const Node *node, unsigned index,
         return select_abs(l, node, index);
     case OP_POPCOUNT:
     case OP_BITLEN:
-        return index ? l.selection->values.impossible
-                     : select_bit_count(l, node);
+        return index ? l.values->impossible : select_bit_count(l, node);
     case OP_DIV:
         return select_quotient(l, node, index, needed);
     default:
@@ -345,7 +317,7 @@ static Value *select_input(Lanes l, const Node *node)
     if (node->kind == NODE_VARIABLE && l.selection->variables[node->index]) {
         return l.selection->variables[node->index];
     }
-    return value_intern(&l.selection->values,
+    return value_intern(l.values,
                         (Value){ kinds[node->kind], .number = node->index,
                                  .size = (range_bits(node->range) + 7) / 8 });
 }
@@ -378,12 +350,12 @@ static Value *select_wider(Lanes l, const Node *node, unsigned needed)
 {
     Byte map[VECTOR_MAX];
 
-    if (!l.layout->bytes || l.bits == 64 || node->kind != NODE_OP ||
+    if (!l.bytes || l.bits == 64 || node->kind != NODE_OP ||
         op_has(node->op, TRAIT_MODULAR) ||
         (fits_somehow(l, node->a) && (!node->b || fits_somehow(l, node->b)))) {
         return NULL;
     }
-    for (unsigned i = 0; i < l.layout->bytes; i++) {
+    for (unsigned i = 0; i < l.bytes; i++) {
         const int lane = l.layout->lanes[i / (l.bits / 8)];
         const unsigned byte = i % (l.bits / 8);
 
@@ -392,7 +364,7 @@ static Value *select_wider(Lanes l, const Node *node, unsigned needed)
                 ? (Byte){ node, (unsigned)lane, node_is_mask(node) ? 0 : byte }
                 : DONT_CARE;
     }
-    return compute(l.selection, node, map, l.layout->bytes, l.bits * 2);
+    return compute(l.selection, node, map, l.bytes, l.bits * 2);
 }
 
 static Value *select_limb(Lanes l, const Node *node, unsigned index,
@@ -404,13 +376,11 @@ static Value *select_limb(Lanes l, const Node *node, unsigned index,
     if (index >= limb_count(l, node->range)) {
         return sign_of(l, node);
     }
-    if (node->lanes == 1 && l.layout->bytes) {
+    if (node->lanes == 1 && l.bytes) {
         const Node *part =
             node_op_number(l.graph, OP_SHR, node, (int64_t)index * l.bits);
 
-        return cheaper(l,
-                       value_dup(&l.selection->values, l.layout->bytes, l.bits,
-                                 scalar_of(l.selection, part, needed)),
+        return cheaper(l, value_dup(l, scalar_of(l.selection, part, needed)),
                        node->reads_area && node->depth <= VECTOR_SCALAR_DEPTH
                            ? select_node(l, node, index, needed)
                            : NULL);
@@ -427,11 +397,11 @@ Value *limb(Lanes l, const Node *node, unsigned index, unsigned needed)
                  MIN(1U << g_bit_storage(MAX(needed, 8) - 1), l.bits), NULL };
     Limb *known;
 
-    if (node->lanes == 1 && !l.layout->bytes && l.layout->lanes[0]) {
+    if (node->lanes == 1 && !l.bytes && l.layout->lanes[0]) {
         return limb(scalar_lanes(l.selection, 0), node, index, needed);
     }
     if (!selection_goes_on(l.selection)) {
-        return l.selection->values.impossible;
+        return l.values->impossible;
     }
     known = g_hash_table_lookup(l.selection->limbs, &key);
     if (!known) {

@@ -66,29 +66,28 @@ static Value *keep_only(Selection *selection, const Part *part,
         mask[i] = part->supplies[i] ? 0xff : 0;
         decides[i] = part->supplies[i] || (matters[i] && !is_zero);
     }
-    return value_op(&selection->values, bytes, LANE_AND, 64, part->value,
-                    constant_of(selection, mask, decides, size), NULL);
+    return op2(word_lanes(&selection->values, bytes), LANE_AND, part->value,
+               constant_of(selection, mask, decides, size));
 }
 
-Value *merge(Selection *selection, const Part *parts, unsigned count,
+Value *merge(Selection *selection, Part *parts, unsigned count,
              const bool *matters, unsigned bytes)
 {
-    g_autofree Part *distinct = g_memdup2(parts, count * sizeof(Part));
+
     Value *merged = value_number(&selection->values, 0);
 
     for (unsigned i = 0; i < count; i++) {
-        for (unsigned k = i + 1; k < count && distinct[i].value; k++) {
-            if (distinct[k].value == distinct[i].value) {
-                distinct[k].value = NULL;
+        for (unsigned k = i + 1; k < count && parts[i].value; k++) {
+            if (parts[k].value == parts[i].value) {
+                parts[k].value = NULL;
                 for (unsigned at = 0; at < VECTOR_MAX; at++) {
-                    distinct[i].supplies[at] |= distinct[k].supplies[at];
+                    parts[i].supplies[at] |= parts[k].supplies[at];
                 }
             }
         }
-        if (distinct[i].value) {
-            merged = value_op(
-                &selection->values, bytes, LANE_OR, 64, merged,
-                keep_only(selection, &distinct[i], matters, bytes), NULL);
+        if (parts[i].value) {
+            merged = op2(word_lanes(&selection->values, bytes), LANE_OR, merged,
+                         keep_only(selection, &parts[i], matters, bytes));
         }
     }
     return merged;

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define MAX_ROUTES 8
+
 /* Where in its word a load puts the bytes, before shifts move them. */
 typedef enum Landing {
     LAND_WORD, /* whole words */
@@ -112,13 +114,14 @@ static Value *gather_from(const Permuter *p, Span span, const int *map)
 
 static Value *gather(const Permuter *p, const int *map)
 {
+    Values *values = &p->selection->values;
     const Node *node = p->origin.node;
     const unsigned width = p->origin.lane_bytes;
     const int start = in_place(map, p->bytes, p->bytes);
     Span span = { node->area, node->index, 0, 0 };
 
     if (node->lanes == 1 && width <= 8 && in_place(map, p->bytes, width) == 0) {
-        return value_dup(&p->selection->values, p->bytes, width * 8,
+        return value_dup((Lanes){ values, p->bytes, .bits = width * 8 },
                          scalar_of(p->selection, node, width * 8));
     }
     if (node->kind != NODE_AREA) {
@@ -132,12 +135,10 @@ static Value *gather(const Permuter *p, const int *map)
                                                   : node->area->bytes)) {
         span.offset = (unsigned)start;
         return value_intern(
-            &p->selection->values,
-            (Value){ VALUE_LOAD, .bytes = p->bytes, .place = span });
+            values, (Value){ VALUE_LOAD, .bytes = p->bytes, .place = span });
     }
     span.bytes = 0;
-    return span.area ? gather_from(p, span, map)
-                     : p->selection->values.impossible;
+    return span.area ? gather_from(p, span, map) : values->impossible;
 }
 
 /*
@@ -147,7 +148,7 @@ static Value *gather(const Permuter *p, const int *map)
 static bool run_steps(const Permuter *p, const Route *route, bool descends,
                       Value **value)
 {
-    Values *values = &p->selection->values;
+    const Lanes l = word_lanes(&p->selection->values, p->bytes);
     int least = 8;
     bool is_left = false;
     int at[8];
@@ -183,14 +184,11 @@ static bool run_steps(const Permuter *p, const Route *route, bool descends,
             *(moves ? &moved : &stayed) |= UINT64_C(0xff) << at[i] * 8;
         }
         if (value && moved) {
-            Value *shifted = value_op(
-                values, p->bytes, is_left ? LANE_SHLS : LANE_SHRS, 64, *value,
-                value_number(values, (uint64_t)distance * 8), NULL);
+            Value *shifted = op_by(l, is_left ? LANE_SHLS : LANE_SHRS, *value,
+                                   (unsigned)distance * 8);
 
-            *value =
-                stayed ? value_op(values, p->bytes, LANE_SELECT, 64,
-                                  value_number(values, moved), shifted, *value)
-                       : shifted;
+            *value = stayed ? op_select(l, each_lane(l, moved), shifted, *value)
+                            : shifted;
         }
     }
     return true;
@@ -267,9 +265,6 @@ static void extend_route(const Permuter *p, Route *route, Part *part,
 static Value *by_routes(const Permuter *p, const int *map, Landing landing,
                         bool takes_steps)
 {
-    enum {
-        MAX_ROUTES = 8
-    };
     Part parts[MAX_ROUTES];
     bool matters[VECTOR_MAX];
     int missing[VECTOR_MAX];

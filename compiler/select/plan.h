@@ -23,14 +23,13 @@ typedef struct StatePlace {
     unsigned offset;
 } StatePlace;
 
+/* The members that its kind does not name are zero. */
 typedef struct Argument {
     ArgumentKind kind;
-    union {
-        uint64_t number;
-        StatePlace place;
-        Value *value;
-        const Machine *machine;
-    };
+    uint64_t number;
+    StatePlace place;
+    Value *value;
+    const Machine *machine;
 } Argument;
 
 /* The TCG ops allowed for one call of the frontend's glue. */
@@ -110,9 +109,6 @@ typedef struct Step {
 const StepInfo *step_info(StepKind kind);
 /* How many bytes it moves. `loop` is the one that it is in, or NULL. */
 unsigned step_bytes(const Step *step, const Step *loop);
-/* These give NULL for an argument of another kind. */
-Value *argument_value(const Argument *argument);
-const Area *argument_area(const Argument *argument);
 
 typedef struct Plan {
     Graph *graph;  /* its arena holds the plan too */

@@ -12,8 +12,7 @@
 
 /* Which of a node's lanes is in each lane of a value; -1 for any. */
 typedef struct Layout {
-    unsigned bytes; /* 0 for a scalar, which has one lane of 64 bits */
-    unsigned bits, count;
+    unsigned bytes, bits, count;
     int16_t lanes[];
 } Layout;
 
@@ -56,14 +55,6 @@ static inline bool byte_matters(Byte byte)
     return byte.node || !byte.lane;
 }
 
-/* The lanes that limb() is working in. */
-typedef struct Lanes {
-    Selection *selection;
-    Graph *graph;
-    const Layout *layout;
-    unsigned bits;
-} Lanes;
-
 /* limb.c */
 Lanes lanes_of(Selection *selection, unsigned bytes, unsigned bits,
                const int16_t *lanes);
@@ -80,11 +71,6 @@ unsigned limb_count(Lanes l, Range range);
 bool fits(Lanes l, const Node *node, bool is_signed);
 bool fits_somehow(Lanes l, const Node *node);
 Value *sign_of(Lanes l, const Node *node);
-Value *op2(Lanes l, TinselLaneOp op, Value *a, Value *b);
-Value *op_by(Lanes l, TinselLaneOp shift, Value *a, unsigned count);
-Value *op_not(Lanes l, Value *a);
-Value *op_select(Lanes l, Value *mask, Value *a, Value *b);
-Value *each_lane(Lanes l, uint64_t lane);
 Value *cheaper(Lanes l, Value *a, Value *b);
 /* All ones in the lanes that matter. */
 Value *lanes_in_use(Lanes l);
@@ -152,8 +138,8 @@ typedef struct Part {
     Value *value;
     bool supplies[VECTOR_MAX];
 } Part;
-/* Bytes that matter and that no part supplies are zero. */
-Value *merge(Selection *selection, const Part *parts, unsigned count,
+/* Bytes that matter and that no part supplies are zero. It changes `parts`. */
+Value *merge(Selection *selection, Part *parts, unsigned count,
              const bool *matters, unsigned bytes);
 /* A constant from those bytes that matter, repeating if it can. */
 Value *constant_of(Selection *selection, const uint8_t *data,

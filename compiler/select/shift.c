@@ -6,13 +6,19 @@ static unsigned most_of(const Node *count)
     return (unsigned)MIN(int_bits(count->range.hi, 0), 1U << 20);
 }
 
+static TinselLaneOp by_scalar(TinselLaneOp shift)
+{
+    return shift == LANE_SHL   ? LANE_SHLS
+           : shift == LANE_SHR ? LANE_SHRS
+                               : LANE_SARS;
+}
+
 static Value *shift_lanes(Lanes l, TinselLaneOp op, Value *a, const Node *count)
 {
-    if (count->lanes == 1 || !l.layout->bytes) {
-        const Lanes scalar = l.layout->bytes ? scalar_lanes(l.selection, 0) : l;
+    if (count->lanes == 1 || !l.bytes) {
+        const Lanes scalar = l.bytes ? scalar_lanes(l.selection, 0) : l;
 
-        return op2(l, op + (LANE_SHLS - LANE_SHL), a,
-                   whole_limb(scalar, count, 0));
+        return op2(l, by_scalar(op), a, whole_limb(scalar, count, 0));
     }
     return op2(l, op, a, whole_limb(l, count, 0));
 }
@@ -93,8 +99,7 @@ static const Node *split_count(Lanes l, Op op, const Node *a, const Node *count)
 static Value *shifted_in(Lanes l, TinselLaneOp op, Value *neighbour,
                          const Node *count)
 {
-    return shift_lanes(l, op,
-                       op_by(l, op + (LANE_SHLS - LANE_SHL), neighbour, 1),
+    return shift_lanes(l, op, op_by(l, by_scalar(op), neighbour, 1),
                        node_op_number(l.graph, OP_XOR, count, l.bits - 1));
 }
 

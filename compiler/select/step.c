@@ -19,18 +19,6 @@ unsigned step_bytes(const Step *step, const Step *loop)
                   : 8;
 }
 
-Value *argument_value(const Argument *argument)
-{
-    return argument->kind == ARG_VALUE ? argument->value : NULL;
-}
-
-const Area *argument_area(const Argument *argument)
-{
-    return argument->kind == ARG_SOURCE || argument->kind == ARG_TARGET
-               ? argument->place.area
-               : NULL;
-}
-
 static void add_pieces(Scheduler *s, const Piece *pieces, unsigned count,
                        unsigned first_loop);
 

@@ -27,7 +27,7 @@ static void add_term(Terms *terms, Term term)
 
 static bool has_high_product(Lanes l, const Node *product)
 {
-    return !l.layout->bytes && fits_somehow(l, product->a) &&
+    return !l.bytes && fits_somehow(l, product->a) &&
            fits_somehow(l, product->b);
 }
 
@@ -41,7 +41,7 @@ static void collect(Lanes l, Terms *terms, Term term);
 /* Splits a product into ones whose factors are narrow enough for the lanes. */
 static void collect_product(Lanes l, Terms *terms, Term term)
 {
-    const unsigned half = l.layout->bytes ? l.bits / 2 : l.bits;
+    const unsigned half = l.bytes ? l.bits / 2 : l.bits;
     const bool a_is_wider =
         range_bits(term.node->a->range) >= range_bits(term.node->b->range);
     const Node *wide = a_is_wider ? term.node->a : term.node->b;
@@ -272,8 +272,7 @@ Value *select_sum(Lanes l, const Node *node, unsigned index, unsigned needed)
         return sum;
     }
     sum = op2(l, adds ? LANE_SUB : LANE_ADD, sum, carry_into(l, node, index));
-    return cheaper(l, sum,
-                   l.layout->bytes ? by_terms(l, node, index, needed) : NULL);
+    return cheaper(l, sum, l.bytes ? by_terms(l, node, index, needed) : NULL);
 }
 
 Value *select_product(Lanes l, const Node *node, unsigned index,
@@ -287,7 +286,7 @@ Value *select_product(Lanes l, const Node *node, unsigned index,
     if (!has_high_product(l, node)) {
         Value *value = by_terms(l, node, index, needed);
 
-        return value ? value : l.selection->values.impossible;
+        return value ? value : l.values->impossible;
     }
     Value *a = whole_limb(l, node->a, 0);
     Value *b = whole_limb(l, node->b, 0);
@@ -321,10 +320,9 @@ static const Node *by_reciprocal(Graph *graph, const Node *a, const Node *b)
 Value *select_quotient(Lanes l, const Node *node, unsigned index,
                        unsigned needed)
 {
-    Value *value = l.selection->values.impossible;
+    Value *value = l.values->impossible;
 
-    if (!l.layout->bytes && fits(l, node->a, false) &&
-        fits(l, node->b, false)) {
+    if (!l.bytes && fits(l, node->a, false) && fits(l, node->b, false)) {
         Value *a = whole_limb(l, node->a, 0);
 
         value = op2(l, LANE_DIVU, a, whole_limb(l, node->b, 0));

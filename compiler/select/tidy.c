@@ -44,11 +44,9 @@ static void note_reads(const Reads *reads, const GArray *steps, GPtrArray *all)
     FOR_ARRAY (Step, step, steps) {
         g_ptr_array_add(all, step);
         FOR_TABLE (argument, step->arguments) {
-            note_value(reads,
-                       copied_area(step) ? NULL : argument_value(argument));
+            note_value(reads, copied_area(step) ? NULL : argument->value);
             if (step->kind != STEP_GUEST_LOAD) {
-                g_hash_table_add(reads->areas,
-                                 (gpointer)argument_area(argument));
+                g_hash_table_add(reads->areas, (gpointer)argument->place.area);
             }
         }
         if (step->body) {

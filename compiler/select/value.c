@@ -6,23 +6,11 @@
 #define DUP_COST 3
 #define LOOKUP_COST 5 /* for each lane */
 
-static const struct {
-    const char *name;
-    unsigned operands;
-} lane_ops[] = {
-#define DESCRIBE(NAME, name, operands, ...) { #name, operands },
+const struct LaneOpRow lane_op_rows[] = {
+#define DESCRIBE(NAME, name, operands, cost, ops)                              \
+    [LANE_##NAME] = { #name, operands, LANE_FIGURES cost, LANE_FIGURES ops },
     TINSEL_LANE_OPS(DESCRIBE)
 };
-
-unsigned lane_op_operands(TinselLaneOp op)
-{
-    return lane_ops[op].operands;
-}
-
-const char *lane_op_name(TinselLaneOp op)
-{
-    return lane_ops[op].name;
-}
 
 static guint hash_value(gconstpointer key)
 {
@@ -220,9 +208,14 @@ Value *value_number(Values *values, uint64_t word)
     return value_intern(values, (Value){ VALUE_CONSTANT, .number = word });
 }
 
-Value *value_lanes(Values *values, unsigned bits, uint64_t lane)
+Lanes word_lanes(Values *values, unsigned bytes)
 {
-    return value_number(values, lane_repeat(bits, lane));
+    return (Lanes){ values, bytes, .bits = 64 };
+}
+
+Value *each_lane(Lanes l, uint64_t lane)
+{
+    return value_number(l.values, lane_repeat(l.bits, lane));
 }
 
 Value *value_words(Values *values, const uint64_t *words, unsigned bytes)
@@ -235,13 +228,13 @@ Value *value_words(Values *values, const uint64_t *words, unsigned bytes)
                                  .table_bytes = bytes });
 }
 
-Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar)
+Value *value_dup(Lanes l, Value *scalar)
 {
     if (is_number(scalar)) {
-        return value_lanes(values, bits, scalar->number);
+        return each_lane(l, scalar->number);
     }
-    return value_intern(values,
-                        (Value){ VALUE_DUP, .bits = bits, .bytes = bytes,
+    return value_intern(l.values,
+                        (Value){ VALUE_DUP, .bits = l.bits, .bytes = l.bytes,
                                  .operands = { scalar } });
 }
 
@@ -262,34 +255,24 @@ Value *complement_of(const Value *value)
                : NULL;
 }
 
-static Value *bitwise(Values *values, unsigned bytes, TinselLaneOp op, Value *a,
-                      Value *b)
-{
-    return value_op(values, bytes, op, 64, a, b, NULL);
-}
-
-static Value *fold_bitwise(Values *values, unsigned bytes, TinselLaneOp op,
-                           Value *a, Value *b)
+static Value *fold_bitwise(Lanes l, TinselLaneOp op, Value *a, Value *b)
 {
     if (b->kind == VALUE_CONSTANT && value_is_op(a, op) &&
         a->operands[1]->kind == VALUE_CONSTANT) {
-        return bitwise(values, bytes, op, a->operands[0],
-                       bitwise(values, bytes, op, a->operands[1], b));
+        return op2(l, op, a->operands[0], op2(l, op, a->operands[1], b));
     }
     if (op == LANE_XOR && b->kind == VALUE_CONSTANT && complement_of(a)) {
-        return bitwise(
-            values, bytes, op, complement_of(a),
-            bitwise(values, bytes, op, b, value_number(values, UINT64_MAX)));
+        return op2(l, op, complement_of(a), op_not(l, b));
     }
     /*
      * With AVX-512, TCG's complement of a vector waits for the old value of its
      * destination, which chains unrelated instructions. -1 - a does not.
      */
-    if (op == LANE_XOR && bytes && value_is(b, UINT64_MAX)) {
-        return value_op(values, bytes, LANE_SUB, 64, b, a, NULL);
+    if (op == LANE_XOR && l.bytes && value_is(b, UINT64_MAX)) {
+        return op2(l, LANE_SUB, b, a);
     }
     if (op == LANE_XOR) {
-        return a == b ? value_number(values, 0) : value_is(b, 0) ? a : NULL;
+        return a == b ? each_lane(l, 0) : value_is(b, 0) ? a : NULL;
     }
     if (op == LANE_OR) {
         return a == b || value_is(b, 0)  ? a
@@ -297,21 +280,18 @@ static Value *fold_bitwise(Values *values, unsigned bytes, TinselLaneOp op,
                                          : NULL;
     }
     if ((a->zeros | b->zeros) == UINT64_MAX) {
-        return value_number(values, 0);
+        return each_lane(l, 0);
     }
     if (a == b || (is_number(b) && (a->zeros | b->number) == UINT64_MAX)) {
         return a;
     }
     if (complement_of(b)) {
-        return bitwise(values, bytes, LANE_ANDC, a, complement_of(b));
+        return op2(l, LANE_ANDC, a, complement_of(b));
     }
-    return complement_of(a)
-               ? bitwise(values, bytes, LANE_ANDC, b, complement_of(a))
-               : NULL;
+    return complement_of(a) ? op2(l, LANE_ANDC, b, complement_of(a)) : NULL;
 }
 
-static Value *fold_select(Values *values, unsigned bytes, unsigned bits,
-                          Value *mask, Value *a, Value *b)
+static Value *fold_select(Lanes l, Value *mask, Value *a, Value *b)
 {
     if (a == b || value_is(mask, UINT64_MAX)) {
         return a;
@@ -320,40 +300,37 @@ static Value *fold_select(Values *values, unsigned bytes, unsigned bits,
         return b;
     }
     if (complement_of(mask)) {
-        return value_op(values, bytes, LANE_SELECT, bits, complement_of(mask),
-                        b, a);
+        return op_select(l, complement_of(mask), b, a);
     }
     if (value_is(b, 0) || value_is(a, UINT64_MAX)) {
-        return value_is(b, 0) ? bitwise(values, bytes, LANE_AND, mask, a)
-                              : bitwise(values, bytes, LANE_OR, mask, b);
+        return value_is(b, 0) ? op2(l, LANE_AND, mask, a)
+                              : op2(l, LANE_OR, mask, b);
     }
-    return value_is(a, 0) ? bitwise(values, bytes, LANE_ANDC, b, mask) : NULL;
+    return value_is(a, 0) ? op2(l, LANE_ANDC, b, mask) : NULL;
 }
 
-static Value *fold_shift(Values *values, unsigned bytes, TinselLaneOp op,
-                         unsigned bits, Value *a, Value *count)
+static Value *fold_shift(Lanes l, TinselLaneOp op, Value *a, Value *count)
 {
     if (value_is(count, 0) || value_is(a, 0)) {
         return a;
     }
     if (!is_number(count) || a->kind != VALUE_OP ||
-        (op == LANE_SHLS ? a->bits < bits : a->bits != bits) ||
+        (op == LANE_SHLS ? a->bits < l.bits : a->bits != l.bits) ||
         !lane_op_shifts_by_scalar(a->op) || a->operands[1] != count) {
         return NULL;
     }
     /* A shift one way and then as far back only clears bits. */
     if (op == LANE_SHLS ? a->op != LANE_SHLS
                         : op == LANE_SHRS && a->op == LANE_SHLS) {
-        return bitwise(values, bytes, LANE_AND, a->operands[0],
-                       value_number(values, lane_op_fold(op, bits, UINT64_MAX,
-                                                         count->number, 0)));
+        return op2(l, LANE_AND, a->operands[0],
+                   value_number(l.values, lane_op_fold(op, l.bits, UINT64_MAX,
+                                                       count->number, 0)));
     }
     return NULL;
 }
 
 /* A constant joins one that is already there: (k - x) + c, or c - (k - x). */
-static Value *fold_sum(Values *values, unsigned bytes, TinselLaneOp op,
-                       unsigned bits, Value *a, Value *b)
+static Value *fold_sum(Lanes l, TinselLaneOp op, Value *a, Value *b)
 {
     const bool adds = op == LANE_ADD;
     Value *constant = adds ? b : a;
@@ -363,53 +340,48 @@ static Value *fold_sum(Values *values, unsigned bytes, TinselLaneOp op,
         return a;
     }
     if (!is_number(constant) || !value_is_op(inner, LANE_SUB) ||
-        inner->bits != bits || !is_number(inner->operands[0])) {
+        inner->bits != l.bits || !is_number(inner->operands[0])) {
         return NULL;
     }
-    return value_op(
-        values, bytes, adds ? LANE_SUB : LANE_ADD, bits,
-        value_op(values, bytes, op, bits, constant, inner->operands[0], NULL),
-        inner->operands[1], NULL);
+    return op2(l, adds ? LANE_SUB : LANE_ADD,
+               op2(l, op, constant, inner->operands[0]), inner->operands[1]);
 }
 
-static Value *fold(Values *values, unsigned bytes, TinselLaneOp op,
-                   unsigned bits, Value *a, Value *b, Value *c)
+static Value *fold(Lanes l, TinselLaneOp op, Value *a, Value *b, Value *c)
 {
     switch (op) {
     case LANE_AND:
     case LANE_OR:
     case LANE_XOR:
-        return fold_bitwise(values, bytes, op, a, b);
+        return fold_bitwise(l, op, a, b);
     case LANE_ANDC:
         return b->kind == VALUE_CONSTANT || complement_of(b)
-                   ? bitwise(values, bytes, LANE_AND, a,
-                             bitwise(values, bytes, LANE_XOR, b,
-                                     value_number(values, UINT64_MAX)))
+                   ? op2(l, LANE_AND, a, op_not(l, b))
                : value_is(a, 0) ? a
                                 : NULL;
     case LANE_ADD:
     case LANE_SUB:
-        return fold_sum(values, bytes, op, bits, a, b);
+        return fold_sum(l, op, a, b);
     case LANE_MUL:
-        return value_is(b, 0)                      ? b
-               : value_is(b, lane_repeat(bits, 1)) ? a
-                                                   : NULL;
+        return value_is(b, 0)                        ? b
+               : value_is(b, lane_repeat(l.bits, 1)) ? a
+                                                     : NULL;
     case LANE_SHLS:
     case LANE_SHRS:
     case LANE_SARS:
-        return fold_shift(values, bytes, op, bits, a, b);
+        return fold_shift(l, op, a, b);
     case LANE_SHL:
     case LANE_SHR:
     case LANE_SAR:
         return value_is(a, 0) ? a : NULL;
     case LANE_EQ:
     case LANE_LT:
-        return a == b ? value_number(values, op == LANE_EQ ? UINT64_MAX : 0)
+        return a == b ? value_number(l.values, op == LANE_EQ ? UINT64_MAX : 0)
                       : NULL;
     case LANE_LTU:
-        return a == b || value_is(b, 0) ? value_number(values, 0) : NULL;
+        return a == b || value_is(b, 0) ? each_lane(l, 0) : NULL;
     case LANE_SELECT:
-        return fold_select(values, bytes, bits, a, b, c);
+        return fold_select(l, a, b, c);
     default:
         return NULL;
     }
@@ -419,17 +391,17 @@ static bool commutes(TinselLaneOp op)
 {
     return op == LANE_ADD || op == LANE_MUL || op == LANE_AND ||
            op == LANE_OR || op == LANE_XOR || op == LANE_EQ ||
-           (op >= LANE_SMIN && op <= LANE_UMAX);
+           op == LANE_SMIN || op == LANE_SMAX || op == LANE_UMIN ||
+           op == LANE_UMAX;
 }
 
-Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
-                Value *a, Value *b, Value *c)
+static Value *value_op(Lanes l, TinselLaneOp op, Value *a, Value *b, Value *c)
 {
     Value *const operands[] = { a, b, c };
     bool is_constant = true;
     Value *folded;
 
-    for (unsigned i = 0; i < lane_op_operands(op); i++) {
+    for (unsigned i = 0; i < lane_op_rows[op].operands; i++) {
         g_assert(operands[i]);
         if (operands[i]->kind == VALUE_IMPOSSIBLE) {
             return operands[i];
@@ -439,21 +411,43 @@ Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
     if (is_constant) {
         uint64_t words[VECTOR_MAX / 8];
 
-        for (unsigned i = 0; i < MAX(bytes / 8, 1); i++) {
-            words[i] = lane_op_fold(op, bits, word_of(a, i), word_of(b, i),
+        for (unsigned i = 0; i < MAX(l.bytes / 8, 1); i++) {
+            words[i] = lane_op_fold(op, l.bits, word_of(a, i), word_of(b, i),
                                     word_of(c, i));
         }
-        return value_words(values, words, bytes);
+        return value_words(l.values, words, l.bytes);
     }
     if (commutes(op) && b->kind != VALUE_CONSTANT &&
         (a->kind == VALUE_CONSTANT || a->id > b->id)) {
-        return value_op(values, bytes, op, bits, b, a, NULL);
+        return op2(l, op, b, a);
     }
-    if ((op >= LANE_AND && op <= LANE_ANDC) || op == LANE_SELECT) {
-        bits = 64;
+    if (op == LANE_AND || op == LANE_OR || op == LANE_XOR || op == LANE_ANDC ||
+        op == LANE_SELECT) {
+        l.bits = 64;
     }
-    folded = fold(values, bytes, op, bits, a, b, c);
-    return folded ? folded
-                  : value_intern(values, (Value){ VALUE_OP, op, bits, bytes,
-                                                  .operands = { a, b, c } });
+    folded = fold(l, op, a, b, c);
+    return folded
+               ? folded
+               : value_intern(l.values, (Value){ VALUE_OP, op, l.bits, l.bytes,
+                                                 .operands = { a, b, c } });
+}
+
+Value *op2(Lanes l, TinselLaneOp op, Value *a, Value *b)
+{
+    return value_op(l, op, a, b, NULL);
+}
+
+Value *op_by(Lanes l, TinselLaneOp shift, Value *a, unsigned count)
+{
+    return op2(l, shift, a, value_number(l.values, count));
+}
+
+Value *op_not(Lanes l, Value *a)
+{
+    return op2(l, LANE_XOR, a, each_lane(l, UINT64_MAX));
+}
+
+Value *op_select(Lanes l, Value *mask, Value *a, Value *b)
+{
+    return value_op(l, LANE_SELECT, mask, a, b);
 }

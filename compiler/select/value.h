@@ -90,22 +90,42 @@ typedef struct Values {
     uint64_t effort; /* steps taken, each about as slow as costing a value */
 } Values;
 
+/* The lanes that operations work in. */
+typedef struct Lanes {
+    Values *values;
+    unsigned bytes; /* 0 for a scalar, which has one lane of 64 bits */
+    unsigned bits;
+    /* These are set only for limb() and the functions that it calls. */
+    struct Selection *selection;
+    Graph *graph;
+    const struct Layout *layout;
+} Lanes;
+
 /* value.c */
 Values values_new(Arena *arena);
 Value *value_intern(Values *values, Value shape);
 Value *value_number(Values *values, uint64_t word);
-Value *value_lanes(Values *values, unsigned bits, uint64_t lane);
+
 Value *value_words(Values *values, const uint64_t *words, unsigned bytes);
-/* `bytes` is that of the result, which constant operands cannot tell. */
-Value *value_op(Values *values, unsigned bytes, TinselLaneOp op, unsigned bits,
-                Value *a, Value *b, Value *c);
-Value *value_dup(Values *values, unsigned bytes, unsigned bits, Value *scalar);
+Lanes word_lanes(Values *values, unsigned bytes);
+Value *each_lane(Lanes l, uint64_t lane);
+Value *value_dup(Lanes l, Value *scalar);
+/* `b` is NULL for an operation with one operand. */
+Value *op2(Lanes l, TinselLaneOp op, Value *a, Value *b);
+Value *op_by(Lanes l, TinselLaneOp shift, Value *a, unsigned count);
+Value *op_not(Lanes l, Value *a);
+Value *op_select(Lanes l, Value *mask, Value *a, Value *b);
 bool value_is(const Value *value, uint64_t word);
 bool value_is_op(const Value *value, TinselLaneOp op);
 /* What `value` is the complement of, or NULL. */
 Value *complement_of(const Value *value);
-unsigned lane_op_operands(TinselLaneOp op);
-const char *lane_op_name(TinselLaneOp op);
+
+/* The rows of lib/abi/lane-ops.h. lane_figure() picks from the lists. */
+extern const struct LaneOpRow {
+    const char *name;
+    unsigned operands;
+    uint8_t costs[5], most_ops[5];
+} lane_op_rows[];
 
 /*
  * cost.c. Costs are in host instructions. A value is paid for once the plan is

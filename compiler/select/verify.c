@@ -37,7 +37,7 @@ static void verify_extent(Verifier *v, const Area *area, unsigned end)
 static unsigned arity(const Value *value)
 {
     return value->kind == VALUE_OP
-               ? lane_op_operands(value->op)
+               ? lane_op_rows[value->op].operands
                : value->kind == VALUE_DUP || value->kind == VALUE_LOOKUP ||
                      value->kind == VALUE_WINDOW ||
                      value->kind == VALUE_GUEST_READ ||
@@ -101,7 +101,7 @@ static void verify_argument(Verifier *v, const Step *step,
         verify_value(v, argument->value, v->loop ? v->loop->bytes : 0);
     } else if (step->kind == STEP_PORT_IN) {
         /* A called fragment may write the scratch that it is given. */
-        g_hash_table_add(v->filled, (gpointer)argument_area(argument));
+        g_hash_table_add(v->filled, (gpointer)argument->place.area);
     } else if (argument->kind == ARG_SOURCE) {
         verify_read(v, argument->place.area);
     } else if (argument->kind == ARG_TARGET) {
