@@ -100,7 +100,7 @@ static LLVMValueRef build_piece(Builder *b, Bytes data, unsigned at,
 static bool list_results(const Builder *b, const Action *actions,
                          unsigned count, GArray *results)
 {
-    FOR_EACH (const Action, action, actions, count) {
+    for (const Action *action = actions; action < actions + count; action++) {
         if (action->kind == ACTION_FLAG) {
             const Port flag = { PORT_FLAG, .offset = action->flag.operand,
                                 .bytes = b->host->port_bytes };

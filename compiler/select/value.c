@@ -347,7 +347,7 @@ static Value *fold_sum(Lanes l, TinselLaneOp op, Value *a, Value *b)
                op2(l, op, constant, inner->operands[0]), inner->operands[1]);
 }
 
-static Value *fold(Lanes l, TinselLaneOp op, Value *a, Value *b, Value *c)
+static Value *fold(Lanes l, TinselLaneOp op, Value *a, Value *b)
 {
     switch (op) {
     case LANE_AND:
@@ -380,8 +380,6 @@ static Value *fold(Lanes l, TinselLaneOp op, Value *a, Value *b, Value *c)
                       : NULL;
     case LANE_LTU:
         return a == b || value_is(b, 0) ? each_lane(l, 0) : NULL;
-    case LANE_SELECT:
-        return fold_select(l, a, b, c);
     default:
         return NULL;
     }
@@ -417,7 +415,7 @@ static Value *value_op(Lanes l, TinselLaneOp op, Value *a, Value *b, Value *c)
         }
         return value_words(l.values, words, l.bytes);
     }
-    if (commutes(op) && b->kind != VALUE_CONSTANT &&
+    if (b && commutes(op) && b->kind != VALUE_CONSTANT &&
         (a->kind == VALUE_CONSTANT || a->id > b->id)) {
         return op2(l, op, b, a);
     }
@@ -425,7 +423,7 @@ static Value *value_op(Lanes l, TinselLaneOp op, Value *a, Value *b, Value *c)
         op == LANE_SELECT) {
         l.bits = 64;
     }
-    folded = fold(l, op, a, b, c);
+    folded = !b ? NULL : c ? fold_select(l, a, b, c) : fold(l, op, a, b);
     return folded
                ? folded
                : value_intern(l.values, (Value){ VALUE_OP, op, l.bits, l.bytes,
