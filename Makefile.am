@@ -1,8 +1,6 @@
 # One makefile for the whole tree. Each folder's local.mk adds to these lists.
 bin_PROGRAMS = tinsel
 noinst_LIBRARIES = liblang.a libcompiler.a
-liblang_a_SOURCES =
-libcompiler_a_SOURCES =
 check_PROGRAMS =
 TESTS =
 LONG_TESTS =
@@ -12,7 +10,7 @@ CLEANFILES =
 files_in = $(shell cd $(srcdir) && find $1 -type f ! -name '.*' ! -name '*~')
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy .shellcheckrc \
 	$(notdir $(wildcard $(srcdir)/*.md)) $(call files_in,doc isa lib) \
-	$(filter %.h,$(call files_in,compiler lang))
+	$(filter %.c %.h %.re %.y,$(call files_in,compiler lang)) $(generated_sources)
 
 # Includes are written from the root, as in "lang/model/model.h".
 AM_CPPFLAGS = -D_GNU_SOURCE -DTINSEL_LIBDIR='"$(abs_top_srcdir)/lib"' \
@@ -29,6 +27,30 @@ LDADD = liblang.a $(GLIB_LIBS) $(GMP_LIBS) -lm
 
 tinsel_SOURCES = compiler/main.c
 tinsel_LDADD = libcompiler.a $(LDADD) $(JANSSON_LIBS) $(CADICAL_LIBS) $(LLVM_LIBS)
+
+# The libraries hold every C file in the folders of lang/ and of compiler/.
+sources_below = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/$1/*/*.c))
+lang_sources = $(sort $(call sources_below,lang) $(filter %.c,$(generated_sources)))
+compiler_sources = $(sort $(call sources_below,compiler))
+liblang_a_SOURCES =
+liblang_a_LIBADD = $(lang_sources:.c=.o)
+libcompiler_a_SOURCES =
+libcompiler_a_LIBADD = $(compiler_sources:.c=.o)
+library_objects = $(liblang_a_LIBADD) $(libcompiler_a_LIBADD)
+CLEANFILES += $(library_objects) $(library_objects:.o=.d)
+
+# An object whose list of headers is missing is made again.
+$(library_objects): %.o: %.c %.d
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) -MD -MP -c -o $@ $< && touch $@
+$(library_objects:.o=.d):
+-include $(wildcard $(library_objects:.o=.d))
+
+# They are in the tarball, so that it needs neither re2c nor Bison. As
+# BUILT_SOURCES they would make `all` start a second make, which would race with
+# the first on other goals.
+generated_sources = lang/syntax/lexer.c lang/syntax/parser.c lang/syntax/parser.h
+MAINTAINERCLEANFILES = $(generated_sources)
+lang/syntax/lexer.o lang/syntax/syntax.o: lang/syntax/parser.h
 
 %.c: %.re
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
@@ -47,8 +69,6 @@ distclean-local:
 
 .DELETE_ON_ERROR:
 
-include lang/local.mk
-include compiler/local.mk
 include lib/local.mk
 include tests/local.mk
 include doc/local.mk

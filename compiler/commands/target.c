@@ -126,7 +126,7 @@ int command_target(int argc, char **argv)
         given_tree ? g_canonicalize_filename(given_tree, NULL) : NULL;
     g_autoptr(Isa) isa = command_load(argv[1]);
 
-    if (!isa || !target_check_needs(isa)) {
+    if (!target_check_needs(isa)) {
         return EXIT_BAD_INPUT;
     }
     if (tree && !tree_has(tree, "configs/targets", isa->name)) {

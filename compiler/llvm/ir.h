@@ -4,7 +4,7 @@
 #include "compiler/llvm/interface.h"
 #include "compiler/llvm/operation.h"
 
-#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
 #include <string.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared */
@@ -91,7 +91,9 @@ void set_effects(LLVMValueRef function, CallMemory memory);
 /* LLVM ignores a request for more. */
 #define MAX_VECTOR_WIDTH 64
 
-void run_passes(LLVMModuleRef module, const char *passes);
+void run_passes_for(LLVMTargetMachineRef machine, LLVMModuleRef module,
+                    const char *passes);
+#define run_passes(module, passes) run_passes_for(NULL, module, passes)
 /* Each replaces the hints of the loop that the branch closes. */
 void hint_nothing(LLVMValueRef branch);
 void hint_unrolling(LLVMValueRef branch, bool is_wanted);

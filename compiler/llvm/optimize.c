@@ -13,10 +13,11 @@ typedef struct Hint {
     unsigned bits, value; /* with no bits it has no value */
 } Hint;
 
-void run_passes(LLVMModuleRef module, const char *passes)
+void run_passes_for(LLVMTargetMachineRef machine, LLVMModuleRef module,
+                    const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
 
     if (error) {
         g_error("%s", LLVMGetErrorMessage(error));

@@ -1,11 +1,11 @@
 /* From a fragment's IR to an array of bytes: its code, then its constants. */
+#include "compiler/llvm/ir.h"
 #include "compiler/native/builder.h"
 
 #include <elf.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/TargetMachine.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 struct Native {
@@ -218,11 +218,7 @@ generate_code(const Native *native, LLVMModuleRef module, const char *passes)
     LLVMSetTarget(module, native->host->triple);
     LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
     if (passes) {
-        LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-
-        LLVMConsumeError(
-            LLVMRunPasses(module, passes, native->machine, options));
-        LLVMDisposePassBuilderOptions(options);
+        run_passes_for(native->machine, module, passes);
     }
     if (LLVMTargetMachineEmitToMemoryBuffer(
             native->machine, module, LLVMObjectFile, &message, &object)) {
@@ -271,12 +267,7 @@ void open_function(Builder *b, LLVMTypeRef type)
 {
     b->module = LLVMModuleCreateWithNameInContext("fragment", b->context);
     b->function = LLVMAddFunction(b->module, "fragment", type);
-    LLVMAddAttributeAtIndex(
-        b->function, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(
-            b->context,
-            LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")),
-            0));
+    set_attribute(b->function, LLVMAttributeFunctionIndex, "nounwind", 0);
     b->entry = LLVMCreateBuilderInContext(b->context);
     b->at = LLVMCreateBuilderInContext(b->context);
     LLVMPositionBuilderAtEnd(b->entry, LLVMAppendBasicBlockInContext(

@@ -7,8 +7,8 @@ FUZZ_FLAGS =
 
 LONG_TESTS += tests/fuzz/fuzz.test
 
-fuzz_sources = $(filter %.c,$(liblang_a_SOURCES)) tests/fuzz/fuzz.c tests/lang/exercise.c \
-	$(filter compiler/asm/%.c %/query.c,$(libcompiler_a_SOURCES))
+fuzz_sources = $(lang_sources) tests/fuzz/fuzz.c tests/lang/exercise.c \
+	$(filter compiler/asm/%.c %/query.c,$(compiler_sources))
 fuzz_cc = $(CLANG) -O1 -g $(SANITIZER_FLAGS)
 
 fuzz/%.o: %.c | $(generated_sources)

@@ -7,7 +7,7 @@ lint_find = $(shell cd $(srcdir) && find lang compiler lib tests -type f \( $1 \
 lint_c_files = $(call lint_find,-name '*.[ch]' -o -name '*.c.inc')
 lint_scripts = bootstrap .ci/run doc/man.sh doc/editors/tinsel \
 	$(call lint_find,-name '*.sh' -o -name '*.test')
-lint_host_files = $(filter $(SOURCES) tests/fuzz/%,$(filter %.c,$(lint_c_files)))
+lint_host_files = $(filter $(SOURCES) lang/% compiler/% tests/fuzz/%,$(filter %.c,$(lint_c_files)))
 lint_guest_files = $(filter-out $(lint_host_files) lib/runtime/% \
 	lib/target/% tests/tcg/%plugin.c \
 	$(call lint_find,-name 'glue*'),$(filter %.c,$(lint_c_files)))

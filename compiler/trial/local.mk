@@ -1,4 +1,0 @@
-libcompiler_a_SOURCES += \
-	compiler/trial/results.c \
-	compiler/trial/settings.c \
-	compiler/trial/trial.c

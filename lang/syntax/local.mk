@@ -1,4 +1,0 @@
-liblang_a_SOURCES += \
-	lang/syntax/hint.c \
-	lang/syntax/source.c \
-	lang/syntax/syntax.c
