@@ -34,8 +34,10 @@ lang_sources = $(sort $(call sources_below,lang) $(filter %.c,$(generated_source
 compiler_sources = $(sort $(call sources_below,compiler))
 liblang_a_SOURCES =
 liblang_a_LIBADD = $(lang_sources:.c=.o)
+liblang_a_DEPENDENCIES = $(liblang_a_LIBADD)
 libcompiler_a_SOURCES =
 libcompiler_a_LIBADD = $(compiler_sources:.c=.o)
+libcompiler_a_DEPENDENCIES = $(libcompiler_a_LIBADD)
 library_objects = $(liblang_a_LIBADD) $(libcompiler_a_LIBADD)
 CLEANFILES += $(library_objects) $(library_objects:.o=.d)
 
