@@ -1,11 +1,11 @@
 /*
  * Proves each path on half precision: if it does not refuse, its result is that
  * of the SMT model, and every event of the model is raised already. That covers
- * all inputs, settings and flags. A path is proved as it ships, computing in
- * singles, and again for a host that would compute in halves, which is how
- * singles and doubles are done.
+ * all inputs, settings and flags, but for what is_out_of_reach() lists. A path
+ * is proved as it ships, computing in singles, and again for a host that would
+ * compute in halves, which is how singles and doubles are done.
  *
- * Usage: guards SECONDS [OPERATION]...
+ * Usage: guards SECONDS [OPERATION]... The time is that allowed for each case.
  */
 #include "compiler/native/float-path.h"
 #include "compiler/prove/decide.h"
@@ -18,10 +18,11 @@
 
 typedef const Formula *F;
 
-/* Every lane of a vector has the same value here, so one stands for all. */
+/* One lane stands for a vector. A test of all lanes may hold for another. */
 typedef struct Reading {
     Formulas *terms;
     GHashTable *values; /* formulas, by LLVM's value; for a block, its reach */
+    GHashTable *halves; /* by the formula of a single that one was widened to */
 } Reading;
 
 static F op2(FormulaKind kind, F a, F b)
@@ -85,15 +86,31 @@ static F model(FloatDescriptor d, F settings, const F *arguments)
                          formula_join(arguments, call.argument_count));
 }
 
-/* What the host gives. It promises nothing for an integer out of range. */
-static F on_host(FloatOp op, FloatFormat to, FloatFormat from,
+/*
+ * What the host gives. It promises nothing for an integer out of range.
+ * Widening is exact, so arithmetic on widened halves is modelled on the halves
+ * themselves. It then shares its multiplier with the result that it must equal.
+ */
+static F on_host(Reading *r, FloatOp op, FloatFormat to, FloatFormat from,
                  FloatRounding rounding, const F *x)
 {
     const unsigned bits = format_bits(to);
-    F all = model((FloatDescriptor){ op, to, from, .rounding = rounding },
-                  formula_constant(x[0]->owner, FLOAT_SETTING_BITS, 0), x);
+    F halves[FLOAT_ARGUMENTS] = { NULL };
+    bool has_halves = from == FORMAT_SINGLE;
+
+    for (unsigned i = 0; i < float_op_info(op).inputs; i++) {
+        halves[i] = g_hash_table_lookup(r->halves, x[i]);
+        has_halves &= halves[i] != NULL;
+    }
+    F all = model((FloatDescriptor){ op, to, has_halves ? FORMAT_HALF : from,
+                                     .rounding = rounding },
+                  formula_constant(r->terms, FLOAT_SETTING_BITS, 0),
+                  has_halves ? halves : x);
     F result = formula_extract(all, 0, bits);
 
+    if (op == FLOAT_CONVERT && from == FORMAT_HALF && to == FORMAT_SINGLE) {
+        g_hash_table_insert(r->halves, (void *)result, (void *)x[0]);
+    }
     return format_is_integer(to)
                ? formula_ite(formula_extract(all, bits, 1),
                              formula_unspecified(x[0]->owner, bits), result)
@@ -148,7 +165,7 @@ static F compare_integers(LLVMIntPredicate predicate, F a, F b)
     }
 }
 
-static F call_intrinsic(LLVMValueRef call, const F *x)
+static F call_intrinsic(Reading *r, LLVMValueRef call, const F *x)
 {
     static const struct {
         const char *prefix;
@@ -168,7 +185,7 @@ static F call_intrinsic(LLVMValueRef call, const F *x)
 
     for (size_t i = 0; i < G_N_ELEMENTS(reals); i++) {
         if (g_str_has_prefix(name, reals[i].prefix)) {
-            return on_host(reals[i].op, format_of(call, false),
+            return on_host(r, reals[i].op, format_of(call, false),
                            format_of(call, false), reals[i].rounding, x);
         }
     }
@@ -206,6 +223,10 @@ static F operate(Reading *r, LLVMValueRef value)
     }
     switch (opcode) {
     case LLVMBitCast:
+        return ir_lanes(first) == ir_lanes(value)
+                   ? x[0]
+                   : formula_concat(x[0],
+                                    formula_unspecified(r->terms, bits - 1));
     case LLVMSExt:
     case LLVMZExt:
     case LLVMTrunc:
@@ -220,7 +241,7 @@ static F operate(Reading *r, LLVMValueRef value)
     case LLVMFNeg:
         return op2(FORMULA_XOR, x[0], number(x[0], UINT64_C(1) << (bits - 1)));
     case LLVMCall:
-        return call_intrinsic(value, x);
+        return call_intrinsic(r, value, x);
     case LLVMFAdd:
     case LLVMFSub:
     case LLVMFMul:
@@ -231,7 +252,8 @@ static F operate(Reading *r, LLVMValueRef value)
     case LLVMUIToFP:
     case LLVMFPToSI:
     case LLVMFPToUI:
-        return on_host(opcode == LLVMFAdd   ? FLOAT_ADD
+        return on_host(r,
+                       opcode == LLVMFAdd   ? FLOAT_ADD
                        : opcode == LLVMFSub ? FLOAT_SUBTRACT
                        : opcode == LLVMFMul ? FLOAT_MULTIPLY
                        : opcode == LLVMFDiv ? FLOAT_DIVIDE
@@ -280,10 +302,15 @@ static F read_value(Reading *r, LLVMValueRef value)
         return reach;
     }
     if (LLVMIsAPHINode(value)) {
-        return formula_ite(takes_edge(r, LLVMGetIncomingBlock(value, 1),
-                                      LLVMGetInstructionParent(value)),
-                           formula_of(r, LLVMGetIncomingValue(value, 1)),
-                           formula_of(r, LLVMGetIncomingValue(value, 0)));
+        /* It ends a Detour, which a branch in its second block may skip. */
+        LLVMValueRef branch =
+            LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(value, 1));
+
+        g_assert(LLVMGetSuccessor(branch, 1) ==
+                 LLVMGetInstructionParent(value));
+        return formula_ite(formula_of(r, LLVMGetCondition(branch)),
+                           formula_of(r, LLVMGetIncomingValue(value, 0)),
+                           formula_of(r, LLVMGetIncomingValue(value, 1)));
     }
     if (LLVMIsALoadInst(value)) {
         return formula_of(r, LLVMGetInitializer(LLVMGetOperand(value, 0)));
@@ -348,68 +375,218 @@ static F status_of(F settings, F raised)
     return status;
 }
 
+/*
+ * A hard proof is split into four cases, which cover everything. In the three
+ * usual ones, rounding is to nearest and inexact is raised already, so a path
+ * has no use for the error of its result.
+ */
+typedef enum Case {
+    CASE_WHOLE,
+    CASE_KEEPING,    /* usual, with flush_inputs off or of no effect */
+    CASE_NO_FLUSHED, /* usual, with it on, but no input is subnormal */
+    CASE_FLUSHED,    /* usual, with it on, and some input is subnormal */
+    CASE_UNUSUAL,
+    CASE_COUNT,
+} Case;
+
+#define ROUNDING_MASK ((1U << ROUNDING_BITS) - 1)
+#define FLUSH_INPUTS_MASK (1U << (ROUNDING_BITS + SETTING_FLUSH_INPUTS - 1))
+
+typedef struct Inputs {
+    F settings, raised, arguments[FLOAT_ARGUMENTS];
+    F model_settings; /* without flush_inputs, if nothing is flushed */
+    F is_in_case;
+} Inputs;
+
+static F with_bits(F x, uint64_t mask, uint64_t value)
+{
+    return op2(FORMULA_OR, op2(FORMULA_AND, x, formula_not(number(x, mask))),
+               number(x, value));
+}
+
+static bool may_flush(FloatDescriptor d)
+{
+    return !format_is_integer(d.source) && !(d.options & OPTION_KEEP_INPUTS);
+}
+
+/* What a case fixes is built in where it can be, so that formulas simplify. */
+static Inputs inputs_of(Formulas *terms, FloatDescriptor d, Case which)
+{
+    Inputs in = { .settings = formula_variable(terms, FLOAT_SETTING_BITS, 0),
+                  .raised = formula_variable(terms, EVENT_BITS, 1) };
+    F has_subnormal = formula_constant(terms, 1, 0);
+
+    for (unsigned i = 0, bits; (bits = float_argument_width(d, i)); i++) {
+        F x = formula_variable(terms, bits, 2 + i);
+
+        if (i < float_op_info(d.op).inputs && may_flush(d)) {
+            F is_subnormal =
+                op2(FORMULA_AND, formula_any(magnitude(x)),
+                    formula_not(formula_any(
+                        op2(FORMULA_AND, x,
+                            number(x, format_exponent_mask(d.source))))));
+
+            has_subnormal = op2(FORMULA_OR, has_subnormal, is_subnormal);
+            x = which == CASE_NO_FLUSHED
+                    ? formula_ite(is_subnormal, number(x, 0), x)
+                    : x;
+        }
+        in.arguments[i] = x;
+    }
+    in.model_settings = in.settings;
+    in.is_in_case = formula_constant(terms, 1, 1);
+    if (which == CASE_WHOLE) {
+        return in;
+    }
+    if (which == CASE_UNUSUAL) {
+        in.is_in_case = op2(
+            FORMULA_OR,
+            formula_any(formula_extract(in.settings, 0, ROUNDING_BITS)),
+            formula_not(formula_any(op2(FORMULA_AND, in.raised,
+                                        number(in.raised, EVENT_INEXACT)))));
+        return in;
+    }
+    in.settings = with_bits(
+        in.settings, ROUNDING_MASK | (may_flush(d) ? FLUSH_INPUTS_MASK : 0),
+        which == CASE_KEEPING ? 0 : FLUSH_INPUTS_MASK);
+    in.raised = with_bits(in.raised, EVENT_INEXACT, EVENT_INEXACT);
+    in.model_settings = which == CASE_FLUSHED
+                            ? in.settings
+                            : with_bits(in.settings, FLUSH_INPUTS_MASK, 0);
+    in.is_in_case = which == CASE_FLUSHED ? has_subnormal : in.is_in_case;
+    return in;
+}
+
 typedef struct Claim {
     F is_wrong, is_taken;
 } Claim;
 
-static Claim claim_of(Formulas *terms, Path p)
+static Claim claim_of(Formulas *terms, Path p, Case which)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    Reading r = { terms, values };
+    g_autoptr(GHashTable) halves = g_hash_table_new(NULL, NULL);
+    Reading r = { terms, values, halves };
     Builder *b = p.b;
-    F settings = formula_variable(terms, FLOAT_SETTING_BITS, 0);
-    F raised = formula_variable(terms, EVENT_BITS, 1);
-    F arguments[FLOAT_ARGUMENTS];
+    const Inputs in = inputs_of(terms, p.d, which);
     LLVMTypeRef types[1 + FLOAT_ARGUMENTS] = { lanes_type(b, 1, 64) };
     unsigned count = 0;
 
     for (unsigned bits; (bits = float_argument_width(p.d, count)); count++) {
         types[1 + count] = lanes_type(b, p.lanes, bits);
-        arguments[count] = formula_variable(terms, bits, 2 + count);
     }
     open_function(b, LLVMFunctionType(types[0], types, 1 + count, false));
     p.refusal = LLVMAppendBasicBlockInContext(b->context, b->function, "");
     p.active = p.present = truth(&p, true);
     p.status = LLVMGetParam(b->function, 0);
-    g_hash_table_insert(values, p.status, (void *)status_of(settings, raised));
+    g_hash_table_insert(values, p.status,
+                        (void *)status_of(in.settings, in.raised));
     g_hash_table_insert(values,
                         LLVMBasicBlockAsValue(LLVMGetInsertBlock(b->at)),
                         (void *)formula_constant(terms, 1, 1));
     for (unsigned i = 0; i < count; i++) {
         p.arguments[i] = LLVMGetParam(b->function, 1 + i);
-        g_hash_table_insert(values, p.arguments[i], (void *)arguments[i]);
+        g_hash_table_insert(values, p.arguments[i], (void *)in.arguments[i]);
     }
     F result = formula_of(&r, build_float(&p));
     F is_taken = formula_not(formula_of(&r, LLVMBasicBlockAsValue(p.refusal)));
-    F right = model(p.d, settings, arguments);
+    F right = model(p.d, in.model_settings, in.arguments);
     F events = formula_extract(right, result->bits, EVENT_BITS);
 
     b->has_failed = true;
     close_function(NULL, b, NULL, NULL);
     return (Claim){
-        op2(FORMULA_AND, is_taken,
+        op2(FORMULA_AND, op2(FORMULA_AND, in.is_in_case, is_taken),
             op2(FORMULA_OR,
                 formula_not(op2(FORMULA_EQ, result,
                                 formula_extract(right, 0, result->bits))),
-                formula_any(op2(FORMULA_AND, events, formula_not(raised))))),
+                formula_any(op2(FORMULA_AND, events, formula_not(in.raised))))),
         is_taken,
     };
 }
 
-static bool prove(Path p, double seconds, unsigned test)
+static bool is_split(const Path *p)
 {
+    switch (p->d.op) {
+    case FLOAT_MIN:
+    case FLOAT_MAX:
+    case FLOAT_MIN_NUMBER:
+    case FLOAT_MAX_NUMBER:
+    case FLOAT_ROUND:
+    case FLOAT_INPUT:
+        return false;
+    case FLOAT_ADD:
+    case FLOAT_SUBTRACT:
+        return p->is_thorough;
+    case FLOAT_CONVERT:
+        return p->is_thorough && p->d.options & OPTION_SCALED;
+    default:
+        return float_op_info(p->d.op).kind != FLOAT_KIND_TEST;
+    }
+}
+
+static bool has_case(const Path *p, Case which)
+{
+    return is_split(p) == (which != CASE_WHOLE) &&
+           (may_flush(p->d) ||
+            (which != CASE_NO_FLUSHED && which != CASE_FLUSHED));
+}
+
+/*
+ * These take the solver too long, and have only the test in edges.c. Keep
+ * doc/floating-point.md in step.
+ */
+static bool is_out_of_reach(const Path *p, Case which)
+{
+    const FloatOp op = p->d.op;
+    const bool is_in_singles = p->native == FORMAT_SINGLE;
+
+    if (which == CASE_UNUSUAL) {
+        /* The error of the result takes several more operations. */
+        return p->is_thorough && op != FLOAT_SQRT;
+    }
+    if (op == FLOAT_FMA) {
+        return p->is_thorough && is_in_singles;
+    }
+    if (op == FLOAT_CONVERT) {
+        return which == CASE_KEEPING && p->d.result == FORMAT_SINGLE;
+    }
+    if (op == FLOAT_DIVIDE && p->is_thorough && which == CASE_NO_FLUSHED) {
+        return true;
+    }
+    /* A flushed input is zero, which makes a product or a quotient easy. */
+    return is_in_singles && which != CASE_FLUSHED &&
+           (op == FLOAT_DIVIDE || (op == FLOAT_MULTIPLY && p->is_thorough));
+}
+
+static bool prove(Path p, Case which, double seconds, unsigned test)
+{
+    static const char *const case_names[CASE_COUNT] = {
+        [CASE_WHOLE] = "always",
+        [CASE_KEEPING] = "keeping inputs",
+        [CASE_NO_FLUSHED] = "no input to flush",
+        [CASE_FLUSHED] = "an input flushed",
+        [CASE_UNUSUAL] = "other roundings, or inexact not raised",
+    };
+    g_autofree char *name =
+        g_strdup_printf("%u - %s %#x, %s, %u lanes of %u bits, %s", test,
+                        operation_name(p.d.op), descriptor_pack(p.d),
+                        p.is_thorough ? "thorough" : "quick", p.lanes,
+                        format_bits(p.native), case_names[which]);
+
+    if (is_out_of_reach(&p, which)) {
+        printf("ok %s # SKIP too hard for the solver\n", name);
+        return true;
+    }
     g_autoptr(Formulas) terms = formulas_new();
     g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
-    const Claim claim = claim_of(terms, p);
+    const Claim claim = claim_of(terms, p, which);
     const Answer answer = bits_decide(claim.is_wrong, seconds, witnesses);
     const bool is_good =
         answer == ANSWER_EQUAL &&
-        bits_decide(claim.is_taken, seconds, NULL) == ANSWER_DIFFERENT;
+        ((which != CASE_WHOLE && which != CASE_KEEPING) ||
+         bits_decide(claim.is_taken, seconds, NULL) == ANSWER_DIFFERENT);
 
-    printf("%sok %u - %s %#x, %s, %u lanes of %u bits\n", is_good ? "" : "not ",
-           test, operation_name(p.d.op), descriptor_pack(p.d),
-           p.is_thorough ? "thorough" : "quick", p.lanes,
-           format_bits(p.native));
+    printf("%sok %s\n", is_good ? "" : "not ", name);
     if (!is_good) {
         printf("# %s", answer == ANSWER_UNKNOWN ? "no answer in time"
                        : answer == ANSWER_EQUAL
@@ -462,7 +639,12 @@ int main(int argc, char **argv)
                 MAX(format_bits(d.result), format_bits(d.source)) &&
             (argc < 3 || g_strv_contains((const char *const *)argv + 2,
                                          operation_name(d.op)))) {
-            is_good &= prove(p, g_ascii_strtod(argv[1], NULL), ++count);
+            for (Case which = 0; which < CASE_COUNT; which++) {
+                if (has_case(&p, which)) {
+                    is_good &=
+                        prove(p, which, g_ascii_strtod(argv[1], NULL), ++count);
+                }
+            }
         }
     }
     printf("1..%u\n", count);

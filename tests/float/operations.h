@@ -16,6 +16,12 @@ static inline const char *operation_name(FloatOp op)
     return op < G_N_ELEMENTS(names) ? names[op] : NULL;
 }
 
+/* Whether compiler/native/float.c has no case for it. */
+static inline bool lacks_paths(FloatOp op)
+{
+    return op == FLOAT_DOT2;
+}
+
 /* Appends each operation from one format to another, with and without scale. */
 static inline void add_operations(GArray *all, FloatFormat result,
                                   FloatFormat source)
@@ -25,7 +31,7 @@ static inline void add_operations(GArray *all, FloatFormat result,
         FloatDescriptor d = { op, result, source,
                               .rounding = ROUND_AS_ENVIRONMENT };
 
-        if (info.inputs && op != FLOAT_DOT2 &&
+        if (info.inputs && !lacks_paths(op) &&
             (result == source || op == FLOAT_CONVERT)) {
             g_array_append_val(all, d);
             d.options = OPTION_SCALED;
