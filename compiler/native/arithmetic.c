@@ -462,7 +462,7 @@ static LLVMValueRef build_fresh(Builder *b, const Node *node, unsigned bits)
         g_assert(node->kind == NODE_VARIABLE);
         return ir_resize(
             b,
-            ir_load(b, lanes_type(b, 1, 64), variable_pointer(b, node->index)),
+            load(b->at, lanes_type(b, 1, 64), variable_pointer(b, node->index)),
             bits, false);
     }
 }

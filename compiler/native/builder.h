@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/graph/idiom.h"
+#include "compiler/llvm/ir.h"
 #include "compiler/native/native.h"
 #include "lib/abi/fragment.h"
 
@@ -45,14 +46,13 @@ LLVMValueRef ir_slice(const Builder *b, LLVMValueRef vector, unsigned first,
 /* The lanes of both. `low` is NULL, or at least as long as `high`. */
 LLVMValueRef ir_join(const Builder *b, LLVMValueRef low, LLVMValueRef high);
 LLVMValueRef ir_splat(const Builder *b, LLVMValueRef value, unsigned lanes);
-LLVMValueRef ir_intrinsic(const Builder *b, const char *name, LLVMValueRef x,
-                          LLVMValueRef y);
+LLVMValueRef ir_call(const Builder *b, const char *name, LLVMValueRef x,
+                     LLVMValueRef y, LLVMValueRef z);
+#define ir_intrinsic(b, name, x, y) ir_call(b, name, x, y, NULL)
 /* An SSE or AVX2 intrinsic on two vectors of any one size, a register at a
  * time. */
 LLVMValueRef ir_by_registers(const Builder *b, const char *sse, const char *avx,
                              LLVMValueRef x, LLVMValueRef y);
-LLVMValueRef ir_load(const Builder *b, LLVMTypeRef type, LLVMValueRef pointer);
-void ir_store(const Builder *b, LLVMValueRef value, LLVMValueRef pointer);
 LLVMValueRef ir_offset(const Builder *b, LLVMValueRef pointer,
                        LLVMValueRef bytes);
 

@@ -28,8 +28,8 @@ static LLVMValueRef read_area(Builder *b, const Node *node, unsigned first)
         return port_value(
             b, (Port){ PORT_READ, NULL, node->area, node->index, first, step });
     }
-    return ir_load(b, LLVMVectorType(lanes_type(b, 1, 8), step),
-                   area_pointer(b, node->area, first, false));
+    return load(b->at, LLVMVectorType(lanes_type(b, 1, 8), step),
+                area_pointer(b, node->area, first, false));
 }
 
 /*

@@ -71,7 +71,7 @@ static void fill_register(Path *p)
  * LLVM keeps a lone number in a vector register only if it goes in and out as
  * a floating-point one.
  */
-static LLVMTypeRef lane_type(const Path *p, FloatFormat format, unsigned bits)
+static LLVMTypeRef lone_type(const Path *p, FloatFormat format, unsigned bits)
 {
     const Path one = { p->b, .lanes = 1 };
 
@@ -86,7 +86,7 @@ static Words lanes_of(const Path *p, LLVMValueRef bytes, unsigned bits)
 {
     Words all = ir_as_vector(p->b, bytes, bits);
     LLVMTypeRef type =
-        LLVMVectorType(lane_type(p, p->d.source, bits), ir_lanes(all));
+        LLVMVectorType(lone_type(p, p->d.source, bits), ir_lanes(all));
 
     if (p->lanes > 1) {
         return ir_slice(p->b, all, 0, p->lanes);
@@ -112,7 +112,7 @@ static LLVMValueRef padded(const Site *site, const Path *p, Words result)
 {
     const unsigned bits = format_bits(p->d.result);
     const unsigned step = 8 * p->b->host->port_bytes / bits;
-    LLVMTypeRef lane = lane_type(p, p->d.result, bits);
+    LLVMTypeRef lane = lone_type(p, p->d.result, bits);
 
     if (p->lanes == 1) {
         return LLVMBuildInsertElement(
@@ -138,7 +138,7 @@ static LLVMValueRef place(const Builder *b, unsigned parameter, unsigned half)
 static LLVMValueRef load_lanes(const Site *site, const Path *p,
                                LLVMValueRef from, unsigned bits)
 {
-    Words lanes = ir_load(p->b, lanes_type(p->b, site->lanes, bits), from);
+    Words lanes = load(p->b->at, lanes_type(p->b, site->lanes, bits), from);
 
     return site->lanes == 1 ? ir_splat(p->b, lanes, p->lanes)
                             : ir_slice(p->b, lanes, 0, p->lanes);
@@ -175,7 +175,7 @@ static const Machine *routine(const Site *site, bool is_thorough)
         &p, both(&p, p.active, site->is_masked ? p.present : p.active));
 
     p.is_thorough = is_thorough;
-    p.status = ir_load(&b, pair, place(&b, 1, 0));
+    p.status = load(b.at, pair, place(&b, 1, 0));
     for (unsigned i = 0, bits; (bits = float_argument_width(p.d, i)); i++) {
         p.arguments[i] =
             load_lanes(site, &p, place(&b, 2 + i / 2, i % 2), bits);
@@ -184,7 +184,7 @@ static const Machine *routine(const Site *site, bool is_thorough)
 
     b.has_failed = !result;
     if (result) {
-        ir_store(&b, padded(site, &p, result), place(&b, 1, 1));
+        store(b.at, padded(site, &p, result), place(&b, 1, 1));
     }
     end_if(&p, &detour);
     LLVMBuildRetVoid(b.at);
@@ -193,12 +193,11 @@ static const Machine *routine(const Site *site, bool is_thorough)
     LLVMValueRef index = ir_number(&b, 1, 64, 1 + is_thorough);
 
     LLVMPositionBuilderAtEnd(b.at, p.refusal);
-    build_refusal(
-        &p,
-        ir_load(&b, pointer,
-                LLVMBuildGEP2(b.at, pointer, LLVMGetParam(b.function, 5),
-                              &index, 1, "")),
-        0);
+    build_refusal(&p,
+                  load(b.at, pointer,
+                       LLVMBuildGEP2(b.at, pointer, LLVMGetParam(b.function, 5),
+                                     &index, 1, "")),
+                  0);
     return close_function(site->native, &b, PASSES, NULL);
 }
 
@@ -345,12 +344,8 @@ static const Machine *describe(Arena *arena, const Site *site, const char *name)
 
 static bool writes_vectors(const Graph *graph)
 {
-    for (unsigned i = 0; i < graph->blocks->len; i++) {
-        const GArray *actions = g_array_index(graph->blocks, Block, i).actions;
-
-        for (unsigned k = 0; k < actions->len; k++) {
-            const Action *action = &g_array_index(actions, Action, k);
-
+    FOR_ARRAY (const Block, block, graph->blocks) {
+        FOR_ARRAY (const Action, action, block->actions) {
             if (action->kind == ACTION_WRITE &&
                 action->write.area->kind == AREA_REGISTER) {
                 return true;

@@ -111,13 +111,7 @@ Reals negated(const Path *p, Reals x)
 
 Reals fused(const Path *p, Reals a, Reals b, Reals addend)
 {
-    LLVMTypeRef type = LLVMTypeOf(a);
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        p->b->module, LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")),
-        &type, 1);
-
-    return LLVMBuildCall2(p->b->at, LLVMGlobalGetValueType(function), function,
-                          (Reals[]){ a, b, addend }, 3, "");
+    return ir_call(p->b, "llvm.fma", a, b, addend);
 }
 
 double least_normal(FloatFormat format)

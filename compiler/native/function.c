@@ -182,7 +182,7 @@ static void build_writes(Builder *b, const Action *actions, unsigned count)
         }
     }
     for (unsigned i = stores->len; i; i -= 2) {
-        ir_store(b, stores->pdata[i - 2], stores->pdata[i - 1]);
+        store(b->at, stores->pdata[i - 2], stores->pdata[i - 1]);
     }
 }
 
@@ -214,16 +214,16 @@ static void build_actions(Builder *b, const GArray *actions, bool are_moves)
         const Action *action = &g_array_index(actions, Action, i);
 
         if (action->kind == ACTION_SET) {
-            ir_store(b, build_node(b, action->set.value, 64),
-                     variable_pointer(b, action->set.variable));
+            store(b->at, build_node(b, action->set.value, 64),
+                  variable_pointer(b, action->set.variable));
         } else if (action->kind == ACTION_WRITE_AT) {
             LLVMValueRef value = build_result(b, action->write_at.data);
             LLVMValueRef start =
                 area_pointer(b, action->write_at.area, 0, true);
 
-            ir_store(b, value,
-                     ir_offset(b, start,
-                               build_node(b, action->write_at.offset, 64)));
+            store(b->at, value,
+                  ir_offset(b, start,
+                            build_node(b, action->write_at.offset, 64)));
         } else if (action->kind == ACTION_WRITE &&
                    action->write.area->kind == AREA_REGISTER) {
             g_array_append_vals(results, action, 1);

@@ -43,11 +43,6 @@ const Host hosts[] = {
     },
 };
 
-unsigned register_count(RegisterSet set)
-{
-    return (unsigned)__builtin_popcount(set);
-}
-
 uint8_t register_at(RegisterSet set, unsigned index)
 {
     for (; index; index--) {

@@ -32,6 +32,6 @@ typedef enum HostKind {
 
 extern const Host hosts[];
 
-unsigned register_count(RegisterSet set);
+#define register_count(set) ((unsigned)__builtin_popcount(set))
 /* The number of the register that has `index` others below it in the set. */
 uint8_t register_at(RegisterSet set, unsigned index);

@@ -1,8 +1,6 @@
 /* Small pieces of vector IR. */
 #include "compiler/native/builder.h"
 
-#include "compiler/llvm/ir.h"
-
 LLVMTypeRef lanes_type(const Builder *b, unsigned lanes, unsigned bits)
 {
     LLVMTypeRef lane = LLVMIntTypeInContext(b->context, bits);
@@ -89,8 +87,8 @@ LLVMValueRef ir_splat(const Builder *b, LLVMValueRef value, unsigned lanes)
                       lanes);
 }
 
-LLVMValueRef ir_intrinsic(const Builder *b, const char *name, LLVMValueRef x,
-                          LLVMValueRef y)
+LLVMValueRef ir_call(const Builder *b, const char *name, LLVMValueRef x,
+                     LLVMValueRef y, LLVMValueRef z)
 {
     const unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMTypeRef type = LLVMTypeOf(x);
@@ -98,7 +96,7 @@ LLVMValueRef ir_intrinsic(const Builder *b, const char *name, LLVMValueRef x,
         b->module, id, &type, LLVMIntrinsicIsOverloaded(id) != 0);
 
     return LLVMBuildCall2(b->at, LLVMGlobalGetValueType(function), function,
-                          (LLVMValueRef[]){ x, y }, y ? 2 : 1, "");
+                          (LLVMValueRef[]){ x, y, z }, 1 + !!y + !!z, "");
 }
 
 LLVMValueRef ir_join(const Builder *b, LLVMValueRef low, LLVMValueRef high)
@@ -132,16 +130,6 @@ LLVMValueRef ir_by_registers(const Builder *b, const char *sse, const char *avx,
         result = ir_join(b, result, part);
     }
     return result ? ir_slice(b, result, 0, bits / ir_bits(result)) : NULL;
-}
-
-LLVMValueRef ir_load(const Builder *b, LLVMTypeRef type, LLVMValueRef pointer)
-{
-    return load(b->at, type, pointer);
-}
-
-void ir_store(const Builder *b, LLVMValueRef value, LLVMValueRef pointer)
-{
-    store(b->at, value, pointer);
 }
 
 LLVMValueRef ir_offset(const Builder *b, LLVMValueRef pointer,

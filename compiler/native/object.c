@@ -1,5 +1,4 @@
 /* From a fragment's IR to an array of bytes: its code, then its constants. */
-#include "compiler/llvm/ir.h"
 #include "compiler/native/builder.h"
 
 #include <elf.h>

@@ -28,7 +28,7 @@ static LLVMValueRef table_pointer(Builder *b, const Node *node)
         LLVMSetLinkage(pointer, LLVMPrivateLinkage);
     } else {
         pointer = LLVMBuildAlloca(b->entry, LLVMTypeOf(contents), "table");
-        ir_store(b, contents, pointer);
+        store(b->at, contents, pointer);
     }
     LLVMSetAlignment(pointer, b->host->vector_bytes);
     return pointer;
@@ -38,8 +38,8 @@ LLVMValueRef build_window(Builder *b, const Node *window)
 {
     LLVMValueRef table = table_pointer(b, window);
 
-    return ir_load(b, lanes_type(b, window->lanes, 8),
-                   ir_offset(b, table, build_node(b, window->b, 64)));
+    return load(b->at, lanes_type(b, window->lanes, 8),
+                ir_offset(b, table, build_node(b, window->b, 64)));
 }
 
 /* One byte of each element found: a pshufb for every 16 elements. */
@@ -97,7 +97,7 @@ LLVMValueRef build_lookup(Builder *b, const Node *lookup)
         LLVMValueRef offset = LLVMBuildMul(b->at, build_node(b, lookup->b, 64),
                                            ir_number(b, 1, 64, width), "");
 
-        return ir_load(b, LLVMTypeOf(found), ir_offset(b, table, offset));
+        return load(b->at, LLVMTypeOf(found), ir_offset(b, table, offset));
     }
     b->has_failed |= end > 256;
     for (unsigned column = 0; column < width && !b->has_failed; column++) {

@@ -83,87 +83,75 @@ static void declare_events(Checker *c, Location at, const Expr **bits)
     }
 }
 
-/* Whether registers only gain bits, so that a second run changes nothing. */
-static bool only_sets_bits(const Stmt *stmt)
+/* What an environment's statements do. */
+typedef struct Conduct {
+    const Expr *events[G_N_ELEMENTS(event_names)]; /* what each name gives */
+    bool minds_subnormals;
+    bool may_clear_bits; /* of a register, so that a second run would differ */
+} Conduct;
+
+static void watch_statements(Conduct *conduct, const Stmt *stmt);
+
+/* Any use of the events that is not plainly of another one may be of any. */
+static void watch_value(Conduct *conduct, const Expr *expr)
+{
+    for (unsigned i = 0; i < G_N_ELEMENTS(event_names); i++) {
+        if (!expr || expr == conduct->events[i]) {
+            conduct->minds_subnormals |=
+                expr && 1U << i == EVENT_SUBNORMAL_USED;
+            return;
+        }
+    }
+    conduct->minds_subnormals |= expr->kind == EXPR_FIELD;
+    watch_statements(conduct, expr->kind == EXPR_BLOCK ? expr->body : NULL);
+    watch_value(conduct,
+                expr->kind == EXPR_READ ? expr->place->index : expr->a);
+    watch_value(conduct, expr->b);
+    watch_value(conduct, expr->c);
+}
+
+static void watch_statements(Conduct *conduct, const Stmt *stmt)
 {
     for (; stmt; stmt = stmt->next) {
+        const Storage *target = stmt->place ? stmt->place->storage : NULL;
         const Expr *value = stmt->value;
 
-        if (stmt->kind != STMT_SET_FLAG && stmt->place &&
-            stmt->place->storage->kind == STORAGE_OPERAND &&
+        conduct->minds_subnormals |= target && stmt->kind != STMT_CLEAR &&
+                                     (target->index == SETTING_FLUSH_INPUTS ||
+                                      target->index == SETTING_FLUSH_OUTPUTS);
+        conduct->may_clear_bits |=
+            target && target->kind == STORAGE_OPERAND &&
+            stmt->kind != STMT_SET_FLAG &&
             !(stmt->kind == STMT_ASSIGN && value->kind == EXPR_OP &&
               value->op == OP_OR && value->a->kind == EXPR_READ &&
-              value->a->place->storage == stmt->place->storage)) {
-            return false;
-        }
-        if (!only_sets_bits(stmt->body) || !only_sets_bits(stmt->otherwise)) {
-            return false;
-        }
+              value->a->place->storage == target);
+        watch_value(conduct, target ? stmt->place->index : NULL);
+        watch_value(conduct, stmt->source ? stmt->source->index : NULL);
+        watch_value(conduct, value);
+        watch_statements(conduct, stmt->body);
+        watch_statements(conduct, stmt->otherwise);
     }
-    return true;
-}
-
-static bool minds_subnormals(const Stmt *stmt, const Expr *const *bits);
-
-/* Any use of the events that is not plainly of another one counts. */
-static bool value_minds_subnormals(const Expr *expr, const Expr *const *bits)
-{
-    if (!expr) {
-        return false;
-    }
-    for (unsigned i = 0; i < G_N_ELEMENTS(event_names); i++) {
-        if (expr == bits[i]) {
-            return 1U << i == EVENT_SUBNORMAL_USED;
-        }
-    }
-    return expr->kind == EXPR_FIELD ||
-           (expr->kind == EXPR_BLOCK && minds_subnormals(expr->body, bits)) ||
-           value_minds_subnormals(
-               expr->kind == EXPR_READ ? expr->place->index : expr->a, bits) ||
-           value_minds_subnormals(expr->b, bits) ||
-           value_minds_subnormals(expr->c, bits);
-}
-
-static bool minds_subnormals(const Stmt *stmt, const Expr *const *bits)
-{
-    for (; stmt; stmt = stmt->next) {
-        const Place *place = stmt->place;
-
-        if ((place &&
-             (place->storage->index == SETTING_FLUSH_INPUTS ||
-              place->storage->index == SETTING_FLUSH_OUTPUTS) &&
-             stmt->kind != STMT_CLEAR) ||
-            (place && value_minds_subnormals(place->index, bits)) ||
-            (stmt->source &&
-             value_minds_subnormals(stmt->source->index, bits)) ||
-            value_minds_subnormals(stmt->value, bits) ||
-            minds_subnormals(stmt->body, bits) ||
-            minds_subnormals(stmt->otherwise, bits)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void check_body(Checker *c, void *data)
 {
     const Ast *node = data;
-    const Draft *draft = c->now.draft;
-    Environment *environment =
-        (Environment *)((char *)draft->form - offsetof(Environment, form));
-    const Expr *bits[G_N_ELEMENTS(event_names)];
+    Form *form = c->now.draft->form;
+    Conduct conduct = { .minds_subnormals = false };
 
     declare_settings(c, node->at);
-    declare_events(c, node->at, bits);
+    declare_events(c, node->at, conduct.events);
     c->now.ambient = c->now.scope;
     run_statements(c, node->a);
-    if (!only_sets_bits(c->now.block->first) || draft->form->effects) {
+    form->body = c->now.block->first;
+    watch_statements(&conduct, form->body);
+    if (conduct.may_clear_bits || form->effects) {
         fail(c, node->at,
              "an environment only assigns settings and sets flags");
     }
-    draft->form->body = c->now.block->first;
-    finish_draft(c, draft);
-    environment->minds_subnormals = minds_subnormals(draft->form->body, bits);
+    finish_draft(c, c->now.draft);
+    ((Environment *)((char *)form - offsetof(Environment, form)))
+        ->minds_subnormals = conduct.minds_subnormals;
 }
 
 Value check_environment(Checker *c, const Ast *node, const Symbol *symbol)

@@ -35,22 +35,13 @@ static F number(F like, uint64_t value)
     return formula_constant(like->owner, like->bits, value);
 }
 
-static LLVMTypeRef lane_of(LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind
-               ? LLVMGetElementType(type)
-               : type;
-}
-
 static FloatFormat format_of(LLVMValueRef value, bool is_signed)
 {
     static const FloatFormat integers[2][4] = {
         { FORMAT_U8, FORMAT_U16, FORMAT_U32, FORMAT_U64 },
         { FORMAT_S8, FORMAT_S16, FORMAT_S32, FORMAT_S64 },
     };
-    const LLVMTypeKind kind = LLVMGetTypeKind(lane_of(value));
+    const LLVMTypeKind kind = LLVMGetTypeKind(lane_type(value));
 
     return kind == LLVMHalfTypeKind    ? FORMAT_HALF
            : kind == LLVMFloatTypeKind ? FORMAT_SINGLE
@@ -61,7 +52,7 @@ static FloatFormat format_of(LLVMValueRef value, bool is_signed)
 
 static unsigned width_of(LLVMValueRef value)
 {
-    return LLVMGetTypeKind(lane_of(value)) == LLVMIntegerTypeKind
+    return LLVMGetTypeKind(lane_type(value)) == LLVMIntegerTypeKind
                ? ir_bits(value)
                : format_bits(format_of(value, false));
 }

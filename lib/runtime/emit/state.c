@@ -411,7 +411,7 @@ static void copy(intptr_t to, intptr_t from, unsigned bytes, unsigned unit)
 }
 
 /* The widest steps first; offsets are aligned as the size is, up to 16. */
-static void copy_in_steps(intptr_t to, intptr_t from, unsigned bytes)
+void tinsel_emit_copy(intptr_t to, intptr_t from, unsigned bytes)
 {
     for (unsigned at = 0, unit = CHUNK_MAX; at < bytes; unit /= 2) {
         unsigned whole = (bytes - at) / unit * unit;
@@ -423,14 +423,9 @@ static void copy_in_steps(intptr_t to, intptr_t from, unsigned bytes)
     }
 }
 
-void tinsel_emit_copy(intptr_t to, intptr_t from, unsigned bytes)
-{
-    copy_in_steps(to, from, bytes);
-}
-
 void tinsel_emit_clear(intptr_t to, unsigned bytes)
 {
-    copy_in_steps(to, -1, bytes);
+    tinsel_emit_copy(to, -1, bytes);
 }
 
 intptr_t tinsel_join_parts(TinselPlace place, unsigned bytes)
