@@ -24,7 +24,7 @@ enum {
 };
 
 /* With one more step of any size, this many ops stay within TCG's limits. */
-#define OPS_BEFORE_PAUSE 2500
+#define OPS_BEFORE_PAUSE 400
 
 typedef struct Emission {
     DisasContext *ctx;

@@ -40,7 +40,7 @@ static TCGTemp *constant(uint64_t value)
 
 static void emit_call(const Site *site)
 {
-    static TCGHelperInfo info = {
+    static __thread TCGHelperInfo last = {
         .name = "tinsel_float",
         .flags = TCG_CALL_NO_RWG,
         .typemask = dh_typemask(ptr, 1) | dh_typemask(i64, 2) |
@@ -48,14 +48,18 @@ static void emit_call(const Site *site)
                     dh_typemask(i64, 5) | dh_typemask(ptr, 6)
     };
     const TinselFloat *operation = site->operation;
+    /* `-d op` gives its name only if `func` is the function that is called. */
+    TCGHelperInfo *info = memcpy(tcg_malloc(sizeof(last)), &last, sizeof(last));
     uint64_t a[TINSEL_SLOW_ARGUMENTS];
 
     list_arguments(site, a);
-    tcg_gen_call6(
-        operation->quick && tinsel_host_runs_routines() ? operation->quick
-                                                        : operation->soft,
-        &info, NULL, tcgv_ptr_temp(tcg_env), constant(a[0]), constant(a[1]),
-        constant(a[2]), constant(a[3]), constant(a[4]));
+    info->func = operation->quick && tinsel_host_runs_routines()
+                     ? operation->quick
+                     : operation->soft;
+    tcg_gen_call6(info->func, info, NULL, tcgv_ptr_temp(tcg_env),
+                  constant(a[0]), constant(a[1]), constant(a[2]),
+                  constant(a[3]), constant(a[4]));
+    last = *info;
 }
 
 #ifdef CONFIG_TINSEL_TCG
@@ -212,18 +216,13 @@ static bool emit_inline(const Site *site)
 #define emit_inline(site) false
 #endif
 
-static void emit_reset(void)
-{
-    static TCGHelperInfo info = { .name = "tinsel_reset_float_controls",
-                                  .flags = TCG_CALL_NO_RWG };
-
-    tcg_gen_call0(tinsel_reset_float_controls, &info, NULL);
-}
-
 void tv_float(uintptr_t operation, unsigned environment, unsigned span,
               TinselPlace result, TinselPlace active, TinselPlace a,
               TinselPlace b, TinselPlace c, TinselPlace d)
 {
+    static TCGHelperInfo reset = { tinsel_reset_float_controls,
+                                   "tinsel_reset_float_controls",
+                                   .flags = TCG_CALL_NO_RWG };
     Emitter *e = tinsel_emitter;
     const TinselPlace places[INPUTS] = { a, b, c, d, active };
     Site site = {
@@ -234,7 +233,7 @@ void tv_float(uintptr_t operation, unsigned environment, unsigned span,
 
     g_assert(!tinsel_host_runs_routines() || tinsel_float_status_is_known());
     if (tinsel_is_watched()) {
-        emit_reset();
+        tcg_gen_call0(reset.func, &reset, NULL);
     }
     for (unsigned i = 0; i < INPUTS; i++) {
         const unsigned part = tinsel_part_bytes(places[i]);
