@@ -56,7 +56,7 @@ static GByteArray *headers_for(Extent contents, uint64_t entry,
     uint8_t *header = g_malloc0(start);
     uint8_t *segment = header + SIZE(Ehdr, format);
 
-    memcpy(header, ELFMAG, SELFMAG);
+    memcpy(header, ELFMAG, sizeof(ELFMAG));
     header[EI_CLASS] = format.is_wide ? ELFCLASS64 : ELFCLASS32;
     header[EI_DATA] = format.is_big ? ELFDATA2MSB : ELFDATA2LSB;
     header[EI_VERSION] = EV_CURRENT;

@@ -203,7 +203,7 @@ static const Machine *routine(const Site *site, bool is_thorough)
 
 /*
  * Converting an integer waits for what its result's register last held. LLVM
- * prevents that only if it sees every vector register being written.
+ * prevents that only if it sees each vector register but the inputs written.
  */
 static void overwrite_vectors(const Builder *b)
 {
@@ -213,7 +213,7 @@ static void overwrite_vectors(const Builder *b)
 
     for (unsigned i = 0;
          i < register_count(b->host->may_clobber >> TINSEL_XMM0); i++) {
-        g_string_append_printf(all, ",~{xmm%u}", i);
+        g_string_append_printf(all, ",~{xmm%u}", i > b->slots ? i : 0);
     }
     LLVMBuildCall2(b->at, type,
                    LLVMGetInlineAsm(type, "", 0, all->str + 1, all->len - 1,
@@ -283,7 +283,7 @@ static const Machine *inlined(const Site *site, bool has_path)
     if (site->is_masked) {
         p.active = active_lanes(&p, next_vector(&b, &r, &unused));
     }
-    if (!b.slots) {
+    if (format_is_integer(p.d.source)) {
         overwrite_vectors(&b);
     }
     Words result = build_float(&p);

@@ -346,7 +346,7 @@ LLVMValueRef end_if_with(const Path *p, Detour detour, LLVMValueRef changed,
     return merged(p, detour, changed, unchanged);
 }
 
-static void refuse_now(const Path *p, Mask mask)
+void refuse_now(Path *p, Mask mask)
 {
     LLVMContextRef context = p->b->context;
 

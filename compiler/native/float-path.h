@@ -124,7 +124,9 @@ LLVMValueRef end_if_with(const Path *p, Detour detour, LLVMValueRef changed,
 
 /* Whether those of these FloatEvent that the operation shows are all raised. */
 Mask has_raised(const Path *p, unsigned events);
+/* A quick path puts off the first kind of refusal until its end. */
 void refuse_if(Path *p, Mask mask);
+void refuse_now(Path *p, Mask mask);
 /* These lanes may raise these of FloatEvent. */
 void risk(Path *p, unsigned events, Mask mask);
 /* Emits the tests that a quick path has put off. */

@@ -35,16 +35,25 @@ static Reals signed_zero(const Path *p, Reals x)
 
 static void read_inputs(Path *p, Reals *x, unsigned count)
 {
+    /* The host is, so it gets none that are to be refused, or are not active.
+     */
+    const bool is_slow_on_subnormals = p->d.op == FLOAT_MULTIPLY ||
+                                       p->d.op == FLOAT_DIVIDE ||
+                                       p->d.op == FLOAT_FMA;
     const double least = least_normal(p->d.source);
     const bool may_be_used = p->d.op != FLOAT_ROUND && p->d.op != FLOAT_INPUT &&
                              !format_is_integer(p->d.result);
 
     for (unsigned i = 0; i < count; i++) {
-        x[i] = widen(p, p->d.source, p->arguments[i]);
+        x[i] = blend(p,
+                     is_slow_on_subnormals && p->lanes > 1 ? p->active
+                                                           : truth(p, true),
+                     widen(p, p->d.source, p->arguments[i]), real(p, 0));
     }
     if (!p->is_thorough) {
         if (tests_inputs(p)) {
-            refuse_if(p, any_small(p, x, count, least_quick_input(p)));
+            (is_slow_on_subnormals ? refuse_now : refuse_if)(
+                p, any_small(p, x, count, least_quick_input(p)));
         }
         return;
     }
@@ -365,15 +374,10 @@ static Words convert(Path *p, Reals x)
                : finish(p, scale_by(p, exactly(p, x), p->arguments[1]));
 }
 
-/* Its argument has a bit for each event. */
+/* Its argument has a bit for each event. The last is left to softfloat. */
 static Words raise_events(Path *p)
 {
-    const uint64_t moved = STATUS_SUBNORMAL_USED / EVENT_SUBNORMAL_USED;
-    Words raised = apply(
-        p, LLVMOr, apply_number(p, LLVMAnd, p->status, STATUS_EVENTS),
-        apply_number(p, LLVMLShr,
-                     apply_number(p, LLVMAnd, p->status, STATUS_SUBNORMAL_USED),
-                     g_bit_storage(moved) - 1));
+    Words raised = apply_number(p, LLVMAnd, p->status, STATUS_EVENTS);
     Words missing = ir_splat(
         p->b, LLVMBuildNot(p->b->at, ir_resize(p->b, raised, 8, false), ""),
         p->lanes);

@@ -359,7 +359,7 @@ static void init_disas_context(DisasContextBase *base, CPUState *cs)
     container_of(base, DisasContext, base)->env = cpu_env(cs);
 }
 
-static void tb_start(DisasContextBase *base, CPUState *cs)
+static void tb_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
     note_code(base->pc_first);
 }
