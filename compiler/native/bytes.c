@@ -99,10 +99,8 @@ static bool moves_in_units(const Pick *picks, unsigned count,
 {
     bool holds = count % unit == 0;
 
-    for (unsigned i = 0; i < origins->len; i++) {
-        LLVMValueRef value = g_array_index(origins, Origin, i).value;
-
-        holds &= ir_lanes(value) * ir_bits(value) / 8 % unit == 0;
+    FOR_ARRAY (const Origin, from, origins) {
+        holds &= ir_lanes(from->value) * ir_bits(from->value) / 8 % unit == 0;
     }
     for (unsigned i = 0; i < count && holds; i++) {
         const Pick *first = &picks[i - i % unit];

@@ -348,11 +348,10 @@ LLVMValueRef end_if_with(const Path *p, Detour detour, LLVMValueRef changed,
 
 void refuse_now(Path *p, Mask mask)
 {
-    LLVMContextRef context = p->b->context;
-
     if (is_known(mask, false)) {
         return;
     }
+    LLVMContextRef context = p->b->context;
     LLVMBasicBlockRef next = new_block(p);
     LLVMMetadataRef rarely[] = {
         LLVMMDStringInContext2(context, "branch_weights",
