@@ -49,9 +49,15 @@ AC_DEFUN([TINSEL_LLVM_TOOL],
   [AC_ARG_VAR([$1], [the $2 program, for tests])
    AC_CHECK_PROGS([$1], [$2-$llvm_major $2], [$2])])
 
+dnl TINSEL_LINTER(VARIABLE, NAME): the same, for a tool whose settings fit no older
+dnl version. If it is missing, this is where it will be once it is installed.
+AC_DEFUN([TINSEL_LINTER],
+  [AC_ARG_VAR([$1], [the $2 program, for make lint])
+   AC_CHECK_PROGS([$1], [$2-$llvm_major], [$("$LLVM_CONFIG" --bindir)/$2])])
+
+TINSEL_LINTER([CLANG_FORMAT], [clang-format])
+TINSEL_LINTER([CLANG_TIDY], [clang-tidy])
 TINSEL_LLVM_TOOL([CLANG], [clang])
-TINSEL_LLVM_TOOL([CLANG_FORMAT], [clang-format])
-TINSEL_LLVM_TOOL([CLANG_TIDY], [clang-tidy])
 TINSEL_LLVM_TOOL([LLVM_MC], [llvm-mc])
 TINSEL_LLVM_TOOL([LLVM_NM], [llvm-nm])
 TINSEL_LLVM_TOOL([LLVM_OBJCOPY], [llvm-objcopy])
