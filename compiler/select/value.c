@@ -274,6 +274,15 @@ static Value *fold_bitwise(Lanes l, TinselLaneOp op, Value *a, Value *b)
     if (op == LANE_XOR) {
         return a == b ? each_lane(l, 0) : value_is(b, 0) ? a : NULL;
     }
+    /* This way to join two words needs one mask, and none if they are equal. */
+    if (op == LANE_OR && !l.bytes && value_is_op(a, LANE_AND) &&
+        value_is_op(b, LANE_AND) && is_number(a->operands[1]) &&
+        value_is(b->operands[1], ~a->operands[1]->number)) {
+        return op2(l, LANE_XOR, b->operands[0],
+                   op2(l, LANE_AND,
+                       op2(l, LANE_XOR, a->operands[0], b->operands[0]),
+                       a->operands[1]));
+    }
     if (op == LANE_OR) {
         return a == b || value_is(b, 0)  ? a
                : value_is(b, UINT64_MAX) ? b

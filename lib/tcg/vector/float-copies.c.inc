@@ -81,36 +81,33 @@ static void walk_scratch(TCGContext *s, FloatWalk *walk, TCGOp *op)
 {
     const size_t at = op->args[2] - scratch_range.start;
     const size_t word = at / SCRATCH_STRIDE;
-    const bool is_aligned =
-        at % SCRATCH_STRIDE == 0 && TCGOP_TYPE(op) == TCG_TYPE_I64;
+    const bool is_load = tcg_op_defs[op->opc].nb_oargs;
+    const bool is_word = word < SCRATCH_WORDS && at % SCRATCH_STRIDE == 0 &&
+                         TCGOP_TYPE(op) == TCG_TYPE_I64;
 
-    if (tcg_op_defs[op->opc].nb_oargs) {
-        if (word >= SCRATCH_WORDS || !is_aligned ||
-            walk->word_runs[word] != walk->run) {
-            return;
-        }
-        if (op->opc == INDEX_op_ld) {
-            make_move(op, temp_arg(walk->words[word]));
-        } else if (op->opc == INDEX_op_ld32u || op->opc == INDEX_op_ld32s) {
-            TCGOp *extension = tcg_op_insert_after(s, op,
-                                                   op->opc == INDEX_op_ld32u
-                                                       ? INDEX_op_extract
-                                                       : INDEX_op_sextract,
-                                                   TCG_TYPE_I64, 4);
+    if (is_load && is_word && walk->word_runs[word] == walk->run) {
+        if (op->opc != INDEX_op_ld) {
+            const bool is_signed = op->opc == INDEX_op_ld8s ||
+                                   op->opc == INDEX_op_ld16s ||
+                                   op->opc == INDEX_op_ld32s;
+            TCGOp *extension = tcg_op_insert_after(
+                s, op, is_signed ? INDEX_op_sextract : INDEX_op_extract,
+                TCG_TYPE_I64, 4);
 
-            make_move(op, temp_arg(walk->words[word]));
             extension->args[0] = extension->args[1] = op->args[0];
             extension->args[2] = 0;
-            extension->args[3] = 32;
+            extension->args[3] = 8 * host_bytes_of(op);
         }
-    } else if (word < SCRATCH_WORDS && is_aligned && op->opc == INDEX_op_st) {
+        make_move(op, temp_arg(walk->words[word]));
+    } else if (is_word && op->opc == INDEX_op_st) {
         TCGOp *copy = tcg_op_insert_after(s, op, INDEX_op_mov, TCG_TYPE_I64, 2);
 
         walk->words[word] = walk->words[word] ?: unused_temp(TCG_TYPE_I64);
         walk->word_runs[word] = walk->run;
         copy->args[0] = temp_arg(walk->words[word]);
         copy->args[1] = op->args[0];
-    } else if (at < (size_t)(scratch_range.end - scratch_range.start)) {
+    } else if (!is_load &&
+               at < (size_t)(scratch_range.end - scratch_range.start)) {
         memset(walk->word_runs, 0, sizeof(walk->word_runs));
     }
 }
