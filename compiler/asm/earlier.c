@@ -30,10 +30,8 @@ static bool has_known_format(Extent file)
 /* In UTF-8, or as whole lines in some other encoding. */
 static bool is_text(Extent file)
 {
-    for (size_t i = 0; i < file.size; i++) {
-        const char c = (char)file.bytes[i];
-
-        if (g_ascii_iscntrl(c) && !g_ascii_isspace(c) && c != '\033') {
+    FOR_EACH (const uint8_t, c, file.bytes, file.size) {
+        if (g_ascii_iscntrl(*c) && !g_ascii_isspace(*c) && *c != '\033') {
             return false;
         }
     }

@@ -38,9 +38,8 @@ static void print_loops(const Stages *stages)
     const bool all_vectorized =
         !strstr(stages->after, "llvm.loop.vectorize.enable");
 
-    for (unsigned i = 0; i < stages->lowered->loop_count; i++) {
-        const LoopNote *note = &stages->lowered->loops[i];
-
+    FOR_EACH (const LoopNote, note, stages->lowered->loops,
+              stages->lowered->loop_count) {
         printf("%s:%u:%u: ", source_path(note->loop->at.source),
                note->loop->at.line, note->loop->at.column);
         if (note->scalar_because) {

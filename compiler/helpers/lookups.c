@@ -146,12 +146,12 @@ void introduce_lookups(const Translation *t, const Wrapper *wrapper)
             g_ptr_array_add(loads, load);
         }
     }
-    for (unsigned i = 0; i < loads->len; i++) {
-        const unsigned bits = integer_bits(loads->pdata[i]);
+    FOR_LIST (void, load, loads) {
+        const unsigned bits = integer_bits(load);
 
         if ((bits == 8 || bits == 16 || bits == 32) &&
-            LLVMGetAlignment(loads->pdata[i]) >= bits / 8) {
-            rewrite_load(t, wrapper, loads->pdata[i], bits / 8);
+            LLVMGetAlignment(load) >= bits / 8) {
+            rewrite_load(t, wrapper, load, bits / 8);
         }
     }
 }

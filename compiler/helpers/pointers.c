@@ -85,9 +85,7 @@ static GPtrArray *objects_of(LLVMValueRef a, LLVMValueRef b)
 
     find_objects(a, objects, seen);
     find_objects(b, objects, seen);
-    for (unsigned i = 0; i < objects->len; i++) {
-        LLVMValueRef object = objects->pdata[i];
-
+    FOR_LIST (void, object, objects) {
         if (!LLVMIsAArgument(object) && !LLVMIsAAllocaInst(object) &&
             !LLVMIsAGlobalVariable(object)) {
             return NULL;

@@ -133,8 +133,7 @@ static void link_image(Image *image)
             image->code_bytes = image->bytes->len;
         }
     }
-    for (unsigned i = 0; i < header->e_shnum; i++) {
-        const Elf64_Shdr *section = &image->sections[i];
+    FOR_EACH (const Elf64_Shdr, section, image->sections, header->e_shnum) {
         const Elf64_Rela *relocations =
             (const void *)(image->file + section->sh_offset);
 

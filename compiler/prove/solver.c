@@ -131,8 +131,8 @@ static Answer work_out(const Solver *solver, const Formula *a, const Formula *b,
         (!solver->is_smt_only && equal_for_each_count(solver, differ))) {
         return ANSWER_EQUAL;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(hidings); i++) {
-        const Formula *vaguer = hide_products(differ, hidings[i]);
+    FOR_TABLE (hiding, hidings) {
+        const Formula *vaguer = hide_products(differ, *hiding);
         Answer answer = vaguer ? ask(solver, vaguer, NULL) : ANSWER_DIFFERENT;
         if (answer == ANSWER_EQUAL) {
             return answer;

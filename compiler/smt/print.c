@@ -220,8 +220,7 @@ void formula_print(const Formula *term, bool avoids_ite, FormulaNamer *namer,
 
     name_nodes(&printer, term);
     g_array_sort(bindings, by_depth);
-    for (unsigned i = 0; i < bindings->len; i++) {
-        const Binding *binding = &g_array_index(bindings, Binding, i);
+    FOR_ARRAY (const Binding, binding, bindings) {
         if (binding->depth > depth) {
             g_string_append(text, depth ? ")\n  (let (" : "(let (");
             depth = binding->depth;
