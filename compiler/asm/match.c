@@ -99,7 +99,7 @@ static void note_sum_with_pc(const Expr *expr, void *fields)
         (expr->a->kind == EXPR_PC || expr->b->kind == EXPR_PC)) {
         const Expr *other = expr->a->kind == EXPR_PC ? expr->b : expr->a;
 
-        *(unsigned *)fields |=
+        *(OperandSet *)fields |=
             other->kind == EXPR_FIELD ? fields_read_by(other) : 0;
     }
 }
@@ -107,7 +107,7 @@ static void note_sum_with_pc(const Expr *expr, void *fields)
 /* Whether it is a distance from pc, though the syntax does not say so. */
 static bool is_distance(const Form *form, const SyntaxPiece *piece)
 {
-    unsigned fields = 0;
+    OperandSet fields = 0;
 
     if (piece->value->kind == EXPR_FIELD) {
         visit_block(&(Visitor){ NULL, note_sum_with_pc, &fields }, form->body);

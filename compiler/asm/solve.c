@@ -24,14 +24,14 @@ typedef struct Search {
     uint64_t word;
 } Search;
 
-static unsigned operands_in(const SyntaxPiece *piece)
+static OperandSet operands_in(const SyntaxPiece *piece)
 {
-    return piece->kind == SYNTAX_REGISTER ? 1U << piece->operand->index
+    return piece->kind == SYNTAX_REGISTER ? OPERAND_BIT(piece->operand->index)
                                           : fields_read_by(piece->value);
 }
 
 /* Whether it is `a * field + b`, where only `b` may read other fields. */
-static bool is_straight(const Expr *expr, unsigned operand_bit)
+static bool is_straight(const Expr *expr, OperandSet operand_bit)
 {
     if (expr->kind == EXPR_FIELD || !(fields_read_by(expr) & operand_bit)) {
         return true;
@@ -61,14 +61,17 @@ static uint64_t evaluate(const Search *search, const SyntaxPiece *piece)
 /* Whether operand `known - 1` is the last that it reads. */
 static bool is_decided_by(const Equation *equation, unsigned known)
 {
-    return (2 * operands_in(equation->piece) + 1) >> known == 1;
+    const OperandSet read = operands_in(equation->piece);
+
+    return known ? read >> (known - 1) == 1 : !read;
 }
 
 /* Checks the parts of `a && b` that the first `known` operands decide. */
 static bool may_hold(const Search *search, const Expr *condition,
                      unsigned known)
 {
-    if (!condition || fields_read_by(condition) >> known == 0) {
+    if (!condition || known == MAX_OPERANDS ||
+        fields_read_by(condition) >> known == 0) {
         return !condition ||
                instruction_evaluate(&search->instruction, condition);
     }
@@ -157,7 +160,7 @@ static bool follow_line(Search *search, const Operand *operand,
     }
     *found = (int64_t)((uint64_t)(needed / rise) * (uint64_t)step +
                        (uint64_t)operand->bias);
-    *is_only = is_straight(piece->value, 1U << operand->index);
+    *is_only = is_straight(piece->value, OPERAND_BIT(operand->index));
     return true;
 }
 
@@ -227,7 +230,8 @@ static const Equation *equation_of_one(const Search *search,
                                        const Operand *operand)
 {
     for (unsigned i = 0; i < search->count; i++) {
-        if (operands_in(search->equations[i].piece) == 1U << operand->index) {
+        if (operands_in(search->equations[i].piece) ==
+            OPERAND_BIT(operand->index)) {
             return &search->equations[i];
         }
     }

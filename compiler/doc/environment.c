@@ -116,7 +116,7 @@ static void run_in_state(const Survey *s, unsigned state, unsigned events,
         machine_read(s->machine, form->operands[i]->file,
                      (unsigned)form->operands[i]->bias, before[i]);
     }
-    machine_run(s->machine, &(Instruction){ form, { events } });
+    machine_run(s->machine, &(Instruction){ form, .field = { events } });
     for (unsigned i = 1; i < count; i++) {
         const Operand *operand = form->operands[i];
 

@@ -367,12 +367,13 @@ static void prepare_storage(Tracer *t, const Storage *storage,
     tracked->sources = ARENA_NEW(t->arena, Int, bytes);
     for (unsigned i = 0; i < bytes; i++) {
         tracked->sources[i] =
-            is_scalar ? int_of(t->arena, 1 << operand->index) : t->none;
+            is_scalar ? int_of_unsigned(t->arena, OPERAND_BIT(operand->index))
+                      : t->none;
     }
     if (is_scalar) {
         tracked->bytes = arena_alloc(t->arena, bytes);
         machine_read(machine, operand->file,
-                     (unsigned)instruction_field(t->instruction, operand),
+                     instruction_number(t->instruction, operand),
                      tracked->bytes);
     }
 }

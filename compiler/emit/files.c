@@ -309,7 +309,7 @@ void write_emitters(const Isa *isa, const Code *codes, GHashTable *files)
         g_autofree char *name = unit_name(isa, isa->sources[i], files);
         g_autofree char *unit = g_strdup_printf("%s_%s_unit", isa->name, name);
 
-        for (unsigned k = 0; k < isa->form_count; k++) {
+        for (unsigned k = 0; k < isa->translated_count; k++) {
             if (isa->forms[k]->at.source == isa->sources[i]) {
                 g_string_append_printf(rows, "    [%u] = { %u, %u },\n", k, i,
                                        forms->len);

@@ -11,8 +11,7 @@
 const Register *step_register(const Step *step, unsigned operand)
 {
     const Operand *declared = step->instruction.form->operands[operand];
-    return declared->file ? &declared->file->registers[instruction_field(
-                                &step->instruction, declared)]
+    return declared->file ? instruction_register(&step->instruction, declared)
                           : NULL;
 }
 

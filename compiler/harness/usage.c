@@ -1,8 +1,7 @@
 /* One walk over a form that follows which operands each value comes from. */
 #include "compiler/harness/usage.h"
 
-/* A bit for each operand. */
-typedef unsigned Sources;
+typedef OperandSet Sources;
 
 typedef struct Walk {
     Usage usage;
@@ -96,14 +95,14 @@ Usage usage_of(const Form *form)
 
     for (unsigned i = 0; i < form->storage_count; i++) {
         if (form->storages[i]->kind == STORAGE_OPERAND) {
-            storages[i] = 1U << form->storages[i]->operand->index;
+            storages[i] = OPERAND_BIT(form->storages[i]->operand->index);
         }
     }
     walk_body(&walk, form->body);
     FOR_OPERANDS (operand, form) {
         if (operand->type->kind == TYPE_BITS) {
             walk.usage.offset_operands |=
-                walk.usage.address_operands & 1U << operand->index;
+                walk.usage.address_operands & OPERAND_BIT(operand->index);
         }
     }
     return walk.usage;

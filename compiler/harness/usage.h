@@ -9,8 +9,8 @@ typedef struct Usage {
     /* The widest such lane of each operand that it touches, or 0. */
     uint8_t lane_bits[MAX_OPERANDS];
     /* A bit for each operand that an address or a jump is computed from. */
-    unsigned address_operands;
-    unsigned offset_operands; /* those of them that are vectors */
+    OperandSet address_operands;
+    OperandSet offset_operands; /* those of them that are vectors */
 } Usage;
 
 Usage usage_of(const Form *form);

@@ -19,7 +19,7 @@
 #define HELPER_MAX_CALLEES 16
 #define OPERAND_ALIGNMENT 8
 /* A wrapper has a parameter for each possible operand, and then this one. */
-#define ENV_PARAMETER MAX_OPERANDS
+#define ENV_PARAMETER TINSEL_MAX_HELPER_OPERANDS
 
 /* An argument of a helper. An immediate has the kind TINSEL_HELPER_EQUALS. */
 typedef struct Parameter {
@@ -52,8 +52,8 @@ typedef struct Wrapper {
     Helper *helper;
     int values[HELPER_MAX_ARGUMENTS]; /* of the immediates */
     LLVMValueRef function;            /* while its module lasts */
-    TinselHelperOperand operands[MAX_OPERANDS];
-    const char *operand_names[MAX_OPERANDS];
+    TinselHelperOperand operands[TINSEL_MAX_HELPER_OPERANDS];
+    const char *operand_names[TINSEL_MAX_HELPER_OPERANDS];
     unsigned operand_count;
     int mmu_index; /* of its guest accesses, or -1 */
     /*

@@ -13,7 +13,7 @@ typedef struct Scan {
     Wrapper *wrapper;
     Stores stores;
     GArray *vector_accesses; /* of Access, while vectors may be private */
-    LLVMValueRef copies[MAX_OPERANDS]; /* of fields */
+    LLVMValueRef copies[TINSEL_MAX_HELPER_OPERANDS]; /* of fields */
 } Scan;
 
 typedef struct Access {
@@ -241,7 +241,7 @@ static void guard_fields(const Scan *scan, unsigned whole)
     const Wrapper *wrapper = scan->wrapper;
 
     position_at_start(scan->t, wrapper->function);
-    for (unsigned i = 0; i < MAX_OPERANDS; i++) {
+    for (unsigned i = 0; i < TINSEL_MAX_HELPER_OPERANDS; i++) {
         if (scan->copies[i] && wrapper->operands[i].direction & DIRECTION_OUT &&
             !(whole >> i & 1)) {
             build_put(scan->t,
@@ -256,7 +256,7 @@ static void write_fields_back(const Scan *scan, LLVMValueRef exit)
     LLVMBuilderRef builder = scan->t->builder;
 
     LLVMPositionBuilderBefore(builder, exit);
-    for (unsigned i = 0; i < MAX_OPERANDS; i++) {
+    for (unsigned i = 0; i < TINSEL_MAX_HELPER_OPERANDS; i++) {
         LLVMValueRef copy = scan->copies[i];
 
         if (copy && scan->wrapper->operands[i].direction & DIRECTION_OUT) {

@@ -130,7 +130,7 @@ int wrapper_parameter(const Wrapper *wrapper, LLVMValueRef value)
 int wrapper_add_operand(Wrapper *wrapper, const char *name,
                         TinselHelperOperand operand)
 {
-    if (wrapper->operand_count == MAX_OPERANDS) {
+    if (wrapper->operand_count == TINSEL_MAX_HELPER_OPERANDS) {
         return -1;
     }
     wrapper->operands[wrapper->operand_count] = operand;

@@ -7,6 +7,8 @@
 #include "compiler/llvm/survey.h"
 
 #define MAX_VARIANTS 64
+/* A wider mode is passed as a field is, and gets no variant for each value. */
+#define MAX_SELECTOR_BITS 4
 
 Term constant_term(Int constant)
 {
@@ -95,7 +97,7 @@ LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
                              int_type(l, bits), type->is_signed, "");
 }
 
-void want_field(Lowering *l, unsigned fields, int64_t most_values)
+void want_field(Lowering *l, OperandSet fields, int64_t most_values)
 {
     int64_t variants = 1;
 
@@ -126,27 +128,28 @@ static Term lower_selectable(Lowering *l, const Symbol *mode,
         }
     }
     g_assert(mode || field);
-    if (mode) {
-        Range range =
-            range_of_type(l->arena, mode->type->bits, mode->type->is_signed);
 
+    const Range range =
+        mode ? range_of_type(l->arena, mode->type->bits, mode->type->is_signed)
+             : field->field_range;
+
+    if (mode && mode->type->bits <= MAX_SELECTOR_BITS) {
         if (!l->wanted.mode && !l->wanted.field) {
             l->wanted = (Selector){ mode, NULL, mpz_get_si(range.lo),
                                     mpz_get_si(range.hi), 0 };
         }
         return constant_term(range.lo);
     }
-    LLVMValueRef value =
-        call_interface(l->outside, CALL_FIELD, MEMORY_NONE, 0, int_type(l, 64),
-                       ARGUMENTS(number(l, 32, field->index),
-                                 exact_number(l, 64, field->field_range.lo),
-                                 exact_number(l, 64, field->field_range.hi)));
-    const Type type = { .bits = 64,
-                        .is_signed = mpz_sgn(field->field_range.lo) < 0 };
+    LLVMValueRef value = call_interface(
+        l->outside, CALL_FIELD, MEMORY_NONE, 0, int_type(l, 64),
+        ARGUMENTS(
+            number(l, 32, mode ? MAX_OPERANDS + mode->index : field->index),
+            exact_number(l, 64, range.lo), exact_number(l, 64, range.hi)));
+    const Type type = { .bits = 64, .is_signed = mpz_sgn(range.lo) < 0 };
 
     return (Term){ .variance = VARIES_OUTSIDE,
                    .value = wrapped_value(l, l->outside, value, &type),
-                   .fields = 1U << field->index };
+                   .fields = mode ? 0 : OPERAND_BIT(field->index) };
 }
 
 static bool lane_of(Term term, unsigned lane, int64_t *value)

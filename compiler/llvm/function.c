@@ -13,6 +13,16 @@ static bool is_parameter(const Storage *storage)
            storage->kind == STORAGE_FILE;
 }
 
+static unsigned most_parts(const RegisterFile *file)
+{
+    unsigned most = 1;
+
+    FOR_REGISTERS (reg, file) {
+        most = MAX(most, reg->part_count);
+    }
+    return most;
+}
+
 static LLVMValueRef open_parameter(const Lowering *l, unsigned index,
                                    const Storage *storage)
 {
@@ -32,11 +42,12 @@ static LLVMValueRef open_parameter(const Lowering *l, unsigned index,
     set_attribute(l->function, index + 1, "noalias", 0);
     describe_parameter(
         l->function, index,
-        is_file ? (ParameterUse){ PARAMETER_FILE, storage->file->index,
-                                  DIRECTION_INOUT, bits, 1 }
-                : (ParameterUse){
-                      kinds[type->kind], operand->index, operand->direction,
-                      bits, MAX(operand->file->registers[0].part_count, 1) });
+        is_file
+            ? (ParameterUse){ PARAMETER_FILE, storage->file->index,
+                              DIRECTION_INOUT, bits, 1 }
+            : (ParameterUse){
+                  kinds[type->kind], operand->index, operand->direction, bits,
+                  type->kind == TYPE_INT ? 1 : most_parts(operand->file) });
     return parameter;
 }
 
@@ -94,6 +105,15 @@ static LLVMValueRef open_storage(Lowering *l, const Storage *storage,
               pointer);
     } else if (!parameter) {
         pointer = new_bytes(l, bytes, storage->name);
+    } else if (storage->operand &&
+               storage->operand->direction == DIRECTION_IN &&
+               l->is_written[storage->index]) {
+        /* It follows another operand that may be the same register. */
+        pointer = new_bytes(l, bytes, storage->name);
+        store(
+            l->builder,
+            load(l->builder, LLVMVectorType(int_type(l, 8), bytes), parameter),
+            pointer);
     } else if (starts_zero) {
         store(l->builder, LLVMConstNull(LLVMVectorType(int_type(l, 8), bytes)),
               pointer);
@@ -179,12 +199,15 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
         .builder = LLVMCreateBuilderInContext(context),
         .storages = ARENA_NEW(arena, LLVMValueRef, form->storage_count),
         .mentions = ARENA_NEW(arena, unsigned, form->storage_count),
+        .is_written = ARENA_NEW(arena, bool, form->storage_count),
         .locals = ARENA_NEW(arena, Term, form->local_count + 1),
         .notes = ARENA_ARRAY(arena, LoopNote),
     };
     bool is_wanting, is_too_long;
 
-    survey_statements(&(Survey){ .mentions = l.mentions }, form->body);
+    survey_statements(
+        &(Survey){ .mentions = l.mentions, .is_written = l.is_written },
+        form->body);
     l.outside = l.builder;
     do {
         l.must_restart = false;

@@ -30,7 +30,8 @@ typedef struct ParameterUse {
 } ParameterUse;
 
 /* A name may go on with `.` and anything. The last four get vectorized. */
-#define CALL_FIELD "tinsel.field" /* (operand, least, most) */
+/* (operand, least, most). Modes are numbered from MAX_OPERANDS. */
+#define CALL_FIELD "tinsel.field"
 #define CALL_PC "tinsel.pc"       /* () */
 #define CALL_JUMP "tinsel.jump"   /* (taken, target) */
 #define CALL_RAISE "tinsel.raise" /* (exception) */

@@ -27,7 +27,7 @@ typedef struct Term {
     const int64_t *lanes;
     LLVMValueRef value; /* for a window, what is added */
     /* What it depends on. */
-    unsigned fields;
+    OperandSet fields;
     bool on_run_time, on_counter;
 } Term;
 
@@ -53,6 +53,7 @@ typedef struct Lowering {
 
     LLVMValueRef *storages;
     unsigned *mentions; /* of each storage, in the whole form */
+    bool *is_written;   /* likewise */
     Term *locals;
     LLVMValueRef jump_taken, jump_target;
     /* Under an `if` that has become selects: its condition. Else NULL. */
@@ -117,7 +118,7 @@ LLVMValueRef bounded_value(Lowering *l, Term term, Range range);
 LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
                            LLVMValueRef value, const Type *type);
 /* Asks for a variant per value of one of these fields, if there are few. */
-void want_field(Lowering *l, unsigned fields, int64_t most_values);
+void want_field(Lowering *l, OperandSet fields, int64_t most_values);
 
 /* divide.c */
 LLVMValueRef build_division(Lowering *l, LLVMBuilderRef builder,

@@ -13,7 +13,7 @@ typedef struct Worker {
 
 static bool starts_family(const Isa *isa, unsigned i)
 {
-    return i == 0 || i == isa->form_count ||
+    return i == 0 || i == isa->translated_count ||
            isa->forms[i]->at.source != isa->forms[i - 1]->at.source ||
            isa->forms[i]->at.line != isa->forms[i - 1]->at.line;
 }
@@ -26,7 +26,7 @@ static gpointer run_worker(gpointer data)
     unsigned i;
 
     while ((i = (unsigned)g_atomic_int_add(worker->next, 1)) <
-           isa->form_count) {
+           isa->translated_count) {
         for (bool goes_on = starts_family(isa, i); goes_on;
              goes_on = !starts_family(isa, ++i)) {
             worker->codes[i] = compile_form(&worker->compiler, isa->forms[i]);
@@ -51,12 +51,12 @@ static void add_tables(const Isa *isa, GHashTable *files)
 bool generate_isa(const Isa *isa, bool makes_fragments, GHashTable *files)
 {
     const unsigned count = g_get_num_processors();
-    g_autofree Code *codes = g_new0(Code, isa->form_count + 1);
+    g_autofree Code *codes = g_new0(Code, isa->translated_count + 1);
     g_autofree Worker *workers = g_new0(Worker, count);
     gint next = 0;
     bool is_good = true;
 
-    progress_begin("compiling", isa->form_count);
+    progress_begin("compiling", isa->translated_count);
     for (unsigned i = 0; i < count; i++) {
         workers[i] =
             (Worker){ compiler_new(isa, makes_fragments), codes, &next, NULL };
@@ -66,7 +66,7 @@ bool generate_isa(const Isa *isa, bool makes_fragments, GHashTable *files)
         g_thread_join(workers[i].thread);
     }
     progress_end();
-    for (unsigned i = 0; i < isa->form_count; i++) {
+    for (unsigned i = 0; i < isa->translated_count; i++) {
         is_good &= check_code(isa->forms[i], &codes[i]);
     }
     if (is_good) {

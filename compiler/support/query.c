@@ -1,6 +1,19 @@
 /* Searches and walks of the model. */
 #include "compiler/support/query.h"
 
+static void note_mode(const Expr *expr, void *mode)
+{
+    if (expr->kind == EXPR_MODE && expr->mode == *(const Symbol **)mode) {
+        *(const Symbol **)mode = NULL;
+    }
+}
+
+static bool reads_mode(const Form *form, const Symbol *mode)
+{
+    visit_block(&(Visitor){ NULL, note_mode, (void *)&mode }, form->body);
+    return !mode;
+}
+
 unsigned environment_use(const Isa *isa, const RegisterFile *file)
 {
     unsigned use = 0;
@@ -8,6 +21,7 @@ unsigned environment_use(const Isa *isa, const RegisterFile *file)
     for (unsigned i = 0; i < isa->environments.count; i++) {
         const Form *form = environment_form(isa, i);
 
+        use |= file->mode && reads_mode(form, file->mode) ? DIRECTION_IN : 0;
         FOR_OPERANDS (o, form) {
             const Register *reg = o->file ? &o->file->registers[o->bias] : NULL;
 
@@ -49,10 +63,10 @@ bool matches_any(char *const *patterns, const char *name)
     return false;
 }
 
-unsigned fields_read_by(const Expr *expr)
+OperandSet fields_read_by(const Expr *expr)
 {
     if (!expr || expr->kind == EXPR_FIELD) {
-        return expr ? 1U << expr->operand->index : 0;
+        return expr ? OPERAND_BIT(expr->operand->index) : 0;
     }
     return fields_read_by(expr->kind == EXPR_READ ? expr->place->index
                                                   : expr->a) |

@@ -15,7 +15,7 @@ const Form *form_named(const Isa *isa, const char *name);
 /* Whether any of the glob patterns matches. */
 bool matches_any(char *const *patterns, const char *name);
 /* Has a bit for each operand whose field `expr` reads. It may be NULL. */
-unsigned fields_read_by(const Expr *expr);
+OperandSet fields_read_by(const Expr *expr);
 
 typedef enum Overlap {
     OVERLAP_IN_BITS,

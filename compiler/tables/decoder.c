@@ -98,6 +98,8 @@ const char *pool_expression(Pool *pool, const Expr *expr)
         return print_int64(arena, mpz_get_si(expr->range.lo));
     case EXPR_FIELD:
         return arena_printf(arena, "field[%u]", expr->operand->index);
+    case EXPR_MODE:
+        return arena_printf(arena, "mode[%u]", expr->mode->index);
     case EXPR_PC:
         return "(int64_t)pc";
     case EXPR_LOCAL:
@@ -183,6 +185,8 @@ static void write_patterns(const Isa *isa, Pool *pool)
     g_autoptr(GPtrArray) constraints = g_ptr_array_new();
     g_autoptr(GString) rows = g_string_new(NULL);
 
+    unsigned most_operands = 1;
+
     g_string_append(pool->out, types);
     FOR_FORMS (form, isa) {
         const Encoding *encoding = &form->encoding;
@@ -190,6 +194,7 @@ static void write_patterns(const Isa *isa, Pool *pool)
         const unsigned when = pool_index(
             constraints, define_constraint(pool, encoding->constraint));
 
+        most_operands = MAX(most_operands, form->operand_count);
         g_string_append_printf(
             rows,
             "    { 0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %u, %u }, /* %s */\n",
@@ -212,7 +217,7 @@ static void write_patterns(const Isa *isa, Pool *pool)
         "    }\n"
         "    Constraint *when = %s[pattern->when];\n"
         "    const Slice *s = %s[pattern->slices];\n\n"
-        "    memset(field, 0, TINSEL_MAX_OPERANDS * sizeof(*field));\n"
+        "    memset(field, 0, %u * sizeof(*field));\n"
         "    for (; s->bits || s->bias; s++) {\n"
         "        uint64_t bits = !s->bits ? 0\n"
         "            : s->has_sign ? sextract64(word, s->word_bit, s->bits)\n"
@@ -221,7 +226,7 @@ static void write_patterns(const Isa *isa, Pool *pool)
         "    }\n"
         "    return !when || when(field);\n"
         "}\n",
-        rows->str, whens, slice_lists);
+        rows->str, whens, slice_lists, most_operands);
 }
 
 /* Gives the node's position. Position 0 is the leaf with no forms. */

@@ -24,7 +24,7 @@ unsigned pool_index(GPtrArray *names, const char *name);
 
 /*
  * C for an expression without effects, in int64_t. It refers to `field[]`,
- * `pc`, `local_N`, and `value[]` for whole storages.
+ * `mode[]`, `pc`, `local_N`, and `value[]` for whole storages.
  */
 const char *pool_expression(Pool *pool, const Expr *expr);
 

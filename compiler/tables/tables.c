@@ -65,7 +65,7 @@ static const char *define_registers(Writer *w, const RegisterFile *file)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    FOR_EACH (const Register, reg, file->registers, file->count) {
+    FOR_REGISTERS (reg, file) {
         g_autoptr(GString) parts = g_string_new(NULL);
 
         for (unsigned j = 0; j < reg->part_count; j++) {
@@ -106,14 +106,24 @@ static void write_files(Writer *w)
                                                    : (type->bits + 7) / 8;
 
         g_string_append_printf(
-            rows, "    [%s_FILE_%s] = { TINSEL_FILE_%s, %u, %u, %s },\n",
+            rows, "    [%s_FILE_%s] = { TINSEL_FILE_%s, %u, %u, %s, %u },\n",
             w->upper, file->name,
             file->is_sticky ? "STICKY" : kinds[type->kind], file->count, bytes,
-            define_registers(w, file));
+            define_registers(w, file), type->bits);
     }
     g_string_append_printf(w->pool.out,
                            "\nstatic const TinselFile files[] = {\n%s};\n",
                            rows->str);
+}
+
+static const char *define_number(Writer *w, const Operand *operand)
+{
+    return pool_define(
+        &w->pool, "int64_t", "number",
+        arena_printf(w->pool.arena,
+                     "(const int64_t *field, const int64_t *mode)\n"
+                     "{\n    return %s;\n}\n",
+                     pool_expression(&w->pool, operand->number)));
 }
 
 static const char *define_operands(Writer *w, const Form *form)
@@ -126,7 +136,13 @@ static const char *define_operands(Writer *w, const Form *form)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     FOR_OPERANDS (operand, form) {
-        if (operand->file) {
+        if (operand->file && operand->file == w->isa->jumped) {
+            pool_add(&w->pool, items, "{ &tinsel_jumped, TINSEL_IN }");
+        } else if (operand->number) {
+            pool_add(&w->pool, items, "%s(%s, %s)",
+                     directions[operand->direction], operand->file->name,
+                     define_number(w, operand));
+        } else if (operand->file) {
             pool_add(&w->pool, items, "%s(%s)", directions[operand->direction],
                      operand->file->name);
         } else {
@@ -150,13 +166,30 @@ static void append_effects(GString *out, unsigned effects)
     };
     const char *separator = ", ";
 
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (effects & names[i].effect) {
-            g_string_append_printf(out, "%sTINSEL_%s", separator,
-                                   names[i].name);
+    FOR_TABLE (row, names) {
+        if (effects & row->effect) {
+            g_string_append_printf(out, "%sTINSEL_%s", separator, row->name);
             separator = " | ";
         }
     }
+    g_string_append(out, effects ? "" : ", 0");
+}
+
+/* No decoder fills in the hooks, so they are written out. */
+static const char *hook_initializers(Writer *w)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    for (unsigned i = w->isa->form_count; i < w->isa->translated_count; i++) {
+        const Form *form = w->isa->forms[i];
+
+        g_string_append_printf(out, "    [%u] = { \"%s\", 0, %s, %u", i,
+                               form->name, define_operands(w, form),
+                               form->operand_count);
+        append_effects(out, form->effects);
+        g_string_append(out, " },\n");
+    }
+    return out->len ? arena_printf(w->pool.arena, " = {\n%s}", out->str) : "";
 }
 
 static void write_forms(Writer *w)
@@ -168,9 +201,12 @@ static void write_forms(Writer *w)
 
     g_string_append_printf(
         out,
-        "\n#define READS(F) { &files[%1$s_FILE_##F], TINSEL_IN }\n"
-        "#define WRITES(F) { &files[%1$s_FILE_##F], TINSEL_OUT }\n"
-        "#define UPDATES(F) { &files[%1$s_FILE_##F], TINSEL_IN | TINSEL_OUT }\n"
+        "\n#define READS(F, ...) { &files[%1$s_FILE_##F], TINSEL_IN, "
+        "__VA_ARGS__ }\n"
+        "#define WRITES(F, ...) { &files[%1$s_FILE_##F], TINSEL_OUT, "
+        "__VA_ARGS__ }\n"
+        "#define UPDATES(F, ...) \\\n"
+        "    { &files[%1$s_FILE_##F], TINSEL_IN | TINSEL_OUT, __VA_ARGS__ }\n"
         "#define IMMEDIATE { NULL, TINSEL_IN }\n",
         w->upper);
     FOR_FORMS (form, w->isa) {
@@ -180,10 +216,11 @@ static void write_forms(Writer *w)
                                form->operand_count);
         name_bytes = MAX(name_bytes, strlen(form->name) + 1);
         append_effects(rows, form->effects);
-        g_string_append(rows, " },\n");
+        g_string_append_printf(rows, ", %u },\n", form->encoding.bits / 8);
     }
     const char *operands = pool_define_array(
         &w->pool, "const TinselOperand *const", "operand_lists", lists);
+    const char *hooks = hook_initializers(w);
 
     g_string_append_printf(
         out,
@@ -191,9 +228,9 @@ static void write_forms(Writer *w)
         "    char name[%zu];\n"
         "    uint64_t features;\n"
         "    uint32_t operands;\n"
-        "    uint8_t operand_count, effects;\n"
+        "    uint8_t operand_count, effects, bytes;\n"
         "} rows[] = {\n%s};\n\n"
-        "static TinselForm forms[ARRAY_SIZE(rows)];\n\n"
+        "static TinselForm forms[%u]%s;\n\n"
         "/*\n"
         " * A form gets its pointers when it is first decoded, not as QEMU "
         "starts.\n"
@@ -206,11 +243,12 @@ static void write_forms(Writer *w)
         "        forms[i].operands = %s[rows[i].operands];\n"
         "        forms[i].operand_count = rows[i].operand_count;\n"
         "        forms[i].effects = rows[i].effects;\n"
+        "        forms[i].bytes = rows[i].bytes;\n"
         "        qatomic_store_release(&forms[i].name, &rows[i].name[0]);\n"
         "    }\n"
         "    return &forms[i];\n"
         "}\n",
-        name_bytes, rows->str, operands);
+        name_bytes, rows->str, w->isa->translated_count, hooks, operands);
 }
 
 void tables_write(const Isa *isa, GString *header, GString *source)
@@ -238,7 +276,13 @@ void tables_write(const Isa *isa, GString *header, GString *source)
                            "    .files = files,\n"
                            "    .forms = forms,\n"
                            "    .code = &%s_code,\n"
-                           "    .has_whole_stores = %s,\n};\n",
-                           name, name,
-                           isa->has_whole_stores ? "true" : "false");
+                           "    .has_whole_stores = %s,\n"
+                           "    .mode_count = %u,\n",
+                           name, name, isa->has_whole_stores ? "true" : "false",
+                           isa->modes.count);
+    for (unsigned i = isa->form_count; i < isa->translated_count; i++) {
+        g_string_append_printf(source, "    .%s = &forms[%u],\n",
+                               isa->forms[i]->name, i);
+    }
+    g_string_append(source, "};\n");
 }

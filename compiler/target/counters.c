@@ -31,7 +31,7 @@ bool target_registers_overlap(const AbiRegister *a, const AbiRegister *b)
 static bool rules_out(const Expr *condition, const Instruction *instruction,
                       const Operand *operand)
 {
-    if (!(fields_read_by(condition) & ~(1U << operand->index))) {
+    if (!(fields_read_by(condition) & ~OPERAND_BIT(operand->index))) {
         return !instruction_evaluate(instruction, condition);
     }
     /* `a && b` is `a ? b : 0`. */
@@ -45,18 +45,22 @@ static bool rules_out(const Expr *condition, const Instruction *instruction,
 static bool may_name(const Form *form, const Operand *operand,
                      const AbiRegister *reg)
 {
+    const RegisterFile *file = operand->file;
     const Range numbers = operand->field_range;
     const Expr *when = form->encoding.constraint;
     Instruction instruction = { .form = form };
 
     for (size_t n = mpz_get_ui(numbers.lo);
-         n < operand->file->count && n <= mpz_get_ui(numbers.hi); n++) {
+         n < file->count && n <= mpz_get_ui(numbers.hi); n++) {
         if (!operand->is_implicit) {
             instruction.field[operand->index] = (int64_t)n;
         }
-        if (shares_bits(&operand->file->registers[n], reg) &&
-            !(when && rules_out(when, &instruction, operand))) {
-            return true;
+        for (size_t k = n; k < (size_t)file->count * file->bank_count;
+             k += file->count) {
+            if (shares_bits(&file->registers[k], reg) &&
+                !(when && rules_out(when, &instruction, operand))) {
+                return true;
+            }
         }
     }
     return false;
@@ -68,6 +72,14 @@ static bool uses(const Form *form, Direction direction, const AbiRegister *reg)
         if (operand->file && operand->direction & direction &&
             may_name(form, operand, reg)) {
             return true;
+        }
+    }
+    FOR_STORAGES (storage, form) {
+        for (unsigned n = 0;
+             storage->kind == STORAGE_FILE && n < storage->file->count; n++) {
+            if (shares_bits(&storage->file->registers[n], reg)) {
+                return true;
+            }
         }
     }
     return false;

@@ -105,13 +105,14 @@ static GString *write_sizes(TargetWriter *w, AbiRegisters context)
         out,
         "/* " NOTICE
         " */\n#define TINSEL_STATE_WORDS %u\n#define TINSEL_ENVIRONMENTS %u\n"
-        "#define TINSEL_ENVIRONMENT_VALUES %u\n"
+        "#define TINSEL_ENVIRONMENT_VALUES %u\n#define TINSEL_MODES %u\n"
         "#define TINSEL_CONTEXT_BYTES %u\n#define TINSEL_ELF_MACHINE %" PRIu64
         "\n"
         "#define TINSEL_MACHINE_NAME \"%s\"\n#define TINSEL_BLOCK_FLAGS(state) "
         "(0",
         w->state_words, MAX(isa->environments.count, 1), environment_values,
-        context_bytes, abi_number(isa->abi->elf_machine, 0),
+        MAX(isa->modes.count, 1), context_bytes,
+        abi_number(isa->abi->elf_machine, 0),
         isa->abi->machine_name ? isa->abi->machine_name : isa->name);
     for (unsigned i = 0; i < isa->file_count; i++) {
         if (w->files[i].flag_bit >= 0) {
@@ -240,6 +241,7 @@ static void write_tables(TargetWriter *w, AbiRegisters context,
                     isa->name);
     set(out, "isa", arena_printf(w->pool.arena, "&%s_isa", isa->name));
     set(out, "files", target_layouts(w));
+    set(out, "modes", target_modes(w));
     set(out, "forms", target_forms(w));
     set(out, "environments", target_environments(w));
     set_number(out, "file_count", isa->file_count);

@@ -79,10 +79,10 @@ static const char *define_printer(TargetWriter *w, const Form *form)
                        arena_printf(w->pool.arena, "%s}\n", body->str));
 }
 
-/* Whether its low 64 bits depend only on fields and on pc's low 64 bits. */
+/* Whether its low 64 bits depend only on pc's low 64 bits. */
 static bool is_fixed(const Expr *expr)
 {
-    if (!(expr->depends & ~DEPENDS_ON_FIELD)) {
+    if (!expr->depends) {
         return target_can_compute(expr);
     }
     if (expr->kind == EXPR_OP) {
@@ -102,7 +102,7 @@ static bool note_jump(const Stmt *stmt, void *destinations)
     return true;
 }
 
-/* NULL unless it has one jump, to a place known at translation time. */
+/* NULL unless it has one jump, to a place that follows from pc alone. */
 static const Expr *fixed_destination(const Form *form)
 {
     g_autoptr(GPtrArray) jumps = g_ptr_array_new();
@@ -117,12 +117,10 @@ static const char *define_destination(TargetWriter *w, const Expr *destination)
     if (!destination) {
         return "NULL";
     }
-    return pool_define(
-        &w->pool, "uint64_t", "destination",
-        arena_printf(
-            w->pool.arena,
-            "(const int64_t *field, uint64_t pc)\n{\n    return %s;\n}\n",
-            pool_expression(&w->pool, destination)));
+    return pool_define(&w->pool, "uint64_t", "destination",
+                       arena_printf(w->pool.arena,
+                                    "(uint64_t pc)\n{\n    return %s;\n}\n",
+                                    pool_expression(&w->pool, destination)));
 }
 
 static bool always_raises(const Stmt *stmt)
@@ -130,47 +128,57 @@ static bool always_raises(const Stmt *stmt)
     return stmt && (stmt->kind == STMT_RAISE || always_raises(stmt->next));
 }
 
-/* The FLOATS_ flags of description.h, which say when to synchronize. */
-static const char *float_needs(const TargetWriter *w, const Form *form)
+/* When floating point's state must be brought in step with the registers. */
+typedef struct FloatNeeds {
+    bool before, after, in_flags;
+} FloatNeeds;
+
+static void add_float_needs(const TargetWriter *w, const Operand *operand,
+                            FloatNeeds *needs)
 {
-    bool before = false;
-    bool after =
-        form->effects & EFFECT_FLOAT && !target_events_can_wait(w->isa);
-    bool in_flags = false;
+    FOR_REGISTERS (reg, operand->file) {
+        FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+            const FilePlan *plan = &w->files[part->file->index];
+            const bool is_used =
+                plan->is_float_control || plan->is_float_result;
 
-    FOR_OPERANDS (operand, form) {
-        for (unsigned n = 0; operand->file && n < operand->file->count; n++) {
-            const Register *reg = &operand->file->registers[n];
-
-            for (unsigned k = 0; k < reg->part_count; k++) {
-                const FilePlan *plan = &w->files[reg->parts[k].file->index];
-
-                before |= plan->is_float_result;
-                if (operand->direction & DIRECTION_OUT) {
-                    in_flags |= plan->flag_bit >= 0;
-                    after |= plan->flag_bit < 0 &&
-                             (plan->is_float_control || plan->is_float_result);
-                }
+            needs->before |= plan->is_float_result;
+            if (is_used && operand->direction & DIRECTION_OUT) {
+                *(plan->flag_bit < 0 ? &needs->after : &needs->in_flags) = true;
             }
         }
     }
-    return arena_printf(
-        w->pool.arena, "0%s%s%s", before ? " | FLOATS_BEFORE" : "",
-        after ? " | FLOATS_AFTER" : "", in_flags ? " | FLOATS_FLAGS" : "");
 }
 
-static const char *traits_of(const TargetWriter *w, const Form *form,
-                             const Expr *destination)
+/* The FLOATS_ flags of description.h, for the form with the hooks around it. */
+static const char *float_needs(const TargetWriter *w, const Form *form)
+{
+    const Form *forms[] = { w->isa->hooks[HOOK_BEFORE], form,
+                            w->isa->hooks[HOOK_AFTER] };
+    FloatNeeds needs = { .after = form->effects & EFFECT_FLOAT &&
+                                  !target_events_can_wait(w->isa) };
+
+    FOR_TABLE (one, forms) {
+        for (unsigned i = 0; *one && i < (*one)->operand_count; i++) {
+            if ((*one)->operands[i]->file) {
+                add_float_needs(w, (*one)->operands[i], &needs);
+            }
+        }
+    }
+    return arena_printf(w->pool.arena, "0%s%s%s",
+                        needs.before ? " | FLOATS_BEFORE" : "",
+                        needs.after ? " | FLOATS_AFTER" : "",
+                        needs.in_flags ? " | FLOATS_FLAGS" : "");
+}
+
+static const char *traits_of(const TargetWriter *w, const Form *form)
 {
     const Abi *abi = w->isa->abi;
 
     return arena_printf(
-        w->pool.arena, "0%s%s%s",
+        w->pool.arena, "0%s%s",
         target_used_clock(abi, form, DIRECTION_IN) ? " | READS_CLOCK" : "",
-        target_used_count(abi, form, DIRECTION_IN) ? " | READS_COUNT" : "",
-        destination && !(destination->depends & DEPENDS_ON_FIELD)
-            ? " | JUMP_HAS_NO_FIELD"
-            : "");
+        target_used_count(abi, form, DIRECTION_IN) ? " | READS_COUNT" : "");
 }
 
 /* Bits of the form's word, with the first byte in memory lowest. */
@@ -193,8 +201,7 @@ const char *target_forms(TargetWriter *w)
                  "{%u, %s, %s, %s, %s, %s, %#" PRIx64 ", %#" PRIx64 "}",
                  form->encoding.bits / 8, float_needs(w, form),
                  always_raises(form->body) ? "true" : "false", printer,
-                 define_destination(w, destination),
-                 traits_of(w, form, destination),
+                 define_destination(w, destination), traits_of(w, form),
                  as_fetched(w->isa, form, form->encoding.mask),
                  as_fetched(w->isa, form, form->encoding.match));
     }

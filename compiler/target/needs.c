@@ -37,6 +37,7 @@ bool target_can_compute(const Expr *expr)
                expr->place->type->bits == expr->place->storage->type->bits;
     case EXPR_CONSTANT:
     case EXPR_FIELD:
+    case EXPR_MODE:
     case EXPR_LOCAL:
         return expr->is_narrow;
     case EXPR_OP:
@@ -121,7 +122,7 @@ static void check_forms(const Isa *isa)
         FOR_POINTERS (const Storage, storage, form->storages,
                       form->storage_count) {
             if (storage->kind == STORAGE_FILE && complaints == before) {
-                require(storage->file->type->bits % 64 == 0, storage->file->at,
+                require(file_stride(storage->file) % 8 == 0, storage->file->at,
                         "an instruction indexes this file at run time: "
                         "widen its registers to a multiple of 64 bits");
             }
@@ -144,10 +145,15 @@ static void check_state(const Isa *isa)
             "a target's name has only lower-case letters, digits and '_'");
     require(!g_strv_contains(own_names, isa->name), isa->at,
             "tinsel's files in QEMU use this name: rename the isa");
-    for (unsigned i = 0; i < isa->modes.count; i++) {
-        require(
-            false, isa->modes.items[i]->at,
-            "nothing sets a mode in a generated target: make this a register");
+    require(target_mode_bits(isa) <= MAX_FLAG_BITS, isa->at,
+            "a target's assigned modes have at most 64 bits together: make "
+            "some of them registers");
+    FOR_MODES (mode, isa) {
+        require(!mode->file ||
+                    !(environment_use(isa, mode->file) & DIRECTION_OUT),
+                mode->at,
+                "an environment cannot set flags in a mode: make this a "
+                "register that no alias depends on");
     }
     for (unsigned i = 0; i < isa->checks.count; i++) {
         require(false, isa->checks.items[i]->at,
@@ -276,6 +282,10 @@ static void check_counters(const Isa *isa)
     for (unsigned i = 0; goes_on && i < isa->form_count; i++) {
         goes_on = leaves_counters(abi, isa->forms[i], DIRECTION_OUT,
                                   "no instruction may write it");
+    }
+    for (unsigned i = isa->form_count; i < isa->translated_count; i++) {
+        leaves_counters(abi, isa->forms[i], DIRECTION_INOUT,
+                        "no hook may use it");
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
         leaves_counters(abi, environment_form(isa, i), DIRECTION_INOUT,

@@ -7,7 +7,7 @@ enum {
     WORD_BITS = 64,
     STICKY_WORDS = 2,
     VECTOR_ALIGNMENT_WORDS = 2,
-    MAX_FLAG_BITS = 16,
+    MAX_CONTROL_BITS = 16,
 };
 
 /* A mask has a byte for each bit. */
@@ -16,10 +16,23 @@ static unsigned stored_bits(const RegisterFile *file)
     return file->type->bits * (file->type->kind == TYPE_MASK ? 8 : 1);
 }
 
+unsigned target_mode_bits(const Isa *isa)
+{
+    unsigned bits = 0;
+
+    FOR_MODES (mode, isa) {
+        bits += mode->file ? mode->type->bits : 0;
+    }
+    return bits;
+}
+
 void target_plan_state(TargetWriter *w)
 {
     const Isa *isa = w->isa;
     unsigned flag_bits = 0;
+    const unsigned room =
+        MIN(target_mode_bits(isa) + MAX_CONTROL_BITS, MAX_FLAG_BITS);
+    unsigned promised = target_mode_bits(isa);
 
     w->files = ARENA_NEW(w->pool.arena, FilePlan, isa->file_count);
     w->state_words = 1;
@@ -34,15 +47,17 @@ void target_plan_state(TargetWriter *w)
         }
         if (file->is_sticky || file->type->kind != TYPE_INT) {
             w->state_words += w->state_words % VECTOR_ALIGNMENT_WORDS;
-        } else if (file->is_single && plan->is_float_control &&
-                   !plan->is_float_result &&
-                   flag_bits + file->type->bits <= MAX_FLAG_BITS) {
+        } else if (file->mode || (file->is_single && plan->is_float_control &&
+                                  !plan->is_float_result &&
+                                  promised + file->type->bits <= room)) {
             /*
-             * Such a register seldom changes. It goes in the flags of a
-             * translation block, so that code is translated for its value.
+             * A register that only steers floating point seldom changes. So it
+             * too goes in a block's flags, and code is translated for its
+             * value.
              */
             plan->flag_bit = (int)flag_bits;
             flag_bits += file->type->bits;
+            promised += file->mode ? 0 : file->type->bits;
         }
         plan->word = w->state_words;
         plan->words_each =
@@ -151,12 +166,27 @@ const char *target_layouts(TargetWriter *w)
     FOR_FILES (file, w->isa) {
         const FilePlan *plan = &w->files[file->index];
 
-        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d}",
+        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d%s}",
                  file->is_alias ? "NULL" : target_quote(w, file->name),
-                 plan->word, plan->words_each, file->type->bits,
-                 plan->flag_bit);
+                 plan->word, plan->words_each, file->type->bits, plan->flag_bit,
+                 file->is_indexed ? ", true" : "");
     }
     return pool_define_array(&w->pool, "const FileLayout", "layouts", items);
+}
+
+const char *target_modes(TargetWriter *w)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    FOR_MODES (mode, w->isa) {
+        pool_add(&w->pool, items, "{%d, %u, %s}",
+                 mode->file ? w->files[mode->file->index].flag_bit : 0,
+                 mode->file ? mode->type->bits : 0,
+                 mode->type->is_signed ? "true" : "false");
+    }
+    return items->len
+               ? pool_define_array(&w->pool, "const ModeLayout", "modes", items)
+               : "NULL";
 }
 
 static void append_statements(TargetWriter *w, GString *out, const Stmt *stmt,
@@ -195,7 +225,8 @@ const char *target_environments(TargetWriter *w)
         const Form *form = environment_form(w->isa, i);
         g_autoptr(GPtrArray) values = g_ptr_array_new();
         g_autoptr(GString) body =
-            g_string_new("(int64_t *value, const int64_t *field)\n{\n");
+            g_string_new("(int64_t *value, const int64_t *field, "
+                         "const int64_t *mode)\n{\n");
 
         for (unsigned k = 0; k < form->storage_count; k++) {
             const Operand *operand = form->storages[k]->operand;

@@ -4,6 +4,8 @@
 #include "compiler/tables/pool.h"
 #include "compiler/support/query.h"
 
+#define MAX_FLAG_BITS 64
+
 /* Where a file lies in the CPU's state, in 64-bit words. Word 0 is pc. */
 typedef struct FilePlan {
     unsigned word, words_each;
@@ -40,6 +42,8 @@ const AbiRegister *target_used_clock(const Abi *abi, const Form *form,
 const AbiRegister *target_used_count(const Abi *abi, const Form *form,
                                      Direction direction);
 
+/* Of the modes that can change. */
+unsigned target_mode_bits(const Isa *isa);
 void target_plan_state(TargetWriter *w);
 /* pc, and every register that is not an alias. */
 AbiRegisters target_all_registers(TargetWriter *w);
@@ -47,6 +51,7 @@ unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg);
 /* These give initializers for lib/target/cpu/description.h. */
 const char *target_slots(TargetWriter *w, AbiRegisters registers);
 const char *target_layouts(TargetWriter *w);
+const char *target_modes(TargetWriter *w);
 const char *target_forms(TargetWriter *w);
 const char *target_environments(TargetWriter *w);
 /* A C string literal. */

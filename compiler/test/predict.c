@@ -97,7 +97,7 @@ static uint8_t *in_machine(Predictor *predictor, const RegisterFile *file,
                            unsigned number)
 {
     return machine_file(predictor->machine, file) +
-           (size_t)number * type_bytes(file->type);
+           (size_t)number * file_stride(file);
 }
 
 static void load_registers(Predictor *predictor, bool starts_packet)
@@ -116,7 +116,7 @@ static void load_registers(Predictor *predictor, bool starts_packet)
             }
         } else if (starts_packet) {
             memset(in_machine(predictor, file, 0), 0,
-                   (size_t)file->count * type_bytes(file->type));
+                   (size_t)file->count * file_stride(file));
         }
     }
 }
@@ -160,7 +160,7 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
         }
         const Register *reg = step_register(step, operand->index);
         machine_read(predictor->machine, operand->file,
-                     instruction_field(&step->instruction, operand),
+                     instruction_number(&step->instruction, operand),
                      values[operand->index]);
         for (unsigned j = 0; j < reg->part_count; j++) {
             keep_register(predictor, reg->parts[j].file, reg->parts[j].number);

@@ -153,7 +153,7 @@ static void print_changes(const Trial *s, const RegisterFile *file,
                           const Type *lane, const uint8_t *before)
 {
     const uint8_t *after = machine_file(s->machine, file);
-    size_t size = type_bytes(file->type);
+    size_t size = file_stride(file);
 
     for (unsigned i = 0; i < file->count; i++) {
         if (memcmp(before + i * size, after + i * size, size) != 0) {
@@ -180,9 +180,13 @@ static void print_registers(const Trial *s, const uint8_t *const *before)
             uint8_t *bytes = arena_alloc(s->arena, type_bytes(operand->type));
 
             machine_read(s->machine, operand->file,
-                         (unsigned)instruction_field(&s->instruction, operand),
-                         bytes);
-            print_register(s, operand->name, operand->type, lanes[i], bytes);
+                         instruction_number(&s->instruction, operand), bytes);
+            print_register(
+                s,
+                operand->is_implicit && operand->number
+                    ? instruction_register(&s->instruction, operand)->name
+                    : operand->name,
+                operand->type, lanes[i], bytes);
         }
     }
 }
@@ -239,6 +243,7 @@ void trial_run(Trial *s, GString *out)
     uint64_t word = 0;
 
     s->out = out;
+    s->instruction.modes = machine_modes(s->machine);
     instruction_encode(&s->instruction, &word);
     instruction_print(&s->instruction, text);
     g_string_append_printf(s->out, "%s    // 0x%0*" PRIx64 "\n", text->str,

@@ -223,9 +223,8 @@ static bool set_state(Trial *s, const Setting *setting)
         return refuse(s, setting, "an immediate has no lanes");
     }
     if (operand) {
-        return set_register(
-            s, setting, operand->file,
-            (unsigned)instruction_field(&s->instruction, operand));
+        return set_register(s, setting, operand->file,
+                            instruction_number(&s->instruction, operand));
     }
     if (setting->name[0] == '@') {
         return set_memory(s, setting);
@@ -234,7 +233,8 @@ static bool set_state(Trial *s, const Setting *setting)
         for (unsigned j = 0; j < file->count; j++) {
             if (is_named(&name, file->registers[j].name) ||
                 (file->is_single && is_named(&name, file->name))) {
-                return set_register(s, setting, file, j);
+                return set_register(s, setting, file,
+                                    machine_number(s->machine, file, j));
             }
         }
     }

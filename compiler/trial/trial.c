@@ -47,17 +47,14 @@ static bool write_memory(void *context, uint64_t address, const uint8_t *byte)
 static bool is_free(const Trial *s, const Operand *operand, unsigned settled)
 {
     const Instruction *instruction = &s->instruction;
-    const Register *reg =
-        &operand->file->registers[instruction_field(instruction, operand)];
+    const Register *reg = instruction_register(instruction, operand);
 
     FOR_OPERANDS (other, instruction->form) {
         if (other != operand && other->file &&
             (other->index < settled || s->is_chosen[other->index] ||
-             other->is_implicit) &&
-            registers_overlap(
-                reg,
-                &other->file->registers[instruction_field(instruction, other)],
-                OVERLAP_IN_BITS)) {
+             (other->is_implicit && !other->number)) &&
+            registers_overlap(reg, instruction_register(instruction, other),
+                              OVERLAP_IN_BITS)) {
             return false;
         }
     }

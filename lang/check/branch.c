@@ -9,8 +9,8 @@ enum {
 static void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
 {
     *arm = (Arm){ .outer = c->now,
-                  .starts_after_float =
-                      c->now.draft && c->now.draft->is_after_float };
+                  .first_commitment =
+                      c->now.draft ? c->now.draft->commitment : NULL };
     c->now.block = &arm->block;
     if (condition) {
         assume(c, condition, truth);
@@ -26,8 +26,8 @@ static void arm_end(Checker *c, Location at, Arm *arm, Value value)
     arm->facts = c->now.facts;
     c->now = arm->outer;
     if (c->now.draft) {
-        arm->ends_after_float = c->now.draft->is_after_float;
-        c->now.draft->is_after_float = arm->starts_after_float;
+        arm->last_commitment = c->now.draft->commitment;
+        c->now.draft->commitment = arm->first_commitment;
     }
 }
 
@@ -111,6 +111,7 @@ static Value join_values(Checker *c, const Join *join, Value a, Value b)
     if (a.kind == VALUE_STRING && b.kind == VALUE_STRING) {
         return choose_text(c, join->at, join->condition, a, b);
     }
+    ask_for_constant(c, join->condition);
     if (a.kind == VALUE_NONE || b.kind == VALUE_NONE) {
         fail(c, join->at, "one path gives a value and the other does not");
     }
@@ -141,8 +142,9 @@ static Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
     if (a.kind == VALUE_BROKEN || b.kind == VALUE_BROKEN) {
         abandon(c);
     }
-    if (yes->ends_after_float || no->ends_after_float) {
-        c->now.draft->is_after_float = true;
+    if (yes->last_commitment || no->last_commitment) {
+        c->now.draft->commitment =
+            yes->last_commitment ? yes->last_commitment : no->last_commitment;
     }
     if (a.kind == VALUE_NEVER || b.kind == VALUE_NEVER) {
         /* One arm raises, so the other is simply the code after the `if`. */
@@ -214,11 +216,16 @@ const Expr *loop_begin(Checker *c, Arm *loop, const Ast *counter, Range range)
              MAX_REPEATS);
     }
     if (!c->now.loop_entered_at) {
-        c->now.draft->faults_in_loop = c->now.draft->floats_in_loop = false;
+        c->now.draft->faults_in_loop = false;
+        c->now.draft->loop_commitment = NULL;
     }
+    ((Definition *)use->local)->counter = counter;
     arm_begin(c, loop, NULL, false);
     c->now.repeats = repeats;
     c->now.loop_entered_at = ++c->clock;
+    if (!loop->outer.loop_entered_at) {
+        c->now.loops_entered_at = c->clock;
+    }
     declare_pattern(c, counter, value_int(use, NULL));
     return use;
 }

@@ -150,6 +150,15 @@ Value evaluate_call(Checker *c, const Ast *node, const Type *hint)
         return call_builtin(c, node, callee.builtin, hint);
     case VALUE_FUNCTION:
         return call_function(c, node, callee.function, hint);
+    case VALUE_DECODER: {
+        const Ast *decoder = callee.decoder->node;
+        const unsigned count = ast_count(decoder->a);
+
+        require_arguments(c, node, decoder->name->text, count, count);
+        callee.decoder =
+            NEW(c, Decoder, decoder, pass_arguments(c, decoder, node->b));
+        return callee;
+    }
     case VALUE_TYPE:
         require_arguments(c, node, callee.type->name, 1, 1);
         return cast(c, node->b->at, callee.type,

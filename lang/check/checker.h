@@ -4,8 +4,9 @@
  * away. The rest it emits as the statements of the form that it is building.
  *
  * load.c reads the files, declaration.c visits each declaration, and family.c
- * expands an instruction into forms. Their bodies go through statement.c and
- * expression.c. The sections below name the other files.
+ * expands an instruction into members, of which member.c makes forms. Bodies go
+ * through statement.c and expression.c. The sections below name the other
+ * files.
  *
  * evaluate_X() takes a syntax tree, as_X() converts a Value, and require_X()
  * only tests. All fail, and do not return, if they find something else.
@@ -21,14 +22,26 @@ enum {
     MAX_ITERATIONS = 65536,
     MAX_LIST_LENGTH = 4096,
     MAX_REGISTERS = 1024,
+    MAX_FILES = 256,
+    MAX_CLAUSES = 64,
+    /* Of the modes that choose among types, or among an alias's registers. */
+    MAX_CHOOSING_BITS = 8,
 };
 
 #define NEW(c, ...) ARENA_MAKE((c)->arena, __VA_ARGS__)
 
+typedef struct Binding Binding;
 typedef struct Builtin Builtin;
 typedef struct Checker Checker;
 typedef struct Fact Fact;
 typedef struct List List;
+typedef struct Member Member;
+
+/* An operand decoder, and the values of its parameters once it has them. */
+typedef struct Decoder {
+    const Ast *node;
+    const Binding *arguments;
+} Decoder;
 
 /* Some registers of a file, or some bits of one. */
 typedef struct Selection {
@@ -56,6 +69,9 @@ typedef enum ValueKind {
     VALUE_FILE,     /* selection */
     VALUE_REGISTER, /* selection, type */
     VALUE_FIELD,    /* type, and its default in expr */
+    VALUE_DECODER,  /* decoder */
+    VALUE_CASE,     /* member: the case of a decoder that an operand has */
+    VALUE_MEMORY,   /* type, and access: the load that would read it */
     VALUE_FEATURE,  /* symbol, here and in the kinds below */
     VALUE_EXCEPTION,
     VALUE_CHECK,
@@ -68,6 +84,7 @@ typedef struct Value {
     bool is_writable;
     const Type *type;
     const Operand *operand; /* if this is the whole of one */
+    const Symbol *mode;     /* if this is one, which can be assigned */
     const Expr *shift;
     union {
         const Expr *expr; /* has no effect */
@@ -78,6 +95,9 @@ typedef struct Value {
         const Builtin *builtin;
         const Selection *selection;
         const Symbol *symbol;
+        const Decoder *decoder;
+        Member *member;
+        const Stmt *access;
     };
 } Value;
 
@@ -87,11 +107,11 @@ struct List {
 };
 
 /* A scope is a chain of these, from the innermost name out. */
-typedef struct Binding {
+struct Binding {
     const Name *name;
     Value value;
-    const struct Binding *outer;
-} Binding;
+    const Binding *outer;
+};
 
 /* A declared name. It gets its value when it is first used. */
 struct Global {
@@ -101,19 +121,30 @@ struct Global {
     Value value;
 };
 
+/* Which other copies of a register see what is assigned to this one. */
+typedef enum Sharing {
+    SHARED_NEVER,
+    SHARED_WITH_INDEXED, /* it is named outright */
+    SHARED_ALWAYS,       /* it is indexed, or its form has operand decoders */
+} Sharing;
+
 /* A Storage of the model, with what only the checker needs to know of it. */
 typedef struct Cell {
     Storage storage;
-    bool is_fixed;       /* nothing changes it once it can be read */
-    unsigned written_at; /* by the checker's clock */
-    const void *origin;  /* a List, Register or RegisterFile that it holds */
+    bool is_fixed;                /* nothing changes it once it can be read */
+    unsigned written_at, read_at; /* by the checker's clock */
+    const void *origin; /* a List, Register or RegisterFile that it holds */
+    Sharing sharing;
+    const Expr *index;  /* of a register, within its bank */
+    const Stmt *access; /* the memory that each assignment writes through to */
 } Cell;
 
 /* Likewise for a Local. */
 typedef struct Definition {
     Local local;
     const Expr *value; /* NULL for a loop counter */
-    unsigned made_at;  /* by the checker's clock */
+    const Ast *counter;
+    unsigned made_at; /* by the checker's clock */
 } Definition;
 
 typedef struct Block {
@@ -140,11 +171,26 @@ typedef struct Draft {
     Form *form;
     Operand *operands[MAX_OPERANDS];
     GPtrArray *cells;
-    Location file_write; /* where it writes a file indexed at run time */
-    /* For the rule that nothing may fault after floating point: */
-    bool faults_in_loop, floats_in_loop; /* in the latest outermost loop */
-    bool is_after_float;                 /* on some path to here */
+    GPtrArray *shared_writes; /* see sharing.c */
+    bool has_decoders;
+    bool returns_by_jump; /* it is HOOK_BEFORE */
+    /*
+     * A commitment changes the CPU at once, so nothing may fault after it. Each
+     * is NULL, or names one.
+     */
+    const char *commitment;      /* on some path to here */
+    const char *loop_commitment; /* in the latest outermost loop */
+    bool faults_in_loop;         /* in the same */
 } Draft;
+
+/* What earlier tries at a declaration have shown it to need. See retry.c. */
+typedef struct Needs {
+    const Symbol *modes[MAX_CHOOSING_BITS]; /* as compile-time values */
+    unsigned mode_count, mode_bits;
+    GSList *unrolled;    /* the counters of loops to unroll */
+    GSList *whole_files; /* those indexed at run time */
+    jmp_buf again;
+} Needs;
 
 /* Where the checker is. An arm or an attempt() saves and restores all of it. */
 typedef struct Context {
@@ -153,13 +199,17 @@ typedef struct Context {
     const Fact *facts;
     Block *block; /* where statements go */
     Draft *draft; /* NULL outside an instruction or an environment */
-    unsigned loop_entered_at; /* by the clock, or 0 outside any loop */
-    uint64_t repeats;         /* of the enclosing loops together, or 0 */
-    bool is_body;             /* past the clauses */
-    bool forbids_statements;  /* in a clause that must be an expression */
-    bool awaits_member;       /* in a `let` clause that can still be deferred */
-    unsigned depth;           /* of nested expressions, statements and calls */
-    jmp_buf *recovery;        /* where fail() goes */
+    Needs *needs; /* NULL where there is only one try */
+    unsigned loop_entered_at;  /* by the clock, or 0 outside any loop */
+    unsigned loops_entered_at; /* the same, for the outermost one */
+    bool is_unrolling;         /* a loop, for the registers that it indexes */
+    bool is_alias;             /* in the parts of one */
+    uint64_t repeats;          /* of the enclosing loops together, or 0 */
+    bool is_body;              /* past the clauses */
+    bool forbids_statements;   /* in a clause that must be an expression */
+    bool awaits_member; /* in a `let` clause that can still be deferred */
+    unsigned depth;     /* of nested expressions, statements and calls */
+    jmp_buf *recovery;  /* where fail() goes */
 
     /* How it got here, for the notes after an error. */
     const Frame *frame;
@@ -178,9 +228,12 @@ struct Checker {
     const Type *address_type;
 
     GPtrArray *forms;
-    GHashTable *form_names; /* to where each is declared */
-    GHashTable *encodings;  /* strings of encoding items, already parsed */
-    Draft draft;
+    /* Their indices follow those of the declared files and modes. */
+    GPtrArray *mode_files, *file_modes;
+    unsigned declared[AST_KIND_COUNT]; /* how many there are of each kind */
+    GHashTable *form_names;            /* to where each is declared */
+    GHashTable *encodings; /* strings of encoding items, already parsed */
+    Draft draft;           /* kept, to be used for each instruction */
 
     Location errors[MAX_ERRORS];
     unsigned error_count;    /* those reported */
@@ -216,6 +269,31 @@ void spend(Checker *c, Location at);
 bool is_over_budget(const Checker *c);
 /* For the next declaration or member. */
 void renew_budget(Checker *c);
+
+/* retry.c: starting a declaration again, knowing more about it. */
+
+/* Runs `action`, with `now.needs` set, until it gets through. */
+void run_with_retries(Checker *c, void (*action)(Checker *c, void *data),
+                      void *data);
+G_NORETURN void retry(Checker *c);
+/* Adds an item to one of the lists of Needs. */
+void note_need(Checker *c, GSList **list, const void *item);
+/* Unwinds if `expr` could be had at compile time for each value of its modes.
+ */
+void ask_for_constant(Checker *c, const Expr *expr);
+/* Runs `action` in a branch for each value of the modes that are needed. */
+void branch_on_modes(Checker *c, const Ast *node,
+                     void (*action)(Checker *c, void *data), void *data);
+bool must_unroll(const Checker *c, const Ast *counter);
+
+/* mode.c: modes, and the registers that hold them. */
+
+Value check_mode(Checker *c, const Ast *node, Symbol *mode);
+const Expr *term_mode(Checker *c, Location at, const Symbol *mode);
+/* The register through which it is assigned. */
+Value mode_register(Checker *c, const Symbol *mode);
+/* In an alias, a single integer register reads as a mode. Leaves the rest. */
+Value register_as_mode(Checker *c, Location at, Value value);
 
 /* type.c: making and comparing types. */
 
@@ -298,9 +376,16 @@ const Expr *term_select(Checker *c, const Expr *condition, const Expr *yes,
 const Expr *term_read(Checker *c, Location at, const Place *place, Range range);
 const Expr *term_field(Checker *c, Location at, const Operand *operand);
 bool term_is(const Expr *expr, long value);
+bool term_is_all_narrow(const Expr *expr);
+/*
+ * The same value from fields and modes alone, folded under the facts that now
+ * hold, and defined whatever they are. NULL if it needs more.
+ */
+const Expr *term_rebuild(Checker *c, const Expr *expr);
 
 /* facts.c: what the conditions on the way here say about ranges. */
 
+bool same_term(const Expr *a, const Expr *b);
 void assume(Checker *c, const Expr *condition, bool truth);
 /* `earlier && condition == truth`, not folded. `earlier` may be NULL. */
 const Expr *conjoin(Checker *c, const Expr *earlier, const Expr *condition,
@@ -312,18 +397,23 @@ bool may_be_zero(Checker *c, const Expr *expr);
 
 /* draft.c: the storages, locals and statements of a form. */
 
+/* `draft` is zero, or has been used before. */
+void begin_draft(Checker *c, Draft *draft, Form *form);
 Draft *require_draft(Checker *c, Location at);
 void emit(Checker *c, Stmt stmt);
 #define EMIT(c, KIND, AT, ...)                                                 \
     emit(c, (Stmt){ .kind = (KIND), .at = (AT), __VA_ARGS__ })
 void emit_block(Checker *c, Block block);
 void add_effect(Checker *c, Location at, Effect effect);
+void add_commitment(Checker *c, Location at, const char *what);
 Cell *cell_of(const Place *place);
 Cell *new_cell(Checker *c, Location at, Storage storage);
 /* NULL if the form has no cell with that origin. */
 Cell *find_cell(Checker *c, Location at, const void *origin);
 Value whole_place(Checker *c, Location at, Cell *cell);
-/* A variable that is written once. */
+Value fresh_variable(Checker *c, Location at, const char *name,
+                     const Type *type);
+/* One that is written once. */
 Value new_temporary(Checker *c, Location at, const char *name,
                     const Type *type);
 Operand *new_operand(Checker *c, Location at, Operand operand);
@@ -333,8 +423,8 @@ Cell *new_register_operand(Checker *c, Location at, Operand operand,
 /* Gives a use of it. `value` is NULL for a loop counter. */
 const Expr *define_local(Checker *c, Location at, const char *name, Range range,
                          const Expr *value);
-/* Gives the form its operands and storages. */
-void finish_draft(Checker *c, const Draft *draft);
+/* Gives the form its body, operands and storages. */
+void finish_draft(Checker *c);
 /*
  * Emits a `let`, unless `expr` is cheap to repeat, and gives what to use in its
  * place. A term with an effect must be bound as soon as it is made.
@@ -365,6 +455,34 @@ void set_flag(Checker *c, Location at, Value flag, const Expr *condition);
 void require_index(Checker *c, Location at, const Expr *index, unsigned count,
                    const char *item);
 
+/* file-index.c: registers that the body names or indexes. */
+
+Value index_file(Checker *c, const Ast *node, const Selection *base);
+/* A register that is named outright, as a place. */
+Value named_register(Checker *c, Location at, const RegisterFile *file,
+                     unsigned number);
+/* The place for a register operand that is shared. */
+Value shared_register(Checker *c, Location at, Cell *cell);
+/* Its place in the file's `registers`. */
+const Expr *banked_number(Checker *c, const RegisterFile *file,
+                          const Expr *index);
+
+/* sharing.c: copies of registers that may turn out to be one register. */
+
+/* Call it after emitting an assignment to an operand. */
+void share_write(Checker *c, const Place *place);
+void finish_sharing(Checker *c);
+
+/* memory.c: loads and stores. */
+
+void declare_memory_builtins(Checker *c);
+Value load_from(Checker *c, Value memory);
+/* A variable that stands for the memory. It loads it if the direction has IN.
+ */
+Value memory_place(Checker *c, Value memory, Direction direction);
+/* Stores such a variable. */
+void write_through(Checker *c, Location at, Cell *cell);
+
 /* branch.c: control flow that is not decided at compile time. */
 
 /* One side of a condition, or the body of a loop. */
@@ -373,7 +491,7 @@ typedef struct Arm {
     Value value;
     const Fact *facts;
     Context outer;
-    bool starts_after_float, ends_after_float;
+    const char *first_commitment, *last_commitment;
 } Arm;
 
 typedef Value ArmFunction(Checker *c, const Ast *node, bool truth,
@@ -420,6 +538,9 @@ const List *evaluate_rows(Checker *c, const Ast *rows);
 const Expr *apply_operator(Checker *c, Location at, Op op, const Expr *a,
                            const Expr *b);
 Value evaluate_index(Checker *c, const Ast *node);
+/* An item of a list of constants. */
+const Expr *table_item(Checker *c, Location at, const List *list,
+                       const char *name, const Expr *index);
 Value evaluate_slice(Checker *c, const Ast *node);
 Value evaluate_member(Checker *c, const Ast *node);
 Value evaluate_reduction(Checker *c, const Ast *node);
@@ -478,10 +599,8 @@ Value check_register_file(Checker *c, const Ast *node, unsigned index);
 void check_isa(Checker *c, const Ast *node);
 void check_abi(Checker *c, const Ast *node);
 void check_family(Checker *c, const Ast *node);
-/* The first of this kind, or NULL. */
-const Ast *find_clause(const Ast *clauses, AstKind kind);
-/* Gives the location of the last `encoding` clause. */
-Location check_encoding(Checker *c, const Ast *family);
+Value check_decoder(Checker *c, const Ast *node);
+void check_hook(Checker *c, const Ast *node);
 void check_uncalled(Checker *c, const GPtrArray *declarations);
 
 /* property.c: what `isa { ... }` and `abi { ... }` share. */

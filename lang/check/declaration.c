@@ -3,30 +3,11 @@
 
 #include <string.h>
 
-enum {
-    MAX_FILES = 256,
-    MAX_MODE_BITS = 4,
-};
-
 static Symbol *new_symbol(Checker *c, const Global *global)
 {
     return NEW(c, Symbol, .name = global->node->name->text,
                .prose = global->node->text, .at = global->node->at,
                .index = global->index);
-}
-
-static Value check_mode(Checker *c, const Global *global)
-{
-    const Ast *node = global->node;
-    Symbol *mode = new_symbol(c, global);
-
-    mode->type = as_int_type(c, node->a->at, evaluate(c, node->a));
-    if (mode->type->bits > MAX_MODE_BITS) {
-        fail(c, node->a->at, "a mode has at most %d bits", MAX_MODE_BITS);
-    }
-    return value_int(
-        TERM(c, EXPR_MODE, node->at, type_range(c, mode->type), .mode = mode),
-        mode->type);
 }
 
 static Value check_field(Checker *c, const Ast *node)
@@ -77,7 +58,10 @@ static Value check_declaration(Checker *c, const Global *global)
     case AST_REGISTER:
         return check_register_file(c, node, global->index);
     case AST_MODE:
-        return check_mode(c, global);
+        return check_mode(c, node, new_symbol(c, global));
+    case AST_DECODER:
+        check_function(c, node);
+        return check_decoder(c, node);
     case AST_ENVIRONMENT:
         return check_environment(c, node, new_symbol(c, global));
     case AST_FIELD:
@@ -125,13 +109,14 @@ static Global **global_slot(const Ast *node)
 /* Gives each declared name its Global. Gives the `isa`, or NULL. */
 static const Ast *declare_globals(Checker *c, const GPtrArray *declarations)
 {
-    unsigned counts[AST_KIND_COUNT] = { 0 };
+    unsigned *counts = c->declared;
     const Ast *isa = NULL;
 
     FOR_LIST (const Ast, node, declarations) {
         const Ast *earlier = NULL;
 
-        if (node->kind == AST_INSN || node->kind == AST_ABI) {
+        if (node->kind == AST_INSN || node->kind == AST_ABI ||
+            node->kind == AST_HOOK) {
             continue;
         }
         if (node->kind == AST_ISA) {
@@ -167,7 +152,11 @@ static const Ast *declare_globals(Checker *c, const GPtrArray *declarations)
 static void *list_kind(Checker *c, const GPtrArray *declarations, AstKind kind,
                        unsigned *count)
 {
-    const void **items = ARENA_NEW(c->arena, const void *, declarations->len);
+    const GPtrArray *more = kind == AST_REGISTER ? c->mode_files
+                            : kind == AST_MODE   ? c->file_modes
+                                                 : &(GPtrArray){ .len = 0 };
+    const void **items =
+        ARENA_NEW(c->arena, const void *, declarations->len + more->len);
 
     FOR_LIST (const Ast, node, declarations) {
         if (node->kind == kind) {
@@ -176,9 +165,12 @@ static void *list_kind(Checker *c, const GPtrArray *declarations, AstKind kind,
             items[(*count)++] = kind == AST_REGISTER
                                     ? (const void *)value.selection->file
                                 : kind == AST_TYPE ? (const void *)value.type
-                                : kind == AST_MODE ? value.expr->mode
+                                : kind == AST_MODE ? value.mode
                                                    : value.symbol;
         }
+    }
+    for (unsigned i = 0; i < more->len; i++) {
+        items[(*count)++] = more->pdata[i];
     }
     return (void *)items;
 }
@@ -188,6 +180,14 @@ static void fill_in_isa(Checker *c, const GPtrArray *all)
     Isa *isa = c->isa;
 
     isa->address_bits = c->address_type->bits;
+    for (Hook hook = 0; hook != HOOK_COUNT; hook++) {
+        if (isa->hooks[hook]) {
+            ((Form *)isa->hooks[hook])->index = c->forms->len;
+            g_ptr_array_add(c->forms, (void *)isa->hooks[hook]);
+        }
+    }
+    isa->forms = (const Form *const *)c->forms->pdata;
+    isa->translated_count = c->forms->len;
     isa->files = list_kind(c, all, AST_REGISTER, &isa->file_count);
     isa->types = list_kind(c, all, AST_TYPE, &isa->type_count);
     isa->modes.items = list_kind(c, all, AST_MODE, &isa->modes.count);
@@ -219,6 +219,8 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
             check_family(c, node);
         } else if (node->kind == AST_ABI) {
             check_abi(c, node);
+        } else if (node->kind == AST_HOOK) {
+            check_hook(c, node);
         } else if (node->kind != AST_ISA) {
             global_value(c, node->at, *global_slot(node));
         }

@@ -7,6 +7,20 @@ enum {
     LARGEST_REPEATED = 32,
 };
 
+void begin_draft(Checker *c, Draft *draft, Form *form)
+{
+    GPtrArray *cells = draft->cells ? draft->cells : arena_list(c->arena);
+    GPtrArray *writes =
+        draft->cells ? draft->shared_writes : arena_list(c->arena);
+
+    g_ptr_array_set_size(cells, 0);
+    g_ptr_array_set_size(writes, 0);
+    *draft = (Draft){ form, .cells = cells, .shared_writes = writes };
+    form->operands = (const Operand *const *)draft->operands;
+    c->now.draft = draft;
+    c->now.block = ARENA_NEW(c->arena, Block, 1);
+}
+
 Draft *require_draft(Checker *c, Location at)
 {
     if (!c->now.draft && c->now.awaits_member) {
@@ -44,27 +58,49 @@ void emit(Checker *c, Stmt stmt)
     Stmt *kept = arena_copy(c->arena, &stmt, sizeof(stmt));
 
     emit_block(c, (Block){ kept, kept });
+    if (stmt.source) {
+        cell_of(stmt.source)->read_at = c->clock;
+    }
+    if (stmt.mask) {
+        cell_of(stmt.mask)->read_at = c->clock;
+    }
+}
+
+/*
+ * A fault must leave registers and flags as they were, so it cannot follow a
+ * commitment. In a loop, each of the two comes after the other.
+ */
+static void refuse_fault_after(Checker *c, Location at, const char *commitment)
+{
+    if (commitment) {
+        fail(c, at, "an instruction may not fault after %s", commitment);
+    }
+}
+
+void add_commitment(Checker *c, Location at, const char *what)
+{
+    Draft *draft = c->now.draft;
+
+    if (c->now.repeats) {
+        refuse_fault_after(c, at, draft->faults_in_loop ? what : NULL);
+        draft->loop_commitment = what;
+    }
+    draft->commitment = what;
 }
 
 void add_effect(Checker *c, Location at, Effect effect)
 {
     Draft *draft = require_draft(c, at);
-    bool faults = effect & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE);
-    bool is_float = effect == EFFECT_FLOAT;
-    bool is_in_loop = c->now.loop_entered_at != 0;
 
-    /*
-     * Floating point raises its flags at once, but a fault must leave all flags
-     * as they were. In a loop, each of the two comes after the other.
-     */
-    if ((faults && draft->is_after_float) ||
-        (is_in_loop && ((faults && draft->floats_in_loop) ||
-                        (is_float && draft->faults_in_loop)))) {
-        fail(c, at, "an instruction may not fault after floating point");
+    if (effect & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)) {
+        refuse_fault_after(c, at, draft->commitment);
+        if (c->now.repeats) {
+            refuse_fault_after(c, at, draft->loop_commitment);
+            draft->faults_in_loop = true;
+        }
+    } else if (effect == EFFECT_FLOAT) {
+        add_commitment(c, at, "floating point");
     }
-    draft->faults_in_loop |= faults && is_in_loop;
-    draft->floats_in_loop |= is_float && is_in_loop;
-    draft->is_after_float |= is_float;
     draft->form->effects |= effect;
 }
 
@@ -110,14 +146,21 @@ Value whole_place(Checker *c, Location at, Cell *cell)
                                  term_small(c, at, 0)) };
 }
 
+Value fresh_variable(Checker *c, Location at, const char *name,
+                     const Type *type)
+{
+    const Storage storage = { STORAGE_VARIABLE, name, .type = type };
+
+    return whole_place(c, at, new_cell(c, at, storage));
+}
+
 Value new_temporary(Checker *c, Location at, const char *name, const Type *type)
 {
-    Cell *cell = new_cell(
-        c, at,
-        (Storage){ .kind = STORAGE_VARIABLE, .name = name, .type = type });
+    Value variable = fresh_variable(c, at, name, type);
 
-    cell->is_fixed = true;
-    return whole_place(c, at, cell);
+    cell_of(variable.place)->is_fixed = true;
+    variable.is_writable = false;
+    return variable;
 }
 
 Operand *new_operand(Checker *c, Location at, Operand operand)
@@ -145,25 +188,40 @@ Cell *new_register_operand(Checker *c, Location at, Operand operand,
     operand.field_range.lo = int_of(c->arena, among.first);
     operand.field_range.hi = int_of(c->arena, among.first + among.count - 1);
 
+    Operand *kept = new_operand(c, at, operand);
     Cell *cell = new_cell(c, at,
                           (Storage){ .kind = STORAGE_OPERAND,
                                      .name = operand.name,
                                      .type = operand.type,
-                                     .operand = new_operand(c, at, operand),
+                                     .operand = kept,
                                      .file = operand.file });
+
     cell->is_fixed = operand.direction == DIRECTION_IN && !operand.is_implicit;
+    if (!operand.number) {
+        cell->index = term_field(c, at, kept);
+        kept->number =
+            among.file->bank ? banked_number(c, among.file, cell->index) : NULL;
+    }
     return cell;
 }
 
-void finish_draft(Checker *c, const Draft *draft)
+void finish_draft(Checker *c)
 {
+    const Draft *draft = c->now.draft;
     Form *form = draft->form;
 
+    finish_sharing(c);
+    form->body = c->now.block->first;
     form->operands = arena_copy(c->arena, (const void *)draft->operands,
                                 form->operand_count * sizeof(void *));
     form->storage_count = draft->cells->len;
     form->storages = arena_copy(c->arena, (const void *)draft->cells->pdata,
                                 draft->cells->len * sizeof(void *));
+    FOR_STORAGES (storage, form) {
+        if (storage->kind == STORAGE_FILE) {
+            ((RegisterFile *)storage->file)->is_indexed = true;
+        }
+    }
 }
 
 const Expr *define_local(Checker *c, Location at, const char *name, Range range,

@@ -1,5 +1,5 @@
 /* Encodings: where each fixed bit and each operand's bits lie in the word. */
-#include "lang/check/checker.h"
+#include "lang/check/member.h"
 
 #include <string.h>
 
@@ -85,13 +85,22 @@ static void add_slice(Checker *c, Location at, Layout *layout,
     layout->slices[operand->index][operand->slice_count++] = slice;
 }
 
-/* An item such as `x:5`, `x[3:1]` or `(x + 1):2`. */
+static void add_case(Checker *c, Layout *layout, const Ast *item,
+                     Member *member);
+
+/* An item such as `x:5`, `x[3:1]`, `(x + 1):2` or `source.mode`. */
 static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
 {
     Value value = evaluate(c, item->a);
     bool is_whole = item->kind == AST_LOW_BITS;
     unsigned lo = 0;
     unsigned bits = 1;
+
+    if (value.kind == VALUE_CASE || item->kind == AST_MEMBER) {
+        add_case(c, layout, item,
+                 as_kind(c, item->a->at, value, VALUE_CASE).member);
+        return;
+    }
 
     if (is_whole && item->b) {
         bits = evaluate_count(c, item->b, 0, MAX_WORD_BITS, "the width");
@@ -157,20 +166,101 @@ static const Ast *parse_items(Checker *c, const Ast *item)
     return items;
 }
 
+/* The pieces of an encoding to add, and the one that has been reached. */
+typedef struct Pieces {
+    uint64_t wanted;
+    unsigned current, count;
+    uint64_t filled; /* those that have any item */
+} Pieces;
+
 static void add_items(Checker *c, Layout *layout, const Ast *items,
-                      unsigned depth)
+                      Pieces *pieces, unsigned depth)
 {
     for (const Ast *item = items; item; item = item->next) {
-        if (item->kind == AST_PATTERN) {
+        if (item->kind == AST_NEXT_PIECE) {
+            if (++pieces->current == pieces->count) {
+                fail(c, item->at,
+                     "a comma starts a piece that has no name; a decoder names "
+                     "its pieces, as in 'operand NAME encoding a, b'");
+            }
+        } else if (item->kind == AST_MORE_ITEMS) {
+            if (depth == MAX_STRING_DEPTH) {
+                fail(c, item->at, "encoding strings nest more than %d deep",
+                     MAX_STRING_DEPTH);
+            }
+            add_items(c, layout, parse_items(c, item), pieces, depth + 1);
+        } else if (!(pieces->wanted >> pieces->current & 1)) {
+            pieces->filled |= UINT64_C(1) << pieces->current;
+        } else if (item->kind == AST_PATTERN) {
             add_pattern(c, layout, item);
-        } else if (item->kind != AST_MORE_ITEMS) {
-            add_named_bits(c, layout, item);
-        } else if (depth < MAX_STRING_DEPTH) {
-            add_items(c, layout, parse_items(c, item), depth + 1);
         } else {
-            fail(c, item->at, "encoding strings nest more than %d deep",
-                 MAX_STRING_DEPTH);
+            add_named_bits(c, layout, item);
         }
+    }
+}
+
+/* Adds the wanted pieces, and gives the set of the others that are not empty.
+ */
+static uint64_t add_pieces(Checker *c, Layout *layout, const Member *member,
+                           uint64_t wanted)
+{
+    const Binding *scope = c->now.scope;
+    Pieces pieces = {
+        .wanted = wanted,
+        .count = MAX(member->owner ? ast_count(member->decoder->c) : 0, 1)
+    };
+
+    c->now.scope = member->scope;
+    for (const Ast *clause = member->node->c; clause; clause = clause->next) {
+        if (clause->kind == AST_ENCODING) {
+            add_items(c, layout, clause->a, &pieces, 0);
+        }
+    }
+    c->now.scope = scope;
+    return pieces.filled;
+}
+
+/* One piece of a case's encoding, or all of them. */
+static void add_case(Checker *c, Layout *layout, const Ast *item,
+                     Member *member)
+{
+    uint64_t wanted = UINT64_MAX;
+
+    if (item->kind == AST_MEMBER) {
+        const Ast *piece = member->decoder->c;
+
+        for (wanted = 1; piece && piece->name != item->name; wanted <<= 1) {
+            piece = piece->next;
+        }
+        if (!piece) {
+            fail(
+                c, item->at,
+                "'%1$s' has no piece '%2$s'; name it in 'operand %1$s encoding "
+                "%2$s, ...'",
+                member->decoder->name->text, item->name->text);
+        }
+    } else if (item->kind != AST_LOW_BITS || item->b) {
+        fail(c, item->at,
+             "a decoder gives its own bits; write '%1$s' or '%1$s.PIECE'",
+             member->operand->name->text);
+    }
+    member->used_pieces |= wanted;
+    add_pieces(c, layout, member, wanted);
+}
+
+static void require_all_pieces(Checker *c, Location at, const Member *member)
+{
+    const uint64_t missing =
+        add_pieces(c, NULL, member, 0) & ~member->used_pieces;
+    const Ast *piece = member->decoder->c;
+
+    for (uint64_t rest = missing; piece && rest && !(rest & 1); rest >>= 1) {
+        piece = piece->next;
+    }
+    if (missing) {
+        fail(c, at, "the encoding lacks '%s%s%s', which the case '%s' has",
+             member->operand->name->text, piece ? "." : "",
+             piece && piece->name ? piece->name->text : "", member->name);
     }
 }
 
@@ -197,21 +287,23 @@ static void finish_operand(Checker *c, Location at, Layout *layout,
         arena_copy(c->arena, slices, operand->slice_count * sizeof(*slices));
 }
 
-Location check_encoding(Checker *c, const Ast *family)
+Location check_encoding(Checker *c, const Family *family)
 {
     Draft *draft = c->now.draft;
     Encoding *encoding = &draft->form->encoding;
-    Location at = family->at;
+    const Member *instruction = family->members[0];
+    Location at = instruction->node->at;
     Layout layout;
 
     layout.encoding = encoding;
-    layout.has_when = find_clause(family->c, AST_WHEN);
+    layout.has_when = has_when(family);
     memset(layout.given, 0, sizeof(layout.given));
-    for (const Ast *clause = family->c; clause; clause = clause->next) {
-        if (clause->kind == AST_ENCODING) {
-            add_items(c, &layout, clause->a, 0);
-            at = clause->at;
-        }
+    add_pieces(c, &layout, instruction, 1);
+    for (const Ast *node = instruction->node->c; node; node = node->next) {
+        at = node->kind == AST_ENCODING ? node->at : at;
+    }
+    for (unsigned i = 1; i < family->member_count; i++) {
+        require_all_pieces(c, at, family->members[i]);
     }
     if (encoding->bits == 0 || encoding->bits % 8 != 0) {
         fail(c, at, "the encoding has %u bits, which is not whole bytes",

@@ -155,7 +155,8 @@ static Value join_lists(Checker *c, Location at, const List *a, const List *b)
 
 static Value evaluate_binary(Checker *c, const Ast *node)
 {
-    Value left = resolve(c, node->a->at, evaluate(c, node->a));
+    Value left = register_as_mode(
+        c, node->a->at, resolve(c, node->a->at, evaluate(c, node->a)));
 
     if (!value_is_int(left) && (node->op == OP_EQ || node->op == OP_NE)) {
         return compare_values(c, node, left, evaluate(c, node->b));

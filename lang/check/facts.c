@@ -19,7 +19,7 @@ struct Fact {
     const Fact *older;
 };
 
-static bool same_term(const Expr *a, const Expr *b)
+bool same_term(const Expr *a, const Expr *b)
 {
     if (a == b || !a || !b) {
         return a == b;

@@ -133,9 +133,8 @@ static void watch_statements(Conduct *conduct, const Stmt *stmt)
     }
 }
 
-static void check_body(Checker *c, void *data)
+static void check_body(Checker *c, const Ast *node)
 {
-    const Ast *node = data;
     Form *form = c->now.draft->form;
     Conduct conduct = { .minds_subnormals = false };
 
@@ -143,13 +142,20 @@ static void check_body(Checker *c, void *data)
     declare_events(c, node->at, conduct.events);
     c->now.ambient = c->now.scope;
     run_statements(c, node->a);
-    form->body = c->now.block->first;
+    finish_draft(c);
+    FOR_OPERANDS (operand, form) {
+        if (operand->number) {
+            fail(c, node->at,
+                 "an environment cannot use '%s', which depends on modes",
+                 operand->file->name);
+        }
+    }
     watch_statements(&conduct, form->body);
     if (conduct.may_clear_bits || form->effects) {
         fail(c, node->at,
              "an environment only assigns settings and sets flags");
     }
-    finish_draft(c, c->now.draft);
+
     ((Environment *)((char *)form - offsetof(Environment, form)))
         ->minds_subnormals = conduct.minds_subnormals;
 }
@@ -157,21 +163,14 @@ static void check_body(Checker *c, void *data)
 Value check_environment(Checker *c, const Ast *node, const Symbol *symbol)
 {
     Environment *environment = ARENA_NEW(c->arena, Environment, 1);
-    Draft draft = { .form = &environment->form, .cells = g_ptr_array_new() };
+    Draft draft = { .form = NULL };
     const Context outside = c->now;
-    Block body = { 0 };
 
     environment->symbol = *symbol;
     environment->form = (Form){ .name = symbol->name, .at = symbol->at };
-    c->now.draft = &draft;
-    c->now.block = &body;
+    begin_draft(c, &draft, &environment->form);
     c->now.is_body = true;
-
-    bool is_sound = attempt(c, check_body, (void *)node);
-    g_ptr_array_unref(draft.cells);
+    check_body(c, node);
     c->now = outside;
-    if (!is_sound) {
-        abandon(c);
-    }
     return (Value){ .kind = VALUE_ENVIRONMENT, .symbol = &environment->symbol };
 }

@@ -1,5 +1,5 @@
 /* x[i], x[hi:lo] and x.name, on every kind of value. */
-#include "lang/check/checker.h"
+#include "lang/check/member.h"
 
 #include <string.h>
 
@@ -49,6 +49,9 @@ static Value select_member(Checker *c, const Ast *node, Value base)
         "bits",   "signed", "min",      "max",
         "number", "length", "exponent", "fraction",
     };
+    if (base.kind == VALUE_CASE) {
+        return case_property(c, node, base.member);
+    }
     Value property = find_property(c, node->at, base, node->name->text);
 
     if (property.kind != VALUE_NONE) {
@@ -135,6 +138,19 @@ static Cell *new_table(Checker *c, Location at, const List *list,
     return cell;
 }
 
+const Expr *table_item(Checker *c, Location at, const List *list,
+                       const char *name, const Expr *index)
+{
+    Cell *known = find_cell(c, at, list);
+    Cell *table = known ? known : new_table(c, at, list, name);
+    const Value item = select_lane(c, at, whole_place(c, at, table),
+                                   table->storage.type->lane, index);
+
+    return term_read(c, at, item.place,
+                     items_range(list, (unsigned)mpz_get_ui(index->range.lo),
+                                 (unsigned)mpz_get_ui(index->range.hi)));
+}
+
 /* A varying index reads a table, chooses a string, or selects among items. */
 static Value index_list(Checker *c, const Ast *node, const List *list,
                         const Expr *index)
@@ -156,14 +172,11 @@ static Value index_list(Checker *c, const Ast *node, const List *list,
     }
     if (is_table) {
         const char *name = node->a->name ? node->a->name->text : "table";
-        Cell *known = find_cell(c, node->at, list);
-        Cell *table = known ? known : new_table(c, node->at, list, name);
-        Value item = select_lane(c, node->at, whole_place(c, node->at, table),
-                                 table->storage.type->lane, index);
 
-        return value_int(
-            term_read(c, node->at, item.place, items_range(list, first, last)),
-            NULL);
+        if (c->now.is_alias) {
+            ask_for_constant(c, index);
+        }
+        return value_int(table_item(c, node->at, list, name, index), NULL);
     }
     if (is_text) {
         const char **texts = ARENA_NEW(c->arena, const char *, list->count + 1);
@@ -188,62 +201,6 @@ static Value index_list(Checker *c, const Ast *node, const List *list,
                         list->items[i], result);
     }
     return result;
-}
-
-/* A register file as one place, so that it can be indexed at run time. */
-static Value whole_file(Checker *c, Location at, const RegisterFile *file)
-{
-    Cell *cell = find_cell(c, at, file);
-
-    if (file->is_alias || file->type->kind != TYPE_BITS) {
-        fail(c, at,
-             "the index must be known at compile time, as '%s' is not a "
-             "storing file of bits",
-             file->name);
-    }
-    add_effect(c, at, EFFECT_INDEX_FILE);
-    if (!cell) {
-        const Storage storage = { .kind = STORAGE_FILE,
-                                  .name = file->name,
-                                  .type =
-                                      type_array(c, file->type, file->count),
-                                  .file = file };
-
-        cell = new_cell(c, at, storage);
-        cell->origin = file;
-    }
-    return whole_place(c, at, cell);
-}
-
-static Value index_file(Checker *c, const Ast *node, const Selection *base)
-{
-    Selection *part = arena_copy(c->arena, base, sizeof(*base));
-    Location at = node->b->at;
-
-    if (node->b->kind == AST_RANGE) {
-        Range range;
-
-        part->count = evaluate_bounds(c, node->b, &range);
-        if (part->count == 0) {
-            fail(c, at, "this range holds no register");
-        }
-        require_index(c, at, &(Expr){ .range = range }, base->count,
-                      "register");
-        part->first += (unsigned)mpz_get_ui(range.lo);
-        return (Value){ .kind = VALUE_FILE, .selection = part };
-    }
-    const Expr *index = evaluate_int(c, node->b);
-    require_index(c, at, index, base->count, "register");
-    if (index->kind != EXPR_CONSTANT) {
-        return select_lane(c, at, whole_file(c, at, base->file),
-                           base->file->type,
-                           term_op_small(c, OP_ADD, index, base->first));
-    }
-    part->first += (unsigned)mpz_get_ui(index->range.lo);
-    part->count = 1;
-    return (Value){ .kind = VALUE_REGISTER,
-                    .type = base->file->type,
-                    .selection = part };
 }
 
 static Value index_type(Checker *c, const Ast *node, const Type *lane)

@@ -129,9 +129,11 @@ static bool check(Loader *loader, Isa *isa, const Source *root)
                              .forms = arena_list(isa->arena),
                              .form_names = arena_text_table(isa->arena),
                              .encodings = arena_text_table(isa->arena),
-                             .draft.cells = arena_list(isa->arena) };
+                             .mode_files = arena_list(isa->arena),
+                             .file_modes = arena_list(isa->arena) };
 
     declare_standard_builtins(c);
+    declare_memory_builtins(c);
     declare_float_builtins(c);
     check_declarations(c, loader->declarations, (Location){ root, 1, 1 });
     return c->error_count == 0 && loader->reader.error_count == 0;

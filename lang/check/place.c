@@ -6,28 +6,6 @@ bool is_flag(Value value)
     return value.kind == VALUE_FILE && value.selection->file->is_sticky;
 }
 
-/* The operand for a register that the body names, made at its first use. */
-static Value implicit_operand(Checker *c, Location at, const RegisterFile *file,
-                              unsigned number)
-{
-    Cell *cell = find_cell(c, at, &file->registers[number]);
-
-    if (!cell) {
-        const Operand operand = {
-            .name = file->is_single
-                        ? file->name
-                        : arena_printf(c->arena, "%s%u", file->name, number),
-            .direction = file->is_sticky ? DIRECTION_OUT : DIRECTION_IN,
-            .is_implicit = true,
-        };
-
-        cell = new_register_operand(c, at, operand,
-                                    (Selection){ file, number, 1, 0 });
-        cell->origin = &file->registers[number];
-    }
-    return whole_place(c, at, cell);
-}
-
 Value single_register(Value value)
 {
     if (value.kind == VALUE_FILE && value.selection->file->is_single &&
@@ -40,12 +18,15 @@ Value single_register(Value value)
 
 Value resolve(Checker *c, Location at, Value value)
 {
+    if (value.kind == VALUE_MEMORY) {
+        return load_from(c, value);
+    }
     if (!c->now.draft || single_register(value).kind != VALUE_REGISTER) {
         return value;
     }
     const Selection *selection = value.selection;
-    Value whole = implicit_operand(c, at, selection->file, selection->first);
-    if (value.kind == VALUE_FILE || value.type == whole.type) {
+    Value whole = named_register(c, at, selection->file, selection->first);
+    if (value.kind == VALUE_FILE || value.type == selection->file->type) {
         return whole;
     }
     return select_lane(
@@ -190,7 +171,7 @@ Value cast(Checker *c, Location at, const Type *type, Value value)
 
 Value as_writable(Checker *c, Location at, Value value)
 {
-    value = resolve(c, at, value);
+    value = resolve(c, at, value.mode ? mode_register(c, value.mode) : value);
     if (value.is_writable || value.kind == VALUE_PC || is_flag(value)) {
         return value;
     }
@@ -208,7 +189,8 @@ Value as_writable(Checker *c, Location at, Value value)
     fail_expected(c, at, "a place", value);
 }
 
-/* Ends the facts about the place, and makes an implicit operand a result. */
+/* Ends the facts about the place, and has the write reach what it stands for.
+ */
 static void note_write(Checker *c, Location at, const Place *place)
 {
     const Operand *operand = place->storage->operand;
@@ -216,8 +198,11 @@ static void note_write(Checker *c, Location at, const Place *place)
     cell_of(place)->written_at = ++c->clock;
     if (operand) {
         c->now.draft->operands[operand->index]->direction |= DIRECTION_OUT;
+        share_write(c, place);
     } else if (place->storage->kind == STORAGE_FILE) {
-        c->now.draft->file_write = at;
+        add_commitment(c, at, "it writes a file that is indexed at run time");
+    } else if (cell_of(place)->access) {
+        write_through(c, at, cell_of(place));
     }
 }
 
@@ -244,7 +229,7 @@ void set_flag(Checker *c, Location at, Value flag, const Expr *condition)
     }
     condition = term_truth(c, condition);
     if (!term_is(condition, 0)) {
-        Value operand = implicit_operand(c, at, flag.selection->file, 0);
+        Value operand = named_register(c, at, flag.selection->file, 0);
 
         EMIT(c, STMT_SET_FLAG, at, .place = operand.place, .value = condition);
     }
@@ -252,9 +237,13 @@ void set_flag(Checker *c, Location at, Value flag, const Expr *condition)
 
 void assign(Checker *c, Location at, Value place, Value value)
 {
-    Stmt stmt = { .at = at, .place = place.place };
-
     value = resolve(c, at, value);
+    /* Another copy of the register is given the same lane afterwards. */
+    if (place.kind == VALUE_PLACE &&
+        cell_of(place.place)->sharing != SHARED_NEVER) {
+        place = fix_index(c, place);
+    }
+    Stmt stmt = { .at = at, .place = place.place };
     if (is_flag(place)) {
         if (!value_is_constant(value) || !term_is(value.expr, 1)) {
             fail(c, at, "a sticky flag can only be set: use '|=' or '= 1'");
@@ -263,6 +252,10 @@ void assign(Checker *c, Location at, Value place, Value value)
         return;
     }
     if (place.kind == VALUE_PC) {
+        if (require_draft(c, at)->returns_by_jump) {
+            fail(c, at,
+                 "'before' cannot jump; 'return;' passes over the instruction");
+        }
         add_effect(c, at, EFFECT_JUMP);
         EMIT(c, STMT_JUMP, at,
              .value = term_wrap(c, as_int(c, at, value), c->address_type));

@@ -105,7 +105,8 @@ Value evaluate_reduction(Checker *c, const Ast *node)
 {
     const Reduction *reduction = find_reduction(c, node->a);
 
-    if (node->c->kind == AST_RANGE && c->now.is_body) {
+    if (node->c->kind == AST_RANGE && c->now.is_body &&
+        !must_unroll(c, node->b)) {
         Range bounds;
         unsigned count = evaluate_bounds(c, node->c, &bounds);
 

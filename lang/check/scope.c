@@ -95,7 +95,11 @@ static Value usable(Checker *c, Value value)
         abandon(c);
     }
     if (value.kind == VALUE_INT) {
-        value.expr = term_refresh(c, value.expr);
+        const bool may_be_settled = value.expr->depends == DEPENDS_ON_MODE &&
+                                    c->now.needs && c->now.needs->mode_count;
+
+        value.expr = may_be_settled ? term_rebuild(c, value.expr)
+                                    : term_refresh(c, value.expr);
     }
     return value;
 }
@@ -117,8 +121,10 @@ Value look_up(Checker *c, const Ast *node)
             continue;
         }
         if (b->value.kind == VALUE_LATER && !c->now.awaits_member) {
-            fail(c, at, "'%s' depends on an operand, so it is not known yet",
-                 name->text);
+            fail(c, at, "'%s' depends on %s, so it is not known yet",
+                 name->text,
+                 c->now.needs && c->now.needs->mode_count ? "a mode"
+                                                          : "an operand");
         }
         return usable(c, b->value);
     }
@@ -138,7 +144,9 @@ const Type *look_up_type(Checker *c, const Ast *node)
     for (const Binding *b = c->now.scope; b; b = b->outer) {
         c->work++;
         if (b->name == node->name &&
-            (b->value.kind == VALUE_TYPE || b->value.kind == VALUE_BROKEN)) {
+            (b->value.kind == VALUE_TYPE || b->value.kind == VALUE_BROKEN ||
+             (b->value.kind == VALUE_LATER && c->now.draft &&
+              c->now.awaits_member))) {
             return usable(c, b->value).type;
         }
     }

@@ -42,10 +42,8 @@ static void run_var(Checker *c, const Ast *node)
         fail(c, node->at, "'%s' needs a type, unless it copies bits or a mask",
              node->a->name->text);
     }
-    Storage storage = { .kind = STORAGE_VARIABLE,
-                        .name = node->a->name->text,
-                        .type = type ? type : initial.type };
-    Value variable = whole_place(c, node->at, new_cell(c, node->at, storage));
+    const Value variable = fresh_variable(c, node->at, node->a->name->text,
+                                          type ? type : initial.type);
     assign(c, node->at, variable, initial);
     declare(c, node->a->name, variable);
 }
@@ -97,8 +95,12 @@ static Value run_for(Checker *c, const Ast *node)
     if (node->has_return) {
         fail(c, node->at, "a loop cannot hold a 'return'");
     }
-    if (node->b->kind == AST_RANGE && !node->b->next &&
-        evaluate_bounds(c, node->b, &bounds) > 1) {
+    const bool was_unrolling = c->now.is_unrolling;
+
+    if (must_unroll(c, node->a)) {
+        c->now.is_unrolling = true;
+    } else if (node->b->kind == AST_RANGE && !node->b->next &&
+               evaluate_bounds(c, node->b, &bounds) > 1) {
         Arm loop;
         const Expr *counter = loop_begin(c, &loop, node->a, bounds);
 
@@ -113,6 +115,7 @@ static Value run_for(Checker *c, const Ast *node)
         result = run_block(c, node->c, NULL);
         c->now.scope = scope;
     }
+    c->now.is_unrolling = was_unrolling;
     return result;
 }
 
@@ -163,6 +166,10 @@ static void run_statement(Checker *c, void *data)
     case AST_RETURN:
         if (node->a && !c->now.frame) {
             fail(c, node->at, "only a function returns a value");
+        }
+        if (!c->now.frame && c->now.draft->returns_by_jump) {
+            add_effect(c, node->at, EFFECT_JUMP);
+            EMIT(c, STMT_JUMP, node->at, .value = term_small(c, node->at, 0));
         }
         run->result =
             node->a ? evaluate_for(c, node->a, c->now.frame->hint) : none;

@@ -182,10 +182,100 @@ const Expr *term_select(Checker *c, const Expr *condition, const Expr *yes,
 
 const Expr *term_read(Checker *c, Location at, const Place *place, Range range)
 {
+    cell_of(place)->read_at = c->clock;
     return TERM(c, EXPR_READ, at, range, .place = place);
 }
 
 const Expr *term_field(Checker *c, Location at, const Operand *operand)
 {
     return TERM(c, EXPR_FIELD, at, operand->field_range, .operand = operand);
+}
+
+bool term_is_all_narrow(const Expr *expr)
+{
+    return !expr ||
+           (expr->is_narrow &&
+            term_is_all_narrow(expr->kind == EXPR_READ ? expr->place->index
+                                                       : expr->a) &&
+            term_is_all_narrow(expr->b) && term_is_all_narrow(expr->c));
+}
+
+/* Rebuilt, and held to the range that it has where control reaches it. */
+static const Expr *rebuild_within(Checker *c, const Expr *expr)
+{
+    const Location at = expr->at;
+    const Expr *free = term_rebuild(c, expr);
+
+    return free ? term_op(c, at, OP_MIN,
+                          term_op(c, at, OP_MAX, free,
+                                  term_constant(c, at, expr->range.lo)),
+                          term_constant(c, at, expr->range.hi))
+                : NULL;
+}
+
+static const Expr *rebuild_op(Checker *c, const Expr *expr)
+{
+    const Op op = expr->op;
+    const bool is_natural = op_has(op, TRAIT_NATURAL);
+    const Expr *a = (is_natural ? rebuild_within : term_rebuild)(c, expr->a);
+    const Expr *b = !expr->b || !a ? NULL
+                    : is_natural || op_has(op, TRAIT_SHIFTS)
+                        ? rebuild_within(c, expr->b)
+                        : term_rebuild(c, expr->b);
+
+    if (!a || (expr->b && !b)) {
+        return NULL;
+    }
+    if (op_has(op, TRAIT_DIVIDES) && may_be_zero(c, b)) {
+        b = term_select(c, term_truth(c, b), b, term_small(c, b->at, 1));
+    }
+    return term_op(c, expr->at, op, a, b);
+}
+
+static const Expr *rebuild_read(Checker *c, const Expr *expr)
+{
+    const Storage *table = expr->place->storage;
+    const Expr *index = table->kind == STORAGE_TABLE
+                            ? rebuild_within(c, expr->place->index)
+                            : NULL;
+    const List *list = cell_of(expr->place)->origin;
+
+    return !index ? NULL
+           : index->kind == EXPR_CONSTANT
+               ? list->items[mpz_get_ui(index->range.lo)].expr
+               : table_item(c, expr->at, list, table->name, index);
+}
+
+const Expr *term_rebuild(Checker *c, const Expr *expr)
+{
+    const Expr *parts[3];
+
+    spend(c, expr->at);
+    switch (expr->kind) {
+    case EXPR_CONSTANT:
+        return expr;
+    case EXPR_FIELD:
+        return term_field(c, expr->at, expr->operand);
+    case EXPR_MODE:
+        return term_mode(c, expr->at, expr->mode);
+    case EXPR_LOCAL:
+        expr = ((const Definition *)expr->local)->value;
+        return expr ? term_rebuild(c, expr) : NULL;
+    case EXPR_READ:
+        return rebuild_read(c, expr);
+    case EXPR_OP:
+        return rebuild_op(c, expr);
+    case EXPR_WRAP:
+        parts[0] = term_rebuild(c, expr->a);
+        return parts[0] ? term_wrap(c, parts[0], expr->type) : NULL;
+    case EXPR_SELECT:
+        parts[0] = term_rebuild(c, expr->a);
+        parts[1] = parts[0] ? term_rebuild(c, expr->b) : NULL;
+        parts[2] = parts[1] ? term_rebuild(c, expr->c) : NULL;
+        return parts[2]
+                   ? term_select(c, term_truth(c, parts[0]), parts[1], parts[2])
+                   : NULL;
+    default:
+        return NULL;
+    }
 }

@@ -2,7 +2,7 @@
  * Strings. One may hold fields and registers, whose text is known only for a
  * given word. So each is a list of pieces, as a form's syntax is.
  */
-#include "lang/check/checker.h"
+#include "lang/check/member.h"
 #include "lang/interpret/interpret.h"
 
 #include <string.h>
@@ -72,7 +72,9 @@ static SyntaxPiece piece_of(Checker *c, Location at, Value value)
 {
     SyntaxPiece piece = { .kind = SYNTAX_TEXT };
 
-    if (value.operand && value.operand->file) {
+    if (value.kind == VALUE_CASE) {
+        piece = *case_syntax(c, value.member).pieces;
+    } else if (value.operand && value.operand->file) {
         piece.kind = SYNTAX_REGISTER;
         piece.operand = value.operand;
     } else if (value.kind == VALUE_STRING) {

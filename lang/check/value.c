@@ -74,6 +74,9 @@ static const char *const kind_names[] = {
     [VALUE_FILE] = "a register file",
     [VALUE_REGISTER] = "a register",
     [VALUE_FIELD] = "a field of the frontend",
+    [VALUE_DECODER] = "an operand decoder",
+    [VALUE_CASE] = "a decoded operand",
+    [VALUE_MEMORY] = "a place in memory",
     [VALUE_FEATURE] = "a feature",
     [VALUE_EXCEPTION] = "an exception",
     [VALUE_CHECK] = "a check",
@@ -126,6 +129,7 @@ bool values_equal(Checker *c, Location at, Value a, Value b)
         return value_is_constant(a) && value_is_constant(b) &&
                mpz_cmp(a.expr->range.lo, b.expr->range.lo) == 0;
     case VALUE_PLACE:
+    case VALUE_MEMORY:
         return false;
     case VALUE_TYPE:
         return type_equal(a.type, b.type);
@@ -174,6 +178,7 @@ const Type *as_int_type(Checker *c, Location at, Value value)
 
 const Expr *as_int(Checker *c, Location at, Value value)
 {
+    value = register_as_mode(c, at, value);
     if (value.kind == VALUE_INT) {
         return value.expr;
     }
@@ -206,6 +211,7 @@ Int as_constant(Checker *c, Location at, Value value)
     const Expr *expr = as_int(c, at, value);
 
     if (expr->kind != EXPR_CONSTANT) {
+        ask_for_constant(c, expr);
         fail(c, at, "this must be known at compile time");
     }
     return expr->range.lo;

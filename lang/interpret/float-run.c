@@ -4,8 +4,8 @@
 static void run_environment(Machine *machine, const Environment *environment,
                             unsigned events)
 {
-    machine_run(machine->inner, &(Instruction){ .form = &environment->form,
-                                                .field = { events } });
+    run_form(machine->inner,
+             &(Instruction){ &environment->form, { events }, machine->modes });
 }
 
 static FloatSettings read_settings(Machine *machine,

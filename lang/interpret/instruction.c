@@ -35,6 +35,14 @@ void instruction_read_fields(Instruction *instruction, const Form *form,
     }
 }
 
+unsigned instruction_number(const Instruction *instruction,
+                            const Operand *operand)
+{
+    return (unsigned)(operand->number
+                          ? instruction_evaluate(instruction, operand->number)
+                          : instruction_field(instruction, operand));
+}
+
 static bool meets_constraint(const Instruction *instruction)
 {
     const Expr *constraint = instruction->form->encoding.constraint;

@@ -99,7 +99,9 @@ static int64_t low_bits(const Run *run, const Expr *expr)
     case EXPR_FIELD:
         return instruction_field(run->instruction, expr->operand);
     case EXPR_MODE:
-        return run->machine->modes[expr->mode->index];
+        return run->instruction->modes
+                   ? run->instruction->modes[expr->mode->index]
+                   : 0;
     case EXPR_PC:
         return (int64_t)run->machine->pc;
     case EXPR_READ:

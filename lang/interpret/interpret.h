@@ -7,6 +7,8 @@
 typedef struct Instruction {
     const Form *form;
     int64_t field[MAX_OPERANDS];
+    /* By index, as the instruction begins. NULL if they are all zero. */
+    const int64_t *modes;
 } Instruction;
 
 /* The field that `word` gives an operand. */
@@ -23,6 +25,16 @@ static inline int64_t instruction_field(const Instruction *instruction,
                                 : instruction->field[operand->index];
 }
 
+/* Where a register operand is in its file's `registers`. */
+unsigned instruction_number(const Instruction *instruction,
+                            const Operand *operand);
+
+static inline const Register *
+instruction_register(const Instruction *instruction, const Operand *operand)
+{
+    return &operand->file->registers[instruction_number(instruction, operand)];
+}
+
 /* Whether or not `word` is of that form. */
 void instruction_read_fields(Instruction *instruction, const Form *form,
                              uint64_t word);
@@ -37,7 +49,7 @@ bool instruction_decode(Instruction *instruction, const Isa *isa,
  * implicit operands are ignored here and everywhere.
  */
 bool instruction_encode(const Instruction *instruction, uint64_t *word);
-/* The low 64 bits of an expression of fields alone. */
+/* The low 64 bits of an expression of fields and modes alone. */
 int64_t instruction_evaluate(const Instruction *instruction, const Expr *expr);
 void instruction_evaluate_exactly(const Instruction *instruction,
                                   const Expr *expr, mpz_ptr result);
@@ -77,15 +89,20 @@ static inline unsigned type_bytes(const Type *type)
     return (type->bits + 7) / 8;
 }
 
-/* A register of any file, alias or not, as type_bytes(file->type) bytes. */
+/* One of the `registers` of any file, as type_bytes(file->type) bytes. */
 void machine_read(const Machine *machine, const RegisterFile *file,
                   unsigned number, uint8_t *bytes);
 void machine_write(Machine *machine, const RegisterFile *file, unsigned number,
                    const uint8_t *bytes);
-/* The registers of a storing file in place, with no gap between them. */
+/* The registers of a storing file in place, file_stride() bytes apart. */
 uint8_t *machine_file(Machine *machine, const RegisterFile *file);
 
 void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value);
+/* The modes by index. They keep these values until the next call or run. */
+const int64_t *machine_modes(Machine *machine);
+/* Where register `number` of the file now is in its `registers`. */
+unsigned machine_number(Machine *machine, const RegisterFile *file,
+                        unsigned number);
 /* Reverses the bytes of each element that is loaded or stored. */
 void machine_set_big_endian(Machine *machine, bool is_big_endian);
 /* From now on a value outside its static range, a bug in tinsel, aborts. */
@@ -115,7 +132,10 @@ static inline bool outcome_is_fault(OutcomeKind kind)
     return kind != OUTCOME_DONE && kind != OUTCOME_JUMPED;
 }
 
-/* Runs an instruction whose fields are in range, whatever its features. */
+/*
+ * Runs an instruction whose fields are in range, whatever its features, between
+ * the ISA's hooks. It takes the machine's modes.
+ */
 Outcome machine_run(Machine *machine, const Instruction *instruction);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)

@@ -27,8 +27,8 @@ Machine *machine_new(const Isa *isa, const MachineHooks *hooks, void *context)
     };
     FOR_FILES (file, isa) {
         if (!file->is_alias) {
-            machine->files[file->index] = arena_alloc(
-                arena, (size_t)file->count * type_bytes(file->type));
+            machine->files[file->index] =
+                arena_alloc(arena, (size_t)file->count * file_stride(file));
         }
     }
     if (isa->environments.count > 0) {
@@ -61,23 +61,23 @@ static uint8_t *stored_register(const Machine *machine,
                                 const RegisterPart *part)
 {
     return machine->files[part->file->index] +
-           (size_t)part->number * type_bytes(part->file->type);
+           (size_t)part->number * file_stride(part->file);
 }
 
 void machine_read(const Machine *machine, const RegisterFile *file,
                   unsigned number, uint8_t *bytes)
 {
     const Register *reg = &file->registers[number];
+    size_t at = 0;
 
     bytes[type_bytes(file->type) - 1] = 0;
     if (reg->part_count == 0) {
         bytes_set_int(bytes, 0, file->type->bits, reg->constant);
     }
-    for (unsigned i = 0; i < reg->part_count; i++) {
-        const RegisterPart *part = &reg->parts[i];
-
-        bytes_copy(bytes, (size_t)i * part->bits,
-                   stored_register(machine, part), part->first_bit, part->bits);
+    FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+        bytes_copy(bytes, at, stored_register(machine, part), part->first_bit,
+                   part->bits);
+        at += part->bits;
     }
 }
 
@@ -85,12 +85,14 @@ void machine_write(Machine *machine, const RegisterFile *file, unsigned number,
                    const uint8_t *bytes)
 {
     const Register *reg = &file->registers[number];
+    size_t at = file->type->bits;
 
     for (unsigned i = reg->part_count; i-- > 0;) {
         const RegisterPart *part = &reg->parts[i];
 
-        bytes_copy(stored_register(machine, part), part->first_bit, bytes,
-                   (size_t)i * part->bits, part->bits);
+        at -= part->bits;
+        bytes_copy(stored_register(machine, part), part->first_bit, bytes, at,
+                   part->bits);
     }
 }
 
@@ -102,6 +104,35 @@ uint8_t *machine_file(Machine *machine, const RegisterFile *file)
 void machine_set_mode(Machine *machine, const Symbol *mode, int64_t value)
 {
     machine->modes[mode->index] = value;
+    if (mode->file) {
+        bytes_set(machine_file(machine, mode->file), 0, mode->type->bits,
+                  (uint64_t)value);
+    }
+}
+
+const int64_t *machine_modes(Machine *machine)
+{
+    FOR_MODES (mode, machine->isa) {
+        if (mode->file) {
+            const unsigned bits = mode->type->bits;
+            const uint64_t value =
+                bytes_get(machine_file(machine, mode->file), 0, bits);
+
+            machine->modes[mode->index] =
+                mode->type->is_signed ? as_signed(value, bits) : (int64_t)value;
+        }
+    }
+    return machine->modes;
+}
+
+unsigned machine_number(Machine *machine, const RegisterFile *file,
+                        unsigned number)
+{
+    const Instruction none = { .modes = machine_modes(machine) };
+
+    return number + (file->bank ? file->count * (unsigned)instruction_evaluate(
+                                                    &none, file->bank)
+                                : 0);
 }
 
 void machine_set_big_endian(Machine *machine, bool is_big_endian)
@@ -164,11 +195,12 @@ static void copy_in(Machine *machine, const Instruction *instruction,
                 storage->file ? machine_file(machine, storage->file) : NULL;
             continue;
         }
-        if (operand &&
-            (operand->direction & DIRECTION_IN || operand->file->is_sticky)) {
+        if (operand && operand->file == machine->isa->jumped) {
+            *next = machine->has_jumped;
+        } else if (operand && (operand->direction & DIRECTION_IN ||
+                               operand->file->is_sticky)) {
             machine_read(machine, operand->file,
-                         (unsigned)instruction_field(instruction, operand),
-                         next);
+                         instruction_number(instruction, operand), next);
         } else {
             memset(next, 0, type_bytes(storage->type));
         }
@@ -180,13 +212,12 @@ static void copy_in(Machine *machine, const Instruction *instruction,
     }
 }
 
-Outcome machine_run(Machine *machine, const Instruction *instruction)
+Outcome run_form(Machine *machine, const Instruction *instruction)
 {
     const Form *form = instruction->form;
     uint8_t *copies[MAX_OPERANDS] = { NULL };
 
     machine->outcome = (Outcome){ .kind = OUTCOME_DONE };
-    machine->target = machine->pc + form->encoding.bits / 8;
     g_array_set_size(machine->stores, 0);
     make_room(machine, form);
     copy_in(machine, instruction, copies);
@@ -204,11 +235,46 @@ Outcome machine_run(Machine *machine, const Instruction *instruction)
 
         if (operand->direction & DIRECTION_OUT) {
             machine_write(machine, operand->file,
-                          (unsigned)instruction_field(instruction, operand),
-                          copies[i]);
+                          instruction_number(instruction, operand), copies[i]);
         }
     }
     finish_floats(machine);
-    machine->pc = machine->target & last_address(machine->isa);
     return machine->outcome;
+}
+
+static Outcome run_hook(Machine *machine, Hook hook)
+{
+    const Form *form = machine->isa->hooks[hook];
+
+    return form ? run_form(machine,
+                           &(Instruction){ form, .modes = machine->modes })
+                : (Outcome){ .kind = OUTCOME_DONE };
+}
+
+Outcome machine_run(Machine *machine, const Instruction *given)
+{
+    Instruction instruction = *given;
+
+    instruction.modes = machine_modes(machine);
+
+    Outcome outcome = run_hook(machine, HOOK_BEFORE);
+
+    if (outcome.kind == OUTCOME_DONE) {
+        outcome = run_form(machine, &instruction);
+    } else if (outcome.kind == OUTCOME_JUMPED) {
+        outcome.kind = OUTCOME_DONE;
+    }
+    if (outcome_is_fault(outcome.kind)) {
+        return outcome;
+    }
+    machine->has_jumped = outcome.kind == OUTCOME_JUMPED;
+    machine->pc = machine->has_jumped
+                      ? machine->target
+                      : (machine->pc + given->form->encoding.bits / 8) &
+                            last_address(machine->isa);
+    if (run_hook(machine, HOOK_AFTER).kind == OUTCOME_JUMPED) {
+        machine->pc = machine->target;
+        outcome.kind = OUTCOME_JUMPED;
+    }
+    return outcome;
 }

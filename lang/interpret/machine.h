@@ -40,6 +40,7 @@ struct Machine {
     unsigned storage_count, local_count;
     GArray *stores; /* of PendingStore, kept back under `whole_stores` */
     uint64_t target;
+    bool has_jumped; /* for HOOK_AFTER */
     Outcome outcome;
     EnvironmentUse *uses;
 
@@ -52,6 +53,8 @@ typedef struct Run {
     const Instruction *instruction;
 } Run;
 
+/* Runs one form alone. If it jumps it sets `target`, and it leaves pc as is. */
+Outcome run_form(Machine *machine, const Instruction *instruction);
 /* The low 64 bits of the value. */
 int64_t run_low_bits(const Run *run, const Expr *expr);
 uint64_t run_float(const Run *run, const FloatCall *call);

@@ -24,6 +24,13 @@
 /* Over parts of the model. */
 #define FOR_FORMS(x, isa)                                                      \
     FOR_POINTERS (const Form, x, (isa)->forms, (isa)->form_count)
+#define FOR_TRANSLATED(x, isa)                                                 \
+    FOR_POINTERS (const Form, x, (isa)->forms, (isa)->translated_count)
+#define FOR_MODES(x, isa)                                                      \
+    FOR_POINTERS (const Symbol, x, (isa)->modes.items, (isa)->modes.count)
+#define FOR_REGISTERS(x, file)                                                 \
+    FOR_EACH (const Register, x, (file)->registers,                            \
+              (size_t)(file)->count * (file)->bank_count)
 #define FOR_FILES(x, isa)                                                      \
     FOR_POINTERS (const RegisterFile, x, (isa)->files, (isa)->file_count)
 #define FOR_OPERANDS(x, form)                                                  \

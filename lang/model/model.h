@@ -10,11 +10,15 @@
 
 /* The first two are also those of lib/runtime/tinsel.h. */
 enum {
-    MAX_OPERANDS = 12,
-    MAX_PARTS = 4,
+    MAX_OPERANDS = 64,
+    MAX_PARTS = 16,
     MAX_FEATURES = 64,
     MAX_VALUE_BITS = 4096,
 };
+
+/* A bit for each operand of a form, by its index. */
+typedef uint64_t OperandSet;
+#define OPERAND_BIT(index) ((OperandSet)1 << (index))
 
 typedef struct Abi Abi;
 typedef struct Toolchain Toolchain;
@@ -23,6 +27,7 @@ typedef struct Decision Decision;
 typedef struct Expr Expr;
 typedef struct Ast Ast;
 typedef struct Stmt Stmt;
+typedef struct Symbol Symbol;
 typedef struct Environment Environment;
 
 typedef struct Location {
@@ -61,9 +66,10 @@ typedef struct RegisterPart {
 } RegisterPart;
 
 typedef struct Register {
-    const char *name;          /* in assembly */
-    const RegisterPart *parts; /* least significant first, of equal width */
-    unsigned part_count;       /* 0 for a constant register */
+    const char *name; /* in assembly */
+    /* Least significant first. Only integers may differ in width. */
+    const RegisterPart *parts;
+    unsigned part_count; /* 0 for a constant register */
     Int constant;
 } Register;
 
@@ -72,20 +78,30 @@ struct RegisterFile {
     Location at;
     unsigned index;
     const Type *type;
-    bool is_alias;  /* made of other files' registers */
-    bool is_sticky; /* a flag that instructions can only set */
-    bool is_single; /* declared without a count */
+    bool is_alias;   /* made of other files' registers */
+    bool is_sticky;  /* a flag that instructions can only set */
+    bool is_single;  /* declared without a count */
+    bool is_indexed; /* some form has it as a STORAGE_FILE */
+    /*
+     * An alias that depends on modes has a bank of `count` registers for each
+     * of their values, and `registers` holds one bank after another. Any other
+     * file has one bank.
+     */
     const Register *registers;
-    unsigned count;
+    unsigned count, bank_count;
+    const Expr *bank;   /* of modes alone, or NULL */
+    const Symbol *mode; /* whose value its one register holds, or NULL */
 };
 
 /* A mode, feature, check or exception: its meaning in QEMU is the glue's. */
-typedef struct Symbol {
+struct Symbol {
     const char *name, *prose;
     Location at;
     unsigned index;   /* among its kind */
     const Type *type; /* of a mode */
-} Symbol;
+    /* The register through which a mode is assigned. NULL if it never is. */
+    const RegisterFile *file;
+};
 
 typedef struct Symbols {
     const Symbol *const *items;
@@ -106,7 +122,9 @@ typedef enum Direction {
 /*
  * Its field is the immediate or the register number: the slices put together,
  * sign-extended for a signed immediate, plus `bias`. A register that the body
- * names outright is an implicit operand: no slices, its number in `bias`.
+ * names outright is an implicit operand: no slices, its number in `bias`. So is
+ * one that the body indexes at translation time, for which `field_range` holds
+ * the indices that it can have and `bias` the least.
  */
 typedef struct Operand {
     const char *name;
@@ -119,13 +137,18 @@ typedef struct Operand {
     unsigned slice_count;
     int64_t bias;
     Range field_range;
+    /*
+     * Its place in `file->registers`, from fields and modes. NULL if that is
+     * the field. It is in range for every word, and all its values are narrow.
+     */
+    const Expr *number;
 } Operand;
 
 typedef enum StorageKind {
     STORAGE_OPERAND,  /* the private copy of a register operand */
     STORAGE_VARIABLE, /* set by STMT_CLEAR or written whole before any read */
     STORAGE_TABLE,    /* constants indexed at run time */
-    STORAGE_FILE,     /* a whole storing file, indexed at run time */
+    STORAGE_FILE,     /* a whole file, indexed at run time; see file_stride() */
 } StorageKind;
 
 typedef struct Storage {
@@ -177,7 +200,7 @@ typedef enum ExprKind {
     EXPR_CONSTANT, /* range.lo */
     EXPR_LOCAL,    /* local */
     EXPR_FIELD,    /* operand: an immediate or a register number */
-    EXPR_MODE,     /* mode */
+    EXPR_MODE,     /* mode, as it was when the instruction began */
     EXPR_PC,
     EXPR_READ,   /* place, which holds an integer */
     EXPR_OP,     /* op of a and b, evaluated in that order */
@@ -360,6 +383,18 @@ struct Environment {
     bool minds_subnormals; /* it may flush them, or reads `subnormal_used` */
 };
 
+/*
+ * Code that runs around every instruction. Each is a form with no encoding,
+ * which uses only integer registers.
+ */
+typedef enum Hook {
+    /* It only reads and raises. If it jumps, the instruction is passed over. */
+    HOOK_BEFORE,
+    /* It cannot fault. Its pc is the address where execution would go on. */
+    HOOK_AFTER,
+    HOOK_COUNT
+} Hook;
+
 typedef struct Isa {
     Arena *arena;
     const char *name, *prose;
@@ -372,8 +407,15 @@ typedef struct Isa {
     const RegisterFile *const *files;
     unsigned file_count;
     Symbols modes, features, checks, exceptions, environments;
+    /* The instructions, and then the hooks that are translated with them. */
     const Form *const *forms;
-    unsigned form_count;
+    unsigned form_count, translated_count;
+    const Form *hooks[HOOK_COUNT]; /* each may be NULL */
+    /*
+     * Not among `files`. To HOOK_AFTER its one register reads as whether the
+     * instruction jumped.
+     */
+    const RegisterFile *jumped;
     const Decision *decoder;
     const Type *const *types; /* those declared by name */
     unsigned type_count;
@@ -382,6 +424,17 @@ typedef struct Isa {
     const Source *const *sources;
     unsigned source_count;
 } Isa;
+
+/*
+ * The bytes from one register of a storing file to the next. Integers that are
+ * indexed at run time are each zero-extended to 64 bits.
+ */
+static inline unsigned file_stride(const RegisterFile *file)
+{
+    return file->is_indexed && file->type->kind == TYPE_INT
+               ? sizeof(uint64_t)
+               : (file->type->bits + 7) / 8;
+}
 
 static inline uint64_t last_address(const Isa *isa)
 {

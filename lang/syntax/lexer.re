@@ -134,6 +134,15 @@ static void add_prose(Scanner *s)
     g_string_append(s->prose, line + (*line == ' ' || *line == '\t'));
 }
 
+static int with_prose(Scanner *s, ISA_STYPE *value, int token)
+{
+    value->TOKEN_INSN =
+        s->prose->len > 0
+            ? arena_strndup(s->reader->arena, s->prose->str, s->prose->len)
+            : NULL;
+    return token;
+}
+
 /*
  * The keyword that starts a declaration. It forgets the open brackets, so that
  * one that was never closed causes only one error.
@@ -144,11 +153,8 @@ static int declaration(Scanner *s, ISA_STYPE *value, int token)
     s->modes[0].brackets = 0;
     s->starts[1] = s->starts[0];
     s->starts[0] = s->token;
-    value->TOKEN_INSN =
-        s->prose->len > 0
-            ? arena_strndup(s->reader->arena, s->prose->str, s->prose->len)
-            : NULL;
-    return token;
+    s->declaration_token = token;
+    return with_prose(s, value, token);
 }
 
 /* A keyword where a declaration can start, and a name elsewhere. */
@@ -160,6 +166,18 @@ static int declaration_or_name(Scanner *s, ISA_STYPE *value, int token)
     return can_start && s->top == 0 && s->modes[0].brackets == 0
                ? declaration(s, value, token)
                : scan_name(s, value);
+}
+
+/* A keyword directly inside an operand decoder, and a name elsewhere. */
+static int case_or_name(Scanner *s, ISA_STYPE *value)
+{
+    if (s->declaration_token != TOKEN_OPERAND || s->top != 0 ||
+        s->modes[0].brackets != 1 ||
+        (s->last_token != '{' && s->last_token != '}')) {
+        return scan_name(s, value);
+    }
+    s->cursor += strspn(s->cursor, " \t");
+    return enter(s, SCAN_INSN_NAME, with_prose(s, value, TOKEN_CASE));
 }
 
 /* An assignment such as `+=`. */
@@ -198,11 +216,15 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         }
         "exception"  { return declaration_or_name(s, value, TOKEN_EXCEPTION); }
         "abi"        { return declaration_or_name(s, value, TOKEN_ABI); }
+        "after"      { return declaration_or_name(s, value, TOKEN_AFTER); }
+        "before"     { return declaration_or_name(s, value, TOKEN_BEFORE); }
+        "case"       { return case_or_name(s, value); }
         "feature"    { return declaration_or_name(s, value, TOKEN_FEATURE); }
         "field"      { return declaration_or_name(s, value, TOKEN_FIELD); }
         "import"     { return declaration_or_name(s, value, TOKEN_IMPORT); }
         "isa"        { return declaration_or_name(s, value, TOKEN_ISA); }
         "mode"       { return declaration_or_name(s, value, TOKEN_MODE); }
+        "operand"    { return declaration_or_name(s, value, TOKEN_OPERAND); }
         "register"   { return declaration_or_name(s, value, TOKEN_REGISTER); }
         "type"       { return declaration_or_name(s, value, TOKEN_TYPE); }
         "check"      {
@@ -332,7 +354,7 @@ static int scan_encoding(Scanner *s, ISA_STYPE *value)
         }
         [0-9]+       { return scan_number(s, value); }
         word         { return scan_name(s, value); }
-        ":"          { return ':'; }
+        [:.,]        { return *s->token; }
         [([]         { return enter(s, SCAN_CODE, *s->token); }
         *            { return refuse_character(s); }
     */

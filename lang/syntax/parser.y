@@ -31,6 +31,7 @@ int isa_lex(ISA_STYPE *value, Location *at, Scanner *scanner);
     NODE(BINARY, AT, .op = OP_##OP, .a = (A), .b = (B), .is_swapped = true)
 #define SMALL(AT, VALUE)                                                       \
     node_number(scanner, AT, int_of(scanner->reader->arena, VALUE))
+#define NAMED(TEXT) name_intern(scanner->reader, TEXT, sizeof(TEXT) - 1)
 #define NONE ((Nodes){ NULL, NULL })
 
 /* Bison calls this only when its stack is full. */
@@ -53,7 +54,8 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 /* The keyword of a declaration carries the prose that stands before it. */
 %token <const char *>
     CHECK "a declaration" CONST "'const'" ENVIRONMENT "'environment'"
-    EXCEPTION "'exception'"
+    EXCEPTION "'exception'" AFTER "'after'" BEFORE "'before'"
+    OPERAND "'operand'" CASE "'case'"
     FEATURE "'feature'" FIELD "'field'" FN "'fn'" IMPORT "'import'"
     ABI "'abi'" INSN "'insn'" ISA "'isa'" MODE "'mode'" REGISTER "'register'" TYPE "'type'"
 
@@ -67,6 +69,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 
 %type <Nodes> declarations properties parameters parameter_list operands
     operand_list clauses items statements patterns rows values value_list parts
+    cases decoder_parameters pieces
 %type <Ast *> declaration property count named parameter annotation operand
     direction presence clause item width block statement initial if else
     pattern row value optional_value name insn_name part
@@ -135,6 +138,30 @@ declaration
     | INSN insn_name '(' operands ')' clauses block
         { $$ = NODE(INSN, @2, .text = $1, .a = $2, .b = $4.first,
                     .c = $6.first, .d = $7); }
+    | OPERAND NAME decoder_parameters pieces '{' cases '}'
+        { $$ = NODE(DECODER, @2, .text = $1, .name = $2, .a = $3.first,
+                    .b = $6.first, .c = $4.first); }
+    | BEFORE block
+        { $$ = NODE(HOOK, @1, .text = $1, .name = NAMED("before"), .a = $2); }
+    | AFTER block
+        { $$ = NODE(HOOK, @1, .text = $1, .name = NAMED("after"), .a = $2); }
+    ;
+
+decoder_parameters
+    : %empty             { $$ = NONE; }
+    | '(' parameters ')' { $$ = $2; }
+    ;
+
+pieces
+    : %empty                         { $$ = NONE; }
+    | ENCODING patterns END_ENCODING { $$ = $2; }
+    ;
+
+cases
+    : %empty { $$ = NONE; }
+    | cases CASE insn_name '(' operands ')' clauses block
+        { $$ = nodes_append($1, NODE(CASE, @3, .text = $2, .a = $3,
+                                     .b = $5.first, .c = $7.first, .d = $8)); }
     ;
 
 properties
@@ -246,6 +273,8 @@ item
     | name '[' value ':' value ']'
         { $$ = NODE(SOME_BITS, @1, .a = $1, .b = $3, .c = $5); }
     | '{' value '}'           { $$ = NODE(MORE_ITEMS, @1, .a = $2); }
+    | name '.' NAME           { $$ = NODE(MEMBER, @3, .a = $1, .name = $3); }
+    | ','                     { $$ = NODE(NEXT_PIECE, @1, .a = NULL); }
     ;
 
 width

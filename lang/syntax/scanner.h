@@ -19,6 +19,7 @@ typedef struct Scanner {
     Reader *reader;
     const char *cursor, *token;
     int first_token, last_token;
+    int declaration_token; /* the keyword of the one that is being read */
 
     const char *counted; /* how far lines and columns have been counted */
     Location position;   /* of `counted` */

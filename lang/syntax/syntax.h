@@ -60,6 +60,7 @@ typedef enum AstKind {
     AST_LOW_BITS,   /* a:b */
     AST_SOME_BITS,  /* a[b:c] */
     AST_MORE_ITEMS, /* {a} */
+    AST_NEXT_PIECE, /* a comma */
 
     AST_PROPERTY,  /* name a */
     AST_PARAMETER, /* direction name: a */
@@ -79,6 +80,9 @@ typedef enum AstKind {
     AST_ENVIRONMENT, /* name, a: statements */
     AST_FIELD,       /* name: a = b */
     AST_INSN,        /* a: string, b: operands, c: clauses, d: statements */
+    AST_DECODER,     /* name, a: parameters, b: cases, c: names of pieces */
+    AST_CASE,        /* as AST_INSN */
+    AST_HOOK,        /* name, a: statements */
 
     AST_KIND_COUNT
 } AstKind;

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#define TINSEL_MAX_HELPER_OPERANDS 12
+
 typedef enum TinselHelperKind {
     TINSEL_HELPER_END,
     TINSEL_HELPER_RESULT,

@@ -10,6 +10,7 @@ tinsel_runtime = files(
   'helper-emit.c',
   'helper-narrow.c',
   'helper-state.c',
+  'hooks.c',
   'insn.c',
   'lookup.c',
   'native.c',

@@ -5,8 +5,8 @@
 #include "tcg/tcg.h"
 #include "tinsel/tinsel-state.h"
 
-#define TINSEL_MAX_OPERANDS 12
-#define TINSEL_MAX_PARTS 4
+#define TINSEL_MAX_OPERANDS 64
+#define TINSEL_MAX_PARTS 16
 
 /* A register of a storing file, or some bytes of it. */
 typedef struct TinselRegister {
@@ -33,7 +33,9 @@ typedef struct TinselFile {
     TinselFileKind kind;
     uint16_t count;
     uint16_t bytes; /* of one register, all parts together */
+    /* If it depends on modes, `count` of them for each value of those. */
     const TinselRegisterParts *registers;
+    uint32_t bits; /* of one register, as the description has it */
 } TinselFile;
 
 enum {
@@ -44,6 +46,8 @@ enum {
 typedef struct TinselOperand {
     const TinselFile *file; /* NULL for an immediate */
     uint8_t direction;
+    /* Its place in `file->registers`. If this is NULL, that is its field. */
+    int64_t (*number)(const int64_t *field, const int64_t *mode);
 } TinselOperand;
 
 enum {
@@ -61,6 +65,7 @@ typedef struct TinselForm {
     const TinselOperand *operands;
     uint8_t operand_count;
     uint8_t effects;
+    uint8_t bytes;
 } TinselForm;
 
 typedef struct TinselCode TinselCode;
@@ -81,6 +86,8 @@ struct TinselIsa {
     const TinselForm *forms; /* each is filled in when it is first decoded */
     const TinselCode *code;
     bool has_whole_stores;
+    unsigned mode_count;
+    const TinselForm *before, *after; /* its hooks, or NULL */
 };
 
 /* One load or store of a description. The glue fills in the second half. */
@@ -106,7 +113,8 @@ typedef struct TinselFrontend {
      * Where a vector, mask or sticky register is read or written in the CPU
      * state. The two may differ, and may overlap other operands freely.
      * `operand` is -1 for a file indexed at run time, whose registers must
-     * follow each other with no gap.
+     * follow each other with no gap. If they are integers, each is
+     * zero-extended to 64 bits.
      */
     intptr_t (*locate)(void *context, int operand, TinselRegister reg,
                        bool is_write);
@@ -116,6 +124,7 @@ typedef struct TinselFrontend {
     void (*read_scalar)(void *context, TinselRegister reg, TCGv_i64 value);
     /* Bits of `value` above the register's width are arbitrary. */
     void (*write_scalar)(void *context, TinselRegister reg, TCGv_i64 value);
+    /* As it was when the instruction began. */
     int64_t (*mode)(void *context, int mode);
     void (*access)(void *context, TinselAccess *access);
     void (*check)(void *context, int check, int64_t argument);
@@ -128,7 +137,8 @@ typedef struct TinselFrontend {
     intptr_t (*environment)(void *context, int environment);
     /*
      * Optional, and quicker to translate than read_scalar and read_pc: a
-     * constant, or a global that only write_scalar changes. Or else NULL.
+     * constant, or a global that only write_scalar changes. Or else NULL. With
+     * lend_scalar, write_scalar may be given a constant.
      */
     TCGv_i64 (*lend_scalar)(void *context, TinselRegister reg);
     TCGv_i64 (*lend_pc)(void *context);
@@ -147,8 +157,8 @@ typedef struct TinselBlock {
 } TinselBlock;
 
 /*
- * Emits an instruction. Registers are written after everything that can
- * fault, and under `has_whole_stores` a fault leaves memory as it was.
+ * Emits an instruction, between the hooks. Registers are written after all that
+ * can fault, and under `has_whole_stores` a fault leaves memory as it was.
  */
 void tinsel_emit(const TinselFrontend *frontend, void *context,
                  TinselBlock *block, const TinselInsn *insn);

@@ -49,8 +49,7 @@ static void randomise(Machine *machine, const Isa *isa,
         }
         if (operand->file) {
             machine_write(machine, operand->file,
-                          (unsigned)instruction_field(instruction, operand),
-                          bytes);
+                          instruction_number(instruction, operand), bytes);
         }
     }
     for (unsigned i = 0; i < isa->modes.count; i++) {

@@ -4,13 +4,13 @@ if exists("b:current_syntax")
 endif
 
 " These words declare only at the start of a line; elsewhere they are names.
-syntax match tinselDeclaration "^\%(abi\|environment\|exception\|feature\|field\|import\|isa\|mode\|register\|type\|check\)\>"
+syntax match tinselDeclaration "^\%(abi\|after\|before\|environment\|exception\|feature\|field\|import\|isa\|mode\|operand\|register\|type\|check\)\>"
 syntax keyword tinselDeclaration const fn insn
-syntax match tinselClause "^\s\+\zs\%(encoding\|requires\|syntax\|when\|where\)\>"
+syntax match tinselClause "^\s\+\zs\%(case\|encoding\|requires\|syntax\|when\|where\)\>"
 syntax keyword tinselClause named out inout
 syntax keyword tinselStatement else for if in let raise return var
 syntax match tinselStatement "\s\zscheck\>"
-syntax match tinselBuiltin "\<\%(abs\|all\|any\|atomic_\w\+\|bitlen\|carryless_product\|concat\|fence\|float_\w\+\|hex\|load\|max\|min\|or\|popcount\|relative\|sat\|store\|store_masked\|sum\|xor\)\ze("
+syntax match tinselBuiltin "\<\%(abs\|all\|any\|atomic_\w\+\|bitlen\|carryless_product\|concat\|fence\|float_\w\+\|hex\|load\|max\|memory\|min\|or\|popcount\|relative\|sat\|store\|store_masked\|sum\|xor\)\ze("
 syntax keyword tinselType bits bool float mask sint sticky uint
 syntax match tinselType "\<[su]\d\+\>"
 syntax match tinselNumber "\<\%(0x[0-9a-fA-F_]\+\|0b[01_]\+\|\d[0-9_]*\)\>"

@@ -123,7 +123,13 @@ TV tv_dup(unsigned bits, TV scalar);
 /* A vector of constants. */
 TV tv_words(const uint64_t *words);
 
-/* Scalar operands and the rest of what the frontend knows. */
+/* The file of the operand `jumped`, which the hook `after` may have. */
+extern const TinselFile tinsel_jumped;
+
+/*
+ * Scalar operands and the rest of what the frontend knows. Among fields, modes
+ * are numbered from TINSEL_MAX_OPERANDS.
+ */
 TV tv_field(unsigned operand);
 
 TV tv_pc(void);

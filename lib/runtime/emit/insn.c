@@ -6,55 +6,111 @@
 
 __thread Emitter *tinsel_emitter;
 
+const TinselFile tinsel_jumped = { TINSEL_FILE_SCALAR, 1, 1,
+                                   &(const TinselRegisterParts){ 0 }, 1 };
+
 TV tv_field(unsigned operand)
 {
-    return tv_const((uint64_t)tinsel_emitter->insn->field[operand]);
+    const Emitter *e = tinsel_emitter;
+
+    return tv_const(
+        (uint64_t)(operand < TINSEL_MAX_OPERANDS
+                       ? e->insn->field[operand]
+                       : e->frontend->mode(
+                             e->context, (int)operand - TINSEL_MAX_OPERANDS)));
+}
+
+/* All ones if the instruction before the hook `after` jumped. */
+static TV has_jumped(const Task *task)
+{
+    const TCGv_i64 taken = task->ended_jump.taken;
+
+    return taken ? tv_ltu(64, tv_const(0), tinsel_borrow(taken)) : tv_const(0);
 }
 
 TV tv_pc(void)
 {
     const Emitter *e = tinsel_emitter;
+    const Task *task = e->task;
     TV pc;
 
     if (e->frontend->lend_pc) {
-        return tinsel_borrow(e->frontend->lend_pc(e->context));
+        pc = tinsel_borrow(e->frontend->lend_pc(e->context));
+    } else {
+        pc = tinsel_new_scalar();
+        e->frontend->read_pc(e->context, tinsel_i64(pc));
     }
-    pc = tinsel_new_scalar();
-    e->frontend->read_pc(e->context, tinsel_i64(pc));
-    return pc;
+    if (task->ended) {
+        pc = tv_add(64, pc, tv_const(task->ended->bytes));
+    }
+    return task->ended_jump.taken
+               ? tv_select(64, has_jumped(task),
+                           tinsel_borrow(task->ended_jump.target), pc)
+               : pc;
+}
+
+static TCGv_i64 lend(const Emitter *e, TinselRegister reg)
+{
+    return e->frontend->lend_scalar ? e->frontend->lend_scalar(e->context, reg)
+                                    : NULL;
+}
+
+static TV read_part(const Emitter *e, TinselRegister reg)
+{
+    const TCGv_i64 lent = lend(e, reg);
+    TV part = lent ? tinsel_borrow(lent) : tinsel_new_scalar();
+
+    if (!lent) {
+        e->frontend->read_scalar(e->context, reg, tinsel_i64(part));
+    }
+    return part;
+}
+
+/* How far above part `k - 1` of an integer its part `k` starts. */
+static unsigned step_to_part(const Emitter *e, const TinselRegisterParts *parts,
+                             unsigned k)
+{
+    return k ? e->insn->isa->files[parts->part[k - 1].file].bits : 0;
 }
 
 TV tv_scalar(unsigned index)
 {
     const Emitter *e = tinsel_emitter;
-    const OperandState *operand = &e->operands[index];
-    const TCGv_i64 lent =
-        e->frontend->lend_scalar && operand->parts->count == 1
-            ? e->frontend->lend_scalar(e->context, operand->parts->part[0])
-            : NULL;
+    const TinselRegisterParts *parts = e->operands[index].parts;
 
-    if (lent) {
-        return tinsel_borrow(lent);
+    if (parts->count == 1) {
+        return read_part(e, parts->part[0]);
+    }
+    if (parts == tinsel_jumped.registers) {
+        return tv_and(64, has_jumped(e->task), tv_const(1));
     }
 
     const unsigned scope = tinsel_open_scope();
-    TV whole = tv_const(operand->parts->constant);
+    TV whole = tv_const(parts->constant);
 
-    for (unsigned i = 0; i < operand->parts->count; i++) {
-        TV part = tinsel_new_scalar();
-
-        e->frontend->read_scalar(e->context, operand->parts->part[i],
-                                 tinsel_i64(part));
-        whole = tv_or(
-            64, whole,
-            tv_shls(64, part, tv_const((uint64_t)i * operand->part_bytes * 8)));
+    for (unsigned k = 0, at = 0; k < parts->count; k++) {
+        at += step_to_part(e, parts, k);
+        whole = tv_or(64, whole,
+                      tv_shls(64, read_part(e, parts->part[k]), tv_const(at)));
     }
     return tinsel_close_scope(scope, whole);
 }
 
-void tv_result(unsigned operand, TV value)
+void tv_result(unsigned index, TV value)
 {
-    tinsel_emitter->operands[operand].result = tinsel_take(value);
+    Emitter *e = tinsel_emitter;
+    OperandState *operand = &e->operands[index];
+
+    operand->is_unchanged =
+        value->temp && value->temp->kind == TEMP_GLOBAL &&
+        operand->parts->count == 1 &&
+        tinsel_i64(value) == lend(e, operand->parts->part[0]);
+    if (!value->temp && e->frontend->lend_scalar) {
+        operand->result = tinsel_i64(value);
+        tinsel_use(value);
+    } else {
+        operand->result = tinsel_take(value);
+    }
 }
 
 void tv_jump(TV taken, TV target)
@@ -63,11 +119,15 @@ void tv_jump(TV taken, TV target)
 
     /* The glue may place labels, so these go to temps that outlive one. */
     TV values[] = { taken, target };
-    TCGv_i64 *kept[] = { &e->jump_taken, &e->jump_target };
+    TCGv_i64 *kept[] = { &e->jump.taken, &e->jump.target };
+    const bool may_jump = !tinsel_is(taken, 0);
 
     for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
-        *kept[i] = values[i]->temp ? tcg_temp_new_i64() : tinsel_i64(values[i]);
-        tcg_gen_mov_i64(*kept[i], tinsel_i64(values[i]));
+        if (may_jump) {
+            *kept[i] =
+                values[i]->temp ? tcg_temp_new_i64() : tinsel_i64(values[i]);
+            tcg_gen_mov_i64(*kept[i], tinsel_i64(values[i]));
+        }
         tinsel_use(values[i]);
     }
 }
@@ -110,6 +170,21 @@ static void log_register_offsets(const Emitter *e, int operand,
     }
 }
 
+static int64_t register_number(const Emitter *e, int operand)
+{
+    const TinselInsn *insn = e->insn;
+    const TinselOperand *declared = &insn->form->operands[operand];
+    int64_t QEMU_UNINITIALIZED modes[UINT8_MAX + 1];
+
+    if (!declared->number) {
+        return insn->field[operand];
+    }
+    for (unsigned i = 0; i < insn->isa->mode_count; i++) {
+        modes[i] = e->frontend->mode(e->context, (int)i);
+    }
+    return declared->number(insn->field, modes);
+}
+
 static void locate_operands(Emitter *e)
 {
     const TinselForm *form = e->insn->form;
@@ -122,7 +197,7 @@ static void locate_operands(Emitter *e)
         if (!declared->file) {
             continue;
         }
-        operand->parts = &declared->file->registers[e->insn->field[i]];
+        operand->parts = &declared->file->registers[register_number(e, i)];
         operand->part_bytes =
             declared->file->bytes / MAX(operand->parts->count, 1);
         if (declared->file->kind == TINSEL_FILE_SCALAR) {
@@ -146,29 +221,136 @@ static void locate_operands(Emitter *e)
     }
 }
 
-static void write_back(const Emitter *e, unsigned index)
+/* Whether a result that is written earlier may be the same register. */
+static bool is_overwritten(const Emitter *e, unsigned index)
 {
-    const TinselOperand *declared = &e->insn->form->operands[index];
-    const OperandState *operand = &e->operands[index];
+    const TinselRegister own = e->operands[index].parts->part[0];
 
-    if (!(declared->direction & TINSEL_OUT)) {
-        return;
-    }
-    for (unsigned k = 0; k < operand->parts->count && !e->is_probing; k++) {
-        TinselRegister part = operand->parts->part[k];
+    for (unsigned i = index + 1; i < e->insn->form->operand_count; i++) {
+        const OperandState *other = &e->operands[i];
 
-        if (operand->result) {
-            tcg_gen_shri_i64(operand->result, operand->result,
-                             k ? operand->part_bytes * 8 : 0);
-            e->frontend->write_scalar(e->context, part, operand->result);
-        } else if (declared->file->kind == TINSEL_FILE_VECTOR &&
-                   e->frontend->written) {
-            e->frontend->written(e->context, part);
+        for (unsigned k = 0; other->result && k < other->parts->count; k++) {
+            if (other->parts->part[k].file == own.file &&
+                other->parts->part[k].number == own.number) {
+                return true;
+            }
         }
     }
-    if (operand->result) {
-        tcg_temp_free_i64(operand->result);
+    return false;
+}
+
+static void write_scalar(const Emitter *e, unsigned index)
+{
+    const OperandState *operand = &e->operands[index];
+    TCGv_i64 rest = operand->result;
+
+    if (operand->is_unchanged && !is_overwritten(e, index)) {
+        return;
     }
+    for (unsigned k = 0; k < operand->parts->count; k++) {
+        const unsigned step = step_to_part(e, operand->parts, k);
+
+        if (tinsel_is_constant(rest)) {
+            rest = tcg_constant_i64(tcgv_i64_temp(rest)->val >> step);
+        } else {
+            tcg_gen_shri_i64(rest, rest, step);
+        }
+        e->frontend->write_scalar(e->context, operand->parts->part[k], rest);
+    }
+}
+
+/* The last operand goes first, so that of two that overlap the first wins. */
+static void write_scalars(const Emitter *e)
+{
+    for (unsigned i = e->insn->form->operand_count; i-- > 0;) {
+        if (e->operands[i].result) {
+            if (!e->is_probing) {
+                write_scalar(e, i);
+            }
+            tcg_temp_free_i64(e->operands[i].result);
+        }
+    }
+}
+
+static bool is_result(const TinselOperand *operand, TinselFileKind kind)
+{
+    return operand->direction & TINSEL_OUT && operand->file->kind == kind;
+}
+
+static void finish_vectors(const Emitter *e)
+{
+    const TinselForm *form = e->insn->form;
+
+    tinsel_place_pending_stores();
+    tinsel_remove_skipped_ops();
+    for (unsigned i = form->operand_count;
+         e->frontend->written && !e->is_probing && i-- > 0;) {
+        for (unsigned k = 0;
+             is_result(&form->operands[i], TINSEL_FILE_VECTOR) &&
+             k < e->operands[i].parts->count;
+             k++) {
+            e->frontend->written(e->context, e->operands[i].parts->part[k]);
+        }
+    }
+}
+
+/*
+ * A branch around an instruction that may be skipped. Scalars are written after
+ * it, either way, so that the frontend never sees a write that is conditional.
+ */
+typedef struct Bypass {
+    TCGLabel *end;
+    TCGv_i64 results[TINSEL_MAX_OPERANDS];
+    Jump jump;
+} Bypass;
+
+static TCGv_i64 new_lasting(TV first)
+{
+    TCGv_i64 lasting = tcg_temp_new_i64();
+
+    tcg_gen_mov_i64(lasting, tinsel_i64(first));
+    tinsel_use(first);
+    return lasting;
+}
+
+static void begin_bypass(const Emitter *e, Bypass *bypass)
+{
+    const TinselForm *form = e->insn->form;
+
+    for (unsigned i = 0; i < form->operand_count; i++) {
+        bypass->results[i] = is_result(&form->operands[i], TINSEL_FILE_SCALAR)
+                                 ? new_lasting(tv_scalar(i))
+                                 : NULL;
+    }
+    bypass->jump = (Jump){ NULL, NULL };
+    if (form->effects & TINSEL_JUMPS) {
+        bypass->jump.taken = new_lasting(tv_const(0));
+        bypass->jump.target = new_lasting(tv_const(0));
+    }
+    bypass->end = gen_new_label();
+    tcg_gen_brcondi_i64(TCG_COND_NE, e->task->skips, 0, bypass->end);
+}
+
+static void end_bypass(Emitter *e, const Bypass *bypass)
+{
+    for (unsigned i = 0; i < e->insn->form->operand_count; i++) {
+        OperandState *operand = &e->operands[i];
+
+        if (operand->result) {
+            tcg_gen_mov_i64(bypass->results[i], operand->result);
+            tcg_temp_free_i64(operand->result);
+            operand->result = bypass->results[i];
+        }
+    }
+    if (e->jump.taken) {
+        tcg_gen_mov_i64(bypass->jump.taken, e->jump.taken);
+        e->jump.taken = bypass->jump.taken;
+        if (!tinsel_is_constant(e->jump.target)) {
+            tcg_gen_mov_i64(bypass->jump.target, e->jump.target);
+            e->jump.target = bypass->jump.target;
+        }
+    }
+    gen_set_label(bypass->end);
 }
 
 typedef struct Chosen {
@@ -176,9 +358,9 @@ typedef struct Chosen {
     const TinselChoice *choice;
 } Chosen;
 
-static Chosen find_code(const TinselFrontend *frontend, void *context,
-                        const TinselInsn *insn)
+static Chosen find_code(const Task *task)
 {
+    const TinselInsn *insn = task->insn;
     const TinselCode *code = insn->isa->code;
     const TinselFirstChoice first = code->forms[insn->form - insn->isa->forms];
     const TinselUnit *unit = code->units[first.unit];
@@ -187,7 +369,7 @@ static Chosen find_code(const TinselFrontend *frontend, void *context,
     while (choice->kind != TINSEL_CHOSEN) {
         const int64_t value =
             choice->kind == TINSEL_BY_MODE
-                ? frontend->mode(context, choice->mode_or_field)
+                ? task->frontend->mode(task->context, choice->mode_or_field)
                 : insn->field[choice->mode_or_field];
 
         choice = &unit->choices[choice->base + value];
@@ -195,28 +377,29 @@ static Chosen find_code(const TinselFrontend *frontend, void *context,
     return (Chosen){ unit, choice };
 }
 
-/*
- * With `is_probing`, emits only the faults. `has_probed` says that this has
- * been done, so that no store can fault any more.
- */
-static void run(const TinselFrontend *frontend, void *context,
-                TinselBlock *block, const TinselInsn *insn, bool is_probing,
-                bool has_probed)
+bool tinsel_faults_after_store(const Task *task)
 {
-    const Chosen code = find_code(frontend, context, insn);
+    return find_code(task).choice->faults_after_store;
+}
+
+Jump tinsel_run(const Task *task)
+{
+    const Chosen code = find_code(task);
     const bool is_native = code.choice->native && tinsel_host_is_native();
     const uint64_t *call =
         &code.unit->calls[is_native ? code.choice->native : code.choice->tcg];
     /* Too large to zero for each instruction. */
     Emitter QEMU_UNINITIALIZED e;
+    Bypass QEMU_UNINITIALIZED bypass;
 
-    e.frontend = frontend;
-    e.context = context;
-    e.block = block;
-    e.insn = insn;
-    e.is_probing = is_probing;
-    e.has_probed = has_probed;
-    e.jump_taken = NULL;
+    e.task = task;
+    e.frontend = task->frontend;
+    e.context = task->context;
+    e.block = task->block;
+    e.insn = task->insn;
+    e.is_probing = task->is_probing;
+    e.has_probed = task->has_probed;
+    e.jump = (Jump){ NULL, NULL };
     e.type = TCG_TYPE_I64;
     e.chunk_bytes = 8;
     e.vector_bytes = e.position = e.value_count = e.scoped_count = 0;
@@ -228,41 +411,23 @@ static void run(const TinselFrontend *frontend, void *context,
     memset(e.kept_scratch, 0, sizeof(e.kept_scratch));
     tinsel_emitter = &e;
 #ifdef CONFIG_TINSEL_TCG
-    tcg_tinsel_set_scratch(frontend->scratch, sizeof(TinselScratch));
+    tcg_tinsel_set_scratch(e.frontend->scratch, sizeof(TinselScratch));
 #endif
 
     locate_operands(&e);
+    if (task->skips) {
+        begin_bypass(&e, &bypass);
+    }
     code.unit->emitters[call[0]](call + 1);
     tinsel_release_held(&e.held_scalars);
-    tinsel_place_pending_stores();
-    tinsel_remove_skipped_ops();
-    for (unsigned i = insn->form->operand_count; i-- > 0;) {
-        write_back(&e, i);
+    finish_vectors(&e);
+    if (task->skips) {
+        end_bypass(&e, &bypass);
     }
-    if (e.jump_taken && !is_probing) {
-        frontend->jump(context, e.jump_taken, e.jump_target);
-    }
+    write_scalars(&e);
     for (unsigned i = 0; i < e.value_count; i++) {
         tcg_debug_assert(!e.values[i].uses);
     }
     tinsel_emitter = NULL;
-}
-
-void tinsel_emit_probe(const TinselFrontend *frontend, void *context,
-                       TinselBlock *block, const TinselInsn *insn)
-{
-    run(frontend, context, block, insn, true, false);
-}
-
-void tinsel_emit(const TinselFrontend *frontend, void *context,
-                 TinselBlock *block, const TinselInsn *insn)
-{
-    const bool probes_first =
-        insn->isa->has_whole_stores &&
-        find_code(frontend, context, insn).choice->faults_after_store;
-
-    if (probes_first) {
-        tinsel_emit_probe(frontend, context, block, insn);
-    }
-    run(frontend, context, block, insn, false, probes_first);
+    return e.jump;
 }

@@ -69,17 +69,39 @@ typedef struct OperandState {
     unsigned part_bytes;
     intptr_t read[TINSEL_MAX_PARTS], write[TINSEL_MAX_PARTS];
     TCGv_i64 result;
+    bool is_unchanged; /* the result is what the register holds already */
 } OperandState;
 
-typedef struct Emitter {
+/* Both are NULL if there is none. They outlive labels. */
+typedef struct Jump {
+    TCGv_i64 taken, target;
+} Jump;
+
+/* One form to emit: an instruction or a hook. */
+typedef struct Task {
     const TinselFrontend *frontend;
     void *context;
     TinselBlock *block;
     const TinselInsn *insn;
     bool is_probing; /* stores only test their address; results are dropped */
-    bool has_probed;
+    bool has_probed; /* so that no store can fault any more */
+    TCGv_i64 skips;  /* NULL, or not zero where it must do nothing */
+    /* For the hook `after`: the instruction that it follows, and its jump. */
+    const TinselForm *ended;
+    Jump ended_jump;
+} Task;
+
+typedef struct Emitter {
+    const Task *task;
+    /* Copied from it, as they are used so often. */
+    const TinselFrontend *frontend;
+    void *context;
+    TinselBlock *block;
+    const TinselInsn *insn;
+    bool is_probing, has_probed;
+
     OperandState operands[TINSEL_MAX_OPERANDS];
-    TCGv_i64 jump_taken, jump_target;
+    Jump jump;
 
     TCGType type; /* of new values */
     unsigned chunk_bytes, vector_bytes, position;
@@ -107,6 +129,10 @@ typedef struct Emitter {
 } Emitter;
 
 extern __thread Emitter *tinsel_emitter;
+
+/* insn.c */
+Jump tinsel_run(const Task *task);
+bool tinsel_faults_after_store(const Task *task);
 
 /* value.c */
 TV tinsel_new_value(void);
@@ -179,6 +205,11 @@ static inline bool tinsel_is_watched(void)
 #else
     return false;
 #endif
+}
+
+static inline bool tinsel_is_constant(TCGv_i64 value)
+{
+    return tcgv_i64_temp(value)->kind == TEMP_CONST;
 }
 
 static inline bool tinsel_is(TV value, uint64_t constant)

@@ -145,7 +145,24 @@ static TV fold(TinselLaneOp op, unsigned bits, TV a, TV b, TV c)
                                      c ? c->constant : 0));
     }
     if (op == LANE_SELECT) {
-        return tinsel_is(a, 0) ? c : tinsel_is(a, UINT64_MAX) ? b : NULL;
+        const bool are_alike =
+            b->temp == c->temp && (b->temp || b->constant == c->constant);
+
+        return tinsel_is(a, 0)                         ? c
+               : tinsel_is(a, UINT64_MAX) || are_alike ? b
+                                                       : NULL;
+    }
+    if (op == LANE_ANDC) {
+        return tinsel_is(a, 0) || tinsel_is(b, 0) ? a
+               : tinsel_is(b, UINT64_MAX)         ? tv_const(0)
+                                                  : NULL;
+    }
+    if (op == LANE_SUB) {
+        return tinsel_is(b, 0) ? a : NULL;
+    }
+    if (op == LANE_OR &&
+        (tinsel_is(a, UINT64_MAX) || tinsel_is(b, UINT64_MAX))) {
+        return tv_const(UINT64_MAX);
     }
     if (op == LANE_AND) {
         return tinsel_is(a, 0) || tinsel_is(b, UINT64_MAX)   ? a

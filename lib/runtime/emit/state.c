@@ -135,7 +135,7 @@ static void store(TinselPlace place, unsigned bytes, TCGType type, TV value)
     const bool is_result = operand_of(place);
     TCGTemp *temp;
 
-    if (is_result && e->is_probing) {
+    if (place >= TV_REG(0) && e->is_probing) {
         return;
     }
     temp = tinsel_new_temp(type);

@@ -14,9 +14,11 @@ typedef struct Place {
 typedef struct Call {
     const TinselHelperVariant *variant;
     unsigned operand_count;
-    Place places[TINSEL_MAX_OPERANDS];      /* where each operand is written */
-    Place sources[TINSEL_MAX_OPERANDS];     /* where it is read: maybe a copy */
-    TV passed[TINSEL_HELPER_MAX_ARGUMENTS]; /* to its next callee */
+    Place
+        places[TINSEL_MAX_HELPER_OPERANDS]; /* where each operand is written */
+    Place sources[TINSEL_MAX_HELPER_OPERANDS]; /* where it is read: maybe a copy
+                                                */
+    TV passed[TINSEL_HELPER_MAX_ARGUMENTS];    /* to its next callee */
 } Call;
 
 /* The first TCG global that holds any of these bytes of the CPU state. */

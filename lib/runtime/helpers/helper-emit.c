@@ -183,9 +183,9 @@ static TinselRegisterParts open_operand(Call *call, unsigned index)
 /* Each operand is the one register of a file of its own. */
 static void emit(const TinselHelpers *helpers, unsigned index, Call *call)
 {
-    TinselRegisterParts registers[TINSEL_MAX_OPERANDS];
-    TinselFile files[TINSEL_MAX_OPERANDS];
-    TinselOperand operands[TINSEL_MAX_OPERANDS];
+    TinselRegisterParts registers[TINSEL_MAX_HELPER_OPERANDS];
+    TinselFile files[TINSEL_MAX_HELPER_OPERANDS];
+    TinselOperand operands[TINSEL_MAX_HELPER_OPERANDS];
     const TinselForm form = { .operands = operands,
                               .operand_count = call->operand_count };
     const TinselCode code = { helpers->code->units,

@@ -21,8 +21,8 @@ static TCGTBCPUState get_tb_cpu_state(CPUState *cs)
     const CPUArchState *env = cpu_env(cs);
 
     return (TCGTBCPUState){ .pc = env->state[PC_WORD],
-                            .flags = TINSEL_BLOCK_FLAGS(env->state),
-                            .cs_base = env->counts_instructions };
+                            .flags = env->counts_instructions,
+                            .cs_base = TINSEL_BLOCK_FLAGS(env->state) };
 }
 
 static void synchronize_from_tb(CPUState *cs, const TranslationBlock *tb)
@@ -35,6 +35,7 @@ static void restore_state_to_opc(CPUState *cs,
                                  const uint64_t *data)
 {
     set_pc(cs, data[0]);
+    set_block_flags(cpu_env(cs), data[1]);
 }
 
 static int mmu_index(CPUState *cs G_GNUC_UNUSED, bool is_fetch G_GNUC_UNUSED)

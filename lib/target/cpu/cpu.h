@@ -61,6 +61,15 @@ void slot_set(CPUArchState *env, const Slot *slot, uint64_t value);
 void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes);
 void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes);
 
+/*
+ * A block's flags are the modes, and the registers that only steer floating
+ * point. They are 64 bits, so QEMU keeps them as the block's cs_base.
+ */
+void set_block_flags(CPUArchState *env, uint64_t flags);
+int64_t mode_in_flags(uint64_t flags, unsigned mode);
+/* Fills in TINSEL_MODES values. */
+void read_modes(const CPUArchState *env, int64_t *modes);
+
 /* Moves floating-point flags into their registers. Call it before using those.
  */
 void collect_floats(CPUArchState *env);

@@ -2,7 +2,7 @@
 #ifndef TINSEL_DESCRIPTION_H
 #define TINSEL_DESCRIPTION_H
 
-#define MAX_SLOT_PARTS 8
+#define MAX_SLOT_PARTS 32
 
 typedef enum PartKind {
     PART_INTEGER,  /* a word of the state, zero-extended */
@@ -36,7 +36,14 @@ typedef struct FileLayout {
     unsigned word, words_each, bits;
     /* Its one register is part of a block's flags, from this bit; else -1. */
     int flag_bit;
+    bool is_in_memory; /* it is indexed at run time, so it has no globals */
 } FileLayout;
+
+/* Where a mode is in a block's flags. One that has no bits there is zero. */
+typedef struct ModeLayout {
+    unsigned flag_bit, bits;
+    bool is_signed;
+} ModeLayout;
 
 enum {
     FLOATS_BEFORE = 1, /* it has an operand that an environment writes */
@@ -46,23 +53,22 @@ enum {
 
 enum {
     READS_CLOCK = 1,
-    READS_COUNT = 2,       /* the instruction counter */
-    JUMP_HAS_NO_FIELD = 4, /* its destination follows from pc alone */
+    READS_COUNT = 2, /* the instruction counter */
 };
 
 typedef struct TargetForm {
     uint8_t bytes, floats;
     bool always_raises;
     void (*print)(GString *text, const int64_t *field, uint64_t pc);
-    /* Where it jumps, or NULL if that is known only at run time. */
-    uint64_t (*destination)(const int64_t *field, uint64_t pc);
+    /* Where its one jump goes, or NULL if that depends on more than pc. */
+    uint64_t (*destination)(uint64_t pc);
     uint8_t traits;
     uint64_t mask, match; /* its fixed bits, the first byte in memory lowest */
 } TargetForm;
 
 typedef struct TargetEnvironment {
     /* The one field is the events. */
-    void (*run)(int64_t *value, const int64_t *field);
+    void (*run)(int64_t *value, const int64_t *field, const int64_t *mode);
     Slots values; /* those that are not registers have no parts */
 } TargetEnvironment;
 
@@ -88,6 +94,7 @@ typedef struct InfoLine {
 typedef struct Description {
     const struct TinselIsa *isa;
     const FileLayout *files;
+    const ModeLayout *modes;
     const TargetForm *forms;
     const TargetEnvironment *environments;
     const char *const *exceptions;

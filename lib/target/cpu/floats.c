@@ -40,13 +40,15 @@ static bool evaluate(CPUArchState *env, unsigned index, int64_t events,
     const TargetEnvironment *environment = &description.environments[index];
     const Slots slots = environment->values;
     int64_t before[TINSEL_ENVIRONMENT_VALUES];
+    int64_t modes[TINSEL_MODES];
     bool changes = false;
 
+    read_modes(env, modes);
     memset(values, 0, SETTING_COUNT * sizeof(*values));
     for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
         values[i] = before[i] = (int64_t)slot_get(env, &slots.items[i]);
     }
-    environment->run(values, &events);
+    environment->run(values, &events, modes);
     for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
         if (slots.items[i].part_count && values[i] != before[i]) {
             changes = true;

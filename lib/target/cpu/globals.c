@@ -2,6 +2,7 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "tcg/tcg-op-common.h"
+#include "tcg/tcg-temp-internal.h"
 #include "tinsel/tinsel.h"
 #include "globals.h"
 
@@ -23,7 +24,8 @@ void translate_init(void)
         const TinselFile *file = &description.isa->files[i];
         const FileLayout *layout = &description.files[i];
 
-        if (layout->name && file->kind == TINSEL_FILE_SCALAR) {
+        if (layout->name && file->kind == TINSEL_FILE_SCALAR &&
+            !layout->is_in_memory) {
             for (unsigned n = 0; n < file->count; n++) {
                 names[layout->word + n] =
                     g_strdup_printf("%s%u", layout->name, n);
@@ -51,17 +53,18 @@ void globals_begin(Globals *globals, int *max_insns)
     }
 }
 
-TCGv_i64 global_for(Globals *globals, unsigned word)
+/* Gives MAX_GLOBALS if the word stays in memory. */
+static unsigned index_for(Globals *globals, unsigned word)
 {
     TCGTemp *temp;
 
     for (unsigned i = 0; i < globals->count; i++) {
         if (globals->words[i] == word) {
-            return globals->values[i];
+            return i;
         }
     }
-    if (globals->count == MAX_GLOBALS) {
-        return NULL;
+    if (globals->count == MAX_GLOBALS || !names[word]) {
+        return MAX_GLOBALS;
     }
     if (globals->count == globals->room) {
         next_room = MIN(GROWTH * globals->room, MAX_GLOBALS);
@@ -72,5 +75,44 @@ TCGv_i64 global_for(Globals *globals, unsigned word)
     temp->mem_offset = word_offset(word);
     temp->name = names[word];
     globals->words[globals->count] = word;
-    return globals->values[globals->count++];
+    globals->constants[globals->count] = NULL;
+    return globals->count++;
+}
+
+TCGv_i64 globals_lend(Globals *globals, unsigned word)
+{
+    const unsigned i = index_for(globals, word);
+
+    return i == MAX_GLOBALS        ? NULL
+           : globals->constants[i] ? globals->constants[i]
+                                   : globals->values[i];
+}
+
+void globals_write(Globals *globals, unsigned word, unsigned bits,
+                   TCGv_i64 value)
+{
+    const unsigned i = index_for(globals, word);
+    const TCGTemp *temp = tcgv_i64_temp(value);
+
+    if (i == MAX_GLOBALS) {
+        TCGv_i64 kept = tcg_temp_ebb_new_i64();
+
+        tcg_gen_extract_i64(kept, value, 0, bits);
+        tcg_gen_st_i64(kept, tcg_env, word_offset(word));
+        tcg_temp_free_i64(kept);
+    } else if (temp->kind == TEMP_CONST) {
+        value = tcg_constant_i64(extract64(temp->val, 0, bits));
+        if (globals->constants[i] != value) {
+            tcg_gen_mov_i64(globals->values[i], value);
+        }
+        globals->constants[i] = value;
+    } else {
+        tcg_gen_extract_i64(globals->values[i], value, 0, bits);
+        globals->constants[i] = NULL;
+    }
+}
+
+void globals_forget_constants(Globals *globals)
+{
+    memset(globals->constants, 0, globals->count * sizeof(TCGv_i64));
 }

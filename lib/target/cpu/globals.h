@@ -14,6 +14,7 @@ typedef struct Globals {
     unsigned count, room;
     unsigned words[MAX_GLOBALS];
     TCGv_i64 values[MAX_GLOBALS];
+    TCGv_i64 constants[MAX_GLOBALS]; /* what each is known to hold, or NULL */
     int *max_insns, first_max_insns;
 } Globals;
 
@@ -27,7 +28,15 @@ static inline intptr_t word_offset(unsigned word)
 /* Call this before the block has any temp. */
 void globals_begin(Globals *globals, int *max_insns);
 
-/* The global for a word of the state, or NULL. It may restart translation. */
-TCGv_i64 global_for(Globals *globals, unsigned word);
+/*
+ * What a word of the state holds: its global, or the constant that was last
+ * written to it. NULL if it stays in memory. It may restart translation.
+ */
+TCGv_i64 globals_lend(Globals *globals, unsigned word);
+/* Writes the low bits of `value`. It too may restart translation. */
+void globals_write(Globals *globals, unsigned word, unsigned bits,
+                   TCGv_i64 value);
+/* Call this where code in C may have changed registers. */
+void globals_forget_constants(Globals *globals);
 
 #endif

@@ -4,6 +4,7 @@ tinsel_target_ss.add(tinsel_runtime, files(
   'cpu.c',
   'description.c',
   'disas.c',
+  'flags.c',
   'floats.c',
   'gdbstub.c',
   'globals.c',

@@ -10,6 +10,7 @@
 #include "tcg/tcg-temp-internal.h"
 #include "tinsel/config.h"
 #include "tinsel/tinsel.h"
+#include "flags.h"
 #include "globals.h"
 #include "peephole.h"
 #include "shared-code.h"
@@ -37,8 +38,10 @@ typedef struct DisasContext {
     const TargetForm *form;
     vaddr pc;
     unsigned side_exits;
-    bool has_other_flags; /* the next block may need other flags than this */
-    bool is_uncounted;    /* the instruction counter still lacks this one */
+    TCGv_i64 taken, target; /* the instruction's jump, or NULL */
+    bool starts_counting;   /* so the next block is of another kind than this */
+    bool is_uncounted;      /* the instruction counter still lacks this one */
+    Flags flags;
     Globals globals;
 } DisasContext;
 
@@ -54,29 +57,15 @@ void helper_tinsel_collect_floats(CPUArchState *env)
     collect_floats(env);
 }
 
-/* Puts `flags` in the registers that they stand for, and gives their own. */
-static uint32_t exchange_flags(CPUArchState *env, uint32_t flags)
-{
-    const uint32_t old = TINSEL_BLOCK_FLAGS(env->state);
-
-    for (unsigned i = 0; i < description.file_count; i++) {
-        const FileLayout *file = &description.files[i];
-
-        if (file->flag_bit >= 0) {
-            env->state[file->word] =
-                extract32(flags, file->flag_bit, file->bits);
-        }
-    }
-    return old;
-}
-
 /* Events so far belong to the settings under which they occurred. */
-void helper_tinsel_change_flags(CPUArchState *env, uint32_t old_flags)
+void helper_tinsel_change_flags(CPUArchState *env, uint64_t old_flags)
 {
-    const uint32_t flags = exchange_flags(env, old_flags);
+    const uint64_t flags = TINSEL_BLOCK_FLAGS(env->state);
 
+    set_block_flags(env, old_flags);
     collect_floats(env);
-    exchange_flags(env, flags);
+    set_block_flags(env, flags);
+    memset(env->is_configured, false, sizeof(env->is_configured));
     synchronize_floats(env);
 }
 
@@ -113,46 +102,40 @@ static intptr_t locate(void *context G_GNUC_UNUSED, int operand G_GNUC_UNUSED,
     return word_offset(word_of(reg)) + reg.first_byte;
 }
 
-static void read_word(DisasContext *s, unsigned word, TCGv_i64 value)
-{
-    TCGv_i64 global = global_for(&s->globals, word);
-
-    if (global) {
-        tcg_gen_mov_i64(value, global);
-    } else {
-        tcg_gen_ld_i64(value, tcg_env, word_offset(word));
-    }
-}
-
 static TCGv_i64 lend_scalar(void *context, TinselRegister reg)
 {
     DisasContext *s = context;
     const FileLayout *file = &description.files[reg.file];
 
     if (file->flag_bit < 0) {
-        return global_for(&s->globals, word_of(reg));
+        return globals_lend(&s->globals, word_of(reg));
     }
     /* For `tinsel prove`, which reads the log. */
     qemu_log_mask(CPU_LOG_TB_OP, "tinsel fixed %x\n", reg.file);
-    return tcg_constant_i64(
-        extract32(s->base.tb->flags, file->flag_bit, file->bits));
+    return flags_lend(&s->flags, file);
 }
 
-static void read_scalar(void *context, TinselRegister reg, TCGv_i64 value)
+static void read_scalar(void *context G_GNUC_UNUSED, TinselRegister reg,
+                        TCGv_i64 value)
 {
-    read_word(context, word_of(reg), value);
+    tcg_gen_ld_i64(value, tcg_env, word_offset(word_of(reg)));
 }
 
 static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
 {
-    const unsigned word = word_of(reg);
-    TCGv_i64 global = global_for(&((DisasContext *)context)->globals, word);
-    TCGv_i64 kept = global ? global : tcg_temp_new_i64();
+    DisasContext *s = context;
+    const FileLayout *file = &description.files[reg.file];
 
-    tcg_gen_extract_i64(kept, value, 0, description.files[reg.file].bits);
-    if (!global) {
-        tcg_gen_st_i64(kept, tcg_env, word_offset(word));
+    if (file->flag_bit < 0) {
+        globals_write(&s->globals, word_of(reg), file->bits, value);
+    } else {
+        flags_write(&s->flags, file, value);
     }
+}
+
+static int64_t read_mode(void *context, int mode)
+{
+    return mode_in_flags(((DisasContext *)context)->flags.first, mode);
 }
 
 static void prepare_access(void *context G_GNUC_UNUSED, TinselAccess *access)
@@ -165,6 +148,7 @@ static void raise_exception(void *context, int exception)
 {
     const DisasContext *s = context;
 
+    flags_store(&s->flags);
     tcg_gen_movi_i64(global_pc, s->pc);
     gen_helper_tinsel_raise(tcg_env, tcg_constant_i32(exception),
                             tcg_constant_i32(s->base.pc_next - s->pc));
@@ -180,33 +164,63 @@ static intptr_t locate_environment(void *context G_GNUC_UNUSED, int environment)
     return offsetof(CPUArchState, floats[environment]);
 }
 
-static void go_to_computed(DisasContext *s, TCGv_i64 destination)
+static void note_jump(void *context, TCGv_i64 taken, TCGv_i64 target)
+{
+    DisasContext *s = context;
+
+    s->taken = taken;
+    s->target = target;
+}
+
+/* Call this where every path that follows may leave the block. */
+static void store_flags(DisasContext *s)
+{
+    flags_store(&s->flags);
+    s->flags.stored = s->flags.now;
+}
+
+static void look_up(DisasContext *s, TCGv_i64 destination, TCGv_i64 flags)
 {
     tcg_gen_extract_i64(global_pc, destination, 0, TARGET_LONG_BITS);
-    if (!s->has_other_flags) {
-        tinsel_gen_probe(&s->base, global_pc,
-                         tcg_constant_i64(s->base.tb->cs_base));
+    if (!s->starts_counting) {
+        tinsel_gen_probe(&s->base, global_pc, flags);
     }
     tcg_gen_lookup_and_goto_ptr();
 }
 
-static void go_to(DisasContext *s, unsigned exit, uint64_t destination)
+static void go_to(DisasContext *s, unsigned exit, TCGv_i64 target)
 {
-    destination = extract64(destination, 0, TARGET_LONG_BITS);
-    if (!s->has_other_flags && (translator_use_goto_tb(&s->base, destination) ||
-                                tinsel_links_any_page(&s->base))) {
+    const TCGTemp *temp = tcgv_i64_temp(target);
+    const uint64_t destination = extract64(temp->val, 0, TARGET_LONG_BITS);
+
+    if (temp->kind == TEMP_CONST && !s->starts_counting &&
+        (translator_use_goto_tb(&s->base, destination) ||
+         tinsel_links_any_page(&s->base))) {
         tcg_gen_goto_tb(exit);
         tcg_gen_movi_i64(global_pc, destination);
         tcg_gen_exit_tb(s->base.tb, exit);
     } else {
-        go_to_computed(s, tcg_constant_i64(destination));
+        look_up(s, target, tcg_constant_i64(s->flags.now));
     }
 }
 
-/* A block's cs_base says whether it counts instructions. */
+/* Where execution goes on, whether or not the instruction jumps. */
+static TCGv_i64 next_pc(const DisasContext *s)
+{
+    TCGv_i64 next = tcg_temp_new_i64();
+
+    tcg_gen_movi_i64(next, s->base.pc_next);
+    if (s->taken) {
+        tcg_gen_movcond_i64(TCG_COND_NE, next, s->taken, tcg_constant_i64(0),
+                            s->target, next);
+    }
+    return next;
+}
+
+/* A block's `flags` say only whether it counts instructions. */
 static void prepare_counters(DisasContext *s)
 {
-    s->is_uncounted = s->base.tb->cs_base;
+    s->is_uncounted = s->base.tb->flags;
     if (s->form->traits & (READS_CLOCK | READS_COUNT)) {
         if (tb_cflags(s->base.tb) & CF_USE_ICOUNT) {
             translator_io_start(&s->base);
@@ -216,7 +230,7 @@ static void prepare_counters(DisasContext *s)
     if (s->form->traits & READS_COUNT && !s->is_uncounted) {
         tcg_gen_st8_i64(tcg_constant_i64(true), tcg_env,
                         offsetof(CPUArchState, counts_instructions));
-        s->is_uncounted = s->has_other_flags = true;
+        s->is_uncounted = s->starts_counting = true;
         s->base.is_jmp = DISAS_TOO_MANY;
     }
 }
@@ -237,43 +251,51 @@ static void count_instruction(DisasContext *s)
     }
 }
 
-/* Most writes of a rounding mode leave it as it was, and the block goes on. */
-static void leave_if_flags_changed(DisasContext *s)
+/* Brings floating point's settings in step with what has been written. */
+static void finish_floats(DisasContext *s)
 {
-    TCGv_i64 flags = tcg_temp_new_i64();
-    TCGv_i64 value = tcg_temp_new_i64();
-    TCGLabel *same = gen_new_label();
-
-    tcg_gen_movi_i64(flags, 0);
-    for (unsigned i = 0; i < description.file_count; i++) {
-        const FileLayout *file = &description.files[i];
-
-        if (file->flag_bit >= 0) {
-            read_word(s, file->word, value);
-            tcg_gen_deposit_i64(flags, flags, value, file->flag_bit,
-                                file->bits);
-        }
+    if (s->form->floats & FLOATS_FLAGS && s->flags.now != s->flags.first) {
+        store_flags(s);
+        gen_helper_tinsel_change_flags(tcg_env,
+                                       tcg_constant_i64(s->flags.first));
+        /* Only a wrong guess has anything more to change. */
+        s->flags.first = s->flags.now;
+    } else if (s->form->floats & FLOATS_AFTER && !s->flags.guessed) {
+        gen_helper_tinsel_synchronize_floats(tcg_env);
     }
-    tcg_gen_brcondi_i64(TCG_COND_EQ, flags, s->base.tb->flags, same);
-    gen_helper_tinsel_change_flags(tcg_env,
-                                   tcg_constant_i32(s->base.tb->flags));
-    tcg_gen_movi_i64(global_pc,
-                     extract64(s->base.pc_next, 0, TARGET_LONG_BITS));
-    tcg_gen_lookup_and_goto_ptr();
-    gen_set_label(same);
+}
+
+/* Most writes leave a mode as it was, and then the block goes on. */
+static void leave_if_guess_is_wrong(DisasContext *s)
+{
+    TCGv_i64 actual = flags_actual(&s->flags);
+    TCGLabel *right = gen_new_label();
+
+    tcg_gen_brcondi_i64(TCG_COND_EQ, actual, s->flags.now, right);
+    flags_store(&s->flags);
+    if (s->form->floats & (FLOATS_FLAGS | FLOATS_AFTER)) {
+        gen_helper_tinsel_change_flags(tcg_env,
+                                       tcg_constant_i64(s->flags.first));
+    }
+    look_up(s, next_pc(s), actual);
+    gen_set_label(right);
+    s->flags.guessed = 0;
+    if (s->form->floats & FLOATS_AFTER) {
+        gen_helper_tinsel_synchronize_floats(tcg_env);
+    }
 }
 
 /* False, with nothing emitted, if the block must end at this branch. */
 static bool exit_sideways(DisasContext *s, Comparison taken)
 {
 #if TINSEL_HAS_CONTROL_FLOW && defined(CONFIG_TINSEL_TCG)
-    if (s->form->destination && !s->has_other_flags &&
-        tinsel_links_any_page(&s->base)) {
-        const uint64_t destination = s->form->destination(s->insn.field, s->pc);
+    const TCGTemp *target = tcgv_i64_temp(s->target);
 
+    if (target->kind == TEMP_CONST && !s->starts_counting &&
+        tinsel_links_any_page(&s->base)) {
         tcg_gen_tinsel_exit_if(taken.condition, taken.a, taken.b,
                                word_offset(PC_WORD),
-                               extract64(destination, 0, TARGET_LONG_BITS));
+                               extract64(target->val, 0, TARGET_LONG_BITS));
         if (++s->side_exits == MAX_SIDE_EXITS) {
             s->base.is_jmp = DISAS_TOO_MANY;
         }
@@ -286,9 +308,8 @@ static bool exit_sideways(DisasContext *s, Comparison taken)
 /* A form that can only jump to the next instruction does so to refetch it. */
 static bool refetches(const DisasContext *s)
 {
-    return s->form->traits & JUMP_HAS_NO_FIELD &&
-           (target_ulong)s->form->destination(s->insn.field, s->pc) ==
-               (target_ulong)s->base.pc_next;
+    return s->form->destination && (target_ulong)s->form->destination(s->pc) ==
+                                       (target_ulong)s->base.pc_next;
 }
 
 /*
@@ -297,31 +318,18 @@ static bool refetches(const DisasContext *s)
  */
 static void go_to_fresh_code(DisasContext *s)
 {
-    gen_helper_tinsel_discard_changed_code();
-    go_to_computed(s, tcg_constant_i64(s->base.pc_next));
+    store_flags(s);
+    look_up(s, next_pc(s), tcg_constant_i64(s->flags.now));
     s->base.is_jmp = DISAS_NORETURN;
 }
 
-static void jump(void *context, TCGv_i64 taken, TCGv_i64 target)
+static void jump(DisasContext *s)
 {
-    DisasContext *s = context;
-    const TCGTemp *condition = tcgv_i64_temp(taken);
     TCGLabel *stay = NULL;
 
-    if (s->form->floats & FLOATS_FLAGS) {
-        s->has_other_flags = true;
-        gen_helper_tinsel_change_flags(tcg_env,
-                                       tcg_constant_i32(s->base.tb->flags));
-    } else if (s->form->floats & FLOATS_AFTER) {
-        gen_helper_tinsel_synchronize_floats(tcg_env);
-    }
-    count_instruction(s);
-    if (refetches(s)) {
-        go_to_fresh_code(s);
-        return;
-    }
-    if (condition->kind != TEMP_CONST || !condition->val) {
-        const Comparison c = comparison_for(taken);
+    store_flags(s);
+    if (tcgv_i64_temp(s->taken)->kind != TEMP_CONST) {
+        const Comparison c = comparison_for(s->taken);
 
         if (exit_sideways(s, c)) {
             return;
@@ -329,14 +337,10 @@ static void jump(void *context, TCGv_i64 taken, TCGv_i64 target)
         stay = gen_new_label();
         tcg_gen_brcond_i64(tcg_invert_cond(c.condition), c.a, c.b, stay);
     }
-    if (s->form->destination) {
-        go_to(s, 0, s->form->destination(s->insn.field, s->pc));
-    } else {
-        go_to_computed(s, target);
-    }
+    go_to(s, 0, s->target);
     if (stay) {
         gen_set_label(stay);
-        go_to(s, 1, s->base.pc_next);
+        go_to(s, 1, tcg_constant_i64(s->base.pc_next));
     }
     s->base.is_jmp = DISAS_NORETURN;
 }
@@ -346,9 +350,10 @@ static const TinselFrontend frontend = {
     .locate = locate,
     .read_scalar = read_scalar,
     .write_scalar = write_scalar,
+    .mode = read_mode,
     .access = prepare_access,
     .raise = raise_exception,
-    .jump = jump,
+    .jump = note_jump,
     .environment = locate_environment,
     .lend_scalar = lend_scalar,
     .lend_pc = lend_pc,
@@ -356,7 +361,10 @@ static const TinselFrontend frontend = {
 
 static void init_disas_context(DisasContextBase *base, CPUState *cs)
 {
-    container_of(base, DisasContext, base)->env = cpu_env(cs);
+    DisasContext *s = container_of(base, DisasContext, base);
+
+    s->env = cpu_env(cs);
+    s->flags.now = s->flags.stored = base->tb->cs_base;
 }
 
 static void tb_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
@@ -366,7 +374,16 @@ static void tb_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 
 static void insn_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
-    tcg_gen_insn_start(base->pc_next, 0, 0);
+    DisasContext *s = container_of(base, DisasContext, base);
+
+    /* A plugin can read and write registers between any two instructions. */
+    if (base->plugin_enabled) {
+        store_flags(s);
+        globals_forget_constants(&s->globals);
+    }
+    s->flags.first = s->flags.now;
+    s->taken = NULL;
+    tcg_gen_insn_start(base->pc_next, s->flags.now, 0);
 }
 
 /* Gives the instruction's length, or 0. It reads no page that it need not. */
@@ -411,30 +428,43 @@ static void translate_insn(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
         gen_helper_tinsel_collect_floats(tcg_env);
     }
     prepare_counters(s);
+    if (s->form->floats || s->form->traits) {
+        globals_forget_constants(&s->globals);
+    }
     tinsel_emit(&frontend, s, &s->block, &s->insn);
     join_operations(base->insn_start);
-    if (base->is_jmp == DISAS_NORETURN) {
-        return;
-    }
     count_instruction(s);
-    if (s->form->floats & FLOATS_AFTER) {
-        gen_helper_tinsel_synchronize_floats(tcg_env);
+    finish_floats(s);
+    if (refetches(s)) {
+        gen_helper_tinsel_discard_changed_code();
     }
-    if (s->form->floats & FLOATS_FLAGS) {
-        leave_if_flags_changed(s);
+    if (s->flags.guessed) {
+        leave_if_guess_is_wrong(s);
+    }
+    if (s->form->floats) {
+        globals_forget_constants(&s->globals);
+    }
+    if (refetches(s)) {
+        go_to_fresh_code(s);
+    } else if (s->taken) {
+        jump(s);
     }
     /* Only a block's first instruction may fault as it is fetched. */
-    if (s->form->always_raises ||
-        !translator_is_same_page(base,
-                                 base->pc_next + longest_instruction() - 1)) {
+    if (base->is_jmp != DISAS_NORETURN &&
+        (s->form->always_raises ||
+         !translator_is_same_page(base,
+                                  base->pc_next + longest_instruction() - 1))) {
         base->is_jmp = DISAS_TOO_MANY;
     }
 }
 
 static void tb_stop(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
+    DisasContext *s = container_of(base, DisasContext, base);
+
     if (base->is_jmp != DISAS_NORETURN) {
-        go_to(container_of(base, DisasContext, base), 0, base->pc_next);
+        store_flags(s);
+        go_to(s, 0, tcg_constant_i64(base->pc_next));
     }
 }
 

@@ -1,0 +1,280 @@
+/*
+ * To the model every register operand is a private copy. But `R[a]` and `R[b]`
+ * must act as one register if a and b are equal. So an assignment to one is
+ * followed by `if a == b { R[b] = R[a]; }`, which costs nothing at run time.
+ * These statements are added last, when all the form's registers are known.
+ */
+#include "lang/check/checker.h"
+
+typedef struct SharedWrite {
+    Stmt *stmt;
+    const Place *place;
+    unsigned since; /* by the clock: a read from then on may follow it */
+} SharedWrite;
+
+/* For telling where registers lie, this many bits stand for each file. */
+#define FILE_SHIFT 24
+
+static bool may_overlap(Checker *c, const Cell *a, const Cell *b)
+{
+    const RegisterFile *files[] = { a->storage.file, b->storage.file };
+    bool is_used[MAX_FILES] = { false };
+
+    for (unsigned i = 0; i < 2 && files[0] != files[1]; i++) {
+        FOR_REGISTERS (reg, files[i]) {
+            c->work++;
+            FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+                if (i == 1 && is_used[part->file->index]) {
+                    return true;
+                }
+                is_used[part->file->index] |= i == 0;
+            }
+        }
+    }
+    return files[0] == files[1];
+}
+
+static bool are_shared(Checker *c, const Cell *a, const Cell *b)
+{
+    return a != b && a->sharing != SHARED_NEVER && b->sharing != SHARED_NEVER &&
+           (a->sharing == SHARED_ALWAYS || b->sharing == SHARED_ALWAYS) &&
+           may_overlap(c, a, b);
+}
+
+void share_write(Checker *c, const Place *place)
+{
+    const Draft *draft = c->now.draft;
+    const Cell *written = cell_of(place);
+
+    if (written->sharing == SHARED_NEVER) {
+        return;
+    }
+    FOR_LIST (Cell, cell, draft->cells) {
+        c->work++;
+        if (are_shared(c, written, cell)) {
+            cell->written_at = c->clock;
+        }
+    }
+    g_ptr_array_add(draft->shared_writes,
+                    NEW(c, SharedWrite, c->now.block->last, place,
+                        c->now.repeats ? c->now.loops_entered_at : c->clock));
+}
+
+/* Its first bit among those of all files. -1 if it is not in one piece. */
+static int64_t first_bit_of(const Register *reg)
+{
+    int64_t first = -1;
+    int64_t bits = 0;
+
+    FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+        const int64_t at = ((int64_t)part->file->index << FILE_SHIFT) +
+                           (int64_t)part->number * part->file->type->bits +
+                           part->first_bit;
+
+        if (bits && at != first + bits) {
+            return -1;
+        }
+        first = at - bits;
+        bits += part->bits;
+    }
+    return first;
+}
+
+/*
+ * Where the register starts, in units of `bits`. A constant register lies at
+ * `nowhere`. NULL if some register that it can be has no such place.
+ */
+static const Expr *position_of(Checker *c, Location at, const Cell *cell,
+                               unsigned bits, int64_t nowhere)
+{
+    const RegisterFile *file = cell->storage.file;
+    const unsigned count = file->count * file->bank_count;
+    Value *positions = ARENA_NEW(c->arena, Value, count);
+    const Expr *number = banked_number(c, file, cell->index);
+    const size_t first = mpz_get_ui(number->range.lo);
+    const size_t last = mpz_get_ui(number->range.hi);
+
+    for (size_t i = 0; i < count; i++) {
+        const Register *reg = &file->registers[CLAMP(i, first, last)];
+        const int64_t bit = first_bit_of(reg);
+        const int64_t within = bit % (INT64_C(1) << FILE_SHIFT);
+
+        spend(c, at);
+        if (reg->part_count && (bit < 0 || within % bits != 0)) {
+            return NULL;
+        }
+        positions[i] = value_small(
+            c, at, reg->part_count ? bit - within + within / bits : nowhere);
+    }
+    return first == last ? positions[first].expr
+                         : table_item(c, at, NEW(c, List, positions, count, 0),
+                                      file->name, number);
+}
+
+/* Whether each of its registers, bar constants, has bits of its own. */
+static bool has_distinct_registers(Checker *c, const RegisterFile *file)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    for (unsigned i = 0; file->is_alias && i < file->count * file->bank_count;
+         i++) {
+        const Register *reg = &file->registers[i];
+
+        c->work += WORK_OF_STEP;
+        if (i % file->count == 0) {
+            g_hash_table_remove_all(seen);
+        }
+        FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+            const Register alone = { .parts = part, .part_count = 1 };
+
+            if (!g_hash_table_add(seen,
+                                  GSIZE_TO_POINTER(first_bit_of(&alone)))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool can_hold(Checker *c, const Expr *condition)
+{
+    uint64_t word = 0;
+
+    return !term_is(condition, 0) &&
+           (condition->depends & DEPENDS_ON_MODE ||
+            find_word_where(c, c->now.draft->form, condition, &word) !=
+                FOUND_NONE);
+}
+
+/* Emits `if condition { to = from; }`, which makes no operand a result. */
+static void copy_if(Checker *c, Location at, const Expr *condition,
+                    const Place *to, const Place *from)
+{
+    Stmt *copy = NEW(c, Stmt, .kind = STMT_COPY, .at = at, .place = to);
+
+    if (to->type->kind == TYPE_INT) {
+        copy->kind = STMT_ASSIGN;
+        copy->value = term_read(c, at, from, type_range(c, from->type));
+    } else {
+        copy->source = from;
+    }
+    if (can_hold(c, condition)) {
+        EMIT(c, STMT_IF, at, .value = condition, .body = copy);
+    }
+}
+
+static void pass_on(Checker *c, Location at, const Place *written, Cell *other)
+{
+    Cell *own = cell_of(written);
+    const bool is_smaller = own->storage.type->bits < other->storage.type->bits;
+    Cell *small = is_smaller ? own : other;
+    Cell *large = is_smaller ? other : own;
+    const Type *lane = small->storage.type;
+    const unsigned lanes = large->storage.type->bits / lane->bits;
+    const Place *same =
+        NEW(c, Place, &other->storage, written->type, written->index);
+
+    if (own->storage.file == other->storage.file &&
+        has_distinct_registers(c, own->storage.file)) {
+        copy_if(c, at, term_op(c, at, OP_EQ, own->index, other->index), same,
+                written);
+        return;
+    }
+    const Expr *inner = position_of(c, at, small, lane->bits, -2 * lanes);
+    const Expr *outer = position_of(c, at, large, lane->bits, -lanes);
+
+    if (!inner || !outer || lanes * lane->bits != large->storage.type->bits ||
+        (lanes > 1 && lane->kind == TYPE_INT && lane->bits % 8 != 0)) {
+        fail(c, at,
+             "this may change a register of '%s' that is used too, but the two "
+             "do not line up; reach both through the file that stores them",
+             other->storage.file->name);
+    }
+    const Expr *offset = term_op(c, at, OP_SUB, inner, outer);
+    const Expr *index = term_op_small(
+        c, OP_MIN, term_op_small(c, OP_MAX, offset, 0), lanes - 1);
+    const Expr *is_inside = term_op(c, at, OP_EQ, offset, index);
+    const Place *part = NEW(c, Place, &large->storage, lane, index);
+    const Place *whole = whole_place(c, at, small).place;
+
+    if (lanes == 1) {
+        copy_if(c, at, is_inside, same, written);
+    } else {
+        copy_if(c, at, is_inside, is_smaller ? part : whole,
+                is_smaller ? whole : part);
+    }
+}
+
+/* A constant register reads as its constant, whatever was assigned to it. */
+static void undo_for_constants(Checker *c, Location at, Cell *cell)
+{
+    const RegisterFile *file = cell->storage.file;
+    const Expr *number = banked_number(c, file, cell->index);
+
+    for (size_t i = mpz_get_ui(number->range.lo);
+         i <= mpz_get_ui(number->range.hi); i++) {
+        const Register *reg = &file->registers[i];
+        const Expr *is_it = reg->part_count
+                                ? NULL
+                                : term_op_small(c, OP_EQ, number, (int64_t)i);
+
+        if (is_it && can_hold(c, is_it)) {
+            EMIT(c, STMT_IF, at, .value = is_it,
+                 .body = NEW(c, Stmt, .kind = STMT_ASSIGN, .at = at,
+                             .place = whole_place(c, at, cell).place,
+                             .value = term_constant(c, at, reg->constant)));
+        }
+    }
+}
+
+static bool is_shared_with_any(Checker *c, const Cell *cell, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        if (are_shared(c, cell, c->now.draft->cells->pdata[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void finish_sharing(Checker *c)
+{
+    const Context before = c->now;
+    const Draft *draft = c->now.draft;
+    const unsigned cell_count = draft->cells->len;
+    unsigned *read_at = ARENA_NEW(c->arena, unsigned,
+                                  draft->shared_writes->len ? cell_count : 0);
+
+    /* What is added here reads them too, and must not count. */
+    for (unsigned i = 0; draft->shared_writes->len && i < cell_count; i++) {
+        read_at[i] = ((const Cell *)draft->cells->pdata[i])->read_at;
+    }
+    c->now.facts = NULL;
+    FOR_LIST (const SharedWrite, write, draft->shared_writes) {
+        Cell *written = cell_of(write->place);
+        const Location at = write->stmt->at;
+        Block added = { NULL, NULL };
+
+        c->now.block = &added;
+        if (written->sharing == SHARED_ALWAYS ||
+            is_shared_with_any(c, written, cell_count)) {
+            undo_for_constants(c, at, written);
+        }
+        for (unsigned i = 0; i < cell_count; i++) {
+            Cell *other = draft->cells->pdata[i];
+
+            c->work++;
+            if (other->sharing != SHARED_NEVER &&
+                (read_at[i] >= write->since ||
+                 other->storage.operand->direction & DIRECTION_OUT) &&
+                are_shared(c, written, other)) {
+                pass_on(c, at, write->place, other);
+            }
+        }
+        if (added.first) {
+            added.last->next = write->stmt->next;
+            write->stmt->next = added.first;
+        }
+    }
+    c->now = before;
+}
