@@ -17,6 +17,6 @@ qemu-target: tinsel qemu-source
 	$(call build_qemu,$(target_emulator),'target:$(NAME):$(target_folder)', \
 		--target-list='$(NAME)-$(MODE)' $(TARGET_OPTIONS),$(target_emulator))
 
-qemu-system-rv64: qemu-source $(generated_rv64).stamp
-	$(call build_qemu,system-rv64,$(rv64_frontend), \
+qemu-system-rv64: qemu-source $(call generated_whole,rv64).stamp
+	$(call build_qemu,system-rv64,$(call whole_frontends,rv64), \
 		--target-list=rv64-softmmu -Doptimization=0 --enable-debug-tcg,system-rv64)

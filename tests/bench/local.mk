@@ -89,9 +89,9 @@ bench_programs_kernels = $(bench_programs_sample) bench/storeless-hexagon \
 bench_programs_startup = $(bench_programs_sample) tests/bench/launch
 bench_programs_helpers = $(if $(filter hexagon,$(QEMU_TARGETS)), \
 	qemu-helpers bench/scalar-hexagon bench/forms-hexagon)
-bench_programs_riscv = $(if $(rv64_stamp),bench/riscv-call bench/riscv-float \
+bench_programs_riscv = $(if $(filter rv64,$(QEMU_TARGETS)),bench/riscv-call bench/riscv-float \
 	bench/forms-rv64)
-bench_other_frontend = $(if $(and $(rv64_stamp),$(filter tinsel,$(BENCH_TREE))),riscv64)
+bench_other_frontend = $(if $(and $(filter rv64,$(QEMU_TARGETS)),$(filter tinsel,$(BENCH_TREE))),riscv64)
 bench_programs_others = bench/sve-aarch64 bench/unvectorized-aarch64 \
 	bench/unvectorized-arm $(if $(bench_other_frontend), \
 	qemu-tinsel-riscv64 bench/unvectorized-riscv64 bench/rvv-riscv64)
@@ -103,7 +103,7 @@ bench-programs: $(bench_programs_forms) $(bench_programs_kernels) \
 	$(bench_programs_startup)
 
 bench: qemu-stock qemu-$(BENCH_TREE) $(foreach s,$(BENCH_SUITES),$(bench_programs_$s))
-	$(run_bench) $(filter-out $(if $(rv64_stamp),,riscv),$(BENCH_SUITES))
+	$(run_bench) $(filter-out $(if $(filter rv64,$(QEMU_TARGETS)),,riscv),$(BENCH_SUITES))
 
 sample: qemu-stock qemu-$(BENCH_TREE) $(bench_programs_sample)
 	$(run_bench) sample

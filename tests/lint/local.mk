@@ -20,7 +20,7 @@ lint_guest_targets = $(or $(strip \
 	$(if $(call lint_path_has,$1,hexagon hvx),hexagon, \
 	$(if $(call lint_path_has,$1,aarch64 a64),aarch64, \
 	$(if $(call lint_path_has,$1,a32 t32),arm, \
-	$(if $(call lint_path_has,$1,arm neon),aarch64 arm)))))),$(qemu_all_targets))
+	$(if $(call lint_path_has,$1,arm neon),aarch64 arm)))))),$(all_glued_targets))
 
 lint_flags_riscv64 = -fhosted -isystem /usr/riscv64-linux-gnu/include
 

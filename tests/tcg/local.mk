@@ -11,7 +11,7 @@ $(arm64_pkg_config):
 .PHONY: qemu-arm64-portable
 qemu-arm64-portable: export PKG_CONFIG = $(abs_builddir)/$(arm64_pkg_config)
 qemu-arm64-portable: qemu-source $(arm64_pkg_config) \
-		$(call generated_stamps,portable) $(generated_rv64).stamp
-	$(call build_with_rv64,arm64-portable,portable,$(debug_options) \
+		$(call generated_stamps,portable) $(whole_stamps)
+	$(call build_tree,arm64-portable,portable,$(debug_options) \
 		--cross-prefix=aarch64-linux-gnu- --cc='$(CCACHE) aarch64-linux-gnu-gcc' \
 		--disable-plugins --disable-hexagon-idef-parser)
