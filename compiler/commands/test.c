@@ -11,16 +11,30 @@ static struct {
     gboolean lists, sweeps, lists_calls;
 } options = { .seed = 1, .cases = 64, .thinning = 1 };
 
+typedef struct Subject {
+    const Form *form;
+    const GPtrArray *followers; /* or NULL if it runs alone */
+} Subject;
+
 static bool choose_form(Program *program, const Target *target,
-                        const void *subject, GRand *rand)
+                        const void *data, GRand *rand)
 {
-    return program_add_form(program, target, subject, OPERANDS_AWKWARD, rand);
+    const Subject *subject = data;
+
+    return program_add_form(program, target, subject->form, OPERANDS_AWKWARD,
+                            rand) &&
+           (!subject->followers ||
+            sequence_add_followers(program, target, subject->followers, rand));
 }
 
-static Test test_of(const Target *target, const Form *form, unsigned cases)
+static Test test_of(const Target *target, const Form *form,
+                    const GPtrArray *followers, unsigned cases)
 {
+    const bool steers_hooks = form_steers_hooks(target, form);
+
     /* Modes and addresses multiply what there is to try. */
-    if (form->effects & (EFFECT_FLOAT | EFFECT_LOAD | EFFECT_STORE)) {
+    if (steers_hooks ||
+        form->effects & (EFFECT_FLOAT | EFFECT_LOAD | EFFECT_STORE)) {
         cases *= 2;
     }
     return (Test){
@@ -28,7 +42,8 @@ static Test test_of(const Target *target, const Form *form, unsigned cases)
         .skip_reason = form_skip_reason(target, form),
         .case_count = cases,
         .choose = choose_form,
-        .subject = form,
+        .subject = ARENA_MAKE(target->arena, Subject, form,
+                              steers_hooks ? followers : NULL),
         .skip_if_no_case = form->effects & EFFECT_JUMP
                                ? "it always jumps into the test's own code"
                                : NULL,
@@ -39,11 +54,16 @@ static bool test_forms(const Session *session, const GPtrArray *forms)
 {
     Arena *arena = session->target->arena;
     const GPtrArray *pool = sequence_pool(session->target, forms);
+    /* Not only those chosen, so that a failure repeats when a form runs alone.
+     */
+    const GPtrArray *followers = sequence_pool(
+        session->target, select_forms(session->target, (char *[]){ NULL }));
     unsigned count = forms->len + options.sequences;
     Test *tests = ARENA_NEW(arena, Test, count);
 
     for (unsigned i = 0; i < forms->len; i++) {
-        tests[i] = test_of(session->target, forms->pdata[i], options.cases);
+        tests[i] =
+            test_of(session->target, forms->pdata[i], followers, options.cases);
     }
     for (unsigned i = forms->len; i < count; i++) {
         tests[i] =

@@ -45,6 +45,11 @@ GKeyFile *generated_settings(const Isa *isa, GError **error)
                              file->type->kind == TYPE_MASK ? 8 : 1));
         }
     }
+    FOR_MODES (mode, isa) {
+        if (!mode->file) {
+            g_key_file_set_value(settings, "state", mode->name, "hidden");
+        }
+    }
     g_key_file_set_value(settings, cpu, "features", "*");
     g_key_file_set_boolean(settings, variant, "big_endian",
                            isa->abi->big_endian);

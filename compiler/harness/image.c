@@ -93,11 +93,12 @@ static const Region *region_of(const Target *target, const RegisterPart *part)
 void image_get_register(const Image *image, const Target *target,
                         const Register *reg, uint8_t *value)
 {
-    for (unsigned i = 0; i < reg->part_count; i++) {
+    for (unsigned i = 0, at = 0; i < reg->part_count;
+         at += reg->parts[i++].bits) {
         const RegisterPart *part = &reg->parts[i];
         const Region *region = region_of(target, part);
         if (region) {
-            copy_bits(value, (Bits){ i * part->bits, 1 }, image->state,
+            copy_bits(value, (Bits){ at, 1 }, image->state,
                       bits_of(region, part->number, part->first_bit),
                       part->bits);
         }
@@ -107,13 +108,14 @@ void image_get_register(const Image *image, const Target *target,
 void image_set_register(Image *image, const Target *target, const Register *reg,
                         const uint8_t *value)
 {
-    for (unsigned i = 0; i < reg->part_count; i++) {
+    for (unsigned i = 0, at = 0; i < reg->part_count;
+         at += reg->parts[i++].bits) {
         const RegisterPart *part = &reg->parts[i];
         const Region *region = region_of(target, part);
         if (region) {
             copy_bits(image->state,
                       bits_of(region, part->number, part->first_bit), value,
-                      (Bits){ i * part->bits, 1 }, part->bits);
+                      (Bits){ at, 1 }, part->bits);
         }
     }
 }
@@ -126,4 +128,14 @@ uint64_t image_get_integer(const Image *image, const Target *target,
     value[0] = reg->part_count ? 0 : int_bits(reg->constant, 0);
     image_get_register(image, target, reg, (uint8_t *)value);
     return value[0];
+}
+
+uint64_t image_get_control(const Image *image, const Region *region)
+{
+    uint64_t value = 0;
+
+    if (region->is_present) {
+        image_get(image, region, 0, (uint8_t *)&value);
+    }
+    return value;
 }

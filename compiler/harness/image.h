@@ -24,6 +24,9 @@ void image_get(const Image *image, const Region *region, unsigned number,
 void image_set(Image *image, const Region *region, unsigned number,
                const uint8_t *value);
 
+/* Zero if the runner lacks it. */
+uint64_t image_get_control(const Image *image, const Region *region);
+
 /* A register of any file. Parts that the runner lacks are passed over. */
 void image_get_register(const Image *image, const Target *target,
                         const Register *reg, uint8_t *value);

@@ -107,7 +107,8 @@ static bool read_mode(PacketRule *rule, const char *text)
     uint8_t step;
     const char *name = read_step(rule, text, &step);
 
-    for (unsigned i = 0; name && i < rule->isa->modes.count; i++) {
+    for (unsigned i = 0;
+         name && i < MIN(rule->isa->modes.count, MAX_HIDDEN_MODES); i++) {
         if (g_str_equal(name, rule->isa->modes.items[i]->name)) {
             rule->pattern.steps[step].hidden_modes |= 1U << i;
             return true;

@@ -15,6 +15,14 @@ const Register *step_register(const Step *step, unsigned operand)
                           : NULL;
 }
 
+void program_set_modes(Program *program, const Isa *isa, const int64_t *modes)
+{
+    for (unsigned i = 0; i < program->step_count; i++) {
+        program->steps[i].instruction.modes =
+            modes ? modes + (size_t)i * isa->modes.count : NULL;
+    }
+}
+
 const Operand *step_operand_with(const Step *step, Direction direction,
                                  const RegisterFile *file, unsigned number)
 {
@@ -72,6 +80,17 @@ static const Register *draw_register(const Program *program, GRand *rand)
     return count ? step_register(step, random_below(rand, count)) : NULL;
 }
 
+/* The immediates that are indices of registers. */
+static OperandSet index_fields(const Form *form)
+{
+    OperandSet fields = 0;
+
+    FOR_OPERANDS (operand, form) {
+        fields |= operand->is_implicit ? fields_read_by(operand->number) : 0;
+    }
+    return fields;
+}
+
 /* Favours the ends of ranges, overlapping registers and constant registers. */
 static void make_awkward(Program *program, GRand *rand)
 {
@@ -91,6 +110,12 @@ static void make_awkward(Program *program, GRand *rand)
             try_field(&step->instruction, i, (int64_t)int_bits(end, 0));
         } else if (operand->file && overlaps) {
             try_registers(step, i, draw_register(program, rand), false, rand);
+        } else if (overlaps && index_fields(form) & OPERAND_BIT(i)) {
+            try_field(
+                &step->instruction, i,
+                instruction_field(
+                    &step->instruction,
+                    form->operands[random_below(rand, form->operand_count)]));
         }
         /* A constant register often stands for another addressing mode. */
         if (operand->file && one_in(rand, 5)) {
@@ -143,10 +168,14 @@ bool program_add_step(Program *program, const Form *form, OperandStyle style,
     return false;
 }
 
+/* Whether it exists only inside a packet. */
 static bool is_hidden(const Target *target, const Register *reg)
 {
-    return reg && reg->part_count &&
-           target->file_regions[reg->parts->file->index]->is_hidden;
+    const Region *region = reg && reg->part_count
+                               ? target->file_regions[reg->parts->file->index]
+                               : NULL;
+
+    return region && region->is_hidden && !region->is_lasting;
 }
 
 /* Whether the state block has room for it. A file may be longer than that. */

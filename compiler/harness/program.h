@@ -6,6 +6,7 @@
 
 #define MAX_STEPS 56
 #define MAX_FORWARDS 4
+#define MAX_HIDDEN_MODES 32
 #define MAX_PROGRAM_BYTES 232
 
 /* An operand of a step. */
@@ -66,6 +67,11 @@ bool program_is_legal(const Program *program, const Target *target);
 bool program_add_form(Program *program, const Target *target, const Form *form,
                       OperandStyle style, GRand *rand);
 
+/*
+ * Says which modes each step begins with: `modes` has a row for each, and is
+ * not copied. They are all zero at first, and if it is NULL.
+ */
+void program_set_modes(Program *program, const Isa *isa, const int64_t *modes);
 /* NULL for an immediate. */
 const Register *step_register(const Step *step, unsigned operand);
 /* The first operand in that direction with a part in that register, or NULL. */

@@ -163,9 +163,9 @@ static void read_regions(Target *target, char *const *features)
     }
 }
 
-/* Finds the region for a mode or a `file` of the description, and checks it. */
+/* Finds the region for a mode or a file of the description, and checks it. */
 static const Region *bind(Target *target, const char *name, const Type *type,
-                          const RegisterFile *file)
+                          const RegisterFile *file, const Symbol *mode)
 {
     Region *region = (Region *)target_find_region(target, name);
 
@@ -174,6 +174,8 @@ static const Region *bind(Target *target, const char *name, const Type *type,
                      "%s has %u bits here and %u in the description", name,
                      region->bits, type->bits);
         region->file = file;
+        region->mode = mode;
+        region->is_lasting = region->is_hidden && file && mode;
     }
     return region;
 }
@@ -186,13 +188,41 @@ static void bind_regions(Target *target)
         ARENA_NEW(target->arena, const Region *, isa->file_count);
     FOR_FILES (file, isa) {
         target->file_regions[file->index] =
-            file->is_alias ? NULL : bind(target, file->name, file->type, file);
+            file->is_alias
+                ? NULL
+                : bind(target, file->name, file->type, file, file->mode);
     }
     target->mode_regions =
         ARENA_NEW(target->arena, const Region *, isa->modes.count);
     for (unsigned i = 0; i < isa->modes.count; i++) {
         const Symbol *mode = isa->modes.items[i];
-        target->mode_regions[i] = bind(target, mode->name, mode->type, NULL);
+        target->mode_regions[i] =
+            bind(target, mode->name, mode->type, mode->file, mode);
+    }
+}
+
+static void note_mode(const Expr *expr, void *data)
+{
+    const Target *target = data;
+
+    if (expr->kind == EXPR_MODE) {
+        ((Region *)target->mode_regions[expr->mode->index])->steers_hooks =
+            true;
+    }
+}
+
+static void mark_regions_of_hook(Target *target, const Form *hook)
+{
+    visit_block(&(Visitor){ .expression = note_mode, .data = target },
+                hook->body);
+    FOR_OPERANDS (operand, hook) {
+        const Register *reg = &operand->file->registers[operand->bias];
+
+        FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+            Region *region = (Region *)target->file_regions[part->file->index];
+
+            region->is_lasting = region->is_hidden;
+        }
     }
 }
 
@@ -340,9 +370,16 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
         return NULL;
     }
 
-    Usage *usages = ARENA_NEW(target->arena, Usage, isa->form_count);
-    FOR_FORMS (form, isa) {
-        usages[form->index] = usage_of(form);
+    Usage *usages = ARENA_NEW(target->arena, Usage, isa->translated_count);
+    FOR_POINTERS (const Form, form, isa->forms, isa->translated_count) {
+        usages[form->index] = usage_of(isa, form);
+        FOR_OPERANDS (operand, form) {
+            target->has_moving_registers |=
+                operand->number && operand->number->depends & DEPENDS_ON_MODE;
+        }
+        if (form->index >= isa->form_count) {
+            mark_regions_of_hook(target, form);
+        }
     }
     target->usages = usages;
     return g_steal_pointer(&target);
@@ -356,4 +393,21 @@ void target_free(Target *target)
 bool target_has_form(const Target *target, const Form *form)
 {
     return (form->features & ~target->features) == 0;
+}
+
+bool form_steers_hooks(const Target *target, const Form *form)
+{
+    FOR_OPERANDS (operand, form) {
+        if (!operand->file || !(operand->direction & DIRECTION_OUT)) {
+            continue;
+        }
+        const Register *reg = &operand->file->registers[operand->bias];
+
+        FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+            if (target->file_regions[part->file->index]->steers_hooks) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -17,17 +17,20 @@ typedef struct Region {
     unsigned first_bit, bits, count, stride_bits;
     unsigned spread; /* the distance from one of its bits to the next */
     unsigned usual;  /* a control seldom gets a value above this, if not 0 */
-    const char *feature;         /* that the CPU needs to have it, or NULL */
-    bool is_hidden;              /* it exists only inside a packet */
-    bool is_present;             /* the runner sets and reads it on this CPU */
+    const char *feature; /* that the CPU needs to have it, or NULL */
+    bool is_hidden;      /* it exists only inside a packet */
+    bool is_lasting;     /* hidden, but it passes from packet to packet */
+    bool is_present;     /* the runner sets and reads it on this CPU */
     const struct Region *clears; /* what a write to it zeroes */
     const RegisterFile *file;    /* NULL if the description has none */
+    const Symbol *mode;          /* likewise */
+    bool steers_hooks;           /* it is a mode that a hook reads */
 } Region;
 
 /* A flag, a mode or a small field of a control register. */
 static inline bool region_is_control(const Region *region)
 {
-    return region->count == 1 && region->bits <= 8;
+    return region->mode || (region->count == 1 && region->bits <= 8);
 }
 
 /* Replaces the bits under `mask` with `to` if they equal `from`. */
@@ -54,6 +57,7 @@ typedef struct Target {
     const char *cpu;
     uint64_t features; /* of the description's, those that the CPU has */
     unsigned state_bytes;
+    bool has_moving_registers; /* modes choose those of some operands */
     bool has_distinct_results; /* no instruction may write a register twice */
     uint64_t join_mask, join_bits; /* put a word in the next one's packet */
     Region *regions;
@@ -61,7 +65,7 @@ typedef struct Target {
     const Region **file_regions, **mode_regions; /* by index */
     Variant *variants;
     unsigned variant_count;
-    const Usage *usages;     /* by form index */
+    const Usage *usages;     /* by form index, the hooks' too */
     GPtrArray *packet_rules; /* of PacketRule */
 } Target;
 
@@ -74,6 +78,8 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
 void target_free(Target *target);
 
 bool target_has_form(const Target *target, const Form *form);
+/* Whether it assigns a mode that a hook reads, as a delayed branch does. */
+bool form_steers_hooks(const Target *target, const Form *form);
 /* NULL if [state] has no such name. */
 const Region *target_find_region(const Target *target, const char *name);
 

@@ -87,7 +87,23 @@ static void walk_body(Walk *walk, const Stmt *stmt)
     }
 }
 
-Usage usage_of(const Form *form)
+/* Whether the hook `after` may jump to what the file holds. */
+static bool holds_destination(const Isa *isa, const RegisterFile *file)
+{
+    const Form *after = isa->hooks[HOOK_AFTER];
+    bool is_read = file->mode;
+
+    if (!after || !file->is_single ||
+        file->type->bits < MIN(isa->address_bits, 32)) {
+        return false;
+    }
+    FOR_OPERANDS (operand, after) {
+        is_read |= operand->file == file;
+    }
+    return is_read && after->effects & EFFECT_JUMP;
+}
+
+Usage usage_of(const Isa *isa, const Form *form)
 {
     g_autofree Sources *locals = g_new0(Sources, form->local_count + 1);
     g_autofree Sources *storages = g_new0(Sources, form->storage_count + 1);
@@ -99,6 +115,14 @@ Usage usage_of(const Form *form)
         }
     }
     walk_body(&walk, form->body);
+    FOR_STORAGES (storage, form) {
+        const Operand *operand = storage->operand;
+
+        if (operand && holds_destination(isa, operand->file)) {
+            walk.usage.address_operands |=
+                storages[storage->index] & ~OPERAND_BIT(operand->index);
+        }
+    }
     FOR_OPERANDS (operand, form) {
         if (operand->type->kind == TYPE_BITS) {
             walk.usage.offset_operands |=

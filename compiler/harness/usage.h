@@ -8,9 +8,10 @@ typedef struct Usage {
     unsigned lane_widths;
     /* The widest such lane of each operand that it touches, or 0. */
     uint8_t lane_bits[MAX_OPERANDS];
-    /* A bit for each operand that an address or a jump is computed from. */
+    /* The operands that an address or a jump, even a hook's, is computed from.
+     */
     OperandSet address_operands;
     OperandSet offset_operands; /* those of them that are vectors */
 } Usage;
 
-Usage usage_of(const Form *form);
+Usage usage_of(const Isa *isa, const Form *form);

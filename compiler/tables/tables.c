@@ -137,7 +137,8 @@ static const char *define_operands(Writer *w, const Form *form)
 
     FOR_OPERANDS (operand, form) {
         if (operand->file && operand->file == w->isa->jumped) {
-            pool_add(&w->pool, items, "{ &tinsel_jumped, TINSEL_IN }");
+            pool_add(&w->pool, items, "{ &tinsel_jumped, TINSEL_IN, %s }",
+                     define_number(w, operand));
         } else if (operand->number) {
             pool_add(&w->pool, items, "%s(%s, %s)",
                      directions[operand->direction], operand->file->name,

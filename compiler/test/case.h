@@ -9,7 +9,8 @@ typedef struct Case {
     const Program *program;
     unsigned slot;
     GBytes *input, *expected;
-    GArray *stores; /* of Store, which a fault may have left half done */
+    GArray *stores;       /* of Store, which a fault may have left half done */
+    const int64_t *modes; /* see program_set_modes() */
     Ending ending;
     const Difference *difference;
 } Case;
@@ -24,7 +25,7 @@ typedef struct Draw {
     Image *image;
     const Target *target;
     Predictor *predictor;
-    const Program *program;
+    Program *program; /* its steps get the modes of the latest prediction */
     uint64_t address;
     GRand *rand;
 } Draw;

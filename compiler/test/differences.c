@@ -91,12 +91,7 @@ bool difference_covers_step(const Difference *difference, const Situation *s,
 static bool has_controls(const GArray *controls, const Image *input)
 {
     FOR_ARRAY (const Control, control, controls) {
-        uint8_t value = 0;
-
-        if (control->region->is_present) {
-            image_get(input, control->region, 0, &value);
-        }
-        if (value != control->value) {
+        if (image_get_control(input, control->region) != control->value) {
             return false;
         }
     }

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define MAX_PULLS 8
+
 void inputs_baseline(Image *image, const Target *target, GRand *rand)
 {
     const Theme noise = { FLAVOUR_NOISE, 8, false };
@@ -27,6 +29,67 @@ void inputs_baseline(Image *image, const Target *target, GRand *rand)
     }
 }
 
+static uint8_t draw_small(GRand *rand, const Region *region)
+{
+    const uint8_t value = g_rand_int(rand);
+
+    if (region->usual && !one_in(rand, 16)) {
+        return value % (region->usual + 1);
+    }
+    return region->bits > 4 && one_in(rand, 2) ? value % 8 - 2 : value;
+}
+
+/* A wide mode is often an address: where a loop ends, or a jump will go. */
+static uint64_t draw_wide(const Draw *draw)
+{
+    GRand *rand = draw->rand;
+    uint64_t value = draw->address;
+
+    if (one_in(rand, 3)) {
+        for (unsigned i = random_below(rand, draw->program->step_count + 1);
+             i--;) {
+            value +=
+                draw->program->steps[i].instruction.form->encoding.bits / 8;
+        }
+    } else if (one_in(rand, 2)) {
+        value = GUEST_MEMORY + random_below(rand, GUEST_MEMORY_BYTES);
+    } else {
+        fill_lanes(rand, (Theme){ FLAVOUR_INTEGERS, 32, false },
+                   (uint8_t *)&value, sizeof(value));
+    }
+    return value;
+}
+
+/* These come before the operands, whose registers may depend on them. */
+static bool is_drawn_early(const Region *region)
+{
+    return region->mode &&
+           (region->file || region->steers_hooks || region->bits > 8);
+}
+
+/* Those that hooks read are mostly zero, or they would hide the instruction. */
+static void draw_modes(const Draw *draw)
+{
+    GRand *rand = draw->rand;
+    const Isa *isa = draw->target->isa;
+    const bool wakes_hooks =
+        isa->translated_count > isa->form_count && one_in(rand, 3);
+
+    FOR_REGIONS (region, draw->target) {
+        if (is_drawn_early(region)) {
+            const bool is_zero = region->steers_hooks
+                                     ? !wakes_hooks || one_in(rand, 3)
+                                     : one_in(rand, 8);
+            const uint64_t value = is_zero ? 0
+                                   : region->bits > 8
+                                       ? draw_wide(draw)
+                                       : draw_small(rand, region);
+
+            image_set(draw->image, region, 0, (const uint8_t *)&value);
+        }
+    }
+}
+
 static void draw_controls(const Draw *draw)
 {
     GRand *rand = draw->rand;
@@ -35,19 +98,14 @@ static void draw_controls(const Draw *draw)
     bool varies_others = !one_in(rand, 4);
 
     FOR_REGIONS (region, draw->target) {
-        if (!region_is_control(region)) {
+        if (!region_is_control(region) || is_drawn_early(region)) {
             continue;
         }
         bool is_flag = region->file && region->file->is_sticky;
-        uint8_t value = 0;
-        if (is_flag ? varies_flags : varies_others) {
-            value = g_rand_int(rand);
-            if (region->usual && !one_in(rand, 16)) {
-                value %= region->usual + 1;
-            } else if (region->bits > 4 && one_in(rand, 2)) {
-                value = value % 8 - 2;
-            }
-        }
+        uint8_t value = (is_flag ? varies_flags : varies_others)
+                            ? draw_small(rand, region)
+                            : 0;
+
         image_set(draw->image, region, 0, &value);
     }
 }
@@ -55,6 +113,21 @@ static void draw_controls(const Draw *draw)
 static const Usage *usage_in(const Draw *draw, const Step *step)
 {
     return &draw->target->usages[step->instruction.form->index];
+}
+
+/* NULL unless the operand is an input, and draw_modes() has left it open. */
+static const Register *input_register(const Step *step, const Operand *operand)
+{
+    const Register *reg = operand->direction & DIRECTION_IN
+                              ? step_register(step, operand->index)
+                              : NULL;
+
+    for (unsigned i = 0; reg && i < reg->part_count; i++) {
+        if (reg->parts[i].file->mode) {
+            return NULL;
+        }
+    }
+    return reg;
 }
 
 static void draw_operands(const Draw *draw, const Step *step)
@@ -68,7 +141,7 @@ static void draw_operands(const Draw *draw, const Step *step)
     unsigned model_bytes = 0;
 
     FOR_OPERANDS (operand, form) {
-        if (!operand->file || !(operand->direction & DIRECTION_IN)) {
+        if (!input_register(step, operand)) {
             continue;
         }
         const Type *type = operand->type;
@@ -113,18 +186,30 @@ static void draw_offsets(const Draw *draw, const Step *step)
     }
 }
 
-/* The first integer register that the step computes an address from. */
+static bool can_be_base(const Draw *draw, const Type *type)
+{
+    return type->kind == TYPE_INT && type->bits <= 64 &&
+           type->bits >= MIN(draw->target->isa->address_bits, 32);
+}
+
+/* NULL unless it is an integer that the step computes an address from. */
+static const Register *as_base(const Draw *draw, const Step *step,
+                               const Operand *operand)
+{
+    const Register *reg = input_register(step, operand);
+
+    return usage_in(draw, step)->address_operands &
+                       OPERAND_BIT(operand->index) &&
+                   reg && reg->part_count && can_be_base(draw, operand->type)
+               ? reg
+               : NULL;
+}
+
 static const Register *find_base(const Draw *draw, const Step *step)
 {
-    const Form *form = step->instruction.form;
-
-    for (unsigned i = 0; i < form->operand_count; i++) {
-        const Type *type = form->operands[i]->type;
-        const Register *reg = step_register(step, i);
-        if (usage_in(draw, step)->address_operands >> i & 1 && reg &&
-            reg->part_count && type->kind == TYPE_INT && type->bits >= 32 &&
-            type->bits <= 64) {
-            return reg;
+    FOR_OPERANDS (operand, step->instruction.form) {
+        if (as_base(draw, step, operand)) {
+            return as_base(draw, step, operand);
         }
     }
     return NULL;
@@ -157,7 +242,11 @@ static uint64_t choose_goal(GRand *rand, uint64_t span)
 
 static const Prediction *try_inputs(const Draw *draw)
 {
-    return predict(draw->predictor, draw->program, draw->address, draw->image);
+    const Prediction *prediction =
+        predict(draw->predictor, draw->program, draw->address, draw->image);
+
+    program_set_modes(draw->program, draw->target->isa, prediction->modes);
+    return prediction;
 }
 
 static int64_t distance(const Draw *draw, uint64_t from, uint64_t to)
@@ -183,21 +272,117 @@ static void steer(const Draw *draw, unsigned index, const Register *base)
     set_base(draw, base, value + (slope > 0 ? needed / slope : 0));
 }
 
+/* Brings the first far address near, if it follows this register. */
+static bool pull_by(const Draw *draw, const Register *base, unsigned turn,
+                    uint64_t address)
+{
+    if (!base) {
+        return false;
+    }
+    const uint64_t value = image_get_integer(draw->image, draw->target, base);
+
+    set_base(draw, base, value + GUEST_PAGE_BYTES);
+    const Prediction *moved = try_inputs(draw);
+    const int64_t slope =
+        moved->far_turn == turn
+            ? distance(draw, address, moved->far_address) / GUEST_PAGE_BYTES
+            : 0;
+
+    set_base(draw, base,
+             value + (slope > 0
+                          ? distance(draw, address,
+                                     choose_goal(draw->rand, sizeof(value))) /
+                                slope
+                          : 0));
+    return slope > 0;
+}
+
+static bool pull_in_step(const Draw *draw, const Step *step, unsigned turn,
+                         uint64_t address)
+{
+    const Form *form = step->instruction.form;
+
+    FOR_OPERANDS (operand, form) {
+        if (pull_by(draw, as_base(draw, step, operand), turn, address)) {
+            return true;
+        }
+    }
+    FOR_STORAGES (storage, form) {
+        const RegisterFile *file = storage->file;
+
+        for (unsigned n = 0; storage->kind == STORAGE_FILE &&
+                             can_be_base(draw, file->type) && n < file->count;
+             n++) {
+            if (pull_by(draw, &file->registers[n], turn, address)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/*
+ * An instruction may have several bases, or one that only running it shows.
+ * This finds them by trial, one far address after another.
+ */
+static const Prediction *pull_far_addresses(const Draw *draw)
+{
+    const Prediction *prediction = try_inputs(draw);
+
+    for (unsigned pulls = 0; pulls < MAX_PULLS && prediction->far_turn;
+         pulls++) {
+        const unsigned turn = prediction->far_turn;
+        const uint64_t address = prediction->far_address;
+        const unsigned index = prediction->far_step;
+        const bool has_moved =
+            index < MAX_STEPS &&
+            pull_in_step(draw, &draw->program->steps[index], turn, address);
+
+        prediction = try_inputs(draw);
+        if (!has_moved) {
+            break;
+        }
+    }
+    return prediction;
+}
+
 /* Faults far from the test memory teach little, so most are not kept. */
 static bool is_worthwhile(const Draw *draw, const Prediction *prediction)
 {
     const Ending *ending = &prediction->ending;
-    bool is_far = ending->kind == ENDING_PAGE_FAULT &&
-                  ending->address - (GUEST_MEMORY - GUEST_PAGE_BYTES) >
-                      GUEST_MEMORY_BYTES + 2 * GUEST_PAGE_BYTES;
-    return !prediction->is_stray && (!is_far || one_in(draw->rand, 1000));
+
+    return !prediction->is_stray &&
+           (ending->kind != ENDING_PAGE_FAULT || !is_far(ending->address) ||
+            one_in(draw->rand, 1000));
+}
+
+static void draw_for_hook(const Draw *draw, const Form *hook)
+{
+    const Step step = {
+        .instruction = { hook,
+                         .modes = draw->program->steps->instruction.modes }
+    };
+    const Register *base = find_base(draw, &step);
+
+    draw_operands(draw, &step);
+    if (base) {
+        set_base(draw, base, choose_goal(draw->rand, 1));
+    }
 }
 
 const Prediction *inputs_choose(const Draw *draw)
 {
+    const Isa *isa = draw->target->isa;
     const Program *program = draw->program;
     const Register *bases[MAX_STEPS] = { 0 };
 
+    draw_modes(draw);
+    if (draw->target->has_moving_registers) {
+        try_inputs(draw);
+    }
+    for (unsigned i = isa->form_count; i < isa->translated_count; i++) {
+        draw_for_hook(draw, isa->forms[i]);
+    }
     /* Backwards, so that the first reader of a register picks its value. */
     for (unsigned i = program->step_count; i--;) {
         draw_operands(draw, &program->steps[i]);
@@ -215,6 +400,6 @@ const Prediction *inputs_choose(const Draw *draw)
             steer(draw, i, bases[i]);
         }
     }
-    const Prediction *prediction = try_inputs(draw);
+    const Prediction *prediction = pull_far_addresses(draw);
     return is_worthwhile(draw, prediction) ? prediction : NULL;
 }

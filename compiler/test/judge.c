@@ -145,9 +145,12 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
         return true;
     }
 
+    Program program = *test->program;
     States states;
+
+    program_set_modes(&program, target->isa, test->modes);
     states.situation =
-        (Situation){ target, test->program, &states.input, test->ending.kind };
+        (Situation){ target, &program, &states.input, test->ending.kind };
     image_apply(&states.input, baseline, test->input);
     image_apply(&states.expected, baseline, test->expected);
     image_apply(&states.actual, baseline,

@@ -17,7 +17,8 @@ struct Predictor {
     uint64_t packet_pc;
     Accessed *range;
     const Image *readable; /* whose memory the current step reads */
-    Value values[MAX_STEPS][MAX_OPERANDS];
+    unsigned turn;         /* how many addresses there have been */
+    Value forwarded[MAX_STEPS][MAX_FORWARDS];
 };
 
 static bool is_within(uint64_t address, uint64_t start, uint64_t bytes)
@@ -32,6 +33,12 @@ static void note_address(Predictor *predictor, uint64_t address)
     range->lowest = range->exists ? MIN(range->lowest, address) : address;
     range->highest = range->exists ? MAX(range->highest, address) : address;
     range->exists = true;
+    predictor->turn++;
+    if (is_far(address) && !predictor->result.far_turn) {
+        predictor->result.far_turn = predictor->turn;
+        predictor->result.far_address = address;
+        predictor->result.far_step = range - predictor->result.accessed;
+    }
     predictor->result.is_stray |=
         !is_within(address, GUEST_MEMORY - GUEST_GUARD_BYTES,
                    2ULL * GUEST_GUARD_BYTES) ||
@@ -88,6 +95,8 @@ Predictor *predictor_new(Arena *arena, const Target *target)
 
     predictor->target = target;
     predictor->result.stores = ARENA_ARRAY(arena, Store);
+    predictor->result.modes =
+        ARENA_NEW(arena, int64_t, (size_t)MAX_STEPS * target->isa->modes.count);
     predictor->machine = ARENA_OWN(
         arena, machine_new(target->isa, &hooks, predictor), machine_free);
     return predictor;
@@ -100,7 +109,8 @@ static uint8_t *in_machine(Predictor *predictor, const RegisterFile *file,
            (size_t)number * file_stride(file);
 }
 
-static void load_registers(Predictor *predictor, bool starts_packet)
+static void load_registers(Predictor *predictor, unsigned index,
+                           bool starts_packet)
 {
     const Target *target = predictor->target;
 
@@ -114,25 +124,56 @@ static void load_registers(Predictor *predictor, bool starts_packet)
                 image_get(&predictor->result.image, region, n,
                           in_machine(predictor, file, n));
             }
-        } else if (starts_packet) {
+        } else if (region->is_lasting ? index == 0 : starts_packet) {
             memset(in_machine(predictor, file, 0), 0,
                    (size_t)file->count * file_stride(file));
         }
     }
 }
 
-static void load_modes(Predictor *predictor, const Step *step)
+/* Those that can be assigned have come with the registers. */
+static void load_modes(Predictor *predictor, const Step *step, unsigned index)
 {
-    const Symbols *modes = &predictor->target->isa->modes;
+    const Isa *isa = predictor->target->isa;
 
-    for (unsigned i = 0; i < modes->count; i++) {
-        const Region *region = predictor->target->mode_regions[i];
-        uint8_t value = step->hidden_modes >> i & 1;
-        if (region->is_present) {
-            image_get(&predictor->result.image, region, 0, &value);
+    FOR_MODES (mode, isa) {
+        const Region *region = predictor->target->mode_regions[mode->index];
+        const uint64_t value =
+            region->is_present
+                ? image_get_control(&predictor->result.image, region)
+                : mode->index < MAX_HIDDEN_MODES &&
+                      step->hidden_modes >> mode->index & 1;
+
+        if (!mode->file) {
+            machine_set_mode(predictor->machine, mode,
+                             mode->type->is_signed
+                                 ? as_signed(value, mode->type->bits)
+                                 : (int64_t)value);
         }
-        machine_set_mode(predictor->machine, modes->items[i], value);
     }
+    const int64_t *modes = machine_modes(predictor->machine);
+
+    FOR_MODES (mode, isa) {
+        predictor->result.modes[index * isa->modes.count + mode->index] =
+            modes[mode->index];
+    }
+}
+
+/*
+ * Whether a hidden mode is set, as in a delay slot. The runner can neither see
+ * nor clear it, so it must not regain control now.
+ */
+static bool is_unsettled(Predictor *predictor)
+{
+    const int64_t *modes = machine_modes(predictor->machine);
+
+    FOR_MODES (mode, predictor->target->isa) {
+        if (predictor->target->mode_regions[mode->index]->is_lasting &&
+            modes[mode->index]) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Copies a register from the interpreter to the packet's results. */
@@ -149,22 +190,28 @@ static void keep_register(Predictor *predictor, const RegisterFile *file,
     }
 }
 
-static void keep_results(Predictor *predictor, const Step *step, Value *values)
+static void keep_operands(Predictor *predictor, const Instruction *instruction)
 {
-    const Isa *isa = predictor->target->isa;
-    const Form *form = step->instruction.form;
-
-    FOR_OPERANDS (operand, form) {
+    FOR_OPERANDS (operand, instruction->form) {
         if (!operand->file || !(operand->direction & DIRECTION_OUT)) {
             continue;
         }
-        const Register *reg = step_register(step, operand->index);
-        machine_read(predictor->machine, operand->file,
-                     instruction_number(&step->instruction, operand),
-                     values[operand->index]);
+        const Register *reg = instruction_register(instruction, operand);
         for (unsigned j = 0; j < reg->part_count; j++) {
             keep_register(predictor, reg->parts[j].file, reg->parts[j].number);
         }
+    }
+}
+
+static void keep_results(Predictor *predictor, const Instruction *instruction)
+{
+    const Isa *isa = predictor->target->isa;
+    const Form *form = instruction->form, *after = isa->hooks[HOOK_AFTER];
+
+    keep_operands(predictor, instruction);
+    if (after) {
+        keep_operands(predictor,
+                      &(Instruction){ after, .modes = instruction->modes });
     }
     FOR_POINTERS (const Storage, storage, form->storages, form->storage_count) {
         for (unsigned n = 0;
@@ -184,81 +231,155 @@ static void keep_results(Predictor *predictor, const Step *step, Value *values)
     }
 }
 
-/* Gives whether it jumped. */
-static bool run_step(Predictor *predictor, const Step *step, unsigned index)
+/* Saves the results of step `index` that the rest of its packet reads. */
+static void keep_forwarded(Predictor *predictor, const Program *program,
+                           unsigned index, const Instruction *instruction)
 {
-    Prediction *result = &predictor->result;
-    const Form *form = step->instruction.form;
+    for (unsigned i = index + 1; program->steps[i - 1].joins_next; i++) {
+        for (unsigned k = 0; k < program->steps[i].forward_count; k++) {
+            const Port source = program->steps[i].forwards[k].source;
 
-    if (!target_has_form(predictor->target, form)) {
+            if (source.step == index) {
+                const Operand *operand =
+                    instruction->form->operands[source.operand];
+
+                machine_read(predictor->machine, operand->file,
+                             instruction_number(instruction, operand),
+                             predictor->forwarded[i][k]);
+            }
+        }
+    }
+}
+
+/* Gives whether it jumped. */
+static bool run_step(Predictor *predictor, const Program *program,
+                     unsigned index)
+{
+    const Target *target = predictor->target;
+    const Step *step = &program->steps[index];
+    Prediction *result = &predictor->result;
+    Instruction instruction = step->instruction;
+    const Form *form = instruction.form;
+
+    load_modes(predictor, step, index);
+    instruction.modes =
+        &result->modes[(size_t)index * target->isa->modes.count];
+    if (!target_has_form(target, form)) {
         note_ending(predictor, ENDING_UNDEFINED, 0);
         return false;
     }
+    /* Architectures leave a branch in a delay slot undefined. */
+    result->is_stray |=
+        is_unsettled(predictor) &&
+        (form->effects & EFFECT_JUMP || form_steers_hooks(target, form));
     predictor->range = &result->accessed[index];
     /* A packet's loads come before its stores. */
     predictor->readable =
         form->effects & EFFECT_STORE ? &predictor->attempted : &result->image;
-    load_modes(predictor, step);
-    FOR_EACH (const Forward, f, step->forwards, step->forward_count) {
+    for (unsigned k = 0; k < step->forward_count; k++) {
+        const Forward *f = &step->forwards[k];
+
         machine_write(predictor->machine, f->file, f->number,
-                      predictor->values[f->source.step][f->source.operand] +
-                          f->first_byte);
+                      predictor->forwarded[index][k] + f->first_byte);
     }
     machine_set_pc(predictor->machine, predictor->packet_pc);
 
-    Outcome outcome = machine_run(predictor->machine, &step->instruction);
+    Outcome outcome = machine_run(predictor->machine, &instruction);
     if (outcome.kind == OUTCOME_MISALIGNED) {
         note_address(predictor, outcome.address);
         note_ending(predictor, ENDING_MISALIGNED, outcome.address);
     } else if (outcome.kind == OUTCOME_RAISED) {
         note_ending(predictor, ENDING_RAISE, 0);
     } else {
-        keep_results(predictor, step, predictor->values[index]);
+        keep_results(predictor, &instruction);
+        keep_forwarded(predictor, program, index, &instruction);
     }
     return outcome.kind == OUTCOME_JUMPED;
+}
+
+static unsigned step_bytes(const Step *step)
+{
+    return step->instruction.form->encoding.bits / 8;
+}
+
+/* Whether a later packet starts at `goal`, or the program ends there. */
+static bool lies_ahead(const Program *program, unsigned index, uint64_t address,
+                       uint64_t goal)
+{
+    for (; index < program->step_count; index++) {
+        address += step_bytes(&program->steps[index]);
+        if (address == goal && !program->steps[index].joins_next) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A hook's jump is put down to the step that gave it the destination. */
+static void note_jump(Predictor *predictor, const Program *program,
+                      unsigned index, uint64_t destination)
+{
+    Accessed *accessed = predictor->result.accessed;
+
+    if (!(program->steps[index].instruction.form->effects & EFFECT_JUMP)) {
+        predictor->range = &accessed[MAX_STEPS];
+        for (unsigned i = 0; i <= index; i++) {
+            if (form_steers_hooks(predictor->target,
+                                  program->steps[i].instruction.form)) {
+                predictor->range = &accessed[i];
+            }
+        }
+    }
+    note_address(predictor, destination);
 }
 
 const Prediction *predict(Predictor *predictor, const Program *program,
                           uint64_t address, const Image *input)
 {
+    const Target *target = predictor->target;
     Prediction *result = &predictor->result;
     Ending jump = { .kind = ENDING_NORMAL };
+    uint64_t resumption = address;
     bool starts_packet = true;
 
     result->image = predictor->attempted = *input;
     result->ending = jump;
     result->is_stray = false;
+    result->far_turn = predictor->turn = 0;
     memset(result->accessed, 0, sizeof(result->accessed));
-    machine_set_big_endian(
-        predictor->machine,
-        predictor->target->variants[program->variant].is_big_endian);
+    machine_set_big_endian(predictor->machine,
+                           target->variants[program->variant].is_big_endian);
 
-    for (unsigned i = 0; i < program->step_count; i++) {
+    for (unsigned i = 0; i < program->step_count;
+         address += step_bytes(&program->steps[i++])) {
         const Step *step = &program->steps[i];
 
-        if (starts_packet || !predictor->target->join_mask) {
+        if (starts_packet &&
+            (result->ending.kind != ENDING_NORMAL || address < resumption)) {
+            /* It does not run, but a report may show its registers. */
+            load_modes(predictor, step, i);
+            continue;
+        }
+        if (starts_packet || !target->join_mask) {
             predictor->packet_pc = address;
         }
         if (starts_packet) {
             g_array_set_size(result->stores, 0);
         }
-        load_registers(predictor, starts_packet);
-        if (run_step(predictor, step, i)) {
-            jump = (Ending){ ENDING_JUMP, machine_pc(predictor->machine), 0 };
-            note_address(predictor, jump.pc);
+        load_registers(predictor, i, starts_packet);
+        if (run_step(predictor, program, i)) {
+            resumption = machine_pc(predictor->machine);
+            if (!lies_ahead(program, i, address, resumption)) {
+                jump = (Ending){ ENDING_JUMP, resumption, 0 };
+                note_jump(predictor, program, i, resumption);
+            }
         }
-        address += step->instruction.form->encoding.bits / 8;
         starts_packet = !step->joins_next;
-        if (!starts_packet) {
-            continue;
-        }
-        if (result->ending.kind == ENDING_NORMAL) {
+        if (starts_packet && result->ending.kind == ENDING_NORMAL) {
             result->image = predictor->attempted;
             result->ending = jump;
         }
-        if (result->ending.kind != ENDING_NORMAL) {
-            break;
-        }
     }
+    result->is_stray |= is_unsettled(predictor);
     return result;
 }

@@ -35,15 +35,27 @@ typedef struct Prediction {
     Ending ending;
     Image image;
     GArray *stores; /* of Store: all that the last packet tried */
-    Accessed accessed[MAX_STEPS];
-    bool is_stray; /* it touched what may be the runner's own memory */
+    Accessed accessed[MAX_STEPS + 1]; /* the last is a hook's own jump */
+    /* The first address that is far from the test memory, and its turn, from 1.
+     */
+    uint64_t far_address;
+    unsigned far_turn, far_step;
+    int64_t *modes; /* see program_set_modes() */
+    /* It touched what may be the runner's own memory, or would derail it. */
+    bool is_stray;
 } Prediction;
+
+static inline bool is_far(uint64_t address)
+{
+    return address - (GUEST_MEMORY - GUEST_PAGE_BYTES) >
+           GUEST_MEMORY_BYTES + 2 * GUEST_PAGE_BYTES;
+}
 
 /* One thread uses it at a time. */
 typedef struct Predictor Predictor;
 
 Predictor *predictor_new(Arena *arena, const Target *target);
 
-/* The result lasts until the next call. */
+/* Each call overwrites the one result. */
 const Prediction *predict(Predictor *predictor, const Program *program,
                           uint64_t address, const Image *input);

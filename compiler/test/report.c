@@ -88,12 +88,12 @@ void report_inputs(GString *report, const Situation *s, uint64_t address)
     g_string_append_printf(report, "  %-12s", "controls");
     gsize empty_length = report->len;
     FOR_REGIONS (region, target) {
-        if (region->is_present && region_is_control(region)) {
-            image_get(s->input, region, 0, value);
-            if (value[0]) {
-                g_string_append_printf(report, " %s=%u", region->name,
-                                       value[0]);
-            }
+        const uint64_t control =
+            region_is_control(region) ? image_get_control(s->input, region) : 0;
+
+        if (control) {
+            g_string_append_printf(report, " %s=%" PRIu64, region->name,
+                                   control);
         }
     }
     g_string_append(report, report->len == empty_length ? " all zero\n" : "\n");

@@ -9,6 +9,9 @@
 /* A long one mostly takes forms that are alike, and one in so many others. */
 #define STRANGER_PERIOD 64
 #define MAX_DRAWS 4096
+#define MAX_FOLLOWERS 4
+/* So many draws look for a form that assigns a mode. */
+#define MODE_DRAWS 64
 
 GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms)
 {
@@ -29,11 +32,55 @@ static const Form *draw_form(const GPtrArray *pool, GRand *rand)
     return pool->pdata[random_below(rand, pool->len)];
 }
 
+static bool assigns_mode(const Form *form)
+{
+    FOR_OPERANDS (operand, form) {
+        if (operand->file && operand->file->mode &&
+            operand->direction & DIRECTION_OUT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Few forms assign modes, and what follows one in a block is worth testing. */
+static const Form *draw_favouring_modes(const Target *target,
+                                        const GPtrArray *pool, GRand *rand)
+{
+    const Form *form = draw_form(pool, rand);
+    bool has_modes = false;
+
+    FOR_MODES (mode, target->isa) {
+        has_modes |= mode->file != NULL;
+    }
+    for (unsigned i = has_modes && one_in(rand, 4) ? MODE_DRAWS : 0;
+         i > 0 && !assigns_mode(form); i--) {
+        form = draw_form(pool, rand);
+    }
+    return form;
+}
+
+bool sequence_add_followers(Program *program, const Target *target,
+                            const GPtrArray *pool, GRand *rand)
+{
+    const unsigned count =
+        one_in(rand, 2) ? 1 : random_below(rand, MAX_FOLLOWERS + 1);
+
+    for (unsigned i = 0; pool->len && i < count; i++) {
+        if (!program_add_form(program, target, draw_form(pool, rand),
+                              OPERANDS_AWKWARD, rand)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool choose_short(Program *program, const Target *target,
                          const void *pool, GRand *rand)
 {
     for (unsigned i = 0; i < SHORT_FORMS; i++) {
-        if (!program_add_form(program, target, draw_form(pool, rand),
+        if (!program_add_form(program, target,
+                              draw_favouring_modes(target, pool, rand),
                               OPERANDS_AWKWARD, rand)) {
             return false;
         }

@@ -42,7 +42,7 @@ static unsigned program_count(const Test *test)
 }
 
 /* Adds a case for the next slot, if the inputs turn out to be of use. */
-static bool try_case(Workbench *bench, const Program *program, GRand *rand)
+static bool try_case(Workbench *bench, Program *program, GRand *rand)
 {
     const Campaign *campaign = bench->campaign;
     const Target *target = campaign->session->target;
@@ -64,6 +64,9 @@ static bool try_case(Workbench *bench, const Program *program, GRand *rand)
         .expected =
             ARENA_OWN(bench->arena, image_changes(&prediction->image, baseline),
                       g_bytes_unref),
+        .modes = arena_copy(bench->arena, prediction->modes,
+                            sizeof(int64_t) * program->step_count *
+                                target->isa->modes.count),
         .ending = prediction->ending,
         .difference = differences_find(campaign->differences, &situation),
     };

@@ -24,6 +24,9 @@ bool session_run(const Session *session, const Test *tests, unsigned count);
 
 /* Those of `forms` that can stand in a sequence. The target owns the list. */
 GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms);
+/* Appends a few forms of the pool, most often one. False if they do not fit. */
+bool sequence_add_followers(Program *program, const Target *target,
+                            const GPtrArray *pool, GRand *rand);
 Test sequence_test(Arena *arena, const GPtrArray *pool, unsigned number,
                    unsigned cases);
 

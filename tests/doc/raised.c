@@ -15,13 +15,13 @@
 
 #define CASES 100
 
-static void fill_register(Machine *machine, const Form *form,
+static void fill_register(const Isa *isa, Machine *machine, const Form *form,
                           const RegisterFile *file, unsigned number,
                           GRand *rand)
 {
     uint8_t value[MAX_REGISTER_BYTES];
 
-    fill_lanes(rand, random_theme(rand, usage_of(form).lane_widths, true),
+    fill_lanes(rand, random_theme(rand, usage_of(isa, form).lane_widths, true),
                value, type_bytes(file->type));
     if (file->type->bits < 8) {
         value[0] = (uint8_t)random_below(rand, 1U << file->type->bits);
@@ -51,14 +51,14 @@ static void fill_state(const Isa *isa, Machine *machine,
 
     for (unsigned i = 0; i < isa->file_count; i++) {
         if (is_lone_integer(isa->files[i])) {
-            fill_register(machine, form, isa->files[i], 0, rand);
+            fill_register(isa, machine, form, isa->files[i], 0, rand);
         }
     }
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
 
         if (operand->file && !operand->is_implicit) {
-            fill_register(machine, form, operand->file,
+            fill_register(isa, machine, form, operand->file,
                           (unsigned)instruction->field[i], rand);
         }
     }

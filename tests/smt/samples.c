@@ -98,7 +98,7 @@ static void fill_register(const Sample *sample, Machine *machine,
     uint8_t value[MAX_REGISTER_BYTES];
 
     fill_lanes(rand,
-               random_theme(rand, usage_of(form).lane_widths,
+               random_theme(rand, usage_of(sample->isa, form).lane_widths,
                             form->effects & EFFECT_FLOAT),
                value, type_bytes(type));
     value[0] &= type->bits < 8 ? (1 << type->bits) - 1 : 0xff;
