@@ -177,7 +177,7 @@ static void write_code(const Translation *t, const GPtrArray *wrappers,
     }
     write_emitters(&(Isa){ .name = t->name,
                            .forms = forms,
-                           .form_count = wrappers->len,
+                           .translated_count = wrappers->len,
                            .sources = listed,
                            .source_count = parts },
                    codes, files);
