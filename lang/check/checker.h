@@ -82,6 +82,8 @@ typedef enum ValueKind {
 typedef struct Value {
     ValueKind kind;
     bool is_writable;
+    bool
+        is_derived; /* from a field, mode or the like, even if it is constant */
     const Type *type;
     const Operand *operand; /* if this is the whole of one */
     const Symbol *mode;     /* if this is one, which can be assigned */
@@ -124,8 +126,8 @@ struct Global {
 /* Which other copies of a register see what is assigned to this one. */
 typedef enum Sharing {
     SHARED_NEVER,
-    SHARED_WITH_INDEXED, /* it is named outright */
-    SHARED_ALWAYS,       /* it is indexed, or its form has operand decoders */
+    SHARED_IF_INDEXING, /* it is named outright, and none is indexed so far */
+    SHARED_ALWAYS, /* its form indexes registers, or has operand decoders */
 } Sharing;
 
 /* A Storage of the model, with what only the checker needs to know of it. */
@@ -190,6 +192,7 @@ typedef struct Needs {
     GSList *unrolled;    /* the counters of loops to unroll */
     GSList *whole_files; /* those indexed at run time */
     jmp_buf again;
+    bool indexes_registers;
 } Needs;
 
 /* Where the checker is. An arm or an attempt() saves and restores all of it. */
@@ -223,7 +226,8 @@ struct Checker {
     Reader *reader;
     Isa *isa;
     Context now;
-    unsigned clock; /* ticks at each write and each loop, to date facts */
+    unsigned derivations; /* uses of names whose values are not written out */
+    unsigned clock;       /* ticks at each write and each loop, to date facts */
     const Type *int_types[2][MAX_VALUE_BITS + 1];
     const Type *address_type;
 

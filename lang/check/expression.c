@@ -231,7 +231,10 @@ Value evaluate_for(Checker *c, const Ast *node, const Type *hint)
         fail(c, node->at, "expressions and calls nest more than %d deep",
              MAX_EVALUATION_DEPTH);
     }
+    const unsigned derivations = c->derivations;
     Value value = evaluate_kind(c, node, hint);
+
+    value.is_derived = c->derivations != derivations;
     c->now.depth--;
     return value;
 }

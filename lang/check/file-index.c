@@ -43,6 +43,11 @@ static bool is_whole(Checker *c, const RegisterFile *file)
            g_slist_find(needs->whole_files, storing_file(c, file));
 }
 
+static bool is_in_whole_file(Checker *c, const Register *reg)
+{
+    return reg->part_count && is_whole(c, reg->parts->file);
+}
+
 /* Starts again with the file as one place, unless it cannot be one. */
 static void try_whole(Checker *c, const RegisterFile *file)
 {
@@ -112,13 +117,31 @@ static Value in_whole_file(Checker *c, Location at, const RegisterFile *file,
                : retype(c, place, file->type);
 }
 
+static bool is_in_order(const Checker *c)
+{
+    return c->now.draft->has_decoders ||
+           (c->now.needs && c->now.needs->indexes_registers);
+}
+
+/* From its first index on, a form's named registers act in order too. */
+static void begin_indexing(Checker *c)
+{
+    c->now.needs->indexes_registers = true;
+    FOR_LIST (const Cell, cell, c->now.draft->cells) {
+        c->work++;
+        if (cell->sharing == SHARED_IF_INDEXING) {
+            retry(c);
+        }
+    }
+}
+
 Value named_register(Checker *c, Location at, const RegisterFile *file,
                      unsigned number)
 {
     const bool is_private =
         file->is_sticky ||
         (file->type->kind == TYPE_BITS && !c->now.draft->has_decoders &&
-         (stores_bits(file) || is_whole(c, file)));
+         (stores_bits(file) || is_in_whole_file(c, &file->registers[number])));
 
     if (!is_private && is_whole(c, file)) {
         return in_whole_file(c, at, file, term_small(c, at, number));
@@ -141,7 +164,9 @@ Value named_register(Checker *c, Location at, const RegisterFile *file,
         cell = new_register_operand(c, at, operand,
                                     (Selection){ file, number, 1, 0 });
         cell->origin = &file->registers[number];
-        cell->sharing = is_private ? SHARED_NEVER : SHARED_WITH_INDEXED;
+        cell->sharing = is_private       ? SHARED_NEVER
+                        : is_in_order(c) ? SHARED_ALWAYS
+                                         : SHARED_IF_INDEXING;
     }
     return whole_place(c, at, cell);
 }
@@ -256,6 +281,9 @@ static Value indexed_register(Checker *c, Location at, const RegisterFile *file,
     if (!c->now.needs) {
         fail(c, at, "the index must be known at compile time");
     }
+    if (!is_in_order(c)) {
+        begin_indexing(c);
+    }
     if (is_whole(c, file)) {
         return in_whole_file(c, at, file, index);
     }
@@ -313,7 +341,11 @@ Value index_file(Checker *c, const Ast *node, const Selection *base)
         part->first += (unsigned)mpz_get_ui(range.lo);
         return (Value){ .kind = VALUE_FILE, .selection = part };
     }
+    const unsigned derivations = c->derivations;
     const Expr *index = evaluate_int(c, node->b);
+    /* As in `if a == 3 { V[a] }`, which does not name V[3] outright. */
+    const bool is_settled = c->derivations != derivations && c->now.is_body &&
+                            c->now.needs && !c->now.forbids_statements;
 
     if (c->now.is_alias) {
         ask_for_constant(c, index);
@@ -323,9 +355,12 @@ Value index_file(Checker *c, const Ast *node, const Selection *base)
         return indexed_name(c, base, index);
     }
     if (index->kind != EXPR_CONSTANT ||
-        (c->now.is_unrolling && stores_bits(base->file))) {
+        (is_settled && base->file->type->kind == TYPE_BITS)) {
         return indexed_register(c, at, base->file,
                                 term_op_small(c, OP_ADD, index, base->first));
+    }
+    if (is_settled && !is_in_order(c)) {
+        begin_indexing(c);
     }
     part->first += (unsigned)mpz_get_ui(index->range.lo);
     part->count = 1;

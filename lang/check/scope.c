@@ -94,6 +94,10 @@ static Value usable(Checker *c, Value value)
         c->is_deferring = value.kind == VALUE_LATER;
         abandon(c);
     }
+    c->derivations +=
+        value.is_derived ||
+        (value.kind == VALUE_INT && value.expr->kind != EXPR_CONSTANT) ||
+        (value.kind == VALUE_PLACE && value.type->kind == TYPE_INT);
     if (value.kind == VALUE_INT) {
         const bool may_be_settled = value.expr->depends == DEPENDS_ON_MODE &&
                                     c->now.needs && c->now.needs->mode_count;

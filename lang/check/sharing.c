@@ -15,8 +15,33 @@ typedef struct SharedWrite {
 /* For telling where registers lie, this many bits stand for each file. */
 #define FILE_SHIFT 24
 
+/* The one register that it is for every word and mode, or NULL. */
+static const Register *fixed_register(const Cell *cell)
+{
+    const RegisterFile *file = cell->storage.file;
+
+    return cell->index && cell->index->kind == EXPR_CONSTANT && !file->bank
+               ? &file->registers[mpz_get_ui(cell->index->range.lo)]
+               : NULL;
+}
+
+static bool have_same_part(const Register *a, const Register *b)
+{
+    FOR_EACH (const RegisterPart, x, a->parts, a->part_count) {
+        FOR_EACH (const RegisterPart, y, b->parts, b->part_count) {
+            if (x->file == y->file && x->number == y->number) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool may_overlap(Checker *c, const Cell *a, const Cell *b)
 {
+    if (fixed_register(a) && fixed_register(b)) {
+        return have_same_part(fixed_register(a), fixed_register(b));
+    }
     const RegisterFile *files[] = { a->storage.file, b->storage.file };
     bool is_used[MAX_FILES] = { false };
 
@@ -36,9 +61,8 @@ static bool may_overlap(Checker *c, const Cell *a, const Cell *b)
 
 static bool are_shared(Checker *c, const Cell *a, const Cell *b)
 {
-    return a != b && a->sharing != SHARED_NEVER && b->sharing != SHARED_NEVER &&
-           (a->sharing == SHARED_ALWAYS || b->sharing == SHARED_ALWAYS) &&
-           may_overlap(c, a, b);
+    return a != b && a->sharing == SHARED_ALWAYS &&
+           b->sharing == SHARED_ALWAYS && may_overlap(c, a, b);
 }
 
 void share_write(Checker *c, const Place *place)
@@ -46,7 +70,7 @@ void share_write(Checker *c, const Place *place)
     const Draft *draft = c->now.draft;
     const Cell *written = cell_of(place);
 
-    if (written->sharing == SHARED_NEVER) {
+    if (written->sharing != SHARED_ALWAYS) {
         return;
     }
     FOR_LIST (Cell, cell, draft->cells) {
@@ -227,14 +251,22 @@ static void undo_for_constants(Checker *c, Location at, Cell *cell)
     }
 }
 
-static bool is_shared_with_any(Checker *c, const Cell *cell, unsigned count)
+/* A copy cannot follow a file that is indexed at run time. */
+static void refuse_copies_of(Checker *c, const Cell *whole)
 {
-    for (unsigned i = 0; i < count; i++) {
-        if (are_shared(c, cell, c->now.draft->cells->pdata[i])) {
-            return true;
+    FOR_LIST (const Cell, cell, c->now.draft->cells) {
+        c->work++;
+        if (cell->sharing == SHARED_ALWAYS &&
+            (whole->written_at ||
+             cell->storage.operand->direction & DIRECTION_OUT) &&
+            may_overlap(c, whole, cell)) {
+            fail(c, c->now.draft->form->at,
+                 "'%s' is indexed at run time here, which its alias '%s' "
+                 "cannot follow; reach both through '%s'",
+                 whole->storage.name, cell->storage.file->name,
+                 whole->storage.name);
         }
     }
-    return false;
 }
 
 void finish_sharing(Checker *c)
@@ -245,6 +277,11 @@ void finish_sharing(Checker *c)
     unsigned *read_at = ARENA_NEW(c->arena, unsigned,
                                   draft->shared_writes->len ? cell_count : 0);
 
+    FOR_LIST (const Cell, cell, draft->cells) {
+        if (cell->storage.kind == STORAGE_FILE) {
+            refuse_copies_of(c, cell);
+        }
+    }
     /* What is added here reads them too, and must not count. */
     for (unsigned i = 0; draft->shared_writes->len && i < cell_count; i++) {
         read_at[i] = ((const Cell *)draft->cells->pdata[i])->read_at;
@@ -256,15 +293,12 @@ void finish_sharing(Checker *c)
         Block added = { NULL, NULL };
 
         c->now.block = &added;
-        if (written->sharing == SHARED_ALWAYS ||
-            is_shared_with_any(c, written, cell_count)) {
-            undo_for_constants(c, at, written);
-        }
+        undo_for_constants(c, at, written);
         for (unsigned i = 0; i < cell_count; i++) {
             Cell *other = draft->cells->pdata[i];
 
             c->work++;
-            if (other->sharing != SHARED_NEVER &&
+            if (other->sharing == SHARED_ALWAYS &&
                 (read_at[i] >= write->since ||
                  other->storage.operand->direction & DIRECTION_OUT) &&
                 are_shared(c, written, other)) {

@@ -110,8 +110,11 @@ static Value run_for(Checker *c, const Ast *node)
     }
     const List *rows = evaluate_rows(c, node->b);
     for (unsigned i = 0; i < rows->count && result.kind == VALUE_NONE; i++) {
+        Value row = rows->items[i];
+
         spend(c, node->at);
-        declare_pattern(c, node->a, rows->items[i]);
+        row.is_derived |= must_unroll(c, node->a);
+        declare_pattern(c, node->a, row);
         result = run_block(c, node->c, NULL);
         c->now.scope = scope;
     }

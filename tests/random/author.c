@@ -37,7 +37,7 @@ const char *fresh_name(Author *a, const char *stem)
     return text(a, "%s%u_%u", stem, a->number, a->serial++);
 }
 
-void declare(Author *a, Name name)
+void add_name(Author *a, Name name)
 {
     if (a->name_count < MAX_NAMES) {
         a->names[a->name_count++] = name;

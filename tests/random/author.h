@@ -71,7 +71,7 @@ const char *pick(Author *a, const char *words);
 const char *text(Author *a, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void line(Author *a, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *fresh_name(Author *a, const char *stem);
-void declare(Author *a, Name name);
+void add_name(Author *a, Name name);
 /* NULL if there is none. */
 const Name *choose_name(Author *a, NameKind kind, bool needs_place);
 

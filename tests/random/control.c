@@ -186,7 +186,7 @@ static void write_search(Author *a)
     line(a, "%s += !%s;", length, is_done);
     line(a, "}");
     line(a, "}");
-    declare(a, (Name){ length, NAME_INTEGER, 8, true, false, true });
+    add_name(a, (Name){ length, NAME_INTEGER, 8, true, false, true });
 }
 
 /* An addressing mode, as a function with effects that returns early. */
@@ -211,7 +211,7 @@ static void write_operand_fetch(Author *a)
         function);
     line(a, "let %s = %s(%s, %s, base, %s);", name, function, type, mode,
          integer(a, 0).text);
-    declare(a, (Name){ name, NAME_INTEGER, bits, false, false, false });
+    add_name(a, (Name){ name, NAME_INTEGER, bits, false, false, false });
 }
 
 void write_control(Author *a)

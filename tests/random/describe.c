@@ -66,7 +66,7 @@ static void add_operand(Author *a, Heading *heading, const char *spelling,
               : is_place     ? "inout "
                              : "",
               spelling, file);
-    declare(a, name);
+    add_name(a, name);
 }
 
 /* Registers that the body names outright, as many as there is room for. */
@@ -74,8 +74,8 @@ static void name_registers(Author *a, const Heading *heading)
 {
     for (unsigned i = heading->field_bits / REGISTER_BITS; i < MAX_REGISTERS;
          i++) {
-        declare(a, (Name){ text(a, "S[%u]", i), NAME_INTEGER, 32, true, false,
-                           true });
+        add_name(a, (Name){ text(a, "S[%u]", i), NAME_INTEGER, 32, true, false,
+                            true });
     }
 }
 
@@ -104,11 +104,11 @@ static unsigned add_operands(Author *a, Heading *heading)
         add_field(heading, "inout ", "base", "G");
     }
     if (one_in(a, 3)) {
-        declare(a, (Name){ pick(a, "small wide"), NAME_INTEGER, 12, false,
-                           false, false });
+        add_name(a, (Name){ pick(a, "small wide"), NAME_INTEGER, 12, false,
+                            false, false });
     }
     if (one_in(a, 12)) {
-        declare(a, (Name){ "ACC", NAME_INTEGER, 40, true, false, false });
+        add_name(a, (Name){ "ACC", NAME_INTEGER, 40, true, false, false });
     }
     if (is_scalar && one_in(a, 3)) {
         name_registers(a, heading);

@@ -49,7 +49,8 @@ static void write_vector_access(Author *a, const Name *vector)
         }
         line(a, "let %s = load(%s, %s%s);", name, type, at,
              alignment(a, bytes));
-        declare(a, (Name){ name, NAME_VECTOR, bytes * 8, false, false, false });
+        add_name(a,
+                 (Name){ name, NAME_VECTOR, bytes * 8, false, false, false });
     } else if (mask && mask->bits == bytes) {
         line(a, "store_masked(%s, %s, %s%s);", at, vector->text, mask->text,
              alignment(a, bytes));
@@ -87,8 +88,8 @@ static void use_loaded(Author *a, Phrase value)
         const char *name = fresh_name(a, "m");
 
         line(a, "let %s = %s;", name, value.text);
-        declare(a,
-                (Name){ name, NAME_INTEGER, value.bits, false, false, false });
+        add_name(a,
+                 (Name){ name, NAME_INTEGER, value.bits, false, false, false });
     }
 }
 

@@ -14,3 +14,8 @@ build_random = $(call build_qemu,$1,'target:$(NAME):qemu/generated/own/$(NAME)',
 qemu-random: qemu-source
 	$(call build_random,$(NAME))
 	$(call build_random,$(NAME)-portable)
+
+check_PROGRAMS += tests/random/order
+tests_random_order_SOURCES = tests/random/author.c tests/random/author.h \
+	tests/random/order-author.c tests/random/order-author.h tests/random/order.c
+TESTS += tests/random/order.test

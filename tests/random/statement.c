@@ -18,7 +18,7 @@ static void write_let(Author *a)
     const char *name = fresh_name(a, "t");
 
     line(a, "let %s = %s;", name, value.text);
-    declare(a, (Name){ name, NAME_INTEGER, value.bits, false, false, false });
+    add_name(a, (Name){ name, NAME_INTEGER, value.bits, false, false, false });
 }
 
 static void write_var(Author *a)
@@ -30,12 +30,12 @@ static void write_var(Author *a)
 
     if (vector && !a->counter && one_in(a, 2)) {
         line(a, "var %s = %s;", name, vector->text);
-        declare(a,
-                (Name){ name, NAME_VECTOR, vector->bits, true, false, false });
+        add_name(a,
+                 (Name){ name, NAME_VECTOR, vector->bits, true, false, false });
     } else {
         line(a, "var %s: %s = %s;", name, type, stored_value(a, bits));
-        declare(a, (Name){ name, NAME_INTEGER, bits, true, false,
-                           bits >= 8 && !(bits & (bits - 1)) });
+        add_name(a, (Name){ name, NAME_INTEGER, bits, true, false,
+                            bits >= 8 && !(bits & (bits - 1)) });
     }
 }
 
@@ -172,7 +172,7 @@ static void write_repeat(Author *a, unsigned depth)
          pick(a, a->counter ? "0..2 1..4 [1,3]"
                             : "0..2 0..3 -2..2 0..40 [0,-1,7]"));
     a->repeats++;
-    declare(a, (Name){ name, NAME_INTEGER, 7, false, false, false });
+    add_name(a, (Name){ name, NAME_INTEGER, 7, false, false, false });
     write_block(a, depth);
     line(a, "}");
     a->repeats--;
@@ -247,8 +247,8 @@ void write_function(Author *a, const char *name)
     f->counter = NULL;
     f->family_bits = 0;
     f->in_function = true;
-    declare(f, (Name){ "x", NAME_INTEGER, f->lane_bits, false, false, true });
-    declare(f, (Name){ "y", NAME_INTEGER, 64, false, false, true });
+    add_name(f, (Name){ "x", NAME_INTEGER, f->lane_bits, false, false, true });
+    add_name(f, (Name){ "y", NAME_INTEGER, 64, false, false, true });
     line(f, "fn %s(x: %s, y: s64) {", name, lane_type(f, f->lane_bits));
     while (one_in(f, 2)) {
         const char *test = condition(f, 1);
