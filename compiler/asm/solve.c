@@ -188,6 +188,41 @@ static bool try_compared(Search *search, const Operand *operand,
            try_compared(search, operand, expr->c);
 }
 
+/* How many of the equations that the operand decides are not met. */
+static unsigned count_unmet(const Search *search, const Operand *operand)
+{
+    unsigned count = 0;
+
+    FOR_EACH (const Equation, equation, search->equations, search->count) {
+        count += is_decided_by(equation, operand->index + 1) &&
+                 evaluate(search, equation->piece) != equation->value;
+    }
+    return count;
+}
+
+/* For a list of registers: flips each bit whose flip meets more equations. */
+static bool try_bits(Search *search, const Operand *operand)
+{
+    uint64_t field = 0;
+
+    search->instruction.field[operand->index] = 0;
+    unsigned unmet = count_unmet(search, operand);
+
+    for (unsigned before = UINT_MAX; unmet && unmet < before;) {
+        before = unmet;
+        for (unsigned bit = 0; bit < operand->type->bits; bit++) {
+            const uint64_t flipped = field ^ UINT64_C(1) << bit;
+
+            if (set_field(search, operand, (int64_t)flipped) &&
+                count_unmet(search, operand) < unmet) {
+                unmet = count_unmet(search, operand);
+                field = flipped;
+            }
+        }
+    }
+    return !unmet && try_field(search, operand, (int64_t)field);
+}
+
 /* The values of a narrow field. */
 typedef struct Values {
     int64_t least, most;
@@ -248,7 +283,8 @@ static bool try_every_value(Search *search, const Operand *operand)
         return try_field(search, operand, 0) ||
                try_compared(search, operand, search->when) ||
                try_compared(search, operand,
-                            search->instruction.form->encoding.constraint);
+                            search->instruction.form->encoding.constraint) ||
+               (!operand->file && try_bits(search, operand));
     }
     values.count = (size_t)(values.most - values.least) + 1;
 

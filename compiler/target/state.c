@@ -123,7 +123,9 @@ static unsigned append_parts(TargetWriter *w, GString *out,
     return MAX(reg->part_count, 1);
 }
 
-static void add_slot(TargetWriter *w, GPtrArray *items, const AbiRegister *reg)
+/* Gives the members of a Slot, for a register in one bank. */
+static const char *slot_members(TargetWriter *w, const AbiRegister *reg,
+                                unsigned bank)
 {
     g_autoptr(GString) parts = g_string_new(NULL);
     unsigned count = !reg->count;
@@ -133,10 +135,34 @@ static void add_slot(TargetWriter *w, GPtrArray *items, const AbiRegister *reg)
                         w->isa->address_bits);
     }
     for (unsigned i = 0; i < reg->count; i++) {
-        count += append_parts(w, parts, reg->files[i], reg->numbers[i]);
+        count += append_parts(w, parts, reg->files[i],
+                              bank * reg->files[i]->count + reg->numbers[i]);
     }
-    pool_add(&w->pool, items, "{%s, %u, %u, {%s}}", target_quote(w, reg->name),
-             target_register_bytes(w->isa, reg), count, parts->str);
+    return arena_printf(w->pool.arena, "%s, %u, %u, {%s}",
+                        target_quote(w, reg->name),
+                        target_register_bytes(w->isa, reg), count, parts->str);
+}
+
+static void add_slot(TargetWriter *w, GPtrArray *items, const AbiRegister *reg)
+{
+    const RegisterFile *file = reg->files[0];
+    g_autoptr(GPtrArray) banks = g_ptr_array_new();
+
+    if (!reg->count || !file->bank) {
+        pool_add(&w->pool, items, "{%s}", slot_members(w, reg, 0));
+        return;
+    }
+    for (unsigned bank = 0; bank < file->bank_count; bank++) {
+        pool_add(&w->pool, banks, "{%s}", slot_members(w, reg, bank));
+    }
+    const char *choose = pool_define(
+        &w->pool, "int64_t", "bank",
+        arena_printf(w->pool.arena,
+                     "(const int64_t *mode)\n{\n    return %s;\n}\n",
+                     pool_expression(&w->pool, file->bank)));
+
+    pool_add(&w->pool, items, "{%s, %s, %s}", slot_members(w, reg, 0),
+             pool_define_array(&w->pool, "const Slot", "banks", banks), choose);
 }
 
 static const char *define_slots(TargetWriter *w, GPtrArray *items)

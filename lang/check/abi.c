@@ -76,6 +76,11 @@ static AbiRegister check_joined(Checker *c, const Ast *node)
                  "a name is followed by one or two integer registers, of at "
                  "most 64 bits in all");
         }
+        if (joined.count && joined.files[0]->bank != selection.file->bank) {
+            fail(c, piece->at,
+                 "registers that depend on modes join only those of their own "
+                 "file; declare an alias of these two");
+        }
         joined.files[joined.count] = selection.file;
         joined.numbers[joined.count++] = selection.first;
     }

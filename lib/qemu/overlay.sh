@@ -76,7 +76,7 @@ add_frontend() {
     add_files "$isa" "${rest#*:}"/*
     list_isa "$isa"
     if [ "${1%%:*}" = target ]; then
-        add_patches "$lib/target"
+        [ -d "$overlay/target/tinsel" ] || add_patches "$lib/target"
         sh "$lib/target/lay.sh" "$overlay" "$isa"
     else
         add_glue "${1%%:*}"

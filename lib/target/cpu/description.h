@@ -23,6 +23,9 @@ typedef struct Slot {
     const char *name;
     unsigned bytes, part_count;
     Part parts[MAX_SLOT_PARTS]; /* least significant first */
+    /* If it depends on modes, it is the one of `banks` that `bank` gives. */
+    const struct Slot *banks;
+    int64_t (*bank)(const int64_t *mode);
 } Slot;
 
 typedef struct Slots {

@@ -3,10 +3,22 @@
 #include "qemu/bswap.h"
 #include "cpu.h"
 
+static const Slot *in_bank(const CPUArchState *env, const Slot *slot)
+{
+    int64_t modes[TINSEL_MODES];
+
+    if (!slot->banks) {
+        return slot;
+    }
+    read_modes(env, modes);
+    return &slot->banks[slot->bank(modes)];
+}
+
 uint64_t slot_get(const CPUArchState *env, const Slot *slot)
 {
     uint64_t value = 0;
 
+    slot = in_bank(env, slot);
     for (unsigned i = 0, at = 0; i < slot->part_count; i++) {
         const Part *part = &slot->parts[i];
         uint64_t bits =
@@ -23,6 +35,7 @@ uint64_t slot_get(const CPUArchState *env, const Slot *slot)
 
 void slot_set(CPUArchState *env, const Slot *slot, uint64_t value)
 {
+    slot = in_bank(env, slot);
     for (unsigned i = 0, at = 0; i < slot->part_count; i++) {
         const Part *part = &slot->parts[i];
 
@@ -39,6 +52,7 @@ void slot_set(CPUArchState *env, const Slot *slot, uint64_t value)
 /* A vector is saved lane 0 first, whatever the byte order. */
 void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes)
 {
+    slot = in_bank(env, slot);
     if (slot->parts[0].kind == PART_BYTES) {
         memcpy(bytes, &env->state[slot->parts[0].word], slot->bytes);
     } else {
@@ -49,6 +63,7 @@ void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes)
 
 void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes)
 {
+    slot = in_bank(env, slot);
     if (slot->parts[0].kind == PART_BYTES) {
         memcpy(&env->state[slot->parts[0].word], bytes, slot->bytes);
     } else {
