@@ -8,8 +8,8 @@
 #include "compiler/asm/assembler.h"
 
 #include "compiler/asm/assembly.h"
+#include "compiler/asm/modes.h"
 #include "lang/syntax/source.h"
-#include "lang/model/toolchain.h"
 
 #include <string.h>
 
@@ -40,11 +40,12 @@ typedef struct Statement {
     unsigned size;
     unsigned most_bytes; /* that an instruction can grow to */
     const char *text;
+    const int64_t *modes;
     uint64_t address; /* in the last layout */
     union {
         Definition *label;
         const Directive *directive;
-        uint64_t word;
+        Word word;
         Reach reach;
     };
 } Statement;
@@ -104,16 +105,33 @@ static void split_line(Assembly *a, char *line)
     }
 }
 
-/* Learns what can be known while no symbol has a value. */
-static void measure(Assembly *a, Statement *s)
+/* Moves the modes past an instruction. Its fields may not be known yet. */
+static void follow_modes(Assembly *a, const Match *match, bool is_known)
 {
+    int64_t modes[MAX_MODES];
+    Instruction instruction = { .modes = a->modes };
+    const size_t size = a->isa->modes.count * sizeof(*modes);
+
+    if (is_known) {
+        instruction_read_fields(&instruction, match->form, match->word);
+    }
+    modes_follow(a->isa, &instruction, modes);
+    if (memcmp(modes, a->modes, size) != 0) {
+        a->modes = modes_copy(a->arena, a->isa, modes);
+    }
+}
+
+/* Learns what can be known while no symbol has a value. */
+static void measure(Assembly *a, Statement *s, bool follows_modes)
+{
+    s->modes = a->modes;
     if (s->kind == STATEMENT_DIRECTIVE && s->directive->size) {
         a->size = 0;
         directive_run(a, s->directive, s->text);
         s->kind = STATEMENT_DATA;
         s->size = (unsigned)a->size;
     } else if (s->kind == STATEMENT_DEPENDENT) {
-        const Match match = match_instruction(a->matcher, s->text, 0);
+        const Match match = match_instruction(a->matcher, s->text, s->modes, 0);
 
         s->size = match.least_bytes;
         s->most_bytes = match.most_bytes;
@@ -121,6 +139,9 @@ static void measure(Assembly *a, Statement *s)
             s->kind = STATEMENT_WORD;
             s->size = match.form->encoding.bits / 8;
             s->word = match.word;
+        }
+        if (follows_modes) {
+            follow_modes(a, &match, s->kind == STATEMENT_WORD);
         }
     }
 }
@@ -132,9 +153,10 @@ static void set_pc(Assembly *a, uint64_t address)
 }
 
 /* Encodes an instruction now that symbols are final, or says what is wrong. */
-static uint64_t final_word(Assembly *a, const Statement *s)
+static Word final_word(Assembly *a, const Statement *s)
 {
-    const Match match = match_instruction(a->matcher, s->text, s->size);
+    const Match match =
+        match_instruction(a->matcher, s->text, s->modes, s->size);
     const char *undefined = a->scope.undefined;
 
     if (match.problem) {
@@ -144,8 +166,9 @@ static uint64_t final_word(Assembly *a, const Statement *s)
             assembly_complain(a, s->text, "the length of this does not settle");
         }
     } else if (match.misfit && !match.most_bytes) {
-        assembly_complain(a, s->text, "these operands do not fit '%s'",
-                          match.misfit->name);
+        assembly_complain(
+            a, s->text, "these operands do not fit '%s'%s", match.misfit->name,
+            modes_remark(a->arena, a->isa, match.misfit, s->modes));
     } else if (undefined && (match.most_bytes || undefined >= match.furthest)) {
         assembly_complain_of_symbol(a);
     } else {
@@ -158,9 +181,8 @@ static uint64_t final_word(Assembly *a, const Statement *s)
 
 static void put_instruction(Assembly *a, const Statement *s)
 {
-    const WordPatterns padding = a->isa->toolchain->padding;
-    const uint64_t word =
-        s->kind == STATEMENT_WORD ? s->word : final_word(a, s);
+    const WordPatterns padding = assembly_padding(a);
+    const Word word = s->kind == STATEMENT_WORD ? s->word : final_word(a, s);
 
     /* GNU as moves such an instruction on some ISAs, and not on others. */
     if (padding.count && !a->errors && s->address % padding.items->bytes) {
@@ -179,6 +201,7 @@ static void lay_out(Assembly *a)
     a->has_moved = false;
     FOR_ARRAY (Statement, s, a->statements) {
         s->address = a->address + a->size;
+        a->modes = s->modes;
         set_pc(a, s->address);
         if (s->kind == STATEMENT_LABEL) {
             assembly_define(a, s->label, s->text, a->scope.pc);
@@ -243,8 +266,9 @@ static bool resize(Assembly *a, Resizing how)
         }
         set_pc(a, s->address);
 
-        const Match match = match_instruction(
-            a->matcher, s->text, how == RESIZE_FULLY ? s->most_bytes : s->size);
+        const Match match =
+            match_instruction(a->matcher, s->text, s->modes,
+                              how == RESIZE_FULLY ? s->most_bytes : s->size);
 
         if (match.form && match.form->encoding.bits / 8 != s->size) {
             s->size = match.form->encoding.bits / 8;
@@ -267,8 +291,8 @@ static void settle(Assembly *a)
     }
 }
 
-GByteArray *assemble(const Isa *isa, const Source *source, uint64_t address,
-                     uint64_t *entry)
+GByteArray *assemble(const Isa *isa, const Source *source, const int64_t *modes,
+                     uint64_t address, uint64_t *entry)
 {
     g_autofree char *text = g_strdup(source->text);
     g_autoptr(Arena) arena = arena_new();
@@ -277,16 +301,20 @@ GByteArray *assemble(const Isa *isa, const Source *source, uint64_t address,
     Assembly a = { .isa = isa,
                    .source = source,
                    .text = text,
+                   .arena = arena,
+                   .modes = modes_copy(arena, isa, modes),
                    .scope.symbols = symbols,
                    .statements = ARENA_ARRAY(arena, Statement),
                    .address = address };
+
+    const bool follows_modes = modes_matter(isa);
 
     a.matcher = matcher_new(arena, isa, &a.scope);
     for (char *rest = text; rest;) {
         split_line(&a, strsep(&rest, "\n"));
     }
     FOR_ARRAY (Statement, s, a.statements) {
-        measure(&a, s);
+        measure(&a, s, follows_modes);
     }
     settle(&a);
     a.bytes = bytes;

@@ -2,6 +2,7 @@
 #include "compiler/asm/assembly.h"
 
 #include "compiler/asm/executable.h"
+#include "lang/interpret/interpret.h"
 #include "lang/syntax/source.h"
 
 #define MAX_ERRORS 20
@@ -51,7 +52,7 @@ const char *assembly_complain_of_symbol(Assembly *a)
     return NULL;
 }
 
-void assembly_put(Assembly *a, uint64_t word, unsigned size, uint64_t count)
+void assembly_put(Assembly *a, Word word, unsigned size, uint64_t count)
 {
     a->size += size * count;
     if (a->bytes && size * count > 0) {
@@ -63,6 +64,37 @@ void assembly_put(Assembly *a, uint64_t word, unsigned size, uint64_t count)
                      is_big_endian(a->isa), word);
         }
     }
+}
+
+WordPatterns assembly_padding(Assembly *a)
+{
+    const Toolchain *toolchain = a->isa->toolchain;
+    const WordPatterns all = toolchain->padding;
+
+    if (a->padding_modes == a->modes || all.count == 0) {
+        return a->padding;
+    }
+    const Instruction nothing = { .modes = a->modes };
+    const unsigned unit_bits = toolchain->unit_bytes
+                                   ? 8 * (unsigned)instruction_evaluate(
+                                             &nothing, toolchain->unit_bytes)
+                                   : 0;
+    WordPattern *words = ARENA_NEW(a->arena, WordPattern, all.count);
+
+    a->padding_modes = a->modes;
+    a->padding = (WordPatterns){ words, 0 };
+    FOR_EACH (const WordPattern, word, all.items, all.count) {
+        const unsigned bits = 8 * word->bytes;
+
+        if ((!unit_bits || bits % unit_bits == 0) &&
+            (!a->isa->decoding_modes.count ||
+             form_of_written(a->isa, a->modes, word->match, bits))) {
+            words[a->padding.count++] =
+                (WordPattern){ word->bytes, .match = (uint64_t)word_reverse(
+                                                word->match, bits, unit_bits) };
+        }
+    }
+    return a->padding;
 }
 
 void assembly_define(Assembly *a, Definition *symbol, const char *name,

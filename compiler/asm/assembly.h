@@ -2,12 +2,15 @@
 #pragma once
 
 #include "compiler/asm/match.h"
+#include "lang/model/toolchain.h"
 
 typedef struct Assembly {
     const Isa *isa;
     const Source *source;
     const char *text; /* the source, with its comments cut and lines ended */
+    Arena *arena;
     Scope scope;
+    const int64_t *modes; /* at this line, by index */
     Matcher *matcher;
     GArray *statements;
     uint64_t address; /* of the first byte */
@@ -15,6 +18,9 @@ typedef struct Assembly {
     bool has_moved;   /* a symbol changed in this pass */
     uint64_t effort;  /* spent so far, in statements laid out */
     unsigned passes;
+    /* What assembly_padding() last gave, and in which modes. */
+    WordPatterns padding;
+    const int64_t *padding_modes;
 
     /* Only the last pass makes bytes and reports errors. */
     GByteArray *bytes;
@@ -29,7 +35,9 @@ const char *assembly_complain(Assembly *a, const char *at, const char *format,
 /* Reports that the name in `scope.undefined` has no value. */
 const char *assembly_complain_of_symbol(Assembly *a);
 /* Adds `count` copies of a word of `size` bytes. */
-void assembly_put(Assembly *a, uint64_t word, unsigned size, uint64_t count);
+void assembly_put(Assembly *a, Word word, unsigned size, uint64_t count);
+/* The ISA's padding words that serve in these modes, as memory has them. */
+WordPatterns assembly_padding(Assembly *a);
 /* Gives a value to a symbol, whose name is at `name`. */
 void assembly_define(Assembly *a, Definition *symbol, const char *name,
                      Quantity value);

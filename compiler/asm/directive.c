@@ -1,7 +1,7 @@
 /* Reads and runs directives such as `.word`, `.align` and `.equ`. */
 #include "compiler/asm/assembly.h"
 
-#include "lang/model/toolchain.h"
+#include "compiler/asm/modes.h"
 
 #include <string.h>
 
@@ -147,7 +147,7 @@ static const char *read_balign(Assembly *a, const char *at,
     Quantity unit;
     const char *end = expect_value(a, at, &unit);
 
-    return align(a, at, end, unit.number, a->isa->toolchain->padding);
+    return align(a, at, end, unit.number, assembly_padding(a));
 }
 
 static const char *read_p2align(Assembly *a, const char *at,
@@ -164,7 +164,7 @@ static const char *read_p2align(Assembly *a, const char *at,
                                  MAX_OUTPUT_MIB);
     }
     return align(a, at, end, UINT64_C(1) << exponent.number,
-                 a->isa->toolchain->padding);
+                 assembly_padding(a));
 }
 
 static const char *read_align(Assembly *a, const char *at, unsigned size)
@@ -199,12 +199,38 @@ static const char *read_equate(Assembly *a, const char *at,
     return end;
 }
 
+/* Modes are settled before any symbol is, so the value can use none. */
+static const char *read_mode(Assembly *a, const char *at,
+                             unsigned size G_GNUC_UNUSED)
+{
+    const char *name_end = read_name(at);
+    const char *start = after_comma(name_end);
+    g_autoptr(GHashTable) no_symbols = symbol_table_new();
+    Scope scope = { .symbols = no_symbols };
+    Quantity value;
+    const char *end = start ? read_expression(&scope, start, &value) : NULL;
+
+    if (!end || !value.is_known || value.problem) {
+        return assembly_complain(
+            a, at, "expected a mode, a comma and a number without symbols");
+    }
+    int64_t *modes = modes_copy(a->arena, a->isa, a->modes);
+    const char *problem =
+        modes_set(a->arena, a->isa, modes,
+                  arena_strndup(a->arena, at, (size_t)(name_end - at)),
+                  (int64_t)value.number, NULL);
+
+    a->modes = modes;
+    return problem ? assembly_complain(a, at, "%s", problem) : end;
+}
+
 static const Directive directives[] = {
     { ".byte", read_data, 1 },       { ".half", read_data, 2 },
     { ".word", read_data, 4 },       { ".quad", read_data, 8 },
     { ".ascii", read_string, 1 },    { ".space", read_space, 0 },
     { ".align", read_align, 0 },     { ".balign", read_balign, 0 },
     { ".p2align", read_p2align, 0 }, { ".equ", read_equate, 0 },
+    { ".mode", read_mode, 1 },
 };
 
 const Directive *directive_at(const char *at)

@@ -18,9 +18,9 @@ typedef struct Member {
 #define SIZE(Type, format)                                                     \
     ((format).is_wide ? sizeof(Elf64_##Type) : sizeof(Elf32_##Type))
 
-uint64_t word_get(const uint8_t *bytes, size_t size, bool is_big)
+Word word_get(const uint8_t *bytes, size_t size, bool is_big)
 {
-    uint64_t word = 0;
+    Word word = 0;
 
     for (size_t i = 0; i < size; i++) {
         word = word << 8 | bytes[is_big ? i : size - 1 - i];
@@ -28,7 +28,7 @@ uint64_t word_get(const uint8_t *bytes, size_t size, bool is_big)
     return word;
 }
 
-void word_set(uint8_t *bytes, size_t size, bool is_big, uint64_t word)
+void word_set(uint8_t *bytes, size_t size, bool is_big, Word word)
 {
     for (size_t i = 0; i < size; i++, word >>= 8) {
         bytes[is_big ? size - 1 - i : i] = (uint8_t)word;

@@ -1,7 +1,8 @@
 /* ELF files of either width and byte order. */
 #pragma once
 
-#include <glib.h>
+#include "lang/model/word.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,9 +19,9 @@ static inline Extent extent_after(Extent extent, size_t bytes)
                      extent.size - bytes };
 }
 
-/* Words of 1 to 8 bytes, in either byte order. */
-uint64_t word_get(const uint8_t *bytes, size_t size, bool is_big);
-void word_set(uint8_t *bytes, size_t size, bool is_big, uint64_t word);
+/* Words of 1 to 16 bytes, in either byte order. */
+Word word_get(const uint8_t *bytes, size_t size, bool is_big);
+void word_set(uint8_t *bytes, size_t size, bool is_big, Word word);
 
 typedef struct ElfFormat {
     bool is_wide, is_big; /* 64-bit, and big-endian */

@@ -10,8 +10,7 @@
 #include "compiler/asm/listing.h"
 
 enum {
-    WINDOW_BITS = 64,
-    LEAST_FORMS_PER_CASE = 4,
+    LEAST_FORMS_PER_CASE = 4
 };
 
 /* A node of a decision tree. */
@@ -26,16 +25,17 @@ struct LengthRule {
 typedef struct Order {
     unsigned first_bit;
     bool is_falling;
+    unsigned window_bits;
 } Order;
 
 /* Reorders `forms`. */
 static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
-                               Order order, uint64_t untested)
+                               Order order, Word untested)
 {
     if (count == 0) {
         return NULL;
     }
-    uint64_t fixed = untested;
+    Word fixed = untested;
     unsigned zeros = 0;
     LengthRule *rule = ARENA_MAKE(arena, LengthRule, lengths_of(forms, count),
                                   1, .bit = order.first_bit);
@@ -47,8 +47,9 @@ static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
         return rule;
     }
     while (!(fixed >> rule->bit & 1)) {
-        rule->bit = (rule->bit + (order.is_falling ? WINDOW_BITS - 1 : 1)) %
-                    WINDOW_BITS;
+        rule->bit =
+            (rule->bit + (order.is_falling ? order.window_bits - 1 : 1)) %
+            order.window_bits;
     }
     for (unsigned i = 0; i < count; i++) {
         const Form *form = forms[i];
@@ -58,7 +59,7 @@ static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
             forms[zeros++] = form;
         }
     }
-    untested &= ~(UINT64_C(1) << rule->bit);
+    untested &= ~((Word)1 << rule->bit);
     rule->children[0] = build(arena, forms, zeros, order, untested);
     rule->children[1] =
         build(arena, forms + zeros, count - zeros, order, untested);
@@ -69,34 +70,42 @@ static const LengthRule *build(Arena *arena, const Form **forms, unsigned count,
     return rule;
 }
 
-const LengthRule *length_rule_new(Arena *arena, const Isa *isa)
+const LengthRule *length_rule_new(Arena *arena, const Isa *isa, uint64_t key)
 {
-    const Form **forms = arena_copy(arena, (const void *)isa->forms,
-                                    isa->form_count * sizeof(Form *));
-    const LengthRule any = { .lengths = lengths_of(forms, isa->form_count) };
+    const Form **forms = ARENA_NEW(arena, const Form *, isa->form_count + 1);
+    const unsigned bytes =
+        MAX(longest_of(lengths_of(isa->forms, isa->form_count)), 8);
+    unsigned count = 0;
+
+    FOR_FORMS (form, isa) {
+        if ((key & form->encoding.mode_mask) == form->encoding.mode_match) {
+            forms[count++] = form;
+        }
+    }
+    const LengthRule any = { .lengths = lengths_of(forms, count) };
     const LengthRule *best = NULL;
     const bool is_big = is_big_endian(isa);
 
     /* Of equal rules, that which follows the order of fetching wins. */
-    for (unsigned i = 0; isa->form_count && i < 2 * sizeof(uint64_t); i++) {
-        const unsigned byte = is_big ? 7 - i / 2 : i / 2;
+    for (unsigned i = 0; count && i < 2 * bytes; i++) {
+        const unsigned byte = is_big ? bytes - 1 - i / 2 : i / 2;
         const bool is_falling = is_big != (i % 2 == 1);
-        const Order order = { 8 * byte + (is_falling ? 7 : 0), is_falling };
-        const LengthRule *rule =
-            build(arena, forms, isa->form_count, order, UINT64_MAX);
+        const Order order = { 8 * byte + (is_falling ? 7 : 0), is_falling,
+                              8 * bytes };
+        const LengthRule *rule = build(arena, forms, count, order, ~(Word)0);
 
         best = !best || rule->cases < best->cases ? rule : best;
     }
     const unsigned most_cases =
         MAX((unsigned)__builtin_popcountll(any.lengths) + 1,
-            isa->form_count / LEAST_FORMS_PER_CASE);
+            count / LEAST_FORMS_PER_CASE);
 
     return best && best->cases <= most_cases
                ? best
                : arena_copy(arena, &any, sizeof(any));
 }
 
-Lengths length_rule_apply(const LengthRule *rule, uint64_t window)
+Lengths length_rule_apply(const LengthRule *rule, Word window)
 {
     while (rule->children[window >> rule->bit & 1]) {
         rule = rule->children[window >> rule->bit & 1];

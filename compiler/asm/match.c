@@ -76,7 +76,8 @@ static uint64_t rank(const Matcher *m, const Form *form)
 {
     const uint64_t bytes = form->encoding.bits / 8;
 
-    return (bytes < m->least_bytes ? 2 * sizeof(uint64_t) - bytes : bytes)
+    return (bytes < m->least_bytes ? 2 * (uint64_t)MAX_WORD_BYTES - bytes
+                                   : bytes)
                << 32 |
            form->index;
 }
@@ -349,9 +350,11 @@ static void visit_syntax(Matcher *m, const Branch *branch, const char *at)
     }
 }
 
-Match match_instruction(Matcher *m, const char *text, unsigned least_bytes)
+Match match_instruction(Matcher *m, const char *text, const int64_t *modes,
+                        unsigned least_bytes)
 {
     m->start = text;
+    m->solver.modes = modes;
     m->least_bytes = least_bytes;
     m->steps = 0;
     m->result = (Match){ .furthest = text };
@@ -368,7 +371,7 @@ Matcher *matcher_new(Arena *arena, const Isa *isa, Scope *scope)
 {
     return ARENA_MAKE(arena, Matcher, .isa = isa, .scope = scope,
                       .grammar = grammar_new(arena, isa),
-                      .solver = { arena, arena_table(arena) },
+                      .solver = { arena, arena_table(arena), NULL },
                       .written = ARENA_ARRAY(arena, Written),
                       .candidates = ARENA_ARRAY(arena, Candidate),
                       .equations = ARENA_ARRAY(arena, Equation));

@@ -23,7 +23,7 @@ static inline bool is_within_reach(const Reach *reach, uint64_t pc)
 
 typedef struct Match {
     const Form *form; /* NULL if there is none */
-    uint64_t word;
+    Word word;
     Reach reach;
 
     /* While a value is unknown, the lengths of the forms that may fit. */
@@ -38,4 +38,5 @@ typedef struct Match {
 Matcher *matcher_new(Arena *arena, const Isa *isa, Scope *scope);
 
 /* Takes the shortest form of at least `least_bytes`, if there is one. */
-Match match_instruction(Matcher *m, const char *text, unsigned least_bytes);
+Match match_instruction(Matcher *m, const char *text, const int64_t *modes,
+                        unsigned least_bytes);

@@ -2,11 +2,10 @@
  * Tells code from data in an ELF file. Mapping symbols, such as $d, say best
  * what follows them. A section without them has only its functions and objects
  * to go by. Where all instructions are of even length, an odd address marks a
- * function in another instruction set, as it does for Thumb.
+ * function in another instruction set, as it does for Thumb. That is the second
+ * of the ISA's `mode_symbols`, if it has them.
  */
 #include "compiler/asm/listing.h"
-
-#include "lang/model/toolchain.h"
 
 #include <elf.h>
 
@@ -23,6 +22,7 @@ typedef struct Mark {
     uint64_t address, size;
     MarkKind kind;
     Content content;
+    const ModeSymbol *set;
 } Mark;
 
 /* Of several marks at one address, that with the highest rank counts. */
@@ -32,28 +32,38 @@ static const int ranks[] = { [MARK_FUNCTION] = 0,
                              [MARK_ODD_FUNCTION] = 3 };
 
 /* False if the name is not that of a mapping symbol. */
-static bool read_mapping(const Isa *isa, const char *name, Content *content)
+static bool read_mapping(const Isa *isa, const char *name, Mark *mark)
 {
     const char *own = isa->toolchain->code_symbol;
+    const ModeSymbols sets = isa->toolchain->mode_symbols;
 
     if (name[0] != '$' || !g_ascii_islower(name[1])) {
         return false;
     }
-    *content = name[1] == 'd'             ? CONTENT_DATA
-               : own && name[1] != own[1] ? CONTENT_FOREIGN
-                                          : CONTENT_CODE;
+    FOR_EACH (const ModeSymbol, set, sets.items, sets.count) {
+        mark->set = set->name[1] == name[1] ? set : mark->set;
+    }
+    const bool is_own = mark->set || (own ? name[1] == own[1] : !sets.count);
+
+    mark->content = name[1] == 'd' ? CONTENT_DATA
+                    : is_own       ? CONTENT_CODE
+                                   : CONTENT_FOREIGN;
     /* The symbol for code may go on to list extensions. */
-    return *content == CONTENT_CODE || !name[2] || name[2] == '.';
+    return mark->content == CONTENT_CODE || !name[2] || name[2] == '.';
 }
 
 static void add_mark(GArray *marks, const Isa *isa, bool is_even,
                      ElfSymbol symbol)
 {
-    Mark mark = { symbol.section, symbol.address, symbol.size, MARK_FUNCTION,
-                  CONTENT_CODE };
+    Mark mark = { symbol.section, symbol.address, symbol.size,
+                  MARK_FUNCTION,  CONTENT_CODE,   NULL };
+    const ModeSymbols sets = isa->toolchain->mode_symbols;
 
     if (symbol.type == STT_FUNC || symbol.type == STT_GNU_IFUNC) {
-        if (is_even && mark.address % 2) {
+        if (is_even && sets.count > 1) {
+            mark.set = &sets.items[mark.address % 2];
+            mark.address -= mark.address % 2;
+        } else if (is_even && mark.address % 2) {
             mark.address--;
             mark.kind = MARK_ODD_FUNCTION;
             mark.content = CONTENT_FOREIGN;
@@ -62,7 +72,7 @@ static void add_mark(GArray *marks, const Isa *isa, bool is_even,
         mark.kind = MARK_OBJECT;
         mark.content = CONTENT_DATA;
     } else if (symbol.type == STT_NOTYPE &&
-               read_mapping(isa, symbol.name, &mark.content)) {
+               read_mapping(isa, symbol.name, &mark)) {
         mark.kind = MARK_MAPPING;
     } else {
         return;
@@ -85,7 +95,7 @@ static GArray *marks_of(const Executable *file, const Isa *isa,
                         const GArray *code, const GArray *symbols)
 {
     GArray *marks = g_array_new(false, false, sizeof(Mark));
-    const Lengths odd_lengths = 0xaa;
+    const Lengths odd_lengths = 0xaaaa;
     const bool is_even =
         !(lengths_of(isa->forms, isa->form_count) & odd_lengths);
 
@@ -113,12 +123,13 @@ typedef struct Sweep {
     size_t done;                /* the offset up to which there are regions */
     size_t until;               /* the end of the last function or object */
     Content content, otherwise; /* before `until`, and from there on */
+    const ModeSymbol *set;      /* of the last mark that had one */
 } Sweep;
 
 static void add_region(Sweep *s, size_t end, Content content)
 {
     if (end > s->done) {
-        Region region = { extent_after(s->section, s->done), content };
+        Region region = { extent_after(s->section, s->done), content, s->set };
 
         region.extent.size = end - s->done;
         g_array_append_val(s->regions, region);
@@ -141,6 +152,7 @@ static void pass_mark(Sweep *s, const Mark *mark, bool is_mapped)
         return;
     }
     sweep_to(s, offset);
+    s->set = mark->set ? mark->set : s->set;
     if (is_mapped &&
         (mark->kind == MARK_MAPPING || mark->kind == MARK_ODD_FUNCTION)) {
         s->otherwise = mark->content;

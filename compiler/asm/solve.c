@@ -21,7 +21,7 @@ typedef struct Search {
     const Equation *equations;
     unsigned count;
     unsigned trials;
-    uint64_t word;
+    Word word;
 } Search;
 
 static OperandSet operands_in(const SyntaxPiece *piece)
@@ -100,10 +100,8 @@ static bool solve_from(Search *search, unsigned index);
 /* False if the encoding cannot hold that value. */
 static bool set_field(Search *search, const Operand *operand, int64_t field)
 {
-    uint64_t word = 0;
-
     search->instruction.field[operand->index] = field;
-    return operand->is_implicit || operand_encode(operand, field, &word);
+    return operand->is_implicit || operand_holds(operand, field);
 }
 
 static bool try_field(Search *search, const Operand *operand, int64_t field)
@@ -261,12 +259,15 @@ static const uint8_t *hashes_of(Search *search, const SyntaxPiece *piece,
     return hashes;
 }
 
+/* One that reads that operand, and neither another nor a mode. */
 static const Equation *equation_of_one(const Search *search,
                                        const Operand *operand)
 {
     for (unsigned i = 0; i < search->count; i++) {
-        if (operands_in(search->equations[i].piece) ==
-            OPERAND_BIT(operand->index)) {
+        const SyntaxPiece *piece = search->equations[i].piece;
+
+        if (operands_in(piece) == OPERAND_BIT(operand->index) &&
+            !(piece->value && piece->value->depends & DEPENDS_ON_MODE)) {
             return &search->equations[i];
         }
     }
@@ -350,11 +351,15 @@ bool piece_range(const SyntaxPiece *piece, int64_t *least, int64_t *most)
 }
 
 bool solve_word(WordSolver *solver, const Form *form, const Wording *wording,
-                const Equation *equations, unsigned count, uint64_t *word)
+                const Equation *equations, unsigned count, Word *word)
 {
-    Search search = {
-        solver, { .form = form }, wording->when, equations, count, 0, 0
-    };
+    Search search = { solver,
+                      { .form = form, .modes = solver->modes },
+                      wording->when,
+                      equations,
+                      count,
+                      0,
+                      0 };
     const bool is_solved = solve_from(&search, 0);
 
     *word = search.word;

@@ -15,9 +15,10 @@ bool piece_range(const SyntaxPiece *piece, int64_t *least, int64_t *most);
 /* What is remembered from one search to the next. */
 typedef struct WordSolver {
     Arena *arena;
-    GHashTable *hashes; /* by SyntaxPiece: see hashes_of() */
+    GHashTable *hashes;   /* by SyntaxPiece: see hashes_of() */
+    const int64_t *modes; /* in which the line is read */
 } WordSolver;
 
 /* False if no word that has this wording meets all the equations. */
 bool solve_word(WordSolver *solver, const Form *form, const Wording *wording,
-                const Equation *equations, unsigned count, uint64_t *word);
+                const Equation *equations, unsigned count, Word *word);

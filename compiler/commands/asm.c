@@ -3,6 +3,7 @@
 
 #include "compiler/asm/assembler.h"
 #include "compiler/asm/listing.h"
+#include "compiler/asm/modes.h"
 #include "compiler/output/output.h"
 #include "lang/syntax/source.h"
 
@@ -24,6 +25,31 @@ static int machine_of(const Isa *isa)
     return isa->abi && isa->abi->elf_machine.count
                ? (uint16_t)abi_number(isa->abi->elf_machine, 0)
                : NO_MACHINE;
+}
+
+/* From the arguments of `--mode`. */
+static FirstModes read_first_modes(const Isa *isa, char **settings)
+{
+    FirstModes first = { .is_given = { false } };
+
+    for (; settings && *settings; settings++) {
+        g_auto(GStrv) sides = g_strsplit(*settings, "=", 2);
+        const char *digits = sides[0] ? sides[1] : NULL;
+        const bool is_negative = digits && *digits == '-';
+        Int number =
+            digits ? int_parse(isa->arena, digits + is_negative) : NULL;
+        int64_t value = 0;
+
+        NEED(number && int_to_int64(number, &value),
+             "--mode takes NAME=NUMBER, not '%s'", *settings);
+
+        const char *problem =
+            modes_set(isa->arena, isa, first.values, sides[0],
+                      is_negative ? -value : value, first.is_given);
+
+        NEED(!problem, "%s", problem);
+    }
+    return first;
 }
 
 /* What the guess about an earlier `--raw` file is given. */
@@ -69,6 +95,7 @@ int command_asm(int argc, char **argv)
 {
     g_autofree char *output = NULL;
     gint64 address = DEFAULT_ADDRESS;
+    g_auto(GStrv) modes = NULL;
     gboolean is_raw = false;
     int machine = 0;
     const GOptionEntry options[] = {
@@ -80,6 +107,8 @@ int command_asm(int argc, char **argv)
           "The ELF machine, in place of the description's", "NUMBER" },
         { "raw", 0, 0, G_OPTION_ARG_NONE, &is_raw,
           "Write the bytes alone, not an ELF file", NULL },
+        { "mode", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&modes,
+          "A mode's value at the start; 0 by default", "NAME=VALUE" },
         G_OPTION_ENTRY_NULL,
     };
 
@@ -91,6 +120,7 @@ int command_asm(int argc, char **argv)
         return command_bad_usage("an ELF machine is from 0 to %d", UINT16_MAX);
     }
     g_autoptr(Isa) isa = command_load(argv[1]);
+    const FirstModes first = read_first_modes(isa, modes);
     const char *problem = NULL;
     const Source *source =
         source_read_up_to(isa->arena, argv[2], MAX_SOURCE_MIB, &problem);
@@ -99,7 +129,7 @@ int command_asm(int argc, char **argv)
     uint64_t entry = 0;
     g_autoptr(GByteArray) bytes =
         source_validate(source)
-            ? assemble(isa, source, contents.address, &entry)
+            ? assemble(isa, source, first.values, contents.address, &entry)
             : NULL;
     if (!bytes) {
         return EXIT_BAD_INPUT;
@@ -149,8 +179,8 @@ static void check_header(const Isa *isa, const Executable *file,
          describe_format(isa->arena, format));
 }
 
-static void list_executable(const Isa *isa, Extent contents, const char *path,
-                            int machine)
+static void list_executable(const Isa *isa, const FirstModes *first,
+                            Extent contents, const char *path, int machine)
 {
     Executable file;
     const bool is_elf = executable_open(&file, contents.bytes, contents.size);
@@ -166,13 +196,14 @@ static void list_executable(const Isa *isa, Extent contents, const char *path,
          "%s has code in another instruction set, going by its symbols and "
          "entry point, and none that is known to be %s",
          path, isa->name);
-    listing_print(stdout, isa, (const Region *)(void *)regions->data,
+    listing_print(stdout, isa, first, (const Region *)(void *)regions->data,
                   regions->len);
 }
 
 int command_disasm(int argc, char **argv)
 {
     gint64 address = DEFAULT_ADDRESS;
+    g_auto(GStrv) modes = NULL;
     gboolean is_raw = false;
     int machine = NO_MACHINE;
     const GOptionEntry options[] = {
@@ -182,19 +213,23 @@ int command_disasm(int argc, char **argv)
           "The program is bytes alone, not an ELF file", NULL },
         { "address", 0, 0, G_OPTION_ARG_INT64, &address,
           "Where a raw program is loaded; 0x10000 by default", "ADDRESS" },
+        { "mode", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&modes,
+          "A mode's value at the start; 0 by default", "NAME=VALUE" },
         G_OPTION_ENTRY_NULL,
     };
     size_t size = 0;
 
     command_parse(&argc, &argv, options, 2, 2);
     g_autoptr(Isa) isa = command_load(argv[1]);
+    const FirstModes first = read_first_modes(isa, modes);
     g_autofree char *file = read_needed_file(argv[2], &size);
     const Extent contents = { (uint64_t)address, (uint8_t *)file, size };
 
     if (is_raw) {
-        listing_print(stdout, isa, &(Region){ contents, CONTENT_CODE }, 1);
+        listing_print(stdout, isa, &first,
+                      &(Region){ contents, CONTENT_CODE, NULL }, 1);
     } else {
-        list_executable(isa, contents, argv[2],
+        list_executable(isa, &first, contents, argv[2],
                         machine == NO_MACHINE ? machine_of(isa) : machine);
     }
     return EXIT_SUCCESS;

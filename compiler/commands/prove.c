@@ -44,10 +44,10 @@ typedef struct Campaign {
     Finding *findings;
 } Campaign;
 
-typedef struct Word {
+typedef struct ChosenWord {
     Finding *finding;
     Step step;
-} Word;
+} ChosenWord;
 
 static bool has_same_immediates(const Step *a, const Step *b)
 {
@@ -80,11 +80,11 @@ static void choose_words(const Campaign *campaign, Finding *finding,
                       program_is_legal(&program, target);
 
         for (unsigned i = first + 1; is_new && i < words->len; i++) {
-            is_new = !has_same_immediates(program.steps,
-                                          &g_array_index(words, Word, i).step);
+            is_new = !has_same_immediates(
+                program.steps, &g_array_index(words, ChosenWord, i).step);
         }
         if (is_new) {
-            Word word = { finding, program.steps[0] };
+            ChosenWord word = { finding, program.steps[0] };
             Slot slot = { 0 };
 
             slot.bytes = program_encode(&program, target, slot.code);
@@ -99,7 +99,7 @@ static void choose_words(const Campaign *campaign, Finding *finding,
     }
 }
 
-static void prove_word(const Campaign *campaign, const Word *word,
+static void prove_word(const Campaign *campaign, const ChosenWord *word,
                        unsigned slot, Replies *const *replies,
                        const Layout *layouts)
 {
@@ -131,7 +131,7 @@ static void *prove_share(void *data)
     Finding *findings = campaign->findings + share->first;
     const unsigned count = share->end - share->first;
     Arena *arena = share->arena;
-    GArray *words = ARENA_ARRAY(arena, Word);
+    GArray *words = ARENA_ARRAY(arena, ChosenWord);
     Batch batch = batch_new(arena, NULL);
     Replies *replies[G_N_ELEMENTS(levels)];
     Layout layouts[G_N_ELEMENTS(levels)];
@@ -146,7 +146,7 @@ static void *prove_share(void *data)
             layout_read(arena, session->target->isa, replies[i]->notes);
     }
     for (unsigned i = 0; i < words->len; i++) {
-        const Word *word = &g_array_index(words, Word, i);
+        const ChosenWord *word = &g_array_index(words, ChosenWord, i);
         if (word->finding->verdict == VERDICT_PROVED) {
             prove_word(campaign, word, i, replies, layouts);
         }

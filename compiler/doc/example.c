@@ -43,7 +43,7 @@ static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form)
         for (unsigned bit = 0; !operand->file && bit < 32 && !s->is_chosen[i];
              bit++) {
             *field = (operand->type->bits > bit + 2 ? INT64_C(3) : 1) << bit;
-            s->is_chosen[i] = operand_encode(operand, *field, &(uint64_t){ 0 });
+            s->is_chosen[i] = operand_holds(operand, *field);
         }
     }
     if (!trial_choose_fields(s)) {

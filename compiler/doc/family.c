@@ -20,8 +20,8 @@ static uint64_t differing_bits(Arena *arena, const GPtrArray *members)
     uint64_t differing = 0;
 
     for (unsigned bit = 0; bit < model->encoding.bits; bit++) {
-        BitRun a[64];
-        BitRun b[64];
+        BitRun a[MAX_WORD_BITS];
+        BitRun b[MAX_WORD_BITS];
 
         find_bit_runs(arena, model, bit, bit + 1, a);
         for (unsigned i = 1; i < members->len && !(differing >> bit & 1); i++) {
@@ -34,7 +34,7 @@ static uint64_t differing_bits(Arena *arena, const GPtrArray *members)
 }
 
 static unsigned find_segments(Arena *arena, const GPtrArray *members,
-                              Segment segments[64])
+                              Segment segments[MAX_WORD_BITS])
 {
     uint64_t differing = differing_bits(arena, members);
     unsigned end = ((const Member *)members->pdata[0])->form->encoding.bits;
@@ -61,12 +61,13 @@ static unsigned find_segments(Arena *arena, const GPtrArray *members,
 
 /* What is all of `imm` in one member may be just `imm[2:0]` in another. */
 static unsigned find_shared_runs(Arena *arena, const GPtrArray *members,
-                                 const Segment *segment, BitRun shared[64])
+                                 const Segment *segment,
+                                 BitRun shared[MAX_WORD_BITS])
 {
     unsigned count = 0;
 
     FOR_LIST (const Member, member, members) {
-        BitRun runs[64];
+        BitRun runs[MAX_WORD_BITS];
 
         count = find_bit_runs(arena, member->form, segment->first, segment->end,
                               runs);
@@ -83,14 +84,14 @@ static unsigned find_shared_runs(Arena *arena, const GPtrArray *members,
 static void add_diagram(Document *d, const GPtrArray *members,
                         const Segment *segments, unsigned count)
 {
-    const char *numbers[65] = { NULL };
-    Text labels[64];
+    const char *numbers[MAX_WORD_BITS + 1] = { NULL };
+    Text labels[MAX_WORD_BITS];
     unsigned columns = 0;
 
     FOR_EACH (const Segment, segment, segments, count) {
-        BitRun runs[64] = { { .word_bit = segment->first,
-                              .bits = segment->end - segment->first,
-                              .label = segment->letter } };
+        BitRun runs[MAX_WORD_BITS] = { { .word_bit = segment->first,
+                                         .bits = segment->end - segment->first,
+                                         .label = segment->letter } };
         unsigned run_count =
             segment->letter
                 ? 1
@@ -115,7 +116,7 @@ static void add_diagram(Document *d, const GPtrArray *members,
 static void add_segment_cell(Document *d, Part *table, const Form *form,
                              const Segment *segment)
 {
-    BitRun runs[64];
+    BitRun runs[MAX_WORD_BITS];
     unsigned count =
         find_bit_runs(d->arena, form, segment->first, segment->end, runs);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -145,7 +146,7 @@ static void add_encodings(Document *d, const InsnFamily *family,
                           const GPtrArray *members)
 {
     const Form *model = ((const Member *)members->pdata[0])->form;
-    Segment segments[64];
+    Segment segments[MAX_WORD_BITS];
     unsigned count = find_segments(d->arena, members, segments);
     const char *headings[64 + 4] = { "Syntax" };
     unsigned columns = 1;
@@ -315,7 +316,7 @@ void add_family(Document *d, const InsnFamily *family)
                 g_hash_table_lookup(d->anchors, family->node));
     add_prose(d, family->node->text);
     add_label(d, "Syntax and encoding");
-    for (unsigned bits = 8; bits <= 64; bits += 8) {
+    for (unsigned bits = 8; bits <= MAX_WORD_BITS; bits += 8) {
         g_autoptr(GPtrArray) members = g_ptr_array_new();
 
         for (unsigned i = 0; i < family->member_count; i++) {

@@ -23,9 +23,9 @@ static json_t *names_json(const GPtrArray *names)
 }
 
 /* As text, since many readers of JSON round numbers to 53 bits. */
-static json_t *word_json(uint64_t word)
+static json_t *word_json(Word word)
 {
-    return json_sprintf("0x%" PRIx64, word);
+    return json_sprintf("0x%s", word_text(word, 0).digits);
 }
 
 static json_t *type_json(const Type *type)
@@ -120,14 +120,17 @@ static json_t *run_json(const BitRun *run)
 static json_t *encoding_json(Arena *arena, const Form *form)
 {
     const Encoding *e = &form->encoding;
-    BitRun runs[64];
+    BitRun runs[MAX_WORD_BITS];
     unsigned count = find_bit_runs(arena, form, 0, e->bits, runs);
 
-    return json_pack("{si so so so ss? so}", "bits", e->bits, "mask",
-                     word_json(e->mask), "match", word_json(e->match),
-                     "defaults", word_json(e->defaults), "when",
+    return json_pack("{si so so so ss? so so*}", "bits", e->bits, "mask",
+                     word_json(word_as_written(e, e->mask)), "match",
+                     word_json(word_as_written(e, e->match)), "defaults",
+                     word_json(word_as_written(e, e->defaults)), "when",
                      e->constraint ? expr_text(arena, e->constraint) : NULL,
-                     "fields", JSON_ARRAY(count, run_json(&runs[i])));
+                     "fields", JSON_ARRAY(count, run_json(&runs[i])),
+                     "unit_bytes",
+                     e->unit_bits ? json_integer(e->unit_bits / 8) : NULL);
 }
 
 static json_t *flag_bits_json(const Notes *notes)

@@ -126,7 +126,7 @@ Member describe_member(Arena *arena, const Form *form, bool names_files,
                        GPtrArray *mnemonics);
 /* Fills `runs` from bit `end - 1` down to `first`, and gives their number. */
 unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
-                       unsigned end, BitRun runs[64]);
+                       unsigned end, BitRun runs[MAX_WORD_BITS]);
 
 /* lanes.c and example.c */
 

@@ -33,6 +33,8 @@ const char *expr_text(Arena *arena, const Expr *expr)
     case EXPR_FIELD:
         return arena_printf(arena, "%s%s", expr->operand->name,
                             expr->operand->file ? ".number" : "");
+    case EXPR_MODE:
+        return expr->mode->name;
     case EXPR_READ:
         return arena_printf(arena, "%s[%s]", expr->place->storage->name,
                             expr_text(arena, expr->place->index));
@@ -55,6 +57,9 @@ static void find_fields(GPtrArray *names, const Expr *expr)
     }
     if (expr->kind == EXPR_FIELD) {
         g_ptr_array_add(names, (void *)expr->operand->name);
+    }
+    if (expr->kind == EXPR_MODE) {
+        g_ptr_array_add(names, (void *)expr->mode->name);
     }
     find_fields(names, expr->kind == EXPR_READ ? expr->place->index : expr->a);
     find_fields(names, expr->b);
@@ -160,14 +165,22 @@ Member describe_member(Arena *arena, const Form *form, bool names_files,
 }
 
 /* `whole` is the width of the operand's field, if one slice holds all of it. */
-static BitRun meaning_of_bit(const Form *form, unsigned bit, unsigned *whole)
+static BitRun meaning_of_bit(const Form *form, unsigned written_bit,
+                             unsigned *whole)
 {
-    BitRun run = { .kind =
-                       form->encoding.mask >> bit & 1 ? BIT_FIXED : BIT_IGNORED,
-                   .word_bit = bit,
+    const Encoding *encoding = &form->encoding;
+    unsigned bit =
+        word_reverse_bit(written_bit, encoding->bits, encoding->unit_bits);
+    BitRun run = { .kind = encoding->mask >> bit & 1 ? BIT_FIXED : BIT_IGNORED,
+                   .word_bit = written_bit,
                    .bits = 1 };
 
     *whole = 0;
+    FOR_EACH (const WordCopy, copy, encoding->copies, encoding->copy_count) {
+        if (bit - copy->word_bit < copy->bits) {
+            bit += copy->original_bit - copy->word_bit;
+        }
+    }
     for (const FrontendSlice *s = form->encoding.frontend_slices; s;
          s = s->next) {
         if (bit - s->word_bit < s->bits) {
@@ -205,7 +218,10 @@ static const char *label_run(Arena *arena, const Form *form, BitRun run,
     }
     char *digits = arena_alloc(arena, run.bits + 1);
     for (unsigned i = 0; i < run.bits; i++) {
-        unsigned value = form->encoding.match >> (run.word_bit + i) & 1;
+        unsigned value =
+            word_as_written(&form->encoding, form->encoding.match) >>
+                (run.word_bit + i) &
+            1;
 
         digits[run.bits - 1 - i] = "01-"[run.kind == BIT_IGNORED ? 2 : value];
     }
@@ -213,9 +229,9 @@ static const char *label_run(Arena *arena, const Form *form, BitRun run,
 }
 
 unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
-                       unsigned end, BitRun runs[64])
+                       unsigned end, BitRun runs[MAX_WORD_BITS])
 {
-    unsigned wholes[64];
+    unsigned wholes[MAX_WORD_BITS];
     unsigned count = 0;
 
     for (unsigned bit = end; bit-- > first;) {

@@ -42,7 +42,7 @@ const Operand *step_operand_with(const Step *step, Direction direction,
 static void try_field(Instruction *instruction, unsigned operand, int64_t field)
 {
     Instruction changed = *instruction;
-    uint64_t word;
+    Word word;
 
     changed.field[operand] = field;
     if (instruction_encode(&changed, &word)) {
@@ -98,7 +98,8 @@ static void make_awkward(Program *program, GRand *rand)
     const Form *form = step->instruction.form;
     bool overlaps = program->step_count > 1 || one_in(rand, 2);
 
-    step->ignored_bits = random_bits(rand) & form->encoding.ignored;
+    step->ignored_bits = word_random(rand, MAX(form->encoding.bits, 64)) &
+                         form->encoding.ignored;
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
         if (operand->is_implicit) {
@@ -148,10 +149,10 @@ bool program_add_step(Program *program, const Form *form, OperandStyle style,
 
     *step = (Step){ 0 };
     for (unsigned try = 0; try < MAX_TRIES; try++) {
-        uint64_t noise = random_bits(rand) >> (64 - encoding->bits);
-        if (!instruction_decode_as(&step->instruction, form,
-                                   (noise & ~encoding->mask) |
-                                       encoding->match)) {
+        const Word word =
+            encoding_fill(encoding, word_random(rand, encoding->bits));
+
+        if (!instruction_decode_as(&step->instruction, form, word)) {
             continue;
         }
         /* Some forms name one register twice whatever their fields. */
@@ -219,7 +220,7 @@ bool program_is_legal(const Program *program, const Target *target)
 
     FOR_STEPS (step, program) {
         const Form *form = step->instruction.form;
-        uint64_t word;
+        Word word;
 
         if (!instruction_encode(&step->instruction, &word) ||
             (target->has_distinct_results &&
@@ -273,31 +274,31 @@ bool program_add_form(Program *program, const Target *target, const Form *form,
     return false;
 }
 
-/* The word at this place in memory. Sets `bits` to its length. */
-static uint64_t word_at(const Program *program, const Target *target,
-                        unsigned place, unsigned *bits)
+/* The word at this place in memory. Sets `encoding` to that of its form. */
+static Word word_at(const Program *program, const Target *target,
+                    unsigned place, const Encoding **encoding)
 {
     const Step *step = program->steps;
-    uint64_t word = 0;
+    Word word = 0;
 
     while (step - program->steps + step->moves != place) {
         step++;
     }
-    *bits = step->instruction.form->encoding.bits;
+    *encoding = &step->instruction.form->encoding;
     instruction_encode(&step->instruction, &word);
     word |= step->ignored_bits;
     return program->steps[place].joins_next
-               ? (word & ~target->join_mask) | target->join_bits
+               ? (word & ~(Word)target->join_mask) | target->join_bits
                : word;
 }
 
-unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
+unsigned variant_encode(const Variant *variant, Word word, unsigned bits,
                         uint8_t *code)
 {
     FOR_EACH (const Recoding, recoding, variant->recodings,
               variant->recoding_count) {
         if ((word & recoding->mask) == recoding->from) {
-            word = (word & ~recoding->mask) | recoding->to;
+            word = (word & ~(Word)recoding->mask) | recoding->to;
             break;
         }
     }
@@ -314,10 +315,12 @@ unsigned program_encode(const Program *program, const Target *target,
 {
     unsigned bytes = 0;
 
-    for (unsigned i = 0, bits; i < program->step_count; i++) {
-        const uint64_t word = word_at(program, target, i, &bits);
-        bytes += variant_encode(&target->variants[program->variant], word, bits,
-                                code + bytes);
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Encoding *encoding = NULL;
+        const Word word = word_at(program, target, i, &encoding);
+
+        bytes += variant_encode(&target->variants[program->variant], word,
+                                encoding->bits, code + bytes);
     }
     return bytes;
 }
@@ -325,10 +328,13 @@ unsigned program_encode(const Program *program, const Target *target,
 void program_print_words(const Program *program, const Target *target,
                          GString *text)
 {
-    for (unsigned i = 0, bits; i < program->step_count; i++) {
-        const uint64_t word = word_at(program, target, i, &bits);
-        g_string_append_printf(text, "%s%0*" PRIx64, i ? " " : "",
-                               (int)bits / 4, word);
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const Encoding *encoding = NULL;
+        const Word word = word_at(program, target, i, &encoding);
+
+        g_string_append_printf(
+            text, "%s%s", i ? " " : "",
+            word_text(word_as_written(encoding, word), encoding->bits).digits);
     }
 }
 

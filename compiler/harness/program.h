@@ -30,7 +30,7 @@ typedef struct Forward {
  */
 typedef struct Step {
     Instruction instruction;
-    uint64_t ignored_bits; /* what the word's `-` bits hold */
+    Word ignored_bits; /* what the word's `-` bits hold */
     bool joins_next;
     int8_t moves; /* its word's position in memory, less its index */
     Forward forwards[MAX_FORWARDS];
@@ -79,7 +79,7 @@ const Operand *step_operand_with(const Step *step, Direction direction,
                                  const RegisterFile *file, unsigned number);
 
 /* Writes a word as the variant has it in memory, and gives its size. */
-unsigned variant_encode(const Variant *variant, uint64_t word, unsigned bits,
+unsigned variant_encode(const Variant *variant, Word word, unsigned bits,
                         uint8_t *code);
 /* Writes up to MAX_PROGRAM_BYTES and gives the size. */
 unsigned program_encode(const Program *program, const Target *target,

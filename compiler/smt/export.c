@@ -94,16 +94,85 @@ static const Formula *field_of(const Operand *operand, const Formula *word)
     return formula_binary(FORMULA_ADD, field, like(field, operand->bias));
 }
 
+static const Formula *word_like(const Formula *word, Word value)
+{
+    const Formula *low =
+        formula_constant(word->owner, MIN(word->bits, 64), (uint64_t)value);
+
+    return word->bits <= 64
+               ? low
+               : formula_concat(low,
+                                formula_constant(word->owner, word->bits - 64,
+                                                 (uint64_t)(value >> 64)));
+}
+
+/* The model's word, from a parameter that has it as the description writes it.
+ */
+static const Formula *add_word(Export *export, const Encoding *encoding)
+{
+    const Formula *written = add_parameter(export, "word", encoding->bits);
+    const unsigned unit =
+        encoding->unit_bits ? encoding->unit_bits : encoding->bits;
+    const Formula *word = formula_extract(written, 0, unit);
+
+    for (unsigned at = unit; at < encoding->bits; at += unit) {
+        word = formula_concat(formula_extract(written, at, unit), word);
+    }
+    return word;
+}
+
+static const Formula *const *add_modes(Export *export)
+{
+    const Symbols all = export->meaning.isa->modes;
+    const Formula **modes =
+        ARENA_NEW(export->arena, const Formula *, all.count);
+
+    for (unsigned i = 0; i < all.count; i++) {
+        modes[i] =
+            add_parameter(export, symbol(export, "mode.", all.items[i]->name),
+                          all.items[i]->type->bits);
+    }
+    return modes;
+}
+
+/* If the constraint reads modes, `matches` alone has them after the word. */
+static void define_match(const Export *outer, Meaning *as_encoded,
+                         const Formula *matches)
+{
+    const Expr *constraint = as_encoded->form->encoding.constraint;
+    g_autoptr(GString) parameters = g_string_new(outer->parameters->str);
+    Export export = { outer->meaning, outer->arena, outer->text, parameters,
+                      arena_list(outer->arena) };
+
+    g_ptr_array_extend(export.names, outer->names, NULL, NULL);
+    if (constraint && constraint->depends & DEPENDS_ON_MODE) {
+        as_encoded->modes = add_modes(&export);
+    }
+    if (constraint) {
+        matches = both(matches,
+                       formula_any(meaning_of_fields(as_encoded, constraint)));
+    }
+    define(&export, "matches", matches, true);
+}
+
 static void define_decoding(Export *export)
 {
     Meaning *meaning = &export->meaning;
     const Form *form = meaning->form;
     Meaning as_encoded = *meaning;
     const Encoding *encoding = &form->encoding;
-    const Formula *word = add_parameter(export, "word", encoding->bits);
+    const Formula *word = add_word(export, encoding);
     const Formula *matches =
-        formula_binary(FORMULA_EQ, both(word, like(word, encoding->mask)),
-                       like(word, encoding->match));
+        formula_binary(FORMULA_EQ, both(word, word_like(word, encoding->mask)),
+                       word_like(word, encoding->match));
+
+    FOR_EACH (const WordCopy, copy, encoding->copies, encoding->copy_count) {
+        matches = both(
+            matches,
+            formula_binary(
+                FORMULA_EQ, formula_extract(word, copy->word_bit, copy->bits),
+                formula_extract(word, copy->original_bit, copy->bits)));
+    }
 
     FOR_OPERANDS (operand, form) {
         const Formula *field = field_of(operand, word);
@@ -119,11 +188,7 @@ static void define_decoding(Export *export)
                                  false)
                 : meaning->fields[operand->index];
     }
-    if (encoding->constraint) {
-        matches = both(matches, formula_any(meaning_of_fields(
-                                    &as_encoded, encoding->constraint)));
-    }
-    define(export, "matches", matches, true);
+    define_match(export, &as_encoded, matches);
 }
 
 static void add_inputs(Export *export)
@@ -131,8 +196,6 @@ static void add_inputs(Export *export)
     Meaning *meaning = &export->meaning;
     const Isa *isa = meaning->isa;
     const Form *form = meaning->form;
-    const Formula **modes =
-        ARENA_NEW(export->arena, const Formula *, isa->modes.count);
 
     FOR_OPERANDS (operand, form) {
         if (operand->file && operand->direction & DIRECTION_IN) {
@@ -141,12 +204,7 @@ static void add_inputs(Export *export)
                               operand->type->bits);
         }
     }
-    for (unsigned i = 0; i < isa->modes.count; i++) {
-        const Symbol *mode = isa->modes.items[i];
-        modes[i] = add_parameter(export, symbol(export, "mode.", mode->name),
-                                 mode->type->bits);
-    }
-    meaning->modes = modes;
+    meaning->modes = add_modes(export);
     meaning->pc = add_parameter(export, "pc", isa->address_bits);
     if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
         meaning->memory = add_parameter(export, "memory", 0);

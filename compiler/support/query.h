@@ -10,6 +10,12 @@ unsigned environment_use(const Isa *isa, const RegisterFile *file);
 typedef uint64_t Lengths;
 
 Lengths lengths_of(const Form *const *forms, unsigned count);
+
+/* In bytes, and 1 at least. */
+static inline unsigned longest_of(Lengths lengths)
+{
+    return g_bit_storage(lengths | 2) - 1;
+}
 /* NULL if there is none. */
 const Form *form_named(const Isa *isa, const char *name);
 /* Whether any of the glob patterns matches. */

@@ -1,6 +1,7 @@
 /* The decoder: the decision tree as a table, and where each field lies. */
 #include "compiler/tables/pool.h"
 
+#include "compiler/support/query.h"
 #include "lang/model/decision.h"
 
 #include <inttypes.h>
@@ -128,6 +129,20 @@ const char *pool_expression(Pool *pool, const Expr *expr)
     }
 }
 
+const char *pool_mode_key(Pool *pool, const Isa *isa)
+{
+    const char *key = "0";
+    unsigned first = 0;
+
+    FOR_POINTERS (const Symbol, mode, isa->decoding_modes.items,
+                  isa->decoding_modes.count) {
+        key = arena_printf(pool->arena, "%s | extract64(mode[%u], 0, %u) << %u",
+                           key, mode->index, mode->type->bits, first);
+        first += mode->type->bits;
+    }
+    return key;
+}
+
 static const char types[] =
     "\n/* Adds bits of the word, and a bias, to a field. A list ends in zeros. "
     "*/\n"
@@ -136,12 +151,21 @@ static const char types[] =
     "    bool has_sign;\n"
     "    uint16_t bias;\n"
     "} Slice;\n\n"
-    "typedef bool Constraint(const int64_t *field);\n\n"
+    "typedef bool Constraint(const int64_t *field, const int64_t *mode,\n"
+    "                        const uint64_t *key);\n\n"
     "/* It has indices, not pointers, which would slow QEMU's start. */\n"
     "typedef struct Pattern {\n"
-    "    uint64_t mask, match;\n"
+    "    uint64_t mask[WORD_LIMBS], match[WORD_LIMBS];\n"
     "    uint32_t slices, when;\n"
-    "} Pattern;\n\n";
+    "} Pattern;\n\n"
+    "/* A key has the word in 64-bit limbs, and then any modes. */\n"
+    "#define LIMB(key, bit) (key)[KEY_LIMBS > 1 ? (bit) / 64 : 0]\n\n";
+
+/* How many of these bits lie in the limb where they start. */
+static unsigned bits_in_limb(unsigned first, unsigned bits)
+{
+    return MIN(bits, 64 - first % 64);
+}
 
 static const char *define_slices(Pool *pool, const Form *form)
 {
@@ -150,13 +174,21 @@ static const char *define_slices(Pool *pool, const Form *form)
     FOR_OPERANDS (operand, form) {
         FOR_EACH (const FieldSlice, slice, operand->slices,
                   operand->slice_count) {
-            bool has_sign =
-                !operand->file && operand->type->is_signed &&
-                slice->field_bit + slice->bits == operand->type->bits;
+            for (unsigned done = 0, bits = 0; done < slice->bits;
+                 done += bits) {
+                const unsigned first =
+                    slice->word_bit + form->encoding.window_bit + done;
 
-            pool_add(pool, items, "{%u, %u, %u, %u%s}", operand->index,
-                     slice->word_bit + form->encoding.window_bit, slice->bits,
-                     slice->field_bit, has_sign ? ", true" : "");
+                bits = bits_in_limb(first, slice->bits - done);
+
+                const bool has_sign =
+                    !operand->file && operand->type->is_signed &&
+                    slice->field_bit + done + bits == operand->type->bits;
+
+                pool_add(pool, items, "{%u, %u, %u, %u%s}", operand->index,
+                         first, bits, slice->field_bit + done,
+                         has_sign ? ", true" : "");
+            }
         }
         if (operand->bias != 0) {
             pool_add(pool, items, "{%u, .bias = %" PRId64 "}", operand->index,
@@ -167,19 +199,47 @@ static const char *define_slices(Pool *pool, const Form *form)
     return pool_define_array(pool, "const Slice", "slices", items);
 }
 
-static const char *define_constraint(Pool *pool, const Expr *constraint)
+/* With no modes, which is how `decode` calls it, one that needs them fails. */
+static const char *define_constraint(Pool *pool, const Encoding *encoding)
 {
-    return !constraint
-               ? "NULL"
-               : pool_define(
-                     pool, "bool", "when",
-                     arena_printf(
-                         pool->arena,
-                         "(const int64_t *field)\n{\n    return %s;\n}\n",
-                         pool_expression(pool, constraint)));
+    const Expr *constraint = encoding->constraint;
+    g_autoptr(GString) all = g_string_new(NULL);
+
+    FOR_EACH (const WordCopy, copy, encoding->copies, encoding->copy_count) {
+        for (unsigned done = 0, bits = 0; done < copy->bits; done += bits) {
+            const unsigned a = copy->word_bit + encoding->window_bit + done;
+            const unsigned b = copy->original_bit + encoding->window_bit + done;
+
+            bits = bits_in_limb(a, bits_in_limb(b, copy->bits - done));
+            g_string_append_printf(
+                all,
+                "extract64(key[%u], %u, %u) == extract64(key[%u], %u, %u) && ",
+                a / 64, a % 64, bits, b / 64, b % 64, bits);
+        }
+    }
+    if (!constraint && all->len == 0) {
+        return "NULL";
+    }
+    return pool_define(
+        pool, "bool", "when",
+        arena_printf(pool->arena,
+                     "(const int64_t *field, const int64_t *mode,\n"
+                     "    const uint64_t *key)\n{\n    return %s%s%s;\n}\n",
+                     all->str,
+                     constraint && constraint->depends & DEPENDS_ON_MODE
+                         ? "mode && "
+                         : "",
+                     constraint ? pool_expression(pool, constraint) : "true"));
 }
 
-static void write_patterns(const Isa *isa, Pool *pool)
+static const char *print_limbs(Arena *arena, Word word, unsigned limbs)
+{
+    return arena_printf(
+        arena, limbs > 1 ? "{%#" PRIx64 ", %#" PRIx64 "}" : "{%#" PRIx64 "}",
+        (uint64_t)word, (uint64_t)(word >> 64));
+}
+
+static void write_patterns(const Isa *isa, Pool *pool, unsigned limbs)
 {
     g_autoptr(GPtrArray) slices = g_ptr_array_new();
     g_autoptr(GPtrArray) constraints = g_ptr_array_new();
@@ -187,18 +247,19 @@ static void write_patterns(const Isa *isa, Pool *pool)
 
     unsigned most_operands = 1;
 
-    g_string_append(pool->out, types);
+    g_string_append_printf(
+        pool->out, "\n#define WORD_LIMBS %u\n#define KEY_LIMBS %u\n%s", limbs,
+        limbs + (isa->decoding_modes.count > 0), types);
     FOR_FORMS (form, isa) {
         const Encoding *encoding = &form->encoding;
-        const int digits = (int)encoding->bits / 4;
-        const unsigned when = pool_index(
-            constraints, define_constraint(pool, encoding->constraint));
+        const unsigned when =
+            pool_index(constraints, define_constraint(pool, encoding));
 
         most_operands = MAX(most_operands, form->operand_count);
         g_string_append_printf(
-            rows,
-            "    { 0x%0*" PRIx64 ", 0x%0*" PRIx64 ", %u, %u }, /* %s */\n",
-            digits, window_mask(encoding), digits, window_match(encoding),
+            rows, "    { %s, %s, %u, %u }, /* %s */\n",
+            print_limbs(pool->arena, window_mask(encoding), limbs),
+            print_limbs(pool->arena, window_match(encoding), limbs),
             pool_index(slices, define_slices(pool, form)), when, form->name);
     }
     const char *slice_lists =
@@ -209,28 +270,32 @@ static void write_patterns(const Isa *isa, Pool *pool)
     g_string_append_printf(
         pool->out,
         "\nstatic const Pattern patterns[] = {\n%s};\n"
-        "\nstatic bool matches(const Pattern *pattern, int64_t *field, "
-        "uint64_t word)\n"
+        "\nstatic bool matches(const Pattern *pattern, int64_t *field,\n"
+        "                    const int64_t *mode, const uint64_t *key)\n"
         "{\n"
-        "    if ((word & pattern->mask) != pattern->match) {\n"
-        "        return false;\n"
+        "    for (unsigned i = 0; i < WORD_LIMBS; i++) {\n"
+        "        if ((key[i] & pattern->mask[i]) != pattern->match[i]) {\n"
+        "            return false;\n"
+        "        }\n"
         "    }\n"
         "    Constraint *when = %s[pattern->when];\n"
         "    const Slice *s = %s[pattern->slices];\n\n"
         "    memset(field, 0, %u * sizeof(*field));\n"
         "    for (; s->bits || s->bias; s++) {\n"
+        "        const uint64_t limb = LIMB(key, s->word_bit);\n"
         "        uint64_t bits = !s->bits ? 0\n"
-        "            : s->has_sign ? sextract64(word, s->word_bit, s->bits)\n"
-        "            : extract64(word, s->word_bit, s->bits);\n\n"
+        "            : s->has_sign ? sextract64(limb, s->word_bit %% 64, "
+        "s->bits)\n"
+        "            : extract64(limb, s->word_bit %% 64, s->bits);\n\n"
         "        field[s->operand] += (bits << s->field_bit) + s->bias;\n"
         "    }\n"
-        "    return !when || when(field);\n"
+        "    return !when || when(field, mode, key);\n"
         "}\n",
         rows->str, whens, slice_lists, most_operands);
 }
 
 /* Gives the node's position. Position 0 is the leaf with no forms. */
-static unsigned flatten(GArray *tree, const Decision *node)
+static unsigned flatten(GArray *tree, const Decision *node, unsigned word_limbs)
 {
     if (!node) {
         return 0;
@@ -241,24 +306,65 @@ static unsigned flatten(GArray *tree, const Decision *node)
     g_array_set_size(tree, start + NODE_HEADER + count);
     g_array_index(tree, unsigned, start) = node->bits;
     g_array_index(tree, unsigned, start + 1) =
-        node->bits ? node->first_bit : count;
+        node->bits ? 64 * MIN(node->limb, word_limbs) + node->first_bit : count;
     for (unsigned i = 0; i < count; i++) {
-        unsigned entry = node->bits ? flatten(tree, node->children[i])
-                                    : node->forms[i]->index;
+        unsigned entry = node->bits
+                             ? flatten(tree, node->children[i], word_limbs)
+                             : node->forms[i]->index;
 
         g_array_index(tree, unsigned, start + NODE_HEADER + i) = entry;
     }
     return start;
 }
 
+/* The functions of TinselIsa, for a window of so many bytes. */
+static void write_entries(const Isa *isa, Pool *pool, unsigned bytes)
+{
+    const bool is_big = is_big_endian(isa);
+    const char *limbs =
+        !is_big ? bytes > 8 ? "ldq_le_p(bytes), ldq_le_p(bytes + 8)"
+                            : "ldq_le_p(bytes)"
+        : bytes > 8
+            ? arena_printf(pool->arena,
+                           "ldq_be_p(bytes + %u), ldq_be_p(bytes) >> %u",
+                           bytes - 8, 128 - 8 * bytes)
+            : arena_printf(pool->arena, "ldq_be_p(bytes) >> %u",
+                           64 - 8 * bytes);
+
+    g_string_append_printf(
+        pool->out,
+        "\nstatic bool decode_bytes(TinselInsn *insn, const uint8_t *bytes,\n"
+        "                         const int64_t *mode)\n"
+        "{\n"
+        "    const uint64_t key[] = { %s, mode ? %s : 0 };\n\n"
+        "    return decode_key(insn, mode, key);\n"
+        "}\n"
+        "\nstatic bool decode(TinselInsn *insn, uint64_t word)\n{\n",
+        limbs, pool_mode_key(pool, isa));
+    if (bytes <= 8) {
+        g_string_append(pool->out, "    return decode_key(insn, NULL, "
+                                   "(uint64_t[KEY_LIMBS]){ word });\n}\n");
+        return;
+    }
+    g_string_append_printf(pool->out,
+                           "    uint8_t bytes[TINSEL_MAX_BYTES] = { 0 };\n\n"
+                           "    stq_%s_p(bytes, word);\n"
+                           "    return decode_bytes(insn, bytes, NULL) && "
+                           "insn->form->bytes <= 8;\n"
+                           "}\n",
+                           is_big ? "be" : "le");
+}
+
 void decoder_write(const Isa *isa, Pool *pool)
 {
+    const unsigned bytes = longest_of(lengths_of(isa->forms, isa->form_count));
+    const unsigned limbs = bytes > 8 ? 2 : 1;
     g_autoptr(GArray) tree = g_array_new(FALSE, TRUE, sizeof(unsigned));
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-    write_patterns(isa, pool);
+    write_patterns(isa, pool, limbs);
     g_array_set_size(tree, NODE_HEADER);
-    flatten(tree, isa->decoder);
+    flatten(tree, isa->decoder, limbs);
     for (unsigned i = 0; i < tree->len; i++) {
         pool_add(pool, items, "%u", g_array_index(tree, unsigned, i));
     }
@@ -272,14 +378,18 @@ void decoder_write(const Isa *isa, Pool *pool)
     const char *name = pool_define_array(pool, type, "tree", items);
     g_string_append_printf(
         pool->out,
-        "\nstatic bool decode(TinselInsn *insn, uint64_t word)\n"
+        "\nstatic bool decode_key(TinselInsn *insn, const int64_t *mode,\n"
+        "                       const uint64_t *key)\n"
         "{\n"
         "    %1$s *node = &%2$s[2];\n\n"
         "    while (node[0]) {\n"
-        "        node = &%2$s[node[2 + extract64(word, node[1], node[0])]];\n"
+        "        const uint64_t limb = LIMB(key, node[1]);\n\n"
+        "        node = &%2$s[node[2 + extract64(limb, node[1] %% 64, "
+        "node[0])]];\n"
         "    }\n"
         "    for (unsigned i = 0; i < node[1]; i++) {\n"
-        "        if (matches(&patterns[node[2 + i]], insn->field, word)) {\n"
+        "        if (matches(&patterns[node[2 + i]], insn->field, mode, key)) "
+        "{\n"
         "            insn->isa = &%3$s_isa;\n"
         "            insn->form = form_at(node[2 + i]);\n"
         "            return true;\n"
@@ -288,4 +398,5 @@ void decoder_write(const Isa *isa, Pool *pool)
         "    return false;\n"
         "}\n",
         type, name, isa->name);
+    write_entries(isa, pool, bytes);
 }

@@ -28,5 +28,7 @@ unsigned pool_index(GPtrArray *names, const char *name);
  */
 const char *pool_expression(Pool *pool, const Expr *expr);
 
-/* Writes the function `decode`, which refers to `form_at` and ISA_isa. */
+/* What mode_key() gives, as a C expression of `mode`. */
+const char *pool_mode_key(Pool *pool, const Isa *isa);
+/* Writes `decode` and `decode_bytes`, which refer to `form_at` and ISA_isa. */
 void decoder_write(const Isa *isa, Pool *pool);

@@ -31,7 +31,8 @@ bool target_registers_overlap(const AbiRegister *a, const AbiRegister *b)
 static bool rules_out(const Expr *condition, const Instruction *instruction,
                       const Operand *operand)
 {
-    if (!(fields_read_by(condition) & ~OPERAND_BIT(operand->index))) {
+    if (!(fields_read_by(condition) & ~OPERAND_BIT(operand->index)) &&
+        !(condition->depends & DEPENDS_ON_MODE)) {
         return !instruction_evaluate(instruction, condition);
     }
     /* `a && b` is `a ? b : 0`. */

@@ -1,5 +1,6 @@
 /* A target's generated files: tables, sizes, gdb's XML and QEMU's settings. */
 #include "compiler/target/target.h"
+#include "lang/interpret/interpret.h"
 
 #include <inttypes.h>
 
@@ -211,8 +212,11 @@ static void set_lists(TargetWriter *w, GString *out, AbiGroups groups)
     set_numbers(w, out, "flush_call", abi->flush_call);
     set_numbers(w, out, "probe_call", abi->probe_call);
     for (unsigned i = 0; i < abi->signal_return.count; i++) {
-        uint64_t word = abi->signal_return.items[i];
-        unsigned bits = target_instruction_bits(isa, word);
+        const uint64_t written = abi->signal_return.items[i];
+        const Encoding *encoding =
+            &form_of_written(isa, NULL, written, 0)->encoding;
+        const Word word = word_as_written(encoding, written);
+        const unsigned bits = encoding->bits;
 
         for (unsigned at = 0; at < bits; at += 8) {
             pool_add(&w->pool, items, "%#x",
@@ -245,9 +249,9 @@ static void write_tables(TargetWriter *w, AbiRegisters context,
     set(out, "forms", target_forms(w));
     set(out, "environments", target_environments(w));
     set_number(out, "file_count", isa->file_count);
-    set_number(out, "form_count", isa->form_count);
+
     set_number(out, "environment_count", isa->environments.count);
-    set_number(out, "lengths", lengths_of(isa->forms, isa->form_count));
+    set(out, "lengths", target_lengths(w));
     set(out, "gdb_architecture",
         abi->gdb_architecture ? target_quote(w, abi->gdb_architecture)
                               : "NULL");

@@ -1,4 +1,4 @@
-/* What a target knows of each form: its length, its text and where it goes. */
+/* What a target knows of each form: its text and where it goes. */
 #include "compiler/target/target.h"
 
 #include <inttypes.h>
@@ -45,17 +45,19 @@ static const char *print_piece(TargetWriter *w, const SyntaxPiece *piece)
                                 : chosen_text(w, piece));
     }
     const char *value = pool_expression(&w->pool, piece->value);
-    return arena_printf(arena,
-                        piece->is_relative ? "print_address(text, pc + %s)"
-                        : piece->kind == SYNTAX_HEX ? "print_hex(text, %s)"
-                                                    : "print_decimal(text, %s)",
-                        value);
+    if (piece->is_relative) {
+        return arena_printf(arena, "print_address(text, pc + %s)", value);
+    }
+    return arena_printf(arena, "print_number(text, %s, %s, %s)", value,
+                        piece->value->is_narrow ? "true" : "false",
+                        piece->kind == SYNTAX_HEX ? "true" : "false");
 }
 
 static const char *define_printer(TargetWriter *w, const Form *form)
 {
     g_autoptr(GString) body =
-        g_string_new("(GString *text, const int64_t *field, uint64_t pc)\n{\n");
+        g_string_new("(GString *text, const int64_t *field,\n"
+                     "    const int64_t *mode, uint64_t pc)\n{\n");
 
     if (!form->syntax) {
         g_string_append_printf(body, "    g_string_append(text, \"%s\");\n",
@@ -181,12 +183,11 @@ static const char *traits_of(const TargetWriter *w, const Form *form)
         target_used_count(abi, form, DIRECTION_IN) ? " | READS_COUNT" : "");
 }
 
-/* Bits of the form's word, with the first byte in memory lowest. */
-static uint64_t as_fetched(const Isa *isa, const Form *form, uint64_t bits)
+static unsigned unit_bytes(const Isa *isa, const Encoding *encoding)
 {
-    return isa->abi->big_endian
-               ? GUINT64_SWAP_LE_BE(bits << (64 - form->encoding.bits))
-               : bits;
+    return is_big_endian(isa)    ? 1
+           : encoding->unit_bits ? encoding->unit_bits / 8
+                                 : encoding->bits / 8;
 }
 
 const char *target_forms(TargetWriter *w)
@@ -197,13 +198,10 @@ const char *target_forms(TargetWriter *w)
         const char *printer = define_printer(w, form);
         const Expr *destination = fixed_destination(form);
 
-        pool_add(&w->pool, items,
-                 "{%u, %s, %s, %s, %s, %s, %#" PRIx64 ", %#" PRIx64 "}",
-                 form->encoding.bits / 8, float_needs(w, form),
+        pool_add(&w->pool, items, "{%u, %s, %s, %s, %s, %s}",
+                 unit_bytes(w->isa, &form->encoding), float_needs(w, form),
                  always_raises(form->body) ? "true" : "false", printer,
-                 define_destination(w, destination), traits_of(w, form),
-                 as_fetched(w->isa, form, form->encoding.mask),
-                 as_fetched(w->isa, form, form->encoding.match));
+                 define_destination(w, destination), traits_of(w, form));
     }
     return pool_define_array(&w->pool, "const TargetForm", "forms", items);
 }

@@ -50,22 +50,6 @@ bool target_can_compute(const Expr *expr)
     }
 }
 
-unsigned target_instruction_bits(const Isa *isa, uint64_t word)
-{
-    unsigned shortest = 0;
-
-    FOR_FORMS (form, isa) {
-        const unsigned bits = form->encoding.bits;
-        Instruction instruction;
-
-        if ((!shortest || bits < shortest) && word >> (bits - 1) <= 1 &&
-            instruction_decode_as(&instruction, form, word)) {
-            shortest = bits;
-        }
-    }
-    return shortest;
-}
-
 /* Reports the complaint unless `holds`, which it gives. */
 static bool require(bool holds, Location at, const char *complaint)
 {
@@ -96,6 +80,14 @@ static void check_environment(const Stmt *stmt)
     }
 }
 
+/* A field of 64 bits is at hand too, as it is or wrapped to either sign. */
+static bool can_show(const Expr *value)
+{
+    return target_can_compute(value) || value->kind == EXPR_FIELD ||
+           (value->kind == EXPR_WRAP && value->type->bits <= 64 &&
+            can_show(value->a));
+}
+
 static bool can_print(const Wording *wording)
 {
     bool can = true;
@@ -104,7 +96,7 @@ static bool can_print(const Wording *wording)
         can &= target_can_compute(wording->when);
         for (const SyntaxPiece *piece = wording->pieces; piece;
              piece = piece->next) {
-            can &= target_can_compute(piece->value);
+            can &= can_show(piece->value);
         }
     }
     return can;
@@ -127,8 +119,9 @@ static void check_forms(const Isa *isa)
                         "widen its registers to a multiple of 64 bits");
             }
         }
-        require(can_print(form->syntax), form->at,
-                "a target's syntax shows only numbers that fit s64");
+        require(
+            can_print(form->syntax), form->at,
+            "a target's syntax shows only fields, and numbers that fit s64");
     }
 }
 
@@ -220,7 +213,7 @@ static void check_linux(const Isa *isa)
     require(abi->signal_return.count <= MAX_SIGNAL_RETURN,
             abi->signal_return.at, "'signal_return' has at most 64 words");
     for (unsigned i = 0; i < abi->signal_return.count; i++) {
-        require(target_instruction_bits(isa, abi->signal_return.items[i]),
+        require(form_of_written(isa, NULL, abi->signal_return.items[i], 0),
                 abi->signal_return.at,
                 "each word of 'signal_return' must be one instruction");
     }

@@ -28,8 +28,8 @@ bool target_has_board(const Abi *abi);
 /* Whether pool_expression() can compute it exactly. */
 bool target_can_compute(const Expr *expr);
 
-/* The length of the shortest instruction that has this word, or 0. */
-unsigned target_instruction_bits(const Isa *isa, uint64_t word);
+/* lengths.c: an initializer for the Lengths of description.h. */
+const char *target_lengths(TargetWriter *w);
 /* Whether each environment may be run once on many instructions' events. */
 bool target_events_can_wait(const Isa *isa);
 

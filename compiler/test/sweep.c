@@ -110,7 +110,7 @@ static void run_probes(Share *share)
     Batch batch = batch_new(share->arena, NULL);
 
     for (unsigned i = 0; i < count; i++) {
-        Instruction instruction;
+        Instruction instruction = { .modes = NULL };
         Slot slot = { .variant = probes[i].variant };
 
         slot.bytes =

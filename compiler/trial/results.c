@@ -240,14 +240,16 @@ void trial_run(Trial *s, GString *out)
     const uint8_t **before =
         ARENA_NEW(s->arena, const uint8_t *, form->storage_count);
     g_autoptr(GString) text = g_string_new(NULL);
-    uint64_t word = 0;
+    Word word = 0;
 
     s->out = out;
     s->instruction.modes = machine_modes(s->machine);
     instruction_encode(&s->instruction, &word);
     instruction_print(&s->instruction, text);
-    g_string_append_printf(s->out, "%s    // 0x%0*" PRIx64 "\n", text->str,
-                           (int)form->encoding.bits / 4, word);
+    g_string_append_printf(
+        s->out, "%s    // 0x%s\n", text->str,
+        word_text(word_as_written(&form->encoding, word), form->encoding.bits)
+            .digits);
     FOR_POINTERS (const Storage, storage, form->storages, form->storage_count) {
         if (storage->kind == STORAGE_FILE) {
             before[storage->index] =

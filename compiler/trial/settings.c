@@ -205,7 +205,7 @@ static bool set_field(Trial *s, const Setting *setting)
     int64_t *field = &s->instruction.field[operand->index];
     s->is_chosen[operand->index] = true;
     return parse_within(s, setting, operand->field_range, field) &&
-           (operand_encode(operand, *field, &(uint64_t){ 0 }) ||
+           (operand_holds(operand, *field) ||
             refuse(s, setting, "the encoding has no room for its low bits"));
 }
 

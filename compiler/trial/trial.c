@@ -68,7 +68,7 @@ static void choose_first_field(Trial *s, const Operand *operand)
     int64_t last = mpz_get_si(operand->field_range.hi);
 
     for (*field = operand->bias; operand->file && *field <= last; ++*field) {
-        if (operand_encode(operand, *field, &(uint64_t){ 0 }) &&
+        if (operand_holds(operand, *field) &&
             is_free(s, operand, operand->index)) {
             return;
         }
@@ -80,7 +80,7 @@ bool trial_choose_fields(Trial *s)
 {
     const Form *form = s->instruction.form;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    uint64_t word = 0;
+    Word word = 0;
 
     FOR_OPERANDS (operand, form) {
         if (!s->is_chosen[operand->index]) {
@@ -101,8 +101,7 @@ bool trial_choose_fields(Trial *s)
             instruction_encode(&s->instruction, &word)) {
             return true;
         }
-        word = (uint64_t)g_rand_int(random) << 32;
-        word |= g_rand_int(random);
+        word = word_random(random, MAX(form->encoding.bits, 64));
         for (unsigned i = 0; i < form->operand_count; i++) {
             bool changes = !s->is_chosen[i] && g_rand_boolean(random);
 

@@ -630,7 +630,7 @@ uint64_t evaluate_unsigned(Checker *c, const Ast *node, unsigned bits);
 const char *evaluate_matching(Checker *c, const Ast *node, const char *pattern,
                               const char *rule);
 
-/* overlap.c: which words match which forms. */
+/* search.c and overlap.c: which words match which forms. */
 
 typedef enum Finding {
     FOUND_NONE,
@@ -638,8 +638,8 @@ typedef enum Finding {
     FOUND_TOO_HARD,
 } Finding;
 
-/* Looks for a word of the form that meets `condition` too. */
+/* Looks for a word of the form that meets `condition` too, in any modes. */
 Finding find_word_where(Checker *c, const Form *form, const Expr *condition,
-                        uint64_t *word);
+                        Word *word);
 /* Also builds the decoder. */
 void check_overlaps(Checker *c);

@@ -1,52 +1,36 @@
 /* Encodings: where each fixed bit and each operand's bits lie in the word. */
 #include "lang/check/member.h"
+#include "lang/model/toolchain.h"
 
 #include <string.h>
 
 enum {
-    MAX_WORD_BITS = 64,
     MAX_STRING_DEPTH = 8,
     /* A register's field may be too wide for its file if there is a `when`. */
     MAX_REGISTER_FIELD_BITS = 16,
 };
 
-/*
- * An encoding that is being read. Its length is not known until the end, so its
- * items fill a 64-bit word from the top, and are then moved down.
- */
+/* What one bit of an encoding is. */
+typedef struct Bit {
+    char digit; /* 0, 1 or -, unless it is an operand's */
+    uint8_t field_bit;
+    const Operand *operand;
+    const char *frontend; /* the name of the `field` that it belongs to */
+} Bit;
+
+/* An encoding that is being read. */
 typedef struct Layout {
-    Encoding *encoding;
+    Bit bits[MAX_WORD_BITS]; /* in the order written */
+    unsigned count, unit_bits;
     bool has_when;
-    FieldSlice slices[MAX_OPERANDS][MAX_WORD_BITS];
-    uint64_t given[MAX_OPERANDS]; /* which bits of each field are placed */
 } Layout;
 
-static uint64_t low_mask(unsigned bits)
+static void add_bit(Checker *c, Location at, Layout *layout, Bit bit)
 {
-    return bits == 0 ? 0 : UINT64_MAX >> (64 - bits);
-}
-
-/* Claims the next `bits` of the word, and gives the position of the lowest. */
-static unsigned take_bits(Checker *c, Location at, Layout *layout,
-                          unsigned bits)
-{
-    layout->encoding->bits += bits;
-    if (layout->encoding->bits > MAX_WORD_BITS) {
+    if (layout->count == MAX_WORD_BITS) {
         fail(c, at, "an encoding has at most %d bits", MAX_WORD_BITS);
     }
-    return MAX_WORD_BITS - layout->encoding->bits;
-}
-
-static void add_pattern(Checker *c, Layout *layout, const Ast *item)
-{
-    Encoding *encoding = layout->encoding;
-
-    for (const char *p = item->text; *p; p++) {
-        uint64_t bit = UINT64_C(1) << take_bits(c, item->at, layout, 1);
-
-        *(*p == '-' ? &encoding->ignored : &encoding->mask) |= bit;
-        encoding->match |= *p == '1' ? bit : 0;
-    }
+    layout->bits[layout->count++] = bit;
 }
 
 /* How many bits an operand's field needs. */
@@ -60,29 +44,24 @@ static unsigned field_bits(const Operand *operand)
     return last == 0 ? 0 : g_bit_storage((gulong)last);
 }
 
-static void add_slice(Checker *c, Location at, Layout *layout,
-                      const Operand *used, FieldSlice slice)
+static void add_operand(Checker *c, Location at, Layout *layout,
+                        const Operand *operand, unsigned lo, unsigned bits)
 {
-    Operand *operand = c->now.draft->operands[used->index];
-    uint64_t bits = low_mask(slice.bits) << slice.field_bit;
-
+    for (unsigned i = lo + bits; i-- > lo;) {
+        add_bit(c, at, layout,
+                (Bit){ .field_bit = (uint8_t)i, .operand = operand });
+    }
     if (operand->is_implicit) {
         fail(c, at, "'%s' is not among the operands", operand->name);
     }
-    if (slice.field_bit + slice.bits > (operand->file && layout->has_when
-                                            ? MAX_REGISTER_FIELD_BITS
-                                            : field_bits(operand))) {
+    if (lo + bits > (operand->file && layout->has_when ? MAX_REGISTER_FIELD_BITS
+                                                       : field_bits(operand))) {
         fail(c, at,
              operand->file ? "the field of '%s' has %u bits; more would name "
                              "registers that do not exist"
                            : "'%s' has only %u bits",
              operand->name, field_bits(operand));
     }
-    if (layout->given[operand->index] & bits) {
-        fail(c, at, "bits of '%s' are encoded twice", operand->name);
-    }
-    layout->given[operand->index] |= bits;
-    layout->slices[operand->index][operand->slice_count++] = slice;
 }
 
 static void add_case(Checker *c, Layout *layout, const Ast *item,
@@ -114,10 +93,8 @@ static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
     if (bits == 0) {
         return;
     }
-    unsigned position = take_bits(c, item->at, layout, bits);
     if (value.operand) {
-        add_slice(c, item->at, layout, value.operand,
-                  (FieldSlice){ position, lo, bits });
+        add_operand(c, item->at, layout, value.operand, lo, bits);
         return;
     }
     if (value.kind != VALUE_FIELD && !value_is_constant(value)) {
@@ -132,16 +109,39 @@ static void add_named_bits(Checker *c, Layout *layout, const Ast *item)
         fail(c, item->at, "the value %s, which does not fit %u bit%s",
              describe_range(c, value.expr->range), bits, bits == 1 ? "" : "s");
     }
-    uint64_t number = (int_bits(value.expr->range.lo, lo) & low_mask(bits))
-                      << position;
-    if (value.kind == VALUE_FIELD) {
-        layout->encoding->frontend_slices =
-            NEW(c, FrontendSlice, item->a->name ? item->a->name->text : "field",
-                position, bits, layout->encoding->frontend_slices);
-        layout->encoding->defaults |= number;
-    } else {
-        layout->encoding->match |= number;
-        layout->encoding->mask |= low_mask(bits) << position;
+    const char *frontend = value.kind != VALUE_FIELD ? NULL
+                           : item->a->name           ? item->a->name->text
+                                                     : "field";
+
+    for (unsigned i = lo + bits; i-- > lo;) {
+        add_bit(c, item->at, layout,
+                (Bit){ "01"[mpz_tstbit(value.expr->range.lo, i)],
+                       .frontend = frontend });
+    }
+}
+
+/* Turns the units of `<ITEM>` round. It has the bits from `first` on. */
+static void put_low_first(Checker *c, Location at, Layout *layout,
+                          unsigned first)
+{
+    const unsigned bits = layout->count - first;
+    Bit written[MAX_WORD_BITS];
+
+    if (!layout->unit_bits) {
+        fail(c, at,
+             "'<' and '>' put a number's low unit first, but this isa has no "
+             "units; leave them out, or set 'unit_bytes'");
+    }
+    if (first % layout->unit_bits != 0 || bits % layout->unit_bits != 0) {
+        fail(c, at,
+             "'<' and '>' must enclose whole units of %u bits, not %u bits "
+             "after %u others",
+             layout->unit_bits, bits, first);
+    }
+    memcpy(written, &layout->bits[first], bits * sizeof(Bit));
+    for (unsigned i = 0; i < bits; i++) {
+        layout->bits[first + word_reverse_bit(i, bits, layout->unit_bits)] =
+            written[i];
     }
 }
 
@@ -192,7 +192,15 @@ static void add_items(Checker *c, Layout *layout, const Ast *items,
         } else if (!(pieces->wanted >> pieces->current & 1)) {
             pieces->filled |= UINT64_C(1) << pieces->current;
         } else if (item->kind == AST_PATTERN) {
-            add_pattern(c, layout, item);
+            for (const char *digit = item->text; *digit; digit++) {
+                add_bit(c, item->at, layout, (Bit){ .digit = *digit });
+            }
+        } else if (item->kind == AST_LOW_FIRST) {
+            const unsigned first = layout->count;
+
+            add_items(c, layout, item->a, &(Pieces){ .wanted = 1, .count = 1 },
+                      depth);
+            put_low_first(c, item->at, layout, first);
         } else {
             add_named_bits(c, layout, item);
         }
@@ -264,14 +272,60 @@ static void require_all_pieces(Checker *c, Location at, const Member *member)
     }
 }
 
-static void finish_operand(Checker *c, Location at, Layout *layout,
-                           Operand *operand)
+/* The bit at a place in the model's word, where 0 is the least significant. */
+static const Bit *bit_at(const Layout *layout, unsigned word_bit)
 {
-    uint64_t given = layout->given[operand->index];
+    return &layout->bits[layout->count - 1 -
+                         word_reverse_bit(word_bit, layout->count,
+                                          layout->unit_bits)];
+}
+
+typedef struct Copies {
+    WordCopy items[MAX_WORD_BITS];
+    unsigned count;
+} Copies;
+
+/* The highest place of each bit is in a slice, and any other is a copy. */
+static void finish_operand(Checker *c, Location at, const Layout *layout,
+                           Operand *operand, Copies *copies)
+{
+    FieldSlice slices[64];
+    unsigned places[64];
+    unsigned count = 0;
+    uint64_t given = 0;
+
+    for (unsigned place = layout->count; place-- > 0;) {
+        const Bit *bit = bit_at(layout, place);
+
+        if (bit->operand != operand) {
+            continue;
+        }
+        if (given >> bit->field_bit & 1) {
+            WordCopy copy = { place, places[bit->field_bit], 1 };
+            const WordCopy *last =
+                copies->count ? &copies->items[copies->count - 1] : NULL;
+
+            if (last && last->word_bit == place + 1 &&
+                last->original_bit == copy.original_bit + 1) {
+                copy.bits += last->bits;
+                copies->count--;
+            }
+            copies->items[copies->count++] = copy;
+            continue;
+        }
+        FieldSlice slice = { place, bit->field_bit, 1 };
+
+        if (count && slices[count - 1].word_bit == place + 1 &&
+            slices[count - 1].field_bit == slice.field_bit + 1) {
+            slice.bits += slices[--count].bits;
+        }
+        slices[count++] = slice;
+        places[bit->field_bit] = place;
+        given |= UINT64_C(1) << bit->field_bit;
+    }
     uint64_t implied = (given & -given) - 1; /* zeros below the lowest given */
     unsigned bits = MAX(field_bits(operand), given ? g_bit_storage(given) : 0);
-    uint64_t missing = low_mask(bits) & ~given & ~implied;
-    FieldSlice *slices = layout->slices[operand->index];
+    uint64_t missing = (uint64_t)word_ones(bits) & ~given & ~implied;
 
     if (given == 0 && field_bits(operand) > 0) {
         fail(c, at, "the encoding has no field for '%s'", operand->name);
@@ -280,11 +334,50 @@ static void finish_operand(Checker *c, Location at, Layout *layout,
         fail(c, at, "the encoding lacks bit %d of '%s'",
              __builtin_ctzll(missing), operand->name);
     }
-    for (unsigned i = 0; i < operand->slice_count; i++) {
-        slices[i].word_bit -= MAX_WORD_BITS - layout->encoding->bits;
+    operand->slices = arena_copy(c->arena, slices, count * sizeof(*slices));
+    operand->slice_count = count;
+}
+
+/* The bits that are no operand's. */
+static void finish_others(Checker *c, const Layout *layout, Encoding *encoding)
+{
+    FrontendSlice *last = NULL;
+
+    for (unsigned place = layout->count; place-- > 0;) {
+        const Bit *bit = bit_at(layout, place);
+        const Word own = (Word)1 << place;
+        const Word value = bit->digit == '1' ? own : 0;
+
+        if (bit->digit == '-') {
+            encoding->ignored |= own;
+        } else if (bit->frontend) {
+            if (!last || last->name != bit->frontend ||
+                last->word_bit != place + 1) {
+                last = NEW(c, FrontendSlice, bit->frontend, .next = last);
+            }
+            last->word_bit = place;
+            last->bits++;
+            encoding->defaults |= value;
+        } else if (!bit->operand) {
+            encoding->mask |= own;
+            encoding->match |= value;
+        }
     }
-    operand->slices =
-        arena_copy(c->arena, slices, operand->slice_count * sizeof(*slices));
+    encoding->frontend_slices = last;
+}
+
+/* The isa's `unit_bytes`, in the modes that this form's `when` allows. */
+static unsigned find_unit_bits(Checker *c, Location at)
+{
+    const Expr *stated = c->isa->toolchain->unit_bytes;
+    const Expr *bytes = stated ? term_rebuild(c, stated) : NULL;
+
+    if (bytes && !range_is_constant(bytes->range)) {
+        fail(c, at,
+             "'unit_bytes' depends on modes, so this needs a 'when' that "
+             "settles it");
+    }
+    return bytes ? 8 * (unsigned)mpz_get_ui(bytes->range.lo) : 0;
 }
 
 Location check_encoding(Checker *c, const Family *family)
@@ -294,33 +387,40 @@ Location check_encoding(Checker *c, const Family *family)
     const Member *instruction = family->members[0];
     Location at = instruction->node->at;
     Layout layout;
+    Copies copies;
 
-    layout.encoding = encoding;
-    layout.has_when = has_when(family);
-    memset(layout.given, 0, sizeof(layout.given));
-    add_pieces(c, &layout, instruction, 1);
     for (const Ast *node = instruction->node->c; node; node = node->next) {
         at = node->kind == AST_ENCODING ? node->at : at;
     }
+    layout.count = 0;
+    layout.unit_bits = find_unit_bits(c, at);
+    layout.has_when = has_when(family);
+    add_pieces(c, &layout, instruction, 1);
     for (unsigned i = 1; i < family->member_count; i++) {
         require_all_pieces(c, at, family->members[i]);
     }
-    if (encoding->bits == 0 || encoding->bits % 8 != 0) {
+    if (layout.count == 0 || layout.count % 8 != 0) {
         fail(c, at, "the encoding has %u bits, which is not whole bytes",
-             encoding->bits);
+             layout.count);
     }
-    unsigned unused = MAX_WORD_BITS - encoding->bits;
-    encoding->mask >>= unused;
-    encoding->match >>= unused;
-    encoding->defaults >>= unused;
-    encoding->ignored >>= unused;
-    for (const FrontendSlice *s = encoding->frontend_slices; s; s = s->next) {
-        ((FrontendSlice *)s)->word_bit -= unused;
+    if (layout.unit_bits && layout.count % layout.unit_bits != 0) {
+        fail(c, at, "the encoding has %u bits, which is not whole units of %u",
+             layout.count, layout.unit_bits);
     }
+    encoding->bits = layout.count;
+    encoding->unit_bits =
+        layout.unit_bits < layout.count ? layout.unit_bits : 0;
+    finish_others(c, &layout, encoding);
+    copies.count = 0;
     for (unsigned i = 0; i < draft->form->operand_count; i++) {
         if (!draft->operands[i]->is_implicit) {
-            finish_operand(c, at, &layout, draft->operands[i]);
+            finish_operand(c, at, &layout, draft->operands[i], &copies);
         }
+    }
+    if (copies.count > 0) {
+        encoding->copy_count = copies.count;
+        encoding->copies =
+            arena_copy(c->arena, copies.items, copies.count * sizeof(WordCopy));
     }
     return at;
 }

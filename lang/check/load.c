@@ -1,5 +1,6 @@
 /* Reads a description and its imports, then has it checked. */
 #include "lang/check/checker.h"
+#include "lang/model/toolchain.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -142,7 +143,9 @@ static bool check(Loader *loader, Isa *isa, const Source *root)
 Isa *isa_load(const char *path, const char *prelude_path)
 {
     Arena *arena = arena_new();
-    g_autoptr(Isa) isa = ARENA_MAKE(arena, Isa, .arena = arena);
+    g_autoptr(Isa) isa =
+        ARENA_MAKE(arena, Isa, .arena = arena,
+                   .toolchain = ARENA_NEW(arena, Toolchain, 1));
     g_autofree char *library = g_path_get_dirname(prelude_path);
     Loader loader = {
         .reader = { arena, arena_text_table(arena), arena_list(arena), 0 },

@@ -50,8 +50,9 @@ bool has_when(const Family *family)
 
 static void require_fields(Checker *c, Location at, const Expr *expr)
 {
-    if (expr && expr->depends & ~DEPENDS_ON_FIELD) {
-        fail(c, at, "this must depend on nothing but the encoding's fields");
+    if (expr && expr->depends & ~(DEPENDS_ON_FIELD | DEPENDS_ON_MODE)) {
+        fail(c, at,
+             "this must depend on nothing but the encoding's fields and modes");
     }
 }
 
@@ -192,7 +193,7 @@ static void check_register_ranges(Checker *c, Location at, const Family *family)
                                  .op = OP_LT,
                                  .a = &last,
                                  .b = &field };
-        uint64_t word = 0;
+        Word word = 0;
         const Finding finding = find_word_where(c, form, &is_beyond, &word);
 
         if (finding == FOUND_TOO_HARD) {

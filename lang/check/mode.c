@@ -5,8 +5,7 @@
 #include "lang/check/checker.h"
 
 enum {
-    MAX_MODE_BITS = 32,
-    MAX_MODES = 256,
+    MAX_MODE_BITS = 32
 };
 
 const Expr *term_mode(Checker *c, Location at, const Symbol *mode)

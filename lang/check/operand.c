@@ -48,8 +48,8 @@ static Value check_operand(Checker *c, const Member *member, const Ast *node)
     if (operand.direction != DIRECTION_IN) {
         fail(c, node->at, "an immediate can only be an input");
     }
-    if (kind.type->bits > 63) {
-        fail(c, node->a->at, "an immediate has at most 63 bits");
+    if (kind.type->bits > 64) {
+        fail(c, node->a->at, "an immediate has at most 64 bits");
     }
     operand.type = kind.type;
     operand.field_range = type_range(c, kind.type);

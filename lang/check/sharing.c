@@ -162,12 +162,11 @@ static bool has_distinct_registers(Checker *c, const RegisterFile *file)
 
 static bool can_hold(Checker *c, const Expr *condition)
 {
-    uint64_t word = 0;
+    Word word = 0;
 
     return !term_is(condition, 0) &&
-           (condition->depends & DEPENDS_ON_MODE ||
-            find_word_where(c, c->now.draft->form, condition, &word) !=
-                FOUND_NONE);
+           find_word_where(c, c->now.draft->form, condition, &word) !=
+               FOUND_NONE;
 }
 
 /* Emits `if condition { to = from; }`, which makes no operand a result. */

@@ -1,18 +1,19 @@
 /* Instruction words: decoding, encoding and assembly syntax. */
 #include "lang/model/decision.h"
 #include "lang/interpret/interpret.h"
+#include "lang/model/toolchain.h"
 
 static uint64_t slice_mask(const FieldSlice *slice)
 {
     return UINT64_MAX >> (64 - slice->bits);
 }
 
-int64_t operand_field(const Operand *operand, uint64_t word)
+int64_t operand_field(const Operand *operand, Word word)
 {
     uint64_t field = 0;
 
     FOR_EACH (const FieldSlice, slice, operand->slices, operand->slice_count) {
-        field |= (word >> slice->word_bit & slice_mask(slice))
+        field |= ((uint64_t)(word >> slice->word_bit) & slice_mask(slice))
                  << slice->field_bit;
     }
     if (!operand->file && operand->type->is_signed) {
@@ -23,11 +24,11 @@ int64_t operand_field(const Operand *operand, uint64_t word)
 
 int64_t operand_reach(const Operand *operand)
 {
-    return operand_field(operand, UINT64_MAX);
+    return operand_field(operand, ~(Word)0);
 }
 
 void instruction_read_fields(Instruction *instruction, const Form *form,
-                             uint64_t word)
+                             Word word)
 {
     instruction->form = form;
     for (unsigned i = 0; i < form->operand_count; i++) {
@@ -50,23 +51,42 @@ static bool meets_constraint(const Instruction *instruction)
     return !constraint || instruction_evaluate(instruction, constraint) != 0;
 }
 
-bool instruction_decode_as(Instruction *instruction, const Form *form,
-                           uint64_t word)
+Word encoding_fill(const Encoding *encoding, Word word)
 {
-    if ((word & form->encoding.mask) != form->encoding.match) {
+    word =
+        (word & word_ones(encoding->bits) & ~encoding->mask) | encoding->match;
+    FOR_EACH (const WordCopy, copy, encoding->copies, encoding->copy_count) {
+        const Word ones = word_ones(copy->bits);
+
+        word = (word & ~(ones << copy->word_bit)) |
+               (word >> copy->original_bit & ones) << copy->word_bit;
+    }
+    return word;
+}
+
+bool instruction_decode_as(Instruction *instruction, const Form *form,
+                           Word word)
+{
+    const Encoding *encoding = &form->encoding;
+
+    if ((word & encoding->mask) != encoding->match ||
+        (encoding->copy_count &&
+         encoding_fill(encoding, word) != (word & word_ones(encoding->bits)))) {
         return false;
     }
     instruction_read_fields(instruction, form, word);
     return meets_constraint(instruction);
 }
 
-bool instruction_decode(Instruction *instruction, const Isa *isa, uint64_t word)
+bool instruction_decode(Instruction *instruction, const Isa *isa, Word word)
 {
+    const uint64_t key[KEY_LIMBS] = { (uint64_t)word, (uint64_t)(word >> 64),
+                                      mode_key(isa, instruction->modes) };
     const Decision *node = isa->decoder;
 
     while (node && node->bits > 0) {
-        node =
-            node->children[word >> node->first_bit & ((1U << node->bits) - 1)];
+        node = node->children[key[node->limb] >> node->first_bit &
+                              ((1U << node->bits) - 1)];
     }
     for (unsigned i = 0; node && i < node->form_count; i++) {
         if (instruction_decode_as(instruction, node->forms[i],
@@ -78,29 +98,68 @@ bool instruction_decode(Instruction *instruction, const Isa *isa, uint64_t word)
     return false;
 }
 
-bool operand_encode(const Operand *operand, int64_t field, uint64_t *word)
+const Form *form_of_written(const Isa *isa, const int64_t *modes, Word written,
+                            unsigned bits)
+{
+    Instruction instruction = { .modes = modes };
+    const Form *shortest = NULL;
+
+    FOR_FORMS (form, isa) {
+        const Encoding *encoding = &form->encoding;
+
+        if ((!bits || bits == encoding->bits) &&
+            (!shortest || encoding->bits < shortest->encoding.bits) &&
+            written <= word_ones(encoding->bits) &&
+            instruction_decode_as(&instruction, form,
+                                  word_as_written(encoding, written))) {
+            shortest = form;
+        }
+    }
+    return shortest;
+}
+
+unsigned stated_length(const Isa *isa, const int64_t *modes, Word window)
+{
+    const StatedLength *rule = isa->toolchain->length;
+    Instruction start = { .modes = modes };
+
+    if (!rule) {
+        return 0;
+    }
+    instruction_read_fields(&start, &rule->start,
+                            window >> rule->start.encoding.window_bit);
+    return (unsigned)instruction_evaluate(&start, rule->bytes);
+}
+
+/* False if the encoding cannot hold the field. */
+static bool put_field(const Operand *operand, int64_t field, Word *word)
 {
     uint64_t bits = (uint64_t)field - (uint64_t)operand->bias;
 
     FOR_EACH (const FieldSlice, slice, operand->slices, operand->slice_count) {
-        *word &= ~(slice_mask(slice) << slice->word_bit);
-        *word |= (bits >> slice->field_bit & slice_mask(slice))
+        *word |= (Word)(bits >> slice->field_bit & slice_mask(slice))
                  << slice->word_bit;
     }
     return operand_field(operand, *word) == field;
 }
 
-bool instruction_encode(const Instruction *instruction, uint64_t *word)
+bool operand_holds(const Operand *operand, int64_t field)
+{
+    return put_field(operand, field, &(Word){ 0 });
+}
+
+bool instruction_encode(const Instruction *instruction, Word *word)
 {
     const Form *form = instruction->form;
 
-    *word = form->encoding.match | form->encoding.defaults;
+    *word = form->encoding.defaults;
     for (unsigned i = 0; i < form->operand_count; i++) {
         if (!form->operands[i]->is_implicit &&
-            !operand_encode(form->operands[i], instruction->field[i], word)) {
+            !put_field(form->operands[i], instruction->field[i], word)) {
             return false;
         }
     }
+    *word = encoding_fill(&form->encoding, *word);
     return meets_constraint(instruction);
 }
 

@@ -6,17 +6,22 @@
 /* A form with each operand's immediate or register number. */
 typedef struct Instruction {
     const Form *form;
-    int64_t field[MAX_OPERANDS];
-    /* By index, as the instruction begins. NULL if they are all zero. */
+    int64_t field[MAX_OPERANDS]; /* a u64 is given as its bits */
+    /*
+     * By index, as the instruction begins. NULL if they are all zero. Decoding,
+     * encoding and printing all read them.
+     */
     const int64_t *modes;
 } Instruction;
 
 /* The field that `word` gives an operand. */
-int64_t operand_field(const Operand *operand, uint64_t word);
+int64_t operand_field(const Operand *operand, Word word);
 /* The highest number that the bits of a register operand can hold. */
 int64_t operand_reach(const Operand *operand);
-/* Puts a field into `word`; false if the encoding cannot hold it. */
-bool operand_encode(const Operand *operand, int64_t field, uint64_t *word);
+/* Whether the encoding has room for that field. */
+bool operand_holds(const Operand *operand, int64_t field);
+/* The word with the encoding's length, fixed bits and copies of fields. */
+Word encoding_fill(const Encoding *encoding, Word word);
 
 static inline int64_t instruction_field(const Instruction *instruction,
                                         const Operand *operand)
@@ -37,18 +42,25 @@ instruction_register(const Instruction *instruction, const Operand *operand)
 
 /* Whether or not `word` is of that form. */
 void instruction_read_fields(Instruction *instruction, const Form *form,
-                             uint64_t word);
+                             Word word);
 /* Reads the fields of `word` as `form`; false if it is not of that form. */
 bool instruction_decode_as(Instruction *instruction, const Form *form,
-                           uint64_t word);
+                           Word word);
 /* False if no form matches the window: see Encoding.window_bit. */
-bool instruction_decode(Instruction *instruction, const Isa *isa,
-                        uint64_t word);
+bool instruction_decode(Instruction *instruction, const Isa *isa, Word word);
+/*
+ * The shortest form of a word that a description gives as a number, or NULL.
+ * `bits` is its length, or 0 for any.
+ */
+const Form *form_of_written(const Isa *isa, const int64_t *modes, Word written,
+                            unsigned bits);
+/* In bytes, by the ISA's `length` rule. 0 if that does not say. */
+unsigned stated_length(const Isa *isa, const int64_t *modes, Word window);
 /*
  * False if a field cannot be encoded or `when` refuses them. The fields of
  * implicit operands are ignored here and everywhere.
  */
-bool instruction_encode(const Instruction *instruction, uint64_t *word);
+bool instruction_encode(const Instruction *instruction, Word *word);
 /* The low 64 bits of an expression of fields and modes alone. */
 int64_t instruction_evaluate(const Instruction *instruction, const Expr *expr);
 void instruction_evaluate_exactly(const Instruction *instruction,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "lang/model/integer.h"
+#include "lang/model/word.h"
 #include "lib/abi/atomic-ops.h"
 
 /* The first two are also those of lib/runtime/tinsel.h. */
@@ -13,6 +14,7 @@ enum {
     MAX_OPERANDS = 64,
     MAX_PARTS = 16,
     MAX_FEATURES = 64,
+    MAX_MODES = 256,
     MAX_VALUE_BITS = 4096,
 };
 
@@ -250,6 +252,19 @@ static inline Expr expr_constant(Location at, Int value)
                    .range = { value, value } };
 }
 
+/* Whether an expression of fields and modes reads that mode, or any if NULL. */
+static inline bool expr_reads_mode(const Expr *expr, const Symbol *mode)
+{
+    return expr && expr->depends & DEPENDS_ON_MODE &&
+           (expr->kind == EXPR_MODE
+                ? !mode || expr->mode == mode
+                : expr_reads_mode(expr->kind == EXPR_READ ? expr->place->index
+                                                          : expr->a,
+                                  mode) ||
+                      expr_reads_mode(expr->b, mode) ||
+                      expr_reads_mode(expr->c, mode));
+}
+
 typedef enum StmtKind {
     STMT_LET,      /* local = value */
     STMT_EVALUATE, /* value, for its effects */
@@ -304,14 +319,14 @@ typedef struct SyntaxPiece {
     const struct SyntaxPiece *next;
     const char *text;
     const Operand *operand;
-    const Expr *value; /* of fields alone */
+    const Expr *value; /* of fields and modes alone */
     const char *const *choices;
     const struct SyntaxPiece *arms[2];
 } SyntaxPiece;
 
 /* One way in which a form is written. Each word meets exactly one `when`. */
 typedef struct Wording {
-    const Expr *when; /* 0 or 1, of fields alone; NULL if it is the only one */
+    const Expr *when; /* 0 or 1, of fields and modes; NULL for the only one */
     const SyntaxPiece *pieces;
     const struct Wording *next;
 } Wording;
@@ -323,28 +338,48 @@ typedef struct FrontendSlice {
     const struct FrontendSlice *next;
 } FrontendSlice;
 
+/* Bits of the word that must equal others, since a field is given twice. */
+typedef struct WordCopy {
+    unsigned word_bit, original_bit, bits;
+} WordCopy;
+
+/* Its word is the instruction's bytes as one number, in the ISA's order. */
 typedef struct Encoding {
     unsigned bits;
-    uint64_t mask, match;
+    /* If not 0, the word is written with its units in the opposite order. */
+    unsigned unit_bits;
+    Word mask, match;
     /*
      * Its lowest bit in a window as long as the longest form. A big-endian
      * instruction starts at the top of the window, and any other at 0.
      */
     unsigned window_bit;
-    uint64_t defaults; /* of the bits that belong to the frontend */
-    uint64_t ignored;  /* the bits written `-` */
+    Word defaults; /* of the bits that belong to the frontend */
+    Word ignored;  /* the bits written `-` */
     const FrontendSlice *frontend_slices;
-    const Expr *constraint; /* of fields alone, or NULL */
+    const WordCopy *copies;
+    unsigned copy_count;
+    const Expr *constraint; /* of fields and modes alone, or NULL */
+    /* Some of what the constraint demands of the modes: see mode_key(). */
+    uint64_t mode_mask, mode_match;
+    /* Modes, by index, in which some word matches. NULL if any will do. */
+    const int64_t *some_modes;
 } Encoding;
 
-static inline uint64_t window_mask(const Encoding *encoding)
+static inline Word window_mask(const Encoding *encoding)
 {
     return encoding->mask << encoding->window_bit;
 }
 
-static inline uint64_t window_match(const Encoding *encoding)
+static inline Word window_match(const Encoding *encoding)
 {
     return encoding->match << encoding->window_bit;
+}
+
+/* Turns a word into the number that the description writes, and back. */
+static inline Word word_as_written(const Encoding *encoding, Word word)
+{
+    return word_reverse(word, encoding->bits, encoding->unit_bits);
 }
 
 typedef enum Effect {
@@ -417,6 +452,7 @@ typedef struct Isa {
      */
     const RegisterFile *jumped;
     const Decision *decoder;
+    Symbols decoding_modes;   /* those that any `when` reads */
     const Type *const *types; /* those declared by name */
     unsigned type_count;
     const Ast *const *declarations; /* as written; see syntax.h */

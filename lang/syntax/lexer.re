@@ -354,7 +354,7 @@ static int scan_encoding(Scanner *s, ISA_STYPE *value)
         }
         [0-9]+       { return scan_number(s, value); }
         word         { return scan_name(s, value); }
-        [:.,]        { return *s->token; }
+        [:.,<>]      { return *s->token; }
         [([]         { return enter(s, SCAN_CODE, *s->token); }
         *            { return refuse_character(s); }
     */

@@ -275,6 +275,7 @@ item
     | '{' value '}'           { $$ = NODE(MORE_ITEMS, @1, .a = $2); }
     | name '.' NAME           { $$ = NODE(MEMBER, @3, .a = $1, .name = $3); }
     | ','                     { $$ = NODE(NEXT_PIECE, @1, .a = NULL); }
+    | '<' item '>'            { $$ = NODE(LOW_FIRST, @1, .a = $2); }
     ;
 
 width

@@ -61,6 +61,7 @@ typedef enum AstKind {
     AST_SOME_BITS,  /* a[b:c] */
     AST_MORE_ITEMS, /* {a} */
     AST_NEXT_PIECE, /* a comma */
+    AST_LOW_FIRST,  /* <a> */
 
     AST_PROPERTY,  /* name a */
     AST_PARAMETER, /* direction name: a */

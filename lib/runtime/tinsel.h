@@ -7,6 +7,7 @@
 
 #define TINSEL_MAX_OPERANDS 64
 #define TINSEL_MAX_PARTS 16
+#define TINSEL_MAX_BYTES 16 /* of an instruction */
 
 /* A register of a storing file, or some bytes of it. */
 typedef struct TinselRegister {
@@ -80,7 +81,10 @@ typedef struct TinselInsn {
 
 /* The generated NAME_isa. */
 struct TinselIsa {
-    /* Fills in `insn`; false if no form has this encoding. */
+    /*
+     * Fills in `insn`; false if no form has this encoding. It finds no form
+     * that has more than 8 bytes, or whose `when` reads a mode.
+     */
     bool (*decode)(TinselInsn *insn, uint64_t word);
     const TinselFile *files;
     const TinselForm *forms; /* each is filled in when it is first decoded */
@@ -88,6 +92,12 @@ struct TinselIsa {
     bool has_whole_stores;
     unsigned mode_count;
     const TinselForm *before, *after; /* its hooks, or NULL */
+    /*
+     * The same as `decode` for any form, from TINSEL_MAX_BYTES as they lie in
+     * memory, and the modes by their numbers.
+     */
+    bool (*decode_bytes)(TinselInsn *insn, const uint8_t *bytes,
+                         const int64_t *modes);
 };
 
 /* One load or store of a description. The glue fills in the second half. */

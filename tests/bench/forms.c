@@ -73,7 +73,7 @@ static bool take_register(Step *step, const Operand *operand, Pool pool)
 {
     Instruction trial = step->instruction;
     unsigned nearest = UINT_MAX;
-    uint64_t word;
+    Word word;
 
     for (unsigned number = 0; number < operand->file->count; number++) {
         const Register *reg = &operand->file->registers[number];

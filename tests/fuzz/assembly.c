@@ -18,7 +18,7 @@ static void list(const Isa *isa, const Region *region)
     FILE *out = fopen("/dev/null", "w");
 
     g_assert_nonnull(out);
-    listing_print(out, isa, region, 1);
+    listing_print(out, isa, &(FirstModes){ .is_given = { false } }, region, 1);
     fclose(out);
 }
 
@@ -52,6 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     fuzz_assemble(isas[choice], data + 1, size - 1);
     read_executable(isas[choice], data + 1, size - 1);
-    list(isas[choice], &(Region){ { 0, data + 1, size - 1 }, CONTENT_CODE });
+    list(isas[choice],
+         &(Region){ { 0, data + 1, size - 1 }, CONTENT_CODE, NULL });
     return 0;
 }

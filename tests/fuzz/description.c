@@ -17,12 +17,12 @@ static void assemble_forms(const Isa *isa, GRand *random)
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (unsigned i = 0; i < MIN(isa->form_count, ASSEMBLED_FORMS); i++) {
-        Instruction instruction;
         const Encoding *encoding = &isa->forms[i]->encoding;
+        Instruction instruction = { .modes = encoding->some_modes };
 
-        if (instruction_decode_as(&instruction, isa->forms[i],
-                                  encoding->match |
-                                      (g_rand_int(random) & ~encoding->mask))) {
+        if (instruction_decode_as(
+                &instruction, isa->forms[i],
+                encoding_fill(encoding, g_rand_int(random)))) {
             instruction_print(&instruction, text);
             g_string_append_c(text, '\n');
         }

@@ -43,5 +43,6 @@ void fuzz_assemble(const Isa *isa, const void *data, size_t size)
         source_read_up_to(arena, fuzz_file(data, size), 4, &problem);
     uint64_t entry = 0;
     G_GNUC_UNUSED g_autoptr(GByteArray) program =
-        source_validate(source) ? assemble(isa, source, 0x10000, &entry) : NULL;
+        source_validate(source) ? assemble(isa, source, NULL, 0x10000, &entry)
+                                : NULL;
 }

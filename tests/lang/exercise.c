@@ -6,13 +6,6 @@ enum {
     RUNS_PER_FORM = 4
 };
 
-static uint64_t random_word(GRand *random)
-{
-    uint64_t high = g_rand_int(random);
-
-    return high << 32 | g_rand_int(random);
-}
-
 /* Often a byte of an edge value. */
 static uint8_t random_byte(GRand *random)
 {
@@ -73,11 +66,11 @@ unsigned exercise(const Isa *isa, GRand *random)
     for (unsigned i = 0; i < isa->form_count * RUNS_PER_FORM; i++) {
         const Form *form = isa->forms[i / RUNS_PER_FORM];
         const Encoding *encoding = &form->encoding;
-        uint64_t word =
-            encoding->match | (random_word(random) & ~encoding->mask);
-        uint64_t again = 0;
-        Instruction instruction;
-        Instruction decoded;
+        const Word word =
+            encoding_fill(encoding, word_random(random, encoding->bits));
+        Word again = 0;
+        Instruction instruction = { .modes = encoding->some_modes };
+        Instruction decoded = instruction;
 
         if (!instruction_decode_as(&instruction, form, word)) {
             continue;
@@ -91,6 +84,14 @@ unsigned exercise(const Isa *isa, GRand *random)
                         form->operand_count * sizeof(int64_t));
         instruction_print(&instruction, g_string_truncate(text, 0));
         randomise(machine, isa, &instruction, random);
+        instruction.modes = machine_modes(machine);
+        if (!instruction_encode(&instruction, &again)) {
+            FOR_POINTERS (const Symbol, mode, isa->modes.items,
+                          isa->modes.count) {
+                machine_set_mode(machine, mode,
+                                 encoding->some_modes[mode->index]);
+            }
+        }
         machine_run(machine, &instruction);
         count++;
     }

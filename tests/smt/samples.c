@@ -316,11 +316,13 @@ static void print_case(const Isa *isa, const Form *form,
                       .files = files };
     g_autoptr(Machine) machine = machine_new(isa, &hooks, &sample);
     Program program = { 0 };
-    Instruction other;
+    Instruction other = { .modes = NULL };
+    Word word = 0;
 
     g_assert_true(program_add_step(&program, form, OPERANDS_PLAIN, rand));
     sample.step = program.steps[0];
-    instruction_encode(&sample.step.instruction, &sample.word);
+    instruction_encode(&sample.step.instruction, &word);
+    sample.word = (uint64_t)word;
     uint64_t near =
         sample.word ^ UINT64_C(1) << random_below(rand, form->encoding.bits);
     g_string_printf(arguments, " (_ bv%" PRIu64 " %u)", sample.word,

@@ -81,22 +81,6 @@ void synchronize_floats(CPUArchState *env);
 /* Sets the clocks and the instruction counter. Call it before using those. */
 void update_counters(CPUArchState *env);
 
-#define MAX_INSTRUCTION_BYTES 8
-
-static inline unsigned longest_instruction(void)
-{
-    return 31 - clz32(description.lengths);
-}
-
-struct TinselInsn;
-/* The length of the instruction that `count` bytes start with, or 0. */
-unsigned decode_bytes(struct TinselInsn *insn,
-                      const uint8_t bytes[MAX_INSTRUCTION_BYTES],
-                      unsigned count);
-/* Whether to fetch another byte after `count` that are no instruction. */
-bool needs_next_byte(const uint8_t bytes[MAX_INSTRUCTION_BYTES],
-                     unsigned count);
-
 void translate_init(void);
 void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,
                     vaddr pc, void *host_pc);

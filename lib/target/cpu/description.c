@@ -3,15 +3,14 @@
 #include "qemu/bitops.h"
 #include "cpu.h"
 
-static G_GNUC_UNUSED void print_hex(GString *text, int64_t value)
+static G_GNUC_UNUSED void print_number(GString *text, int64_t value,
+                                       bool is_signed, bool is_hex)
 {
-    g_string_append_printf(text, "%s0x%" PRIx64, value < 0 ? "-" : "",
-                           uabs64(value));
-}
+    const bool is_negative = is_signed && value < 0;
 
-static G_GNUC_UNUSED void print_decimal(GString *text, int64_t value)
-{
-    g_string_append_printf(text, "%" PRId64, value);
+    g_string_append_printf(text, is_hex ? "%s0x%" PRIx64 : "%s%" PRIu64,
+                           is_negative ? "-" : "",
+                           is_negative ? uabs64(value) : (uint64_t)value);
 }
 
 static G_GNUC_UNUSED void print_address(GString *text, uint64_t address)

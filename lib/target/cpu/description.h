@@ -60,14 +60,31 @@ enum {
 };
 
 typedef struct TargetForm {
-    uint8_t bytes, floats;
+    uint8_t unit_bytes; /* a listing reverses the bytes of each */
+    uint8_t floats;
     bool always_raises;
-    void (*print)(GString *text, const int64_t *field, uint64_t pc);
+    void (*print)(GString *text, const int64_t *field, const int64_t *mode,
+                  uint64_t pc);
     /* Where its one jump goes, or NULL if that depends on more than pc. */
     uint64_t (*destination)(uint64_t pc);
     uint8_t traits;
-    uint64_t mask, match; /* its fixed bits, the first byte in memory lowest */
 } TargetForm;
+
+/* The bits that a form fixes in its first 8 bytes, the first byte lowest. */
+typedef struct Shape {
+    uint64_t mask, match;
+    bool (*allows)(const int64_t *mode); /* NULL for any modes */
+    uint8_t bytes;
+} Shape;
+
+typedef struct Lengths {
+    unsigned longest;
+    /* The `length` rule, or NULL. Its one field is the first `start_bytes`. */
+    unsigned (*rule)(const int64_t *field, const int64_t *mode);
+    unsigned start_bytes;
+    const Shape *shapes; /* for a guess, where the rule gives 0 */
+    unsigned shape_count;
+} Lengths;
 
 typedef struct TargetEnvironment {
     /* The one field is the events. */
@@ -101,8 +118,8 @@ typedef struct Description {
     const TargetForm *forms;
     const TargetEnvironment *environments;
     const char *const *exceptions;
-    unsigned file_count, form_count, environment_count, exceptions_count;
-    unsigned lengths; /* bit n: some form has n bytes */
+    unsigned file_count, environment_count, exceptions_count;
+    Lengths lengths;
 
     const char *gdb_architecture;
     const GdbGroup *gdb_groups;

@@ -10,6 +10,7 @@
 #include "tcg/tcg-temp-internal.h"
 #include "tinsel/config.h"
 #include "tinsel/tinsel.h"
+#include "fetch.h"
 #include "flags.h"
 #include "globals.h"
 #include "peephole.h"
@@ -390,18 +391,22 @@ static void insn_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 static unsigned fetch(DisasContext *s)
 {
     const unsigned in_page =
-        MIN(longest_instruction(), -(s->pc | TARGET_PAGE_MASK));
+        MIN(description.lengths.longest, -(s->pc | TARGET_PAGE_MASK));
     const uint8_t *first = s->base.host_addr[0];
-    uint8_t bytes[MAX_INSTRUCTION_BYTES] = { 0 };
     unsigned count = 0, length = 0;
+    Fetch fetched;
 
-    if (first) {
-        memcpy(bytes, first + (s->pc - s->base.pc_first), in_page);
-        length = decode_bytes(&s->insn, bytes, in_page);
+    fetch_begin(&fetched, s->flags.first);
+    if (description.isa->mode_count) {
+        note_flags_for_listing(&s->base, s->pc, s->flags.first);
     }
-    while (!length && needs_next_byte(bytes, count)) {
-        bytes[count] = translator_ldub(s->env, &s->base, s->pc + count);
-        length = decode_bytes(&s->insn, bytes, ++count);
+    if (first) {
+        memcpy(fetched.bytes, first + (s->pc - s->base.pc_first), in_page);
+        length = fetch_decode(&fetched, in_page, &s->insn);
+    }
+    while (!length && fetch_needs_byte(&fetched, count)) {
+        fetched.bytes[count] = translator_ldub(s->env, &s->base, s->pc + count);
+        length = fetch_decode(&fetched, ++count, &s->insn);
     }
     if (count > in_page) {
         note_code(s->pc + in_page);
@@ -452,8 +457,8 @@ static void translate_insn(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
     /* Only a block's first instruction may fault as it is fetched. */
     if (base->is_jmp != DISAS_NORETURN &&
         (s->form->always_raises ||
-         !translator_is_same_page(base,
-                                  base->pc_next + longest_instruction() - 1))) {
+         !translator_is_same_page(base, base->pc_next +
+                                            description.lengths.longest - 1))) {
         base->is_jmp = DISAS_TOO_MANY;
     }
 }

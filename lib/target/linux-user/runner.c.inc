@@ -3,10 +3,11 @@
  * `state`, and a program ends at a word that is no instruction.
  */
 #include "user-mmap.h"
-#include "tinsel/tinsel.h"
+#include "fetch.h"
 #include "guest-serve.h"
 
 #define MAX_TRIES 1000000
+#define MODE_SAMPLES 4096
 
 static uint8_t exit_code[GUEST_EXIT_BYTES];
 static GHashTable *program_ends;
@@ -114,12 +115,30 @@ static void run_program(const GuestCase *test)
     }
 }
 
+/* In the first modes, or in any of many random ones. */
+static bool is_instruction(const uint8_t code[GUEST_EXIT_BYTES])
+{
+    const unsigned samples = description.isa->mode_count ? MODE_SAMPLES : 1;
+    TinselInsn insn;
+    Fetch fetch;
+
+    for (uint64_t i = 0, flags = 0; i < samples; i++) {
+        fetch_begin(&fetch, flags);
+        memcpy(fetch.bytes, code, MIN(GUEST_EXIT_BYTES, sizeof(fetch.bytes)));
+        if (fetch_decode(&fetch, sizeof(fetch.bytes), &insn)) {
+            return true;
+        }
+        flags = (flags + i + 1) * UINT64_C(0x9e3779b97f4a7c15);
+        flags ^= flags >> 32;
+    }
+    return false;
+}
+
 static void choose_exit_code(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(1);
-    TinselInsn insn;
 
-    for (int i = 0; decode_bytes(&insn, exit_code, sizeof(exit_code)); i++) {
+    for (int i = 0; is_instruction(exit_code); i++) {
         if (i == MAX_TRIES) {
             give_up("tests need some word that is no instruction");
         }
