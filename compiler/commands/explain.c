@@ -95,6 +95,17 @@ static void print_stages(const Stages *stages, void *data)
     }
 }
 
+/* An instruction hides a hook of the same name. */
+static const Form *find_translated(const Isa *isa, const char *name)
+{
+    FOR_TRANSLATED (form, isa) {
+        if (g_str_equal(form->name, name)) {
+            return form;
+        }
+    }
+    return command_find_form(isa, name);
+}
+
 int command_explain(int argc, char **argv)
 {
     g_auto(GStrv) wanted = NULL;
@@ -112,7 +123,7 @@ int command_explain(int argc, char **argv)
         }
     }
     g_autoptr(Isa) isa = command_load(argv[1]);
-    const Form *form = command_find_form(isa, argv[2]);
+    const Form *form = find_translated(isa, argv[2]);
     g_auto(Compiler) compiler = compiler_new(isa, true);
 
     compiler.watch = print_stages;

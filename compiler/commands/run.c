@@ -26,12 +26,7 @@ int command_run(int argc, char **argv)
     g_autoptr(GString) results = g_string_new(NULL);
 
     trial->is_hex = is_hex;
-    if (!trial_set_fields(trial, argv + 3)) {
-        return EXIT_BAD_INPUT;
-    }
-    NEED(trial_choose_fields(trial),
-         "these fields do not meet the 'when' of %s", form->name);
-    if (!trial_set_state(trial, argv + 3)) {
+    if (!trial_set_up(trial, argv + 3)) {
         return EXIT_BAD_INPUT;
     }
     trial_run(trial, results);

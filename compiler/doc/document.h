@@ -67,8 +67,9 @@ typedef struct Document {
     GArray *entries;
     GHashTable *anchors; /* by declaration, and by its name */
     GHashTable *ids; /* from an id in lower case to how often it was wanted */
-    GHashTable *cursors; /* by source: where its last listing began */
-    Page *page;          /* being written */
+    GHashTable *cursors;   /* by source: where its last listing began */
+    GHashTable *case_rows; /* by case: each way that it is written */
+    Page *page;            /* being written */
 } Document;
 
 /* pages.c */
@@ -78,6 +79,17 @@ Document *document_new(Arena *arena, const Isa *isa);
 /* family.c */
 
 void add_family(Document *d, const InsnFamily *family);
+/* A paragraph if all its outlines have the same text, and otherwise a table. */
+void add_for_each(Document *d, const InsnFamily *family,
+                  Text (*describe)(Document *d, const Outline *outline));
+
+/* cases.c */
+
+/* For a family that has decoders, in place of its diagrams. */
+void add_outlines(Document *d, const InsnFamily *family);
+GHashTable *find_case_rows(Document *d);
+/* The syntax and bits of each case that some instruction has. */
+void add_cases(Document *d, const Ast *decoder);
 
 /* document.c: these add to the page being written. */
 

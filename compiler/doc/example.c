@@ -1,5 +1,5 @@
 /* Worked examples: arguments for `tinsel run`, and what it prints for them. */
-#include "compiler/doc/manual.h"
+#include "compiler/doc/notes.h"
 
 #include "compiler/trial/trial.h"
 
@@ -11,6 +11,7 @@ enum {
     READABLE_LANES = 8,
     MOST_LANES_IN_FULL = 16,
     MOST_MEMBERS_TRIED = 12,
+    MOST_MODES_TRIED = 8,
     MOST_MEMORY_BYTES = 128,
     FIRST_IN_MEMORY = 100,
     ADDRESS = 0x1000,
@@ -31,16 +32,58 @@ typedef struct Draft {
     GPtrArray *arguments;
 } Draft;
 
-/* An immediate of 0 shows little, so each is set to 3 times its least step. */
-static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form)
+/* The modes that instructions assign, and that the form depends on. */
+static GPtrArray *find_varied_modes(Arena *arena, const Form *form,
+                                    const Form *hook)
+{
+    GPtrArray *modes = find_contents(arena, form).modes;
+
+    if (hook) {
+        g_ptr_array_extend(modes, find_contents(arena, hook).modes, NULL, NULL);
+    }
+    for (unsigned i = modes->len; i-- > 0;) {
+        if (!((const Symbol *)modes->pdata[i])->file) {
+            g_ptr_array_remove_index(modes, i);
+        }
+    }
+    return modes;
+}
+
+/* Gives them small values. */
+static void vary_modes(Trial *s, const GPtrArray *modes, unsigned seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+
+    FOR_LIST (const Symbol, mode, modes) {
+        const unsigned bits = MIN(mode->type->bits - mode->type->is_signed, 3);
+
+        machine_set_mode(s->machine, mode,
+                         g_rand_int_range(random, 0, 1 << bits));
+    }
+}
+
+/*
+ * An immediate of 0 shows little, so each is set to 3 times its least step,
+ * unless it indexes registers.
+ */
+static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form,
+                         const GPtrArray *modes, unsigned seed)
 {
     Trial *s = trial_new(arena, manual->isa, manual->types, form);
+    OperandSet indices = 0;
 
+    if (seed) {
+        vary_modes(s, modes, seed);
+    }
+    FOR_OPERANDS (operand, form) {
+        indices |= fields_read_by(operand->number);
+    }
     for (unsigned i = 0; i < form->operand_count; i++) {
         const Operand *operand = form->operands[i];
         int64_t *field = &s->instruction.field[i];
 
-        for (unsigned bit = 0; !operand->file && bit < 32 && !s->is_chosen[i];
+        for (unsigned bit = 0; !operand->file && !(indices & OPERAND_BIT(i)) &&
+                               bit < 32 && !s->is_chosen[i];
              bit++) {
             *field = (operand->type->bits > bit + 2 ? INT64_C(3) : 1) << bit;
             s->is_chosen[i] = operand_holds(operand, *field);
@@ -50,7 +93,11 @@ static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form)
         memset(s->is_chosen, 0, sizeof(s->is_chosen));
         trial_choose_fields(s);
     }
-    return s;
+    /* `tinsel run` will choose the registers given all the immediates. */
+    FOR_OPERANDS (operand, form) {
+        s->is_chosen[operand->index] = !operand->file;
+    }
+    return trial_choose_fields(s) ? s : NULL;
 }
 
 static void append_lane(Draft *d, GString *text, const Type *lane,
@@ -114,7 +161,8 @@ static void set_lanes(Draft *d, const Operand *operand, unsigned *serial,
     unsigned given =
         count > MOST_LANES_IN_FULL && !d->trace.map ? READABLE_LANES : count;
 
-    g_string_printf(text, "%s.%s", operand->name, lane->name);
+    g_string_printf(text, "%s.%s", operand_label(&d->instruction, operand),
+                    lane->name);
     for (unsigned i = 0; i < given; i++) {
         g_string_append_c(text, i ? ',' : '=');
         if (i > 0 && lane->format && operand->type->kind == TYPE_INT) {
@@ -147,8 +195,39 @@ static void set_whole(Draft *d, const Operand *operand, unsigned *scalars)
     }
     g_ptr_array_add(
         d->arguments,
-        arena_printf(arena, "%s=0x%" PRIx64, operand->name,
+        arena_printf(arena, "%s=0x%" PRIx64,
+                     operand_label(&d->instruction, operand),
                      int_bits(int_wrap(arena, value, type->bits, false), 0)));
+}
+
+/*
+ * Whether the registers that it names get values. They do not in what release
+ * 0.1 could describe, whose exports must stay as they are.
+ */
+static bool gives_named(const Isa *isa, const Form *form)
+{
+    bool gives =
+        form->case_count > 0 || isa->translated_count > isa->form_count;
+
+    FOR_MODES (mode, isa) {
+        gives |= mode->file != NULL;
+    }
+    FOR_OPERANDS (operand, form) {
+        gives |= operand->number || operand->is_indexed;
+    }
+    return gives;
+}
+
+static bool is_given(const Draft *d, const Operand *operand)
+{
+    const Form *form = d->instruction.form;
+
+    if (!operand->is_implicit && form->case_count == 0) {
+        return operand->direction & DIRECTION_IN;
+    }
+    return gives_named(d->manual->isa, form) &&
+           d->trace.reads & OPERAND_BIT(operand->index) &&
+           !operand->file->is_sticky && !operand->file->mode;
 }
 
 static void set_inputs(Draft *d, Magnitude magnitude)
@@ -158,14 +237,23 @@ static void set_inputs(Draft *d, Magnitude magnitude)
     unsigned scalars = 0;
     unsigned sources = 0;
 
+    FOR_MODES (mode, d->manual->isa) {
+        const int64_t value = d->instruction.modes[mode->index];
+
+        if (value != 0) {
+            g_ptr_array_add(d->arguments,
+                            arena_printf(d->manual->arena, "%s=%" PRId64,
+                                         mode->name, value));
+        }
+    }
+
     FOR_OPERANDS (operand, form) {
         if (!operand->file) {
             g_ptr_array_add(d->arguments,
                             arena_printf(d->manual->arena, "%s=%" PRId64,
                                          operand->name,
                                          d->instruction.field[operand->index]));
-        } else if (!(operand->direction & DIRECTION_IN) ||
-                   operand->is_implicit) {
+        } else if (!is_given(d, operand)) {
             continue;
         } else if (operand->type->kind == TYPE_BITS || type_read(d, operand)) {
             sources += operand->direction == DIRECTION_IN;
@@ -216,15 +304,18 @@ static Example run_draft(Draft *d, bool fills_memory)
         trial_new(scratch, d->manual->isa, d->manual->types, example.form);
     g_autoptr(GString) output = g_string_new(NULL);
 
-    if (!trial_set_fields(s, example.arguments) || !trial_choose_fields(s) ||
-        !trial_set_state(s, example.arguments)) {
+    if (!trial_set_up(s, example.arguments)) {
         return example;
     }
     d->trace = trace_lanes(arena, &s->instruction, s->machine);
-    trial_run(s, output);
+
+    const Outcome outcome = trial_run(s, output);
+
     if (fills_memory && set_memory(d, s)) {
         return run_draft(d, false);
     }
+    example.completes =
+        !outcome_is_fault(outcome.kind) && !outcome.is_passed_over;
     example.map = d->trace.map;
     example.output = arena_printf(arena, "%s", output->str);
     return example;
@@ -276,14 +367,20 @@ static Example best_example(Draft *d)
 }
 
 /* Of the members with one mnemonic, that whose lanes are easiest to read. */
-static Draft best_member(Manual *manual, const GPtrArray *forms)
+static Draft best_member(Manual *manual, const GPtrArray *forms,
+                         const GPtrArray *modes, unsigned seed)
 {
     Draft best = { .manual = manual };
     int best_score = INT_MIN;
 
     for (unsigned i = 0; i < MIN(forms->len, MOST_MEMBERS_TRIED); i++) {
         g_autoptr(Arena) arena = arena_new();
-        const Trial *s = open_trial(arena, manual, forms->pdata[i]);
+        const Trial *s =
+            open_trial(arena, manual, forms->pdata[i], modes, seed);
+
+        if (!s) {
+            continue;
+        }
         Trace trace = trace_lanes(manual->arena, &s->instruction, s->machine);
         int score = -abs((int)g_bit_storage(trace.result_lanes) -
                          (int)g_bit_storage(READABLE_LANES));
@@ -291,10 +388,42 @@ static Draft best_member(Manual *manual, const GPtrArray *forms)
 
         /* A form that fills its register has the most edges. */
         score = score * 1024 + (int)edges;
-        if (score >= best_score) {
+        if (score > best_score ||
+            (score == best_score && s->instruction.form->case_count == 0)) {
             best_score = score;
             best.instruction = s->instruction;
+            best.instruction.modes =
+                arena_copy(manual->arena, s->instruction.modes,
+                           manual->isa->modes.count * sizeof(int64_t));
             best.trace = trace;
+        }
+    }
+    return best;
+}
+
+/* With all modes zero, an instruction may fault, or have no lanes to work on.
+ */
+static Example best_in_any_mode(Manual *manual, const GPtrArray *forms)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const GPtrArray *modes = NULL;
+    Example best = { 0 };
+
+    for (unsigned seed = 0; forms->len > 0 && seed <= MOST_MODES_TRIED &&
+                            (!modes || modes->len > 0);
+         seed++) {
+        Draft draft = best_member(manual, forms, modes, seed);
+        const Example example =
+            draft.instruction.form ? best_example(&draft) : (Example){ 0 };
+
+        if (!best.output || example.completes > best.completes ||
+            (example.completes && 2 * variety(&example) > 3 * variety(&best))) {
+            best = example;
+        }
+        if (!modes) {
+            modes = find_varied_modes(
+                arena, forms->pdata[0],
+                best.completes ? NULL : manual->isa->hooks[HOOK_BEFORE]);
         }
     }
     return best;
@@ -309,10 +438,8 @@ void add_examples(Manual *manual, InsnFamily *family)
                         (void *)member->form);
     }
     FOR_LIST (const char, mnemonic, family->mnemonics) {
-        Draft draft =
-            best_member(manual, list_at(manual->arena, forms, mnemonic));
-        Example example =
-            draft.instruction.form ? best_example(&draft) : (Example){ 0 };
+        const Example example =
+            best_in_any_mode(manual, list_at(manual->arena, forms, mnemonic));
 
         if (example.output) {
             g_array_append_val(family->examples, example);

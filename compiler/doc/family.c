@@ -179,6 +179,22 @@ static void add_encodings(Document *d, const InsnFamily *family,
     }
 }
 
+static void add_diagrams(Document *d, const InsnFamily *family)
+{
+    for (unsigned bits = 8; bits <= MAX_WORD_BITS; bits += 8) {
+        g_autoptr(GPtrArray) members = g_ptr_array_new();
+
+        for (unsigned i = 0; i < family->member_count; i++) {
+            if (family->members[i].form->encoding.bits == bits) {
+                g_ptr_array_add(members, (void *)&family->members[i]);
+            }
+        }
+        if (members->len > 0) {
+            add_encodings(d, family, members);
+        }
+    }
+}
+
 static void add_bit_numbers(Document *d, Text *text, uint64_t bits)
 {
     const char *before = bits & (bits - 1) ? " (bits " : " (bit ";
@@ -193,22 +209,25 @@ static void add_bit_numbers(Document *d, Text *text, uint64_t bits)
     text_add(d, text, SPAN_PLAIN, bits ? ")" : "", NULL);
 }
 
-static Text notes_text(Document *d, const Form *form)
+static Text notes_text(Document *d, const Outline *outline)
 {
     g_autoptr(Arena) arena = arena_new();
-    const Notes notes = find_notes(arena, d->manual, form);
+    const Notes notes =
+        find_notes(arena, d->manual, (const Form *const *)outline->forms->pdata,
+                   outline->forms->len);
     const struct {
         bool applies;
         const char *sentence;
     } remarks[] = {
         /* Any register that it names may have flags among its bits. */
-        { !notes.names[NOTE_FLAG]->len && !notes.names[NOTE_WRITE]->len,
+        { !notes.names[NOTE_FLAG]->len && !notes.names[NOTE_WRITE]->len &&
+              !notes.names[NOTE_ASSIGNED_MODE]->len,
           "Sets no flags. " },
-        { form->effects & EFFECT_LOAD, "Reading memory may fault. " },
-        { form->effects & EFFECT_STORE, "Writing memory may fault. " },
+        { notes.effects & EFFECT_LOAD, "Reading memory may fault. " },
+        { notes.effects & EFFECT_STORE, "Writing memory may fault. " },
         { notes.needs_alignment, "A misaligned address may fault. " },
-        { form->effects & EFFECT_JUMP, "May jump. " },
-        { !(form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)),
+        { notes.effects & EFFECT_JUMP, "May jump. " },
+        { !(notes.effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)),
           "Raises no exceptions. " },
     };
     Text text = { NULL, NULL };
@@ -248,16 +267,16 @@ static void add_rows(Document *d, Part *table, const GPtrArray *names,
     }
 }
 
-/* A paragraph if all members have the same notes, and otherwise a table. */
-static void add_notes(Document *d, const InsnFamily *family)
+void add_for_each(Document *d, const InsnFamily *family,
+                  Text (*describe)(Document *d, const Outline *outline))
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) alike = g_hash_table_new(g_str_hash, g_str_equal);
     GArray *notes = ARENA_ARRAY(arena, Text); /* each that is different */
     GPtrArray *names = arena_list(arena);     /* the list of members for each */
 
-    FOR_EACH (const Member, member, family->members, family->member_count) {
-        const Text text = notes_text(d, member->form);
+    FOR_LIST (const Outline, outline, family->outlines) {
+        const Text text = describe(d, outline);
         g_autoptr(GString) words = g_string_new(NULL);
 
         for (const Span *span = text.first; span; span = span->next) {
@@ -270,7 +289,7 @@ static void add_notes(Document *d, const InsnFamily *family)
             g_array_append_val(notes, text);
             g_ptr_array_add(names, list);
         }
-        g_ptr_array_add(list, (void *)member->form->name);
+        g_ptr_array_add(list, (void *)outline->name);
     }
     if (notes->len == 1) {
         add_part(d, PART_PARAGRAPH, g_array_index(notes, Text, 0));
@@ -316,22 +335,15 @@ void add_family(Document *d, const InsnFamily *family)
                 g_hash_table_lookup(d->anchors, family->node));
     add_prose(d, family->node->text);
     add_label(d, "Syntax and encoding");
-    for (unsigned bits = 8; bits <= MAX_WORD_BITS; bits += 8) {
-        g_autoptr(GPtrArray) members = g_ptr_array_new();
-
-        for (unsigned i = 0; i < family->member_count; i++) {
-            if (family->members[i].form->encoding.bits == bits) {
-                g_ptr_array_add(members, (void *)&family->members[i]);
-            }
-        }
-        if (members->len > 0) {
-            add_encodings(d, family, members);
-        }
+    if (((const Outline *)family->outlines->pdata[0])->encoding) {
+        add_outlines(d, family);
+    } else {
+        add_diagrams(d, family);
     }
     add_label(d, "Operation");
     add_declaration(d, family->node);
     add_label(d, "Flags and exceptions");
-    add_notes(d, family);
+    add_for_each(d, family, notes_text);
     if (family->examples->len > 0) {
         add_label(d, family->examples->len > 1 ? "Examples" : "Example");
     }

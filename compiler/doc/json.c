@@ -53,12 +53,45 @@ static json_t *register_json(const Register *reg)
         reg->constant ? word_json(int_bits(reg->constant, 0)) : NULL);
 }
 
-static json_t *file_json(const RegisterFile *file)
+static json_t *bank_json(const RegisterFile *file, size_t bank)
 {
-    return json_pack(
-        "{ss so sb sb so}", "name", file->name, "type", type_json(file->type),
-        "alias", file->is_alias, "sticky", file->is_sticky, "registers",
-        JSON_ARRAY(file->count, register_json(&file->registers[i])));
+    return JSON_ARRAY(file->count,
+                      register_json(&file->registers[bank * file->count + i]));
+}
+
+static json_t *banks_json(const RegisterFile *file)
+{
+    return file->bank ? JSON_ARRAY(file->bank_count, bank_json(file, i)) : NULL;
+}
+
+static json_t *file_json(Arena *arena, const RegisterFile *file)
+{
+    const bool is_spaced = file->is_indexed && file->type->kind == TYPE_INT;
+
+    return json_pack("{ss so sb sb so ss* so* ss* so*}", "name", file->name,
+                     "type", type_json(file->type), "alias", file->is_alias,
+                     "sticky", file->is_sticky, "registers", bank_json(file, 0),
+                     "bank", expr_text(arena, file->bank), "banks",
+                     banks_json(file), "mode",
+                     file->mode ? file->mode->name : NULL, "stride_bits",
+                     is_spaced ? json_integer(8L * file_stride(file)) : NULL);
+}
+
+static json_t *mode_json(const Symbol *mode)
+{
+    return json_pack("{ss so ss?}", "name", mode->name, "type",
+                     type_json(mode->type), "file",
+                     mode->file ? mode->file->name : NULL);
+}
+
+/* NULL, which leaves its member out, in place of an empty array. */
+static json_t *unless_empty(json_t *array)
+{
+    if (json_array_size(array) > 0) {
+        return array;
+    }
+    json_decref(array);
+    return NULL;
 }
 
 /* Adds what every declaration has. */
@@ -90,16 +123,17 @@ static json_t *declaration_json(Manual *manual, const Ast *node)
                     : NULL;
 }
 
-static json_t *operand_json(const Operand *o)
+static json_t *operand_json(Arena *arena, const Operand *o)
 {
     static const char *const directions[] = { [DIRECTION_IN] = "in",
                                               [DIRECTION_OUT] = "out",
                                               [DIRECTION_INOUT] = "inout" };
 
-    return json_pack("{ss ss ss? so sb sI}", "name", o->name, "direction",
+    return json_pack("{ss ss ss? so sb sI ss*}", "name", o->name, "direction",
                      directions[o->direction], "file",
                      o->file ? o->file->name : NULL, "type", type_json(o->type),
-                     "implicit", o->is_implicit, "bias", (json_int_t)o->bias);
+                     "implicit", o->is_implicit, "bias", (json_int_t)o->bias,
+                     "number", expr_text(arena, o->number));
 }
 
 static json_t *run_json(const BitRun *run)
@@ -127,9 +161,8 @@ static json_t *encoding_json(Arena *arena, const Form *form)
                      word_json(word_as_written(e, e->mask)), "match",
                      word_json(word_as_written(e, e->match)), "defaults",
                      word_json(word_as_written(e, e->defaults)), "when",
-                     e->constraint ? expr_text(arena, e->constraint) : NULL,
-                     "fields", JSON_ARRAY(count, run_json(&runs[i])),
-                     "unit_bytes",
+                     expr_text(arena, e->constraint), "fields",
+                     JSON_ARRAY(count, run_json(&runs[i])), "unit_bytes",
                      e->unit_bits ? json_integer(e->unit_bits / 8) : NULL);
 }
 
@@ -147,25 +180,59 @@ static json_t *flag_bits_json(const Notes *notes)
     return object;
 }
 
+/* Adds what forms and hooks both have. */
+static json_t *with_notes(Manual *manual, const Form *form, json_t *object)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Notes notes = find_notes(arena, manual, &form, 1);
+
+    json_object_update_new(
+        object,
+        json_pack("{sb sb sb sb so}", "loads", form->effects & EFFECT_LOAD,
+                  "stores", form->effects & EFFECT_STORE, "jumps",
+                  form->effects & EFFECT_JUMP, "needs_alignment",
+                  notes.needs_alignment, "flag_bits", flag_bits_json(&notes)));
+    for (const NoteStyle *style = note_styles; style->key; style++) {
+        if (!style->is_optional || notes.names[style->kind]->len > 0) {
+            json_object_set_new(object, style->key,
+                                names_json(notes.names[style->kind]));
+        }
+    }
+    return object;
+}
+
+static json_t *operands_json(Arena *arena, const Form *form)
+{
+    return JSON_ARRAY(form->operand_count,
+                      operand_json(arena, form->operands[i]));
+}
+
+static json_t *case_json(const ChosenCase *chosen)
+{
+    return json_pack("{ss% ss ss}", "operand", chosen->prefix,
+                     strlen(chosen->prefix) - 1, "decoder",
+                     chosen->decoder->name->text, "case", chosen->name);
+}
+
 static json_t *member_json(Manual *manual, const Member *member)
 {
     const Form *form = member->form;
-    g_autoptr(Arena) arena = arena_new();
-    const Notes notes = find_notes(arena, manual, form);
-    json_t *object = json_pack(
-        "{ss ss ss so so sb sb sb sb so}", "name", form->name, "mnemonic",
-        member->mnemonic, "syntax", member->syntax, "operands",
-        JSON_ARRAY(form->operand_count, operand_json(form->operands[i])),
-        "encoding", encoding_json(manual->arena, form), "loads",
-        form->effects & EFFECT_LOAD, "stores", form->effects & EFFECT_STORE,
-        "jumps", form->effects & EFFECT_JUMP, "needs_alignment",
-        notes.needs_alignment, "flag_bits", flag_bits_json(&notes));
+    json_t *cases = JSON_ARRAY(form->case_count, case_json(&form->cases[i]));
 
-    for (const NoteStyle *style = note_styles; style->key; style++) {
-        json_object_set_new(object, style->key,
-                            names_json(notes.names[style->kind]));
-    }
-    return object;
+    return with_notes(manual, form,
+                      json_pack("{ss ss ss so so so*}", "name", form->name,
+                                "mnemonic", member->mnemonic, "syntax",
+                                member->syntax, "operands",
+                                operands_json(manual->arena, form), "encoding",
+                                encoding_json(manual->arena, form), "cases",
+                                unless_empty(cases)));
+}
+
+static json_t *hook_json(Manual *manual, const Form *hook)
+{
+    return with_notes(manual, hook,
+                      json_pack("{ss so}", "name", hook->name, "operands",
+                                operands_json(manual->arena, hook)));
 }
 
 static json_t *rows_json(const LaneRow *rows, unsigned count)
@@ -224,10 +291,18 @@ bool json_write(const Isa *isa, GHashTable *files)
     g_autoptr(Arena) arena = arena_new();
     Manual *manual = manual_new(arena, isa);
     json_t *root = json_pack(
-        "{si ss ss? si sb so so so}", "schema_version", SCHEMA_VERSION, "name",
-        isa->name, "prose", isa->prose, "address_bits", isa->address_bits,
-        "whole_stores", isa->has_whole_stores, "register_files",
-        JSON_ARRAY(isa->file_count, file_json(isa->files[i])), "declarations",
+        "{si ss ss? si sb so so* so* so so}", "schema_version", SCHEMA_VERSION,
+        "name", isa->name, "prose", isa->prose, "address_bits",
+        isa->address_bits, "whole_stores", isa->has_whole_stores,
+        "register_files",
+        JSON_ARRAY(isa->file_count, file_json(arena, isa->files[i])), "modes",
+        unless_empty(
+            JSON_ARRAY(isa->modes.count, mode_json(isa->modes.items[i]))),
+        "hooks",
+        unless_empty(
+            JSON_ARRAY(isa->translated_count - isa->form_count,
+                       hook_json(manual, isa->forms[isa->form_count + i]))),
+        "declarations",
         JSON_ARRAY(isa->declaration_count,
                    declaration_json(manual, isa->declarations[i])),
         "groups",

@@ -5,6 +5,7 @@
  */
 #include "compiler/doc/manual.h"
 
+#include "compiler/trial/trial.h"
 #include "lang/model/bytes.h"
 #include "lang/interpret/float-evaluate.h"
 
@@ -26,6 +27,7 @@ typedef struct Tracked {
     Int *sources;           /* for each byte */
     uint8_t *bytes;         /* of a scalar that is known */
     const Type *written_as; /* the narrowest lane assigned or copied in */
+    bool is_written;
 } Tracked;
 
 /* A vector operand, or memory. */
@@ -83,6 +85,23 @@ static void keep_narrowest(const Type **kept, const Type *type)
     }
 }
 
+static void note_use(Tracer *t, const Place *place)
+{
+    const Storage *storage = place->storage;
+
+    t->trace.reads |=
+        storage->operand ? OPERAND_BIT(storage->operand->index) : 0;
+    t->is_lost |=
+        storage->kind == STORAGE_FILE && storage->file->type->kind == TYPE_BITS;
+}
+
+static void note_any_use(const Expr *expr, void *tracer)
+{
+    if (expr->kind == EXPR_READ) {
+        note_use(tracer, expr->place);
+    }
+}
+
 static void note_read(Tracer *t, const Place *place, Int sources)
 {
     const Operand *operand = place->storage->operand;
@@ -129,6 +148,7 @@ static Traced trace_read(Tracer *t, const Place *place)
         result.sources =
             either(t, result.sources, tracked->sources[first / 8 + i]);
     }
+    note_use(t, place);
     note_read(t, place, result.sources);
     if (tracked->bytes) {
         result.value =
@@ -216,7 +236,9 @@ static Traced trace_expr(Tracer *t, const Expr *expr)
                                                             expr->operand)),
                          t->none };
     case EXPR_MODE:
-        return (Traced){ t->none, t->none };
+        return (Traced){ int_of(t->arena,
+                                instruction_evaluate(t->instruction, expr)),
+                         t->none };
     case EXPR_READ:
         return trace_read(t, expr->place);
     case EXPR_OP:
@@ -258,6 +280,7 @@ static void write_place(Tracer *t, const Place *place, const Int *sources,
         t->steps++;
     }
     tracked->bytes = NULL;
+    tracked->is_written = true;
     if (lane) {
         keep_narrowest(&tracked->written_as, lane);
     }
@@ -305,6 +328,9 @@ static void trace_access(Tracer *t, const Stmt *stmt)
 
 static void trace_statement(Tracer *t, const Stmt *stmt)
 {
+    if (stmt->source) {
+        note_use(t, stmt->source);
+    }
     if (stmt->kind == STMT_LET) {
         t->locals[stmt->local->index] = trace_expr(t, stmt->value);
     } else if (stmt->kind == STMT_ASSIGN) {
@@ -331,8 +357,10 @@ static void trace_statement(Tracer *t, const Stmt *stmt)
         }
     } else if (stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE) {
         trace_access(t, stmt);
-    } else if (stmt->kind == STMT_ATOMIC) {
-        t->is_lost = true;
+    } else {
+        t->is_lost |= stmt->kind == STMT_ATOMIC;
+        visit_block(&(Visitor){ NULL, note_any_use, t },
+                    &(Stmt){ .kind = STMT_EVALUATE, .value = stmt->value });
     }
 }
 
@@ -355,13 +383,15 @@ static void prepare_storage(Tracer *t, const Storage *storage,
 
     t->is_lost |= is_vector && bytes > MOST_BYTES;
     if (is_vector && operand->direction & DIRECTION_OUT) {
-        t->outputs[t->output_count++] = (Port){ .name = operand->name,
-                                                .operand = operand,
-                                                .bytes = bytes,
-                                                .result = tracked };
+        t->outputs[t->output_count++] =
+            (Port){ .name = operand_label(t->instruction, operand),
+                    .operand = operand,
+                    .bytes = bytes,
+                    .result = tracked };
     }
     if (is_vector && is_read) {
-        tracked->sources = add_input(t, operand->name, operand, bytes);
+        tracked->sources = add_input(t, operand_label(t->instruction, operand),
+                                     operand, bytes);
         return;
     }
     tracked->sources = ARENA_NEW(t->arena, Int, bytes);
@@ -435,6 +465,20 @@ static bool add_edges(Tracer *t, LaneMap *map, GArray *edges, const Port *input)
     return moves;
 }
 
+/* Modes and fields may leave out some of the registers that it indexes. */
+static void drop_idle_outputs(Tracer *t)
+{
+    unsigned kept = 0;
+
+    FOR_EACH (const Port, port, t->outputs, t->output_count) {
+        if (!port->operand || !port->operand->is_indexed ||
+            port->result->is_written) {
+            t->outputs[kept++] = *port;
+        }
+    }
+    t->output_count = kept;
+}
+
 static const LaneMap *make_map(Tracer *t, Arena *arena)
 {
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(LaneEdge));
@@ -495,6 +539,7 @@ Trace trace_lanes(Arena *arena, const Instruction *instruction,
             t.trace.read_as[input->operand->index] = input->read_as;
         }
     }
+    drop_idle_outputs(&t);
     t.trace.map = make_map(&t, arena);
     return t.trace;
 }

@@ -10,6 +10,8 @@
 const Category categories[] = {
     { AST_REGISTER, "register", "Register files" },
     { AST_MODE, "mode", "Modes" },
+    { AST_HOOK, "hook", "Hooks" },
+    { AST_DECODER, "operand", "Operand decoders" },
     { AST_ENVIRONMENT, "environment", "Floating-point environments" },
     { AST_FEATURE, "feature", "Features" },
     { AST_EXCEPTION, "exception", "Exceptions" },
@@ -72,6 +74,19 @@ unsigned count_text(GHashTable *counts, const char *text, unsigned added)
 
     g_hash_table_insert(counts, g_strdup(text), GUINT_TO_POINTER(sum));
     return sum;
+}
+
+static void add_mode(const Expr *expr, void *modes)
+{
+    if (expr->kind == EXPR_MODE && !g_ptr_array_find(modes, expr->mode, NULL)) {
+        g_ptr_array_add(modes, (void *)expr->mode);
+    }
+}
+
+void find_modes(const Expr *expr, GPtrArray *modes)
+{
+    visit_block(&(Visitor){ NULL, add_mode, modes },
+                &(Stmt){ .kind = STMT_EVALUATE, .value = expr });
 }
 
 const char *join(Arena *arena, const GPtrArray *texts, const char *separator,
@@ -216,10 +231,10 @@ static void tell_families_apart(Arena *arena, const Group *group)
     }
     FOR_LIST (InsnFamily, family, group->families) {
         if (count_text(titles, family->title, 0) > 1) {
-            family->title =
-                arena_printf(arena, "%s (%s%s)", family->title,
-                             family->members[0].form->name,
-                             family->member_count > 1 ? ", ..." : "");
+            family->title = arena_printf(
+                arena, "%s (%s%s)", family->title,
+                outline_name(arena, family->members[0].form, false),
+                family->outlines->len > 1 ? ", ..." : "");
         }
     }
 }
@@ -234,16 +249,9 @@ static void tell_apart(Arena *arena, Member *members, unsigned count)
     }
     FOR_EACH (Member, member, members, count) {
         if (count_text(syntaxes, member->syntax, 0) > 1) {
-            *member = describe_member(arena, member->form, true, NULL);
+            member->syntax = syntax_text(arena, member->form->syntax, "", true);
         }
     }
-}
-
-static bool is_member(const Form *form, const Ast *family)
-{
-    return form->at.source == family->at.source &&
-           form->at.line == family->at.line &&
-           form->at.column == family->at.column;
 }
 
 Manual *manual_new(Arena *arena, const Isa *isa)
@@ -271,15 +279,17 @@ Manual *manual_new(Arena *arena, const Isa *isa)
             .mnemonics = arena_list(arena),
             .examples = ARENA_ARRAY(arena, Example));
 
-        for (; done < isa->form_count && is_member(isa->forms[done], node);
+        for (; done < isa->form_count &&
+               same_location(isa->forms[done]->at, node->at);
              done++) {
-            members[done] = describe_member(arena, isa->forms[done], false,
-                                            family->mnemonics);
+            members[done] =
+                describe_member(arena, isa->forms[done], family->mnemonics);
             family->member_count++;
         }
         remove_repeated_names(family->mnemonics);
         tell_apart(arena, members + done - family->member_count,
                    family->member_count);
+        family->outlines = find_outlines(arena, family);
         family->title = family_title(arena, family->mnemonics);
         add_examples(manual, family);
 

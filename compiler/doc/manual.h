@@ -45,6 +45,7 @@ typedef struct LaneMap {
 typedef struct Trace {
     const Type *read_as[MAX_OPERANDS]; /* each operand's lanes, if it has any */
     unsigned formats[MAX_OPERANDS];    /* of a scalar that is used as a float */
+    OperandSet reads;                  /* the operands that it comes to read */
     const Type *written_as; /* the lanes of the first vector result */
     unsigned result_lanes;  /* how many of those depend on a register */
     const LaneMap *map; /* NULL if no lane moves, or if data decides where */
@@ -54,6 +55,7 @@ typedef struct Example {
     const Form *form;
     char **arguments;   /* of `tinsel run`, after the instruction's name */
     const char *output; /* what that prints */
+    bool completes;     /* it neither faults nor is passed over */
     const LaneMap *map;
 } Example;
 
@@ -63,12 +65,19 @@ typedef struct Member {
     const char *mnemonic, *syntax;
 } Member;
 
+/* The members that differ only in their cases, which the manual shows once. */
+typedef struct Outline {
+    const char *name, *syntax;
+    const char *encoding; /* NULL in a family that has no decoders */
+    GPtrArray *forms;
+} Outline;
+
 typedef struct InsnFamily {
     const Ast *node;
     const char *title;
     const Member *members;
     unsigned member_count;
-    GPtrArray *mnemonics;
+    GPtrArray *mnemonics, *outlines;
     GArray *examples; /* an Example for each mnemonic */
 } InsnFamily;
 
@@ -109,6 +118,8 @@ void remove_repeated_names(GPtrArray *names);
 GPtrArray *list_at(Arena *arena, GHashTable *table, const void *key);
 /* Adds to the count of a text in an arena_text_table(), and gives the sum. */
 unsigned count_text(GHashTable *counts, const char *text, unsigned added);
+/* Adds the modes that `expr` reads, but for those there. It may be NULL. */
+void find_modes(const Expr *expr, GPtrArray *modes);
 /* The first `most` of the texts, with `separator` between them. */
 const char *join(Arena *arena, const GPtrArray *texts, const char *separator,
                  unsigned most);
@@ -119,14 +130,25 @@ const char *source_stem(Arena *arena, const Source *source);
 
 /* notation.c */
 
-/* An expression of fields, in the language. */
+/* An expression of fields and modes, in the language. NULL gives NULL. */
 const char *expr_text(Arena *arena, const Expr *expr);
-/* Appends the mnemonic of each wording to `mnemonics`, unless that is NULL. */
-Member describe_member(Arena *arena, const Form *form, bool names_files,
-                       GPtrArray *mnemonics);
+/* It leaves `prefix` off the names of the operands. */
+const char *syntax_text(Arena *arena, const Wording *wording,
+                        const char *prefix, bool names_files);
+/* Its name without those of its cases, or with <OPERAND> in their place. */
+const char *outline_name(Arena *arena, const Form *form, bool names_operands);
+/* Appends the mnemonic of each wording to `mnemonics`. */
+Member describe_member(Arena *arena, const Form *form, GPtrArray *mnemonics);
 /* Fills `runs` from bit `end - 1` down to `first`, and gives their number. */
 unsigned find_bit_runs(Arena *arena, const Form *form, unsigned first,
                        unsigned end, BitRun runs[MAX_WORD_BITS]);
+
+/* outline.c */
+
+GPtrArray *find_outlines(Arena *arena, const InsnFamily *family);
+/* Its items, with the pieces of other cases by name. */
+const char *piece_encoding(Arena *arena, const Form *form,
+                           const CasePiece *piece);
 
 /* lanes.c and example.c */
 

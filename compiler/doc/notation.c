@@ -1,77 +1,97 @@
 /* How a form's syntax, conditions and encoding are written down. */
 #include "compiler/doc/manual.h"
 
+#include <string.h>
+
 enum {
     LARGEST_EXPR_IN_SYNTAX = 5,
     MOST_CHOICES_IN_SYNTAX = 4,
 };
 
-static const char *operand_text(Arena *arena, const Expr *expr)
+typedef struct Notation {
+    Arena *arena;
+    size_t prefix; /* how much to leave off each operand's name */
+    bool names_files;
+} Notation;
+
+static const char *term_text(Notation n, const Expr *expr);
+
+static const char *operand_text(Notation n, const Expr *expr)
 {
     bool is_call = expr->kind == EXPR_OP && !op_sign(expr->op);
-    const char *text = expr_text(arena, expr);
+    const char *text = term_text(n, expr);
 
-    return expr->b && !is_call ? arena_printf(arena, "(%s)", text) : text;
+    return expr->b && !is_call ? arena_printf(n.arena, "(%s)", text) : text;
 }
 
-static const char *op_text(Arena *arena, const Expr *expr)
+static const char *op_text(Notation n, const Expr *expr)
 {
     if (op_sign(expr->op)) {
-        return arena_printf(arena, "%s %s %s", operand_text(arena, expr->a),
-                            op_sign(expr->op), operand_text(arena, expr->b));
+        return arena_printf(n.arena, "%s %s %s", operand_text(n, expr->a),
+                            op_sign(expr->op), operand_text(n, expr->b));
     }
-    return arena_printf(arena, "%s(%s%s%s)", op_name(expr->op),
-                        expr_text(arena, expr->a), expr->b ? ", " : "",
-                        expr->b ? expr_text(arena, expr->b) : "");
+    return arena_printf(n.arena, "%s(%s%s%s)", op_name(expr->op),
+                        term_text(n, expr->a), expr->b ? ", " : "",
+                        expr->b ? term_text(n, expr->b) : "");
 }
 
-const char *expr_text(Arena *arena, const Expr *expr)
+static const char *term_text(Notation n, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_CONSTANT:
-        return int_text(arena, expr->range.lo);
+        return int_text(n.arena, expr->range.lo);
     case EXPR_FIELD:
-        return arena_printf(arena, "%s%s", expr->operand->name,
+        return arena_printf(n.arena, "%s%s", expr->operand->name + n.prefix,
                             expr->operand->file ? ".number" : "");
     case EXPR_MODE:
         return expr->mode->name;
     case EXPR_READ:
-        return arena_printf(arena, "%s[%s]", expr->place->storage->name,
-                            expr_text(arena, expr->place->index));
+        return arena_printf(n.arena, "%s[%s]", expr->place->storage->name,
+                            term_text(n, expr->place->index));
     case EXPR_WRAP:
-        return arena_printf(arena, "%s(%s)", expr->type->name,
-                            expr_text(arena, expr->a));
+        return arena_printf(n.arena, "%s(%s)", expr->type->name,
+                            term_text(n, expr->a));
     case EXPR_SELECT:
-        return arena_printf(arena, "%s ? %s : %s", operand_text(arena, expr->a),
-                            operand_text(arena, expr->b),
-                            operand_text(arena, expr->c));
+        return arena_printf(n.arena, "%s ? %s : %s", operand_text(n, expr->a),
+                            operand_text(n, expr->b), operand_text(n, expr->c));
     default:
-        return op_text(arena, expr);
+        return op_text(n, expr);
     }
 }
 
-static void find_fields(GPtrArray *names, const Expr *expr)
+const char *expr_text(Arena *arena, const Expr *expr)
+{
+    return expr ? term_text((Notation){ .arena = arena }, expr) : NULL;
+}
+
+static void find_fields(Notation n, GPtrArray *names, const Expr *expr)
 {
     if (!expr) {
         return;
     }
     if (expr->kind == EXPR_FIELD) {
-        g_ptr_array_add(names, (void *)expr->operand->name);
+        g_ptr_array_add(names, (void *)(expr->operand->name + n.prefix));
     }
     if (expr->kind == EXPR_MODE) {
         g_ptr_array_add(names, (void *)expr->mode->name);
     }
-    find_fields(names, expr->kind == EXPR_READ ? expr->place->index : expr->a);
-    find_fields(names, expr->b);
-    find_fields(names, expr->c);
+    find_fields(n, names,
+                expr->kind == EXPR_READ ? expr->place->index : expr->a);
+    find_fields(n, names, expr->b);
+    find_fields(n, names, expr->c);
 }
 
 /* Writes {a|b} or <a + 1> if that is short, and otherwise <f(FIELDS)>. */
-static void append_computed(Arena *arena, GString *text,
-                            const SyntaxPiece *piece)
+static void append_computed(Notation n, GString *text, const SyntaxPiece *piece)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
+    if (piece->kind == SYNTAX_CHOICE && piece->text &&
+        piece->value->size <= LARGEST_EXPR_IN_SYNTAX) {
+        g_string_append_printf(text, "<%s[%s]>", piece->text,
+                               term_text(n, piece->value));
+        return;
+    }
     if (piece->kind == SYNTAX_CHOICE) {
         for (long i = mpz_get_si(piece->value->range.lo);
              i <= mpz_get_si(piece->value->range.hi); i++) {
@@ -80,20 +100,35 @@ static void append_computed(Arena *arena, GString *text,
         remove_repeated_names(items);
         if (items->len <= MOST_CHOICES_IN_SYNTAX) {
             g_string_append_printf(text, "{%s}",
-                                   join(arena, items, "|", UINT_MAX));
+                                   join(n.arena, items, "|", UINT_MAX));
             return;
         }
     } else if (piece->value->size <= LARGEST_EXPR_IN_SYNTAX) {
-        g_string_append_printf(text, "<%s>", expr_text(arena, piece->value));
+        g_string_append_printf(text, "<%s>", term_text(n, piece->value));
         return;
     }
     g_ptr_array_set_size(items, 0);
-    find_fields(items, piece->value);
+    find_fields(n, items, piece->value);
     remove_repeated_names(items);
 
     const char *call =
-        arena_printf(arena, "<f(%s)>", join(arena, items, ", ", UINT_MAX));
+        arena_printf(n.arena, "<f(%s)>", join(n.arena, items, ", ", UINT_MAX));
     g_string_append(text, g_str_has_suffix(text->str, call) ? "" : call);
+}
+
+const char *outline_name(Arena *arena, const Form *form, bool names_operands)
+{
+    g_autoptr(GString) operands = g_string_new(NULL);
+    size_t length = strlen(form->name);
+
+    FOR_EACH (const ChosenCase, chosen, form->cases, form->case_count) {
+        length -= strlen("_") + strlen(chosen->name);
+        if (names_operands && !chosen->owner) {
+            g_string_append_printf(operands, "_<%s>", chosen->operand);
+        }
+    }
+    return arena_printf(arena, "%.*s%s", (int)length, form->name,
+                        operands->str);
 }
 
 /*
@@ -114,15 +149,14 @@ static const char *find_mnemonic(Arena *arena, const Form *form,
         pattern = g_regex_new(words, 0, 0, NULL);
     }
     if (!g_regex_match(pattern, syntax, 0, &match)) {
-        return form->name;
+        return outline_name(arena, form, false);
     }
     g_autofree char *word =
         g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
     return arena_printf(arena, "%s", word);
 }
 
-static const char *wording_text(Arena *arena, const Wording *wording,
-                                bool names_files)
+static const char *wording_text(Notation n, const Wording *wording)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
@@ -132,36 +166,44 @@ static const char *wording_text(Arena *arena, const Wording *wording,
             g_string_append(text, piece->text);
         } else if (piece->kind == SYNTAX_REGISTER) {
             g_string_append_printf(
-                text, "<%s%s%s>", piece->operand->name, names_files ? ":" : "",
-                names_files ? piece->operand->file->name : "");
+                text, "<%s%s%s>", piece->operand->name + n.prefix,
+                n.names_files ? ":" : "",
+                n.names_files ? piece->operand->file->name : "");
         } else {
-            append_computed(arena, text, piece);
+            append_computed(n, text, piece);
         }
     }
-    return arena_printf(arena, "%s", text->str);
+    return arena_printf(n.arena, "%s", text->str);
 }
 
-/* Several wordings are a choice. The one after the last `:` names it. */
-Member describe_member(Arena *arena, const Form *form, bool names_files,
-                       GPtrArray *mnemonics)
+/* Several wordings are a choice. */
+const char *syntax_text(Arena *arena, const Wording *wording,
+                        const char *prefix, bool names_files)
 {
+    const Notation n = { arena, strlen(prefix), names_files };
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
+
+    for (; wording; wording = wording->next) {
+        g_ptr_array_add(texts, (void *)wording_text(n, wording));
+    }
+    remove_repeated_names(texts);
+    return arena_printf(arena, texts->len > 1 ? "{%s}" : "%s",
+                        join(arena, texts, "|", UINT_MAX));
+}
+
+/* Of several wordings, the one after the last `:` names it. */
+Member describe_member(Arena *arena, const Form *form, GPtrArray *mnemonics)
+{
     const char *mnemonic = NULL;
 
     for (const Wording *wording = form->syntax; wording;
          wording = wording->next) {
-        const char *text = wording_text(arena, wording, names_files);
-
-        mnemonic = find_mnemonic(arena, form, text);
-        g_ptr_array_add(texts, (void *)text);
-        if (mnemonics) {
-            g_ptr_array_add(mnemonics, (void *)mnemonic);
-        }
+        mnemonic = find_mnemonic(
+            arena, form, wording_text((Notation){ .arena = arena }, wording));
+        g_ptr_array_add(mnemonics, (void *)mnemonic);
     }
-    remove_repeated_names(texts);
     return (Member){ form, mnemonic,
-                     arena_printf(arena, texts->len > 1 ? "{%s}" : "%s",
-                                  join(arena, texts, "|", UINT_MAX)) };
+                     syntax_text(arena, form->syntax, "", false) };
 }
 
 /* `whole` is the width of the operand's field, if one slice holds all of it. */

@@ -2,19 +2,33 @@
 #include "compiler/doc/notes.h"
 
 const NoteStyle note_styles[] = {
-    { NOTE_FEATURE, "features", "Features: " },
-    { NOTE_MODE, "modes", "Depends on " },
-    { NOTE_FLAG, "flags", "May set " },
-    { NOTE_WRITE, "writes", "May write " },
-    { NOTE_ENVIRONMENT, "environments", "Computes under " },
-    { NOTE_EXCEPTION, "exceptions", "May raise " },
-    { NOTE_CHECK, "checks", "Subject to " },
+    { NOTE_FEATURE, "features", "Features: ", false },
+    { NOTE_MODE, "modes", "Depends on ", false },
+    { NOTE_READ, "reads_by_index", "Reads by index from ", true },
+    { NOTE_FLAG, "flags", "May set ", false },
+    { NOTE_WRITE, "writes", "May write ", false },
+    { NOTE_ASSIGNED_MODE, "assigns_modes", "May change the mode ", true },
+    { NOTE_ENVIRONMENT, "environments", "Computes under ", false },
+    { NOTE_EXCEPTION, "exceptions", "May raise ", false },
+    { NOTE_CHECK, "checks", "Subject to ", false },
     { 0 },
 };
 
 static void note(Notes *notes, NoteKind kind, const char *name)
 {
     g_ptr_array_add(notes->names[kind], (void *)name);
+}
+
+/* `place` may be NULL. */
+static void note_access(Notes *notes, NoteKind kind, const Place *place)
+{
+    const Storage *storage = place ? place->storage : NULL;
+
+    if (storage && (storage->kind == STORAGE_FILE ||
+                    (kind == NOTE_READ && storage->operand &&
+                     storage->operand->is_indexed))) {
+        note(notes, kind, storage->file->name);
+    }
 }
 
 static void note_expression(const Expr *expr, void *data)
@@ -26,6 +40,8 @@ static void note_expression(const Expr *expr, void *data)
     } else if (expr->kind == EXPR_MODE) {
         g_ptr_array_add(notes->modes, (void *)expr->mode);
         note(notes, NOTE_MODE, expr->mode->name);
+    } else if (expr->kind == EXPR_READ) {
+        note_access(notes, NOTE_READ, expr->place);
     } else if (expr->kind == EXPR_FLOAT) {
         g_ptr_array_add(notes->environments, (void *)expr->call->environment);
         g_ptr_array_add(notes->calls, (void *)expr->call);
@@ -43,12 +59,12 @@ static bool note_statement(const Stmt *stmt, void *data)
     }
     /* Saturating a value that always fits does not set the flag. */
     if (written && written->operand &&
+        written->operand->direction & DIRECTION_OUT &&
         (stmt->kind != STMT_SET_FLAG || mpz_sgn(stmt->value->range.hi) > 0)) {
-        notes->written |= 1U << written->operand->index;
+        notes->written |= OPERAND_BIT(written->operand->index);
     }
-    if (written && written->kind == STORAGE_FILE) {
-        g_ptr_array_add(notes->indexed, (void *)written->file);
-    }
+    note_access(notes, NOTE_WRITE, stmt->place);
+    note_access(notes, NOTE_READ, stmt->source);
     notes->needs_alignment |= stmt->alignment > 1;
     return stmt->kind != STMT_RAISE;
 }
@@ -60,7 +76,6 @@ Notes find_contents(Arena *arena, const Form *form)
         .environments = arena_list(arena),
         .calls = arena_list(arena),
         .constants = arena_list(arena),
-        .indexed = arena_list(arena),
     };
 
     for (int kind = 0; kind < NOTE_KINDS; kind++) {
@@ -88,56 +103,64 @@ void find_flag_files(Manual *manual)
 
         is_flag[file->index] =
             file->is_sticky ||
-            (file->is_single &&
+            (file->is_single && (!file->mode || use & DIRECTION_OUT) &&
              (use ? use & DIRECTION_OUT : file->type->bits < 8));
     }
     manual->is_flag_file = is_flag;
 }
 
 /* One part's share of the bits that a register gains, at their own place. */
-static uint64_t gained_by_part(const Register *reg, unsigned index,
+static uint64_t gained_by_part(const RegisterPart *part, unsigned offset,
                                uint64_t gained)
 {
-    const RegisterPart *part = &reg->parts[index];
-
-    if (reg->part_count * part->bits > 64 || part->file->type->bits > 64) {
+    if (offset + part->bits > 64 || part->file->type->bits > 64) {
         return ANY_BITS;
     }
-    return (gained >> index * part->bits & ANY_BITS >> (64 - part->bits))
+    return (gained >> offset & ANY_BITS >> (64 - part->bits))
            << part->first_bit;
 }
 
-/* Adds to `bits`, a word for each file. False if a part is not a flag. */
-static bool add_flags(const Manual *manual, const Register *reg,
-                      uint64_t gained, uint64_t *bits)
+/*
+ * Adds its flags to `bits`, a word for each file, and notes its modes. False if
+ * a part is neither.
+ */
+static bool add_parts(const Manual *manual, const Register *reg,
+                      uint64_t gained, uint64_t *bits, Notes *notes)
 {
-    bool is_all_flags = true;
+    bool is_covered = true;
+    unsigned offset = 0;
 
-    for (unsigned i = 0; i < reg->part_count; i++) {
-        const unsigned file = reg->parts[i].file->index;
-
-        if (manual->is_flag_file[file]) {
-            bits[file] |= gained_by_part(reg, i, gained);
+    FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+        if (manual->is_flag_file[part->file->index]) {
+            bits[part->file->index] |= gained_by_part(part, offset, gained);
+        } else if (part->file->mode) {
+            note(notes, NOTE_ASSIGNED_MODE, part->file->name);
         } else {
-            is_all_flags = false;
+            is_covered = false;
         }
+        offset += part->bits;
     }
-    return is_all_flags;
+    return is_covered;
 }
 
 static void add_write(const Manual *manual, const Operand *operand,
                       uint64_t gained, uint64_t *bits, Notes *notes)
 {
     const RegisterFile *file = operand->file;
-    const long last = operand->is_implicit
-                          ? operand->bias
-                          : mpz_get_si(operand->field_range.hi);
+    const long last = mpz_get_si(operand->field_range.hi);
 
-    for (long number = operand->bias; number <= last; number++) {
-        const Register *reg = &file->registers[number];
+    for (unsigned bank = 0; bank < file->bank_count; bank++) {
+        for (long number = operand->bias; number <= last; number++) {
+            const Register *reg =
+                &file->registers[(size_t)bank * file->count + number];
 
-        if (!add_flags(manual, reg, gained, bits) && operand->is_implicit) {
-            note(notes, NOTE_WRITE, file->is_single ? file->name : reg->name);
+            if (!add_parts(manual, reg, gained, bits, notes) &&
+                operand->is_implicit) {
+                note(notes, NOTE_WRITE,
+                     file->is_single || operand->is_indexed
+                         ? file->name
+                         : file->registers[number].name);
+            }
         }
     }
 }
@@ -179,34 +202,57 @@ static void list_flags(const Isa *isa, const uint64_t *bits, Notes *notes)
     }
 }
 
-Notes find_notes(Arena *arena, Manual *manual, const Form *form)
+static Notes find_own_notes(Arena *arena, Manual *manual, const Form *form,
+                            uint64_t *bits)
 {
     const Isa *isa = manual->isa;
-    uint64_t *bits = ARENA_NEW(arena, uint64_t, isa->file_count);
     Notes notes = find_contents(arena, form);
+    GPtrArray *modes = arena_list(arena);
 
-    notes.flag_bits = ARENA_NEW(arena, uint64_t, isa->file_count);
     for (unsigned i = 0; i < isa->features.count; i++) {
         if (form->features >> i & 1) {
             note(&notes, NOTE_FEATURE, isa->features.items[i]->name);
         }
     }
+    find_modes(form->encoding.constraint, modes);
     FOR_OPERANDS (operand, form) {
+        find_modes(operand->number, modes);
         /* A declared result that is never assigned still becomes zero. */
-        if (notes.written >> operand->index & 1 ||
+        if (notes.written & OPERAND_BIT(operand->index) ||
             (!operand->is_implicit && operand->direction == DIRECTION_OUT)) {
             add_write(manual, operand, ANY_BITS, bits, &notes);
         }
     }
-    FOR_LIST (const RegisterFile, file, notes.indexed) {
-        note(&notes, NOTE_WRITE, file->name);
+    FOR_LIST (const Symbol, mode, modes) {
+        note(&notes, NOTE_MODE, mode->name);
     }
     FOR_LIST (const Environment, environment, notes.environments) {
         add_environment(manual, environment, bits, &notes);
     }
-    list_flags(isa, bits, &notes);
-    for (int kind = 0; kind < NOTE_KINDS; kind++) {
-        remove_repeated_names(notes.names[kind]);
-    }
     return notes;
+}
+
+Notes find_notes(Arena *arena, Manual *manual, const Form *const *forms,
+                 unsigned count)
+{
+    const Isa *isa = manual->isa;
+    uint64_t *bits = ARENA_NEW(arena, uint64_t, isa->file_count);
+    Notes all = find_contents(arena, &(Form){ .body = NULL });
+
+    FOR_POINTERS (const Form, form, forms, count) {
+        g_autoptr(Arena) scratch = arena_new();
+        const Notes own = find_own_notes(scratch, manual, form, bits);
+
+        for (int kind = 0; kind < NOTE_KINDS; kind++) {
+            g_ptr_array_extend(all.names[kind], own.names[kind], NULL, NULL);
+        }
+        all.needs_alignment |= own.needs_alignment;
+        all.effects |= form->effects;
+    }
+    all.flag_bits = ARENA_NEW(arena, uint64_t, isa->file_count);
+    list_flags(isa, bits, &all);
+    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+        remove_repeated_names(all.names[kind]);
+    }
+    return all;
 }

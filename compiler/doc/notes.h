@@ -8,8 +8,10 @@
 typedef enum NoteKind {
     NOTE_FEATURE,
     NOTE_MODE,
+    NOTE_READ, /* a file that the body indexes */
     NOTE_FLAG,
     NOTE_WRITE, /* a register or file that the body names and is not a flag */
+    NOTE_ASSIGNED_MODE,
     NOTE_ENVIRONMENT,
     NOTE_EXCEPTION,
     NOTE_CHECK,
@@ -20,6 +22,7 @@ typedef enum NoteKind {
 typedef struct NoteStyle {
     NoteKind kind;
     const char *key, *opening; /* in JSON, and of its sentence */
+    bool is_optional;          /* JSON leaves it out if it is empty */
 } NoteStyle;
 
 extern const NoteStyle note_styles[];
@@ -28,13 +31,13 @@ typedef struct Notes {
     GPtrArray *names[NOTE_KINDS]; /* of declarations */
     uint64_t *flag_bits;          /* for each flag: which, or 0 if it is any */
     bool needs_alignment;
+    unsigned effects; /* of Effect */
 
     /* What the body mentions. Modes and environments are listed once each. */
     GPtrArray *modes, *environments; /* of Symbol */
     GPtrArray *calls;                /* of FloatCall */
     GPtrArray *constants;            /* of Int */
-    GPtrArray *indexed; /* of RegisterFile: written at a run-time index */
-    unsigned written;   /* a bit per operand */
+    OperandSet written;
 } Notes;
 
 /* notes.c */
@@ -43,7 +46,9 @@ typedef struct Notes {
 void find_flag_files(Manual *manual);
 /* Only what a walk of the body shows. */
 Notes find_contents(Arena *arena, const Form *form);
-Notes find_notes(Arena *arena, Manual *manual, const Form *form);
+/* What any of the forms may do. */
+Notes find_notes(Arena *arena, Manual *manual, const Form *const *forms,
+                 unsigned count);
 
 /* environment.c */
 

@@ -6,7 +6,8 @@ static const char reading_guide[] =
     "shows the bits, most significant first. A lone capital letter stands for "
     "bits that differ between the members, and the table below the diagram "
     "gives them; `-` is ignored. In the syntax, `<x>` is an operand, `<x:F>` "
-    "one from the register file `F`, `{a|b}` a choice and `<f(x)>` text that "
+    "one from the register file `F`, `<F[x]>` the register that `x` numbers, "
+    "`{a|b}` a choice and `<f(x)>` text that "
     "the operation's `syntax` clause works out from `x`.\n\n"
     "The operation is the description itself. Arithmetic in it is exact, and "
     "a value wraps only when it is stored or cast. `x.T[i]` is lane `i` of "
@@ -19,6 +20,18 @@ static const char reading_guide[] =
     "picture shows which lanes reach which in the example above it, with lane "
     "0 on the right. It leaves out lanes of a result that only accumulate or "
     "keep their value.";
+
+static const char decoder_guide[] =
+    "An instruction whose operands have decoders is shown once, with its "
+    "encoding as a list of items: `x:3` is a field of 3 bits, and `x.y` the "
+    "piece `y` of the case that `x` has. Each decoder has a table of its "
+    "cases. Operands are found in the order listed, and all registers then act "
+    "in program order. The flags and exceptions are those of any of its cases.";
+
+static const char hook_guide[] =
+    "A mode reads as it was when the instruction began. The examples show what "
+    "hooks do, but an instruction's operation, flags and exceptions leave them "
+    "out: ";
 
 static Anchor *new_anchor(Document *d, const char *page, const char *prefix,
                           const char *name)
@@ -63,7 +76,10 @@ static GHashTable *anchor_declarations(Document *d)
                            node->name->text);
 
             g_hash_table_insert(d->anchors, (void *)node, anchor);
-            g_hash_table_insert(d->anchors, (void *)node->name->text, anchor);
+            if (node->kind != AST_HOOK) {
+                g_hash_table_insert(d->anchors, (void *)node->name->text,
+                                    anchor);
+            }
             g_ptr_array_add(list_at(d->arena, lists, key), (void *)node);
         }
     }
@@ -84,9 +100,30 @@ static void add_declarations(Document *d, const char *title,
 
         add_heading(d, 2, entry.name, entry.anchor);
         add_prose(d, node->text);
+        if (node->kind == AST_DECODER) {
+            add_cases(d, node);
+        }
         add_declaration(d, node);
         g_array_append_val(d->entries, entry);
     }
+}
+
+static Text kind_text(Document *d, const RegisterFile *file)
+{
+    g_autoptr(GPtrArray) modes = g_ptr_array_new();
+    Text text = text_of(d, SPAN_PLAIN,
+                        file->is_sticky  ? "sticky flag"
+                        : file->is_alias ? "alias"
+                        : file->mode     ? "mode"
+                                         : "storage",
+                        NULL);
+
+    find_modes(file->bank, modes);
+    for (unsigned i = 0; i < modes->len; i++) {
+        text_add(d, &text, SPAN_PLAIN, i ? ", " : ", banked by ", NULL);
+        text_add_name(d, &text, ((const Symbol *)modes->pdata[i])->name);
+    }
+    return text;
 }
 
 static void add_register_table(Document *d)
@@ -107,10 +144,7 @@ static void add_register_table(Document *d)
                 : arena_printf(d->arena, "%s ... %s", first,
                                file->registers[file->count - 1].name));
         add_text_cell(d, table, SPAN_CODE, file->type->name);
-        add_text_cell(d, table, SPAN_PLAIN,
-                      file->is_sticky  ? "sticky flag"
-                      : file->is_alias ? "alias"
-                                       : "storage");
+        add_cell(table, kind_text(d, file));
     }
 }
 
@@ -174,20 +208,44 @@ static void write_group(Document *d, const Group *group, GArray *uses)
 
     Part *table = ADD_TABLE(d, "Instructions", "Summary");
     FOR_LIST (const InsnFamily, family, group->families) {
-        const Anchor *anchor = new_anchor(d, d->page->anchor->page, "insn-",
-                                          family->members[0].form->name);
+        const Anchor *anchor =
+            new_anchor(d, d->page->anchor->page, "insn-",
+                       outline_name(d->arena, family->members[0].form, false));
 
         g_hash_table_insert(d->anchors, (void *)family->node, (void *)anchor);
         add_cell(table, text_of(d, SPAN_PLAIN, family->title, anchor));
         add_cell(table, first_sentence(d, family->node->text));
-        FOR_EACH (const Member, member, family->members, family->member_count) {
-            const Entry entry = { member->syntax, member->form->name, anchor };
+        FOR_LIST (const Outline, outline, family->outlines) {
+            const Entry entry = { outline->syntax, outline->name, anchor };
             g_array_append_val(d->entries, entry);
         }
         FOR_LIST (const char, mnemonic, family->mnemonics) {
             g_array_append_vals(uses, &(Use){ mnemonic, d->page, family }, 1);
         }
         add_family(d, family);
+    }
+}
+
+/* What the guide adds for an ISA that has these. */
+static void add_further_guide(Document *d)
+{
+    const Isa *isa = d->manual->isa;
+    Text hooks = { NULL, NULL };
+
+    if (g_hash_table_size(d->case_rows) > 0) {
+        add_prose(d, decoder_guide);
+    }
+    FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
+        if (node->kind == AST_HOOK) {
+            text_add(d, &hooks, SPAN_PLAIN, hooks.first ? ", " : hook_guide,
+                     NULL);
+            text_add(d, &hooks, SPAN_CODE, node->name->text,
+                     g_hash_table_lookup(d->anchors, node));
+        }
+    }
+    if (hooks.first) {
+        text_add(d, &hooks, SPAN_PLAIN, ".", NULL);
+        add_part(d, PART_PARAGRAPH, hooks);
     }
 }
 
@@ -215,6 +273,7 @@ static void write_index(Document *d)
     }
     add_heading(d, 1, "How to read this manual", NULL);
     add_prose(d, reading_guide);
+    add_further_guide(d);
 }
 
 Document *document_new(Arena *arena, const Isa *isa)
@@ -232,6 +291,8 @@ Document *document_new(Arena *arena, const Isa *isa)
         .cursors = arena_table(arena),
         .ids = arena_text_table(arena),
     };
+
+    d->case_rows = find_case_rows(d);
 
     GHashTable *lists = anchor_declarations(d);
     Page *index =

@@ -208,7 +208,7 @@ static void put_block(GString *out, const Stmt *stmt)
     g_string_append_c(out, ']');
 }
 
-static void put_storage(GString *out, const Storage *storage,
+static void put_storage(GString *out, const Isa *isa, const Storage *storage,
                         bool names_registers)
 {
     static const char *const heads[] = {
@@ -219,14 +219,19 @@ static void put_storage(GString *out, const Storage *storage,
     };
     const Operand *operand = storage->operand;
     bool is_named = names_registers && storage->kind == STORAGE_OPERAND;
+    bool is_jumped = operand && operand->file == isa->jumped;
 
-    open_list(out, is_named ? "register" : heads[storage->kind]);
+    open_list(out, is_jumped  ? "jumped"
+                   : is_named ? "register"
+                              : heads[storage->kind]);
     put_type(out, storage->type);
     if (is_named) {
         put_word(out, operand->file->name);
         put_number(out, operand->bias);
-    } else if (storage->kind == STORAGE_OPERAND) {
+        put_expr(out, operand->number);
+    } else if (operand && !is_jumped) {
         put_number(out, operand->index);
+        put_expr(out, operand->number);
     } else if (storage->kind == STORAGE_TABLE) {
         put_digits(out, storage->contents);
     } else if (storage->kind == STORAGE_FILE) {
@@ -235,12 +240,14 @@ static void put_storage(GString *out, const Storage *storage,
     g_string_append_c(out, ']');
 }
 
-static void put_line(GString *out, const Form *form, bool is_environment)
+static void put_line(GString *out, const Isa *isa, const Form *form,
+                     const char *kind)
 {
-    g_string_append_printf(out, "{\"%s\":\"%s\",\"storages\":[",
-                           is_environment ? "environment" : "form", form->name);
+    g_string_append_printf(out, "{\"%s\":\"%s\",\"storages\":[", kind,
+                           form->name);
     for (unsigned i = 0; i < form->storage_count; i++) {
-        put_storage(out, form->storages[i], is_environment);
+        put_storage(out, isa, form->storages[i],
+                    g_str_equal(kind, "environment"));
     }
     g_string_append(out, "],\"body\":");
     put_block(out, form->body);
@@ -252,10 +259,11 @@ char *semantics_text(const Isa *isa)
     GString *out = g_string_new(NULL);
 
     for (unsigned i = 0; i < isa->environments.count; i++) {
-        put_line(out, environment_form(isa, i), true);
+        put_line(out, isa, environment_form(isa, i), "environment");
     }
-    FOR_FORMS (form, isa) {
-        put_line(out, form, false);
+    FOR_TRANSLATED (form, isa) {
+        put_line(out, isa, form,
+                 form->index < isa->form_count ? "form" : "hook");
     }
     return g_string_free(out, false);
 }

@@ -1,5 +1,6 @@
 /* Prints what an instruction did, in the spelling that `tinsel run` reads. */
 #include "compiler/trial/trial.h"
+
 #include "lang/model/bytes.h"
 #include "lang/interpret/float-evaluate.h"
 
@@ -14,6 +15,7 @@ enum {
 /* What is needed to find the lanes in which each result is best shown. */
 typedef struct Lanes {
     Arena *arena;
+    const Instruction *instruction;
     const Type **of_storage;
     const Expr **locals; /* their values */
 } Lanes;
@@ -60,6 +62,7 @@ static const Type *lane_assigned(const Lanes *lanes, const Stmt *stmt)
 /* Finds the lanes in which each storage is first assigned. */
 static void find_lanes(const Stmt *stmt, const Lanes *found)
 {
+    const Instruction *instruction = found->instruction;
     const Type **lanes = found->of_storage;
 
     for (; stmt; stmt = stmt->next) {
@@ -81,8 +84,17 @@ static void find_lanes(const Stmt *stmt, const Lanes *found)
         if (lane && lane->kind == TYPE_INT && !lanes[place->storage->index]) {
             lanes[place->storage->index] = lane;
         }
-        find_lanes(stmt->body, found);
-        find_lanes(stmt->otherwise, found);
+        if (stmt->kind == STMT_IF &&
+            same_location(stmt->at, instruction->form->at)) {
+            /* The modes choose its types. */
+            find_lanes(instruction_evaluate(instruction, stmt->value)
+                           ? stmt->body
+                           : stmt->otherwise,
+                       found);
+        } else {
+            find_lanes(stmt->body, found);
+            find_lanes(stmt->otherwise, found);
+        }
     }
 }
 
@@ -149,44 +161,120 @@ static void print_register(const Trial *s, const char *name, const Type *type,
     g_string_append_c(s->out, '\n');
 }
 
-static void print_changes(const Trial *s, const RegisterFile *file,
-                          const Type *lane, const uint8_t *before)
+/* Prints it, and notes in `s->shown` that the reader now knows its value. */
+static void show(const Trial *s, const char *name, const RegisterFile *file,
+                 unsigned number, const Type *lane)
 {
-    const uint8_t *after = machine_file(s->machine, file);
-    size_t size = file_stride(file);
+    uint8_t *bytes = arena_alloc(s->arena, type_bytes(file->type));
 
-    for (unsigned i = 0; i < file->count; i++) {
-        if (memcmp(before + i * size, after + i * size, size) != 0) {
-            print_register(s, file->registers[i].name, file->type, lane,
-                           after + i * size);
+    machine_read(s->machine, file, number, bytes);
+    machine_write(s->shown, file, number, bytes);
+    print_register(s, name, file->type, lane, bytes);
+}
+
+static void show_if_changed(const Trial *s, const RegisterFile *file,
+                            unsigned number, const Type *lane)
+{
+    const unsigned size = type_bytes(file->type);
+    g_autofree uint8_t *bytes = g_malloc0_n(2, size);
+
+    machine_read(s->machine, file, number, bytes);
+    machine_read(s->shown, file, number, bytes + size);
+    if (memcmp(bytes, bytes + size, size) != 0) {
+        show(s, assembly_name(file, number), file, number, lane);
+    }
+}
+
+/* Whether an integer register that it names may also be reached another way. */
+static bool acts_in_order(const Form *form)
+{
+    FOR_OPERANDS (operand, form) {
+        if (operand->is_indexed && operand->type->kind == TYPE_INT) {
+            return true;
+        }
+    }
+    return form->case_count > 0;
+}
+
+/* The others may be several copies of a register, or never be assigned. */
+static bool is_always_shown(const Form *form, const Operand *operand)
+{
+    if (!operand->is_implicit) {
+        return form->case_count == 0;
+    }
+    return operand->file->is_single ||
+           (!operand->is_indexed && !acts_in_order(form));
+}
+
+/* The changes that the instruction's results have made in one file. */
+static void show_results_in(const Trial *s, const Instruction *instruction,
+                            const RegisterFile *file, const Type *const *lanes)
+{
+    const Form *form = instruction->form;
+    const Storage **copies =
+        ARENA_NEW(s->arena, const Storage *, file->count * file->bank_count);
+
+    FOR_STORAGES (storage, form) {
+        const Operand *operand = storage->operand;
+
+        if (operand && operand->file == file &&
+            operand->direction & DIRECTION_OUT &&
+            !is_always_shown(form, operand)) {
+            const Storage **copy =
+                &copies[instruction_number(instruction, operand)];
+
+            *copy = *copy ? *copy : storage;
+        }
+    }
+    for (unsigned i = 0; i < file->count * file->bank_count; i++) {
+        if (copies[i]) {
+            show_if_changed(s, file, i, lanes[copies[i]->index]);
         }
     }
 }
 
-static void print_registers(const Trial *s, const uint8_t *const *before)
+static void show_results(const Trial *s)
 {
-    const Form *form = s->instruction.form;
+    const Instruction *instruction = &s->instruction;
+    const Form *form = instruction->form;
     const Type **lanes = ARENA_NEW(s->arena, const Type *, form->storage_count);
     const Expr **locals = ARENA_NEW(s->arena, const Expr *, form->local_count);
 
-    find_lanes(form->body, &(Lanes){ s->arena, lanes, locals });
-    for (unsigned i = 0; i < form->storage_count; i++) {
-        const Storage *storage = form->storages[i];
+    find_lanes(form->body, &(Lanes){ s->arena, instruction, lanes, locals });
+    FOR_STORAGES (storage, form) {
         const Operand *operand = storage->operand;
+        const Type *lane = lanes[storage->index];
 
         if (storage->kind == STORAGE_FILE) {
-            print_changes(s, storage->file, lanes[i], before[i]);
-        } else if (operand && operand->direction & DIRECTION_OUT) {
-            uint8_t *bytes = arena_alloc(s->arena, type_bytes(operand->type));
+            for (unsigned i = 0; i < storage->file->count; i++) {
+                show_if_changed(s, storage->file, i, lane);
+            }
+        } else if (!operand || !(operand->direction & DIRECTION_OUT)) {
+            continue;
+        } else if (is_always_shown(form, operand)) {
+            const unsigned number = instruction_number(instruction, operand);
+            const bool is_by_name =
+                operand->is_implicit &&
+                (operand->file->bank || acts_in_order(form));
 
-            machine_read(s->machine, operand->file,
-                         instruction_number(&s->instruction, operand), bytes);
-            print_register(
-                s,
-                operand->is_implicit && operand->number
-                    ? instruction_register(&s->instruction, operand)->name
-                    : operand->name,
-                operand->type, lanes[i], bytes);
+            show(s,
+                 is_by_name ? assembly_name(operand->file, number)
+                            : operand->name,
+                 operand->file, number, lane);
+        } else {
+            show_results_in(s, instruction, operand->file, lanes);
+        }
+    }
+}
+
+static void show_hook_results(const Trial *s, const Form *hook)
+{
+    const Instruction instruction = { hook, .modes = s->instruction.modes };
+
+    FOR_OPERANDS (operand, hook) {
+        if (operand->direction & DIRECTION_OUT) {
+            show_if_changed(s, operand->file,
+                            instruction_number(&instruction, operand), NULL);
         }
     }
 }
@@ -234,33 +322,37 @@ static void print_memory(const Trial *s)
     }
 }
 
-void trial_run(Trial *s, GString *out)
+Outcome trial_run(Trial *s, GString *out)
 {
     const Form *form = s->instruction.form;
-    const uint8_t **before =
-        ARENA_NEW(s->arena, const uint8_t *, form->storage_count);
     g_autoptr(GString) text = g_string_new(NULL);
     Word word = 0;
 
     s->out = out;
-    s->instruction.modes = machine_modes(s->machine);
     instruction_encode(&s->instruction, &word);
     instruction_print(&s->instruction, text);
     g_string_append_printf(
         s->out, "%s    // 0x%s\n", text->str,
         word_text(word_as_written(&form->encoding, word), form->encoding.bits)
             .digits);
-    FOR_POINTERS (const Storage, storage, form->storages, form->storage_count) {
-        if (storage->kind == STORAGE_FILE) {
-            before[storage->index] =
-                arena_copy(s->arena, machine_file(s->machine, storage->file),
-                           type_bytes(storage->type));
+    s->shown =
+        ARENA_OWN(s->arena, machine_new(s->isa, NULL, NULL), machine_free);
+    FOR_FILES (file, s->isa) {
+        if (!file->is_alias) {
+            memcpy(machine_file(s->shown, file), machine_file(s->machine, file),
+                   (size_t)file->count * file_stride(file));
         }
     }
-    Outcome outcome = machine_run(s->machine, &s->instruction);
-    if (outcome.kind == OUTCOME_DONE || outcome.kind == OUTCOME_JUMPED) {
-        print_registers(s, before);
+    const Outcome outcome = machine_run(s->machine, &s->instruction);
+
+    if (outcome.is_passed_over) {
+        g_string_append(s->out, "passed over\n");
+    } else if (!outcome_is_fault(outcome.kind)) {
+        show_results(s);
         print_other_flags(s);
+    }
+    if (s->isa->hooks[HOOK_AFTER]) {
+        show_hook_results(s, s->isa->hooks[HOOK_AFTER]);
     }
     print_memory(s);
     /* Memory never faults here, and every check passes. */
@@ -273,4 +365,5 @@ void trial_run(Trial *s, GString *out)
         g_string_append_printf(s->out, "faults: 0x%" PRIx64 " is misaligned\n",
                                outcome.address);
     }
+    return outcome;
 }

@@ -183,6 +183,21 @@ static const Operand *find_operand(const Trial *s, Suggestion *name)
     return NULL;
 }
 
+const char *operand_label(const Instruction *instruction,
+                          const Operand *operand)
+{
+    const Form *form = instruction->form;
+    const char *name =
+        assembly_name(operand->file, instruction_number(instruction, operand));
+    bool is_usable = (operand->is_implicit || form->case_count > 0) &&
+                     !strpbrk(name, ".= ") && !strchr("@-", *name);
+
+    FOR_OPERANDS (other, form) {
+        is_usable &= other == operand || !g_str_equal(other->name, name);
+    }
+    return is_usable ? name : operand->name;
+}
+
 /* The operand whose field this sets, if it sets one. */
 static const Operand *field_set_by(const Trial *s, const Setting *setting)
 {
@@ -198,10 +213,6 @@ static const Operand *field_set_by(const Trial *s, const Setting *setting)
 static bool set_field(Trial *s, const Setting *setting)
 {
     const Operand *operand = field_set_by(s, setting);
-
-    if (!operand) {
-        return true;
-    }
     int64_t *field = &s->instruction.field[operand->index];
     s->is_chosen[operand->index] = true;
     return parse_within(s, setting, operand->field_range, field) &&
@@ -209,16 +220,54 @@ static bool set_field(Trial *s, const Setting *setting)
             refuse(s, setting, "the encoding has no room for its low bits"));
 }
 
+/* The file with a register of that name, and its number; or NULL. */
+static const RegisterFile *find_register(const Isa *isa, Suggestion *name,
+                                         unsigned *number)
+{
+    FOR_FILES (file, isa) {
+        for (*number = 0; *number < file->count; ++*number) {
+            if (is_named(name, file->registers[*number].name) ||
+                (file->is_single && is_named(name, file->name))) {
+                return file;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Notes the modes that it sets, also as parts of a register. False if none. */
+static bool note_modes(Trial *s, const Setting *setting)
+{
+    Suggestion name = { .wanted = setting->name };
+    const Operand *operand = find_operand(s, &name);
+    unsigned number = 0;
+    bool sets_any = false;
+
+    if (operand && !(operand->is_implicit && operand->file->is_single)) {
+        return false;
+    }
+    const RegisterFile *file =
+        operand ? operand->file : find_register(s->isa, &name, &number);
+
+    FOR_MODES (mode, s->isa) {
+        if (file ? mode->file &&
+                       registers_overlap(&file->registers[number],
+                                         mode->file->registers, OVERLAP_IN_BITS)
+                 : g_str_equal(mode->name, setting->name)) {
+            sets_any = s->is_mode_given[mode->index] = true;
+        }
+    }
+    return sets_any;
+}
+
 static bool set_state(Trial *s, const Setting *setting)
 {
     const Isa *isa = s->isa;
     Suggestion name = { .wanted = setting->name };
     const Operand *operand = find_operand(s, &name);
+    unsigned number = 0;
     int64_t value = 0;
 
-    if (field_set_by(s, setting)) {
-        return true;
-    }
     if (operand && !operand->file) {
         return refuse(s, setting, "an immediate has no lanes");
     }
@@ -229,14 +278,11 @@ static bool set_state(Trial *s, const Setting *setting)
     if (setting->name[0] == '@') {
         return set_memory(s, setting);
     }
-    FOR_FILES (file, isa) {
-        for (unsigned j = 0; j < file->count; j++) {
-            if (is_named(&name, file->registers[j].name) ||
-                (file->is_single && is_named(&name, file->name))) {
-                return set_register(s, setting, file,
-                                    machine_number(s->machine, file, j));
-            }
-        }
+    const RegisterFile *file = find_register(isa, &name, &number);
+
+    if (file) {
+        return set_register(s, setting, file,
+                            machine_number(s->machine, file, number));
     }
     for (unsigned i = 0; i < isa->modes.count && !setting->view; i++) {
         const Symbol *mode = isa->modes.items[i];
@@ -264,8 +310,14 @@ static bool set_state(Trial *s, const Setting *setting)
                   setting->name, suggestion_text(&name, s->arena));
 }
 
-static bool apply(Trial *s, char **arguments,
-                  bool (*set)(Trial *, const Setting *))
+/* Modes select registers and fields name them, so those are set first. */
+typedef enum Stage {
+    STAGE_MODES,
+    STAGE_FIELDS,
+    STAGE_REST,
+} Stage;
+
+static bool apply(Trial *s, char **arguments, Stage stage)
 {
     for (; *arguments; arguments++) {
         char *name = arena_printf(s->arena, "%s", *arguments);
@@ -276,21 +328,35 @@ static bool apply(Trial *s, char **arguments,
         if (dot) {
             *dot = '\0';
         }
-        Setting setting = { *arguments, name, dot ? dot + 1 : NULL,
-                            equals + 1 };
-        if (!set(s, &setting)) {
+        const Setting setting = { *arguments, name, dot ? dot + 1 : NULL,
+                                  equals + 1 };
+        const Stage own = field_set_by(s, &setting) ? STAGE_FIELDS
+                          : note_modes(s, &setting) ? STAGE_MODES
+                                                    : STAGE_REST;
+
+        if (own == stage &&
+            !(stage == STAGE_FIELDS ? set_field : set_state)(s, &setting)) {
             return false;
         }
+        s->instruction.modes = machine_modes(s->machine);
     }
     return true;
 }
 
-bool trial_set_fields(Trial *s, char **arguments)
+bool trial_set_up(Trial *s, char **arguments)
 {
-    return apply(s, arguments, set_field);
-}
-
-bool trial_set_state(Trial *s, char **arguments)
-{
-    return apply(s, arguments, set_state);
+    if (!apply(s, arguments, STAGE_MODES) ||
+        !apply(s, arguments, STAGE_FIELDS)) {
+        return false;
+    }
+    if (!trial_choose_fields(s)) {
+        command_bad_input(
+            "these fields %sdo not meet the 'when' of %s",
+            expr_reads_mode(s->instruction.form->encoding.constraint, NULL)
+                ? "and modes "
+                : "",
+            s->instruction.form->name);
+        return false;
+    }
+    return apply(s, arguments, STAGE_REST);
 }

@@ -3,7 +3,11 @@
 
 #include "compiler/support/query.h"
 
-#define FIELD_TRIES (1 << 16)
+enum {
+    FIELD_TRIES = 1 << 16,
+    TRIES_BEFORE_MODES = 256,
+    MOST_INDICES_TRIED = 1024,
+};
 
 static int compare_bytes(const void *a, const void *b)
 {
@@ -39,44 +43,76 @@ static bool write_memory(void *context, uint64_t address, const uint8_t *byte)
     return true;
 }
 
-/*
- * Whether the operand's register can hold a value of its own: it is no
- * constant, and overlaps no operand that is given, implicit or among the first
- * `settled`.
- */
-static bool is_free(const Trial *s, const Operand *operand, unsigned settled)
+/* The fields that say which register it is. */
+static OperandSet deciding_fields(const Operand *operand)
 {
-    const Instruction *instruction = &s->instruction;
-    const Register *reg = instruction_register(instruction, operand);
-
-    FOR_OPERANDS (other, instruction->form) {
-        if (other != operand && other->file &&
-            (other->index < settled || s->is_chosen[other->index] ||
-             (other->is_implicit && !other->number)) &&
-            registers_overlap(reg, instruction_register(instruction, other),
-                              OVERLAP_IN_BITS)) {
-            return false;
-        }
+    if (operand->is_indexed) {
+        return fields_read_by(operand->number);
     }
-    return reg->part_count > 0;
+    return operand->file && !operand->is_implicit ? OPERAND_BIT(operand->index)
+                                                  : 0;
 }
 
-/* Immediates start at 0, and registers at the first one that is free. */
+/*
+ * How often a register that this field picks cannot hold a value of its own: it
+ * is a constant, or overlaps another that the given and the earlier fields fix.
+ */
+static unsigned count_clashes(const Trial *s, const Operand *field)
+{
+    const Instruction *instruction = &s->instruction;
+    const Form *form = instruction->form;
+    const Register *fixed[MAX_OPERANDS];
+    OperandSet open = 0;
+    unsigned clashes = 0;
+
+    for (unsigned i = field->index + 1; i < form->operand_count; i++) {
+        open |= s->is_chosen[i] ? 0 : OPERAND_BIT(i);
+    }
+    FOR_OPERANDS (operand, form) {
+        fixed[operand->index] =
+            operand->file && !(deciding_fields(operand) & open)
+                ? instruction_register(instruction, operand)
+                : NULL;
+    }
+    FOR_OPERANDS (operand, form) {
+        const Register *reg = fixed[operand->index];
+
+        if (reg && deciding_fields(operand) & OPERAND_BIT(field->index)) {
+            clashes += reg->part_count == 0 ? MAX_OPERANDS : 0;
+            for (unsigned i = 0; i < form->operand_count; i++) {
+                clashes += i != operand->index &&
+                           registers_overlap(reg, fixed[i], OVERLAP_IN_BITS);
+            }
+        }
+    }
+    return clashes;
+}
+
+/* The first value with the fewest clashes, which for most immediates is 0. */
 static void choose_first_field(Trial *s, const Operand *operand)
 {
     int64_t *field = &s->instruction.field[operand->index];
-    int64_t last = mpz_get_si(operand->field_range.hi);
+    const int64_t last =
+        operand->bias + (int64_t)MIN(int_bits(operand->field_range.hi, 0) -
+                                         (uint64_t)operand->bias,
+                                     MOST_INDICES_TRIED);
+    int64_t best = operand->bias;
+    unsigned fewest = UINT_MAX;
 
-    for (*field = operand->bias; operand->file && *field <= last; ++*field) {
-        if (operand_holds(operand, *field) &&
-            is_free(s, operand, operand->index)) {
-            return;
+    for (*field = best; *field <= last && fewest > 0; ++*field) {
+        const unsigned clashes = operand_holds(operand, *field)
+                                     ? count_clashes(s, operand)
+                                     : UINT_MAX;
+
+        if (clashes < fewest) {
+            fewest = clashes;
+            best = *field;
         }
     }
-    *field = operand->bias;
+    *field = best;
 }
 
-bool trial_choose_fields(Trial *s)
+static bool choose_fields(Trial *s, int most_tries)
 {
     const Form *form = s->instruction.form;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -89,15 +125,15 @@ bool trial_choose_fields(Trial *s)
     }
     const Instruction first = s->instruction;
     /* Only the later tries let registers overlap. */
-    for (int tries = 0; tries < FIELD_TRIES; tries++) {
+    for (int tries = 0; tries < most_tries; tries++) {
         bool is_apart = true;
 
         FOR_OPERANDS (operand, form) {
-            is_apart &= !operand->file || s->is_chosen[operand->index] ||
-                        operand->slice_count == 0 ||
-                        is_free(s, operand, operand->index);
+            is_apart = is_apart && (s->is_chosen[operand->index] ||
+                                    operand->slice_count == 0 ||
+                                    count_clashes(s, operand) == 0);
         }
-        if ((is_apart || tries > FIELD_TRIES / 2 || tries == 0) &&
+        if ((is_apart || tries > most_tries / 2 || tries == 0) &&
             instruction_encode(&s->instruction, &word)) {
             return true;
         }
@@ -111,6 +147,23 @@ bool trial_choose_fields(Trial *s)
         }
     }
     return false;
+}
+
+bool trial_choose_fields(Trial *s)
+{
+    const Encoding *encoding = &s->instruction.form->encoding;
+
+    if (encoding->some_modes && choose_fields(s, TRIES_BEFORE_MODES)) {
+        return true;
+    }
+    FOR_MODES (mode, s->isa) {
+        if (encoding->some_modes && !s->is_mode_given[mode->index] &&
+            expr_reads_mode(encoding->constraint, mode)) {
+            machine_set_mode(s->machine, mode,
+                             encoding->some_modes[mode->index]);
+        }
+    }
+    return choose_fields(s, FIELD_TRIES);
 }
 
 GHashTable *types_by_name(Arena *arena, const Isa *isa)
@@ -139,5 +192,6 @@ Trial *trial_new(Arena *arena, const Isa *isa, GHashTable *types,
         .machine = ARENA_OWN(arena, machine_new(isa, &hooks, s), machine_free),
         .memory = ARENA_OWN(arena, g_tree_new(compare_bytes), g_tree_unref)
     };
+    s->instruction.modes = machine_modes(s->machine);
     return s;
 }

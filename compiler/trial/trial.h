@@ -16,8 +16,10 @@ typedef struct Trial {
     Arena *arena;
     Instruction instruction;
     bool is_chosen[MAX_OPERANDS]; /* its field was given */
+    bool is_mode_given[MAX_MODES];
     Machine *machine;
-    GTree *memory; /* of Byte, by address */
+    Machine *shown; /* the registers as the arguments and results give them */
+    GTree *memory;  /* of Byte, by address */
     bool is_hex;
     GString *out;
 } Trial;
@@ -28,12 +30,27 @@ Trial *trial_new(Arena *arena, const Isa *isa, GHashTable *types,
 /* Memory is all zero until it is set. */
 Byte *trial_byte(Trial *s, uint64_t address);
 
-/* Each takes its part of the NAME=VALUE arguments, or reports why it cannot. */
-bool trial_set_fields(Trial *s, char **arguments);
-bool trial_set_state(Trial *s, char **arguments);
+/* The name of one of a file's `registers`, in whichever bank. */
+static inline const char *assembly_name(const RegisterFile *file,
+                                        unsigned number)
+{
+    return file->registers[number % file->count].name;
+}
 
-/* Fills in the fields that were not given; false if `when` refuses them all. */
+/* What to call an operand's register in an argument or a picture. */
+const char *operand_label(const Instruction *instruction,
+                          const Operand *operand);
+
+/*
+ * Applies the NAME=VALUE arguments, and fills in the fields that they leave
+ * out. False if it has reported why it cannot.
+ */
+bool trial_set_up(Trial *s, char **arguments);
+/*
+ * Fills in the fields that were not given, and if need be the modes; false if
+ * `when` refuses them all.
+ */
 bool trial_choose_fields(Trial *s);
 
 /* Runs the instruction and appends what it did. */
-void trial_run(Trial *s, GString *out);
+Outcome trial_run(Trial *s, GString *out);

@@ -23,6 +23,7 @@ typedef struct Layout {
     Bit bits[MAX_WORD_BITS]; /* in the order written */
     unsigned count, unit_bits;
     bool has_when;
+    const CasePiece **next_piece;
 } Layout;
 
 static void add_bit(Checker *c, Location at, Layout *layout, Bit bit)
@@ -253,7 +254,21 @@ static void add_case(Checker *c, Layout *layout, const Ast *item,
              member->operand->name->text);
     }
     member->used_pieces |= wanted;
-    add_pieces(c, layout, member, wanted);
+    const Ast *name = member->decoder->c;
+
+    for (uint64_t bit = 1; name || bit == 1; bit <<= 1) {
+        if (wanted & bit) {
+            CasePiece *piece =
+                NEW(c, CasePiece, member->record,
+                    name ? name->name->text : NULL, .offset = layout->count);
+
+            *layout->next_piece = piece;
+            layout->next_piece = &piece->next;
+            add_pieces(c, layout, member, bit);
+            piece->bits = layout->count - piece->offset;
+        }
+        name = name ? name->next : NULL;
+    }
 }
 
 static void require_all_pieces(Checker *c, Location at, const Member *member)
@@ -389,6 +404,7 @@ Location check_encoding(Checker *c, const Family *family)
     Layout layout;
     Copies copies;
 
+    layout.next_piece = &c->now.draft->form->pieces;
     for (const Ast *node = instruction->node->c; node; node = node->next) {
         at = node->kind == AST_ENCODING ? node->at : at;
     }

@@ -12,8 +12,7 @@ enum {
 bool is_reported(const Checker *c, Location at)
 {
     for (unsigned i = 0; i < c->error_count; i++) {
-        if (c->errors[i].source == at.source && c->errors[i].line == at.line &&
-            c->errors[i].column == at.column) {
+        if (same_location(c->errors[i], at)) {
             return true;
         }
     }

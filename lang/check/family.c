@@ -238,6 +238,17 @@ Value check_decoder(Checker *c, const Ast *node)
     if (ast_count(node->c) > MAX_PIECES) {
         fail(c, node->at, "an encoding has at most %d pieces", MAX_PIECES);
     }
+    for (const Ast *piece = node->c; piece; piece = piece->next) {
+        if (piece->kind != AST_NAME) {
+            fail(c, piece->at, "expected the name of a piece");
+        }
+        for (const Ast *other = node->c; other != piece; other = other->next) {
+            if (other->name == piece->name) {
+                fail(c, piece->at, "there are two pieces named '%s'",
+                     piece->name->text);
+            }
+        }
+    }
     for (const Ast *one = node->b; one; one = one->next) {
         check_header(c, (void *)one);
         for (const Ast *operand = one->b; operand; operand = operand->next) {

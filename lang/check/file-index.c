@@ -155,6 +155,7 @@ Value named_register(Checker *c, Location at, const RegisterFile *file,
                         : arena_printf(c->arena, "%s%u", file->name, number),
             .direction = file->is_sticky ? DIRECTION_OUT : DIRECTION_IN,
             .is_implicit = true,
+            .is_indexed = c->now.is_unrolling && !file->is_single,
         };
 
         if (c->now.is_unrolling &&
@@ -216,6 +217,7 @@ static Value indexed_operand(Checker *c, Location at, const RegisterFile *file,
                              draft->form->operand_count),
         .direction = DIRECTION_IN,
         .is_implicit = true,
+        .is_indexed = true,
         .number = banked_number(c, file, index),
     };
     Cell *cell = new_register_operand(c, at, operand,
@@ -319,9 +321,11 @@ static Value indexed_name(Checker *c, const Selection *among, const Expr *index)
         names[i] = among->file->registers[among->first + i].name;
     }
     c->work += among->count;
-    return value_piece(c, (SyntaxPiece){ .kind = SYNTAX_CHOICE,
-                                         .value = index,
-                                         .choices = names });
+    return value_piece(
+        c, (SyntaxPiece){ .kind = SYNTAX_CHOICE,
+                          .text = among->first ? NULL : among->file->name,
+                          .value = index,
+                          .choices = names });
 }
 
 Value index_file(Checker *c, const Ast *node, const Selection *base)

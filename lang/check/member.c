@@ -239,12 +239,50 @@ static const Wording *check_syntax(Checker *c, const Ast *node)
     return first;
 }
 
+static const Wording *outline_syntax(Checker *c, const Member *member)
+{
+    c->now.scope = member->scope;
+    member->family->is_outlining = true;
+
+    const Wording *outline =
+        check_syntax(c, find_clause(member->node->c, AST_SYNTAX)->a);
+
+    member->family->is_outlining = false;
+    return outline;
+}
+
+static void record_cases(Checker *c, Family *family)
+{
+    Form *form = c->now.draft->form;
+    ChosenCase *cases =
+        ARENA_NEW(c->arena, ChosenCase, family->member_count - 1);
+
+    form->cases = cases;
+    form->case_count = family->member_count - 1;
+    for (unsigned i = 0; i < form->case_count; i++) {
+        Member *member = family->members[i + 1];
+
+        member->record = &cases[i];
+        cases[i] =
+            (ChosenCase){ member->name,    member->operand->name->text,
+                          member->prefix,  member->node,
+                          member->decoder, .owner = member->owner->record };
+    }
+    for (unsigned i = form->case_count; i-- > 0;) {
+        cases[i].outline = outline_syntax(c, family->members[i + 1]);
+    }
+    form->outline = outline_syntax(c, family->members[0]);
+}
+
 /* The `requires`, `syntax` and `encoding` clauses. */
 static void check_member_clauses(Checker *c, void *data)
 {
-    const Family *family = data;
+    Family *family = data;
 
     c->now.forbids_statements = true;
+    if (family->member_count > 1) {
+        record_cases(c, family);
+    }
     for (unsigned i = family->member_count; i-- > 0;) {
         const Member *member = family->members[i];
 
@@ -330,6 +368,7 @@ static void try_form(Checker *c, void *data)
     restore_scopes(family, check->empty);
     begin_draft(c, &c->draft, form);
     c->draft.has_decoders = family->member_count > 1;
+    family->is_outlining = false;
     declare_operands(c, family->members[0]);
     run_clauses(c, family, CLAUSES_ALL);
     /* That is how an instruction leaves out some pairs of cases. */

@@ -35,6 +35,7 @@ struct Member {
     Member *owner;
     const Ast *operand;   /* the owner's, which it decodes */
     uint64_t used_pieces; /* a bit for each that the owner has encoded */
+    ChosenCase *record;   /* in the form that is being built */
 };
 
 struct Family {
@@ -42,6 +43,7 @@ struct Family {
     Member *members[1 + MAX_CASES];
     unsigned member_count;
     unsigned form_count;
+    bool is_outlining; /* a case's syntax is just its operand's name */
 };
 
 #define FOR_MEMBERS(x, family)                                                 \

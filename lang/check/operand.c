@@ -103,6 +103,12 @@ Value case_syntax(Checker *c, const Member *member)
     const Binding *scope = c->now.scope;
     const Ast *node = find_clause(member->node->c, AST_SYNTAX)->a;
 
+    if (member->family->is_outlining) {
+        return value_piece(
+            c, (SyntaxPiece){ .kind = SYNTAX_TEXT,
+                              .text = arena_printf(c->arena, "<%s>",
+                                                   member->record->operand) });
+    }
     c->now.scope = member->scope;
 
     const Value syntax = as_kind(c, node->at, evaluate(c, node), VALUE_STRING);
@@ -145,6 +151,7 @@ static Value run_case(Checker *c, const Member *member)
     }
     c->now.scope = member->scope;
     c->now.frame = &frame;
+    ((Ast *)member->node)->is_called = true;
 
     Value result = run_statements(c, member->node->d);
 

@@ -104,12 +104,26 @@ static int64_t first_bit_of(const Register *reg)
     return first;
 }
 
+/* The part of an integer register that starts at that bit, alone. */
+static Register part_at(const Register *reg, unsigned offset)
+{
+    FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+        if (offset == 0) {
+            return (Register){ .parts = part, .part_count = 1 };
+        }
+        offset -= part->bits;
+    }
+    return (Register){ .part_count = 0 };
+}
+
 /*
- * Where the register starts, in units of `bits`. A constant register lies at
- * `nowhere`. NULL if some register that it can be has no such place.
+ * Where the register starts, or its part at `*offset`, in units of `bits`. A
+ * constant register lies at `nowhere`, as does a part that it lacks. NULL if
+ * some register that it can be has no such place.
  */
 static const Expr *position_of(Checker *c, Location at, const Cell *cell,
-                               unsigned bits, int64_t nowhere)
+                               const unsigned *offset, unsigned bits,
+                               int64_t nowhere)
 {
     const RegisterFile *file = cell->storage.file;
     const unsigned count = file->count * file->bank_count;
@@ -119,16 +133,21 @@ static const Expr *position_of(Checker *c, Location at, const Cell *cell,
     const size_t last = mpz_get_ui(number->range.hi);
 
     for (size_t i = 0; i < count; i++) {
-        const Register *reg = &file->registers[CLAMP(i, first, last)];
-        const int64_t bit = first_bit_of(reg);
+        Register reg = file->registers[CLAMP(i, first, last)];
+
+        if (offset) {
+            reg = part_at(&reg, *offset);
+            reg.part_count = reg.part_count && reg.parts->bits == bits;
+        }
+        const int64_t bit = first_bit_of(&reg);
         const int64_t within = bit % (INT64_C(1) << FILE_SHIFT);
 
         spend(c, at);
-        if (reg->part_count && (bit < 0 || within % bits != 0)) {
+        if (reg.part_count && (bit < 0 || within % bits != 0)) {
             return NULL;
         }
         positions[i] = value_small(
-            c, at, reg->part_count ? bit - within + within / bits : nowhere);
+            c, at, reg.part_count ? bit - within + within / bits : nowhere);
     }
     return first == last ? positions[first].expr
                          : table_item(c, at, NEW(c, List, positions, count, 0),
@@ -186,6 +205,70 @@ static void copy_if(Checker *c, Location at, const Expr *condition,
     }
 }
 
+/* For each bit at which a part of its register can start, the part's widths. */
+static void find_part_widths(Checker *c, const Cell *cell, uint64_t widths[64])
+{
+    FOR_REGISTERS (reg, cell->storage.file) {
+        unsigned offset = 0;
+
+        c->work += reg->part_count;
+        FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+            widths[offset] |= UINT64_C(1) << (part->bits - 1);
+            offset += part->bits;
+        }
+    }
+}
+
+/* Emits `if they are one register { to[at_to] = from[at_from]; }` for a part.
+ */
+static void pass_on_part(Checker *c, Location at, Cell *const cells[2],
+                         const unsigned offsets[2], unsigned bits)
+{
+    const Expr *is_same = term_op(
+        c, at, OP_EQ, position_of(c, at, cells[0], &offsets[0], bits, -1),
+        position_of(c, at, cells[1], &offsets[1], bits, -2));
+    const Expr *values[2];
+    const Expr *parts[2];
+
+    if (!can_hold(c, is_same)) {
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        const Place *whole = whole_place(c, at, cells[i]).place;
+
+        values[i] = term_read(c, at, whole, type_range(c, whole->type));
+        parts[i] = term_wrap(c, term_op_small(c, OP_SHR, values[i], offsets[i]),
+                             type_int(c, bits, false));
+    }
+    const Expr *changes = term_op_small(
+        c, OP_SHL, term_op(c, at, OP_XOR, parts[0], parts[1]), offsets[1]);
+
+    EMIT(c, STMT_IF, at, .value = is_same,
+         .body = NEW(c, Stmt, .kind = STMT_ASSIGN, .at = at,
+                     .place = whole_place(c, at, cells[1]).place,
+                     .value = term_op(c, at, OP_XOR, values[1], changes)));
+}
+
+/* The parts of integers are whole registers, which are the same or are apart.
+ */
+static void pass_on_parts(Checker *c, Location at, Cell *own, Cell *other)
+{
+    uint64_t widths[2][64] = { { 0 } };
+
+    find_part_widths(c, own, widths[0]);
+    find_part_widths(c, other, widths[1]);
+    for (unsigned from = 0; from < 64; from++) {
+        for (unsigned to = 0; widths[0][from] && to < 64; to++) {
+            for (uint64_t both = widths[0][from] & widths[1][to]; both;
+                 both &= both - 1) {
+                pass_on_part(c, at, (Cell *[]){ own, other },
+                             (unsigned[]){ from, to },
+                             1 + (unsigned)__builtin_ctzll(both));
+            }
+        }
+    }
+}
+
 static void pass_on(Checker *c, Location at, const Place *written, Cell *other)
 {
     Cell *own = cell_of(written);
@@ -203,11 +286,14 @@ static void pass_on(Checker *c, Location at, const Place *written, Cell *other)
                 written);
         return;
     }
-    const Expr *inner = position_of(c, at, small, lane->bits, -2 * lanes);
-    const Expr *outer = position_of(c, at, large, lane->bits, -lanes);
+    if (lane->kind == TYPE_INT) {
+        pass_on_parts(c, at, own, other);
+        return;
+    }
+    const Expr *inner = position_of(c, at, small, NULL, lane->bits, -2 * lanes);
+    const Expr *outer = position_of(c, at, large, NULL, lane->bits, -lanes);
 
-    if (!inner || !outer || lanes * lane->bits != large->storage.type->bits ||
-        (lanes > 1 && lane->kind == TYPE_INT && lane->bits % 8 != 0)) {
+    if (!inner || !outer || lanes * lane->bits != large->storage.type->bits) {
         fail(c, at,
              "this may change a register of '%s' that is used too, but the two "
              "do not line up; reach both through the file that stores them",

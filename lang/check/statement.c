@@ -51,7 +51,8 @@ static void run_var(Checker *c, const Ast *node)
 static void run_assignment(Checker *c, const Ast *node)
 {
     Location at = ast_start(node->a);
-    Value place = as_writable(c, at, evaluate(c, node->a));
+    const Value target = evaluate(c, node->a);
+    Value place = as_writable(c, at, target);
 
     if (place.kind == VALUE_PLACE && node->b->has_call) {
         place = fix_index(c, place);
@@ -61,7 +62,8 @@ static void run_assignment(Checker *c, const Ast *node)
     } else if (is_flag(place) && node->op == OP_OR) {
         set_flag(c, node->at, place, evaluate_int(c, node->b));
     } else {
-        const Expr *old = bind_before(c, as_int(c, at, place), node->b);
+        const Expr *old = bind_before(
+            c, as_int(c, at, target.mode ? target : place), node->b);
         const Expr *updated = apply_operator(c, node->at, node->op, old,
                                              evaluate_int(c, node->b));
 

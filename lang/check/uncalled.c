@@ -1,6 +1,7 @@
 /*
- * Functions that nothing calls. A body is checked with the values of each call,
- * so with no call all that can be checked is that its names are declared.
+ * Functions that nothing calls, and cases of decoders that no instruction has.
+ * A body is checked with the values of each use, so with none all that can be
+ * checked is that its names are declared.
  */
 #include "lang/check/checker.h"
 
@@ -59,26 +60,64 @@ static void check_node(Checker *c, const Ast *node)
     }
 }
 
-static void check_function(Checker *c, void *data)
+/* The clauses that make members see those above them, and the rest see all. */
+static void check_case(Checker *c, const Ast *node)
 {
-    const Ast *function = data;
+    const Binding *scope = c->now.scope;
+
+    for (const Ast *operand = node->b; operand; operand = operand->next) {
+        declare(c, operand->name, (Value){ .kind = VALUE_NONE });
+    }
+    for (const Ast *clause = node->c; clause; clause = clause->next) {
+        if (clause->kind == AST_FOR || clause->kind == AST_LET) {
+            check_nodes(c, clause->b);
+            declare_unknown(c, clause->a, VALUE_NONE);
+        } else if (clause->kind == AST_WHERE || clause->kind == AST_WHEN) {
+            check_nodes(c, clause->a);
+        }
+    }
+    check_nodes(c, node->a);
+    check_nodes(c, node->b);
+    for (const Ast *clause = node->c; clause; clause = clause->next) {
+        if (clause->kind != AST_FOR && clause->kind != AST_LET) {
+            check_nodes(c, clause->a);
+        }
+    }
+    check_nodes(c, node->d);
+    c->now.scope = scope;
+}
+
+static void check_declaration(Checker *c, void *data)
+{
+    const Ast *node = data;
 
     /* It may be written for an environment, and use the names of one. */
-    declare_environment_names(c);
-    for (const Ast *p = function->a; p; p = p->next) {
+    if (node->kind == AST_FUNCTION) {
+        declare_environment_names(c);
+    }
+    for (const Ast *p = node->a; p; p = p->next) {
         check_nodes(c, p->a);
         declare(c, p->name, (Value){ .kind = VALUE_NONE });
     }
-    check_nodes(c, function->b);
+    if (node->kind == AST_FUNCTION) {
+        check_nodes(c, node->b);
+        return;
+    }
+    for (const Ast *one = node->b; one; one = one->next) {
+        if (!one->is_called) {
+            check_case(c, one);
+        }
+    }
 }
 
 void check_uncalled(Checker *c, const GPtrArray *declarations)
 {
     FOR_LIST (Ast, node, declarations) {
-        if (node->kind == AST_FUNCTION && !node->is_called) {
+        if ((node->kind == AST_FUNCTION && !node->is_called) ||
+            node->kind == AST_DECODER) {
             c->now = (Context){ 0 };
             renew_budget(c);
-            attempt(c, check_function, node);
+            attempt(c, check_declaration, node);
         }
     }
 }

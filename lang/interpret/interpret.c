@@ -271,8 +271,8 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
         machine->is_big_endian ? type_element_bytes(place->type) : 1;
 
     if (start % stmt->alignment != 0) {
-        machine->outcome =
-            (Outcome){ OUTCOME_MISALIGNED, NULL, start, is_store };
+        machine->outcome = (Outcome){ OUTCOME_MISALIGNED, .address = start,
+                                      .is_store = is_store };
         return;
     }
     for (unsigned offset = 0; offset < type_bytes(place->type); offset++) {
@@ -285,7 +285,8 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
         if (is_store ? !store_byte(machine, address, &bytes[i])
                      : !load_byte(machine, address, &bytes[i])) {
             machine->outcome =
-                (Outcome){ OUTCOME_MEMORY_FAULT, NULL, address, is_store };
+                (Outcome){ OUTCOME_MEMORY_FAULT, .address = address,
+                           .is_store = is_store };
             return;
         }
     }

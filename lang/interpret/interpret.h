@@ -136,6 +136,7 @@ typedef struct Outcome {
     const Symbol *symbol;
     uint64_t address;
     bool is_store;
+    bool is_passed_over; /* by HOOK_BEFORE */
 } Outcome;
 
 /* After a fault, registers and pc are as they were. */

@@ -262,7 +262,7 @@ Outcome machine_run(Machine *machine, const Instruction *given)
     if (outcome.kind == OUTCOME_DONE) {
         outcome = run_form(machine, &instruction);
     } else if (outcome.kind == OUTCOME_JUMPED) {
-        outcome.kind = OUTCOME_DONE;
+        outcome = (Outcome){ OUTCOME_DONE, .is_passed_over = true };
     }
     if (outcome_is_fault(outcome.kind)) {
         return outcome;

@@ -37,6 +37,11 @@ typedef struct Location {
     unsigned line, column; /* from 1 */
 } Location;
 
+static inline bool same_location(Location a, Location b)
+{
+    return a.source == b.source && a.line == b.line && a.column == b.column;
+}
+
 typedef enum TypeKind {
     TYPE_INT,
     TYPE_BITS, /* whole bytes, seen through lanes; lane 0 is the lowest */
@@ -133,6 +138,7 @@ typedef struct Operand {
     unsigned index;
     Direction direction;
     bool is_implicit;
+    bool is_indexed; /* implicit, by an index or in a loop over registers */
     const RegisterFile *file; /* NULL for an immediate */
     const Type *type;
     const FieldSlice *slices;
@@ -309,8 +315,9 @@ typedef enum SyntaxKind {
     SYNTAX_REGISTER, /* operand */
     SYNTAX_DECIMAL,  /* value */
     SYNTAX_HEX,      /* value */
-    SYNTAX_CHOICE,   /* choices[value] */
-    SYNTAX_EITHER,   /* arms[value]; the checker turns these into wordings */
+    SYNTAX_CHOICE, /* choices[value]; text may name the file of those registers
+                    */
+    SYNTAX_EITHER, /* arms[value]; the checker turns these into wordings */
 } SyntaxKind;
 
 typedef struct SyntaxPiece {
@@ -391,6 +398,24 @@ typedef enum Effect {
     EFFECT_INDEX_FILE = 32,
 } Effect;
 
+/* The case of a decoder that an operand has in one form, for the manual. */
+typedef struct ChosenCase {
+    const char *name;
+    const char *operand; /* as its owner declares it */
+    const char *prefix;  /* of the names of its own operands */
+    const Ast *node, *decoder;
+    const struct ChosenCase *owner; /* NULL if that is the instruction */
+    const Wording *outline;         /* as in Form */
+} ChosenCase;
+
+/* Bits of an encoding that a case gives. There may be none. */
+typedef struct CasePiece {
+    const ChosenCase *source;
+    const char *name;      /* NULL if its decoder names no pieces */
+    unsigned offset, bits; /* from the first bit that the encoding lists */
+    const struct CasePiece *next;
+} CasePiece;
+
 /* One member of an instruction family. */
 typedef struct Form {
     const char *name, *prose;
@@ -405,7 +430,12 @@ typedef struct Form {
     Encoding encoding;
     uint64_t features; /* a bit for each feature it requires */
     unsigned effects;  /* of Effect */
+    /* It branches on modes that choose its types in STMT_IFs that are `at`. */
     const Stmt *body;
+    const ChosenCase *cases; /* each before those of its operands */
+    unsigned case_count;
+    const CasePiece *pieces; /* as listed, each before those inside it */
+    const Wording *outline;  /* with cases, its syntax with <NAME> for each */
 } Form;
 
 /*

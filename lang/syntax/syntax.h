@@ -103,7 +103,7 @@ struct Ast {
 
     /* The checker fills these in. */
     const struct Ast *meant; /* the declaration that a name refers to */
-    bool is_called;          /* of a function */
+    bool is_called;          /* of a function or a case */
 
     /* Of the whole subtree. */
     unsigned depth;
