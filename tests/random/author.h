@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define MAX_NAMES 48
+#define DECODER_BITS 4
 
 /* An integer expression, and a bound on the bits of its value. */
 typedef struct Phrase {
@@ -47,6 +48,7 @@ typedef struct Author {
     unsigned lane_bits;   /* of most lanes */
     Licence licence;
     unsigned family_bits; /* of the type T, if it and the number K exist */
+    bool is_modal; /* it also uses modal.isa */
     bool in_function;
     const char *counter; /* of the innermost lane loop, or NULL */
     unsigned turns, indent;
@@ -89,5 +91,12 @@ void write_result(Author *a, const Name *place);
 void write_float_loop(Author *a, const Name *place);
 void write_access(Author *a);
 void write_control(Author *a);
+
+/* Modes, and registers that fields and modes index. */
+void add_modal_names(Author *a);
+void write_modal(Author *a);
+/* Gives its name. Its encoding has DECODER_BITS. */
+const char *write_decoder(Author *a, unsigned bits, bool is_place);
+void write_hooks(Author *a);
 
 #endif

@@ -5,10 +5,15 @@
 . "$top_srcdir/tests/qemu/common.sh"
 
 # write_description NAME ADDRESS-TYPE ABI-PROPERTIES: of the seeds in $scratch/seeds.
+# With "modal" in its name it has modes, hooks, indexed registers and decoders.
 write_description() {
-    cp "$top_srcdir/tests/random/machine.isa" "$scratch"
+    cp "$top_srcdir/tests/random/machine.isa" "$top_srcdir/tests/random/modal.isa" "$scratch"
+    case $1 in
+    *modal*) machine=modal option=--modal ;;
+    *) machine=machine option= ;;
+    esac
     cat <<END
-import "machine.isa";
+import "$machine.isa";
 isa $1 { address $2; }
 abi {
     elf_machine 0x7d6;
@@ -19,7 +24,7 @@ abi {
     $3
 }
 END
-    xargs "$top_builddir/tests/random/describe" <"$scratch/seeds"
+    xargs "$top_builddir/tests/random/describe" ${option:+"$option"} <"$scratch/seeds"
 }
 
 # generate NAME ADDRESS-TYPE ABI-PROPERTIES: leaves out the seeds that go past a
@@ -64,4 +69,12 @@ check_little_64() {
 
 check_big_32() {
     check_seeds "$1" "$2" random32 u32 'big_endian;'
+}
+
+check_modal_64() {
+    check_seeds "$1" "$2" modal64 u64 ''
+}
+
+check_modal_big_32() {
+    check_seeds "$1" "$2" modal32 u32 'big_endian;'
 }

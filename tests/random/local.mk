@@ -1,7 +1,7 @@
 check_PROGRAMS += tests/random/describe
 tests_random_describe_SOURCES = tests/random/author.c tests/random/author.h \
 	tests/random/control.c tests/random/describe.c tests/random/effect.c \
-	tests/random/expression.c tests/random/statement.c
+	tests/random/expression.c tests/random/modal.c tests/random/statement.c
 TESTS += tests/random/quick.test
 LONG_TESTS += tests/random/many-long.test
 
