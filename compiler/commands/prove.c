@@ -8,6 +8,7 @@
 #define MAX_SECONDS 100000
 /* After so many draws in a row with no new immediates, a form has no more. */
 #define MAX_REPEATS 2000
+#define MAX_MODE_REPEATS 50
 /* A thread takes at most so many forms at a time. */
 #define SHARE_FORMS 16
 
@@ -62,9 +63,9 @@ static bool has_same_immediates(const Step *a, const Step *b)
     return true;
 }
 
-/* One word with awkward registers, then others with different immediates. */
-static void choose_words(const Campaign *campaign, Finding *finding,
-                         GArray *words, Batch *batch)
+/* One word with awkward registers, then others in other immediates or modes. */
+static void choose_words(Arena *arena, const Campaign *campaign,
+                         Finding *finding, GArray *words, Batch *batch)
 {
     const Target *target = campaign->session->target;
     g_autoptr(GRand) rand =
@@ -79,9 +80,18 @@ static void choose_words(const Campaign *campaign, Finding *finding,
         bool is_new = program_add_step(&program, finding->form, style, rand) &&
                       program_is_legal(&program, target);
 
+        Instruction *instruction = &program.steps->instruction;
+
+        if (is_new && style == OPERANDS_PLAIN && repeats < MAX_MODE_REPEATS) {
+            choose_modes(arena, target, instruction, slot_address(words->len),
+                         rand);
+        }
         for (unsigned i = first + 1; is_new && i < words->len; i++) {
-            is_new = !has_same_immediates(
-                program.steps, &g_array_index(words, ChosenWord, i).step);
+            const Step *other = &g_array_index(words, ChosenWord, i).step;
+
+            is_new =
+                !has_same_immediates(program.steps, other) ||
+                !have_same_modes(target->isa, instruction, &other->instruction);
         }
         if (is_new) {
             ChosenWord word = { finding, program.steps[0] };
@@ -89,6 +99,9 @@ static void choose_words(const Campaign *campaign, Finding *finding,
 
             slot.bytes = program_encode(&program, target, slot.code);
             batch_add_slot_and_run(batch, &slot);
+            g_array_index(batch->runs, Run, words->len).input =
+                ARENA_OWN(arena, modes_as_input(target, instruction->modes),
+                          g_bytes_unref);
             g_array_append_val(words, word);
             repeats = 0;
         }
@@ -122,6 +135,26 @@ static void prove_word(const Campaign *campaign, const ChosenWord *word,
     }
 }
 
+/* Says which modes the form's words were proved in, unless all were zero. */
+static void note_modes(const Isa *isa, const Finding *finding,
+                       const GArray *words)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool has_modes = false;
+
+    FOR_ARRAY (const ChosenWord, word, words) {
+        if (word->finding == finding) {
+            const gsize length =
+                g_string_append(text, text->len ? ";" : "modes:")->len;
+
+            append_modes(isa, word->step.instruction.modes, text);
+            has_modes |= text->len > length;
+            g_string_append(text, text->len > length ? "" : " all zero");
+        }
+    }
+    g_string_assign(finding->line->notes, has_modes ? text->str : "");
+}
+
 /* Proves its forms with one run of each emulator. */
 static void *prove_share(void *data)
 {
@@ -137,7 +170,7 @@ static void *prove_share(void *data)
     Layout layouts[G_N_ELEMENTS(levels)];
 
     for (unsigned i = 0; i < count; i++) {
-        choose_words(campaign, &findings[i], words, &batch);
+        choose_words(arena, campaign, &findings[i], words, &batch);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         replies[i] =
@@ -157,7 +190,9 @@ static void *prove_share(void *data)
         line->name = finding->form->name;
         line->status = verdict_names[finding->verdict];
         line->has_failed = finding->verdict != VERDICT_PROVED;
-        g_string_truncate(line->notes, line->has_failed ? line->notes->len : 0);
+        if (!line->has_failed) {
+            note_modes(session->target->isa, finding, words);
+        }
     }
     tap_finish(campaign->tap, findings->line, count);
     return NULL;
@@ -216,6 +251,7 @@ static bool run(const Target *target, char *const *patterns)
                          "env TINSEL_FRAGMENTS=0 TINSEL_VECTOR_BITS=%s %s",
                          levels[i], options.emulator),
             .logs_ops = true,
+            .logs_exit = target->is_own_runner,
         };
     }
     const Session session = { target, emulators, G_N_ELEMENTS(emulators),
@@ -259,8 +295,13 @@ int command_prove(int argc, char **argv)
 
     GError *error = NULL;
     g_autoptr(Isa) isa = command_load(argv[1]);
-    g_autoptr(Target) target =
-        target_load(isa, command_library(), NULL, &error);
+    /* A guest program may be unable to set modes, or to go on after a branch.
+     */
+    g_autoptr(Target) target = target_load(
+        isa,
+        has_assigned_modes(isa) && isa_serves_tests(isa) ? NULL
+                                                         : command_library(),
+        NULL, &error);
 
     NEED(target, "%s", error->message);
     return run(target, argv + 2) ? EXIT_SUCCESS : EXIT_BAD_INPUT;

@@ -7,7 +7,7 @@
 static struct {
     char **emulators, *reference, *cpu;
     int seed, cases, jobs, sequences, thinning;
-    gboolean rounds_faults;
+    gboolean rounds_faults, has_no_guest;
     gboolean lists, sweeps, lists_calls;
 } options = { .seed = 1, .cases = 64, .thinning = 1 };
 
@@ -99,11 +99,12 @@ static bool run(const Target *target, const GPtrArray *forms)
                               options.seed, options.jobs };
 
     for (unsigned i = 0; i < count; i++) {
-        emulators[i] = (Emulator){ options.emulators[i], false,
-                                   options.lists_calls, options.rounds_faults };
+        emulators[i] =
+            (Emulator){ options.emulators[i], false, options.lists_calls,
+                        options.rounds_faults, false };
     }
-    emulators[count] =
-        (Emulator){ options.reference, true, false, options.rounds_faults };
+    emulators[count] = (Emulator){ options.reference, true, false,
+                                   options.rounds_faults, false };
     if (options.lists) {
         list_forms(&session, forms);
         return true;
@@ -130,6 +131,9 @@ int command_test(int argc, char **argv)
           "Adds N tests of several instructions in a row", "N" },
         { "rounded-faults", 0, 0, G_OPTION_ARG_NONE, &options.rounds_faults,
           "Compares the addresses of page faults in units of 16 bytes", NULL },
+        { "no-guest", 0, 0, G_OPTION_ARG_NONE, &options.has_no_guest,
+          "Has a generated target run the cases itself, hidden state and all",
+          NULL },
         { "jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs,
           "Threads (one for each core)", "N" },
         { "calls", 0, 0, G_OPTION_ARG_NONE, &options.lists_calls,
@@ -156,8 +160,13 @@ int command_test(int argc, char **argv)
     }
     GError *error = NULL;
     g_autoptr(Isa) isa = command_load(argv[1]);
+
+    NEED(!options.has_no_guest || isa_serves_tests(isa),
+         "--no-guest needs an abi section for Linux, which %s lacks",
+         isa->name);
     g_autoptr(Target) target =
-        target_load(isa, command_library(), options.cpu, &error);
+        target_load(isa, options.has_no_guest ? NULL : command_library(),
+                    options.cpu, &error);
 
     NEED(target, "%s", error->message);
     return run(target, select_forms(target, argv + 2)) ? EXIT_SUCCESS

@@ -200,8 +200,8 @@ static int slot_at(const Batch *batch, uint64_t address)
 }
 
 /* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
-static void read_ops(Arena *arena, const char *path, const Batch *batch,
-                     Replies *replies)
+static void read_ops(Arena *arena, const Emulator *emulator, const char *path,
+                     const Batch *batch, Replies *replies)
 {
     char *log = NULL;
     if (!g_file_get_contents(path, &log, NULL, NULL)) {
@@ -218,7 +218,9 @@ static void read_ops(Arena *arena, const char *path, const Batch *batch,
         } else if (g_str_has_prefix(line, "OP")) {
             slot = -1;
         } else if (g_str_has_prefix(line, " ---- ")) {
-            slot = slot_at(batch, g_ascii_strtoull(line + 6, NULL, 16));
+            const uint64_t pc = g_ascii_strtoull(line + 6, NULL, 16);
+
+            slot = slot_at(batch, pc - (emulator->logs_exit && slot >= 0));
             if (slot >= 0 && !replies->ops[slot]) {
                 replies->ops[slot] = arena_list(arena);
             }
@@ -292,7 +294,7 @@ Replies *runner_run(Arena *arena, const Runner *runner,
         /* An emulator that Ctrl-C has ended is not to blame. */
         interrupt_check();
         read_replies(arena, files.output, batch, replies);
-        read_ops(arena, files.log, batch, replies);
+        read_ops(arena, emulator, files.log, batch, replies);
         blame_slot(batch, replies,
                    error ? arena_printf(arena, "%s", error->message)
                          : "It gave no result");

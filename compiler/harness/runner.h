@@ -16,6 +16,7 @@ typedef struct Emulator {
     bool is_reference;   /* stock QEMU, given with --against */
     bool logs_ops;
     bool rounds_faults; /* it may round a fault's address down to 16 bytes */
+    bool logs_exit;     /* the ops of a slot go on into the word that ends it */
 } Emulator;
 
 /* A program in the guest's memory. */

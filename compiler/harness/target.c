@@ -311,13 +311,28 @@ static void read_cpu(Target *target)
     read_regions(target, features);
 }
 
+bool has_assigned_modes(const Isa *isa)
+{
+    FOR_MODES (mode, isa) {
+        if (mode->file) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool isa_serves_tests(const Isa *isa)
+{
+    return isa->abi && target_has_linux(isa->abi);
+}
+
 /* A guest program that has every file is best, as stock QEMU runs it too. */
 static bool find_settings(Target *target, const char *library, GError **error)
 {
     const Isa *isa = target->isa;
-    const bool can_serve = isa->abi && target_has_linux(isa->abi);
+    const bool can_serve = isa_serves_tests(isa);
 
-    if (isa->frontend) {
+    if (isa->frontend && library) {
         target->path = arena_printf(target->arena, "%s/frontends/%s/guest.ini",
                                     library, isa->frontend);
         if (!g_key_file_load_from_file(target->settings, target->path, 0,

@@ -72,7 +72,14 @@ typedef struct Target {
 #define FOR_REGIONS(x, target)                                                 \
     FOR_EACH (const Region, x, (target)->regions, (target)->region_count)
 
-/* `library` is the lib/ folder. A `cpu` of NULL is the first in guest.ini. */
+bool has_assigned_modes(const Isa *isa);
+/* Whether its generated target can be its own runner. */
+bool isa_serves_tests(const Isa *isa);
+
+/*
+ * `library` is the lib/ folder, or NULL to pass over any guest program. A `cpu`
+ * of NULL is the first in guest.ini.
+ */
 Target *target_load(const Isa *isa, const char *library, const char *cpu,
                     GError **error);
 void target_free(Target *target);

@@ -1,19 +1,15 @@
 /*
- * Runs the description and the ops on formulas, and compares every register
- * lane by lane. Both start from the same variables, one for each cell of a
- * register. A cell is what takes a byte of the CPU state: 8 bits, or one bit of
- * a mask.
+ * Runs the ops on the variables that the description has been run on, and
+ * compares every register lane by lane.
  */
 #include "compiler/prove/proof.h"
 
+#include "compiler/prove/expected.h"
 #include "compiler/prove/sat.h"
 #include "compiler/prove/tcg.h"
-#include "compiler/smt/meaning.h"
 
 #include <inttypes.h>
 
-/* A sticky flag is set if any of these is not zero. */
-#define FLAG_BYTES 16
 /* A word may take as long as this many queries that reach their limit. */
 #define QUERIES_PER_WORD 10
 /* The solvers recurse through a formula. */
@@ -22,60 +18,23 @@
 struct Proof {
     const Target *target;
     Solver *solver;
-    const Step *step;
-    Formulas *terms;
+    Expected expected;
     const char *obstacle; /* why it cannot be proved, or NULL */
-    GHashTable *results;  /* the registers that it writes, whole, by key_of() */
     unsigned lane_bits;
     uint64_t next_pc;
     double deadline;      /* in thread_seconds() */
     const Layout *layout; /* of the emulator being checked */
 };
 
-static uint64_t key_of(const RegisterFile *file, unsigned number, unsigned cell)
+/* An integer in memory is zero-extended to a word, as one in a global is. */
+static bool is_scalar(const RegisterFile *file)
 {
-    return (uint64_t)file->index << 40 | (uint64_t)number << 20 | cell;
-}
-
-static unsigned cell_bits(const RegisterFile *file)
-{
-    return file->type->kind == TYPE_MASK || file->type->bits % 8 ? 1 : 8;
+    return file->type->kind == TYPE_INT && !file->is_sticky;
 }
 
 static unsigned home_bytes(const RegisterFile *file)
 {
-    return file->is_sticky ? FLAG_BYTES : file->type->bits / cell_bits(file);
-}
-
-static const Formula *initial_cell(const Proof *proof, const RegisterFile *file,
-                                   unsigned number, unsigned cell)
-{
-    if (g_hash_table_contains(proof->layout->fixed_files, file)) {
-        return formula_constant(proof->terms, cell_bits(file), 0);
-    }
-    return formula_variable(proof->terms, file->is_sticky ? 8 : cell_bits(file),
-                            key_of(file, number, cell));
-}
-
-static const Formula *
-initial_register(const Proof *proof, const RegisterFile *file, unsigned number)
-{
-    unsigned count = home_bytes(file);
-    g_autofree const Formula **cells = g_new(const Formula *, count);
-
-    for (unsigned i = 0; i < count; i++) {
-        cells[i] = initial_cell(proof, file, number, i);
-    }
-    const Formula *whole = formula_join(cells, count);
-    return file->is_sticky ? flag_of(whole) : whole;
-}
-
-/* What the description writes to the register, or NULL. */
-static const Formula *result_in(const Proof *proof, const RegisterFile *file,
-                                unsigned number)
-{
-    return g_hash_table_lookup(proof->results,
-                               GSIZE_TO_POINTER(key_of(file, number, 0)));
+    return is_scalar(file) ? sizeof(uint64_t) : cell_count(file);
 }
 
 static bool is_hidden(const Proof *proof, const Home *home)
@@ -83,124 +42,48 @@ static bool is_hidden(const Proof *proof, const Home *home)
     return proof->target->file_regions[home->file->index]->is_hidden;
 }
 
-static const Formula *final_register(const Proof *proof,
-                                     const RegisterFile *file, unsigned number)
+const char *proof_obstacle(const Isa *isa, const Instruction *instruction,
+                           uint64_t pc)
 {
-    const Formula *result = result_in(proof, file, number);
-    return result ? result : initial_register(proof, file, number);
-}
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Formulas) terms = formulas_new();
 
-static const Formula *read_operand(const Proof *proof, const Operand *operand)
-{
-    const Register *reg = step_register(proof->step, operand->index);
-    const Formula *parts[MAX_PARTS];
-
-    if (reg->part_count == 0) {
-        return formula_constant(proof->terms, operand->type->bits,
-                                int_bits(reg->constant, 0));
-    }
-    for (unsigned i = 0; i < reg->part_count; i++) {
-        const RegisterPart *part = &reg->parts[i];
-        parts[i] =
-            formula_extract(initial_register(proof, part->file, part->number),
-                            part->first_bit, part->bits);
-    }
-    return formula_join(parts, reg->part_count);
-}
-
-static void write_operand(Proof *proof, const Operand *operand,
-                          const Formula *value)
-{
-    const Register *reg = step_register(proof->step, operand->index);
-
-    for (unsigned i = 0; i < reg->part_count; i++) {
-        const RegisterPart *part = &reg->parts[i];
-        const Formula *old = final_register(proof, part->file, part->number);
-        const Formula *new = formula_extract(value, i * part->bits, part->bits);
-        if (part->file->is_sticky) {
-            new = formula_binary(FORMULA_OR, old, new);
-        }
-        if (part->first_bit) {
-            new = formula_concat(formula_extract(old, 0, part->first_bit), new);
-        }
-        if (new->bits < old->bits) {
-            new = formula_concat(
-                new, formula_extract(old, new->bits, old->bits - new->bits));
-        }
-        g_hash_table_insert(
-            proof->results,
-            GSIZE_TO_POINTER(key_of(part->file, part->number, 0)), (void *)new);
-    }
-}
-
-static const char *find_obstacle(const Form *form)
-{
-    static const struct {
-        unsigned effects;
-        const char *reason;
-    } obstacles[] = {
-        { EFFECT_FLOAT, "it uses floating point" },
-        { EFFECT_LOAD | EFFECT_STORE, "it accesses memory" },
-        { EFFECT_JUMP, "it may jump" },
-        { EFFECT_RAISE, "it may raise an exception" },
-        { EFFECT_INDEX_FILE, "it indexes a register file at run time" },
-    };
-
-    FOR_TABLE (obstacle, obstacles) {
-        if (form->effects & obstacle->effects) {
-            return obstacle->reason;
-        }
-    }
-    return NULL;
+    return expected_run(arena,
+                        &(Expected){ isa, terms, instruction, NULL, NULL }, pc);
 }
 
 Proof *proof_new(Arena *arena, const Target *target, Solver *solver,
                  const Step *step, uint64_t pc, const Layout *layout)
 {
-    const Isa *isa = target->isa;
     const Form *form = step->instruction.form;
     Proof *proof = ARENA_NEW(arena, Proof, 1);
     Formulas *terms = ARENA_OWN(arena, formulas_new(), formulas_free);
-    const Formula **modes = ARENA_NEW(arena, const Formula *, isa->modes.count);
-    Meaning meaning = { .terms = terms,
-                        .isa = isa,
-                        .form = form,
-                        .modes = modes,
-                        .pc = formula_constant(terms, isa->address_bits, pc) };
 
     *proof = (Proof){ .target = target,
                       .solver = solver,
-                      .step = step,
-                      .terms = terms,
-                      .results = arena_table(arena),
+                      .expected = { target->isa, terms, &step->instruction,
+                                    layout->fixed_files, NULL },
                       .lane_bits = 8,
                       .layout = layout,
                       .deadline = thread_seconds() +
                                   QUERIES_PER_WORD * solver->smt.cpu_seconds,
                       .next_pc = pc + form->encoding.bits / 8 };
-    for (unsigned i = 0; i < isa->modes.count; i++) {
-        modes[i] = formula_constant(terms, isa->modes.items[i]->type->bits, 0);
-    }
+    proof->obstacle = expected_run(arena, &proof->expected, pc);
     FOR_OPERANDS (operand, form) {
-        meaning.fields[operand->index] =
-            formula_constant(terms, range_bits(operand->field_range),
-                             instruction_field(&step->instruction, operand));
-        meaning.values[operand->index] =
-            operand->file ? read_operand(proof, operand) : NULL;
-    }
-    proof->obstacle = find_obstacle(form);
-    if (!proof->obstacle) {
-        proof->obstacle = meaning_run(&meaning);
-    }
-    for (unsigned i = form->operand_count; !proof->obstacle && i--;) {
-        const Operand *operand = form->operands[i];
-        if (operand->file && operand->direction & DIRECTION_OUT) {
-            unsigned bits = target->usages[form->index].lane_bits[i];
-            write_operand(proof, operand, meaning.values[i]);
-            proof->lane_bits = MAX(proof->lane_bits, bits);
+        if (operand->direction & DIRECTION_OUT) {
+            proof->lane_bits =
+                MAX(proof->lane_bits,
+                    target->usages[form->index].lane_bits[operand->index]);
         }
     }
     return proof;
+}
+
+static const Formula *initial_word(const Proof *proof, const Home *home)
+{
+    return formula_resize(
+        initial_register(&proof->expected, home->file, home->number), 64,
+        false);
 }
 
 static const Formula *initial_byte(void *context, uint64_t address)
@@ -213,30 +96,31 @@ static const Formula *initial_byte(void *context, uint64_t address)
         uint64_t cell = address - home->address;
         if (cell < home_bytes(home->file)) {
             /* A bit of a mask fills its byte. */
-            return formula_resize(
-                initial_cell(proof, home->file, home->number, cell), 8, true);
+            return is_scalar(home->file)
+                       ? formula_extract(initial_word(proof, home), 8 * cell, 8)
+                       : formula_resize(initial_cell(&proof->expected,
+                                                     home->file, home->number,
+                                                     cell),
+                                        8, true);
         }
     }
     if (g_hash_table_lookup_extended(layout->constants,
                                      GSIZE_TO_POINTER(address & ~UINT64_C(7)),
                                      NULL, &word)) {
-        return formula_constant(proof->terms, 8,
+        return formula_constant(proof->expected.terms, 8,
                                 GPOINTER_TO_SIZE(word) >> address % 8 * 8);
     }
     return NULL;
 }
 
-/* A short register is kept zero-extended. */
 static const Formula *initial_global(void *context, const char *name)
 {
     const Proof *proof = context;
     Home home;
 
-    if (!layout_find_global(proof->target, name, &home)) {
-        return NULL;
-    }
-    const Formula *value = initial_register(proof, home.file, home.number);
-    return formula_resize(value, 64, false);
+    return layout_find_global(proof->target, name, &home)
+               ? initial_word(proof, &home)
+               : NULL;
 }
 
 static void append_register(const Proof *proof, const Home *home,
@@ -249,7 +133,7 @@ static void append_register(const Proof *proof, const Home *home,
     FOR_ARRAY (const Witness, witness, witnesses) {
         uint64_t index =
             witness->variable->value - key_of(file, home->number, 0);
-        for (unsigned bit = 0; index < home_bytes(file) && bit < 8; bit++) {
+        for (unsigned bit = 0; index < cell_count(file) && bit < 8; bit++) {
             if (witness->value >> bit & 1) {
                 mpz_setbit(value,
                            file->is_sticky ? 0 : index * cell_bits(file) + bit);
@@ -270,7 +154,7 @@ static void append_replay(const Proof *proof, const GArray *witnesses,
                           GString *report)
 {
     const Isa *isa = proof->target->isa;
-    const Instruction *instruction = &proof->step->instruction;
+    const Instruction *instruction = proof->expected.instruction;
     const Form *form = instruction->form;
 
     g_string_append_printf(report, "run: %s", form->name);
@@ -286,6 +170,7 @@ static void append_replay(const Proof *proof, const GArray *witnesses,
             append_register(proof, &(Home){ file, n, 0 }, witnesses, report);
         }
     }
+    append_modes(isa, instruction->modes, report);
     g_string_append_c(report, '\n');
 }
 
@@ -334,7 +219,7 @@ static const Formula *read_home(Host *host, const Home *home, unsigned first,
 
 static bool is_touched(const Proof *proof, const Host *host, const Home *home)
 {
-    bool touched = result_in(proof, home->file, home->number);
+    bool touched = result_in(&proof->expected, home->file, home->number);
 
     for (unsigned i = 0; i < home_bytes(home->file) && !touched; i++) {
         touched = g_hash_table_contains(host->bytes,
@@ -347,13 +232,18 @@ static Verdict check_home(const Proof *proof, Host *host, const Home *home,
                           GString *report)
 {
     const RegisterFile *file = home->file;
-    const Formula *wanted = final_register(proof, file, home->number);
+    const Formula *wanted =
+        final_register(&proof->expected, file, home->number);
 
     if (file->is_sticky) {
         const Formula *found = flag_of(read_home(host, home, 0, FLAG_BYTES));
         return flags_agree_by_parts(proof->solver, wanted, found)
                    ? VERDICT_PROVED
                    : compare(proof, home, -1, wanted, found, report);
+    }
+    if (is_scalar(file)) {
+        return compare(proof, home, -1, formula_resize(wanted, 64, false),
+                       read_home(host, home, 0, home_bytes(file)), report);
     }
     bool is_mask = file->type->kind == TYPE_MASK;
     unsigned bytes =
@@ -394,7 +284,7 @@ static Verdict check_registers(const Proof *proof, Host *host,
         if (layout_find_global(proof->target, name, &home)) {
             const Formula *found = value;
             const Formula *wanted =
-                final_register(proof, home.file, home.number);
+                final_register(&proof->expected, home.file, home.number);
             unsigned bits = MAX(wanted->bits, found->bits);
             verdict =
                 compare(proof, &home, -1, formula_resize(wanted, bits, false),
@@ -404,7 +294,7 @@ static Verdict check_registers(const Proof *proof, Host *host,
     }
     FOR_ARRAY (const Home, home, homes) {
         *checked += !is_hidden(proof, home) &&
-                    result_in(proof, home->file, home->number);
+                    result_in(&proof->expected, home->file, home->number);
     }
     return verdict;
 }
@@ -421,7 +311,7 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
         return VERDICT_UNKNOWN;
     }
     g_autoptr(Arena) arena = arena_new();
-    Host host = { .terms = proof->terms,
+    Host host = { .terms = proof->expected.terms,
                   .initial_byte = initial_byte,
                   .initial_global = initial_global,
                   .context = proof,
@@ -434,7 +324,7 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
         g_string_append_printf(report, "cannot follow the op `%s`\n", line);
         return VERDICT_UNKNOWN;
     }
-    if (formulas_depth(proof->terms) > MAX_DEPTH) {
+    if (formulas_depth(proof->expected.terms) > MAX_DEPTH) {
         g_string_append(report,
                         "its formula has too long a chain of terms, and the "
                         "limit is " G_STRINGIFY(MAX_DEPTH) "\n");
@@ -442,7 +332,7 @@ Verdict proof_check(Proof *proof, const Layout *layout, const GPtrArray *ops,
     }
     Verdict verdict = check_registers(proof, &host, &checked, report);
     if (verdict == VERDICT_PROVED &&
-        checked < g_hash_table_size(proof->results)) {
+        checked < g_hash_table_size(proof->expected.results)) {
         g_string_append(report, "the log does not show where a result goes\n");
         return VERDICT_UNKNOWN;
     }

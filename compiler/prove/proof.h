@@ -17,7 +17,7 @@ typedef struct Home {
 typedef struct Layout {
     GArray *homes;
     GHashTable *constants; /* 8-byte words, by address */
-    /* Files that are constant within a block. Proofs take them to be zero. */
+    /* Files that are constant within a block. All but modes are taken as 0. */
     GHashTable *fixed_files;
 } Layout;
 
@@ -32,6 +32,18 @@ const Formula *flag_of(const Formula *bits);
 /* Tries to prove two ORs equal lane by lane. False proves nothing. */
 bool flags_agree_by_parts(Solver *solver, const Formula *a, const Formula *b);
 
+/* modes.c: the modes that a word is proved in. */
+
+/* Gives the instruction random modes, if it can be proved in some. */
+void choose_modes(Arena *arena, const Target *target, Instruction *instruction,
+                  uint64_t pc, GRand *rand);
+bool have_same_modes(const Isa *isa, const Instruction *a,
+                     const Instruction *b);
+/* The changes from an image of zeros that set them. `modes` may be NULL. */
+GBytes *modes_as_input(const Target *target, const int64_t *modes);
+/* Appends ` NAME=VALUE` for each that is not zero. */
+void append_modes(const Isa *isa, const int64_t *modes, GString *text);
+
 /* proof.c */
 
 typedef enum Verdict {
@@ -44,6 +56,9 @@ typedef enum Verdict {
 /* What the description says of a word, to compare with several emulators. */
 typedef struct Proof Proof;
 
+/* Why the word cannot be proved in its modes, or NULL. */
+const char *proof_obstacle(const Isa *isa, const Instruction *instruction,
+                           uint64_t pc);
 Proof *proof_new(Arena *arena, const Target *target, Solver *solver,
                  const Step *step, uint64_t pc, const Layout *layout);
 

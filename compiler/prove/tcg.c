@@ -14,7 +14,7 @@
 #define MAX_ARGUMENTS 8
 #define END_LABEL "end"
 #define MAX_OPS 1000000
-/* How far past its base a load at an unknown offset is followed. */
+/* How far past its base an access at an unknown offset is followed. */
 #define MAX_WINDOW_BYTES 1024
 
 typedef struct Op {
@@ -185,29 +185,60 @@ static Pointer pointer_of(Host *host, const Op *op)
     return result;
 }
 
+/* An unknown offset is `index << zeros`, and is followed for `count` values. */
+typedef struct Window {
+    const Formula *index;
+    unsigned zeros, count;
+    bool is_whole; /* those are all that it can have */
+} Window;
+
+static Window window_of(const Formula *offset)
+{
+    const Formula *lowest = formula_lowest_piece(offset);
+    const unsigned zeros = formula_is(lowest, 0) ? MIN(lowest->bits, 3) : 0;
+    const uint64_t bytes = UINT64_C(1)
+                           << MIN(formula_significant_bits(offset, false), 32);
+
+    return (Window){ formula_extract(offset, zeros, 64 - zeros), zeros,
+                     MIN(bytes, MAX_WINDOW_BYTES) >> zeros,
+                     bytes <= MAX_WINDOW_BYTES };
+}
+
 static const Formula *load(Host *host, const Op *op, unsigned bits)
 {
     Pointer pointer = pointer_of(host, op);
     if (!pointer.offset) {
         return load_at(host, pointer.base, bits / 8);
     }
-    const Formula *offset = pointer.offset;
-    const Formula *lowest = formula_lowest_piece(offset);
-    unsigned zeros = formula_is(lowest, 0) ? MIN(lowest->bits, 3) : 0;
-    unsigned offset_bits = formula_significant_bits(offset, false);
-    unsigned count =
-        MIN(UINT64_C(1) << MIN(offset_bits, 32), MAX_WINDOW_BYTES) >> zeros;
+    const Window window = window_of(pointer.offset);
     const Formula *choices[MAX_WINDOW_BYTES], *bytes[256 / 8];
-    const Formula *index = formula_extract(offset, zeros, 64 - zeros);
 
     for (unsigned at = 0; at < bits / 8; at++) {
-        for (unsigned i = 0; i < count; i++) {
-            choices[i] = read_byte(host, pointer.base + (i << zeros) + at);
+        for (unsigned i = 0; i < window.count; i++) {
+            choices[i] =
+                read_byte(host, pointer.base + (i << window.zeros) + at);
         }
-        bytes[at] = formula_choose(index, 0, choices, count,
+        bytes[at] = formula_choose(window.index, 0, choices, window.count,
                                    formula_unspecified(host->terms, 8));
     }
     return formula_join(bytes, bits / 8);
+}
+
+/* `is_here` is the bit that says whether it goes to this address, or NULL. */
+static void store_at(Host *host, uint64_t address, const Formula *value,
+                     const Formula *is_here)
+{
+    for (unsigned i = 0; i < value->bits / 8; i++) {
+        void *key = GSIZE_TO_POINTER(address + i);
+        const Formula *byte = formula_extract(value, 8 * i, 8);
+
+        byte = is_here
+                   ? formula_ite(is_here, byte, read_byte(host, address + i))
+                   : byte;
+        g_hash_table_insert(host->path_bytes, key, (void *)byte);
+        byte = formula_ite(host->guard, byte, host_byte(host, address + i));
+        g_hash_table_insert(host->bytes, key, (void *)byte);
+    }
 }
 
 static bool store(Host *host, const Op *op, unsigned bits)
@@ -215,15 +246,18 @@ static bool store(Host *host, const Op *op, unsigned bits)
     Pointer pointer = pointer_of(host, op);
     const Formula *value = read_value(host, op->arguments[0], bits);
 
-    for (unsigned i = 0; !pointer.offset && i < bits / 8; i++) {
-        void *key = GSIZE_TO_POINTER(pointer.base + i);
-        const Formula *byte = formula_extract(value, 8 * i, 8);
-        g_hash_table_insert(host->path_bytes, key, (void *)byte);
-        byte =
-            formula_ite(host->guard, byte, host_byte(host, pointer.base + i));
-        g_hash_table_insert(host->bytes, key, (void *)byte);
+    if (!pointer.offset) {
+        store_at(host, pointer.base, value, NULL);
+        return true;
     }
-    return !pointer.offset;
+    const Window window = window_of(pointer.offset);
+
+    for (unsigned i = 0; window.is_whole && i < window.count; i++) {
+        store_at(
+            host, pointer.base + (i << window.zeros), value,
+            formula_binary(FORMULA_EQ, window.index, like(window.index, i)));
+    }
+    return window.is_whole;
 }
 
 /* As in ld, ld8s and st16. */
@@ -390,6 +424,7 @@ static bool changes_no_register(const char *helper)
                                            "tinsel_collect_floats",
                                            "tinsel_change_flags",
                                            "tinsel_update_counters",
+                                           "native_probe",
                                            "lookup_tb_ptr",
                                            NULL };
     return g_strv_contains(helpers, helper);
@@ -411,7 +446,10 @@ static bool run_op(Host *host, const Op *op)
     if (g_str_equal(name, "br")) {
         return branch(host, arguments[0], formula_constant(host->terms, 1, 1));
     }
-    if (g_str_equal(name, "goto_ptr")) {
+    /* The word that ends a program raises, once the modes are in memory. */
+    if (g_str_equal(name, "goto_ptr") ||
+        (g_str_equal(name, "call") &&
+         g_str_equal(arguments[0], "tinsel_raise"))) {
         return leave(host);
     }
     if (g_str_equal(name, "call")) {

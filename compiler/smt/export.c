@@ -6,8 +6,11 @@
 #include "compiler/smt/meaning.h"
 #include "lang/interpret/interpret.h"
 
+#define NUMBER_BITS 16
+
 typedef struct Export {
     Meaning meaning;
+    const char *name; /* with which its functions begin */
     Arena *arena;
     GString *text;
     GString *parameters; /* so far */
@@ -50,8 +53,7 @@ static void name_parameter(void *context, const Formula *variable,
     const Export *export = context;
 
     if (variable->kind == FORMULA_APPLY) {
-        g_string_append_printf(text, "|%s.float.%u|",
-                               export->meaning.form->name,
+        g_string_append_printf(text, "|%s.float.%u|", export->name,
                                (unsigned)variable->value);
     } else {
         g_string_append(text, export->names->pdata[variable->value]);
@@ -63,9 +65,8 @@ static void define(const Export *export, const char *name, const Formula *value,
 {
     GString *text = export->text;
 
-    g_string_append_printf(text, "\n(define-fun |%s.%s| (%s) ",
-                           export->meaning.form->name, name,
-                           export->parameters->str);
+    g_string_append_printf(text, "\n(define-fun |%s.%s| (%s) ", export->name,
+                           name, export->parameters->str);
     if (is_bool) {
         g_string_append(text, "Bool\n  (= #b1 ");
     } else {
@@ -135,16 +136,42 @@ static const Formula *const *add_modes(Export *export)
     return modes;
 }
 
+/* The same, with parameters of its own that start as those so far. */
+static Export copy_of(const Export *outer, GString *parameters)
+{
+    Export export = *outer;
+
+    export.parameters = g_string_assign(parameters, outer->parameters->str);
+    export.names = arena_list(outer->arena);
+    g_ptr_array_extend(export.names, outer->names, NULL, NULL);
+    return export;
+}
+
+/* These have the modes after the word. */
+static void define_numbers(const Export *outer)
+{
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    Export export = copy_of(outer, parameters);
+
+    export.meaning.modes = add_modes(&export);
+    FOR_OPERANDS (operand, export.meaning.form) {
+        if (operand->number && operand->file != export.meaning.isa->jumped) {
+            define(&export, symbol(&export, "number.", operand->name),
+                   formula_resize(
+                       meaning_of_fields(&export.meaning, operand->number),
+                       NUMBER_BITS, false),
+                   false);
+        }
+    }
+}
+
 /* If the constraint reads modes, `matches` alone has them after the word. */
 static void define_match(const Export *outer, Meaning *as_encoded,
                          const Formula *matches)
 {
     const Expr *constraint = as_encoded->form->encoding.constraint;
-    g_autoptr(GString) parameters = g_string_new(outer->parameters->str);
-    Export export = { outer->meaning, outer->arena, outer->text, parameters,
-                      arena_list(outer->arena) };
-
-    g_ptr_array_extend(export.names, outer->names, NULL, NULL);
+    g_autoptr(GString) parameters = g_string_new(NULL);
+    Export export = copy_of(outer, parameters);
     if (constraint && constraint->depends & DEPENDS_ON_MODE) {
         as_encoded->modes = add_modes(&export);
     }
@@ -179,8 +206,10 @@ static void define_decoding(Export *export)
 
         meaning->fields[operand->index] =
             formula_resize(field, range_bits(operand->field_range), false);
-        define(export, symbol(export, "field.", operand->name),
-               meaning->fields[operand->index], false);
+        if (!operand->is_implicit || !operand->number) {
+            define(export, symbol(export, "field.", operand->name),
+                   meaning->fields[operand->index], false);
+        }
         /* The constraint also sees numbers that are past the last register. */
         as_encoded.fields[operand->index] =
             operand->file
@@ -230,8 +259,8 @@ static void define_float_call(const Export *outer, unsigned number)
 {
     const FloatCall *call = outer->meaning.float_calls->pdata[number];
     g_autoptr(GString) parameters = g_string_new(NULL);
-    Export export = { outer->meaning, outer->arena, outer->text, parameters,
-                      arena_list(outer->arena) };
+    Export export = { outer->meaning, outer->name, outer->arena,
+                      outer->text,    parameters,  arena_list(outer->arena) };
     const Formula *settings =
         add_parameter(&export, "settings", FLOAT_SETTING_BITS);
     const Formula *arguments =
@@ -274,6 +303,9 @@ static const char *define_results(Export *export)
     }
     define(export, "faults", meaning->faults, true);
     define(export, "pc", meaning->pc, false);
+    if (meaning->isa->translated_count > meaning->isa->form_count) {
+        define(export, "jumps", meaning->jumps, true);
+    }
     if (form->effects & EFFECT_STORE) {
         define(export, "memory", meaning->memory, false);
     }
@@ -290,6 +322,7 @@ static const char *define_results(Export *export)
 /* One form's share of the work. */
 typedef struct Job {
     const Form *form;
+    bool is_hook;
     char *text;
     const char *obstacle;
 } Job;
@@ -311,6 +344,8 @@ static void write_form(void *data, void *context)
                         .float_registers = ARENA_ARRAY(arena, FloatRegister),
                         .read_float_register = add_float_register,
                         .context = &export },
+                      arena_printf(arena, "%s%s", job->is_hook ? "hook." : "",
+                                   form->name),
                       arena,
                       g_string_new(NULL),
                       parameters,
@@ -320,7 +355,10 @@ static void write_form(void *data, void *context)
     for (char **line = prose; *line; line++) {
         g_string_append_printf(export.text, "; %s\n", *line);
     }
-    define_decoding(&export);
+    if (!job->is_hook) {
+        define_decoding(&export);
+    }
+    define_numbers(&export);
     add_inputs(&export);
     job->obstacle = define_results(&export);
     job->text = g_string_free(export.text, false);
@@ -328,20 +366,24 @@ static void write_form(void *data, void *context)
 
 bool smt_write(const Isa *isa, GHashTable *files)
 {
-    g_autofree Job *jobs = g_new0(Job, isa->form_count);
+    g_autofree Job *jobs = g_new0(Job, isa->translated_count);
     bool is_good = true;
     GThreadPool *pool = g_thread_pool_new(
         write_form, (void *)isa, (int)g_get_num_processors(), true, NULL);
 
-    FOR_FORMS (form, isa) {
-        jobs[form->index].form = form;
+    FOR_POINTERS (const Form, form, isa->forms, isa->translated_count) {
+        jobs[form->index] =
+            (Job){ form, form->index >= isa->form_count, NULL, NULL };
         g_thread_pool_push(pool, &jobs[form->index], NULL);
     }
     g_thread_pool_free(pool, false, true);
-    FOR_FORMS (form, isa) {
+    FOR_POINTERS (const Form, form, isa->forms, isa->translated_count) {
         const Job *job = &jobs[form->index];
 
-        g_hash_table_insert(files, g_strdup_printf("form-%s.smt2", form->name),
+        g_hash_table_insert(files,
+                            g_strdup_printf("%s-%s.smt2",
+                                            job->is_hook ? "hook" : "form",
+                                            form->name),
                             job->text);
         if (job->obstacle) {
             report_error(form->at, "cannot export '%s': %s", form->name,

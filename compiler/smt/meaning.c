@@ -178,6 +178,7 @@ static void run_statement(Walk *walk, const Stmt *stmt)
         value = number_sized(walk_evaluate(walk, stmt->value),
                              walk->meaning->isa->address_bits);
         walk->next_pc = formula_ite(walk->guard, value, walk->next_pc);
+        walk->meaning->jumps = either(walk->meaning->jumps, walk->guard);
         break;
     case STMT_RAISE:
         walk_fault_if(walk, walk->guard);
@@ -220,7 +221,7 @@ Walk walk_form(Meaning *meaning, Arena *arena)
     const Form *form = meaning->form;
     Walk walk = start_walk(meaning, arena);
 
-    meaning->faults = formula_constant(walk.terms, 1, 0);
+    meaning->faults = meaning->jumps = formula_constant(walk.terms, 1, 0);
     walk.next_pc = formula_binary(FORMULA_ADD, meaning->pc,
                                   like(meaning->pc, form->encoding.bits / 8));
     for (unsigned i = 0; i < form->storage_count; i++) {
@@ -231,6 +232,10 @@ Walk walk_form(Meaning *meaning, Arena *arena)
         if (storage->kind == STORAGE_OPERAND &&
             storage->operand->direction & DIRECTION_OUT) {
             meaning->values[storage->operand->index] =
+                walk_read_whole(&walk, storage);
+        } else if (storage->kind == STORAGE_FILE &&
+                   !walk_is_array(&walk, storage)) {
+            meaning->files[storage->file->index] =
                 walk_read_whole(&walk, storage);
         }
     }

@@ -20,7 +20,9 @@ typedef struct Meaning {
     const Formula *const *modes;
     const Formula *values[MAX_OPERANDS]; /* of register operands */
     const Formula *pc, *memory;
-    const Formula **files; /* by index: arrays, of those indexed at run time */
+    /* By index, those indexed at run time: arrays of bytes, or bit-vectors. */
+    const Formula **files;
+    const Formula *jumps;  /* a result */
     const Formula *faults; /* a result: it raises, or is misaligned */
 
     /* The rest are for forms that use floating point. */

@@ -7,6 +7,12 @@ static unsigned cell_bits(const Storage *storage)
     return storage->type->kind == TYPE_BITS ? 8 : 1;
 }
 
+bool walk_is_array(const Walk *walk, const Storage *storage)
+{
+    return storage->kind == STORAGE_FILE &&
+           walk->meaning->files[storage->file->index]->bits == 0;
+}
+
 static const Formula *read_bits(const Walk *walk, const Storage *storage,
                                 unsigned first, unsigned bits)
 {
@@ -166,7 +172,7 @@ static const Formula *read_lane(const Walk *walk, const Place *place,
 
 const Formula *walk_read(Walk *walk, const Place *place)
 {
-    if (place->storage->kind == STORAGE_FILE) {
+    if (walk_is_array(walk, place->storage)) {
         return read_file(walk, place);
     }
     Lanes lanes = lanes_of(walk, place);
@@ -183,7 +189,7 @@ const Formula *walk_read(Walk *walk, const Place *place)
 
 void walk_write(Walk *walk, const Place *place, const Formula *value)
 {
-    if (place->storage->kind == STORAGE_FILE) {
+    if (walk_is_array(walk, place->storage)) {
         write_file(walk, place, value);
         return;
     }
@@ -221,7 +227,7 @@ void walk_fill_storage(Walk *walk, const Storage *storage)
     if (storage->kind == STORAGE_TABLE) {
         return;
     }
-    if (storage->kind == STORAGE_FILE) {
+    if (walk_is_array(walk, storage)) {
         walk->storages[storage->index] =
             &walk->meaning->files[storage->file->index];
         return;
@@ -232,7 +238,9 @@ void walk_fill_storage(Walk *walk, const Storage *storage)
         ARENA_NEW(walk->arena, const Formula *, bits / cell_bits(storage));
     write_bits(walk, storage, 0,
                is_input ? walk->meaning->values[operand->index]
-                        : formula_constant(walk->terms, bits, 0));
+               : storage->kind == STORAGE_FILE
+                   ? walk->meaning->files[storage->file->index]
+                   : formula_constant(walk->terms, bits, 0));
 }
 
 void walk_fault_if(Walk *walk, const Formula *condition)

@@ -9,7 +9,7 @@ typedef struct Walk {
     Meaning *meaning;
     Formulas *terms;
     Arena *arena;
-    /* In bytes or bits, so that a write is cheap. A file is one array. */
+    /* In bytes or bits, so that a write is cheap. An array is one piece. */
     const Formula ***storages;
     Number *locals;
     const Formula *guard; /* the bit that says whether control gets here */
@@ -28,6 +28,7 @@ Walk walk_form(Meaning *meaning, Arena *arena);
 
 /* place.c */
 
+bool walk_is_array(const Walk *walk, const Storage *storage);
 void walk_fill_storage(Walk *walk, const Storage *storage);
 const Formula *walk_read_whole(const Walk *walk, const Storage *storage);
 const Formula *walk_read(Walk *walk, const Place *place);

@@ -48,11 +48,7 @@ static const Form *draw_favouring_modes(const Target *target,
                                         const GPtrArray *pool, GRand *rand)
 {
     const Form *form = draw_form(pool, rand);
-    bool has_modes = false;
-
-    FOR_MODES (mode, target->isa) {
-        has_modes |= mode->file != NULL;
-    }
+    const bool has_modes = has_assigned_modes(target->isa);
     for (unsigned i = has_modes && one_in(rand, 4) ? MODE_DRAWS : 0;
          i > 0 && !assigns_mode(form); i--) {
         form = draw_form(pool, rand);

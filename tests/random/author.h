@@ -48,7 +48,7 @@ typedef struct Author {
     unsigned lane_bits;   /* of most lanes */
     Licence licence;
     unsigned family_bits; /* of the type T, if it and the number K exist */
-    bool is_modal; /* it also uses modal.isa */
+    bool is_modal;        /* it also uses modal.isa */
     bool in_function;
     const char *counter; /* of the innermost lane loop, or NULL */
     unsigned turns, indent;

@@ -12,9 +12,9 @@ enum {
     SEED_BITS = 20,
     FIELD_BITS = 27, /* what is left for registers */
     REGISTER_BITS = 3,
-    
+
     MAX_REGISTERS = 7,
- ALIGNED_SCALARS = 4,
+    ALIGNED_SCALARS = 4,
 };
 
 typedef struct ScalarFile {
@@ -25,7 +25,7 @@ typedef struct ScalarFile {
 typedef struct Heading {
     GString *operands, *syntax, *fields;
     unsigned field_bits;
- bool has_decoders; /* so its registers must line up with each other */
+    bool has_decoders; /* so its registers must line up with each other */
 } Heading;
 
 static void add_field(Heading *heading, const char *direction, const char *name,
@@ -34,7 +34,8 @@ static void add_field(Heading *heading, const char *direction, const char *name,
     g_string_append_printf(heading->operands, "%s%s: %s, ", direction, name,
                            file);
     g_string_append_printf(heading->syntax, "{%s}, ", name);
-    g_string_append_printf(heading->fields, "%s%s ", name, is_decoded ? "" : ":3");
+    g_string_append_printf(heading->fields, "%s%s ", name,
+                           is_decoded ? "" : ":3");
     heading->field_bits += is_decoded ? DECODER_BITS : REGISTER_BITS;
 }
 
@@ -48,7 +49,9 @@ static void add_operand(Author *a, Heading *heading, const char *spelling,
         { "R", 32 }, { "H", 64 }, { "S", 32 }, { "P", 8 },
         { "STATUS", 32 }, { "ROW", 60 }, { "TB", 32 },
     };
-    const bool is_decoded = heading->has_decoders && kind == NAME_INTEGER && heading->field_bits < 3 * DECODER_BITS && one_in(a, 2);
+    const bool is_decoded = heading->has_decoders && kind == NAME_INTEGER &&
+                            heading->field_bits < 3 * DECODER_BITS &&
+                            one_in(a, 2);
     Name name = { spelling, kind,     a->vector_bits,
                   is_place, is_place, kind == NAME_INTEGER };
     const char *file = NULL;
@@ -58,9 +61,11 @@ static void add_operand(Author *a, Heading *heading, const char *spelling,
         name.bits = 8U << below(a, 4);
         file = write_decoder(a, name.bits, is_place);
     } else if (kind == NAME_INTEGER) {
-        const ScalarFile *scalar = heading->has_decoders ? &modal_scalars[below(a, ALIGNED_SCALARS)]
-            : a->is_modal && one_in(a, 2) ? &modal_scalars[below(a, G_N_ELEMENTS(modal_scalars))]
-            : &scalars[below(a, G_N_ELEMENTS(scalars))];
+        const ScalarFile *scalar =
+            heading->has_decoders ? &modal_scalars[below(a, ALIGNED_SCALARS)]
+            : a->is_modal && one_in(a, 2)
+                ? &modal_scalars[below(a, G_N_ELEMENTS(modal_scalars))]
+                : &scalars[below(a, G_N_ELEMENTS(scalars))];
         file = scalar->name;
         name.bits = scalar->bits;
         name.has_lanes = name.bits % 8 == 0;
@@ -72,7 +77,11 @@ static void add_operand(Author *a, Heading *heading, const char *spelling,
             name.bits = one_in(a, 2) ? MIN(name.bits * 2, 1024)
                                      : MAX(name.bits / 2, 64);
         }
-        file = text(a, "%s%u", pick(a, heading->has_decoders ? "V" : a->is_modal ? "V V A B" : "V V V A"), name.bits);
+        file = text(a, "%s%u",
+                    pick(a, heading->has_decoders ? "V"
+                            : a->is_modal         ? "V V A B"
+                                                  : "V V V A"),
+                    name.bits);
     }
     add_field(heading,
               name.is_result ? "out "
@@ -99,8 +108,8 @@ static unsigned add_operands(Author *a, Heading *heading)
                      one_in(a, a->licence == LICENCE_FAULT ? 2 : 5);
     unsigned results = 1 + one_in(a, 5);
 
-    
-    heading->has_decoders = a->is_modal && a->licence != LICENCE_FILE && one_in(a, 3);
+    heading->has_decoders =
+        a->is_modal && a->licence != LICENCE_FILE && one_in(a, 3);
 
     for (unsigned i = 0; i < results; i++) {
         NameKind kind = is_scalar || one_in(a, 8) ? NAME_INTEGER
@@ -171,10 +180,10 @@ static Licence choose_licence(Author *a)
 {
     unsigned kind = below(a, 32);
 
-    return kind < 9    ? LICENCE_FAULT
-           : kind < 13 ? LICENCE_FLOAT
+    return kind < 9                         ? LICENCE_FAULT
+           : kind < 13                      ? LICENCE_FLOAT
            : kind < (a->is_modal ? 17 : 14) ? LICENCE_FILE
-                       : LICENCE_NONE;
+                                            : LICENCE_NONE;
 }
 
 static void describe(unsigned seed, bool is_modal)
@@ -191,7 +200,8 @@ static void describe(unsigned seed, bool is_modal)
                       .texts = texts,
                       .declarations = declarations,
                       .body = body,
-                      .number = seed, .is_modal = is_modal,
+                      .number = seed,
+                      .is_modal = is_modal,
                       .indent = 1 };
     Author *a = &author;
 
@@ -211,7 +221,8 @@ static void describe(unsigned seed, bool is_modal)
         printf("    for (K, T) in (0, u%u), (1, s%u)\n", a->lane_bits,
                a->lane_bits);
     } else if (a->family_bits) {
-        printf("    let (K, T) = [(0, u%u), (1, s%u)][SIZE & 1]\n", a->lane_bits, a->lane_bits);
+        printf("    let (K, T) = [(0, u%u), (1, s%u)][SIZE & 1]\n",
+               a->lane_bits, a->lane_bits);
     }
     printf("    syntax   \"r%u_%s %s{small}%s\"\n", seed,
            has_family ? "{K}" : "0", syntax->str,

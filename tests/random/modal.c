@@ -22,8 +22,9 @@ static void add_mode(Author *a)
 /* From 0 to 7, and known at translation time. */
 static const char *early_index(Author *a)
 {
-    return pick(a, "small%8 small/2 wide&7 wide>>3&7 (small+WINDOW)%8 SIZE 2*SIZE+1 "
-                   "BIAS+4 WIDE%8 [3,1,4,1,5,7,2,6][small%8] wide<0?small/2:7");
+    return pick(
+        a, "small%8 small/2 wide&7 wide>>3&7 (small+WINDOW)%8 SIZE 2*SIZE+1 "
+           "BIAS+4 WIDE%8 [3,1,4,1,5,7,2,6][small%8] wide<0?small/2:7");
 }
 
 static void add_indexed_integers(Author *a)
@@ -31,15 +32,19 @@ static void add_indexed_integers(Author *a)
     static const struct {
         const char *files;
         unsigned bits;
-    } groups[] = { { "W R", 32 }, { "G X H", 64 }, { "S", 32 }, { "P", 8 }, { "TW TB", 32 } };
+    } groups[] = {
+        { "W R", 32 }, { "G X H", 64 }, { "S", 32 }, { "P", 8 }, { "TW TB", 32 }
+    };
     /* A file that is indexed at run time cannot be written before a fault. */
-    const unsigned group = below(a, G_N_ELEMENTS(groups) - (a->licence != LICENCE_FILE));
+    const unsigned group =
+        below(a, G_N_ELEMENTS(groups) - (a->licence != LICENCE_FILE));
 
     for (unsigned count = 1 + below(a, 3); count; count--) {
         const char *file = pick(a, groups[group].files);
         const char *index = one_in(a, 6) ? pick(a, "0 1 7") : early_index(a);
 
-        add_name(a, (Name){ text(a, "%s[%s]", file, index), NAME_INTEGER, groups[group].bits, true, false, true });
+        add_name(a, (Name){ text(a, "%s[%s]", file, index), NAME_INTEGER,
+                            groups[group].bits, true, false, true });
     }
 }
 
@@ -50,7 +55,9 @@ static void add_indexed_vectors(Author *a)
     for (unsigned count = 1 + below(a, 2); count; count--) {
         const char *file = has_aliases ? pick(a, "V B A") : "V";
 
-        add_name(a, (Name){ text(a, "%s%u[%s]", file, a->vector_bits, early_index(a)), NAME_VECTOR, a->vector_bits, true, false, false });
+        add_name(a, (Name){ text(a, "%s%u[%s]", file, a->vector_bits,
+                                 early_index(a)),
+                            NAME_VECTOR, a->vector_bits, true, false, false });
     }
 }
 
@@ -72,12 +79,14 @@ static void write_sized_loop(Author *a, const Name *place)
 {
     const Name *source = choose_name(a, NAME_VECTOR, false);
     const char *type = fresh_name(a, "L"), *i = fresh_name(a, "i");
-    const char *operator = pick(a, "+ - * ^ >");
+    const char *operator= pick(a, "+ - * ^ >");
 
     source = source ? source : place;
     line(a, "let %s = [u8, s16, u32, s64][SIZE];", type);
-    line(a, "for %s in 0..%u / %s.bits {", i, MIN(place->bits, source->bits), type);
-    line(a, "%s.%s[%s] = %s.%s[%s] %s %s;", place->text, type, i, source->text, type, i, operator, integer(a, 0).text);
+    line(a, "for %s in 0..%u / %s.bits {", i, MIN(place->bits, source->bits),
+         type);
+    line(a, "%s.%s[%s] = %s.%s[%s] %s %s;", place->text, type, i, source->text,
+         type, i, operator, integer(a, 0).text);
     line(a, "}");
 }
 
@@ -87,11 +96,15 @@ static void write_register_loop(Author *a)
     const char *i = fresh_name(a, "k");
     const bool is_long = one_in(a, 4);
     const char *file = is_long ? "MANY" : pick(a, "W R S X");
-    const char *index = is_long || one_in(a, 2) ? i : text(a, "(%s + %s) %% 8", i, pick(a, "small WINDOW"));
+    const char *index = is_long || one_in(a, 2) ? i
+                                                : text(a, "(%s + %s) %% 8", i,
+                                                       pick(a, "small WINDOW"));
     const char *reg = text(a, "%s[%s]", file, index);
 
-    line(a, "for %s in 0..%u {", i, is_long ? 9 + below(a, 24) : 2 + below(a, 7));
-    line(a, "if %s >> %s %% 12 & 1 {", one_in(a, 4) ? integer(a, 0).text : "wide", i);
+    line(a, "for %s in 0..%u {", i,
+         is_long ? 9 + below(a, 24) : 2 + below(a, 7));
+    line(a, "if %s >> %s %% 12 & 1 {",
+         one_in(a, 4) ? integer(a, 0).text : "wide", i);
     if (a->licence != LICENCE_FAULT) {
         line(a, "%s += %s;", reg, integer(a, 0).text);
     } else if (one_in(a, 2)) {
@@ -113,7 +126,8 @@ static const char *late_register(Author *a)
 static void write_mode_change(Author *a)
 {
     const char *mode = modes[below(a, G_N_ELEMENTS(modes))].text;
-    const char *value = one_in(a, 2) ? pick(a, "0 1 small wide SIZE+1") : integer(a, 1).text;
+    const char *value =
+        one_in(a, 2) ? pick(a, "0 1 small wide SIZE+1") : integer(a, 1).text;
 
     if (one_in(a, 3)) {
         line(a, "if %s { %s = %s; }", condition(a, 0), mode, value);
@@ -143,7 +157,9 @@ void write_modal(Author *a)
         line(a, "%s = %s;", reg, stored_value(a, 32));
     } else if (kind == 4) {
         line(a, "TAKEN = %s;", one_in(a, 3) ? "1" : condition(a, 0));
-        line(a, "TARGET = %s;", one_in(a, 2) ? "pc + 0x400000 + wide" : text(a, "1 << 28 | u16(%s)", integer(a, 0).text));
+        line(a, "TARGET = %s;",
+             one_in(a, 2) ? "pc + 0x400000 + wide"
+                          : text(a, "1 << 28 | u16(%s)", integer(a, 0).text));
         line(a, "IN_SLOT = true;");
     } else {
         write_mode_change(a);
@@ -157,22 +173,31 @@ const char *write_decoder(Author *a, unsigned bits, bool is_place)
     const char *type = text(a, "u%u", bits);
     GString *out = a->declarations;
 
-    g_string_append_printf(out, "operand %s encoding kind, number {\n"
-        "    case direct(r: %s) syntax \"{r}\" encoding 0, r:3 { return r.%s[0]; }\n", name, file, type);
+    g_string_append_printf(out,
+                           "operand %s encoding kind, number {\n"
+                           "    case direct(r: %s) syntax \"{r}\" encoding 0, "
+                           "r:3 { return r.%s[0]; }\n",
+                           name, file, type);
     if (a->licence == LICENCE_FAULT) {
         const bool is_late = one_in(a, 2);
 
-        g_string_append_printf(out,
+        g_string_append_printf(
+            out,
             "    case stepped(r: G) syntax \"({r})\" encoding 1, r:3\n"
             "    { r += %d; return memory(%s, r - %u); }\n",
-            is_late ? (int)bits / 8 : -(int)bits / 8, type, is_late ? bits / 8 : 0);
+            is_late ? (int)bits / 8 : -(int)bits / 8, type,
+            is_late ? bits / 8 : 0);
     } else if (is_place) {
-        g_string_append_printf(out,
+        g_string_append_printf(
+            out,
             "    case next(n: u3) syntax \"#{n}\" encoding 1, n:3\n"
-            "    { G[n] += 1; return %s[(n + WINDOW) %% 8].%s[0]; }\n", file, type);
+            "    { G[n] += 1; return %s[(n + WINDOW) %% 8].%s[0]; }\n",
+            file, type);
     } else {
         g_string_append_printf(out,
-            "    case number(n: u3) syntax \"#{n}\" encoding 1, n:3 { return %s(n - BIAS); }\n", type);
+                               "    case number(n: u3) syntax \"#{n}\" "
+                               "encoding 1, n:3 { return %s(n - BIAS); }\n",
+                               type);
     }
     g_string_append(out, "}\n");
     return name;
@@ -196,8 +221,10 @@ void write_hooks(Author *a)
     line(a, "}");
     line(a, "if SKIPS { SKIPS = false; }");
     line(a, "if BLOCK != 0 {");
-    line(a, "BLOCK = %s ? BLOCK - 1 : 0;", one_in(a, 2) ? "true" : hook_test(a));
-    line(a, "%s += pc + jumped;", pick(a, "R[2] H[BLOCK] TW[1] STATUS[1] WIDE"));
+    line(a, "BLOCK = %s ? BLOCK - 1 : 0;",
+         one_in(a, 2) ? "true" : hook_test(a));
+    line(a, "%s += pc + jumped;",
+         pick(a, "R[2] H[BLOCK] TW[1] STATUS[1] WIDE"));
     line(a, "}");
     line(a, "if %s { TICKS += 1; }", pick(a, "true jumped SHADOWED"));
     line(a, "}");

@@ -228,7 +228,7 @@ static const Alias *choose_integers(Script *s)
 }
 
 /* A decoder of one case, which the operand of that name has. */
-static void write_decoder(Script *s, const char *name, bool is_result)
+static void write_one_case(Script *s, const char *name, bool is_result)
 {
     Author *a = s->a;
     const char *file = choose_integers(s)->name;
@@ -261,13 +261,13 @@ static const char *write_operands(Script *s)
     const char *file = choose_integers(s)->name;
     const bool results[] = { one_in(a, 3), one_in(a, 2), one_in(a, 2) };
 
-    write_decoder(s, "x", results[0]);
+    write_one_case(s, "x", results[0]);
     if (results[1]) {
         s->places[s->place_count++] = (Twin){ "y", text(a, "%s[y]", file) };
     } else {
         know_value(s, "y", text(a, "%s[y]", file));
     }
-    write_decoder(s, "z", results[2]);
+    write_one_case(s, "z", results[2]);
     return text(a, "%sx: Decoder_x, %sy: %s, %sz: Decoder_z",
                 results[0] ? "inout " : "", results[1] ? "inout " : "", file,
                 results[2] ? "inout " : "");

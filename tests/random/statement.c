@@ -213,8 +213,8 @@ void write_statement(Author *a, unsigned depth)
 
     place = place ? place : choose_name(a, NAME_VECTOR, true);
     if (a->is_modal && one_in(a, 5)) {
- write_modal(a);
- } else if (a->licence == LICENCE_FAULT && one_in(a, a->counter ? 6 : 3)) {
+        write_modal(a);
+    } else if (a->licence == LICENCE_FAULT && one_in(a, a->counter ? 6 : 3)) {
         write_access(a);
     } else if (a->licence == LICENCE_FILE && one_in(a, 2)) {
         write_file_update(a);

@@ -27,18 +27,21 @@ cvc5_by_form() {
     done
 }
 
+# check_export FILE N: compares one form in N of FILE, a path in the source.
+check_export() {
+    rm -rf "$scratch/export"
+    check "$1 exports" "$TINSEL" doc --format=smt2 "$top_srcdir/$1" -o "$scratch/export"
+    "$top_builddir/tests/smt/samples" "$top_srcdir/lib/prelude.isa" "$top_srcdir/$1" \
+        "$scratch/export" "$2" >"$scratch/samples.smt2"
+    check "$1 equals the interpreter in z3" all_unsat z3
+    check "$1 equals the interpreter in cvc5" all_unsat cvc5_by_form
+}
+
 # check_exports N: compares one form in N of each shipped ISA.
 check_exports() {
     need_program z3 cvc5
-    for description in hvx/hvx neon/a64 neon/a32 riscv/rv64gc; do
-        file=$top_srcdir/isa/$description.isa
-        rm -rf "$scratch/export"
-        check "$description exports" \
-            "$TINSEL" doc --format=smt2 "$file" -o "$scratch/export"
-        "$top_builddir/tests/smt/samples" "$top_srcdir/lib/prelude.isa" "$file" \
-            "$scratch/export" "$1" >"$scratch/samples.smt2"
-        check "$description equals the interpreter in z3" all_unsat z3
-        check "$description equals the interpreter in cvc5" all_unsat cvc5_by_form
+    for description in hvx/hvx neon/a64 neon/a32 mips/mips32 riscv/rv64gc; do
+        check_export "isa/$description.isa" "$1"
     done
 }
 

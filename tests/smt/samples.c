@@ -13,12 +13,14 @@
 #include <stdlib.h>
 
 #define CASES 2
+#define MODAL_CASES 8
 #define PC 0x10000
 
 typedef struct Sample {
     const Isa *isa;
     Step step;
-    uint64_t word;
+    const char *name; /* with which its functions begin */
+    int64_t *modes;
     GString *before, *after; /* `(store ...)` tails for the bytes touched */
     unsigned reads, writes;
     GString *arguments;
@@ -58,7 +60,7 @@ static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
 
 static unsigned number_of(const Sample *sample, const Operand *operand)
 {
-    return instruction_field(&sample->step.instruction, operand);
+    return instruction_number(&sample->step.instruction, operand);
 }
 
 static void append_register(GString *text, const Machine *machine,
@@ -84,8 +86,7 @@ static void append_output(GString *claims, const Sample *sample,
 {
     g_autofree char *name = g_strdelimit(g_strdup(operand->name), "[]", '_');
 
-    g_string_append_printf(claims, " (|%s.out.%s|%s)",
-                           sample->step.instruction.form->name, name,
+    g_string_append_printf(claims, " (|%s.out.%s|%s)", sample->name, name,
                            sample->arguments->str);
 }
 
@@ -172,7 +173,7 @@ static void append_other_state(Sample *sample, Machine *machine)
 
     if (file) {
         g_byte_array_append(sample->files, machine_file(machine, file),
-                            file->count * type_bytes(file->type));
+                            file->count * file_stride(file));
         g_string_append(sample->state, " f");
     }
     for (unsigned i = 0; i < sample->files->len; i++) {
@@ -197,7 +198,7 @@ static void append_other_results(GString *claims, const Sample *sample,
     if (file) {
         const uint8_t *bytes = machine_file(machine, file);
         g_string_append_printf(claims, " (let ((g (|%s.file.%s|%s))) (and",
-                               form->name, file->name, arguments);
+                               sample->name, file->name, arguments);
         for (unsigned i = 0; i < sample->files->len; i++) {
             if (bytes[i] != sample->files->data[i] || i % 61 == 0) {
                 g_string_append_printf(claims,
@@ -212,7 +213,7 @@ static void append_other_results(GString *claims, const Sample *sample,
         if (has_accrued(sample, reg)) {
             g_string_append_printf(
                 claims, " (= (bvor (_ bv0 %u) (|%s.accrued.%s|%s)",
-                file->type->bits, form->name, reg->name, arguments);
+                file->type->bits, sample->name, reg->name, arguments);
             for (unsigned i = 0; i < form->operand_count; i++) {
                 if (form->operands[i]->direction & DIRECTION_OUT &&
                     step_register(&sample->step, i) == reg) {
@@ -226,32 +227,61 @@ static void append_other_results(GString *claims, const Sample *sample,
     }
 }
 
+/* Random ones, unless the word is not of its form in those. */
+static void choose_modes(Sample *sample, bool is_hook, GRand *rand)
+{
+    Instruction *instruction = &sample->step.instruction;
+    const int64_t *first = instruction->modes;
+    Word word;
+
+    FOR_MODES (mode, sample->isa) {
+        const unsigned bits = mode->type->bits;
+        const uint64_t noise =
+            one_in(rand, 4) ? 0 : random_bits(rand) >> (64 - bits);
+
+        sample->modes[mode->index] =
+            mode->type->is_signed ? as_signed(noise, bits) : (int64_t)noise;
+    }
+    instruction->modes = sample->modes;
+    if (!is_hook && !instruction_encode(instruction, &word)) {
+        FOR_MODES (mode, sample->isa) {
+            sample->modes[mode->index] = first ? first[mode->index] : 0;
+        }
+    }
+}
+
+static void append_modes(GString *text, const Sample *sample)
+{
+    FOR_MODES (mode, sample->isa) {
+        const unsigned bits = mode->type->bits;
+
+        g_string_append_printf(
+            text, " (_ bv%" PRIu64 " %u)",
+            (uint64_t)sample->modes[mode->index] << (64 - bits) >> (64 - bits),
+            bits);
+    }
+}
+
 static void choose_inputs(Sample *sample, Machine *machine, GRand *rand)
 {
     const Form *form = sample->step.instruction.form;
-    const Symbols *modes = &sample->isa->modes;
 
     choose_other_state(sample, machine, rand);
-    for (unsigned pass = 0; pass < 2; pass++) {
-        for (unsigned i = 0; i < form->operand_count; i++) {
-            const Operand *operand = form->operands[i];
-            if (!operand->file || !(operand->direction & DIRECTION_IN)) {
-                continue;
-            }
-            if (pass == 1) {
-                append_operand(sample->arguments, sample, machine, operand);
-            } else {
-                fill_register(sample, machine, operand->file,
-                              number_of(sample, operand), rand);
-            }
+    FOR_OPERANDS (operand, form) {
+        if (operand->file && operand->direction & DIRECTION_IN) {
+            fill_register(sample, machine, operand->file,
+                          number_of(sample, operand), rand);
         }
     }
-    for (unsigned i = 0; i < modes->count; i++) {
-        unsigned mode = random_below(rand, 2);
-        machine_set_mode(machine, modes->items[i], mode);
-        g_string_append_printf(sample->arguments, " (_ bv%u %u)", mode,
-                               modes->items[i]->type->bits);
+    FOR_MODES (mode, sample->isa) {
+        machine_set_mode(machine, mode, sample->modes[mode->index]);
     }
+    FOR_OPERANDS (operand, form) {
+        if (operand->file && operand->direction & DIRECTION_IN) {
+            append_operand(sample->arguments, sample, machine, operand);
+        }
+    }
+    append_modes(sample->arguments, sample);
     machine_set_pc(machine, PC);
     g_string_append_printf(sample->arguments, " (_ bv%u %u)", PC,
                            sample->isa->address_bits);
@@ -267,6 +297,21 @@ static void append_memory(GString *text, const Sample *sample, bool is_after)
                            is_after ? sample->after->str : "");
 }
 
+/* Whether a result that is listed before it has some of the same bits. */
+static bool is_overridden(const Sample *sample, const Operand *operand)
+{
+    for (unsigned i = 0; i < operand->index; i++) {
+        if (sample->step.instruction.form->operands[i]->direction &
+                DIRECTION_OUT &&
+            registers_overlap(step_register(&sample->step, i),
+                              step_register(&sample->step, operand->index),
+                              OVERLAP_IN_BITS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void append_results(GString *claims, const Sample *sample,
                            const Machine *machine)
 {
@@ -274,10 +319,10 @@ static void append_results(GString *claims, const Sample *sample,
     const char *arguments = sample->arguments->str;
 
     g_string_append_printf(claims, " (= (|%s.pc|%s) (_ bv%" PRIu64 " %u))",
-                           form->name, arguments, machine_pc(machine),
+                           sample->name, arguments, machine_pc(machine),
                            sample->isa->address_bits);
     if (form->effects & EFFECT_STORE) {
-        g_string_append_printf(claims, " (= (|%s.memory|%s)", form->name,
+        g_string_append_printf(claims, " (= (|%s.memory|%s)", sample->name,
                                arguments);
         append_memory(claims, sample, true);
         g_string_append_c(claims, ')');
@@ -287,11 +332,62 @@ static void append_results(GString *claims, const Sample *sample,
         /* A constant register forgets what it is given. */
         if (operand->file && operand->direction & DIRECTION_OUT &&
             step_register(&sample->step, i)->part_count &&
+            !is_overridden(sample, operand) &&
             !has_accrued(sample, step_register(&sample->step, i))) {
             g_string_append(claims, " (=");
             append_output(claims, sample, operand);
             append_operand(claims, sample, machine, operand);
             g_string_append_c(claims, ')');
+        }
+    }
+}
+
+static void append_word(GString *text, const Encoding *encoding, Word word)
+{
+    g_string_append_printf(
+        text, " #x%s",
+        word_text(word_as_written(encoding, word), encoding->bits).digits);
+}
+
+static void claim_match(GString *claims, const Sample *sample, Word word)
+{
+    const Form *form = sample->step.instruction.form;
+    const Expr *constraint = form->encoding.constraint;
+    Instruction other = { .modes = sample->modes };
+
+    g_string_append_printf(claims, " (= (|%s.matches|", form->name);
+    append_word(claims, &form->encoding, word);
+    if (constraint && constraint->depends & DEPENDS_ON_MODE) {
+        append_modes(claims, sample);
+    }
+    g_string_append(claims, instruction_decode_as(&other, form, word)
+                                ? ") true)"
+                                : ") false)");
+}
+
+/* Of its own word, which becomes the first argument, and of one near it. */
+static void claim_decoding(GString *claims, const Sample *sample, GRand *rand)
+{
+    const Encoding *encoding = &sample->step.instruction.form->encoding;
+    Word word = 0;
+
+    instruction_encode(&sample->step.instruction, &word);
+    append_word(sample->arguments, encoding, word);
+    claim_match(claims, sample, word);
+    claim_match(claims, sample,
+                word ^ (Word)1 << random_below(rand, encoding->bits));
+}
+
+static void claim_numbers(GString *claims, const Sample *sample)
+{
+    FOR_OPERANDS (operand, sample->step.instruction.form) {
+        if (operand->number && operand->file != sample->isa->jumped) {
+            g_string_append_printf(claims, " (= (_ bv%u 16) ",
+                                   number_of(sample, operand));
+            g_string_append_printf(claims, "(|%s.number.%s|%s", sample->name,
+                                   operand->name, sample->arguments->str);
+            append_modes(claims, sample);
+            g_string_append(claims, "))");
         }
     }
 }
@@ -314,32 +410,45 @@ static void print_case(const Isa *isa, const Form *form,
                       .state = state,
                       .facts = facts,
                       .files = files };
-    g_autoptr(Machine) machine = machine_new(isa, &hooks, &sample);
-    Program program = { 0 };
-    Instruction other = { .modes = NULL };
-    Word word = 0;
+    const bool is_hook = form->index >= isa->form_count;
+    g_autofree char *name =
+        g_strconcat(is_hook ? "hook." : "", form->name, NULL);
+    g_autofree int64_t *modes = g_new0(int64_t, isa->modes.count + 1);
+    /* Hooks have definitions of their own, so each form runs alone. */
+    Isa bare = *isa;
 
-    g_assert_true(program_add_step(&program, form, OPERANDS_PLAIN, rand));
+    bare.hooks[HOOK_BEFORE] = bare.hooks[HOOK_AFTER] = NULL;
+
+    g_autoptr(Machine) machine = machine_new(&bare, &hooks, &sample);
+    Program program = { .steps = { { .instruction = { form } } } };
+
+    g_assert_true(is_hook ||
+                  program_add_step(&program, form, OPERANDS_PLAIN, rand));
     sample.step = program.steps[0];
-    instruction_encode(&sample.step.instruction, &word);
-    sample.word = (uint64_t)word;
-    uint64_t near =
-        sample.word ^ UINT64_C(1) << random_below(rand, form->encoding.bits);
-    g_string_printf(arguments, " (_ bv%" PRIu64 " %u)", sample.word,
-                    form->encoding.bits);
-    g_string_printf(
-        claims, "(|%s.matches|%s) (= (|%s.matches| (_ bv%" PRIu64 " %u)) %s)",
-        form->name, arguments->str, form->name, near, form->encoding.bits,
-        instruction_decode_as(&other, form, near) ? "true" : "false");
+    sample.name = name;
+    sample.modes = modes;
+    choose_modes(&sample, is_hook, rand);
+    if (!is_hook) {
+        claim_decoding(claims, &sample, rand);
+    }
+    claim_numbers(claims, &sample);
     choose_inputs(&sample, machine, rand);
-    bool faults =
-        machine_run(machine, &sample.step.instruction).kind > OUTCOME_JUMPED;
+
+    const OutcomeKind outcome =
+        machine_run(machine, &sample.step.instruction).kind;
+    const bool faults = outcome_is_fault(outcome);
+
     if (form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
         append_memory(arguments, &sample, false);
     }
     g_string_append(arguments, state->str);
-    g_string_append_printf(claims, " (= (|%s.faults|%s) %s)", form->name,
+    g_string_append_printf(claims, " (= (|%s.faults|%s) %s)", name,
                            arguments->str, faults ? "true" : "false");
+    if (!faults && isa->translated_count > isa->form_count) {
+        g_string_append_printf(claims, " (= (|%s.jumps|%s) %s)", name,
+                               arguments->str,
+                               outcome == OUTCOME_JUMPED ? "true" : "false");
+    }
     if (!faults) {
         append_results(claims, &sample, machine);
         append_other_results(claims, &sample, machine);
@@ -358,10 +467,11 @@ int main(int argc, char **argv)
     if (!isa || !parse_number(argv[4], &stride) || !stride) {
         return EXIT_FAILURE;
     }
-    for (uint64_t i = 0; i < isa->form_count; i += stride) {
+    for (uint64_t i = 0; i < isa->translated_count; i += stride) {
         const Form *form = isa->forms[i];
         g_autofree char *path =
-            g_strdup_printf("%s/form-%s.smt2", argv[3], form->name);
+            g_strdup_printf("%s/%s-%s.smt2", argv[3],
+                            i < isa->form_count ? "form" : "hook", form->name);
         g_autofree char *text = NULL;
 
         if (!g_file_get_contents(path, &text, NULL, NULL) ||
@@ -373,7 +483,8 @@ int main(int argc, char **argv)
                "(declare-const m (Array (_ BitVec %u) (_ BitVec 8)))\n"
                "(declare-const f (Array (_ BitVec %u) (_ BitVec 8)))\n%s",
                isa->address_bits, isa->address_bits, text);
-        for (unsigned j = 0; j < CASES; j++) {
+        for (unsigned j = 0;
+             j < (has_assigned_modes(isa) ? MODAL_CASES : CASES); j++) {
             print_case(isa, form, text, rand);
         }
     }

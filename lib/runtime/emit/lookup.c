@@ -1,5 +1,6 @@
 /* Reads and writes at offsets that are known only at run time. */
 #include "qemu/osdep.h"
+#include "qemu/bswap.h"
 #include "tinsel/internal.h"
 
 typedef struct Pointer {
@@ -104,6 +105,15 @@ TV tv_lookup(unsigned bits, unsigned lanes, MemOp element, TinselPlace table,
 TV tv_lookup_constant(unsigned bits, unsigned lanes, MemOp element,
                       const uint64_t *table, unsigned bytes, TV index)
 {
+    if (!index->temp && !tinsel_emitter->vector_bytes) {
+        const uint64_t known = tv_known(index);
+        const unsigned size = memop_size(element);
+
+        return tv_const(
+            known < bytes / size
+                ? ldn_he_p((const uint8_t *)table + known * size, (int)size)
+                : 0);
+    }
     tinsel_log_constants(table, bytes);
     return look_up(bits, lanes, element,
                    (Pointer){ tcg_constant_ptr(table), 0 }, index);

@@ -1,6 +1,7 @@
 /* Ties TCG globals to registers, block by block. */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "qemu/log.h"
 #include "tcg/tcg-op-common.h"
 #include "tcg/tcg-temp-internal.h"
 #include "tinsel/tinsel.h"
@@ -34,6 +35,28 @@ void translate_init(void)
     }
 }
 
+/* Tells `tinsel prove`, which reads the log, of integers that have no global.
+ */
+static void log_other_integers(void)
+{
+    for (unsigned i = 0; i < description.file_count; i++) {
+        const FileLayout *layout = &description.files[i];
+        const bool is_fixed = layout->flag_bit >= 0;
+        const TinselFile *file = &description.isa->files[i];
+
+        if (is_fixed) {
+            qemu_log("tinsel fixed %x\n", i);
+        }
+        for (unsigned n = 0;
+             (is_fixed || layout->is_in_memory) &&
+             file->kind == TINSEL_FILE_SCALAR && n < file->count;
+             n++) {
+            qemu_log("tinsel register %x %x %" PRIxPTR "\n", i, n,
+                     word_offset(layout->word + n));
+        }
+    }
+}
+
 void globals_begin(Globals *globals, int *max_insns)
 {
     /* TCG adds some of its own after translate_init(). */
@@ -41,6 +64,9 @@ void globals_begin(Globals *globals, int *max_insns)
 
     if (!lasting_globals) {
         lasting_globals = tcg_ctx->nb_globals;
+        if (qemu_loglevel_mask(CPU_LOG_TB_OP)) {
+            log_other_integers();
+        }
     }
     globals->count = 0;
     globals->room = next_room;

@@ -5,7 +5,7 @@
 #include "exec/target_page.h"
 #include "exec/translation-block.h"
 #include "exec/translator.h"
-#include "qemu/log.h"
+
 #include "tcg/tcg-op-common.h"
 #include "tcg/tcg-temp-internal.h"
 #include "tinsel/config.h"
@@ -111,8 +111,7 @@ static TCGv_i64 lend_scalar(void *context, TinselRegister reg)
     if (file->flag_bit < 0) {
         return globals_lend(&s->globals, word_of(reg));
     }
-    /* For `tinsel prove`, which reads the log. */
-    qemu_log_mask(CPU_LOG_TB_OP, "tinsel fixed %x\n", reg.file);
+
     return flags_lend(&s->flags, file);
 }
 
