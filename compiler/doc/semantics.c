@@ -178,6 +178,9 @@ static void put_statement(GString *out, const Stmt *stmt)
         put_number(out, stmt->local->index);
     } else if (kind == STMT_RAISE || kind == STMT_CHECK) {
         put_word(out, stmt->symbol->name);
+        for (unsigned i = 0; i < stmt->symbol->parameter_count; i++) {
+            put_expr(out, stmt->arguments[i]);
+        }
     } else if (kind == STMT_ATOMIC) {
         put_word(out, atomics[stmt->atomic]);
     }

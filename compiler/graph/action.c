@@ -49,6 +49,9 @@ ActionParts action_parts(const Action *action)
     case ACTION_CHECK:
         return (ActionParts){ "check", action->check.number,
                               .nodes = { action->check.argument } };
+    case ACTION_ARGUMENT:
+        return (ActionParts){ "argument", action->check.number,
+                              .nodes = { action->check.argument } };
     case ACTION_RAISE:
         return (ActionParts){ "raise", .number = action->exception };
     case ACTION_ATOMIC:

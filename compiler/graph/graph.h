@@ -95,6 +95,7 @@ typedef enum ActionKind {
     ACTION_FLOAT,        /* floating */
     ACTION_JUMP,         /* jump */
     ACTION_CHECK,        /* check */
+    ACTION_ARGUMENT,     /* check: an argument of the raise that follows */
     ACTION_RAISE,        /* exception */
     ACTION_ATOMIC,       /* atomic */
     ACTION_FENCE,        /* fence_orders */

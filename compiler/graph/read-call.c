@@ -144,7 +144,9 @@ static const Node *read_fault(Reader *r, LLVMValueRef call)
     if (is_call_to(call, CALL_RAISE)) {
         ADD_ACTION(r, ACTION_RAISE, .exception = number);
     } else {
-        ADD_ACTION(r, ACTION_CHECK, .check = { number, operand(r, call, 1) });
+        ADD_ACTION(
+            r, is_call_to(call, CALL_CHECK) ? ACTION_CHECK : ACTION_ARGUMENT,
+            .check = { number, operand(r, call, 1) });
     }
     return NULL;
 }
@@ -333,6 +335,7 @@ static const Callee callees[] = {
     { .name = CALL_PC, .read = read_pc },
     { .name = CALL_JUMP, .read = read_jump },
     { .name = CALL_RAISE, .read = read_fault },
+    { .name = CALL_ARGUMENT, .read = read_fault },
     { .name = CALL_CHECK, .read = read_fault },
     { .name = CALL_READ, .read = read_load },
     { .name = CALL_STORE, .read = read_store },

@@ -254,6 +254,10 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
         assign_if(l, l->active, l->jump_taken, number(l, 1, 1));
         break;
     case STMT_RAISE:
+        for (unsigned i = 0; i < stmt->symbol->parameter_count; i++) {
+            value = value_of(l, lower_expression(l, stmt->arguments[i]), 64);
+            CALL_EFFECT(l, CALL_ARGUMENT, number(l, 32, i), value);
+        }
         CALL_EFFECT(l, CALL_RAISE, number(l, 32, stmt->symbol->index));
         break;
     case STMT_CHECK:

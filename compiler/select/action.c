@@ -213,6 +213,10 @@ void schedule_action(Scheduler *s, const Action *action, bool is_in_loop)
         add_step(
             s, STEP(STEP_FENCE, VALUE(known_scalar(s, action->fence_orders))));
         break;
+    case ACTION_ARGUMENT:
+        add_step(s, STEP(STEP_ARGUMENT, NUMBER(action->check.number),
+                         VALUE(whole_scalar(s, action->check.argument))));
+        break;
     case ACTION_RAISE:
         note_fault(s, action, is_in_loop);
         add_step(s, STEP(STEP_RAISE, NUMBER(action->exception)));

@@ -27,7 +27,8 @@ static const char *floor_quotient(Pool *pool, const char *a, const char *b)
 #define C_FORMAT(text) .format = (text)
 #define C_FUNCTION(text) .function = (text)
 
-static const char *print_op(Pool *pool, const Expr *expr)
+const char *pool_operation(Pool *pool, const Expr *expr, const char *a,
+                           const char *b)
 {
     static const struct {
         const char *format, *function;
@@ -38,8 +39,6 @@ static const char *print_op(Pool *pool, const Expr *expr)
     const Op op = expr->op;
     const bool is_binary = op_arity(op) == 2;
     Arena *arena = pool->arena;
-    const char *a = pool_expression(pool, expr->a);
-    const char *b = is_binary ? pool_expression(pool, expr->b) : "";
 
     if (spellings[op].format) {
         return arena_printf(arena, spellings[op].format, a, b);
@@ -110,8 +109,13 @@ const char *pool_expression(Pool *pool, const Expr *expr)
                    ? print_lookup(pool, expr->place)
                    : arena_printf(arena, "value[%u]",
                                   expr->place->storage->index);
-    case EXPR_OP:
-        return print_op(pool, expr);
+    case EXPR_OP: {
+        const char *a = pool_expression(pool, expr->a);
+
+        return pool_operation(
+            pool, expr, a,
+            op_arity(expr->op) == 2 ? pool_expression(pool, expr->b) : "");
+    }
     case EXPR_WRAP:
         return arena_printf(arena, "(int64_t)%sextract64(%s, 0, %u)",
                             expr->type->is_signed ? "s" : "",

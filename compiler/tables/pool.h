@@ -27,6 +27,9 @@ unsigned pool_index(GPtrArray *names, const char *name);
  * `mode[]`, `pc`, `local_N`, and `value[]` for whole storages.
  */
 const char *pool_expression(Pool *pool, const Expr *expr);
+/* The same for an EXPR_OP, given C for its operands. */
+const char *pool_operation(Pool *pool, const Expr *expr, const char *a,
+                           const char *b);
 
 /* What mode_key() gives, as a C expression of `mode`. */
 const char *pool_mode_key(Pool *pool, const Isa *isa);

@@ -8,6 +8,8 @@ enum {
     DEVICE_BYTES = 8,
     PROBE_ARGUMENTS = 5,
     MAX_CONTEXT_BYTES = 65536,
+    LEAST_PAGE_BYTES = 4096,
+    MOST_PAGE_BYTES = 65536,
 };
 
 static unsigned complaints; /* that target_check_needs() has reported */
@@ -192,6 +194,81 @@ static void check_own_calls(const Abi *abi)
     }
 }
 
+static void check_code(const Isa *isa, AbiNumbers words)
+{
+    require(words.count <= MAX_SIGNAL_RETURN, words.at,
+            "'signal_return' has at most 64 words");
+    for (unsigned i = 0; i < words.count; i++) {
+        require(form_of_written(isa, NULL, words.items[i], 0), words.at,
+                "each word of 'signal_return' must be one instruction");
+    }
+}
+
+static bool has_return(AbiFrame frame)
+{
+    return target_frame_has(frame, FRAME_RETURN);
+}
+
+static void check_signals(const Isa *isa)
+{
+    const Abi *abi = isa->abi;
+    const AbiNumbers sizes[] = { abi->signal_context_bytes, abi->red_zone };
+
+    require(
+        (abi->return_address.count || has_return(abi->signal_frame)) ==
+            !!abi->signal_return.count,
+        abi->at,
+        "to return from signal handlers, give both 'return_address REGISTER;' "
+        "and 'signal_return [WORD, ...];', or put \"return\" in the frame in "
+        "place of the register");
+    require(!abi->old_signal_frame.count == !abi->old_signal_return.count,
+            abi->at,
+            "give both 'old_signal_frame [...];' and 'old_signal_return [WORD, "
+            "...];', "
+            "which calls sigreturn");
+    require(!abi->old_signal_frame.count || abi->linux_abi,
+            abi->old_signal_frame.at,
+            "Linux's generic ABI has no sigreturn: add 'linux_abi \"NAME\";'");
+    require(!abi->old_signal_frame.count || abi->return_address.count ||
+                has_return(abi->old_signal_frame),
+            abi->old_signal_frame.at,
+            "add \"return\" to this frame, or give a 'return_address'");
+    require(abi->handler_arguments.count <= SIGNAL_ARGUMENTS,
+            abi->handler_arguments.at, "a handler has at most 3 arguments");
+    check_code(isa, abi->signal_return);
+    check_code(isa, abi->old_signal_return);
+    FOR_TABLE (size, sizes) {
+        require(abi_number(*size, 0) <= MAX_CONTEXT_BYTES, size->at,
+                "this size is at most 65536");
+    }
+    complaints += !target_check_frames(isa);
+    FOR_EACH (const AbiSignal, row, abi->signals.items, abi->signals.count) {
+        require(row->exception != abi->system_call &&
+                    row->exception != abi->breakpoint,
+                row->form->at,
+                "this exception is the 'system_call' or the 'breakpoint': "
+                "remove one of its uses");
+        complaints += !target_check_routine(row->form);
+    }
+}
+
+static void check_loading(const Abi *abi)
+{
+    const uint64_t page = abi_number(abi->page_size, LEAST_PAGE_BYTES);
+    const uint64_t *flags = abi->elf_flags.items;
+
+    require(page >= LEAST_PAGE_BYTES && page <= MOST_PAGE_BYTES &&
+                !(page & (page - 1)),
+            abi->page_size.at,
+            "'page_size' is a power of two from 4096 to 65536");
+    require(!abi->elf_flags.at.source ||
+                (abi->elf_flags.count == 2 && flags[0] <= UINT32_MAX &&
+                 !(flags[1] & ~flags[0])),
+            abi->elf_flags.at,
+            "'elf_flags' is [MASK, VALUE], with a u32 mask and no bit of the "
+            "value outside it");
+}
+
 static void check_linux(const Isa *isa)
 {
     const Abi *abi = isa->abi;
@@ -201,25 +278,27 @@ static void check_linux(const Isa *isa)
     require(
         abi->system_call_number.count, abi->at,
         "add 'system_call_number REGISTER;', which says what Linux is to do");
-    require(abi->arguments.count >= SIGNAL_ARGUMENTS &&
-                abi->arguments.count <= MAX_ABI_ARGUMENTS,
+    require((abi->arguments.count >= SIGNAL_ARGUMENTS ||
+             (abi->stack_arguments.count && abi->result.count)) &&
+                abi->arguments.count <= TINSEL_CALL_ARGUMENTS,
             abi->at,
-            "add 'arguments [REGISTER, ...];' with 3 to 6 "
+            "add 'arguments [REGISTER, ...];' with 3 to 8 "
             "registers; the first also takes the result");
-    require(
-        !abi->return_address.count == !abi->signal_return.count, abi->at,
-        "to return from signal handlers, give both 'return_address REGISTER;' "
-        "and 'signal_return [WORD, ...];'");
-    require(abi->signal_return.count <= MAX_SIGNAL_RETURN,
-            abi->signal_return.at, "'signal_return' has at most 64 words");
-    for (unsigned i = 0; i < abi->signal_return.count; i++) {
-        require(form_of_written(isa, NULL, abi->signal_return.items[i], 0),
-                abi->signal_return.at,
-                "each word of 'signal_return' must be one instruction");
-    }
-    require(abi_number(abi->signal_context_bytes, 0) <= MAX_CONTEXT_BYTES,
-            abi->signal_context_bytes.at,
-            "'signal_context_bytes' is at most 65536");
+    require(abi_number(abi->stack_arguments, 0) <= MAX_CONTEXT_BYTES,
+            abi->stack_arguments.at,
+            "'stack_arguments' is an offset from the stack pointer, of at most "
+            "65536");
+    require(!abi->error_flag.count || !abi->arguments.count ||
+                !target_registers_overlap(abi->error_flag.items,
+                                          abi->result.count
+                                              ? abi->result.items
+                                              : abi->arguments.items),
+            abi->error_flag.at,
+            "this register takes the result: add 'result REGISTER;', or name "
+            "another");
+    complaints += !target_check_routine(isa->hooks[HOOK_AFTER]);
+    check_signals(isa);
+    check_loading(abi);
     check_own_calls(abi);
 }
 
@@ -260,7 +339,9 @@ static void check_counters(const Isa *isa)
     /* The emulator itself sets or relies on these registers. */
     const AbiRegisters own[] = { abi->stack_pointer,  abi->thread_pointer,
                                  abi->return_address, abi->system_call_number,
-                                 abi->arguments,      abi->cleared_by_signals };
+                                 abi->arguments,      abi->cleared_by_signals,
+                                 abi->result,         abi->second_result,
+                                 abi->error_flag,     abi->handler_arguments };
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(AbiRegister));
 
     FOR_TABLE (registers, own) {
@@ -279,6 +360,11 @@ static void check_counters(const Isa *isa)
     for (unsigned i = isa->form_count; i < isa->translated_count; i++) {
         leaves_counters(abi, isa->forms[i], DIRECTION_INOUT,
                         "no hook may use it");
+    }
+    FOR_TABLE (hook, isa->occasions) {
+        if (*hook) {
+            leaves_counters(abi, *hook, DIRECTION_INOUT, "no hook may use it");
+        }
     }
     for (unsigned i = 0; i < isa->environments.count; i++) {
         leaves_counters(abi, environment_form(isa, i), DIRECTION_INOUT,
@@ -330,6 +416,9 @@ static void check_abi(const Isa *isa)
     holds_address(isa, abi->stack_pointer);
     holds_address(isa, abi->return_address);
     check_counters(isa);
+    FOR_TABLE (hook, isa->occasions) {
+        complaints += !target_check_routine(*hook);
+    }
     if (target_has_board(abi)) {
         check_board(isa);
     }

@@ -83,7 +83,7 @@ AbiRegisters target_all_registers(TargetWriter *w)
     }
     return (AbiRegisters){ arena_copy(w->pool.arena, all->data,
                                       all->len * sizeof(AbiRegister)),
-                           all->len };
+                           .count = all->len };
 }
 
 unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg)

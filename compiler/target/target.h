@@ -23,6 +23,9 @@ typedef struct TargetWriter {
 
 /* False after reporting everything that the description must add or change. */
 bool target_check_needs(const Isa *isa);
+bool target_check_routine(const Form *form);
+bool target_check_frames(const Isa *isa);
+bool target_frame_has(AbiFrame frame, FramePart part);
 bool target_has_linux(const Abi *abi);
 bool target_has_board(const Abi *abi);
 /* Whether pool_expression() can compute it exactly. */
@@ -54,6 +57,13 @@ const char *target_layouts(TargetWriter *w);
 const char *target_modes(TargetWriter *w);
 const char *target_forms(TargetWriter *w);
 const char *target_environments(TargetWriter *w);
+/* The name of a Routine, or "NULL" for no form. */
+const char *target_routine(TargetWriter *w, const Form *form);
+/* A frame with no items is Linux's generic one. */
+const char *target_frame(TargetWriter *w, AbiFrame frame);
+/* The modes and the hooks' registers, or only the modes that `after` assigns.
+ */
+const char *target_hidden_state(TargetWriter *w, bool is_passing);
 /* A C string literal. */
 const char *target_quote(TargetWriter *w, const char *text);
 

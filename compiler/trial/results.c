@@ -322,6 +322,21 @@ static void print_memory(const Trial *s)
     }
 }
 
+static void print_raise(GString *out, const Outcome *outcome)
+{
+    const Symbol *exception = outcome->symbol;
+
+    g_string_append_printf(out, "raises %s", exception->name);
+    for (unsigned i = 0; i < exception->parameter_count; i++) {
+        const TypedName *parameter = &exception->parameters[i];
+
+        g_string_append_printf(
+            out, parameter->type->is_signed ? " %s=%" PRId64 : " %s=0x%" PRIx64,
+            parameter->name, outcome->arguments[i]);
+    }
+    g_string_append_c(out, '\n');
+}
+
 Outcome trial_run(Trial *s, GString *out)
 {
     const Form *form = s->instruction.form;
@@ -360,7 +375,7 @@ Outcome trial_run(Trial *s, GString *out)
         g_string_append_printf(s->out, "pc=0x%" PRIx64 "\n",
                                machine_pc(s->machine));
     } else if (outcome.kind == OUTCOME_RAISED) {
-        g_string_append_printf(s->out, "raises %s\n", outcome.symbol->name);
+        print_raise(s->out, &outcome);
     } else if (outcome.kind == OUTCOME_MISALIGNED) {
         g_string_append_printf(s->out, "faults: 0x%" PRIx64 " is misaligned\n",
                                outcome.address);

@@ -7,6 +7,11 @@ static bool is_pair(const Ast *node)
     return node->kind == AST_TUPLE && ast_count(node->a) == 2;
 }
 
+static bool is_pc(const Ast *node)
+{
+    return node->kind == AST_NAME && g_str_equal(node->name->text, "pc");
+}
+
 static const char *evaluate_name(Checker *c, const Ast *node)
 {
     return evaluate_matching(
@@ -47,6 +52,9 @@ static Selection select_registers(Checker *c, const Ast *node)
 {
     Value value = evaluate(c, node);
 
+    if (value.kind == VALUE_INT && value.mode) {
+        value = mode_register(c, value.mode);
+    }
     if (value.kind != VALUE_FILE && value.kind != VALUE_REGISTER) {
         fail_expected(c, node->at, "a register or a register file", value);
     }
@@ -93,16 +101,14 @@ static unsigned list_registers(Checker *c, const Ast *nodes, AbiRegister *items)
     unsigned count = 0;
 
     for (const Ast *node = nodes; node; node = node->next) {
-        bool is_pc =
-            node->kind == AST_NAME && g_str_equal(node->name->text, "pc");
         bool is_joined = node->kind == AST_TUPLE;
-        Selection s = is_pc || is_joined ? (Selection){ .count = 1 }
-                                         : select_registers(c, node);
+        Selection s = is_pc(node) || is_joined ? (Selection){ .count = 1 }
+                                               : select_registers(c, node);
 
         for (unsigned n = s.first; items && n < s.first + s.count; n++) {
             AbiRegister *item = &items[count + n - s.first];
 
-            if (is_pc) {
+            if (is_pc(node)) {
                 *item = (AbiRegister){ .name = "pc", .at = node->at };
             } else if (is_joined) {
                 *item = check_joined(c, node);
@@ -146,7 +152,7 @@ static AbiRegisters check_registers(Checker *c, const Ast *node, Wanted wanted)
                  file->name);
         }
     }
-    return (AbiRegisters){ items, count };
+    return (AbiRegisters){ items, count, node->at };
 }
 
 static void set_integer_register(Checker *c, const Ast *value, void *member)
@@ -159,9 +165,93 @@ static void set_integer_registers(Checker *c, const Ast *value, void *member)
     *(AbiRegisters *)member = check_registers(c, value, INTEGERS);
 }
 
-static void set_registers(Checker *c, const Ast *value, void *member)
+static FramePart as_frame_part(Checker *c, const Ast *node)
 {
-    *(AbiRegisters *)member = check_registers(c, value, ANY_REGISTERS);
+    const char *text = evaluate_text(c, node);
+    Suggestion suggestion = { .wanted = text };
+
+#define X(id, name)                                                            \
+    if (g_str_equal(text, name)) {                                             \
+        return FRAME_##id;                                                     \
+    }                                                                          \
+    suggestion_offer(&suggestion, name);
+    TINSEL_FRAME_PARTS(X)
+#undef X
+    fail(c, node->at, "a signal frame has no part \"%s\"%s", text,
+         suggestion_text(&suggestion, c->arena));
+}
+
+/* Each as `type` in memory, unless that is NULL. */
+static void add_frame_registers(Checker *c, GPtrArray *items, const Ast *node,
+                                const Type *type)
+{
+    Ast alone = *node;
+
+    alone.next = NULL;
+
+    const AbiRegisters registers = check_registers(c, &alone, ANY_REGISTERS);
+
+    FOR_EACH (const AbiRegister, reg, registers.items, registers.count) {
+        if (type && (type->kind != TYPE_INT ||
+                     (reg->count && reg->files[0]->type->kind != TYPE_INT))) {
+            fail(c, node->at,
+                 "only an integer register can be saved as another type, and "
+                 "only as an integer");
+        }
+        g_ptr_array_add(items, NEW(c, AbiFrameItem, FRAME_REGISTER, node->at,
+                                   *reg, .type = type));
+    }
+}
+
+static const Type *in_frame(Checker *c, const Ast *node, const Type *type)
+{
+    if (!type || type->kind == TYPE_MASK || type->bits % 8 ||
+        (type->kind == TYPE_INT && type->bits > 64)) {
+        fail(c, ast_start(node),
+             "in a signal frame, write a number as u32(1), and zeros as u32 or "
+             "u8[12]: whole bytes, and at most 8 for an integer");
+    }
+    return type;
+}
+
+static void add_frame_item(Checker *c, GPtrArray *items, const Ast *node)
+{
+    AbiFrameItem item = { FRAME_NUMBER, .at = node->at };
+    const Value value = is_pc(node) || node->kind == AST_TUPLE
+                            ? (Value){ .kind = VALUE_NONE }
+                            : evaluate(c, node);
+
+    if (value.kind == VALUE_STRING) {
+        item.part = as_frame_part(c, node);
+    } else if (value.kind == VALUE_TYPE) {
+        item.type = in_frame(c, node, value.type);
+    } else if (value.kind == VALUE_INT && !value.mode) {
+        item.type = in_frame(c, node, value.type);
+        item.number = int_bits(as_constant(c, node->at, value), 0);
+    } else if (is_pair(node) && node->a->kind != AST_STRING) {
+        add_frame_registers(c, items, node->a->next,
+                            in_frame(c, node->a, evaluate_type(c, node->a)));
+        return;
+    } else {
+        add_frame_registers(c, items, node, NULL);
+        return;
+    }
+    g_ptr_array_add(items, arena_copy(c->arena, &item, sizeof(item)));
+}
+
+static void set_frame(Checker *c, const Ast *value, void *member)
+{
+    GPtrArray *list = arena_list(c->arena);
+
+    for (const Ast *node = items_of(value); node; node = node->next) {
+        add_frame_item(c, list, node);
+    }
+    AbiFrameItem *items = ARENA_NEW(c->arena, AbiFrameItem, list->len);
+
+    for (unsigned i = 0; i < list->len; i++) {
+        items[i] = *(AbiFrameItem *)list->pdata[i];
+    }
+    *(AbiFrame *)member = (AbiFrame){ items, list->len, value->at };
 }
 
 static void set_groups(Checker *c, const Ast *value, void *member)
@@ -267,7 +357,22 @@ void check_abi(Checker *c, const Ast *node)
         PROPERTY(instruction_counter, set_integer_register),
         PROPERTY(arguments, set_integer_registers),
         PROPERTY(cleared_by_signals, set_integer_registers),
-        PROPERTY(signal_context, set_registers),
+        PROPERTY(result, set_integer_register),
+        PROPERTY(second_result, set_integer_register),
+        PROPERTY(error_flag, set_integer_register),
+        PROPERTY(handler_arguments, set_integer_registers),
+        PROPERTY(stack_arguments, set_number),
+        PROPERTY(page_size, set_number),
+        PROPERTY(red_zone, set_number),
+        PROPERTY(elf_flags, set_numbers),
+        PROPERTY(old_signal_return, set_numbers),
+        PROPERTY(signal_context, set_frame),
+        PROPERTY(signal_frame, set_frame),
+        PROPERTY(old_signal_frame, set_frame),
+        PROPERTY(signals, set_signals),
+        PROPERTY(linux_abi, set_name),
+        PROPERTY(platform, set_name),
+        PROPERTY(base_platform, set_name),
         PROPERTY(system_call, set_exception),
         PROPERTY(breakpoint, set_exception),
         PROPERTY(machine_name, set_name),

@@ -176,6 +176,7 @@ typedef struct Draft {
     GPtrArray *shared_writes; /* see sharing.c */
     bool has_decoders;
     bool returns_by_jump; /* it is HOOK_BEFORE */
+    bool is_routine;      /* it is no instruction, and C can index any file */
     /*
      * A commitment changes the CPU at once, so nothing may fault after it. Each
      * is NULL, or names one.
@@ -604,8 +605,24 @@ void check_isa(Checker *c, const Ast *node);
 void check_abi(Checker *c, const Ast *node);
 void check_family(Checker *c, const Ast *node);
 Value check_decoder(Checker *c, const Ast *node);
-void check_hook(Checker *c, const Ast *node);
 void check_uncalled(Checker *c, const GPtrArray *declarations);
+
+/* hook.c: routines, which are forms with no encoding. */
+
+void check_hook(Checker *c, const Ast *node);
+void check_occasion(Checker *c, const Ast *node);
+void begin_routine(Checker *c, Form *form);
+/* Its next storage, which the routine's caller fills in. */
+void declare_parameter(Checker *c, TypedName parameter, bool is_result);
+/* False if it has other effects, or uses more than integer registers. */
+bool finish_routine(Checker *c, unsigned effects, bool may_assign);
+
+/* exception.c */
+
+Value check_exception(Checker *c, const Ast *node, Symbol *symbol);
+void run_raise(Checker *c, const Ast *node);
+/* The `set` of the property `signals`. */
+void set_signals(Checker *c, const Ast *value, void *member);
 
 /* property.c: what `isa { ... }` and `abi { ... }` share. */
 

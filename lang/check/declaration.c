@@ -66,10 +66,12 @@ static Value check_declaration(Checker *c, const Global *global)
         return check_environment(c, node, new_symbol(c, global));
     case AST_FIELD:
         return check_field(c, node);
+    case AST_EXCEPTION:
+        check_function(c, node);
+        return check_exception(c, node, new_symbol(c, global));
     default:
         return (Value){ .kind = node->kind == AST_FEATURE ? VALUE_FEATURE
-                                : node->kind == AST_CHECK ? VALUE_CHECK
-                                                          : VALUE_EXCEPTION,
+                                                          : VALUE_CHECK,
                         .symbol = new_symbol(c, global) };
     }
 }
@@ -116,7 +118,7 @@ static const Ast *declare_globals(Checker *c, const GPtrArray *declarations)
         const Ast *earlier = NULL;
 
         if (node->kind == AST_INSN || node->kind == AST_ABI ||
-            node->kind == AST_HOOK) {
+            node->kind == AST_HOOK || node->kind == AST_OCCASION) {
             continue;
         }
         if (node->kind == AST_ISA) {
@@ -221,6 +223,8 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
             check_abi(c, node);
         } else if (node->kind == AST_HOOK) {
             check_hook(c, node);
+        } else if (node->kind == AST_OCCASION) {
+            check_occasion(c, node);
         } else if (node->kind != AST_ISA) {
             global_value(c, node->at, *global_slot(node));
         }

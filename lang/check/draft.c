@@ -218,7 +218,7 @@ void finish_draft(Checker *c)
     form->storages = arena_copy(c->arena, (const void *)draft->cells->pdata,
                                 draft->cells->len * sizeof(void *));
     FOR_STORAGES (storage, form) {
-        if (storage->kind == STORAGE_FILE) {
+        if (storage->kind == STORAGE_FILE && !draft->is_routine) {
             ((RegisterFile *)storage->file)->is_indexed = true;
         }
     }

@@ -72,9 +72,9 @@ Value register_as_mode(Checker *c, Location at, Value value)
              "give this one a declaration of its own");
     }
     if (!file->mode) {
-        const Symbol *mode =
-            NEW(c, Symbol, file->name, file->prose, file->at,
-                c->declared[AST_MODE] + c->file_modes->len, file->type, file);
+        const Symbol *mode = NEW(c, Symbol, file->name, file->prose, file->at,
+                                 c->declared[AST_MODE] + c->file_modes->len,
+                                 file->type, .file = file);
 
         require_room(c, mode);
         g_ptr_array_add(c->file_modes, (void *)mode);

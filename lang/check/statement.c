@@ -124,11 +124,9 @@ static Value run_for(Checker *c, const Ast *node)
     return result;
 }
 
-static void run_raise_or_check(Checker *c, const Ast *node)
+static void run_check(Checker *c, const Ast *node)
 {
-    bool is_raise = node->kind == AST_RAISE;
-    Value symbol = as_kind(c, node->a->at, evaluate(c, node->a),
-                           is_raise ? VALUE_EXCEPTION : VALUE_CHECK);
+    Value symbol = as_kind(c, node->a->at, evaluate(c, node->a), VALUE_CHECK);
     const Expr *value = node->b ? evaluate_int(c, node->b) : NULL;
 
     if (value && (value->depends & DEPENDS_ON_RUN || !value->is_narrow)) {
@@ -136,8 +134,7 @@ static void run_raise_or_check(Checker *c, const Ast *node)
              "a check takes a 64-bit value known at translation time");
     }
     add_effect(c, node->at, EFFECT_RAISE);
-    EMIT(c, is_raise ? STMT_RAISE : STMT_CHECK, node->at,
-         .symbol = symbol.symbol, .value = value);
+    EMIT(c, STMT_CHECK, node->at, .symbol = symbol.symbol, .value = value);
 }
 
 static void run_statement(Checker *c, void *data)
@@ -181,9 +178,11 @@ static void run_statement(Checker *c, void *data)
         run->ends_function = true;
         break;
     case AST_RAISE:
+        run_raise(c, node);
+        run->result.kind = VALUE_NEVER;
+        break;
     case AST_CHECK_CALL:
-        run_raise_or_check(c, node);
-        run->result.kind = node->kind == AST_RAISE ? VALUE_NEVER : VALUE_NONE;
+        run_check(c, node);
         break;
     default:
         run_assignment(c, node);

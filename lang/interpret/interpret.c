@@ -412,6 +412,10 @@ static void run_statement(const Run *run, const Stmt *stmt)
     case STMT_RAISE:
         machine->outcome =
             (Outcome){ .kind = OUTCOME_RAISED, .symbol = stmt->symbol };
+        for (unsigned i = 0; i < stmt->symbol->parameter_count; i++) {
+            machine->outcome.arguments[i] =
+                (uint64_t)run_low_bits(run, stmt->arguments[i]);
+        }
         break;
     case STMT_CHECK:
         run_check(run, stmt);

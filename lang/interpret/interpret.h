@@ -125,7 +125,7 @@ uint64_t machine_pc(const Machine *machine);
 typedef enum OutcomeKind {
     OUTCOME_DONE,         /* pc has moved past the instruction */
     OUTCOME_JUMPED,       /* pc is the target */
-    OUTCOME_RAISED,       /* symbol */
+    OUTCOME_RAISED,       /* symbol, arguments */
     OUTCOME_CHECK_FAILED, /* symbol */
     OUTCOME_MEMORY_FAULT, /* address, is_store */
     OUTCOME_MISALIGNED,   /* likewise */
@@ -137,6 +137,7 @@ typedef struct Outcome {
     uint64_t address;
     bool is_store;
     bool is_passed_over; /* by HOOK_BEFORE */
+    uint64_t arguments[TINSEL_EXCEPTION_ARGUMENTS]; /* their low 64 bits */
 } Outcome;
 
 /* After a fault, registers and pc are as they were. */

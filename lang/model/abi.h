@@ -4,7 +4,6 @@
 #include "lang/model/model.h"
 
 enum {
-    MAX_ABI_ARGUMENTS = 6,
     MAX_GDB_GROUPS = 4,
     MAX_ABI_PIECES = 2,
 };
@@ -21,6 +20,7 @@ typedef struct AbiRegister {
 typedef struct AbiRegisters {
     const AbiRegister *items;
     unsigned count;
+    Location at;
 } AbiRegisters;
 
 typedef struct AbiNumbers {
@@ -69,6 +69,31 @@ typedef struct AbiLines {
     unsigned count;
 } AbiLines;
 
+typedef struct AbiFrameItem {
+    FramePart part;
+    Location at;
+    AbiRegister reg;
+    const Type *type; /* in memory; NULL for the register's usual size */
+    uint64_t number;
+} AbiFrameItem;
+
+typedef struct AbiFrame {
+    const AbiFrameItem *items;
+    unsigned count;
+    Location at;
+} AbiFrame;
+
+/* A row of `signals`. Its form's first storages start with SIGNAL_NUMBER. */
+typedef struct AbiSignal {
+    const Symbol *exception;
+    const Form *form;
+} AbiSignal;
+
+typedef struct AbiSignals {
+    const AbiSignal *items;
+    unsigned count;
+} AbiSignals;
+
 /* Each member is the property of its name. One that is absent is all zero. */
 struct Abi {
     Location at;
@@ -78,7 +103,13 @@ struct Abi {
     AbiNumbers signal_context_bytes, flush_call, flush_flags, probe_call;
     AbiRegisters stack_pointer, thread_pointer, return_address;
     AbiRegisters system_call_number, arguments;
-    AbiRegisters signal_context, cleared_by_signals, instruction_counter;
+    AbiRegisters result, second_result, error_flag, handler_arguments;
+    AbiRegisters cleared_by_signals, instruction_counter;
+    AbiNumbers stack_arguments, page_size, red_zone, elf_flags;
+    AbiNumbers old_signal_return;
+    AbiFrame signal_context, signal_frame, old_signal_frame;
+    AbiSignals signals;
+    const char *linux_abi, *platform, *base_platform;
     const Symbol *system_call, *breakpoint;
     const char *machine_name, *gdb_architecture;
     AbiGroups gdb_groups;

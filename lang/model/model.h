@@ -8,6 +8,7 @@
 #include "lang/model/integer.h"
 #include "lang/model/word.h"
 #include "lib/abi/atomic-ops.h"
+#include "lib/abi/linux-abi.h"
 
 /* The first two are also those of lib/runtime/tinsel.h. */
 enum {
@@ -100,6 +101,11 @@ struct RegisterFile {
     const Symbol *mode; /* whose value its one register holds, or NULL */
 };
 
+typedef struct TypedName {
+    const char *name;
+    const Type *type;
+} TypedName;
+
 /* A mode, feature, check or exception: its meaning in QEMU is the glue's. */
 struct Symbol {
     const char *name, *prose;
@@ -108,6 +114,8 @@ struct Symbol {
     const Type *type; /* of a mode */
     /* The register through which a mode is assigned. NULL if it never is. */
     const RegisterFile *file;
+    const TypedName *parameters; /* of an exception */
+    unsigned parameter_count;
 };
 
 typedef struct Symbols {
@@ -283,7 +291,7 @@ typedef enum StmtKind {
     STMT_LOAD,     /* place = memory at value */
     STMT_STORE,    /* memory at value = source, where the mask is set */
     STMT_JUMP,     /* to value, once the instruction ends */
-    STMT_RAISE,    /* symbol */
+    STMT_RAISE,    /* symbol, with arguments */
     STMT_CHECK,    /* symbol, with value (or NULL) known at translation time */
     STMT_ATOMIC, /* place = memory at value, which `atomic` of source updates */
     STMT_FENCE,  /* value, of FENCE_*, is known at translation time */
@@ -307,6 +315,8 @@ struct Stmt {
     TinselAtomicOp atomic;
     const Stmt *body, *otherwise;
     const Symbol *symbol;
+    /* One for each parameter: a constant or a local, which fits its type. */
+    const Expr *const *arguments;
     unsigned alignment; /* in bytes; a misaligned address faults */
 };
 
@@ -426,6 +436,7 @@ typedef struct Form {
     const Storage *const *storages;
     unsigned storage_count;
     unsigned local_count;
+    unsigned parameter_count; /* storages that a caller in C fills in */
     const Wording *syntax;
     Encoding encoding;
     uint64_t features; /* a bit for each feature it requires */
@@ -476,6 +487,11 @@ typedef struct Isa {
     const Form *const *forms;
     unsigned form_count, translated_count;
     const Form *hooks[HOOK_COUNT]; /* each may be NULL */
+    /*
+     * The hooks `on NAME`, or NULL. They run outside instructions, and their
+     * first storages are their parameters.
+     */
+    const Form *occasions[OCCASION_COUNT];
     /*
      * Not among `files`. To HOOK_AFTER its one register reads as whether the
      * instruction jumped.

@@ -224,6 +224,7 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         "import"     { return declaration_or_name(s, value, TOKEN_IMPORT); }
         "isa"        { return declaration_or_name(s, value, TOKEN_ISA); }
         "mode"       { return declaration_or_name(s, value, TOKEN_MODE); }
+        "on"         { return declaration_or_name(s, value, TOKEN_ON); }
         "operand"    { return declaration_or_name(s, value, TOKEN_OPERAND); }
         "register"   { return declaration_or_name(s, value, TOKEN_REGISTER); }
         "type"       { return declaration_or_name(s, value, TOKEN_TYPE); }

@@ -54,7 +54,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 /* The keyword of a declaration carries the prose that stands before it. */
 %token <const char *>
     CHECK "a declaration" CONST "'const'" ENVIRONMENT "'environment'"
-    EXCEPTION "'exception'" AFTER "'after'" BEFORE "'before'"
+    EXCEPTION "'exception'" ON "'on'" AFTER "'after'" BEFORE "'before'"
     OPERAND "'operand'" CASE "'case'"
     FEATURE "'feature'" FIELD "'field'" FN "'fn'" IMPORT "'import'"
     ABI "'abi'" INSN "'insn'" ISA "'isa'" MODE "'mode'" REGISTER "'register'" TYPE "'type'"
@@ -69,7 +69,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 
 %type <Nodes> declarations properties parameters parameter_list operands
     operand_list clauses items statements patterns rows values value_list parts
-    cases decoder_parameters pieces
+    cases optional_parameters pieces
 %type <Ast *> declaration property count named parameter annotation operand
     direction presence clause item width block statement initial if else
     pattern row value optional_value name insn_name part
@@ -129,7 +129,8 @@ declaration
     | MODE NAME ':' value ';'
         { $$ = NODE(MODE, @2, .text = $1, .name = $2, .a = $4); }
     | FEATURE NAME ';'   { $$ = NODE(FEATURE, @2, .text = $1, .name = $2); }
-    | EXCEPTION NAME ';' { $$ = NODE(EXCEPTION, @2, .text = $1, .name = $2); }
+    | EXCEPTION NAME optional_parameters ';'
+        { $$ = NODE(EXCEPTION, @2, .text = $1, .name = $2, .a = $3.first); }
     | CHECK NAME ';'     { $$ = NODE(CHECK, @2, .text = $1, .name = $2); }
     | ENVIRONMENT NAME block
         { $$ = NODE(ENVIRONMENT, @2, .text = $1, .name = $2, .a = $3); }
@@ -138,16 +139,18 @@ declaration
     | INSN insn_name '(' operands ')' clauses block
         { $$ = NODE(INSN, @2, .text = $1, .a = $2, .b = $4.first,
                     .c = $6.first, .d = $7); }
-    | OPERAND NAME decoder_parameters pieces '{' cases '}'
+    | OPERAND NAME optional_parameters pieces '{' cases '}'
         { $$ = NODE(DECODER, @2, .text = $1, .name = $2, .a = $3.first,
                     .b = $6.first, .c = $4.first); }
     | BEFORE block
         { $$ = NODE(HOOK, @1, .text = $1, .name = NAMED("before"), .a = $2); }
+    | ON NAME block
+        { $$ = NODE(OCCASION, @2, .text = $1, .name = $2, .a = $3); }
     | AFTER block
         { $$ = NODE(HOOK, @1, .text = $1, .name = NAMED("after"), .a = $2); }
     ;
 
-decoder_parameters
+optional_parameters
     : %empty             { $$ = NONE; }
     | '(' parameters ')' { $$ = $2; }
     ;

@@ -76,7 +76,7 @@ typedef enum AstKind {
     AST_REGISTER,    /* name[a: AST_FOR] : b = c: parts named d */
     AST_MODE,        /* name: a */
     AST_FEATURE,     /* name */
-    AST_EXCEPTION,   /* name */
+    AST_EXCEPTION,   /* name, a: parameters */
     AST_CHECK,       /* name */
     AST_ENVIRONMENT, /* name, a: statements */
     AST_FIELD,       /* name: a = b */
@@ -84,6 +84,7 @@ typedef enum AstKind {
     AST_DECODER,     /* name, a: parameters, b: cases, c: names of pieces */
     AST_CASE,        /* as AST_INSN */
     AST_HOOK,        /* name, a: statements */
+    AST_OCCASION,    /* on name, a: statements */
 
     AST_KIND_COUNT
 } AstKind;

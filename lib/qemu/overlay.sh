@@ -76,8 +76,11 @@ add_frontend() {
     add_files "$isa" "${rest#*:}"/*
     list_isa "$isa"
     if [ "${1%%:*}" = target ]; then
-        [ -d "$overlay/target/tinsel" ] || add_patches "$lib/target"
-        sh "$lib/target/lay.sh" "$overlay" "$isa"
+        if [ ! -d "$overlay/target/tinsel" ]; then
+            add_patches "$lib/target"
+            add_patches "$lib/qemu/linux"
+        fi
+        sh "$lib/target/lay.sh" "$overlay" "$isa" "$pristine"
     else
         add_glue "${1%%:*}"
     fi

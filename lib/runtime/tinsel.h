@@ -152,6 +152,11 @@ typedef struct TinselFrontend {
      */
     TCGv_i64 (*lend_scalar)(void *context, TinselRegister reg);
     TCGv_i64 (*lend_pc)(void *context);
+    /*
+     * Optional. Comes just before `raise`, for each argument of the exception.
+     * `value` is extended as its type says, and lasts only for this call.
+     */
+    void (*argument)(void *context, int index, TCGv_i64 value);
 } TinselFrontend;
 
 #define TINSEL_RECENT_RESULTS 12

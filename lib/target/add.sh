@@ -50,7 +50,8 @@ if ! cmp -s "$pristine/tinsel/emitter.h" "$overlay/tinsel/emitter.h"; then
 fi
 list_isa "$name"
 add_patches "$lib/target"
-sh "$lib/target/lay.sh" "$overlay" "$name"
+add_patches "$lib/qemu/linux"
+sh "$lib/target/lay.sh" "$overlay" "$name" "$pristine"
 
 # The choice of devices is the user's to edit.
 [ ! -e "$pristine/configs/devices/$name-softmmu/default.mak" ] ||

@@ -138,6 +138,7 @@ void tv_result(unsigned operand, TV value);
 void tv_set_flag(unsigned operand, TV any);
 void tv_jump(TV taken, TV target);
 void tv_check(unsigned check, TV argument);
+void tv_argument(unsigned index, TV value);
 void tv_raise(unsigned exception);
 
 /* Scalars that cross labels. */

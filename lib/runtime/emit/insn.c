@@ -140,6 +140,16 @@ void tv_check(unsigned check, TV argument)
     tinsel_note_fault();
 }
 
+void tv_argument(unsigned index, TV value)
+{
+    const Emitter *e = tinsel_emitter;
+
+    if (e->frontend->argument) {
+        e->frontend->argument(e->context, (int)index, tinsel_i64(value));
+    }
+    tinsel_use(value);
+}
+
 void tv_raise(unsigned exception)
 {
     const Emitter *e = tinsel_emitter;

@@ -40,6 +40,8 @@ static void reset_cpu(void *opaque)
     cpu_set_pc(cs, entry);
     slot_set(cpu_env(cs), description.stack_pointer.items,
              description.ram + current_machine->ram_size);
+    run_routine(cpu_env(cs), description.occasions[ON_PROGRAM_START],
+                (uint64_t[START_PARAMETERS]){ 0 });
 }
 
 static void load_kernel(const char *path)

@@ -10,8 +10,6 @@
 #include "tinsel/tinsel-state.h"
 #include "description.h"
 
-#include TARGET_TINSEL_SIZES
-
 #define TYPE_TINSEL_CPU TARGET_NAME "-cpu"
 #define CPU_RESOLVING_TYPE TYPE_TINSEL_CPU
 
@@ -28,6 +26,7 @@ OBJECT_DECLARE_CPU_TYPE(TinselCPU, TinselCPUClass, TINSEL_CPU)
 typedef struct CPUArchState {
     uint64_t state[TINSEL_STATE_WORDS] QEMU_ALIGNED(16);
     uint32_t raiser_bytes; /* the length of the instruction that raised */
+    uint64_t raised_with[TINSEL_EXCEPTION_ARGUMENTS];
 
     /* Counting costs time, so it starts when an instruction first asks. */
     bool counts_instructions;
@@ -77,6 +76,12 @@ void collect_floats(CPUArchState *env);
 void release_floats(CPUArchState *env);
 /* Also takes the settings from their registers: after a write. */
 void synchronize_floats(CPUArchState *env);
+
+/* The same, after C code that may also have written modes. */
+void note_changed_state(CPUArchState *env);
+
+/* Does nothing for NULL. False if it faults. */
+bool run_routine(CPUArchState *env, Routine *routine, uint64_t *parameters);
 
 /* Sets the clocks and the instruction counter. Call it before using those. */
 void update_counters(CPUArchState *env);

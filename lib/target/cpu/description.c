@@ -2,6 +2,7 @@
 #include "qemu/osdep.h"
 #include "qemu/bitops.h"
 #include "cpu.h"
+#include "routine.h"
 
 static G_GNUC_UNUSED void print_number(GString *text, int64_t value,
                                        bool is_signed, bool is_hex)

@@ -2,6 +2,8 @@
 #ifndef TINSEL_DESCRIPTION_H
 #define TINSEL_DESCRIPTION_H
 
+#include "tinsel/linux-abi.h"
+
 #define MAX_SLOT_PARTS 32
 
 typedef enum PartKind {
@@ -111,6 +113,28 @@ typedef struct InfoLine {
     const char *name, *text; /* with no text it shows the CPU's number */
 } InfoLine;
 
+/* A hook, or a row of `signals`, as C. False if it faults. */
+typedef bool Routine(CPUArchState *env, const int64_t *mode,
+                     uint64_t *parameter);
+
+typedef struct SignalRow {
+    int exception;
+    Routine *choose;
+} SignalRow;
+
+typedef struct FrameItem {
+    FramePart part;
+    unsigned bytes; /* or 0 for the size that Linux gives the part */
+    bool is_signed;
+    uint64_t number;
+    Slots slot;
+} FrameItem;
+
+typedef struct Frame {
+    const FrameItem *items;
+    unsigned count;
+} Frame;
+
 typedef struct Description {
     const struct TinselIsa *isa;
     const FileLayout *files;
@@ -127,7 +151,19 @@ typedef struct Description {
 
     /* The properties of `abi`. An absent register has no items. */
     Slots stack_pointer, thread_pointer, return_address, system_call_number;
-    Slots arguments, signal_context, cleared_by_signals, instruction_counter;
+    Slots arguments, result, second_result, error_flag, handler_arguments;
+    Slots cleared_by_signals, instruction_counter;
+    /* What a frame keeps unseen, and the modes that a handler starts without.
+     */
+    Slots hidden_state, passing_modes;
+    Frame signal_frame, old_signal_frame;
+    Routine *after, *occasions[OCCASION_COUNT];
+    const SignalRow *signals;
+    const uint8_t *old_signal_return;
+    const uint64_t *stack_arguments, *elf_flags;
+    const char *platform, *base_platform;
+    unsigned signals_count, old_signal_return_count, red_zone;
+    unsigned stack_arguments_count, elf_flags_count;
     int system_call, breakpoint; /* exceptions, or -1 */
     const uint8_t *signal_return;
     const uint64_t *ignored_system_calls, *flush_call, *probe_call;

@@ -24,7 +24,7 @@ static int write_register(CPUState *cs, uint8_t *bytes, int group, int number)
 
     collect_floats(cpu_env(cs));
     slot_restore(cpu_env(cs), slot, bytes);
-    synchronize_floats(cpu_env(cs));
+    note_changed_state(cpu_env(cs));
     return slot->bytes;
 }
 

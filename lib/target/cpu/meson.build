@@ -10,6 +10,7 @@ tinsel_target_ss.add(tinsel_runtime, files(
   'globals.c',
   'peephole.c',
   'registers.c',
+  'routine.c',
   'translate.c',
 ))
 tinsel_target_ss.add(when: 'CONFIG_USER_ONLY', if_true: files('shared-code.c'))

@@ -154,6 +154,12 @@ static void raise_exception(void *context, int exception)
                             tcg_constant_i32(s->base.pc_next - s->pc));
 }
 
+static void pass_argument(void *context G_GNUC_UNUSED, int index,
+                          TCGv_i64 value)
+{
+    tcg_gen_st_i64(value, tcg_env, offsetof(CPUArchState, raised_with[index]));
+}
+
 static TCGv_i64 lend_pc(void *context)
 {
     return tcg_constant_i64(((DisasContext *)context)->pc);
@@ -357,6 +363,7 @@ static const TinselFrontend frontend = {
     .environment = locate_environment,
     .lend_scalar = lend_scalar,
     .lend_pc = lend_pc,
+    .argument = pass_argument,
 };
 
 static void init_disas_context(DisasContextBase *base, CPUState *cs)

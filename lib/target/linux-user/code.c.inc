@@ -1,6 +1,5 @@
 /* The system calls that matter to a program that writes code. */
 #include "target/tinsel/shared-code.h"
-#include "target_mman.h"
 
 #include <sys/shm.h>
 

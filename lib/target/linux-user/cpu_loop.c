@@ -4,76 +4,53 @@
 #include "user-internals.h"
 #include "user/cpu_loop.h"
 #include "signal-common.h"
+#include "user/signal.h"
+#include "elf.h"
+#include "qemu/error-report.h"
 
-#include "code.c.inc"
-#include "probe.c.inc"
+#include "calls.c.inc"
 
-#define MAX_ARGUMENTS 6
-
-static bool is_among(uint64_t number, const uint64_t *numbers, unsigned count)
+static Routine *signal_routine(int exception)
 {
-    for (unsigned i = 0; i < count; i++) {
-        if (numbers[i] == number) {
-            return true;
+    for (unsigned i = 0; i < description.signals_count; i++) {
+        if (description.signals[i].exception == exception) {
+            return description.signals[i].choose;
         }
     }
-    return false;
+    return NULL;
 }
 
-static abi_long perform(CPUArchState *env, uint64_t number, const abi_long *a)
+static void send_signal(CPUArchState *env, int exception)
 {
-    const Description *d = &description;
-    abi_long result;
+    const bool stops =
+        exception == EXCP_DEBUG || exception == description.breakpoint;
+    uint64_t values[SIGNAL_PARAMETERS + TINSEL_EXCEPTION_ARGUMENTS] = {
+        [SIGNAL_NUMBER] = stops ? SIGTRAP : SIGILL,
+        [SIGNAL_CODE] = stops ? TARGET_TRAP_BRKPT : TARGET_ILL_ILLOPC,
+        [SIGNAL_ADDRESS] = env->state[PC_WORD],
+    };
 
-    if (is_among(number, d->ignored_system_calls,
-                 d->ignored_system_calls_count)) {
-        return 0;
-    }
-    if (is_among(number, d->flush_call, d->flush_call_count)) {
-        return flush_code(a[2]);
-    }
-    if (is_among(number, d->probe_call, d->probe_call_count)) {
-        return probe_cpus(a[0], a[1], a[2], a[3], a[4]);
-    }
-    result = do_syscall(env, number, a[0], a[1], a[2], a[3], a[4], a[5], 0, 0);
-    if (!is_error(result)) {
-        note_mapping(number, a, result);
-    }
-    return result;
-}
-
-static void system_call(CPUArchState *env)
-{
-    const Slots arguments = description.arguments;
-    uint64_t number = slot_get(env, description.system_call_number.items);
-    uint64_t pc = env->state[PC_WORD];
-    abi_long a[MAX_ARGUMENTS] = { 0 };
-    abi_long result;
-
-    for (unsigned i = 0; i < arguments.count; i++) {
-        a[i] = slot_get(env, &arguments.items[i]);
-    }
-    env->state[PC_WORD] = (abi_ulong)(pc + env->raiser_bytes);
-    result = perform(env, number, a);
-    if (result == -QEMU_ERESTARTSYS) {
-        env->state[PC_WORD] = pc;
-    } else if (result != -QEMU_ESIGRETURN && result != -QEMU_ESETPC) {
-        slot_set(env, arguments.items, result);
+    memcpy(&values[SIGNAL_PARAMETERS], env->raised_with,
+           sizeof(env->raised_with));
+    if (run_routine(env, signal_routine(exception), values)) {
+        /* Every host that tinsel runs on has the generic numbers. */
+        QEMU_BUILD_BUG_ON(SIGBUS != 7);
+        force_sig_fault(host_to_target_signal(values[SIGNAL_NUMBER]),
+                        values[SIGNAL_CODE], values[SIGNAL_ADDRESS]);
+    } else {
+        force_sig(TARGET_SIGSEGV);
     }
 }
 
 static void trap(CPUArchState *env, int exception)
 {
-    bool stops = exception == EXCP_DEBUG || exception == description.breakpoint;
-
-    if (exception == description.system_call) {
-        system_call(env);
-        stops = cpu_single_stepping(env_cpu(env));
-    } else if (!stops) {
-        force_sig_fault(TARGET_SIGILL, TARGET_ILL_ILLOPC, env->state[PC_WORD]);
+    if (exception != description.system_call) {
+        send_signal(env, exception);
+        return;
     }
-    if (stops) {
-        force_sig_fault(TARGET_SIGTRAP, TARGET_TRAP_BRKPT, env->state[PC_WORD]);
+    system_call(env);
+    if (cpu_single_stepping(env_cpu(env))) {
+        send_signal(env, EXCP_DEBUG);
     }
 }
 
@@ -110,8 +87,37 @@ void cpu_loop(CPUArchState *env)
     }
 }
 
+static abi_ulong auxiliary_value(const struct image_info *info,
+                                 abi_ulong wanted)
+{
+    const abi_ulong *pair = g2h_untagged(info->saved_auxv);
+
+    while (pair[0] && tswapal(pair[0]) != wanted) {
+        pair += 2;
+    }
+    return tswapal(pair[1]);
+}
+
 void init_main_thread(CPUState *cs, struct image_info *info)
 {
+    const uint64_t *flags = description.elf_flags;
+    uint64_t parameters[START_PARAMETERS] = {
+        [START_ELF_FLAGS] = info->elf_flags,
+        [START_HEADERS] = info->phdr_addr,
+        [START_HEADER_COUNT] = auxiliary_value(info, AT_PHNUM),
+    };
+
+    if (flags && (info->elf_flags & flags[0]) != flags[1]) {
+        error_report("the program is for another ABI: its ELF flags are %#x, "
+                     "but those of %#" PRIx64 " must be %#" PRIx64,
+                     info->elf_flags, flags[0], flags[1]);
+        exit(EXIT_FAILURE);
+    }
     cpu_set_pc(cs, info->entry);
     slot_set(cpu_env(cs), description.stack_pointer.items, info->start_stack);
+    if (!run_routine(cpu_env(cs), description.occasions[ON_PROGRAM_START],
+                     parameters)) {
+        error_report("cannot start the program: 'on program_start' faults");
+        exit(EXIT_FAILURE);
+    }
 }

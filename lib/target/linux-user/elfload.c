@@ -12,3 +12,13 @@ abi_ulong get_elf_hwcap(CPUState *cs G_GNUC_UNUSED)
 {
     return description.hardware_capabilities;
 }
+
+const char *get_elf_platform(CPUState *cs G_GNUC_UNUSED)
+{
+    return description.platform;
+}
+
+const char *get_elf_base_platform(CPUState *cs G_GNUC_UNUSED)
+{
+    return description.base_platform;
+}

@@ -1,8 +1,14 @@
 /* What uname() says, and the constants of system calls that vary by target. */
-#define UNAME_MACHINE TINSEL_MACHINE_NAME
-#define UNAME_MINIMUM_RELEASE "5.4.0"
+#include "cpu-names.h"
+#include_next "target_syscall.h"
+#include "cpu-code.h"
 
-#define TARGET_CLONE_BACKWARDS
-#define TARGET_MCL_CURRENT 1
-#define TARGET_MCL_FUTURE 2
-#define TARGET_MCL_ONFAULT 4
+#ifdef TINSEL_HAS_MACHINE_NAME
+#undef UNAME_MACHINE
+#define UNAME_MACHINE TINSEL_MACHINE_NAME
+#endif
+
+#ifndef TINSEL_LINUX_ABI
+#undef UNAME_MINIMUM_RELEASE
+#define UNAME_MINIMUM_RELEASE "5.4.0"
+#endif

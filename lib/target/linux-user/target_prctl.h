@@ -1,0 +1,1 @@
+/* QEMU has defaults for the requests of prctl() that concern the CPU. */
