@@ -84,7 +84,7 @@ static void find_lanes(const Stmt *stmt, const Lanes *found)
         if (lane && lane->kind == TYPE_INT && !lanes[place->storage->index]) {
             lanes[place->storage->index] = lane;
         }
-        if (stmt->kind == STMT_IF &&
+        if (stmt->kind == STMT_IF && stmt->value->depends == DEPENDS_ON_MODE &&
             same_location(stmt->at, instruction->form->at)) {
             /* The modes choose its types. */
             find_lanes(instruction_evaluate(instruction, stmt->value)
@@ -161,14 +161,19 @@ static void print_register(const Trial *s, const char *name, const Type *type,
     g_string_append_c(s->out, '\n');
 }
 
-/* Prints it, and notes in `s->shown` that the reader now knows its value. */
+/*
+ * Prints it, and notes in `s->shown` that the reader now knows its value. A
+ * vector under an operand's name is still listed among its file's changes.
+ */
 static void show(const Trial *s, const char *name, const RegisterFile *file,
                  unsigned number, const Type *lane)
 {
     uint8_t *bytes = arena_alloc(s->arena, type_bytes(file->type));
 
     machine_read(s->machine, file, number, bytes);
-    machine_write(s->shown, file, number, bytes);
+    if (file->type->kind == TYPE_INT || name == assembly_name(file, number)) {
+        machine_write(s->shown, file, number, bytes);
+    }
     print_register(s, name, file->type, lane, bytes);
 }
 

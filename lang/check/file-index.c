@@ -123,7 +123,10 @@ static bool is_in_order(const Checker *c)
            (c->now.needs && c->now.needs->indexes_registers);
 }
 
-/* From its first index on, a form's named registers act in order too. */
+/*
+ * From its first index on, a form's named registers act in order too. An index
+ * of a storing file of bits does not count, as it did not in release 0.1.
+ */
 static void begin_indexing(Checker *c)
 {
     c->now.needs->indexes_registers = true;
@@ -155,7 +158,8 @@ Value named_register(Checker *c, Location at, const RegisterFile *file,
                         : arena_printf(c->arena, "%s%u", file->name, number),
             .direction = file->is_sticky ? DIRECTION_OUT : DIRECTION_IN,
             .is_implicit = true,
-            .is_indexed = c->now.is_unrolling && !file->is_single,
+            .is_indexed =
+                c->now.is_unrolling && is_in_order(c) && !file->is_single,
         };
 
         if (c->now.is_unrolling &&
@@ -283,7 +287,7 @@ static Value indexed_register(Checker *c, Location at, const RegisterFile *file,
     if (!c->now.needs) {
         fail(c, at, "the index must be known at compile time");
     }
-    if (!is_in_order(c)) {
+    if (!is_in_order(c) && !stores_bits(file)) {
         begin_indexing(c);
     }
     if (is_whole(c, file)) {

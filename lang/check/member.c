@@ -75,6 +75,19 @@ static void check_when(Checker *c, const Ast *node)
     }
 }
 
+/* Clauses run first, so they would miss what earlier operands' cases do. */
+static void refuse_early_reads(Checker *c, const Ast *clause, const Stmt *added)
+{
+    for (; added && c->now.draft->has_decoders; added = added->next) {
+        if (added->kind != STMT_LET ||
+            added->value->depends & (DEPENDS_ON_WRITES | DEPENDS_ON_EFFECT)) {
+            fail(c, clause->at,
+                 "with operand decoders, a clause cannot read registers or "
+                 "memory; move this 'let' into the body");
+        }
+    }
+}
+
 /* Runs the clause in its own scope, and fills in the names that it declares. */
 static void run_deferred(Checker *c, void *data)
 {
@@ -85,7 +98,11 @@ static void run_deferred(Checker *c, void *data)
     if (deferred->clause->kind == AST_WHEN) {
         check_when(c, deferred->clause);
     } else {
+        const Stmt *last = c->now.block->last;
+
         run_let(c, deferred->clause);
+        refuse_early_reads(c, deferred->clause,
+                           last ? last->next : c->now.block->first);
     }
     const Binding *made = c->now.scope;
     for (const Binding *b = deferred->after; b != deferred->before;

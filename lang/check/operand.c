@@ -31,6 +31,15 @@ static Value check_operand(Checker *c, const Member *member, const Ast *node)
         .direction = direction_of(c, node),
     };
 
+    FOR_OPERANDS (other, c->now.draft->form) {
+        if (c->now.draft->has_decoders &&
+            g_str_equal(other->name, operand.name)) {
+            fail(c, node->at,
+                 "there are two operands named '%s', counting those of cases; "
+                 "rename one",
+                 operand.name);
+        }
+    }
     if (kind.kind == VALUE_FILE && !is_flag(kind)) {
         Cell *cell =
             new_register_operand(c, node->at, operand, *kind.selection);
@@ -186,10 +195,11 @@ static Value take_operand(Checker *c, const Ast *node, const Member *inner,
     if (found.kind == VALUE_MEMORY) {
         return memory_place(c, found, direction);
     }
-    if (inner && (found.kind != VALUE_PLACE || !found.is_writable)) {
+    if (inner && found.kind != VALUE_PC &&
+        (found.kind != VALUE_PLACE || !found.is_writable)) {
         fail(c, node->at,
-             "'%s' is a result, but the case '%s' gives no place; leave that "
-             "case out with 'where'",
+             "'%s' is a result, but the case '%s' does not return one place; "
+             "leave it out with 'where', or split it with 'when'",
              node->name->text, inner->name);
     }
     return found;

@@ -181,6 +181,11 @@ Value as_writable(Checker *c, Location at, Value value)
         fail(c, at, "'%s' is only an input; mark it 'out' or 'inout'",
              operand->name);
     }
+    if (value.kind == VALUE_INT && value.expr->depends == DEPENDS_ON_MODE) {
+        fail(c, at,
+             "a mode is assigned whole and by its name, as in 'MODE = MODE | "
+             "1;'");
+    }
     if (value.kind == VALUE_INT || value.kind == VALUE_PLACE) {
         fail(c, at,
              "this is a value, not a place; only a result, a 'var' or an "

@@ -132,7 +132,9 @@ static void define_register(Checker *c, const Ast *node, RegisterFile *file,
         const Type *type = define_alias(c, node->c, reg);
 
         if (file->type && !type_equal(type, file->type)) {
-            fail(c, node->at, "register %u is %s, but register 0 is %s", number,
+            fail(c, node->at, "register %u %s %s, but register 0 is %s", number,
+                 reg - file->registers < file->count ? "is"
+                                                     : "in other modes is",
                  type->name, file->type->name);
         }
         file->type = type;
@@ -250,6 +252,11 @@ static void define_registers(Checker *c, void *data)
             declare_pattern(c, node->a->a, value_small(c, node->at, number));
         }
         define_register(c, node, file, &registers[i], number);
+        if (!g_str_equal(registers[i].name, registers[number].name)) {
+            fail(c, node->d->at,
+                 "a register has one name in all modes; choose its name in the "
+                 "'syntax'");
+        }
     }
 }
 

@@ -354,6 +354,35 @@ static void refuse_copies_of(Checker *c, const Cell *whole)
     }
 }
 
+/* A private copy is written back over an indexed register, whichever is first.
+ */
+static void let_copies_win(Checker *c, unsigned cell_count)
+{
+    const GPtrArray *cells = c->now.draft->cells;
+    const Location at = c->now.draft->form->at;
+
+    for (unsigned i = 0; i < cell_count; i++) {
+        Cell *earlier = cells->pdata[i];
+        const Operand *indexed = earlier->storage.operand;
+
+        if (!indexed || !indexed->is_indexed ||
+            !(indexed->direction & DIRECTION_OUT)) {
+            continue;
+        }
+        for (unsigned k = cell_count - 1; k > i; k--) {
+            Cell *cell = cells->pdata[k];
+            const Operand *copy = cell->storage.operand;
+
+            c->work++;
+            if (copy && copy->direction & DIRECTION_OUT &&
+                cell->sharing != SHARED_ALWAYS &&
+                may_overlap(c, cell, earlier)) {
+                pass_on(c, at, whole_place(c, at, cell).place, earlier);
+            }
+        }
+    }
+}
+
 void finish_sharing(Checker *c)
 {
     const Context before = c->now;
@@ -395,5 +424,7 @@ void finish_sharing(Checker *c)
             write->stmt->next = added.first;
         }
     }
+    c->now.block = before.block;
+    let_copies_win(c, cell_count);
     c->now = before;
 }

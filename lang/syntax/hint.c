@@ -19,6 +19,11 @@ static const struct {
     { "^\\s*insn\\s+\\w+[.-]",
       "an instruction's name has only letters, digits and '_'; its assembly "
       "goes in 'syntax'" },
+    { "^\\s*mode\\s+\\w+\\s*:[^;]*=",
+      "a mode has no initial value; it starts as zero" },
+    { "\\bcase\\s*\\(|\\bcase\\s+\\w+\\s+(syntax|encoding)\\b",
+      "a case has a name and operands, as in 'case NAME(a: A)' or 'case "
+      "NAME()'" },
     { "^\\s*register\\s+\\w+\\[\\d",
       "a file names its index, as in 'register R[n in 0..32] : u64;'" },
     { "\\b(let|const)\\s+\\w+\\s*:",
