@@ -147,7 +147,7 @@ bool program_add_step(Program *program, const Form *form, OperandStyle style,
     }
     Step *step = &program->steps[program->step_count];
 
-    *step = (Step){ 0 };
+    *step = (Step){ .instruction.modes = encoding->some_modes };
     for (unsigned try = 0; try < MAX_TRIES; try++) {
         const Word word =
             encoding_fill(encoding, word_random(rand, encoding->bits));
@@ -246,6 +246,14 @@ const char *form_skip_reason(const Target *target, const Form *form)
 
     if (matches_any(never, form->name)) {
         return "guest.ini says never to run it";
+    }
+    FOR_MODES (mode, target->isa) {
+        if (form->encoding.some_modes &&
+            form->encoding.some_modes[mode->index] &&
+            !target->mode_regions[mode->index]->is_present &&
+            !packet_rule_exists(target, form)) {
+            return "its 'when' needs a mode that tests cannot set";
+        }
     }
     FOR_OPERANDS (operand, form) {
         reads_hidden |= operand->file && operand->direction & DIRECTION_IN &&

@@ -61,8 +61,14 @@ static uint64_t draw_wide(const Draw *draw)
 }
 
 /* These come before the operands, whose registers may depend on them. */
-static bool is_drawn_early(const Region *region)
+static bool is_drawn_early(const Isa *isa, const Region *region)
 {
+    FOR_POINTERS (const Symbol, mode, isa->decoding_modes.items,
+                  isa->decoding_modes.count) {
+        if (region->mode == mode) {
+            return true;
+        }
+    }
     return region->mode &&
            (region->file || region->steers_hooks || region->bits > 8);
 }
@@ -76,7 +82,7 @@ static void draw_modes(const Draw *draw)
         isa->translated_count > isa->form_count && one_in(rand, 3);
 
     FOR_REGIONS (region, draw->target) {
-        if (is_drawn_early(region)) {
+        if (is_drawn_early(isa, region)) {
             const bool is_zero = region->steers_hooks
                                      ? !wakes_hooks || one_in(rand, 3)
                                      : one_in(rand, 8);
@@ -90,6 +96,38 @@ static void draw_modes(const Draw *draw)
     }
 }
 
+/* Keeps each mode that was drawn, unless the step's `when` refuses it. */
+static void fit_modes(const Draw *draw, const Step *step)
+{
+    const Isa *isa = draw->target->isa;
+    const int64_t *fitting = step->instruction.form->encoding.some_modes;
+    Instruction trial = step->instruction;
+    int64_t modes[MAX_MODES];
+
+    if (!fitting) {
+        return;
+    }
+    trial.modes = memcpy(modes, fitting, isa->modes.count * sizeof(*modes));
+    FOR_POINTERS (const Symbol, mode, isa->decoding_modes.items,
+                  isa->decoding_modes.count) {
+        const Region *region = draw->target->mode_regions[mode->index];
+
+        if (!region->is_present) {
+            continue;
+        }
+        const uint64_t drawn = image_get_control(draw->image, region);
+
+        modes[mode->index] = mode->type->is_signed
+                                 ? as_signed(drawn, mode->type->bits)
+                                 : (int64_t)drawn;
+        if (!instruction_meets_when(&trial)) {
+            modes[mode->index] = fitting[mode->index];
+            image_set(draw->image, region, 0,
+                      (const uint8_t *)&fitting[mode->index]);
+        }
+    }
+}
+
 static void draw_controls(const Draw *draw)
 {
     GRand *rand = draw->rand;
@@ -98,7 +136,8 @@ static void draw_controls(const Draw *draw)
     bool varies_others = !one_in(rand, 4);
 
     FOR_REGIONS (region, draw->target) {
-        if (!region_is_control(region) || is_drawn_early(region)) {
+        if (!region_is_control(region) ||
+            is_drawn_early(draw->target->isa, region)) {
             continue;
         }
         bool is_flag = region->file && region->file->is_sticky;
@@ -377,13 +416,17 @@ const Prediction *inputs_choose(const Draw *draw)
     const Register *bases[MAX_STEPS] = { 0 };
 
     draw_modes(draw);
+    /* Backwards, here and below, so that the first step has the last word. */
+    for (unsigned i = program->step_count; i--;) {
+        fit_modes(draw, &program->steps[i]);
+    }
     if (draw->target->has_moving_registers) {
         try_inputs(draw);
     }
     for (unsigned i = isa->form_count; i < isa->translated_count; i++) {
         draw_for_hook(draw, isa->forms[i]);
     }
-    /* Backwards, so that the first reader of a register picks its value. */
+
     for (unsigned i = program->step_count; i--;) {
         draw_operands(draw, &program->steps[i]);
     }

@@ -131,8 +131,11 @@ static void load_registers(Predictor *predictor, unsigned index,
     }
 }
 
-/* Those that can be assigned have come with the registers. */
-static void load_modes(Predictor *predictor, const Step *step, unsigned index)
+/*
+ * Those that can be assigned have come with the registers. If the step's word
+ * is not of its form in these modes, it gives false and notes some where it is.
+ */
+static bool load_modes(Predictor *predictor, const Step *step, unsigned index)
 {
     const Isa *isa = predictor->target->isa;
 
@@ -151,12 +154,19 @@ static void load_modes(Predictor *predictor, const Step *step, unsigned index)
                                  : (int64_t)value);
         }
     }
-    const int64_t *modes = machine_modes(predictor->machine);
+    const Encoding *encoding = &step->instruction.form->encoding;
+    Instruction instruction = step->instruction;
+
+    instruction.modes = machine_modes(predictor->machine);
+
+    const bool is_met =
+        !encoding->some_modes || instruction_meets_when(&instruction);
 
     FOR_MODES (mode, isa) {
         predictor->result.modes[index * isa->modes.count + mode->index] =
-            modes[mode->index];
+            (is_met ? instruction.modes : encoding->some_modes)[mode->index];
     }
+    return is_met;
 }
 
 /*
@@ -261,10 +271,12 @@ static bool run_step(Predictor *predictor, const Program *program,
     Instruction instruction = step->instruction;
     const Form *form = instruction.form;
 
-    load_modes(predictor, step, index);
+    const bool is_met = load_modes(predictor, step, index);
+
+    result->is_stray |= !is_met;
     instruction.modes =
         &result->modes[(size_t)index * target->isa->modes.count];
-    if (!target_has_form(target, form)) {
+    if (!is_met || !target_has_form(target, form)) {
         note_ending(predictor, ENDING_UNDEFINED, 0);
         return false;
     }

@@ -2,6 +2,7 @@
 #include "compiler/test/suite.h"
 
 #include "compiler/harness/values.h"
+#include "lang/model/decision.h"
 
 #define SHORT_FORMS 4
 /* One sequence in so many is long. */
@@ -27,9 +28,43 @@ GPtrArray *sequence_pool(const Target *target, const GPtrArray *forms)
     return pool;
 }
 
-static const Form *draw_form(const GPtrArray *pool, GRand *rand)
+/* False if the form needs other modes than the steps before it leave. */
+static bool can_follow(const Program *program, const Isa *isa, const Form *form)
 {
-    return pool->pdata[random_below(rand, pool->len)];
+    const Encoding *wanted = &form->encoding;
+    int64_t assigned[MAX_MODES];
+
+    memset(assigned, 0, isa->modes.count * sizeof(*assigned));
+    for (unsigned i = wanted->mode_mask ? program->step_count : 0; i--;) {
+        const Form *earlier = program->steps[i].instruction.form;
+
+        FOR_OPERANDS (operand, earlier) {
+            if (operand->file && operand->file->mode &&
+                operand->direction & DIRECTION_OUT &&
+                !(earlier->effects & EFFECT_JUMP)) {
+                assigned[operand->file->mode->index] = -1;
+            }
+        }
+        if ((wanted->mode_match ^ earlier->encoding.mode_match) &
+            wanted->mode_mask & earlier->encoding.mode_mask &
+            ~mode_key(isa, assigned)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const Form *draw_form(const Program *program, const Target *target,
+                             const GPtrArray *pool, GRand *rand)
+{
+    const Form *form = NULL;
+
+    for (unsigned i = 0;
+         i < MAX_DRAWS && (!form || !can_follow(program, target->isa, form));
+         i++) {
+        form = pool->pdata[random_below(rand, pool->len)];
+    }
+    return form;
 }
 
 static bool assigns_mode(const Form *form)
@@ -44,14 +79,16 @@ static bool assigns_mode(const Form *form)
 }
 
 /* Few forms assign modes, and what follows one in a block is worth testing. */
-static const Form *draw_favouring_modes(const Target *target,
+static const Form *draw_favouring_modes(const Program *program,
+                                        const Target *target,
                                         const GPtrArray *pool, GRand *rand)
 {
-    const Form *form = draw_form(pool, rand);
+    const Form *form = draw_form(program, target, pool, rand);
     const bool has_modes = has_assigned_modes(target->isa);
+
     for (unsigned i = has_modes && one_in(rand, 4) ? MODE_DRAWS : 0;
          i > 0 && !assigns_mode(form); i--) {
-        form = draw_form(pool, rand);
+        form = draw_form(program, target, pool, rand);
     }
     return form;
 }
@@ -63,7 +100,8 @@ bool sequence_add_followers(Program *program, const Target *target,
         one_in(rand, 2) ? 1 : random_below(rand, MAX_FOLLOWERS + 1);
 
     for (unsigned i = 0; pool->len && i < count; i++) {
-        if (!program_add_form(program, target, draw_form(pool, rand),
+        if (!program_add_form(program, target,
+                              draw_form(program, target, pool, rand),
                               OPERANDS_AWKWARD, rand)) {
             return false;
         }
@@ -76,7 +114,7 @@ static bool choose_short(Program *program, const Target *target,
 {
     for (unsigned i = 0; i < SHORT_FORMS; i++) {
         if (!program_add_form(program, target,
-                              draw_favouring_modes(target, pool, rand),
+                              draw_favouring_modes(program, target, pool, rand),
                               OPERANDS_AWKWARD, rand)) {
             return false;
         }
@@ -114,11 +152,11 @@ static bool keeps_values(const Form *form, const Form *model)
 static void add_half(Program *program, const Target *target,
                      const GPtrArray *pool, GRand *rand)
 {
-    const Form *model = draw_form(pool, rand);
+    const Form *model = draw_form(program, target, pool, rand);
     const unsigned end = program->step_count + MAX_STEPS / 2;
 
     for (unsigned i = 0; i < MAX_DRAWS && program->step_count < end; i++) {
-        const Form *form = draw_form(pool, rand);
+        const Form *form = draw_form(program, target, pool, rand);
 
         if ((keeps_values(form, model) || one_in(rand, STRANGER_PERIOD)) &&
             !program_add_form(program, target, form, OPERANDS_PLAIN, rand)) {

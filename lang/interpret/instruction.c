@@ -44,7 +44,7 @@ unsigned instruction_number(const Instruction *instruction,
                           : instruction_field(instruction, operand));
 }
 
-static bool meets_constraint(const Instruction *instruction)
+bool instruction_meets_when(const Instruction *instruction)
 {
     const Expr *constraint = instruction->form->encoding.constraint;
 
@@ -75,7 +75,7 @@ bool instruction_decode_as(Instruction *instruction, const Form *form,
         return false;
     }
     instruction_read_fields(instruction, form, word);
-    return meets_constraint(instruction);
+    return instruction_meets_when(instruction);
 }
 
 bool instruction_decode(Instruction *instruction, const Isa *isa, Word word)
@@ -160,7 +160,7 @@ bool instruction_encode(const Instruction *instruction, Word *word)
         }
     }
     *word = encoding_fill(&form->encoding, *word);
-    return meets_constraint(instruction);
+    return instruction_meets_when(instruction);
 }
 
 void syntax_piece_print(const SyntaxPiece *piece, Int value, GString *text)

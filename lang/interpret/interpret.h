@@ -40,6 +40,8 @@ instruction_register(const Instruction *instruction, const Operand *operand)
     return &operand->file->registers[instruction_number(instruction, operand)];
 }
 
+/* Nothing else may be asked of an instruction until this holds. */
+bool instruction_meets_when(const Instruction *instruction);
 /* Whether or not `word` is of that form. */
 void instruction_read_fields(Instruction *instruction, const Form *form,
                              Word word);

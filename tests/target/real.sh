@@ -22,6 +22,10 @@ use_machine() {
     llvm_options=
     # Forms that LLVM lacks or gets wrong, as an extended regular expression.
     not_in_llvm=
+    # Expressions for the forms of each instruction set. `use_group EXPRESSION`
+    # may change the settings above for one of them.
+    form_groups='.*'
+    use_group() { :; }
     # Respells lines of assembly for LLVM.
     for_llvm() { cat; }
     # shellcheck source=/dev/null
