@@ -12,6 +12,7 @@ enum {
     MOST_LANES_IN_FULL = 16,
     MOST_MEMBERS_TRIED = 12,
     MOST_MODES_TRIED = 8,
+    ALIGNED_BITS = 3,
     MOST_MEMORY_BYTES = 128,
     FIRST_IN_MEMORY = 100,
     ADDRESS = 0x1000,
@@ -32,19 +33,24 @@ typedef struct Draft {
     GPtrArray *arguments;
 } Draft;
 
-/* The modes that instructions assign, and that the form depends on. */
-static GPtrArray *find_varied_modes(Arena *arena, const Form *form,
-                                    const Form *hook)
+/* Those that may keep a form from completing, or from showing its work. */
+static GPtrArray *find_varied_modes(Arena *arena, const Isa *isa,
+                                    const Form *form, bool completes)
 {
+    if (is_of_first_release(isa, form)) {
+        return arena_list(arena);
+    }
     GPtrArray *modes = find_contents(arena, form).modes;
 
-    if (hook) {
-        g_ptr_array_extend(modes, find_contents(arena, hook).modes, NULL, NULL);
-    }
-    for (unsigned i = modes->len; i-- > 0;) {
-        if (!((const Symbol *)modes->pdata[i])->file) {
-            g_ptr_array_remove_index(modes, i);
+    FOR_OPERANDS (operand, form) {
+        if (!completes && operand->file && operand->file->mode) {
+            g_ptr_array_add(modes, (void *)operand->file->mode);
         }
+    }
+    if (!completes && isa->hooks[HOOK_BEFORE]) {
+        g_ptr_array_extend(modes,
+                           find_contents(arena, isa->hooks[HOOK_BEFORE]).modes,
+                           NULL, NULL);
     }
     return modes;
 }
@@ -64,12 +70,15 @@ static void vary_modes(Trial *s, const GPtrArray *modes, unsigned seed)
 
 /*
  * An immediate of 0 shows little, so each is set to 3 times its least step,
- * unless it indexes registers.
+ * unless it indexes registers. A seed other than 0 varies the modes, and aligns
+ * offsets.
  */
 static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form,
                          const GPtrArray *modes, unsigned seed)
 {
     Trial *s = trial_new(arena, manual->isa, manual->types, form);
+    const bool is_aligned =
+        seed > 0 && find_contents(arena, form).needs_alignment;
     OperandSet indices = 0;
 
     if (seed) {
@@ -86,6 +95,10 @@ static Trial *open_trial(Arena *arena, const Manual *manual, const Form *form,
                                bit < 32 && !s->is_chosen[i];
              bit++) {
             *field = (operand->type->bits > bit + 2 ? INT64_C(3) : 1) << bit;
+            *field <<=
+                is_aligned && operand->type->bits > bit + 2 + ALIGNED_BITS
+                    ? ALIGNED_BITS
+                    : 0;
             s->is_chosen[i] = operand_holds(operand, *field);
         }
     }
@@ -182,9 +195,12 @@ static void set_whole(Draft *d, const Operand *operand, unsigned *scalars)
 {
     Arena *arena = d->manual->arena;
     const Type *type = operand->type;
-    bool is_address = d->instruction.form->effects &
-                          (EFFECT_LOAD | EFFECT_STORE | EFFECT_JUMP) &&
-                      type->bits >= 16;
+    const Form *form = d->instruction.form;
+    const bool is_address =
+        type->bits >= 16 &&
+        (is_of_first_release(d->manual->isa, form)
+             ? form->effects & (EFFECT_LOAD | EFFECT_STORE | EFFECT_JUMP)
+             : d->trace.addresses & OPERAND_BIT(operand->index));
     Int value =
         int_of(arena, is_address ? ADDRESS * (1 + *scalars) : 6 + 6 * *scalars);
 
@@ -200,24 +216,6 @@ static void set_whole(Draft *d, const Operand *operand, unsigned *scalars)
                      int_bits(int_wrap(arena, value, type->bits, false), 0)));
 }
 
-/*
- * Whether the registers that it names get values. They do not in what release
- * 0.1 could describe, whose exports must stay as they are.
- */
-static bool gives_named(const Isa *isa, const Form *form)
-{
-    bool gives =
-        form->case_count > 0 || isa->translated_count > isa->form_count;
-
-    FOR_MODES (mode, isa) {
-        gives |= mode->file != NULL;
-    }
-    FOR_OPERANDS (operand, form) {
-        gives |= operand->number || operand->is_indexed;
-    }
-    return gives;
-}
-
 static bool is_given(const Draft *d, const Operand *operand)
 {
     const Form *form = d->instruction.form;
@@ -225,7 +223,8 @@ static bool is_given(const Draft *d, const Operand *operand)
     if (!operand->is_implicit && form->case_count == 0) {
         return operand->direction & DIRECTION_IN;
     }
-    return gives_named(d->manual->isa, form) &&
+    return (operand->is_indexed ||
+            !is_of_first_release(d->manual->isa, form)) &&
            d->trace.reads & OPERAND_BIT(operand->index) &&
            !operand->file->is_sticky && !operand->file->mode;
 }
@@ -409,8 +408,9 @@ static Example best_in_any_mode(Manual *manual, const GPtrArray *forms)
     const GPtrArray *modes = NULL;
     Example best = { 0 };
 
-    for (unsigned seed = 0; forms->len > 0 && seed <= MOST_MODES_TRIED &&
-                            (!modes || modes->len > 0);
+    for (unsigned seed = 0;
+         forms->len > 0 && seed <= MOST_MODES_TRIED &&
+         (seed == 0 || modes->len > 0 || (seed == 1 && !best.completes));
          seed++) {
         Draft draft = best_member(manual, forms, modes, seed);
         const Example example =
@@ -421,9 +421,8 @@ static Example best_in_any_mode(Manual *manual, const GPtrArray *forms)
             best = example;
         }
         if (!modes) {
-            modes = find_varied_modes(
-                arena, forms->pdata[0],
-                best.completes ? NULL : manual->isa->hooks[HOOK_BEFORE]);
+            modes = find_varied_modes(arena, manual->isa, forms->pdata[0],
+                                      best.completes);
         }
     }
     return best;

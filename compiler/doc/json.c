@@ -113,14 +113,34 @@ static json_t *with_source(Manual *manual, const Ast *node, json_t *object)
     return object;
 }
 
+/* An exception's. NULL if it has none. */
+static json_t *parameters_json(const Isa *isa, const Ast *node)
+{
+    if (node->kind != AST_EXCEPTION || !node->a) {
+        return NULL;
+    }
+    FOR_POINTERS (const Symbol, exception, isa->exceptions.items,
+                  isa->exceptions.count) {
+        if (same_location(exception->at, node->at)) {
+            return JSON_ARRAY(
+                exception->parameter_count,
+                json_pack("{ss so}", "name", exception->parameters[i].name,
+                          "type", type_json(exception->parameters[i].type)));
+        }
+    }
+    return NULL;
+}
+
 static json_t *declaration_json(Manual *manual, const Ast *node)
 {
     const Category *category = category_of(node);
 
-    return category ? with_source(manual, node,
-                                  json_pack("{ss ss}", "name", node->name->text,
-                                            "kind", category->keyword))
-                    : NULL;
+    return category
+               ? with_source(manual, node,
+                             json_pack("{ss ss so*}", "name", node->name->text,
+                                       "kind", category->keyword, "parameters",
+                                       parameters_json(manual->isa, node)))
+               : NULL;
 }
 
 static json_t *operand_json(Arena *arena, const Operand *o)
@@ -230,9 +250,17 @@ static json_t *member_json(Manual *manual, const Member *member)
 
 static json_t *hook_json(Manual *manual, const Form *hook)
 {
-    return with_notes(manual, hook,
-                      json_pack("{ss so}", "name", hook->name, "operands",
-                                operands_json(manual->arena, hook)));
+    return !hook
+               ? NULL
+               : with_notes(manual, hook,
+                            json_pack("{ss so}", "name", hook->name, "operands",
+                                      operands_json(manual->arena, hook)));
+}
+
+static json_t *hooks_json(Manual *manual, const Form *const *hooks,
+                          unsigned count)
+{
+    return unless_empty(JSON_ARRAY(count, hook_json(manual, hooks[i])));
 }
 
 static json_t *rows_json(const LaneRow *rows, unsigned count)
@@ -291,18 +319,15 @@ bool json_write(const Isa *isa, GHashTable *files)
     g_autoptr(Arena) arena = arena_new();
     Manual *manual = manual_new(arena, isa);
     json_t *root = json_pack(
-        "{si ss ss? si sb so so* so* so so}", "schema_version", SCHEMA_VERSION,
-        "name", isa->name, "prose", isa->prose, "address_bits",
+        "{si ss ss? si sb so so* so* so* so so}", "schema_version",
+        SCHEMA_VERSION, "name", isa->name, "prose", isa->prose, "address_bits",
         isa->address_bits, "whole_stores", isa->has_whole_stores,
         "register_files",
         JSON_ARRAY(isa->file_count, file_json(arena, isa->files[i])), "modes",
         unless_empty(
             JSON_ARRAY(isa->modes.count, mode_json(isa->modes.items[i]))),
-        "hooks",
-        unless_empty(
-            JSON_ARRAY(isa->translated_count - isa->form_count,
-                       hook_json(manual, isa->forms[isa->form_count + i]))),
-        "declarations",
+        "hooks", hooks_json(manual, isa->hooks, HOOK_COUNT), "on",
+        hooks_json(manual, isa->occasions, OCCASION_COUNT), "declarations",
         JSON_ARRAY(isa->declaration_count,
                    declaration_json(manual, isa->declarations[i])),
         "groups",

@@ -308,7 +308,7 @@ static void trace_access(Tracer *t, const Stmt *stmt)
     const Place *place = stmt->kind == STMT_LOAD ? stmt->place : stmt->source;
     unsigned bytes = type_bytes(place->type);
 
-    trace_expr(t, stmt->value);
+    t->trace.addresses |= int_bits(trace_expr(t, stmt->value).sources, 0);
     if (t->accesses++ > 0 || bytes > MOST_BYTES) {
         t->is_lost = true;
     } else if (stmt->kind == STMT_LOAD) {
@@ -357,8 +357,10 @@ static void trace_statement(Tracer *t, const Stmt *stmt)
         }
     } else if (stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE) {
         trace_access(t, stmt);
+    } else if (stmt->kind == STMT_ATOMIC) {
+        t->trace.addresses |= int_bits(trace_expr(t, stmt->value).sources, 0);
+        t->is_lost = true;
     } else {
-        t->is_lost |= stmt->kind == STMT_ATOMIC;
         visit_block(&(Visitor){ NULL, note_any_use, t },
                     &(Stmt){ .kind = STMT_EVALUATE, .value = stmt->value });
     }

@@ -11,6 +11,7 @@ const Category categories[] = {
     { AST_REGISTER, "register", "Register files" },
     { AST_MODE, "mode", "Modes" },
     { AST_HOOK, "hook", "Hooks" },
+    { AST_OCCASION, "on", "Hooks outside instructions" },
     { AST_DECODER, "operand", "Operand decoders" },
     { AST_ENVIRONMENT, "environment", "Floating-point environments" },
     { AST_FEATURE, "feature", "Features" },

@@ -46,6 +46,7 @@ typedef struct Trace {
     const Type *read_as[MAX_OPERANDS]; /* each operand's lanes, if it has any */
     unsigned formats[MAX_OPERANDS];    /* of a scalar that is used as a float */
     OperandSet reads;                  /* the operands that it comes to read */
+    OperandSet addresses;   /* those from which it makes an address */
     const Type *written_as; /* the lanes of the first vector result */
     unsigned result_lanes;  /* how many of those depend on a register */
     const LaneMap *map; /* NULL if no lane moves, or if data decides where */

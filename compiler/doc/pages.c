@@ -76,7 +76,7 @@ static GHashTable *anchor_declarations(Document *d)
                            node->name->text);
 
             g_hash_table_insert(d->anchors, (void *)node, anchor);
-            if (node->kind != AST_HOOK) {
+            if (node->kind != AST_HOOK && node->kind != AST_OCCASION) {
                 g_hash_table_insert(d->anchors, (void *)node->name->text,
                                     anchor);
             }

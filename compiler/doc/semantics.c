@@ -252,6 +252,10 @@ static void put_line(GString *out, const Isa *isa, const Form *form,
         put_storage(out, isa, form->storages[i],
                     g_str_equal(kind, "environment"));
     }
+    for (unsigned i = 0; i < form->parameter_count; i++) {
+        g_string_append(out, i ? "" : "],\"parameters\":[");
+        put_word(out, form->storages[i]->name);
+    }
     g_string_append(out, "],\"body\":");
     put_block(out, form->body);
     g_string_append(out, "}\n");
@@ -267,6 +271,11 @@ char *semantics_text(const Isa *isa)
     FOR_TRANSLATED (form, isa) {
         put_line(out, isa, form,
                  form->index < isa->form_count ? "form" : "hook");
+    }
+    for (Occasion occasion = 0; occasion != OCCASION_COUNT; occasion++) {
+        if (isa->occasions[occasion]) {
+            put_line(out, isa, isa->occasions[occasion], "on");
+        }
     }
     return g_string_free(out, false);
 }

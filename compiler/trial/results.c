@@ -259,8 +259,7 @@ static void show_results(const Trial *s)
         } else if (is_always_shown(form, operand)) {
             const unsigned number = instruction_number(instruction, operand);
             const bool is_by_name =
-                operand->is_implicit &&
-                (operand->file->bank || acts_in_order(form));
+                operand->is_implicit && !is_of_first_release(s->isa, form);
 
             show(s,
                  is_by_name ? assembly_name(operand->file, number)
@@ -272,11 +271,12 @@ static void show_results(const Trial *s)
     }
 }
 
-static void show_hook_results(const Trial *s, const Form *hook)
+/* Those of a hook or an environment. */
+static void show_changes_by(const Trial *s, const Form *form)
 {
-    const Instruction instruction = { hook, .modes = s->instruction.modes };
+    const Instruction instruction = { form, .modes = s->instruction.modes };
 
-    FOR_OPERANDS (operand, hook) {
+    FOR_OPERANDS (operand, form) {
         if (operand->direction & DIRECTION_OUT) {
             show_if_changed(s, operand->file,
                             instruction_number(&instruction, operand), NULL);
@@ -296,7 +296,7 @@ static void print_other_flags(const Trial *s)
             is_shown &= operand->file != file;
         }
         if (is_shown) {
-            g_string_append_printf(s->out, "%s=1\n", file->name);
+            show(s, file->name, file, 0, NULL);
         }
     }
 }
@@ -371,8 +371,13 @@ Outcome trial_run(Trial *s, GString *out)
         show_results(s);
         print_other_flags(s);
     }
+    for (unsigned i = 0;
+         i < s->isa->environments.count && !is_of_first_release(s->isa, form);
+         i++) {
+        show_changes_by(s, environment_form(s->isa, i));
+    }
     if (s->isa->hooks[HOOK_AFTER]) {
-        show_hook_results(s, s->isa->hooks[HOOK_AFTER]);
+        show_changes_by(s, s->isa->hooks[HOOK_AFTER]);
     }
     print_memory(s);
     /* Memory never faults here, and every check passes. */

@@ -166,6 +166,22 @@ bool trial_choose_fields(Trial *s)
     return choose_fields(s, FIELD_TRIES);
 }
 
+bool is_of_first_release(const Isa *isa, const Form *form)
+{
+    bool is_old =
+        form->case_count == 0 && isa->translated_count == isa->form_count;
+
+    FOR_MODES (mode, isa) {
+        is_old &= !mode->file;
+    }
+    FOR_OPERANDS (operand, form) {
+        is_old &= !operand->is_indexed || (!operand->file->is_alias &&
+                                           operand->type->kind == TYPE_BITS);
+        is_old &= !operand->file || !operand->file->bank;
+    }
+    return is_old;
+}
+
 GHashTable *types_by_name(Arena *arena, const Isa *isa)
 {
     GHashTable *types = arena_text_table(arena);

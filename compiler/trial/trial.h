@@ -37,6 +37,11 @@ static inline const char *assembly_name(const RegisterFile *file,
     return file->registers[number % file->count].name;
 }
 
+/*
+ * Whether release 0.1 could describe it, and so has fixed what `run` prints for
+ * it and what its examples are.
+ */
+bool is_of_first_release(const Isa *isa, const Form *form);
 /* What to call an operand's register in an argument or a picture. */
 const char *operand_label(const Instruction *instruction,
                           const Operand *operand);
