@@ -3,23 +3,45 @@
 
 #include <string.h>
 
-/* Its name, and those of the cases inside it, as in the name of a form. */
-static const char *case_path(Arena *arena, const Form *form,
-                             const ChosenCase *chosen)
-{
-    const char *path = chosen->name;
+/* How a case is written and named, with those inside it. */
+typedef struct Choice {
+    const char *syntax, *name;
+} Choice;
 
-    for (chosen++; chosen < form->cases + form->case_count && chosen->owner;
-         chosen++) {
-        path = arena_printf(arena, "%s_%s", path, chosen->name);
+static Choice describe_choice(Arena *arena, const Form *form,
+                              const ChosenCase *chosen)
+{
+    g_autoptr(GString) syntax =
+        g_string_new(syntax_text(arena, chosen->outline, chosen->prefix, true));
+    const char *name = chosen->name;
+
+    FOR_EACH (const ChosenCase, inner, form->cases, form->case_count) {
+        if (inner->owner == chosen) {
+            const Choice own = describe_choice(arena, form, inner);
+
+            name = arena_printf(arena, "%s_%s", name, own.name);
+            g_string_replace(syntax,
+                             arena_printf(arena, "<%s>", inner->operand),
+                             own.syntax, 1);
+        }
     }
-    return path;
+    return (Choice){ arena_printf(arena, "%s", syntax->str), name };
+}
+
+static unsigned hash_choice(const void *choice)
+{
+    return g_str_hash(((const Choice *)choice)->name);
+}
+
+static int same_choice(const void *a, const void *b)
+{
+    return g_str_equal(((const Choice *)a)->name, ((const Choice *)b)->name);
 }
 
 /* The cases that one operand has among some forms. */
 typedef struct Choices {
     const ChosenCase *first;
-    GPtrArray *paths;
+    GPtrArray *items; /* of Choice */
 } Choices;
 
 static GArray *find_choices(Arena *arena, const GPtrArray *forms)
@@ -37,12 +59,14 @@ static GArray *find_choices(Arena *arena, const GPtrArray *forms)
                 g_array_append_vals(all,
                                     &(Choices){ chosen, arena_list(arena) }, 1);
             }
-            g_ptr_array_add(g_array_index(all, Choices, index++).paths,
-                            (void *)case_path(arena, form, chosen));
+            const Choice choice = describe_choice(arena, form, chosen);
+
+            g_ptr_array_add(g_array_index(all, Choices, index++).items,
+                            arena_copy(arena, &choice, sizeof(choice)));
         }
     }
     FOR_ARRAY (Choices, choices, all) {
-        remove_repeated_names(choices->paths);
+        remove_repeats(choices->items, hash_choice, same_choice);
     }
     return all;
 }
@@ -60,13 +84,15 @@ static Text choices_text(Document *d, const Outline *outline)
         text_add(d, &text, SPAN_CODE, choices->first->operand, NULL);
         text_add(d, &text, SPAN_PLAIN, " is a case of ", NULL);
         text_add_name(d, &text, choices->first->decoder->name->text);
-        FOR_LIST (const char, path, choices->paths) {
+        FOR_LIST (const Choice, choice, choices->items) {
             text_add(d, &text, SPAN_PLAIN, before, NULL);
-            text_add(d, &text, SPAN_CODE, path, NULL);
-            before = ", ";
+            text_add(d, &text, SPAN_PLAIN, choice->name, NULL);
+            text_add(d, &text, SPAN_PLAIN, *choice->syntax ? " " : "", NULL);
+            text_add(d, &text, SPAN_CODE, choice->syntax, NULL);
+            before = "; ";
         }
         text_add(d, &text, SPAN_PLAIN, ". ", NULL);
-        combinations *= choices->paths->len;
+        combinations *= choices->items->len;
     }
     if (outline->forms->len < combinations) {
         text_add(d, &text, SPAN_PLAIN,

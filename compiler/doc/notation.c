@@ -140,7 +140,7 @@ static const char *find_mnemonic(Arena *arena, const Form *form,
 {
     static const char words[] = "^(?!.* [-+|&^]?= )"
                                 "([A-Za-z]\\w*(?:\\.(?![a-z]{0,2}\\d)\\w+)*)"
-                                "(?=[ .{]|$)(?! \\()"
+                                "(?=[ .{]|$)(?! \\([^()]*\\) \\w)"
                                 "|(?<![<\\w])([A-Za-z]\\w*)\\(";
     static GRegex *pattern;
     g_autoptr(GMatchInfo) match = NULL;
