@@ -126,10 +126,10 @@ static void measure(Assembly *a, Statement *s, bool follows_modes)
 {
     s->modes = a->modes;
     if (s->kind == STATEMENT_DIRECTIVE && s->directive->size) {
-        a->size = 0;
+        a->section->size = 0;
         directive_run(a, s->directive, s->text);
         s->kind = STATEMENT_DATA;
-        s->size = (unsigned)a->size;
+        s->size = (unsigned)a->section->size;
     } else if (s->kind == STATEMENT_DEPENDENT) {
         const Match match = match_instruction(a->matcher, s->text, s->modes, 0);
 
@@ -197,20 +197,32 @@ static void put_instruction(Assembly *a, const Statement *s)
 static void lay_out(Assembly *a)
 {
     a->effort += a->statements->len;
-    a->size = 0;
+    for (unsigned i = 0; i < MAX_MEMORIES; i++) {
+        a->sections[i].size = 0;
+    }
+    a->section = a->sections;
     a->has_moved = false;
     FOR_ARRAY (Statement, s, a->statements) {
-        s->address = a->address + a->size;
+        const Memory *memory = a->section->memory;
+        const unsigned word_bytes = memory ? memory->word_bytes : 1;
+
+        s->address = a->section->address + a->section->size / word_bytes;
         a->modes = s->modes;
         set_pc(a, s->address);
         if (s->kind == STATEMENT_LABEL) {
+            if (a->section->size % word_bytes) {
+                assembly_complain(
+                    a, s->text,
+                    "this label is inside a word of %u bytes; pad with .space",
+                    word_bytes);
+            }
             assembly_define(a, s->label, s->text, a->scope.pc);
         } else if (s->kind == STATEMENT_EQUATE ||
                    s->kind == STATEMENT_DIRECTIVE) {
             directive_run(a, s->directive, s->text);
             a->effort += EFFORT_OF_READING;
-        } else if (!a->bytes) {
-            a->size += s->size;
+        } else if (!a->is_last_pass) {
+            a->section->size += s->size;
         } else if (s->kind == STATEMENT_DATA) {
             directive_run(a, s->directive, s->text);
         } else {
@@ -291,13 +303,36 @@ static void settle(Assembly *a)
     }
 }
 
-GByteArray *assemble(const Isa *isa, const Source *source, const int64_t *modes,
-                     uint64_t address, uint64_t *entry)
+static int compare_addresses(const void *a, const void *b)
+{
+    return ((const Extent *)a)->address < ((const Extent *)b)->address ? -1 : 1;
+}
+
+static const Assembled *gather(Arena *arena, const Assembly *a)
+{
+    const Definition *start = g_hash_table_lookup(a->scope.symbols, "_start");
+    Assembled *result =
+        ARENA_MAKE(arena, Assembled,
+                   .entry = start ? start->value.number : a->sections->address);
+
+    FOR_TABLE (section, a->sections) {
+        if (section == a->sections || section->size) {
+            result->segments[result->count++] =
+                (Extent){ section->memory ? section->memory->start
+                                          : section->address,
+                          section->bytes->data, section->size };
+        }
+    }
+    qsort(result->segments, result->count, sizeof(Extent), compare_addresses);
+    return result;
+}
+
+const Assembled *assemble(Arena *owner, const Isa *isa, const Source *source,
+                          const int64_t *modes, uint64_t address)
 {
     g_autofree char *text = g_strdup(source->text);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) symbols = symbol_table_new();
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
     Assembly a = { .isa = isa,
                    .source = source,
                    .text = text,
@@ -305,10 +340,15 @@ GByteArray *assemble(const Isa *isa, const Source *source, const int64_t *modes,
                    .modes = modes_copy(arena, isa, modes),
                    .scope.symbols = symbols,
                    .statements = ARENA_ARRAY(arena, Statement),
-                   .address = address };
+                   .sections[0].address = address };
 
     const bool follows_modes = modes_matter(isa);
 
+    for (unsigned i = 0; i < MAX_MEMORIES; i++) {
+        a.sections[i].bytes =
+            ARENA_OWN(owner, g_byte_array_new(), g_byte_array_unref);
+    }
+    a.section = a.sections;
     a.matcher = matcher_new(arena, isa, &a.scope);
     for (char *rest = text; rest;) {
         split_line(&a, strsep(&rest, "\n"));
@@ -317,10 +357,7 @@ GByteArray *assemble(const Isa *isa, const Source *source, const int64_t *modes,
         measure(&a, s, follows_modes);
     }
     settle(&a);
-    a.bytes = bytes;
+    a.is_last_pass = true;
     lay_out(&a);
-
-    const Definition *start = g_hash_table_lookup(symbols, "_start");
-    *entry = start ? start->value.number : address;
-    return a.errors ? NULL : g_steal_pointer(&bytes);
+    return a.errors ? NULL : gather(owner, &a);
 }

@@ -1,12 +1,22 @@
 /* From a file of assembly to bytes. */
 #pragma once
 
+#include "compiler/asm/executable.h"
 #include "lang/model/model.h"
 
+G_STATIC_ASSERT(MAX_MEMORIES <= MAX_SEGMENTS);
+
+typedef struct Assembled {
+    /* The code, and then each other memory that has bytes, by rising address.
+     */
+    Extent segments[MAX_MEMORIES];
+    unsigned count;
+    uint64_t entry; /* `_start`, or else the first byte */
+} Assembled;
+
 /*
- * Lays the source out from `address`, starting in these modes. `entry` is set
- * to `_start`, or to that address. Prints diagnostics and gives NULL if there
- * are errors.
+ * Lays the code out from `address`, and any other memory from its start. It
+ * starts in these modes. Prints diagnostics and gives NULL if there are errors.
  */
-GByteArray *assemble(const Isa *isa, const Source *source, const int64_t *modes,
-                     uint64_t address, uint64_t *entry);
+const Assembled *assemble(Arena *arena, const Isa *isa, const Source *source,
+                          const int64_t *modes, uint64_t address);

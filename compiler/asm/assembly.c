@@ -22,7 +22,7 @@ static Location locate(const Assembly *a, const char *at)
 const char *assembly_complain(Assembly *a, const char *at, const char *format,
                               ...)
 {
-    if (a->bytes && a->errors++ < MAX_ERRORS) {
+    if (a->is_last_pass && a->errors++ < MAX_ERRORS) {
         va_list arguments;
 
         va_start(arguments, format);
@@ -54,13 +54,13 @@ const char *assembly_complain_of_symbol(Assembly *a)
 
 void assembly_put(Assembly *a, Word word, unsigned size, uint64_t count)
 {
-    a->size += size * count;
-    if (a->bytes && size * count > 0) {
-        const unsigned start = a->bytes->len;
+    a->section->size += size * count;
+    if (a->is_last_pass && size * count > 0) {
+        const unsigned start = a->section->bytes->len;
 
-        g_byte_array_set_size(a->bytes, (unsigned)a->size);
+        g_byte_array_set_size(a->section->bytes, (unsigned)a->section->size);
         for (uint64_t i = 0; i < count; i++) {
-            word_set(a->bytes->data + start + i * size, size,
+            word_set(a->section->bytes->data + start + i * size, size,
                      is_big_endian(a->isa), word);
         }
     }

@@ -4,6 +4,14 @@
 #include "compiler/asm/match.h"
 #include "lang/model/toolchain.h"
 
+/* What goes into one memory. */
+typedef struct Section {
+    const Memory *memory; /* NULL for the code, whose addresses count bytes */
+    uint64_t address;     /* of the first byte */
+    uint64_t size;        /* so far in this pass */
+    GByteArray *bytes;
+} Section;
+
 typedef struct Assembly {
     const Isa *isa;
     const Source *source;
@@ -13,17 +21,16 @@ typedef struct Assembly {
     const int64_t *modes; /* at this line, by index */
     Matcher *matcher;
     GArray *statements;
-    uint64_t address; /* of the first byte */
-    uint64_t size;    /* so far in this pass */
-    bool has_moved;   /* a symbol changed in this pass */
-    uint64_t effort;  /* spent so far, in statements laid out */
+    Section sections[MAX_MEMORIES], *section; /* the code's is the first */
+    bool has_moved;  /* a symbol changed in this pass */
+    uint64_t effort; /* spent so far, in statements laid out */
     unsigned passes;
     /* What assembly_padding() last gave, and in which modes. */
     WordPatterns padding;
     const int64_t *padding_modes;
 
     /* Only the last pass makes bytes and reports errors. */
-    GByteArray *bytes;
+    bool is_last_pass;
     unsigned errors;
 } Assembly;
 

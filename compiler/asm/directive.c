@@ -113,7 +113,7 @@ static const char *pad(Assembly *a, const char *at, const char *end,
         end = expect_item(a, after_comma(end), 1, &fill.match);
         words = (WordPatterns){ &fill, 1 };
     }
-    if (count > limit || a->size + count > limit) {
+    if (count > limit || a->section->size + count > limit) {
         return assembly_complain(a, at, "the output would pass %d MiB",
                                  MAX_OUTPUT_MIB);
     }
@@ -138,7 +138,10 @@ static const char *align(Assembly *a, const char *at, const char *end,
                                  "an alignment is a power of two, in bytes; "
                                  ".p2align takes an exponent");
     }
-    return pad(a, at, end, unit ? -a->scope.pc.number & (unit - 1) : 0, words);
+    const uint64_t here = a->section->address + a->section->size;
+
+    return pad(a, at, end, unit ? -here & (unit - 1) : 0,
+               a->section->memory ? (WordPatterns){ 0 } : words);
 }
 
 static const char *read_balign(Assembly *a, const char *at,
@@ -224,13 +227,34 @@ static const char *read_mode(Assembly *a, const char *at,
     return problem ? assembly_complain(a, at, "%s", problem) : end;
 }
 
+static const char *read_memory(Assembly *a, const char *at,
+                               unsigned size G_GNUC_UNUSED)
+{
+    const char *end = read_name(at);
+    Section *next = &a->sections[1];
+
+    FOR_POINTERS (const Memory, memory, a->isa->memories,
+                  a->isa->memory_count) {
+        Section *section = memory->start ? next++ : a->sections;
+
+        if (end == at + strlen(memory->name) &&
+            g_str_has_prefix(at, memory->name)) {
+            section->memory = memory->start ? memory : NULL;
+            a->section = section;
+            return end;
+        }
+    }
+    return assembly_complain(
+        a, at, "expected the name of a memory that %s declares", a->isa->name);
+}
+
 static const Directive directives[] = {
     { ".byte", read_data, 1 },       { ".half", read_data, 2 },
     { ".word", read_data, 4 },       { ".quad", read_data, 8 },
     { ".ascii", read_string, 1 },    { ".space", read_space, 0 },
     { ".align", read_align, 0 },     { ".balign", read_balign, 0 },
     { ".p2align", read_p2align, 0 }, { ".equ", read_equate, 0 },
-    { ".mode", read_mode, 1 },
+    { ".mode", read_mode, 1 },       { ".memory", read_memory, 0 },
 };
 
 const Directive *directive_at(const char *at)

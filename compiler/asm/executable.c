@@ -48,13 +48,36 @@ static uint64_t get(const uint8_t *structure, ElfFormat format, Member member)
                     member.size[format.is_wide], format.is_big);
 }
 
-/* All that comes before the contents. */
-static GByteArray *headers_for(Extent contents, uint64_t entry,
-                               uint16_t machine, ElfFormat format)
+/* Where a segment's bytes go in a file that has so many before them. */
+static size_t place_after(size_t bytes, Extent segment)
 {
-    const size_t start = PAGE_BYTES + contents.address % PAGE_BYTES;
-    uint8_t *header = g_malloc0(start);
-    uint8_t *segment = header + SIZE(Ehdr, format);
+    return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES +
+           segment.address % PAGE_BYTES;
+}
+
+static void set_segment(uint8_t *segment, ElfFormat format, Extent contents,
+                        size_t offset, bool is_code)
+{
+    set(segment, format, MEMBER(Phdr, p_type), PT_LOAD);
+    set(segment, format, MEMBER(Phdr, p_flags),
+        PF_R | PF_W | (is_code ? PF_X : 0));
+    set(segment, format, MEMBER(Phdr, p_offset), offset);
+    set(segment, format, MEMBER(Phdr, p_vaddr), contents.address);
+    set(segment, format, MEMBER(Phdr, p_paddr), contents.address);
+    set(segment, format, MEMBER(Phdr, p_filesz), contents.size);
+    set(segment, format, MEMBER(Phdr, p_memsz), contents.size);
+    set(segment, format, MEMBER(Phdr, p_align), PAGE_BYTES);
+}
+
+GByteArray *executable_write(const Extent *segments, unsigned count,
+                             uint64_t entry, uint16_t machine, ElfFormat format)
+{
+    size_t size = PAGE_BYTES;
+
+    for (unsigned i = 0; i < count; i++) {
+        size = place_after(size, segments[i]) + segments[i].size;
+    }
+    uint8_t *header = g_malloc0(size);
 
     memcpy(header, ELFMAG, sizeof(ELFMAG));
     header[EI_CLASS] = format.is_wide ? ELFCLASS64 : ELFCLASS32;
@@ -67,23 +90,16 @@ static GByteArray *headers_for(Extent contents, uint64_t entry,
     set(header, format, MEMBER(Ehdr, e_phoff), SIZE(Ehdr, format));
     set(header, format, MEMBER(Ehdr, e_ehsize), SIZE(Ehdr, format));
     set(header, format, MEMBER(Ehdr, e_phentsize), SIZE(Phdr, format));
-    set(header, format, MEMBER(Ehdr, e_phnum), 1);
-    set(segment, format, MEMBER(Phdr, p_type), PT_LOAD);
-    set(segment, format, MEMBER(Phdr, p_flags), PF_R | PF_W | PF_X);
-    set(segment, format, MEMBER(Phdr, p_offset), start);
-    set(segment, format, MEMBER(Phdr, p_vaddr), contents.address);
-    set(segment, format, MEMBER(Phdr, p_paddr), contents.address);
-    set(segment, format, MEMBER(Phdr, p_filesz), contents.size);
-    set(segment, format, MEMBER(Phdr, p_memsz), contents.size);
-    set(segment, format, MEMBER(Phdr, p_align), PAGE_BYTES);
-    return g_byte_array_new_take(header, start);
-}
-
-GByteArray *executable_write(Extent contents, uint64_t entry, uint16_t machine,
-                             ElfFormat format)
-{
-    return g_byte_array_append(headers_for(contents, entry, machine, format),
-                               contents.bytes, (unsigned)contents.size);
+    set(header, format, MEMBER(Ehdr, e_phnum), count);
+    for (size_t i = 0, at = PAGE_BYTES; i < count; at += segments[i++].size) {
+        at = place_after(at, segments[i]);
+        set_segment(header + SIZE(Ehdr, format) + i * SIZE(Phdr, format),
+                    format, segments[i], at, i == 0);
+        if (segments[i].size) {
+            memcpy(header + at, segments[i].bytes, segments[i].size);
+        }
+    }
+    return g_byte_array_new_take(header, size);
 }
 
 bool executable_open(Executable *file, const uint8_t *bytes, size_t size)
@@ -197,16 +213,22 @@ static Extent contents_of(const Executable *file, const Table *table,
 bool executable_is_ours(const Executable *file)
 {
     const Table segments = segment_table(file);
+    Extent contents[MAX_SEGMENTS];
 
-    if (!segments.entries) {
+    if (!segments.entries || !segments.count || segments.count > MAX_SEGMENTS) {
         return false;
     }
-    const Extent contents = contents_of(file, &segments, 0);
-    g_autoptr(GByteArray) headers =
-        headers_for(contents, file->entry, file->machine, file->format);
+    for (unsigned i = 0; i < segments.count; i++) {
+        contents[i] = contents_of(file, &segments, i);
+        if (!contents[i].bytes) {
+            return false;
+        }
+    }
+    g_autoptr(GByteArray) ours = executable_write(
+        contents, segments.count, file->entry, file->machine, file->format);
 
-    return contents.bytes && headers->len + contents.size == file->size &&
-           memcmp(headers->data, file->bytes, headers->len) == 0;
+    return ours->len == file->size &&
+           memcmp(ours->data, file->bytes, file->size) == 0;
 }
 
 GArray *executable_code(const Executable *file)

@@ -27,8 +27,11 @@ typedef struct ElfFormat {
     bool is_wide, is_big; /* 64-bit, and big-endian */
 } ElfFormat;
 
-/* An ELF file of one segment, which can be read, written and run. */
-GByteArray *executable_write(Extent contents, uint64_t entry, uint16_t machine,
+#define MAX_SEGMENTS 8
+
+/* An ELF file whose segments can be read and written, and the first run. */
+GByteArray *executable_write(const Extent *segments, unsigned count,
+                             uint64_t entry, uint16_t machine,
                              ElfFormat format);
 
 typedef struct Executable {

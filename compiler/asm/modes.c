@@ -27,8 +27,16 @@ const char *modes_set(Arena *arena, const Isa *isa, int64_t *modes,
             suggestion_offer(&suggestion, mode->name);
             continue;
         }
-        if (!range_fits((Range){ number, number }, mode->type->bits,
-                        mode->type->is_signed)) {
+        if (mode->property) {
+            const int64_t steps = cpu_mode_for(mode->property, value);
+
+            if (steps < 0) {
+                return arena_printf(arena, "'%s' cannot be %" PRId64, name,
+                                    value);
+            }
+            value = steps;
+        } else if (!range_fits((Range){ number, number }, mode->type->bits,
+                               mode->type->is_signed)) {
             return arena_printf(arena, "%" PRId64 " does not fit '%s', a %s",
                                 value, name, mode->type->name);
         }

@@ -13,6 +13,7 @@
 enum {
     MAX_SOURCE_MIB = 32,
     NO_MACHINE = -1,
+    NO_ADDRESS = -1,
 };
 
 static ElfFormat format_of(const Isa *isa)
@@ -91,10 +92,39 @@ static int write_program(const char *path, Program program, bool is_raw)
     return status;
 }
 
+/* Code starts at the start of a memory that is small, or has nothing else. */
+static uint64_t load_address(const Isa *isa, gint64 given)
+{
+    const bool is_small =
+        isa->memory_count || last_address(isa) < DEFAULT_ADDRESS;
+
+    return given != NO_ADDRESS ? (uint64_t)given
+           : is_small          ? 0
+                               : DEFAULT_ADDRESS;
+}
+
+static void require_room(const Isa *isa, const Assembled *program)
+{
+    const Extent code = program->segments[0];
+    const size_t last_offset = MAX(code.size, 1) - 1;
+
+    NEED(last_offset <= last_address(isa) &&
+             code.address <= last_address(isa) - last_offset,
+         "the program passes the last address");
+    for (unsigned i = 1; i < program->count; i++) {
+        const Extent data = program->segments[i];
+        const Memory *memory = memory_holding(isa, data.address);
+
+        NEED(data.size <= memory_bytes(memory),
+             "the program has %zu bytes for %s, which holds %" PRIu64,
+             data.size, memory->name, memory_bytes(memory));
+    }
+}
+
 int command_asm(int argc, char **argv)
 {
     g_autofree char *output = NULL;
-    gint64 address = DEFAULT_ADDRESS;
+    gint64 address = NO_ADDRESS;
     g_auto(GStrv) modes = NULL;
     gboolean is_raw = false;
     int machine = 0;
@@ -102,7 +132,7 @@ int command_asm(int argc, char **argv)
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output,
           "Write the program here", "PROGRAM" },
         { "address", 0, 0, G_OPTION_ARG_INT64, &address,
-          "Where it is loaded; 0x10000 by default", "ADDRESS" },
+          "Where it is loaded (0x10000, or 0 in a small machine)", "ADDRESS" },
         { "machine", 0, 0, G_OPTION_ARG_INT, &machine,
           "The ELF machine, in place of the description's", "NUMBER" },
         { "raw", 0, 0, G_OPTION_ARG_NONE, &is_raw,
@@ -125,28 +155,29 @@ int command_asm(int argc, char **argv)
     const Source *source =
         source_read_up_to(isa->arena, argv[2], MAX_SOURCE_MIB, &problem);
     NEED(source, "cannot read %s: %s", argv[2], problem);
-    Extent contents = { .address = (uint64_t)address };
-    uint64_t entry = 0;
-    g_autoptr(GByteArray) bytes =
+    const Assembled *program =
         source_validate(source)
-            ? assemble(isa, source, first.values, contents.address, &entry)
+            ? assemble(isa->arena, isa, source, first.values,
+                       load_address(isa, address))
             : NULL;
-    if (!bytes) {
+    if (!program) {
         return EXIT_BAD_INPUT;
     }
-    NEED(contents.address <= last_address(isa) - MAX(bytes->len, 1) + 1,
-         "the program passes the last address");
-    contents.bytes = bytes->data;
-    contents.size = bytes->len;
+    require_room(isa, program);
     output_protect(argv[2]);
     if (is_raw) {
-        return write_program(output, (Program){ isa, contents }, true);
+        NEED(program->count == 1,
+             "--raw writes only the code, and this program has bytes for %s",
+             memory_holding(isa, program->segments[1].address)->name);
+        return write_program(output, (Program){ isa, program->segments[0] },
+                             true);
     }
     if (!machine) {
         machine = MAX(machine_of(isa), 0);
     }
     g_autoptr(GByteArray) file =
-        executable_write(contents, entry, (uint16_t)machine, format_of(isa));
+        executable_write(program->segments, program->count, program->entry,
+                         (uint16_t)machine, format_of(isa));
     return write_program(output, (Program){ isa, { 0, file->data, file->len } },
                          false);
 }
@@ -202,7 +233,7 @@ static void list_executable(const Isa *isa, const FirstModes *first,
 
 int command_disasm(int argc, char **argv)
 {
-    gint64 address = DEFAULT_ADDRESS;
+    gint64 address = NO_ADDRESS;
     g_auto(GStrv) modes = NULL;
     gboolean is_raw = false;
     int machine = NO_MACHINE;
@@ -212,7 +243,8 @@ int command_disasm(int argc, char **argv)
         { "raw", 0, 0, G_OPTION_ARG_NONE, &is_raw,
           "The program is bytes alone, not an ELF file", NULL },
         { "address", 0, 0, G_OPTION_ARG_INT64, &address,
-          "Where a raw program is loaded; 0x10000 by default", "ADDRESS" },
+          "Where a raw program is loaded (0x10000, or 0 in a small machine)",
+          "ADDRESS" },
         { "mode", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&modes,
           "A mode's value at the start; 0 by default", "NAME=VALUE" },
         G_OPTION_ENTRY_NULL,
@@ -223,7 +255,8 @@ int command_disasm(int argc, char **argv)
     g_autoptr(Isa) isa = command_load(argv[1]);
     const FirstModes first = read_first_modes(isa, modes);
     g_autofree char *file = read_needed_file(argv[2], &size);
-    const Extent contents = { (uint64_t)address, (uint8_t *)file, size };
+    const Extent contents = { load_address(isa, address), (uint8_t *)file,
+                              size };
 
     if (is_raw) {
         listing_print(stdout, isa, &first,

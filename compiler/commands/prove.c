@@ -82,9 +82,10 @@ static void choose_words(Arena *arena, const Campaign *campaign,
 
         Instruction *instruction = &program.steps->instruction;
 
+        is_new = is_new && take_cpu_modes(arena, target, instruction);
         if (is_new && style == OPERANDS_PLAIN && repeats < MAX_MODE_REPEATS) {
-            choose_modes(arena, target, instruction, slot_address(words->len),
-                         rand);
+            choose_modes(arena, target, instruction,
+                         slot_address(target, words->len), rand);
         }
         for (unsigned i = first + 1; is_new && i < words->len; i++) {
             const Step *other = &g_array_index(words, ChosenWord, i).step;
@@ -118,8 +119,9 @@ static void prove_word(const Campaign *campaign, const ChosenWord *word,
 {
     Finding *finding = word->finding;
     g_autoptr(Arena) arena = arena_new();
-    Proof *proof = proof_new(arena, campaign->session->target, campaign->solver,
-                             &word->step, slot_address(slot), layouts);
+    Proof *proof = proof_new(
+        arena, campaign->session->target, campaign->solver, &word->step,
+        slot_address(campaign->session->target, slot), layouts);
 
     for (size_t i = 0;
          i < G_N_ELEMENTS(levels) && finding->verdict == VERDICT_PROVED; i++) {
@@ -226,7 +228,8 @@ static bool prove_forms(Campaign *campaign, const GPtrArray *forms,
     session_spread(
         campaign->session, start_share, campaign, count, NULL,
         CLAMP(count / SHARE_FORMS, 1,
-              MIN(SHARE_FORMS, SLOT_COUNT / (unsigned)options.words)));
+              MIN(SHARE_FORMS, slot_count(campaign->session->target) /
+                                   (unsigned)options.words)));
     for (unsigned i = 0; i < count; i++) {
         totals[campaign->findings[i].verdict]++;
     }

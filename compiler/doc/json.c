@@ -314,12 +314,19 @@ static json_t *group_json(Manual *manual, const Group *group)
                    family_json(manual, group->families->pdata[i])));
 }
 
+static json_t *memory_json(const Memory *memory)
+{
+    return json_pack("{ss sI si si}", "name", memory->name, "start",
+                     (json_int_t)memory->start, "address_bits",
+                     memory->address_bits, "word_bytes", memory->word_bytes);
+}
+
 bool json_write(const Isa *isa, GHashTable *files)
 {
     g_autoptr(Arena) arena = arena_new();
     Manual *manual = manual_new(arena, isa);
     json_t *root = json_pack(
-        "{si ss ss? si sb so so* so* so* so so}", "schema_version",
+        "{si ss ss? si sb so so* so* so* so* so so}", "schema_version",
         SCHEMA_VERSION, "name", isa->name, "prose", isa->prose, "address_bits",
         isa->address_bits, "whole_stores", isa->has_whole_stores,
         "register_files",
@@ -327,7 +334,10 @@ bool json_write(const Isa *isa, GHashTable *files)
         unless_empty(
             JSON_ARRAY(isa->modes.count, mode_json(isa->modes.items[i]))),
         "hooks", hooks_json(manual, isa->hooks, HOOK_COUNT), "on",
-        hooks_json(manual, isa->occasions, OCCASION_COUNT), "declarations",
+        hooks_json(manual, isa->occasions, OCCASION_COUNT), "memories",
+        unless_empty(
+            JSON_ARRAY(isa->memory_count, memory_json(isa->memories[i]))),
+        "declarations",
         JSON_ARRAY(isa->declaration_count,
                    declaration_json(manual, isa->declarations[i])),
         "groups",

@@ -9,7 +9,9 @@
 
 const Category categories[] = {
     { AST_REGISTER, "register", "Register files" },
+    { AST_MEMORY, "memory", "Memories" },
     { AST_MODE, "mode", "Modes" },
+    { AST_CPU, "cpu", "CPU models" },
     { AST_HOOK, "hook", "Hooks" },
     { AST_OCCASION, "on", "Hooks outside instructions" },
     { AST_DECODER, "operand", "Operand decoders" },

@@ -10,6 +10,9 @@
 
 enum {
     PROGRAM_ADDRESS = 0x10000,
+    SMALL_PROGRAM_ADDRESS = 0x1000,
+    SMALL_MEMORY_ADDRESS = 0x8000,
+    NEAR_CODE_BYTES = 0x2000,
     WORD_BYTES = 8,
     STATE_ALIGNMENT = 64,
 };
@@ -59,11 +62,49 @@ GKeyFile *generated_settings(const Isa *isa, GError **error)
     return settings;
 }
 
+static bool is_small(const Isa *isa)
+{
+    return isa->address_bits < 32;
+}
+
+static void note_pc(const Expr *expr, void *reads_pc)
+{
+    *(bool *)reads_pc |= expr->kind == EXPR_PC;
+}
+
+static bool loads_near_code(const Isa *isa)
+{
+    bool reads_pc = false;
+
+    FOR_FORMS (form, isa) {
+        if (form->effects & EFFECT_LOAD && !(form->effects & EFFECT_JUMP)) {
+            visit_block(&(Visitor){ .expression = note_pc, .data = &reads_pc },
+                        form->body);
+        }
+    }
+    return reads_pc;
+}
+
+/* Less room for code takes more runs of the emulator. */
+GuestMap generated_map(const Isa *isa)
+{
+    const uint32_t memory = is_small(isa) ? SMALL_MEMORY_ADDRESS : GUEST_MEMORY;
+
+    if (!is_small(isa) && !loads_near_code(isa)) {
+        return (GuestMap)GUEST_USUAL_MAP;
+    }
+    return (GuestMap){ memory, memory - GUEST_PAGE_BYTES - NEAR_CODE_BYTES,
+                       memory + GUEST_MEMORY_BYTES + GUEST_PAGE_BYTES,
+                       NEAR_CODE_BYTES };
+}
+
 bool generated_write_program(const Isa *isa, const char *path, GError **error)
 {
+    const uint64_t address =
+        is_small(isa) ? SMALL_PROGRAM_ADDRESS : PROGRAM_ADDRESS;
     static const uint8_t code[WORD_BYTES];
     g_autoptr(GByteArray) file = executable_write(
-        (Extent){ PROGRAM_ADDRESS, code, sizeof(code) }, PROGRAM_ADDRESS,
+        &(Extent){ address, code, sizeof(code) }, 1, address,
         (uint16_t)abi_number(isa->abi->elf_machine, 0),
         (ElfFormat){ isa->address_bits > 32, isa->abi->big_endian });
 

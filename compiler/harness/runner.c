@@ -20,9 +20,14 @@ typedef struct Exchange {
     const char *input, *output, *log;
 } Exchange;
 
-uint32_t slot_address(unsigned slot)
+unsigned slot_count(const Target *target)
 {
-    return (slot % 2 ? GUEST_LOW_CODE : GUEST_HIGH_CODE) +
+    return 2 * target->map.code_bytes / SLOT_BYTES;
+}
+
+uint32_t slot_address(const Target *target, unsigned slot)
+{
+    return (slot % 2 ? target->map.low_code : target->map.high_code) +
            slot / 2 * SLOT_BYTES + GUEST_ENTRY_BYTES;
 }
 
@@ -82,7 +87,12 @@ static bool run_command(const Runner *runner, GStrvBuilder *builder,
     g_subprocess_launcher_setenv(launcher, "TMPDIR", runner->folder, true);
     if (exchange) {
         if (runner->target->is_own_runner) {
-            g_subprocess_launcher_setenv(launcher, GUEST_SERVES_TESTS, "1",
+            const GuestMap *map = &runner->target->map;
+            g_autofree char *text =
+                g_strdup_printf("%u %u %u %u", map->memory, map->low_code,
+                                map->high_code, map->code_bytes);
+
+            g_subprocess_launcher_setenv(launcher, GUEST_SERVES_TESTS, text,
                                          true);
         }
         g_subprocess_launcher_set_stdin_file_path(launcher, exchange->input);
@@ -143,8 +153,8 @@ static bool write_request(const Runner *runner, const Batch *batch,
     g_byte_array_append(bytes, (const void *)&header, sizeof(header));
     g_byte_array_append(bytes, (const void *)batch->baseline, sizeof(Image));
     for (unsigned i = 0; i < batch->slots->len; i++) {
-        GuestProgram program = { slot_address(i), slots[i].bytes,
-                                 slots[i].variant };
+        GuestProgram program = { slot_address(runner->target, i),
+                                 slots[i].bytes, slots[i].variant };
         g_byte_array_append(bytes, (const void *)&program, sizeof(program));
         g_byte_array_append(bytes, slots[i].code, (slots[i].bytes + 3) & ~3U);
     }
@@ -153,7 +163,8 @@ static bool write_request(const Runner *runner, const Batch *batch,
         gsize size = 0;
         const void *changes =
             run->input ? g_bytes_get_data(run->input, &size) : NULL;
-        GuestCase test = { slot_address(run->slot), slots[run->slot].variant,
+        GuestCase test = { slot_address(runner->target, run->slot),
+                           slots[run->slot].variant,
                            size / sizeof(GuestChange) };
         g_byte_array_append(bytes, (const void *)&test, sizeof(test));
         g_byte_array_append(bytes, changes, size);
@@ -187,20 +198,22 @@ static void read_replies(Arena *arena, const char *path, const Batch *batch,
 }
 
 /* The slot whose own words hold `address`, or -1. */
-static int slot_at(const Batch *batch, uint64_t address)
+static int slot_at(const Target *target, const Batch *batch, uint64_t address)
 {
-    bool is_low = address < GUEST_HIGH_CODE;
-    uint64_t slot = (address - slot_address(is_low)) / SLOT_BYTES * 2 + is_low;
+    bool is_low = address < target->map.high_code;
+    uint64_t slot =
+        (address - slot_address(target, is_low)) / SLOT_BYTES * 2 + is_low;
 
     return slot < batch->slots->len &&
-                   address - slot_address(slot) <
+                   address - slot_address(target, slot) <
                        g_array_index(batch->slots, Slot, slot).bytes
                ? (int)slot
                : -1;
 }
 
 /* In QEMU's `-d op` log, an instruction's ops follow a line with its pc. */
-static void read_ops(Arena *arena, const Emulator *emulator, const char *path,
+static void read_ops(Arena *arena, const Target *target,
+                     const Emulator *emulator, const char *path,
                      const Batch *batch, Replies *replies)
 {
     char *log = NULL;
@@ -220,7 +233,8 @@ static void read_ops(Arena *arena, const Emulator *emulator, const char *path,
         } else if (g_str_has_prefix(line, " ---- ")) {
             const uint64_t pc = g_ascii_strtoull(line + 6, NULL, 16);
 
-            slot = slot_at(batch, pc - (emulator->logs_exit && slot >= 0));
+            slot =
+                slot_at(target, batch, pc - (emulator->logs_exit && slot >= 0));
             if (slot >= 0 && !replies->ops[slot]) {
                 replies->ops[slot] = arena_list(arena);
             }
@@ -234,8 +248,9 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
                            const Exchange *exchange, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *filter = g_strdup_printf(
-        "%#x..%#x", GUEST_LOW_CODE, GUEST_HIGH_CODE + GUEST_CODE_BYTES);
+    const GuestMap *map = &runner->target->map;
+    g_autofree char *filter = g_strdup_printf("%#x..%#x", map->low_code,
+                                              map->high_code + map->code_bytes);
 
     if (!add_words(builder, emulator->command, error)) {
         return false;
@@ -247,7 +262,7 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
     g_autofree char *group = g_strconcat("cpu ", runner->target->cpu, NULL);
     g_autofree char *stock =
         g_key_file_get_string(runner->target->settings, group, "stock", NULL);
-    if (!runner->target->is_own_runner && (!stock || emulator->is_reference)) {
+    if (!stock || emulator->is_reference) {
         g_strv_builder_add_many(builder, "-cpu",
                                 stock ? stock : runner->target->cpu, NULL);
     }
@@ -294,7 +309,7 @@ Replies *runner_run(Arena *arena, const Runner *runner,
         /* An emulator that Ctrl-C has ended is not to blame. */
         interrupt_check();
         read_replies(arena, files.output, batch, replies);
-        read_ops(arena, emulator, files.log, batch, replies);
+        read_ops(arena, runner->target, emulator, files.log, batch, replies);
         blame_slot(batch, replies,
                    error ? arena_printf(arena, "%s", error->message)
                          : "It gave no result");

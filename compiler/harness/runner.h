@@ -9,7 +9,7 @@
 #include <gio/gio.h>
 
 #define SLOT_BYTES (GUEST_ENTRY_BYTES + MAX_PROGRAM_BYTES + GUEST_EXIT_BYTES)
-#define SLOT_COUNT (2 * GUEST_CODE_BYTES / SLOT_BYTES)
+#define MAX_SLOTS (2 * GUEST_CODE_BYTES / SLOT_BYTES)
 
 typedef struct Emulator {
     const char *command; /* split into words as by a shell */
@@ -33,7 +33,7 @@ typedef struct Run {
 
 typedef struct Batch {
     const Image *baseline;
-    GArray *slots; /* of Slot, up to SLOT_COUNT */
+    GArray *slots; /* of Slot, up to slot_count() */
     GArray *runs;  /* of Run, in the order of their slots */
 } Batch;
 
@@ -46,7 +46,7 @@ typedef struct Reply {
 typedef struct Replies {
     GArray *items; /* a Reply for each run */
     /* If the emulator logs ops: those of each slot's words, as lines. */
-    GPtrArray *ops[SLOT_COUNT];
+    GPtrArray *ops[MAX_SLOTS];
     GPtrArray *notes; /* the log's lines from tinsel's runtime */
 } Replies;
 
@@ -57,8 +57,9 @@ typedef struct Runner Runner;
 Runner *runner_new(const Target *target, const Emulator *emulators,
                    unsigned emulator_count);
 
+unsigned slot_count(const Target *target);
 /* The address of the slot's first word. */
-uint32_t slot_address(unsigned slot);
+uint32_t slot_address(const Target *target, unsigned slot);
 
 /* A baseline of NULL is all zero. */
 Batch batch_new(Arena *arena, const Image *baseline);

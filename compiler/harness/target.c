@@ -3,7 +3,7 @@
 
 #include "compiler/harness/program.h"
 #include "compiler/target/target.h"
-#include "lib/frontends/guest-protocol.h"
+#include "lang/model/cpu.h"
 
 #include <string.h>
 
@@ -296,6 +296,19 @@ static void read_guest(Target *target)
                  GUEST_STATE_BYTES);
 }
 
+/* A generated target has the description's own models. */
+static void choose_model(Target *target, const char *text)
+{
+    Cpu cpu = { 0 };
+    const char *error = cpu_choose(target->arena, target->isa, text, &cpu);
+
+    target_check(target, !error, "%s", error);
+    target->features = cpu.features;
+    target->cpu_modes = cpu.modes;
+    target->cpu = text ? text : target->isa->cpus.models->name;
+    read_regions(target, NULL);
+}
+
 static void read_cpu(Target *target)
 {
     g_autofree char *group = g_strconcat("cpu ", target->cpu, NULL);
@@ -360,6 +373,7 @@ static bool find_settings(Target *target, const char *library, GError **error)
                                  g_key_file_unref);
     target->path = isa->name;
     target->is_own_runner = true;
+    target->map = generated_map(isa);
     return target->settings != NULL;
 }
 
@@ -369,7 +383,10 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
     Arena *arena = arena_new();
     g_autoptr(Target) target = ARENA_NEW(arena, Target, 1);
 
-    *target = (Target){ arena, isa, .cpu = cpu,
+    *target = (Target){ arena,
+                        isa,
+                        .cpu = cpu,
+                        .map = GUEST_USUAL_MAP,
                         .settings = ARENA_OWN(arena, g_key_file_new(),
                                               g_key_file_unref),
                         .packet_rules = arena_list(arena) };
@@ -378,7 +395,11 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
     }
     read_guest(target);
     read_groups(target);
-    read_cpu(target);
+    if (target->is_own_runner) {
+        choose_model(target, cpu);
+    } else {
+        read_cpu(target);
+    }
     bind_regions(target);
     if (target->error) {
         g_propagate_error(error, target->error);

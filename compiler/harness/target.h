@@ -7,6 +7,7 @@
 #include "compiler/harness/usage.h"
 #include "compiler/support/fatal.h"
 #include "compiler/support/query.h"
+#include "lib/frontends/guest-protocol.h"
 
 /*
  * The runner copies the CPU's registers to and from a block of bytes, the state
@@ -55,7 +56,9 @@ typedef struct Target {
     GError *error;      /* the first thing that is wrong with them */
     bool is_own_runner; /* a generated target, with no guest program */
     const char *cpu;
-    uint64_t features; /* of the description's, those that the CPU has */
+    uint64_t features;        /* of the description's, those that the CPU has */
+    const int64_t *cpu_modes; /* by index, for those that a CPU model fixes */
+    GuestMap map;
     unsigned state_bytes;
     bool has_moving_registers; /* modes choose those of some operands */
     bool has_distinct_results; /* no instruction may write a register twice */
@@ -102,6 +105,7 @@ bool target_check(Target *target, bool holds, const char *format, ...)
 
 /* What a guest.ini would say of it. NULL if its state is too large. */
 GKeyFile *generated_settings(const Isa *isa, GError **error);
+GuestMap generated_map(const Isa *isa);
 /* QEMU must load some program first, though this one never runs. */
 bool generated_write_program(const Isa *isa, const char *path, GError **error);
 

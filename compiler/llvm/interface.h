@@ -32,12 +32,13 @@ typedef struct ParameterUse {
 /* A name may go on with `.` and anything. The last four get vectorized. */
 /* (operand, least, most). Modes are numbered from MAX_OPERANDS. */
 #define CALL_FIELD "tinsel.field"
-#define CALL_PC "tinsel.pc"             /* () */
-#define CALL_JUMP "tinsel.jump"         /* (taken, target) */
-#define CALL_RAISE "tinsel.raise"       /* (exception) */
-#define CALL_ARGUMENT "tinsel.argument" /* (index, value), of the next raise   \
-                                         */
-#define CALL_CHECK "tinsel.check"       /* (check, argument) */
+#define CALL_PC "tinsel.pc"       /* () */
+#define CALL_JUMP "tinsel.jump"   /* (taken, target) */
+#define CALL_RAISE "tinsel.raise" /* (exception) */
+#define CALL_ARGUMENT                                                          \
+    "tinsel.argument"             /* (index, value), of the next raise         \
+                                   */
+#define CALL_CHECK "tinsel.check" /* (check, argument) */
 /* (address, bytes, element, alignment): gives the value */
 #define CALL_READ "tinsel.read"
 #define CALL_STORE "tinsel.store" /* (the same, a value, perhaps a mask) */

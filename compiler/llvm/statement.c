@@ -123,7 +123,7 @@ static LLVMValueRef lower_address(Lowering *l, const Expr *address)
 {
     return LLVMBuildZExtOrBitCast(
         l->builder,
-        value_of(l, lower_expression(l, address), l->isa->address_bits),
+        value_of(l, lower_expression(l, address), l->isa->flat_bits),
         int_type(l, 64), "");
 }
 

@@ -29,6 +29,20 @@ static int64_t draw_mode(const Target *target, const Symbol *mode, GRand *rand)
     return mode->type->is_signed ? as_signed(noise, bits) : (int64_t)noise;
 }
 
+bool take_cpu_modes(Arena *arena, const Target *target,
+                    Instruction *instruction)
+{
+    int64_t *modes = ARENA_NEW(arena, int64_t, target->isa->modes.count);
+    Word word;
+
+    FOR_MODES (mode, target->isa) {
+        modes[mode->index] = mode_in(
+            mode->property ? target->cpu_modes : instruction->modes, mode);
+    }
+    instruction->modes = modes;
+    return instruction_encode(instruction, &word);
+}
+
 void choose_modes(Arena *arena, const Target *target, Instruction *instruction,
                   uint64_t pc, GRand *rand)
 {
@@ -82,7 +96,7 @@ GBytes *modes_as_input(const Target *target, const int64_t *modes)
 void append_modes(const Isa *isa, const int64_t *modes, GString *text)
 {
     FOR_MODES (mode, isa) {
-        if (mode_in(modes, mode)) {
+        if (mode_in(modes, mode) && !mode->property) {
             g_string_append_printf(text, " %s=%" PRId64, mode->name,
                                    mode_in(modes, mode));
         }

@@ -37,6 +37,9 @@ bool flags_agree_by_parts(Solver *solver, const Formula *a, const Formula *b);
 /* Gives the instruction random modes, if it can be proved in some. */
 void choose_modes(Arena *arena, const Target *target, Instruction *instruction,
                   uint64_t pc, GRand *rand);
+/* Sets those that the CPU model fixes. False if `when` then refuses it. */
+bool take_cpu_modes(Arena *arena, const Target *target,
+                    Instruction *instruction);
 bool have_same_modes(const Isa *isa, const Instruction *a,
                      const Instruction *b);
 /* The changes from an image of zeros that set them. `modes` may be NULL. */

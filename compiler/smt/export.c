@@ -23,7 +23,7 @@ static void append_sort(const Export *export, unsigned bits, GString *text)
         g_string_append_printf(text, "(_ BitVec %u)", bits);
     } else {
         g_string_append_printf(text, "(Array (_ BitVec %u) (_ BitVec 8))",
-                               export->meaning.isa->address_bits);
+                               export->meaning.isa->flat_bits);
     }
 }
 

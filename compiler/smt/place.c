@@ -104,7 +104,7 @@ typedef struct Span {
 static Span span_of(Walk *walk, const Place *place)
 {
     unsigned bits = place->type->bits,
-             address_bits = walk->meaning->isa->address_bits;
+             address_bits = walk->meaning->isa->flat_bits;
     const Formula *first_bit = formula_binary(
         FORMULA_MUL,
         number_sized(walk_evaluate(walk, place->index), address_bits + 3),
@@ -283,8 +283,8 @@ static const Formula *atomic_result(Walk *walk, const Stmt *stmt,
 void walk_access(Walk *walk, const Stmt *stmt)
 {
     Meaning *meaning = walk->meaning;
-    const Formula *start = number_sized(walk_evaluate(walk, stmt->value),
-                                        meaning->isa->address_bits);
+    const Formula *start =
+        number_sized(walk_evaluate(walk, stmt->value), meaning->isa->flat_bits);
 
     if (stmt->alignment > 1) {
         walk_fault_if(walk, formula_any(formula_extract(

@@ -53,7 +53,7 @@ static GString *write_settings(TargetWriter *w, unsigned group_count,
                                bool is_linux)
 {
     const char *name = w->isa->name;
-    const bool is_wide = w->isa->address_bits == 64;
+    const bool is_wide = w->isa->address_bits > 32;
     GString *out = g_string_new(NULL);
 
     g_string_printf(
@@ -63,12 +63,15 @@ static GString *write_settings(TargetWriter *w, unsigned group_count,
         "TARGET_TINSEL_TABLES=\"tinsel/%1$s/%1$s-target.c.inc\"\n"
         "TARGET_NOT_USING_LEGACY_NATIVE_ENDIAN_API=y\nTARGET_LONG_BITS=%2$u\n%"
         "3$s%4$sTARGET_XML_FILES=",
-        name, w->isa->address_bits, is_wide ? "TARGET_TINSEL_64=y\n" : "",
+        name, is_wide ? 64 : 32, is_wide ? "TARGET_TINSEL_64=y\n" : "",
         w->isa->abi->big_endian ? "TARGET_BIG_ENDIAN=y\n" : "");
     for (unsigned i = 0; i < group_count; i++) {
         g_string_append_printf(out, " ../../tinsel/%1$s/%1$s%2$s", name,
                                xml_suffix(w, i));
     }
+    g_string_append_printf(
+        out, "\nTARGET_TINSEL_FLAT_BITS=%u\nTARGET_TINSEL_PC_BITS=%u",
+        w->isa->flat_bits, w->isa->address_bits);
     if (is_linux && w->isa->abi->linux_abi) {
         /* For lib/qemu/linux/borrow.sh. */
         g_string_append_printf(out, "\nTINSEL_LINUX_ABI=%s",
@@ -157,8 +160,9 @@ static void add_answers(TargetWriter *w, GPtrArray *items, AbiAnswers answers,
                         bool are_sets)
 {
     for (unsigned i = 0; i < answers.count; i++) {
-        pool_add(&w->pool, items, "{%#" PRIx64 ", %#" PRIx64 ", %s}",
-                 answers.items[i].key, answers.items[i].value,
+        pool_add(&w->pool, items, "{%#" PRIx64 ", %s, %s}",
+                 answers.items[i].key,
+                 target_cpu_number(w, answers.items[i].value),
                  are_sets ? "true" : "false");
     }
 }
@@ -303,6 +307,9 @@ static void write_tables(TargetWriter *w, AbiGroups groups)
     set(out, "isa", arena_printf(w->pool.arena, "&%s_isa", isa->name));
     set(out, "files", target_layouts(w));
     set(out, "modes", target_modes(w));
+    set(out, "cpus", target_cpus(w));
+    set(out, "memories", target_memories(w));
+    set_number(out, "memories_count", isa->memory_count);
     set(out, "forms", target_forms(w));
     set(out, "environments", target_environments(w));
     set_number(out, "file_count", isa->file_count);
@@ -317,8 +324,8 @@ static void write_tables(TargetWriter *w, AbiGroups groups)
     set_signals(w, out);
     set_exception(out, "system_call", abi->system_call);
     set_exception(out, "breakpoint", abi->breakpoint);
-    set_number(out, "hardware_capabilities",
-               abi_number(abi->hardware_capabilities, 0));
+    set(out, "hardware_capabilities",
+        target_cpu_number(w, abi->hardware_capabilities));
     set_number(out, "flush_flags", abi_number(abi->flush_flags, UINT64_MAX));
     set_number(out, "ram", abi_number(abi->ram, 0));
     set_number(out, "uart", abi_number(abi->uart, 0));

@@ -6,6 +6,8 @@ enum {
     SIGNAL_ARGUMENTS = 3,
     MAX_SIGNAL_RETURN = 64,
     DEVICE_BYTES = 8,
+    MIN_ADDRESS_BITS = 8,
+    MIN_LINUX_ADDRESS_BITS = 16,
     PROBE_ARGUMENTS = 5,
     MAX_CONTEXT_BYTES = 65536,
     LEAST_PAGE_BYTES = 4096,
@@ -134,8 +136,8 @@ static void check_state(const Isa *isa)
         "target_ss", "tcg", "tinsel", NULL
     };
 
-    require(isa->address_bits == 32 || isa->address_bits == 64, isa->at,
-            "a target needs 'address u32;' or 'address u64;'");
+    require(isa->address_bits >= MIN_ADDRESS_BITS, isa->at,
+            "a target's 'address' has at least 8 bits");
     require(g_regex_match_simple("^[a-z][a-z0-9_]*$", isa->name, 0, 0), isa->at,
             "a target's name has only lower-case letters, digits and '_'");
     require(!g_strv_contains(own_names, isa->name), isa->at,
@@ -273,6 +275,16 @@ static void check_linux(const Isa *isa)
 {
     const Abi *abi = isa->abi;
 
+    require(isa->address_bits >= MIN_LINUX_ADDRESS_BITS, isa->at,
+            "Linux needs an 'address' of at least 16 bits: widen it, or "
+            "describe only a board");
+    require(!abi->linux_abi || isa->address_bits == 32 ||
+                isa->address_bits == 64,
+            abi->at, "a 'linux_abi' needs 'address u32;' or 'address u64;'");
+    require(!isa->memory_count || !abi->signal_return.count,
+            abi->signal_return.at,
+            "a machine with named memories has no signal handlers: leave out "
+            "'signal_return' and 'return_address'");
     require(abi->system_call, abi->at,
             "add 'system_call EXCEPTION;', the exception that calls Linux");
     require(
@@ -380,9 +392,10 @@ static bool holds_address(const Isa *isa, AbiRegisters property)
     for (unsigned i = 0; property.count && i < reg->count; i++) {
         bits += reg->files[i]->type->bits;
     }
-    return !property.count || require(bits >= isa->address_bits, reg->at,
-                                      "this holds an address: name a register "
-                                      "as wide as the isa's 'address'");
+    return !property.count || isa->memory_count ||
+           require(bits >= isa->address_bits, reg->at,
+                   "this holds an address: name a register "
+                   "as wide as the isa's 'address'");
 }
 
 static bool check_board(const Isa *isa)
@@ -391,15 +404,30 @@ static bool check_board(const Isa *isa)
     const uint64_t uart = abi_number(abi->uart, 0);
     const uint64_t exit_device = abi_number(abi->exit_device, 0);
 
-    return require(abi->ram.count && abi->uart.count && abi->exit_device.count,
-                   abi->at,
-                   "a board needs all of 'ram ADDRESS;', 'uart ADDRESS;' and "
-                   "'exit_device ADDRESS;'") &&
-           require(
-               isa->address_bits == 64 ||
-                   (abi_number(abi->ram, 0) | uart | exit_device) <= UINT32_MAX,
-               abi->at,
-               "give 'ram', 'uart' and 'exit_device' addresses that fit u32") &&
+    const uint64_t highest =
+        MAX(abi_number(abi->ram, 0), MAX(uart, exit_device));
+
+    return (isa->memory_count
+                ? require(!abi->ram.count && abi->uart.count &&
+                              abi->exit_device.count,
+                          abi->at,
+                          "the named memories are a board's RAM, so it has "
+                          "'uart ADDRESS;' and "
+                          "'exit_device ADDRESS;' but no 'ram'") &&
+                      require(memory_holding(isa, uart) &&
+                                  memory_holding(isa, exit_device),
+                              abi->at,
+                              "put 'uart' and 'exit_device' in a memory, as in "
+                              "'uart NAME(ADDRESS);'")
+                : require(abi->ram.count && abi->uart.count &&
+                              abi->exit_device.count,
+                          abi->at,
+                          "a board needs all of 'ram ADDRESS;', 'uart "
+                          "ADDRESS;' and "
+                          "'exit_device ADDRESS;'")) &&
+           require(highest <= last_flat_address(isa), abi->at,
+                   "give 'ram', 'uart' and 'exit_device' addresses that fit "
+                   "the isa's 'address'") &&
            require(
                MAX(uart, exit_device) - MIN(uart, exit_device) >= DEVICE_BYTES,
                abi->at, "put 'uart' and 'exit_device' at least 8 bytes apart");

@@ -55,6 +55,9 @@ unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg);
 const char *target_slots(TargetWriter *w, AbiRegisters registers);
 const char *target_layouts(TargetWriter *w);
 const char *target_modes(TargetWriter *w);
+const char *target_cpus(TargetWriter *w);
+const char *target_cpu_number(TargetWriter *w, const Expr *number);
+const char *target_memories(TargetWriter *w);
 const char *target_forms(TargetWriter *w);
 const char *target_environments(TargetWriter *w);
 /* The name of a Routine, or "NULL" for no form. */

@@ -52,7 +52,8 @@ static uint64_t draw_wide(const Draw *draw)
                 draw->program->steps[i].instruction.form->encoding.bits / 8;
         }
     } else if (one_in(rand, 2)) {
-        value = GUEST_MEMORY + random_below(rand, GUEST_MEMORY_BYTES);
+        value =
+            draw->target->map.memory + random_below(rand, GUEST_MEMORY_BYTES);
     } else {
         fill_lanes(rand, (Theme){ FLAVOUR_INTEGERS, 32, false },
                    (uint8_t *)&value, sizeof(value));
@@ -227,8 +228,13 @@ static void draw_offsets(const Draw *draw, const Step *step)
 
 static bool can_be_base(const Draw *draw, const Type *type)
 {
-    return type->kind == TYPE_INT && type->bits <= 64 &&
-           type->bits >= MIN(draw->target->isa->address_bits, 32);
+    const Isa *isa = draw->target->isa;
+    unsigned least = MIN(isa->address_bits, 32);
+
+    FOR_POINTERS (const Memory, memory, isa->memories, isa->memory_count) {
+        least = MIN(least, memory->address_bits);
+    }
+    return type->kind == TYPE_INT && type->bits <= 64 && type->bits >= least;
 }
 
 /* NULL unless it is an integer that the step computes an address from. */
@@ -290,7 +296,7 @@ static const Prediction *try_inputs(const Draw *draw)
 
 static int64_t distance(const Draw *draw, uint64_t from, uint64_t to)
 {
-    return as_signed(to - from, draw->target->isa->address_bits);
+    return as_signed(to - from, draw->target->isa->flat_bits);
 }
 
 /* Changes the base so that step `index` accesses a place worth trying. */
@@ -391,7 +397,8 @@ static bool is_worthwhile(const Draw *draw, const Prediction *prediction)
     const Ending *ending = &prediction->ending;
 
     return !prediction->is_stray &&
-           (ending->kind != ENDING_PAGE_FAULT || !is_far(ending->address) ||
+           (ending->kind != ENDING_PAGE_FAULT ||
+            !is_far(in_usual_map(draw->target, ending->address)) ||
             one_in(draw->rand, 1000));
 }
 
@@ -434,7 +441,8 @@ const Prediction *inputs_choose(const Draw *draw)
     for (unsigned i = 0; i < program->step_count; i++) {
         draw_offsets(draw, &program->steps[i]);
         bases[i] = find_base(draw, &program->steps[i]);
-        if (bases[i]) {
+        /* In a small memory no address is far, and 0 is only one of them. */
+        if (bases[i] && draw->target->isa->address_bits >= 32) {
             set_base(draw, bases[i], GUEST_MEMORY);
         }
     }

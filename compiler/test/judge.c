@@ -166,7 +166,8 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
         return true;
     }
     if (report) {
-        report_inputs(report, &states.situation, slot_address(test->slot));
+        report_inputs(report, &states.situation,
+                      slot_address(states.situation.target, test->slot));
         if (ends_well) {
             report_images(report, &states.situation, &states.expected,
                           &states.actual);

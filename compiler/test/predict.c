@@ -26,8 +26,18 @@ static bool is_within(uint64_t address, uint64_t start, uint64_t bytes)
     return address - start < bytes;
 }
 
-static void note_address(Predictor *predictor, uint64_t address)
+uint64_t in_usual_map(const Target *target, uint64_t address)
 {
+    const Memory *memory = memory_holding(target->isa, address);
+
+    return address + GUEST_MEMORY -
+           (memory && memory->start ? memory->start : target->map.memory);
+}
+
+static void note_address(Predictor *predictor, uint64_t actual)
+{
+    const GuestMap *map = &predictor->target->map;
+    const uint64_t address = in_usual_map(predictor->target, actual);
     Accessed *range = predictor->range;
 
     range->lowest = range->exists ? MIN(range->lowest, address) : address;
@@ -42,8 +52,8 @@ static void note_address(Predictor *predictor, uint64_t address)
     predictor->result.is_stray |=
         !is_within(address, GUEST_MEMORY - GUEST_GUARD_BYTES,
                    2ULL * GUEST_GUARD_BYTES) ||
-        is_within(address, GUEST_LOW_CODE, GUEST_CODE_BYTES) ||
-        is_within(address, GUEST_HIGH_CODE, GUEST_CODE_BYTES);
+        is_within(actual, map->low_code, map->code_bytes) ||
+        is_within(actual, map->high_code, map->code_bytes);
 }
 
 static void note_ending(Predictor *predictor, EndingKind kind, uint64_t address)
@@ -54,32 +64,36 @@ static void note_ending(Predictor *predictor, EndingKind kind, uint64_t address)
     }
 }
 
-static bool note_access(Predictor *predictor, uint64_t address, unsigned limit)
+/* Gives its offset in the test memory, or -1 after a fault. */
+static int note_access(Predictor *predictor, uint64_t address, unsigned limit)
 {
+    const uint64_t offset =
+        in_usual_map(predictor->target, address) - GUEST_MEMORY;
+
     note_address(predictor, address);
-    if (is_within(address, GUEST_MEMORY, limit)) {
-        return true;
+    if (offset < limit) {
+        return (int)offset;
     }
     note_ending(predictor, ENDING_PAGE_FAULT, address);
-    return false;
+    return -1;
 }
 
 static bool read_byte(void *context, uint64_t address, uint8_t *byte)
 {
     Predictor *predictor = context;
+    const int offset = note_access(predictor, address, GUEST_MEMORY_BYTES);
 
-    *byte = note_access(predictor, address, GUEST_MEMORY_BYTES)
-                ? predictor->readable->memory[address - GUEST_MEMORY]
-                : 0;
+    *byte = offset >= 0 ? predictor->readable->memory[offset] : 0;
     return true;
 }
 
 static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
 {
     Predictor *predictor = context;
+    const int offset = note_access(predictor, address, GUEST_WRITABLE_BYTES);
 
-    if (note_access(predictor, address, GUEST_WRITABLE_BYTES) && byte) {
-        const Store store = { (uint16_t)(address - GUEST_MEMORY), *byte };
+    if (offset >= 0 && byte) {
+        const Store store = { (uint16_t)offset, *byte };
 
         predictor->attempted.memory[store.offset] = store.value;
         g_array_append_val(predictor->result.stores, store);
@@ -147,7 +161,10 @@ static bool load_modes(Predictor *predictor, const Step *step, unsigned index)
                 : mode->index < MAX_HIDDEN_MODES &&
                       step->hidden_modes >> mode->index & 1;
 
-        if (!mode->file) {
+        if (mode->property && predictor->target->cpu_modes) {
+            machine_set_mode(predictor->machine, mode,
+                             predictor->target->cpu_modes[mode->index]);
+        } else if (!mode->file) {
             machine_set_mode(predictor->machine, mode,
                              mode->type->is_signed
                                  ? as_signed(value, mode->type->bits)

@@ -45,6 +45,12 @@ typedef struct Prediction {
     bool is_stray;
 } Prediction;
 
+/*
+ * Where the address would be if its test memory lay at GUEST_MEMORY. `accessed`
+ * and `far_address` are such addresses.
+ */
+uint64_t in_usual_map(const Target *target, uint64_t address);
+
 static inline bool is_far(uint64_t address)
 {
     return address - (GUEST_MEMORY - GUEST_PAGE_BYTES) >

@@ -233,6 +233,6 @@ void report_images(GString *report, const Situation *s, const Image *expected,
         append_bytes(report, "the state block", 0, expected->state,
                      actual->state, GUEST_STATE_BYTES);
     }
-    append_bytes(report, "memory", GUEST_MEMORY, expected->memory,
+    append_bytes(report, "memory", s->target->map.memory, expected->memory,
                  actual->memory, GUEST_MEMORY_BYTES);
 }

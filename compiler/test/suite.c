@@ -34,11 +34,11 @@ typedef struct Workbench {
     unsigned *ends; /* of each test's cases */
 } Workbench;
 
-static unsigned program_count(const Test *test)
+static unsigned program_count(const Target *target, const Test *test)
 {
     unsigned count =
         (test->case_count + CASES_PER_PROGRAM - 1) / CASES_PER_PROGRAM;
-    return test->skip_reason ? 0 : MIN(count, SLOT_COUNT);
+    return test->skip_reason ? 0 : MIN(count, slot_count(target));
 }
 
 /* Adds a case for the next slot, if the inputs turn out to be of use. */
@@ -50,8 +50,9 @@ static bool try_case(Workbench *bench, Program *program, GRand *rand)
     unsigned slot = bench->batch.slots->len;
     Image input = *baseline;
 
-    const Prediction *prediction = inputs_choose(&(Draw){
-        &input, target, bench->predictor, program, slot_address(slot), rand });
+    const Prediction *prediction =
+        inputs_choose(&(Draw){ &input, target, bench->predictor, program,
+                               slot_address(target, slot), rand });
     if (!prediction) {
         return false;
     }
@@ -110,7 +111,7 @@ static bool try_program(Workbench *bench, const Test *test, unsigned count,
 static void draw_cases(Workbench *bench, const Test *test, TapLine *result)
 {
     g_autoptr(GRand) rand = session_rand(bench->campaign->session, test->name);
-    unsigned programs = program_count(test);
+    unsigned programs = program_count(bench->campaign->session->target, test);
 
     result->name = test->name;
     result->skip_reason = test->skip_reason;
@@ -287,10 +288,10 @@ bool session_run(const Session *session, const Test *tests, unsigned count)
     campaign.tap = tap_begin(target->arena, count);
     inputs_baseline(&campaign.baseline, target, rand);
     for (unsigned i = 0; i < count; i++) {
-        weights[i] = program_count(&tests[i]);
+        weights[i] = program_count(target, &tests[i]);
     }
     session_spread(session, work_on_share, &campaign, count, weights,
-                   SHARE_PROGRAMS);
+                   MIN(SHARE_PROGRAMS, slot_count(target)));
     printf("# %u of %u failed, with seed %u\n", campaign.tap->failures, count,
            session->seed);
     return campaign.tap->failures == 0;

@@ -132,9 +132,10 @@ static void run_probes(Share *share)
         for (unsigned i = 0; i < count; i++) {
             if (!probes[i].finding) {
                 probes[i].emulator = emulator;
-                probes[i].finding = find_fault(
-                    sweep, &probes[i], emulator,
-                    &g_array_index(replies->items, Reply, i), slot_address(i));
+                probes[i].finding =
+                    find_fault(sweep, &probes[i], emulator,
+                               &g_array_index(replies->items, Reply, i),
+                               slot_address(sweep->session->target, i));
             }
         }
     }
@@ -208,7 +209,7 @@ bool sweep_run(const Session *session, unsigned thinning)
         Sweep sweep = { session, runner, differences, *space, probes };
 
         session_spread(session, run_probes, &sweep, probes->len, NULL,
-                       SLOT_COUNT);
+                       slot_count(target));
         describe_findings(&sweep, &tap->lines[i]);
         tap_finish(tap, &tap->lines[i], 1);
     }

@@ -313,9 +313,15 @@ static void print_memory(const Trial *s)
         if (!byte->is_written) {
             continue;
         }
-        if (in_row % BYTES_PER_ROW == 0 || byte->address != next) {
-            g_string_append_printf(s->out, "%s@0x%" PRIx64 "=",
-                                   in_row ? "\n" : "", byte->address);
+        const Memory *memory = memory_holding(s->isa, byte->address);
+        const uint64_t offset = byte->address - (memory ? memory->start : 0);
+        const unsigned word_bytes = memory ? memory->word_bytes : 1;
+
+        if (!in_row || byte->address != next || (memory && offset == 0) ||
+            (in_row >= BYTES_PER_ROW && offset % word_bytes == 0)) {
+            g_string_append_printf(
+                s->out, "%s%s@0x%" PRIx64 "=", in_row ? "\n" : "",
+                memory ? memory->name : "", offset / word_bytes);
             in_row = 0;
         }
         g_string_append_printf(s->out, "%s0x%02x", in_row++ ? "," : "",

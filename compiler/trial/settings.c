@@ -137,9 +137,32 @@ static bool set_register(Trial *s, const Setting *setting,
     return true;
 }
 
+/* The memory that is named before the `@`, or NULL. */
+static const Memory *memory_named(const Isa *isa, const char *text)
+{
+    FOR_POINTERS (const Memory, memory, isa->memories, isa->memory_count) {
+        if (g_str_has_prefix(text, memory->name) &&
+            text[strlen(memory->name)] == '@') {
+            return memory;
+        }
+    }
+    return NULL;
+}
+
 static bool set_memory(Trial *s, const Setting *setting)
 {
-    Int start = parse_bits(s, setting, setting->name + 1, s->isa->address_bits);
+    const Isa *isa = s->isa;
+    const Memory *memory = memory_named(isa, setting->name);
+
+    if (!memory && isa->memory_count) {
+        return refuse(s, setting, "name a memory before the '@', as in %s@0x10",
+                      isa->memories[isa->memory_count - 1]->name);
+    }
+    if (!memory && setting->name[0] != '@') {
+        return refuse(s, setting, "%s has no named memories", isa->name);
+    }
+    Int start = parse_bits(s, setting, strchr(setting->name, '@') + 1,
+                           memory ? memory->address_bits : isa->address_bits);
     Type view = start ? view_type(s, setting, 8) : (Type){ 0 };
     unsigned lane = view.bits;
     g_auto(GStrv) values = g_strsplit(setting->values, ",", 0);
@@ -150,7 +173,12 @@ static bool set_memory(Trial *s, const Setting *setting)
     if (lane % 8 != 0) {
         return refuse(s, setting, "memory holds whole bytes");
     }
-    uint64_t address = int_bits(start, 0);
+    uint64_t next = int_bits(start, 0);
+
+    if (memory) {
+        next =
+            next % (UINT64_C(1) << memory->address_bits) * memory->word_bytes;
+    }
     unsigned reversed = is_big_endian(s->isa) ? type_element_bytes(&view) : 1;
     for (char **text = values; *text; text++) {
         Int value = parse_lane(s, setting, *text, view);
@@ -159,7 +187,11 @@ static bool set_memory(Trial *s, const Setting *setting)
             return false;
         }
         for (unsigned offset = 0; offset < lane / 8; offset++) {
-            trial_byte(s, address++ & last_address(s->isa))->value =
+            const uint64_t address =
+                memory ? memory->start + next++ % memory_bytes(memory)
+                       : next++ & last_address(isa);
+
+            trial_byte(s, address)->value =
                 (uint8_t)int_bits(value, 8 * byte_in_value(offset, reversed));
         }
     }
@@ -275,7 +307,7 @@ static bool set_state(Trial *s, const Setting *setting)
         return set_register(s, setting, operand->file,
                             instruction_number(&s->instruction, operand));
     }
-    if (setting->name[0] == '@') {
+    if (strchr(setting->name, '@')) {
         return set_memory(s, setting);
     }
     const RegisterFile *file = find_register(isa, &name, &number);
@@ -288,6 +320,11 @@ static bool set_state(Trial *s, const Setting *setting)
         const Symbol *mode = isa->modes.items[i];
 
         if (is_named(&name, mode->name)) {
+            if (mode->property) {
+                return refuse(s, setting,
+                              "the CPU model fixes this: write --cpu max,%s",
+                              setting->whole);
+            }
             bool is_valid =
                 parse_within(s, setting,
                              range_of_type(s->arena, mode->type->bits,

@@ -309,7 +309,7 @@ static void set_answers(Checker *c, const Ast *value, void *member)
         }
         items[count].at = node->at;
         items[count].key = evaluate_unsigned(c, node->a, 64);
-        items[count++].value = evaluate_unsigned(c, node->a->next, 64);
+        set_cpu_number(c, node->a->next, (void *)&items[count++].value);
     }
     *(AbiAnswers *)member = (AbiAnswers){ items, count };
 }
@@ -340,7 +340,7 @@ void check_abi(Checker *c, const Ast *node)
     const Property properties[] = {
         PROPERTY(big_endian, set_true),
         PROPERTY(elf_machine, set_number),
-        PROPERTY(hardware_capabilities, set_number),
+        PROPERTY(hardware_capabilities, set_cpu_number),
         PROPERTY(ram, set_number),
         PROPERTY(uart, set_number),
         PROPERTY(exit_device, set_number),

@@ -159,6 +159,9 @@ Value evaluate_call(Checker *c, const Ast *node, const Type *hint)
             NEW(c, Decoder, decoder, pass_arguments(c, decoder, node->b));
         return callee;
     }
+    case VALUE_NAMED_MEMORY:
+        require_arguments(c, node, callee.memory->name, 1, 1);
+        return address_in(c, callee.memory, evaluate_int(c, node->b));
     case VALUE_TYPE:
         require_arguments(c, node, callee.type->name, 1, 1);
         return cast(c, node->b->at, callee.type,

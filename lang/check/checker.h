@@ -43,6 +43,12 @@ typedef struct Decoder {
     const Binding *arguments;
 } Decoder;
 
+/* A place in a named memory. */
+typedef struct Address {
+    const Memory *memory;
+    const Expr *flat;
+} Address;
+
 /* Some registers of a file, or some bits of one. */
 typedef struct Selection {
     const RegisterFile *file;
@@ -60,19 +66,22 @@ typedef enum ValueKind {
     VALUE_INT,    /* expr, and type if it has one */
     VALUE_PLACE,  /* place, type; with `shift`, bits of an integer place */
     VALUE_PC,
-    VALUE_TYPE,     /* type */
-    VALUE_STRING,   /* pieces, never empty, and no two texts in a row */
-    VALUE_TUPLE,    /* list */
-    VALUE_LIST,     /* list */
-    VALUE_FUNCTION, /* function */
-    VALUE_BUILTIN,  /* builtin */
-    VALUE_FILE,     /* selection */
-    VALUE_REGISTER, /* selection, type */
-    VALUE_FIELD,    /* type, and its default in expr */
-    VALUE_DECODER,  /* decoder */
-    VALUE_CASE,     /* member: the case of a decoder that an operand has */
-    VALUE_MEMORY,   /* type, and access: the load that would read it */
-    VALUE_FEATURE,  /* symbol, here and in the kinds below */
+    VALUE_TYPE,         /* type */
+    VALUE_STRING,       /* pieces, never empty, and no two texts in a row */
+    VALUE_TUPLE,        /* list */
+    VALUE_LIST,         /* list */
+    VALUE_FUNCTION,     /* function */
+    VALUE_BUILTIN,      /* builtin */
+    VALUE_FILE,         /* selection */
+    VALUE_REGISTER,     /* selection, type */
+    VALUE_FIELD,        /* type, and its default in expr */
+    VALUE_DECODER,      /* decoder */
+    VALUE_CASE,         /* member: the case of a decoder that an operand has */
+    VALUE_MEMORY,       /* type, and access: the load that would read it */
+    VALUE_NAMED_MEMORY, /* memory */
+    VALUE_ADDRESS,      /* address */
+    VALUE_CPU,
+    VALUE_FEATURE, /* symbol, here and in the kinds below */
     VALUE_EXCEPTION,
     VALUE_CHECK,
     VALUE_ENVIRONMENT,
@@ -100,6 +109,8 @@ typedef struct Value {
         const Decoder *decoder;
         Member *member;
         const Stmt *access;
+        const Memory *memory;
+        const Address *address;
     };
 } Value;
 
@@ -231,10 +242,12 @@ struct Checker {
     unsigned clock;       /* ticks at each write and each loop, to date facts */
     const Type *int_types[2][MAX_VALUE_BITS + 1];
     const Type *address_type;
+    const Memory *small_memory; /* the only one, if its end needs care */
+    bool is_big_endian;
 
     GPtrArray *forms;
     /* Their indices follow those of the declared files and modes. */
-    GPtrArray *mode_files, *file_modes;
+    GPtrArray *mode_files, *implied_modes;
     unsigned declared[AST_KIND_COUNT]; /* how many there are of each kind */
     GHashTable *form_names;            /* to where each is declared */
     GHashTable *encodings; /* strings of encoding items, already parsed */
@@ -294,11 +307,23 @@ bool must_unroll(const Checker *c, const Ast *counter);
 /* mode.c: modes, and the registers that hold them. */
 
 Value check_mode(Checker *c, const Ast *node, Symbol *mode);
+void require_room_for_mode(Checker *c, const Symbol *mode);
+/* For one that is added to `implied_modes`. */
+unsigned next_mode_index(const Checker *c);
 const Expr *term_mode(Checker *c, Location at, const Symbol *mode);
 /* The register through which it is assigned. */
 Value mode_register(Checker *c, const Symbol *mode);
 /* In an alias, a single integer register reads as a mode. Leaves the rest. */
 Value register_as_mode(Checker *c, Location at, Value value);
+
+/* cpu-model.c: parameters, features as numbers, and `cpu` declarations. */
+
+Value check_parameter(Checker *c, const Ast *node, Symbol *mode);
+const Expr *term_feature(Checker *c, Location at, const Symbol *feature);
+/* The `set` of a property whose Expr may read features and parameters. */
+void set_cpu_number(Checker *c, const Ast *value, void *member);
+/* Call it when the isa's features and modes are listed. */
+void check_cpu_models(Checker *c, const GPtrArray *declarations);
 
 /* type.c: making and comparing types. */
 
@@ -488,6 +513,15 @@ Value memory_place(Checker *c, Value memory, Direction direction);
 /* Stores such a variable. */
 void write_through(Checker *c, Location at, Cell *cell);
 
+/* named-memory.c and straddle.c */
+
+Value check_memory(Checker *c, const Ast *node);
+/* Lists them in the isa. Call it before any access is checked. */
+void check_memories(Checker *c, const GPtrArray *declarations);
+Value address_in(Checker *c, const Memory *memory, const Expr *address);
+/* Emits a load or a store, which may pass the end of its memory. */
+void emit_wrapping(Checker *c, Stmt access);
+
 /* branch.c: control flow that is not decided at compile time. */
 
 /* One side of a condition, or the body of a loop. */
@@ -624,7 +658,7 @@ void run_raise(Checker *c, const Ast *node);
 /* The `set` of the property `signals`. */
 void set_signals(Checker *c, const Ast *value, void *member);
 
-/* property.c: what `isa { ... }` and `abi { ... }` share. */
+/* property.c: what `isa { ... }`, `abi { ... }` and the like share. */
 
 /* A table of these ends with a row that has no name. */
 typedef struct Property {

@@ -58,7 +58,12 @@ static Value check_declaration(Checker *c, const Global *global)
     case AST_REGISTER:
         return check_register_file(c, node, global->index);
     case AST_MODE:
-        return check_mode(c, node, new_symbol(c, global));
+        return (node->b ? check_parameter : check_mode)(c, node,
+                                                        new_symbol(c, global));
+    case AST_MEMORY:
+        return check_memory(c, node);
+    case AST_CPU:
+        return (Value){ .kind = VALUE_CPU };
     case AST_DECODER:
         check_function(c, node);
         return check_decoder(c, node);
@@ -155,7 +160,7 @@ static void *list_kind(Checker *c, const GPtrArray *declarations, AstKind kind,
                        unsigned *count)
 {
     const GPtrArray *more = kind == AST_REGISTER ? c->mode_files
-                            : kind == AST_MODE   ? c->file_modes
+                            : kind == AST_MODE   ? c->implied_modes
                                                  : &(GPtrArray){ .len = 0 };
     const void **items =
         ARENA_NEW(c->arena, const void *, declarations->len + more->len);
@@ -213,6 +218,7 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
     } else {
         complain(c, start, "the description has no 'isa NAME { }' declaration");
     }
+    check_memories(c, declarations);
     for (unsigned i = 0; i < declarations->len && !c->is_stopped; i++) {
         const Ast *node = declarations->pdata[i];
 
@@ -235,5 +241,6 @@ void check_declarations(Checker *c, const GPtrArray *declarations,
     if (c->error_count == 0) {
         check_uncalled(c, declarations);
         fill_in_isa(c, declarations);
+        check_cpu_models(c, declarations);
     }
 }

@@ -131,7 +131,7 @@ static bool check(Loader *loader, Isa *isa, const Source *root)
                              .form_names = arena_text_table(isa->arena),
                              .encodings = arena_text_table(isa->arena),
                              .mode_files = arena_list(isa->arena),
-                             .file_modes = arena_list(isa->arena) };
+                             .implied_modes = arena_list(isa->arena) };
 
     declare_standard_builtins(c);
     declare_memory_builtins(c);

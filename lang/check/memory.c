@@ -16,9 +16,39 @@ static const Type *memory_type(Checker *c, const Call *call)
     return type;
 }
 
+/* Gives the access its address, for a value of this type. */
+static Stmt locate(Checker *c, const Call *call, unsigned argument,
+                   const Type *type, Stmt access)
+{
+    const Location at = call->places[argument];
+    const Value given = call->values[argument];
+
+    if (given.kind == VALUE_ADDRESS) {
+        access.memory = given.address->memory;
+        access.value = given.address->flat;
+    } else if (c->isa->memory_count) {
+        fail(c, at, "say which memory this is in, as in %s(address)",
+             c->isa->memories[c->isa->memory_count - 1]->name);
+    } else {
+        access.memory = c->small_memory;
+        access.value =
+            term_wrap(c, int_argument(c, call, argument), c->address_type);
+    }
+    const Memory *memory = access.memory;
+
+    if (memory && type->bits / 8 % memory->word_bytes != 0) {
+        fail(c, at, "%s holds whole words of %u bytes, not %s", memory->name,
+             memory->word_bytes, type->name);
+    }
+    if (memory && type->bits / 8 > memory_bytes(memory)) {
+        fail(c, at, "%s is larger than the memory", type->name);
+    }
+    return access;
+}
+
 /* The last argument that a memory function can have is the alignment. */
 static Stmt memory_access(Checker *c, const Call *call, StmtKind kind,
-                          unsigned address)
+                          unsigned address, const Type *type)
 {
     unsigned last = call->builtin->most - 1;
     unsigned alignment = 1;
@@ -31,19 +61,15 @@ static Stmt memory_access(Checker *c, const Call *call, StmtKind kind,
         fail(c, call->places[last], "the alignment must be a power of two");
     }
 
-    return (Stmt){
-        .kind = kind,
-        .at = call->at,
-        .value = term_wrap(c, int_argument(c, call, address), c->address_type),
-        .alignment = alignment,
-    };
+    return locate(c, call, address, type,
+                  (Stmt){ kind, call->at, .alignment = alignment });
 }
 
 static void emit_access(Checker *c, Stmt access)
 {
     add_effect(c, access.at,
                access.kind == STMT_LOAD ? EFFECT_LOAD : EFFECT_STORE);
-    emit(c, access);
+    emit_wrapping(c, access);
 }
 
 Value load_from(Checker *c, Value memory)
@@ -80,7 +106,7 @@ void write_through(Checker *c, Location at, Cell *cell)
 static Value call_load(Checker *c, const Call *call)
 {
     const Type *type = memory_type(c, call);
-    const Stmt load = memory_access(c, call, STMT_LOAD, 1);
+    const Stmt load = memory_access(c, call, STMT_LOAD, 1, type);
 
     return load_from(c, (Value){ VALUE_MEMORY, .type = type, .access = &load });
 }
@@ -88,7 +114,7 @@ static Value call_load(Checker *c, const Call *call)
 static Value call_memory(Checker *c, const Call *call)
 {
     const Type *type = memory_type(c, call);
-    Stmt load = memory_access(c, call, STMT_LOAD, 1);
+    Stmt load = memory_access(c, call, STMT_LOAD, 1, type);
 
     load.value = bind_local(c, load.value, "address");
     return (Value){ VALUE_MEMORY, .type = type,
@@ -113,7 +139,7 @@ static const Place *stored(Checker *c, const Call *call, unsigned argument)
 
 static Value call_store(Checker *c, const Call *call)
 {
-    Stmt store = memory_access(c, call, STMT_STORE, 1);
+    Stmt store = memory_access(c, call, STMT_STORE, 1, memory_type(c, call));
 
     store.source = stored(c, call, 2);
     emit_access(c, store);
@@ -137,12 +163,12 @@ static Value call_atomic(Checker *c, const Call *call)
     Stmt atomic = {
         .kind = STMT_ATOMIC,
         .at = call->at,
-        .value = term_wrap(c, int_argument(c, call, 1), c->address_type),
         .place = result.place,
         .atomic = op,
         .alignment = type->bits / 8,
     };
 
+    atomic = locate(c, call, 1, type, atomic);
     atomic.expected = op == ATOMIC_COMPARE_SWAP ? stored(c, call, 2) : NULL;
     atomic.source = stored(c, call, call->count - 1);
     add_effect(c, call->at, EFFECT_LOAD);
@@ -176,7 +202,6 @@ static Value call_fence(Checker *c, const Call *call)
 
 static Value call_store_masked(Checker *c, const Call *call)
 {
-    Stmt store = memory_access(c, call, STMT_STORE, 0);
     Value source = as_lanes(c, call->places[1], call->values[1]);
     Value mask = as_lanes(c, call->places[2], call->values[2]);
 
@@ -188,6 +213,13 @@ static Value call_store_masked(Checker *c, const Call *call)
         fail_expected(c, call->places[2],
                       type_sized(c, TYPE_MASK, source.type->bits / 8)->name,
                       mask);
+    }
+    Stmt store = memory_access(c, call, STMT_STORE, 0, source.type);
+
+    if (store.memory && store.memory->word_bytes > 1) {
+        fail(c, call->at,
+             "%s is written in whole words: store each under an 'if'",
+             store.memory->name);
     }
     store.source = source.place;
     store.mask = mask.place;

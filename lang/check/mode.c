@@ -13,7 +13,12 @@ const Expr *term_mode(Checker *c, Location at, const Symbol *mode)
     return TERM(c, EXPR_MODE, at, type_range(c, mode->type), .mode = mode);
 }
 
-static void require_room(Checker *c, const Symbol *mode)
+unsigned next_mode_index(const Checker *c)
+{
+    return c->declared[AST_MODE] + c->implied_modes->len;
+}
+
+void require_room_for_mode(Checker *c, const Symbol *mode)
 {
     if (mode->type->bits > MAX_MODE_BITS) {
         fail(c, mode->at, "a mode has at most %d bits", MAX_MODE_BITS);
@@ -26,7 +31,7 @@ static void require_room(Checker *c, const Symbol *mode)
 Value check_mode(Checker *c, const Ast *node, Symbol *mode)
 {
     mode->type = as_int_type(c, node->a->at, evaluate(c, node->a));
-    require_room(c, mode);
+    require_room_for_mode(c, mode);
     return (Value){ .kind = VALUE_INT,
                     .type = mode->type,
                     .mode = mode,
@@ -73,11 +78,10 @@ Value register_as_mode(Checker *c, Location at, Value value)
     }
     if (!file->mode) {
         const Symbol *mode = NEW(c, Symbol, file->name, file->prose, file->at,
-                                 c->declared[AST_MODE] + c->file_modes->len,
-                                 file->type, .file = file);
+                                 next_mode_index(c), file->type, .file = file);
 
-        require_room(c, mode);
-        g_ptr_array_add(c->file_modes, (void *)mode);
+        require_room_for_mode(c, mode);
+        g_ptr_array_add(c->implied_modes, (void *)mode);
         file->mode = mode;
     }
     return select_bits(c, at, value_int(term_mode(c, at, file->mode), NULL),

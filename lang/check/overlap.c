@@ -14,8 +14,7 @@
 static const int64_t *modes_found(Checker *c, const Searcher *searcher,
                                   Bits found)
 {
-    int64_t *modes = ARENA_NEW(c->arena, int64_t,
-                               c->declared[AST_MODE] + c->file_modes->len);
+    int64_t *modes = ARENA_NEW(c->arena, int64_t, next_mode_index(c));
 
     searcher_unpack(searcher, found.modes, modes);
     return modes;

@@ -171,6 +171,10 @@ Value cast(Checker *c, Location at, const Type *type, Value value)
 
 Value as_writable(Checker *c, Location at, Value value)
 {
+    if (value.mode && value.mode->property) {
+        fail(c, at, "the CPU model fixes '%s'; declare a mode to assign one",
+             value.mode->name);
+    }
     value = resolve(c, at, value.mode ? mode_register(c, value.mode) : value);
     if (value.is_writable || value.kind == VALUE_PC || is_flag(value)) {
         return value;

@@ -1,4 +1,4 @@
-/* The properties of `isa` and of `abi`, which tables describe. */
+/* The properties of `isa`, `abi` and the like, which tables describe. */
 #include "lang/check/checker.h"
 
 const Ast *items_of(const Ast *node)
@@ -8,7 +8,11 @@ const Ast *items_of(const Ast *node)
 
 uint64_t evaluate_unsigned(Checker *c, const Ast *node, unsigned bits)
 {
-    Int number = as_constant(c, node->at, evaluate(c, node));
+    const Value value = evaluate(c, node);
+    Int number = as_constant(c, node->at,
+                             value.kind == VALUE_ADDRESS
+                                 ? value_int(value.address->flat, NULL)
+                                 : value);
 
     if (!range_fits((Range){ number, number }, bits, false)) {
         fail(c, node->at, "this does not fit u%u", bits);
@@ -40,6 +44,12 @@ typedef struct Assignment {
 
 static void check_property(Checker *c, void *data)
 {
+    static const char *const kinds[AST_KIND_COUNT] = {
+        [AST_ISA] = "an isa",
+        [AST_ABI] = "an abi",
+        [AST_MEMORY] = "a memory",
+        [AST_CPU] = "a cpu",
+    };
     const Assignment *assignment = data;
     const Ast *node = assignment->node;
     const char *name = node->name->text;
@@ -50,8 +60,8 @@ static void check_property(Checker *c, void *data)
         suggestion_offer(&suggestion, row->name);
     }
     if (!row->name) {
-        fail(c, node->at, "an %s has no property '%s'%s",
-             assignment->declaration->kind == AST_ISA ? "isa" : "abi", name,
+        fail(c, node->at, "%s has no property '%s'%s",
+             kinds[assignment->declaration->kind], name,
              suggestion_text(&suggestion, c->arena));
     }
     if ((node->a == NULL) != (row->set == set_true)) {

@@ -83,7 +83,8 @@ static Value evaluate_part(Checker *c, const Ast *node)
 {
     const Value value = evaluate(c, node);
 
-    return value.mode ? mode_register(c, value.mode) : value;
+    return value.mode && !value.mode->property ? mode_register(c, value.mode)
+                                               : value;
 }
 
 /* Fills in one register of an alias from its parts, and gives its type. */

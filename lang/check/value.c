@@ -77,6 +77,9 @@ static const char *const kind_names[] = {
     [VALUE_DECODER] = "an operand decoder",
     [VALUE_CASE] = "a decoded operand",
     [VALUE_MEMORY] = "a place in memory",
+    [VALUE_NAMED_MEMORY] = "a memory",
+    [VALUE_ADDRESS] = "an address in a named memory",
+    [VALUE_CPU] = "a CPU model",
     [VALUE_FEATURE] = "a feature",
     [VALUE_EXCEPTION] = "an exception",
     [VALUE_CHECK] = "a check",
@@ -181,6 +184,9 @@ const Expr *as_int(Checker *c, Location at, Value value)
     value = register_as_mode(c, at, value);
     if (value.kind == VALUE_INT) {
         return value.expr;
+    }
+    if (value.kind == VALUE_FEATURE) {
+        return term_feature(c, at, value.symbol);
     }
     if (value.kind == VALUE_PC || value.kind == VALUE_REGISTER) {
         require_draft(c, at);

@@ -276,7 +276,7 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
         return;
     }
     for (unsigned offset = 0; offset < type_bytes(place->type); offset++) {
-        uint64_t address = (start + offset) & last_address(machine->isa);
+        uint64_t address = (start + offset) & last_flat_address(machine->isa);
         unsigned i = byte_in_value(offset, reversed);
 
         if (mask && !bytes_get(bytes_of(run, mask), mask_bit + i, 1)) {

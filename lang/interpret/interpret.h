@@ -138,7 +138,7 @@ typedef struct Outcome {
     const Symbol *symbol;
     uint64_t address;
     bool is_store;
-    bool is_passed_over; /* by HOOK_BEFORE */
+    bool is_passed_over;                            /* by HOOK_BEFORE */
     uint64_t arguments[TINSEL_EXCEPTION_ARGUMENTS]; /* their low 64 bits */
 } Outcome;
 

@@ -50,7 +50,8 @@ typedef struct AbiClocks {
 } AbiClocks;
 
 typedef struct AbiAnswer {
-    uint64_t key, value;
+    uint64_t key;
+    const Expr *value; /* of features and parameters */
     Location at;
 } AbiAnswer;
 
@@ -98,7 +99,8 @@ typedef struct AbiSignals {
 struct Abi {
     Location at;
     bool big_endian;
-    AbiNumbers elf_machine, hardware_capabilities, ram, uart, exit_device;
+    AbiNumbers elf_machine, ram, uart, exit_device;
+    const Expr *hardware_capabilities; /* of features and parameters */
     AbiNumbers signal_return, ignored_system_calls;
     AbiNumbers signal_context_bytes, flush_call, flush_flags, probe_call;
     AbiRegisters stack_pointer, thread_pointer, return_address;

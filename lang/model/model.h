@@ -8,6 +8,7 @@
 #include "lang/model/integer.h"
 #include "lang/model/word.h"
 #include "lib/abi/atomic-ops.h"
+#include "lib/abi/cpu-models.h"
 #include "lib/abi/linux-abi.h"
 
 /* The first two are also those of lib/runtime/tinsel.h. */
@@ -16,6 +17,7 @@ enum {
     MAX_PARTS = 16,
     MAX_FEATURES = 64,
     MAX_MODES = 256,
+    MAX_MEMORIES = 8,
     MAX_VALUE_BITS = 4096,
 };
 
@@ -112,6 +114,8 @@ struct Symbol {
     Location at;
     unsigned index;   /* among its kind */
     const Type *type; /* of a mode */
+    /* Of a mode that the CPU model fixes, and of the feature that has one. */
+    const CpuProperty *property;
     /* The register through which a mode is assigned. NULL if it never is. */
     const RegisterFile *file;
     const TypedName *parameters; /* of an exception */
@@ -122,6 +126,24 @@ typedef struct Symbols {
     const Symbol *const *items;
     unsigned count;
 } Symbols;
+
+/* A part of the flat address space, with addresses of its own. */
+typedef struct Memory {
+    const char *name;
+    Location at;
+    uint64_t start;
+    unsigned address_bits, word_bytes; /* its addresses count words */
+} Memory;
+
+static inline uint64_t memory_bytes(const Memory *memory)
+{
+    return (uint64_t)memory->word_bytes << memory->address_bits;
+}
+
+static inline uint64_t memory_end(const Memory *memory)
+{
+    return memory->start + memory_bytes(memory);
+}
 
 /* Bits of the instruction word that hold bits of a field. */
 typedef struct FieldSlice {
@@ -317,7 +339,8 @@ struct Stmt {
     const Symbol *symbol;
     /* One for each parameter: a constant or a local, which fits its type. */
     const Expr *const *arguments;
-    unsigned alignment; /* in bytes; a misaligned address faults */
+    unsigned alignment;   /* in bytes; a misaligned address faults */
+    const Memory *memory; /* that all the bytes lie in, or NULL */
 };
 
 typedef enum SyntaxKind {
@@ -478,7 +501,11 @@ typedef struct Isa {
     Abi *abi;             /* of lang/model/abi.h, or NULL */
     Toolchain *toolchain; /* of lang/model/toolchain.h */
     Location at;
-    unsigned address_bits;
+    /* Of pc, and of what is accessed. They differ only with named memories. */
+    unsigned address_bits, flat_bits;
+    const Memory *const *memories; /* one that starts at 0 holds the code */
+    unsigned memory_count;
+    CpuCatalog cpus;
     bool has_whole_stores; /* a fault leaves memory as it was */
     const RegisterFile *const *files;
     unsigned file_count;
@@ -521,6 +548,23 @@ static inline unsigned file_stride(const RegisterFile *file)
 static inline uint64_t last_address(const Isa *isa)
 {
     return UINT64_MAX >> (64 - isa->address_bits);
+}
+
+static inline uint64_t last_flat_address(const Isa *isa)
+{
+    return UINT64_MAX >> (64 - isa->flat_bits);
+}
+
+/* NULL if no named memory has that flat address. */
+static inline const Memory *memory_holding(const Isa *isa, uint64_t address)
+{
+    for (unsigned i = 0; i < isa->memory_count; i++) {
+        if (address - isa->memories[i]->start <
+            memory_bytes(isa->memories[i])) {
+            return isa->memories[i];
+        }
+    }
+    return NULL;
 }
 
 /* The body and the operands of a floating-point environment. */

@@ -226,6 +226,9 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         "mode"       { return declaration_or_name(s, value, TOKEN_MODE); }
         "on"         { return declaration_or_name(s, value, TOKEN_ON); }
         "operand"    { return declaration_or_name(s, value, TOKEN_OPERAND); }
+        "cpu"        { return declaration_or_name(s, value, TOKEN_CPU); }
+        "memory"     { return declaration_or_name(s, value, TOKEN_MEMORY); }
+        "parameter"  { return declaration_or_name(s, value, TOKEN_PARAMETER); }
         "register"   { return declaration_or_name(s, value, TOKEN_REGISTER); }
         "type"       { return declaration_or_name(s, value, TOKEN_TYPE); }
         "check"      {

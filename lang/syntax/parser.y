@@ -56,6 +56,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
     CHECK "a declaration" CONST "'const'" ENVIRONMENT "'environment'"
     EXCEPTION "'exception'" ON "'on'" AFTER "'after'" BEFORE "'before'"
     OPERAND "'operand'" CASE "'case'"
+    CPU "'cpu'" MEMORY "'memory'" PARAMETER "'parameter'"
     FEATURE "'feature'" FIELD "'field'" FN "'fn'" IMPORT "'import'"
     ABI "'abi'" INSN "'insn'" ISA "'isa'" MODE "'mode'" REGISTER "'register'" TYPE "'type'"
 
@@ -128,6 +129,15 @@ declaration
                     .c = $5.first, .d = $6); }
     | MODE NAME ':' value ';'
         { $$ = NODE(MODE, @2, .text = $1, .name = $2, .a = $4); }
+    | PARAMETER NAME ':' value '=' value ';'
+        { $$ = NODE(MODE, @2, .text = $1, .name = $2, .a = $4, .b = $6); }
+    | PARAMETER NAME ':' value '=' value IN row ';'
+        { $$ = NODE(MODE, @2, .text = $1, .name = $2, .a = $4, .b = $6,
+                    .c = $8); }
+    | CPU NAME '{' properties '}'
+        { $$ = NODE(CPU, @2, .text = $1, .name = $2, .a = $4.first); }
+    | MEMORY NAME '{' properties '}'
+        { $$ = NODE(MEMORY, @2, .text = $1, .name = $2, .a = $4.first); }
     | FEATURE NAME ';'   { $$ = NODE(FEATURE, @2, .text = $1, .name = $2); }
     | EXCEPTION NAME optional_parameters ';'
         { $$ = NODE(EXCEPTION, @2, .text = $1, .name = $2, .a = $3.first); }

@@ -74,7 +74,9 @@ typedef enum AstKind {
     AST_CONST,       /* name = a */
     AST_FUNCTION,    /* name, a: parameters, b: statements */
     AST_REGISTER,    /* name[a: AST_FOR] : b = c: parts named d */
-    AST_MODE,        /* name: a */
+    AST_MODE,        /* name: a; a parameter also has = b in c */
+    AST_MEMORY,      /* name, a: properties */
+    AST_CPU,         /* name, a: properties */
     AST_FEATURE,     /* name */
     AST_EXCEPTION,   /* name, a: parameters */
     AST_CHECK,       /* name */

@@ -13,7 +13,10 @@
 
 #include <stdint.h>
 
-/* With this in its environment, a generated target is the runner itself. */
+/*
+ * With this in its environment, a generated target is the runner itself. The
+ * value is "1", or else a GuestMap's members, in decimal with spaces between.
+ */
 #define GUEST_SERVES_TESTS "TINSEL_SERVES_TESTS"
 
 enum {
@@ -37,6 +40,17 @@ enum {
     GUEST_ENTRY_BYTES = 8,
     GUEST_EXIT_BYTES = 16,
 };
+
+/*
+ * Where the test memory and the two areas of code are. Each named memory but
+ * the first shows the test memory again, at its start.
+ */
+typedef struct GuestMap {
+    uint32_t memory, low_code, high_code, code_bytes;
+} GuestMap;
+
+#define GUEST_USUAL_MAP                                                        \
+    { GUEST_MEMORY, GUEST_LOW_CODE, GUEST_HIGH_CODE, GUEST_CODE_BYTES }
 
 /* The signals that the runner catches. */
 enum {

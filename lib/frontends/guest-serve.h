@@ -35,6 +35,7 @@ static void surround(const GuestProgram *program, uint8_t *code);
 static void run_program(const GuestCase *test);
 
 _Alignas(256) uint64_t guest_state[STATE_WORDS];
+static GuestMap guest_map = GUEST_USUAL_MAP;
 static uint64_t baseline[IMAGE_WORDS];
 static struct {
     GuestResult result;
@@ -67,9 +68,10 @@ static void receive_baseline(void)
 {
     receive(baseline, sizeof(baseline));
     copy(guest_state, baseline, GUEST_STATE_BYTES);
-    map(GUEST_MEMORY, GUEST_MEMORY_BYTES);
-    copy(memory_at(GUEST_MEMORY), &baseline[STATE_WORDS], GUEST_MEMORY_BYTES);
-    protect(GUEST_MEMORY + GUEST_WRITABLE_BYTES,
+    map(guest_map.memory, GUEST_MEMORY_BYTES);
+    copy(memory_at(guest_map.memory), &baseline[STATE_WORDS],
+         GUEST_MEMORY_BYTES);
+    protect(guest_map.memory + GUEST_WRITABLE_BYTES,
             GUEST_MEMORY_BYTES - GUEST_WRITABLE_BYTES, GUEST_READABLE);
 }
 
@@ -77,8 +79,8 @@ static void receive_programs(uint32_t count)
 {
     const int runnable = GUEST_READABLE | GUEST_EXECUTABLE;
 
-    map(GUEST_LOW_CODE, GUEST_CODE_BYTES);
-    map(GUEST_HIGH_CODE, GUEST_CODE_BYTES);
+    map(guest_map.low_code, guest_map.code_bytes);
+    map(guest_map.high_code, guest_map.code_bytes);
     while (count--) {
         GuestProgram program;
 
@@ -86,8 +88,8 @@ static void receive_programs(uint32_t count)
         receive(memory_at(program.address), (program.bytes + 3) & ~3U);
         surround(&program, memory_at(program.address));
     }
-    protect(GUEST_LOW_CODE, GUEST_CODE_BYTES, runnable);
-    protect(GUEST_HIGH_CODE, GUEST_CODE_BYTES, runnable);
+    protect(guest_map.low_code, guest_map.code_bytes, runnable);
+    protect(guest_map.high_code, guest_map.code_bytes, runnable);
 }
 
 /* Notes where `live` differs from the baseline, and puts the baseline back. */
@@ -124,7 +126,7 @@ static void serve_case(uint32_t state_bytes)
     run_program(&test);
 
     collect(guest_state, 0, state_bytes / 8);
-    collect(memory_at(GUEST_MEMORY), STATE_WORDS, GUEST_WRITABLE_BYTES / 8);
+    collect(memory_at(guest_map.memory), STATE_WORDS, GUEST_WRITABLE_BYTES / 8);
     /* Unbuffered, so that the first missing result shows what killed QEMU. */
     write_output(&reply, sizeof(GuestResult) +
                              reply.result.change_count * sizeof(GuestChange));

@@ -41,8 +41,8 @@ void fuzz_assemble(const Isa *isa, const void *data, size_t size)
     const char *problem = NULL;
     const Source *source =
         source_read_up_to(arena, fuzz_file(data, size), 4, &problem);
-    uint64_t entry = 0;
-    G_GNUC_UNUSED g_autoptr(GByteArray) program =
-        source_validate(source) ? assemble(isa, source, NULL, 0x10000, &entry)
-                                : NULL;
+
+    if (source_validate(source)) {
+        assemble(arena, isa, source, NULL, 0x10000);
+    }
 }

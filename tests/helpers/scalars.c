@@ -147,7 +147,7 @@ static Tally run_rounds(const Target *target, const Runner *runner,
         g_autoptr(Arena) arena = arena_new();
         Batch batch = batch_new(arena, &baseline);
 
-        for (; next < rounds * OPCODES && inputs->len < SLOT_COUNT; next++) {
+        for (; next < rounds * OPCODES && inputs->len < MAX_SLOTS; next++) {
             const uint32_t word = draw_word(next % OPCODES, rand);
 
             if ((MEMORY_CLASSES | ARITHMETIC_CLASSES) >> (word >> 28) & 1) {

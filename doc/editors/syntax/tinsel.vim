@@ -4,7 +4,7 @@ if exists("b:current_syntax")
 endif
 
 " These words declare only at the start of a line; elsewhere they are names.
-syntax match tinselDeclaration "^\%(abi\|after\|before\|environment\|exception\|feature\|field\|import\|isa\|mode\|on\|operand\|register\|type\|check\)\>"
+syntax match tinselDeclaration "^\%(abi\|after\|before\|cpu\|environment\|exception\|feature\|field\|import\|isa\|memory\|mode\|on\|operand\|parameter\|register\|type\|check\)\>"
 syntax keyword tinselDeclaration const fn insn
 syntax match tinselClause "^\s\+\zs\%(case\|encoding\|requires\|syntax\|when\|where\)\>"
 syntax keyword tinselClause named out inout

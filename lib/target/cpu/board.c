@@ -2,6 +2,8 @@
 #include "qemu/osdep.h"
 #include "qemu/error-report.h"
 #include "elf.h"
+#include "exec/target_page.h"
+#include "qapi/error.h"
 #include "hw/char/serial-mm.h"
 #include "hw/core/boards.h"
 #include "hw/core/loader.h"
@@ -32,14 +34,40 @@ static void write_exit(void *opaque, hwaddr offset G_GNUC_UNUSED,
     cpu_exit(opaque);
 }
 
+/* With named memories it is 0, below which a stack wraps to its memory's end.
+ */
+static uint64_t stack_top(void)
+{
+    const uint64_t room = wrap_pc(~description.ram);
+
+    return description.memories_count
+               ? 0
+               : description.ram + MIN(current_machine->ram_size - 1, room) + 1;
+}
+
+static void add_ram(MachineState *machine, MemoryRegion *all)
+{
+    for (unsigned i = 0; i < description.memories_count; i++) {
+        const NamedMemory *memory = &description.memories[i];
+        MemoryRegion *ram = g_new(MemoryRegion, 1);
+
+        memory_region_init_ram(ram, NULL, memory->name,
+                               TARGET_PAGE_ALIGN(memory->bytes), &error_fatal);
+        memory_region_add_subregion_overlap(all, memory->start, ram, -1);
+    }
+    if (machine->ram) {
+        memory_region_add_subregion_overlap(all, description.ram, machine->ram,
+                                            -1);
+    }
+}
+
 static void reset_cpu(void *opaque)
 {
     CPUState *cs = opaque;
 
     cpu_reset(cs);
     cpu_set_pc(cs, entry);
-    slot_set(cpu_env(cs), description.stack_pointer.items,
-             description.ram + current_machine->ram_size);
+    slot_set(cpu_env(cs), description.stack_pointer.items, stack_top());
     run_routine(cpu_env(cs), description.occasions[ON_PROGRAM_START],
                 (uint64_t[START_PARAMETERS]){ 0 });
 }
@@ -70,8 +98,7 @@ static void board_init(MachineState *machine)
     MemoryRegion *memory = get_system_memory();
     CPUState *cs = cpu_create(machine->cpu_type);
 
-    memory_region_add_subregion_overlap(memory, description.ram, machine->ram,
-                                        -1);
+    add_ram(machine, memory);
     serial_mm_init(memory, description.uart, 0, NULL, UART_BAUD_BASE,
                    serial_hd(0), DEVICE_LITTLE_ENDIAN);
     memory_region_init_io(&exit_device, NULL, &exit_ops, cs, "exit",
@@ -90,7 +117,7 @@ static void board_class_init(MachineClass *mc)
     mc->init = board_init;
     mc->is_default = true;
     mc->default_cpu_type = TYPE_TINSEL_CPU;
-    mc->default_ram_id = "ram";
+    mc->default_ram_id = description.memories_count ? NULL : "ram";
 }
 
 /* NOLINTNEXTLINE(clang-diagnostic-unused-parameter): in QEMU's macro */

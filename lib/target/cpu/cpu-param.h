@@ -16,10 +16,10 @@
 
 #ifdef TARGET_VIRT_ADDR_SPACE_BITS
 /* It is that of the `linux_abi`. */
-#elif defined(TARGET_TINSEL_64)
+#elif TARGET_TINSEL_FLAT_BITS > 48
 #define TARGET_VIRT_ADDR_SPACE_BITS 48
 #else
-#define TARGET_VIRT_ADDR_SPACE_BITS 32
+#define TARGET_VIRT_ADDR_SPACE_BITS TARGET_TINSEL_FLAT_BITS
 #endif
 
 #endif

@@ -8,7 +8,7 @@
 
 static void set_pc(CPUState *cs, vaddr pc)
 {
-    cpu_env(cs)->state[PC_WORD] = pc;
+    cpu_env(cs)->state[PC_WORD] = wrap_pc(pc);
 }
 
 static vaddr get_pc(CPUState *cs)
@@ -92,13 +92,6 @@ static void realize(DeviceState *device, Error **errp)
     }
 }
 
-static ObjectClass *class_by_name(const char *model)
-{
-    return g_str_equal(model, TARGET_NAME) || g_str_equal(model, "max")
-               ? object_class_by_name(TYPE_TINSEL_CPU)
-               : NULL;
-}
-
 static void class_init(ObjectClass *oc, const void *data G_GNUC_UNUSED)
 {
     static TCGCPUOps ops = {
@@ -117,13 +110,13 @@ static void class_init(ObjectClass *oc, const void *data G_GNUC_UNUSED)
                                     &own->parent_realize);
     resettable_class_set_parent_phases(RESETTABLE_CLASS(oc), NULL, reset_hold,
                                        NULL, &own->parent_phases);
-    cc->class_by_name = class_by_name;
     cc->dump_state = dump_state;
     cc->set_pc = set_pc;
     cc->get_pc = get_pc;
     cc->disas_set_info = set_disassembler;
     cc->tcg_ops = &ops;
     gdbstub_class_init(cc);
+    models_class_init(cc);
 #ifndef CONFIG_USER_ONLY
     system_class_init(cc, &ops);
 #endif

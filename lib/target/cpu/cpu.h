@@ -53,6 +53,19 @@ struct TinselCPUClass {
     ResettablePhases parent_phases;
 };
 
+/* What -cpu has chosen. */
+typedef struct CpuChoice {
+    uint64_t features;
+    int64_t modes[TINSEL_MODES]; /* of those that no instruction assigns */
+} CpuChoice;
+
+extern CpuChoice cpu_choice;
+
+static inline uint64_t wrap_pc(uint64_t address)
+{
+    return extract64(address, 0, TARGET_TINSEL_PC_BITS);
+}
+
 /* A slot of at most 64 bits. */
 uint64_t slot_get(const CPUArchState *env, const Slot *slot);
 void slot_set(CPUArchState *env, const Slot *slot, uint64_t value);
@@ -91,6 +104,7 @@ void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,
                     vaddr pc, void *host_pc);
 void set_disassembler(const CPUState *cs, disassemble_info *info);
 void gdbstub_class_init(CPUClass *cc);
+void models_class_init(CPUClass *cc);
 void gdbstub_realize(CPUState *cs);
 void system_class_init(CPUClass *cc, struct TCGCPUOps *ops);
 

@@ -16,8 +16,7 @@ static G_GNUC_UNUSED void print_number(GString *text, int64_t value,
 
 static G_GNUC_UNUSED void print_address(GString *text, uint64_t address)
 {
-    g_string_append_printf(text, "0x%" PRIx64,
-                           extract64(address, 0, TARGET_LONG_BITS));
+    g_string_append_printf(text, "0x%" PRIx64, wrap_pc(address));
 }
 
 #include TARGET_TINSEL_TABLES

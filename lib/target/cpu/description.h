@@ -2,6 +2,7 @@
 #ifndef TINSEL_DESCRIPTION_H
 #define TINSEL_DESCRIPTION_H
 
+#include "tinsel/cpu-models.h"
 #include "tinsel/linux-abi.h"
 
 #define MAX_SLOT_PARTS 32
@@ -44,7 +45,7 @@ typedef struct FileLayout {
     bool is_in_memory; /* it is indexed at run time, so it has no globals */
 } FileLayout;
 
-/* Where a mode is in a block's flags. One that has no bits there is zero. */
+/* Where a mode is in a block's flags. One that has no bits there is fixed. */
 typedef struct ModeLayout {
     unsigned flag_bit, bits;
     bool is_signed;
@@ -104,8 +105,12 @@ typedef struct ClockRegister {
     uint32_t hertz;
 } ClockRegister;
 
+/* A number that may depend on the CPU model. Give it `cpu_choice.modes`. */
+typedef uint64_t CpuNumber(const int64_t *mode);
+
 typedef struct ProbeAnswer {
-    uint64_t key, value;
+    uint64_t key;
+    CpuNumber *value;
     bool is_set; /* each bit of the value is something that the CPU has */
 } ProbeAnswer;
 
@@ -135,6 +140,11 @@ typedef struct Frame {
     unsigned count;
 } Frame;
 
+typedef struct NamedMemory {
+    const char *name;
+    uint32_t start, bytes;
+} NamedMemory;
+
 typedef struct Description {
     const struct TinselIsa *isa;
     const FileLayout *files;
@@ -144,6 +154,10 @@ typedef struct Description {
     const char *const *exceptions;
     unsigned file_count, environment_count, exceptions_count;
     Lengths lengths;
+
+    CpuCatalog cpus;
+    const NamedMemory *memories;
+    unsigned memories_count;
 
     const char *gdb_architecture;
     const GdbGroup *gdb_groups;
@@ -173,7 +187,8 @@ typedef struct Description {
     unsigned signal_return_count, ignored_system_calls_count;
     unsigned flush_call_count, probe_call_count;
     unsigned clocks_count, probe_answers_count, cpu_info_count;
-    uint64_t hardware_capabilities, flush_flags, ram, uart, exit_device;
+    CpuNumber *hardware_capabilities;
+    uint64_t flush_flags, ram, uart, exit_device;
 } Description;
 
 extern const Description description;

@@ -15,7 +15,8 @@ void fetch_begin(Fetch *fetch, uint64_t flags)
 unsigned fetch_decode(const Fetch *fetch, unsigned count, TinselInsn *insn)
 {
     return description.isa->decode_bytes(insn, fetch->bytes, fetch->modes) &&
-                   insn->form->bytes <= count
+                   insn->form->bytes <= count &&
+                   !(insn->form->features & ~cpu_choice.features)
                ? insn->form->bytes
                : 0;
 }

@@ -31,7 +31,7 @@ int64_t mode_in_flags(uint64_t flags, unsigned mode)
 {
     const ModeLayout *layout = &description.modes[mode];
 
-    return !layout->bits ? 0
+    return !layout->bits ? cpu_choice.modes[mode]
            : layout->is_signed
                ? sextract64(flags, layout->flag_bit, layout->bits)
                : (int64_t)extract64(flags, layout->flag_bit, layout->bits);

@@ -8,6 +8,7 @@ tinsel_target_ss.add(tinsel_runtime, files(
   'floats.c',
   'gdbstub.c',
   'globals.c',
+  'models.c',
   'peephole.c',
   'registers.c',
   'routine.c',

@@ -1,8 +1,10 @@
 /* The translator: the glue between any description and QEMU's blocks. */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "accel/tcg/cpu-ldst-common.h"
 #include "accel/tcg/cpu-loop.h"
 #include "exec/target_page.h"
+#include "exec/tb-flush.h"
 #include "exec/translation-block.h"
 #include "exec/translator.h"
 
@@ -88,6 +90,34 @@ void helper_tinsel_update_counters(CPUArchState *env)
 void helper_tinsel_discard_changed_code(void)
 {
     discard_changed_code();
+}
+
+static uint8_t code_byte(CPUArchState *env, vaddr address, uintptr_t ra)
+{
+    return cpu_ldb_code_mmu(env, address, make_memop_idx(MO_UB, MMU_USER_IDX),
+                            ra);
+}
+
+void helper_tinsel_check_code(CPUArchState *env, uint32_t address,
+                              uint32_t byte)
+{
+    if (code_byte(env, address, GETPC()) != byte) {
+        queue_tb_flush(env_cpu(env));
+        cpu_loop_exit_restore(env_cpu(env), GETPC());
+    }
+}
+
+/*
+ * For an instruction that goes on at address 0. QEMU cannot watch those bytes
+ * for changes, so the block looks at them each time.
+ */
+static uint8_t fetch_wrapped_byte(CPUArchState *env, vaddr address)
+{
+    const uint8_t byte = code_byte(env, address, 0);
+
+    gen_helper_tinsel_check_code(tcg_env, tcg_constant_i32(address),
+                                 tcg_constant_i32(byte));
+    return byte;
 }
 
 static unsigned word_of(TinselRegister reg)
@@ -187,7 +217,7 @@ static void store_flags(DisasContext *s)
 
 static void look_up(DisasContext *s, TCGv_i64 destination, TCGv_i64 flags)
 {
-    tcg_gen_extract_i64(global_pc, destination, 0, TARGET_LONG_BITS);
+    tcg_gen_extract_i64(global_pc, destination, 0, TARGET_TINSEL_PC_BITS);
     if (!s->starts_counting) {
         tinsel_gen_probe(&s->base, global_pc, flags);
     }
@@ -197,7 +227,7 @@ static void look_up(DisasContext *s, TCGv_i64 destination, TCGv_i64 flags)
 static void go_to(DisasContext *s, unsigned exit, TCGv_i64 target)
 {
     const TCGTemp *temp = tcgv_i64_temp(target);
-    const uint64_t destination = extract64(temp->val, 0, TARGET_LONG_BITS);
+    const uint64_t destination = wrap_pc(temp->val);
 
     if (temp->kind == TEMP_CONST && !s->starts_counting &&
         (translator_use_goto_tb(&s->base, destination) ||
@@ -300,8 +330,7 @@ static bool exit_sideways(DisasContext *s, Comparison taken)
     if (target->kind == TEMP_CONST && !s->starts_counting &&
         tinsel_links_any_page(&s->base)) {
         tcg_gen_tinsel_exit_if(taken.condition, taken.a, taken.b,
-                               word_offset(PC_WORD),
-                               extract64(target->val, 0, TARGET_LONG_BITS));
+                               word_offset(PC_WORD), wrap_pc(target->val));
         if (++s->side_exits == MAX_SIDE_EXITS) {
             s->base.is_jmp = DISAS_TOO_MANY;
         }
@@ -314,8 +343,8 @@ static bool exit_sideways(DisasContext *s, Comparison taken)
 /* A form that can only jump to the next instruction does so to refetch it. */
 static bool refetches(const DisasContext *s)
 {
-    return s->form->destination && (target_ulong)s->form->destination(s->pc) ==
-                                       (target_ulong)s->base.pc_next;
+    return s->form->destination &&
+           wrap_pc(s->form->destination(s->pc)) == wrap_pc(s->base.pc_next);
 }
 
 /*
@@ -393,11 +422,17 @@ static void insn_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
     tcg_gen_insn_start(base->pc_next, s->flags.now, 0);
 }
 
+/* From an address to the last one, or `most` if that is fewer. */
+static unsigned bytes_to_end(vaddr address, unsigned most)
+{
+    return MIN(wrap_pc(~address), most - 1) + 1;
+}
+
 /* Gives the instruction's length, or 0. It reads no page that it need not. */
 static unsigned fetch(DisasContext *s)
 {
-    const unsigned in_page =
-        MIN(description.lengths.longest, -(s->pc | TARGET_PAGE_MASK));
+    const unsigned in_page = bytes_to_end(
+        s->pc, MIN(description.lengths.longest, -(s->pc | TARGET_PAGE_MASK)));
     const uint8_t *first = s->base.host_addr[0];
     unsigned count = 0, length = 0;
     Fetch fetched;
@@ -411,11 +446,14 @@ static unsigned fetch(DisasContext *s)
         length = fetch_decode(&fetched, in_page, &s->insn);
     }
     while (!length && fetch_needs_byte(&fetched, count)) {
-        fetched.bytes[count] = translator_ldub(s->env, &s->base, s->pc + count);
+        fetched.bytes[count] =
+            count < bytes_to_end(s->pc, TINSEL_MAX_BYTES)
+                ? translator_ldub(s->env, &s->base, s->pc + count)
+                : fetch_wrapped_byte(s->env, wrap_pc(s->pc + count));
         length = fetch_decode(&fetched, ++count, &s->insn);
     }
     if (count > in_page) {
-        note_code(s->pc + in_page);
+        note_code(wrap_pc(s->pc + in_page));
     }
     s->base.pc_next = s->pc + (length ? length : count);
     return length;
@@ -463,6 +501,8 @@ static void translate_insn(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
     /* Only a block's first instruction may fault as it is fetched. */
     if (base->is_jmp != DISAS_NORETURN &&
         (s->form->always_raises ||
+         bytes_to_end(s->pc, UINT_MAX) <
+             base->pc_next - s->pc + description.lengths.longest ||
          !translator_is_same_page(base, base->pc_next +
                                             description.lengths.longest - 1))) {
         base->is_jmp = DISAS_TOO_MANY;
@@ -477,6 +517,10 @@ static void tb_stop(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
         store_flags(s);
         go_to(s, 0, tcg_constant_i64(base->pc_next));
     }
+    /* QEMU's idea of the block stops at the last address. */
+    base->pc_next =
+        base->pc_first +
+        bytes_to_end(base->pc_first, base->pc_next - base->pc_first);
 }
 
 void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,

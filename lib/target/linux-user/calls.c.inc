@@ -98,7 +98,7 @@ static void system_call(CPUArchState *env)
         force_sig(TARGET_SIGSEGV);
         return;
     }
-    env->state[PC_WORD] = (abi_ulong)(pc + env->raiser_bytes);
+    env->state[PC_WORD] = wrap_pc(pc + env->raiser_bytes);
     if (!is_answered) {
         const abi_long result = call_linux(env);
 

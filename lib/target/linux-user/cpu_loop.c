@@ -9,6 +9,7 @@
 #include "qemu/error-report.h"
 
 #include "calls.c.inc"
+#include "memories.c.inc"
 
 static Routine *signal_routine(int exception)
 {
@@ -114,7 +115,8 @@ void init_main_thread(CPUState *cs, struct image_info *info)
         exit(EXIT_FAILURE);
     }
     cpu_set_pc(cs, info->entry);
-    slot_set(cpu_env(cs), description.stack_pointer.items, info->start_stack);
+    slot_set(cpu_env(cs), description.stack_pointer.items,
+             prepare_memories(info));
     if (!run_routine(cpu_env(cs), description.occasions[ON_PROGRAM_START],
                      parameters)) {
         error_report("cannot start the program: 'on program_start' faults");

@@ -5,12 +5,12 @@
 
 const char *get_elf_cpu_model(uint32_t flags G_GNUC_UNUSED)
 {
-    return TARGET_NAME;
+    return description.cpus.models->name;
 }
 
 abi_ulong get_elf_hwcap(CPUState *cs G_GNUC_UNUSED)
 {
-    return description.hardware_capabilities;
+    return description.hardware_capabilities(cpu_choice.modes);
 }
 
 const char *get_elf_platform(CPUState *cs G_GNUC_UNUSED)

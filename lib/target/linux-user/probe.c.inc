@@ -32,8 +32,8 @@ static bool write_pair(abi_ulong address, ProbePair pair)
 
 static bool agrees(const ProbeAnswer *answer, uint64_t wanted)
 {
-    return answer &&
-           (answer->is_set ? answer->value & wanted : answer->value) == wanted;
+    return answer && (answer->value(cpu_choice.modes) &
+                      (answer->is_set ? wanted : UINT64_MAX)) == wanted;
 }
 
 /* False for a bad address. `all_agree` is about the values that it read. */
@@ -50,8 +50,9 @@ static bool answer_pairs(abi_ulong address, abi_ulong count, bool gives_values,
         }
         answer = find_answer(pair.key);
         *all_agree &= agrees(answer, pair.value);
-        pair = answer ? (ProbePair){ answer->key, answer->value }
-                      : (ProbePair){ UNKNOWN_KEY, 0 };
+        pair = answer
+                   ? (ProbePair){ answer->key, answer->value(cpu_choice.modes) }
+                   : (ProbePair){ UNKNOWN_KEY, 0 };
         if ((gives_values || !answer) && !write_pair(address, pair)) {
             return false;
         }

@@ -35,12 +35,65 @@ static void write_output(const void *from, size_t bytes)
     }
 }
 
-static void map(uint32_t address, uint32_t bytes)
+static void map_pages(uint32_t address, uint32_t bytes)
 {
     if (target_mmap(address, bytes, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
                     0) == -1) {
         give_up("cannot map the test memory");
+    }
+}
+
+static void mirror_test_memory(const NamedMemory *memory)
+{
+    const uint32_t bytes =
+        MIN(TARGET_PAGE_ALIGN(memory->bytes), GUEST_MEMORY_BYTES);
+
+    map_pages(memory->start, bytes);
+    if (mremap(memory_at(guest_map.memory), 0, bytes,
+               MREMAP_MAYMOVE | MREMAP_FIXED,
+               memory_at(memory->start)) == MAP_FAILED) {
+        give_up("cannot map the test memory again");
+    }
+    if (bytes > GUEST_WRITABLE_BYTES) {
+        protect(memory->start + GUEST_WRITABLE_BYTES,
+                bytes - GUEST_WRITABLE_BYTES, PROT_READ);
+    }
+}
+
+static void map(uint32_t address, uint32_t bytes)
+{
+    const unsigned count =
+        address == guest_map.memory ? description.memories_count : 0;
+
+    map_pages(address, bytes);
+    /* If QEMU knew of the sharing, it would translate as for threads. */
+    if (count &&
+        mmap(memory_at(address), bytes, PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED) {
+        give_up("cannot share the test memory");
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (description.memories[i].start) {
+            mirror_test_memory(&description.memories[i]);
+        }
+    }
+}
+
+static void read_map(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", 0);
+    uint32_t numbers[sizeof(GuestMap) / sizeof(uint32_t)];
+
+    if (g_strv_length(words) == G_N_ELEMENTS(numbers)) {
+        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+            numbers[i] = g_ascii_strtoull(words[i], NULL, 10);
+        }
+        memcpy(&guest_map, numbers, sizeof(guest_map));
+    }
+    /* In a small machine, any address is within a test's reach. */
+    if (TARGET_TINSEL_PC_BITS < 32) {
+        target_munmap(0, MIN(guest_addr_max, INT32_MAX) + 1);
     }
 }
 
@@ -156,6 +209,7 @@ static G_NORETURN void serve_tests(void)
     if (header.state_bytes != ROUND_UP(TINSEL_STATE_WORDS * 8, 64)) {
         give_up("it was built from a description with other registers");
     }
+    read_map(getenv(GUEST_SERVES_TESTS));
     program_ends = g_hash_table_new(NULL, NULL);
     cpu_env(thread_cpu)->has_still_counters = true;
     choose_exit_code();

@@ -1,0 +1,16 @@
+/* One CPU, chosen among a description's models. */
+#pragma once
+
+#include "lang/model/model.h"
+
+typedef struct Cpu {
+    uint64_t features;    /* a bit for each that it has */
+    const int64_t *modes; /* by index; 0 but for those that have a `property` */
+} Cpu;
+
+/*
+ * Reads `MODEL,NAME=VALUE,...`, as QEMU's -cpu does. NULL is the default model.
+ * Gives an error, or NULL.
+ */
+const char *cpu_choose(Arena *arena, const Isa *isa, const char *text,
+                       Cpu *cpu);
