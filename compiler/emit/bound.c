@@ -24,6 +24,14 @@
 /* To load one lane's index, then its element, and put that in place. */
 #define LOOKUP_OPS 6
 
+/* To read one part of an integer and join it to the rest, or the reverse. */
+#define PART_OPS 4
+/* Writing one can take two constants and a temp. */
+#define PART_TEMPS 3
+/* The room that the limits leave is enough for so many results and parts. */
+#define FREE_RESULTS 12
+#define FREE_PARTS 48
+
 /* A constant that passes 32 bits takes a host instruction of its own. */
 static unsigned long_constants(const Value *value)
 {
@@ -163,7 +171,7 @@ unsigned step_ops(const Step *step, const Step *loop)
     return ops;
 }
 
-const char *check_usage(Arena *arena, const Usage *usage, unsigned runs)
+const char *check_usage(Arena *arena, const Demand *usage, unsigned runs)
 {
     const struct {
         unsigned used, limit;
@@ -190,4 +198,107 @@ const char *check_usage(Arena *arena, const Usage *usage, unsigned runs)
         }
     }
     return NULL;
+}
+
+/* Raises each amount to the largest that any of the code's emitters has. */
+static void take_largest(Demand *most, const Isa *isa, const Code *code)
+{
+    for (int64_t i = 0;
+         !code->emitter && i <= code->selector.most - code->selector.least;
+         i++) {
+        take_largest(most, isa, &code->choices[i]);
+    }
+    for (const Emitter *emitter = code->emitter; emitter;
+         emitter = emitter->native) {
+        const Demand *own = &emitter->demand;
+        const unsigned runs =
+            1 + (isa->has_whole_stores && emitter->faults_after_store);
+
+        most->ops = MAX(most->ops, own->ops * runs);
+        most->live_bytes = MAX(most->live_bytes, own->live_bytes);
+        most->live_values = MAX(most->live_values, own->live_values);
+        most->variables = MAX(most->variables, own->variables);
+        most->constants =
+            MAX(most->constants, own->constants + own->variables * (runs - 1));
+        for (unsigned i = 0; i < MAX_OPERANDS; i++) {
+            most->scalar_reads[i] =
+                MAX(most->scalar_reads[i], own->scalar_reads[i] * runs);
+        }
+    }
+}
+
+static unsigned most_parts(const RegisterFile *file)
+{
+    unsigned parts = 0;
+
+    FOR_REGISTERS (reg, file) {
+        parts = MAX(parts, reg->part_count);
+    }
+    return parts;
+}
+
+/* What the runtime adds to an emitter, as it moves integers in and out. */
+typedef struct Traffic {
+    unsigned parts_read, parts_written, results, kept_results;
+} Traffic;
+
+/* An instruction that may be passed over first copies each result's old value.
+ */
+static void add_traffic(Traffic *traffic, const Form *form,
+                        const Demand *demand, bool may_be_skipped)
+{
+    FOR_OPERANDS (operand, form) {
+        if (!operand->file || operand->type->kind != TYPE_INT ||
+            operand->file->is_sticky) {
+            continue;
+        }
+        const unsigned parts =
+            operand->file->is_alias ? most_parts(operand->file) : 1;
+        const bool is_result = operand->direction & DIRECTION_OUT;
+
+        traffic->parts_read +=
+            (parts > 1 ? parts : 0) * demand->scalar_reads[operand->index] +
+            (is_result && may_be_skipped ? parts : 0);
+        traffic->parts_written += is_result ? parts : 0;
+        traffic->results += is_result;
+        traffic->kept_results += is_result && may_be_skipped;
+    }
+}
+
+static unsigned excess(unsigned used, unsigned free)
+{
+    return used > free ? used - free : 0;
+}
+
+const char *check_whole_instruction(Arena *arena, const Isa *isa,
+                                    const Form *form, const Code *codes)
+{
+    const Form *before = isa->hooks[HOOK_BEFORE];
+    const Form *forms[] = { form, before, isa->hooks[HOOK_AFTER] };
+    Traffic traffic = { 0 };
+    Demand sum = { 0 };
+    unsigned lasting = 0; /* temps that keep their place in TCG's frame */
+
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        Demand own = { 0 };
+
+        if (!forms[i]) {
+            continue;
+        }
+        take_largest(&own, isa, &codes[forms[i]->index]);
+        add_traffic(&traffic, forms[i], &own,
+                    i == 0 && before && before->effects & EFFECT_JUMP);
+        sum.ops += own.ops;
+        sum.constants += own.constants + own.variables;
+        sum.live_bytes = MAX(sum.live_bytes, own.live_bytes);
+        sum.live_values = MAX(sum.live_values, own.live_values);
+        lasting += i ? own.variables : 0;
+    }
+    lasting += traffic.kept_results;
+    sum.ops += PART_OPS * (excess(traffic.parts_read, FREE_PARTS) +
+                           excess(traffic.parts_written, FREE_PARTS));
+    sum.constants += PART_TEMPS * excess(traffic.parts_written, FREE_PARTS);
+    sum.live_bytes +=
+        sizeof(uint64_t) * (lasting + excess(traffic.results, FREE_RESULTS));
+    return check_usage(arena, &sum, 1);
 }

@@ -13,6 +13,13 @@ typedef struct Table {
     bool is_code; /* not for people to read, so on one line */
 } Table;
 
+/* The most that an emitter needs of each thing that TCG has a limit on. */
+typedef struct Demand {
+    unsigned ops, live_bytes, live_values, variables, scratch_bytes,
+        result_bytes, constants;
+    unsigned scalar_reads[MAX_OPERANDS]; /* of each operand */
+} Demand;
+
 /* Emitters with equal text differ only in constants, and share a function. */
 typedef struct Emitter {
     const char *text;
@@ -20,7 +27,7 @@ typedef struct Emitter {
     unsigned hole_count;
     const Table *tables;
     unsigned table_count;
-    unsigned most_ops; /* of TCG */
+    Demand demand;
     bool faults_after_store;
     const struct Emitter *native; /* one with fragments, for hosts that can */
     const char *refusal;          /* why there is none, or NULL */
@@ -35,6 +42,13 @@ typedef struct Code {
 
 /* print.c. Under `has_whole_stores` the runtime may run an emitter twice. */
 Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores);
+
+/*
+ * bound.c. Gives NULL, or why the form does not fit TCG together with the parts
+ * of its registers and the hooks. `codes` has all forms', by index.
+ */
+const char *check_whole_instruction(Arena *arena, const Isa *isa,
+                                    const Form *form, const Code *codes);
 
 /* text.c */
 void append_number(GString *text, uint64_t number);

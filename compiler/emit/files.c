@@ -170,7 +170,7 @@ static unsigned add_call(Unit *unit, const Emitter *emitter)
     const Shape *shape = g_hash_table_lookup(unit->by_text, emitter->text);
     const unsigned place = unit->call_words;
     char *row = arena_printf(unit->arena, "[%u] = %u /* %s */, %u", place,
-                             shape->index, shape->name, emitter->most_ops);
+                             shape->index, shape->name, emitter->demand.ops);
 
     FOR_ARRAY (const unsigned, hole, shape->holes) {
         const char *constant = emitter->holes[*hole];

@@ -126,6 +126,9 @@ static GString *expression(Printer *p, const Value *value)
             put_value(p, text, value->operands[i]);
         }
         p->usage.ops += value_ops(value);
+        if (value->kind == VALUE_SCALAR && value->number < MAX_OPERANDS) {
+            p->usage.scalar_reads[value->number]++;
+        }
     }
     put(text, ")");
     return text;
@@ -417,7 +420,7 @@ Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores)
     return ARENA_MAKE(
         arena, Emitter, arena_strndup(arena, text->str, text->len),
         (const char *const *)holes->pdata, holes->len,
-        (const Table *)(const void *)p.tables->data, p.tables->len, p.usage.ops,
+        (const Table *)(const void *)p.tables->data, p.tables->len, p.usage,
         plan->faults_after_store,
         .refusal =
             check_usage(arena, &p.usage,

@@ -4,18 +4,12 @@
 #include "compiler/emit/emitter.h"
 #include "lib/abi/emitter-limits.h"
 
-/* The most that an emitter needs of each thing that TCG has a limit on. */
-typedef struct Usage {
-    unsigned ops, live_bytes, live_values, variables, scratch_bytes,
-        result_bytes, constants;
-} Usage;
-
 typedef struct Printer {
     Arena *arena;  /* for the work */
     Arena *result; /* for the emitter */
     GString *body; /* each constant is between two HOLEs */
     GArray *tables;
-    Usage usage;
+    Demand usage;
 
     GHashTable *scalars; /* to Use */
     GHashTable *vectors; /* likewise, in the current loop */
@@ -34,7 +28,7 @@ typedef struct Printer {
 unsigned value_ops(const Value *value);
 unsigned step_ops(const Step *step, const Step *loop);
 /* Why `runs` uses of these amounts in one block might abort QEMU, or NULL. */
-const char *check_usage(Arena *arena, const Usage *usage, unsigned runs);
+const char *check_usage(Arena *arena, const Demand *usage, unsigned runs);
 
 /* call.c */
 void put(GString *to, const char *text);

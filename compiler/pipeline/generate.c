@@ -48,6 +48,26 @@ static void add_tables(const Isa *isa, GHashTable *files)
                         g_string_free(source, false));
 }
 
+static bool check_wholes(const Isa *isa, const Code *codes)
+{
+    g_autoptr(Arena) arena = arena_new();
+    bool is_good = true;
+
+    FOR_FORMS (form, isa) {
+        const char *refusal = check_whole_instruction(arena, isa, form, codes);
+
+        if (refusal) {
+            report_error(
+                form->at, "cannot compile '%s' with its registers%s: %s",
+                form->name,
+                isa->translated_count > isa->form_count ? " and the hooks" : "",
+                refusal);
+            is_good = false;
+        }
+    }
+    return is_good;
+}
+
 bool generate_isa(const Isa *isa, bool makes_fragments, GHashTable *files)
 {
     const unsigned count = g_get_num_processors();
@@ -68,6 +88,9 @@ bool generate_isa(const Isa *isa, bool makes_fragments, GHashTable *files)
     progress_end();
     for (unsigned i = 0; i < isa->translated_count; i++) {
         is_good &= check_code(isa->forms[i], &codes[i]);
+    }
+    if (is_good) {
+        is_good = check_wholes(isa, codes);
     }
     if (is_good) {
         add_tables(isa, files);

@@ -13,7 +13,8 @@ description() {
 }
 
 for file in "$top"/tests/lang/errors/*.isa "$top"/tests/lang/runs/*.isa \
-    "$top"/tests/asm/*.isa "$top"/tests/compiler/*.isa "$top"/tests/doc/*.isa; do
+    "$top"/tests/asm/*.isa "$top"/tests/compiler/*.isa "$top"/tests/doc/*.isa \
+    "$top"/tests/target/modal.isa; do
     if grep -q base.isa "$file"; then
         description "${file##*/}" "$top/tests/lang/base.isa" "$file"
     else

@@ -47,11 +47,11 @@ static void randomise(Machine *machine, const Isa *isa,
     }
     for (unsigned i = 0; i < isa->modes.count; i++) {
         const Type *type = isa->modes.items[i]->type;
-        int count = 1 << type->bits;
+        const uint64_t noise = g_rand_int(random) >> (32 - type->bits);
 
         machine_set_mode(machine, isa->modes.items[i],
-                         g_rand_int_range(random, 0, count) -
-                             (type->is_signed ? count / 2 : 0));
+                         type->is_signed ? as_signed(noise, type->bits)
+                                         : (int64_t)noise);
     }
 }
 

@@ -29,3 +29,5 @@ qemu/generated/small/%.stamp: $(srcdir)/tests/target/small/%.isa \
 qemu-small: qemu-source $(small_names:%=qemu/generated/small/%.stamp)
 	$(call build_qemu,small,$(foreach n,$(small_names),'target:$n:qemu/generated/small/$n'), \
 		--target-list=$(small_list) --enable-debug-tcg -Doptimization=0,$(small_emulators))
+		--target-list=$(real_list) --enable-debug-tcg -Doptimization=0,$(MACHINES))
+LONG_TESTS += tests/target/crowded.test

@@ -75,7 +75,7 @@ static unsigned step_to_part(const Emitter *e, const TinselRegisterParts *parts,
 
 TV tv_scalar(unsigned index)
 {
-    const Emitter *e = tinsel_emitter;
+    Emitter *e = tinsel_emitter;
     const TinselRegisterParts *parts = e->operands[index].parts;
 
     if (parts->count == 1) {
@@ -86,6 +86,7 @@ TV tv_scalar(unsigned index)
     }
 
     const unsigned scope = tinsel_open_scope();
+    const int first_op = tcg_ctx->nb_ops;
     TV whole = tv_const(parts->constant);
 
     for (unsigned k = 0, at = 0; k < parts->count; k++) {
@@ -93,6 +94,7 @@ TV tv_scalar(unsigned index)
         whole = tv_or(64, whole,
                       tv_shls(64, read_part(e, parts->part[k]), tv_const(at)));
     }
+    e->part_ops += tcg_ctx->nb_ops - first_op;
     return tinsel_close_scope(scope, whole);
 }
 
@@ -418,6 +420,7 @@ Jump tinsel_run(const Task *task)
     e.variables_used = e.port_count = 0;
     e.has_labels = false;
     e.next_kept = 0;
+    e.part_ops = 0;
     memset(e.kept_scratch, 0, sizeof(e.kept_scratch));
     tinsel_emitter = &e;
 #ifdef CONFIG_TINSEL_TCG
@@ -428,6 +431,7 @@ Jump tinsel_run(const Task *task)
     if (task->skips) {
         begin_bypass(&e, &bypass);
     }
+    e.part_ops = 0;
     code.unit->emitters[call[0]](call + 1);
     tinsel_release_held(&e.held_scalars);
     finish_vectors(&e);

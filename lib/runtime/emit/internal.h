@@ -116,6 +116,8 @@ typedef struct Emitter {
     struct TinselValue variables[TINSEL_MAX_VARIABLES];
     TCGLabel *labels[TINSEL_MAX_LABELS];
     uint64_t variables_used;
+    int part_ops; /* for joining integers, which an emitter's bound leaves out
+                   */
     bool has_labels;
 
     PendingStore pending[PENDING_MAX];
