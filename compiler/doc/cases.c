@@ -6,6 +6,8 @@
 /* How a case is written and named, with those inside it. */
 typedef struct Choice {
     const char *syntax, *name;
+    const ChosenCase *chosen;
+    GPtrArray *outlines; /* the names of those that have it */
 } Choice;
 
 static Choice describe_choice(Arena *arena, const Form *form,
@@ -22,99 +24,126 @@ static Choice describe_choice(Arena *arena, const Form *form,
             name = arena_printf(arena, "%s_%s", name, own.name);
             g_string_replace(syntax,
                              arena_printf(arena, "<%s>", inner->operand),
-                             own.syntax, 1);
+                             own.syntax, 0);
         }
     }
-    return (Choice){ arena_printf(arena, "%s", syntax->str), name };
+    return (Choice){ arena_printf(arena, "%s", syntax->str), name,
+                     .chosen = chosen };
 }
 
-static unsigned hash_choice(const void *choice)
-{
-    return g_str_hash(((const Choice *)choice)->name);
-}
-
-static int same_choice(const void *a, const void *b)
-{
-    return g_str_equal(((const Choice *)a)->name, ((const Choice *)b)->name);
-}
-
-/* The cases that one operand has among some forms. */
+/* The cases that a family's operands have. */
 typedef struct Choices {
-    const ChosenCase *first;
-    GPtrArray *items; /* of Choice */
+    Arena *arena;
+    GPtrArray *operands;    /* their names */
+    GHashTable *by_operand; /* a list of Choice for each */
+    GHashTable *by_text;
 } Choices;
 
-static GArray *find_choices(Arena *arena, const GPtrArray *forms)
+/* False if the outline had it already. */
+static bool add_choice(Choices *all, const Outline *outline, Choice own)
 {
-    GArray *all = ARENA_ARRAY(arena, Choices);
+    const char *operand = own.chosen->operand;
+    const char *key =
+        arena_printf(all->arena, "%s %s %s %s", operand,
+                     own.chosen->decoder->name->text, own.name, own.syntax);
+    Choice *choice = g_hash_table_lookup(all->by_text, key);
 
-    FOR_LIST (const Form, form, forms) {
-        unsigned index = 0;
-
-        FOR_EACH (const ChosenCase, chosen, form->cases, form->case_count) {
-            if (chosen->owner) {
-                continue;
-            }
-            if (index == all->len) {
-                g_array_append_vals(all,
-                                    &(Choices){ chosen, arena_list(arena) }, 1);
-            }
-            const Choice choice = describe_choice(arena, form, chosen);
-
-            g_ptr_array_add(g_array_index(all, Choices, index++).items,
-                            arena_copy(arena, &choice, sizeof(choice)));
-        }
+    if (!choice) {
+        choice = arena_copy(all->arena, &own, sizeof(own));
+        choice->outlines = arena_list(all->arena);
+        g_hash_table_insert(all->by_text, g_strdup(key), choice);
+        g_ptr_array_add(list_at(all->arena, all->by_operand, operand), choice);
+        g_ptr_array_add(all->operands, (void *)operand);
     }
-    FOR_ARRAY (Choices, choices, all) {
-        remove_repeats(choices->items, hash_choice, same_choice);
+    if (g_ptr_array_find(choice->outlines, outline->name, NULL)) {
+        return false;
     }
-    return all;
+    g_ptr_array_add(choice->outlines, (void *)outline->name);
+    return true;
 }
 
-static Text choices_text(Document *d, const Outline *outline)
+/* Gives the number of ways to choose a case for each of its operands. */
+static double add_choices(Choices *all, const Outline *outline)
 {
-    g_autoptr(Arena) arena = arena_new();
-    const GArray *all = find_choices(arena, outline->forms);
-    Text text = { NULL, NULL };
+    g_autoptr(GHashTable) counts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     double combinations = 1;
 
-    FOR_ARRAY (const Choices, choices, all) {
-        const char *before = ": ";
+    FOR_LIST (const Form, form, outline->forms) {
+        FOR_EACH (const ChosenCase, chosen, form->cases, form->case_count) {
+            if (!chosen->owner &&
+                add_choice(all, outline,
+                           describe_choice(all->arena, form, chosen))) {
+                const unsigned count = count_text(counts, chosen->operand, 1);
 
-        text_add(d, &text, SPAN_CODE, choices->first->operand, NULL);
-        text_add(d, &text, SPAN_PLAIN, " is a case of ", NULL);
-        text_add_name(d, &text, choices->first->decoder->name->text);
-        FOR_LIST (const Choice, choice, choices->items) {
-            text_add(d, &text, SPAN_PLAIN, before, NULL);
-            text_add(d, &text, SPAN_PLAIN, choice->name, NULL);
-            text_add(d, &text, SPAN_PLAIN, *choice->syntax ? " " : "", NULL);
-            text_add(d, &text, SPAN_CODE, choice->syntax, NULL);
-            before = "; ";
+                combinations = combinations / MAX(count - 1, 1) * count;
+            }
         }
-        text_add(d, &text, SPAN_PLAIN, ". ", NULL);
-        combinations *= choices->items->len;
     }
-    if (outline->forms->len < combinations) {
-        text_add(d, &text, SPAN_PLAIN,
-                 arena_printf(arena,
-                              "Its clauses allow %u of the %.0f combinations.",
-                              outline->forms->len, combinations),
-                 NULL);
+    return combinations;
+}
+
+static void add_choice_table(Document *d, const Choices *all,
+                             unsigned outline_count)
+{
+    bool differ = false;
+
+    FOR_LIST (const char, operand, all->operands) {
+        const GPtrArray *choices =
+            g_hash_table_lookup(all->by_operand, operand);
+
+        FOR_LIST (const Choice, choice, choices) {
+            differ |= choice->outlines->len < outline_count;
+        }
     }
-    return text.first ? text
-                      : text_of(d, SPAN_PLAIN, "No operand has cases.", NULL);
+    Part *table = ADD_TABLE(d, "Operand", "Decoder", "Case", "Syntax",
+                            differ ? "Only in" : NULL);
+
+    FOR_LIST (const char, operand, all->operands) {
+        const GPtrArray *choices =
+            g_hash_table_lookup(all->by_operand, operand);
+
+        FOR_LIST (const Choice, choice, choices) {
+            Text decoder = { NULL, NULL };
+
+            text_add_name(d, &decoder, choice->chosen->decoder->name->text);
+            add_text_cell(d, table, SPAN_CODE, operand);
+            add_cell(table, decoder);
+            add_text_cell(d, table, SPAN_CODE, choice->name);
+            add_text_cell(d, table, SPAN_CODE, choice->syntax);
+            if (differ) {
+                add_text_cell(
+                    d, table, SPAN_CODE,
+                    choice->outlines->len < outline_count
+                        ? join(all->arena, choice->outlines, ", ", UINT_MAX)
+                        : "");
+            }
+        }
+    }
 }
 
 void add_outlines(Document *d, const InsnFamily *family)
 {
+    g_autoptr(Arena) arena = arena_new();
+    Choices all = { arena, arena_list(arena), arena_table(arena),
+                    arena_text_table(arena) };
     Part *table = ADD_TABLE(d, "Syntax", "Encoding", "Name");
+    bool has_all_combinations = true;
 
     FOR_LIST (const Outline, outline, family->outlines) {
         add_text_cell(d, table, SPAN_CODE, outline->syntax);
         add_text_cell(d, table, SPAN_CODE, outline->encoding);
         add_text_cell(d, table, SPAN_CODE, outline->name);
+        has_all_combinations &=
+            add_choices(&all, outline) == outline->forms->len;
     }
-    add_for_each(d, family, choices_text);
+    remove_repeated_names(all.operands);
+    add_choice_table(d, &all, family->outlines->len);
+    if (!has_all_combinations) {
+        add_prose(
+            d,
+            "Its `when` clauses leave out some combinations of these cases.");
+    }
 }
 
 /* The cells of a case's row, on a line each: name, syntax and pieces. */

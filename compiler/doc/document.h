@@ -79,9 +79,6 @@ Document *document_new(Arena *arena, const Isa *isa);
 /* family.c */
 
 void add_family(Document *d, const InsnFamily *family);
-/* A paragraph if all its outlines have the same text, and otherwise a table. */
-void add_for_each(Document *d, const InsnFamily *family,
-                  Text (*describe)(Document *d, const Outline *outline));
 
 /* cases.c */
 

@@ -267,8 +267,8 @@ static void add_rows(Document *d, Part *table, const GPtrArray *names,
     }
 }
 
-void add_for_each(Document *d, const InsnFamily *family,
-                  Text (*describe)(Document *d, const Outline *outline))
+/* A paragraph if all members have the same notes, and otherwise a table. */
+static void add_notes(Document *d, const InsnFamily *family)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) alike = g_hash_table_new(g_str_hash, g_str_equal);
@@ -276,7 +276,7 @@ void add_for_each(Document *d, const InsnFamily *family,
     GPtrArray *names = arena_list(arena);     /* the list of members for each */
 
     FOR_LIST (const Outline, outline, family->outlines) {
-        const Text text = describe(d, outline);
+        const Text text = notes_text(d, outline);
         g_autoptr(GString) words = g_string_new(NULL);
 
         for (const Span *span = text.first; span; span = span->next) {
@@ -343,7 +343,7 @@ void add_family(Document *d, const InsnFamily *family)
     add_label(d, "Operation");
     add_declaration(d, family->node);
     add_label(d, "Flags and exceptions");
-    add_for_each(d, family, notes_text);
+    add_notes(d, family);
     if (family->examples->len > 0) {
         add_label(d, family->examples->len > 1 ? "Examples" : "Example");
     }
