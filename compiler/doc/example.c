@@ -428,6 +428,27 @@ static Example best_in_any_mode(Manual *manual, const GPtrArray *forms)
     return best;
 }
 
+/* Examples run on `max`, which `tinsel run` has to be told if that matters. */
+static void name_cpu(Manual *manual, Example *example)
+{
+    const Isa *isa = manual->isa;
+    bool matters = example->form->features != 0;
+
+    FOR_MODES (mode, isa) {
+        matters |= mode->property != NULL;
+    }
+    if (matters && !g_str_equal(isa->cpus.models[0].name, "max")) {
+        const size_t count = g_strv_length(example->arguments);
+        char **arguments = ARENA_NEW(manual->arena, char *, count + 2);
+
+        arguments[0] = "--cpu=max";
+        for (size_t i = 0; i < count; i++) {
+            arguments[i + 1] = example->arguments[i];
+        }
+        example->arguments = arguments;
+    }
+}
+
 void add_examples(Manual *manual, InsnFamily *family)
 {
     g_autoptr(GHashTable) forms = g_hash_table_new(g_str_hash, g_str_equal);
@@ -437,10 +458,11 @@ void add_examples(Manual *manual, InsnFamily *family)
                         (void *)member->form);
     }
     FOR_LIST (const char, mnemonic, family->mnemonics) {
-        const Example example =
+        Example example =
             best_in_any_mode(manual, list_at(manual->arena, forms, mnemonic));
 
         if (example.output) {
+            name_cpu(manual, &example);
             g_array_append_val(family->examples, example);
         }
     }

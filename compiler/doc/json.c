@@ -77,11 +77,50 @@ static json_t *file_json(Arena *arena, const RegisterFile *file)
                      is_spaced ? json_integer(8L * file_stride(file)) : NULL);
 }
 
+/* What the mode of a parameter or a feature stands for. */
+static json_t *property_json(const CpuProperty *property)
+{
+    json_t *list = property->list ? JSON_ARRAY(property->count,
+                                               json_integer(property->list[i]))
+                                  : NULL;
+
+    return json_pack(
+        "{sI sI sI so*}", "least", (json_int_t)cpu_value_at(property, 0),
+        "count", (json_int_t)property->count, "default",
+        (json_int_t)cpu_value_at(property, property->usual), "list", list);
+}
+
 static json_t *mode_json(const Symbol *mode)
 {
-    return json_pack("{ss so ss?}", "name", mode->name, "type",
+    return json_pack("{ss so ss? so*}", "name", mode->name, "type",
                      type_json(mode->type), "file",
-                     mode->file ? mode->file->name : NULL);
+                     mode->file ? mode->file->name : NULL, "values",
+                     mode->property ? property_json(mode->property) : NULL);
+}
+
+static json_t *cpu_json(const CpuCatalog *catalog, const CpuModel *model)
+{
+    json_t *values = json_object();
+
+    for (unsigned i = 0; i < catalog->property_count; i++) {
+        json_object_set_new(values, catalog->properties[i].name,
+                            json_integer(model->values[i]));
+    }
+    return json_pack("{ss so}", "name", model->name, "values", values);
+}
+
+/* NULL unless the description declares a model. */
+static json_t *cpus_json(const Isa *isa)
+{
+    const CpuCatalog *catalog = &isa->cpus;
+
+    FOR_POINTERS (const Ast, node, isa->declarations, isa->declaration_count) {
+        if (node->kind == AST_CPU) {
+            return JSON_ARRAY(catalog->model_count,
+                              cpu_json(catalog, &catalog->models[i]));
+        }
+    }
+    return NULL;
 }
 
 /* NULL, which leaves its member out, in place of an empty array. */
@@ -326,7 +365,7 @@ bool json_write(const Isa *isa, GHashTable *files)
     g_autoptr(Arena) arena = arena_new();
     Manual *manual = manual_new(arena, isa);
     json_t *root = json_pack(
-        "{si ss ss? si sb so so* so* so* so* so so}", "schema_version",
+        "{si ss ss? si sb so so* so* so* so* so* so so}", "schema_version",
         SCHEMA_VERSION, "name", isa->name, "prose", isa->prose, "address_bits",
         isa->address_bits, "whole_stores", isa->has_whole_stores,
         "register_files",
@@ -337,7 +376,7 @@ bool json_write(const Isa *isa, GHashTable *files)
         hooks_json(manual, isa->occasions, OCCASION_COUNT), "memories",
         unless_empty(
             JSON_ARRAY(isa->memory_count, memory_json(isa->memories[i]))),
-        "declarations",
+        "cpus", cpus_json(isa), "declarations",
         JSON_ARRAY(isa->declaration_count,
                    declaration_json(manual, isa->declarations[i])),
         "groups",

@@ -12,6 +12,7 @@ const Category categories[] = {
     { AST_MEMORY, "memory", "Memories" },
     { AST_MODE, "mode", "Modes" },
     { AST_CPU, "cpu", "CPU models" },
+    { AST_MODE, "parameter", "Parameters" },
     { AST_HOOK, "hook", "Hooks" },
     { AST_OCCASION, "on", "Hooks outside instructions" },
     { AST_DECODER, "operand", "Operand decoders" },
@@ -31,6 +32,11 @@ const Category *category_of(const Ast *declaration)
     const Category *category = categories;
 
     while (category->keyword && category->kind != declaration->kind) {
+        category++;
+    }
+    /* A parameter is a mode with a default. */
+    while (declaration->kind == AST_MODE && declaration->b &&
+           !g_str_equal(category->keyword, "parameter")) {
         category++;
     }
     return category->keyword ? category : NULL;

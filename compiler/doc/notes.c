@@ -8,6 +8,7 @@ const NoteStyle note_styles[] = {
     { NOTE_FLAG, "flags", "May set ", false },
     { NOTE_WRITE, "writes", "May write ", false },
     { NOTE_ASSIGNED_MODE, "assigns_modes", "May change the mode ", true },
+    { NOTE_MEMORY, "memories", "Accesses ", true },
     { NOTE_ENVIRONMENT, "environments", "Computes under ", false },
     { NOTE_EXCEPTION, "exceptions", "May raise ", false },
     { NOTE_CHECK, "checks", "Subject to ", false },
@@ -65,6 +66,9 @@ static bool note_statement(const Stmt *stmt, void *data)
     }
     note_access(notes, NOTE_WRITE, stmt->place);
     note_access(notes, NOTE_READ, stmt->source);
+    if (stmt->memory) {
+        note(notes, NOTE_MEMORY, stmt->memory->name);
+    }
     notes->needs_alignment |= stmt->alignment > 1;
     return stmt->kind != STMT_RAISE;
 }

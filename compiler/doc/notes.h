@@ -12,6 +12,7 @@ typedef enum NoteKind {
     NOTE_FLAG,
     NOTE_WRITE, /* a register or file that the body names and is not a flag */
     NOTE_ASSIGNED_MODE,
+    NOTE_MEMORY,
     NOTE_ENVIRONMENT,
     NOTE_EXCEPTION,
     NOTE_CHECK,
