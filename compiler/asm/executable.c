@@ -48,11 +48,17 @@ static uint64_t get(const uint8_t *structure, ElfFormat format, Member member)
                     member.size[format.is_wide], format.is_big);
 }
 
-/* Where a segment's bytes go in a file that has so many before them. */
-static size_t place_after(size_t bytes, Extent segment)
+static size_t page_of(ElfFormat format)
 {
-    return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES +
-           segment.address % PAGE_BYTES;
+    return MAX(format.page_bytes, PAGE_BYTES);
+}
+
+/* Where a segment's bytes go in a file that has so many before them. */
+static size_t place_after(size_t bytes, Extent segment, ElfFormat format)
+{
+    const size_t page = page_of(format);
+
+    return (bytes + page - 1) / page * page + segment.address % page;
 }
 
 static void set_segment(uint8_t *segment, ElfFormat format, Extent contents,
@@ -66,7 +72,7 @@ static void set_segment(uint8_t *segment, ElfFormat format, Extent contents,
     set(segment, format, MEMBER(Phdr, p_paddr), contents.address);
     set(segment, format, MEMBER(Phdr, p_filesz), contents.size);
     set(segment, format, MEMBER(Phdr, p_memsz), contents.size);
-    set(segment, format, MEMBER(Phdr, p_align), PAGE_BYTES);
+    set(segment, format, MEMBER(Phdr, p_align), page_of(format));
 }
 
 GByteArray *executable_write(const Extent *segments, unsigned count,
@@ -75,7 +81,7 @@ GByteArray *executable_write(const Extent *segments, unsigned count,
     size_t size = PAGE_BYTES;
 
     for (unsigned i = 0; i < count; i++) {
-        size = place_after(size, segments[i]) + segments[i].size;
+        size = place_after(size, segments[i], format) + segments[i].size;
     }
     uint8_t *header = g_malloc0(size);
 
@@ -92,7 +98,7 @@ GByteArray *executable_write(const Extent *segments, unsigned count,
     set(header, format, MEMBER(Ehdr, e_phentsize), SIZE(Phdr, format));
     set(header, format, MEMBER(Ehdr, e_phnum), count);
     for (size_t i = 0, at = PAGE_BYTES; i < count; at += segments[i++].size) {
-        at = place_after(at, segments[i]);
+        at = place_after(at, segments[i], format);
         set_segment(header + SIZE(Ehdr, format) + i * SIZE(Phdr, format),
                     format, segments[i], at, i == 0);
         if (segments[i].size) {
@@ -108,7 +114,7 @@ bool executable_open(Executable *file, const uint8_t *bytes, size_t size)
         return false;
     }
     const ElfFormat format = { bytes[EI_CLASS] == ELFCLASS64,
-                               bytes[EI_DATA] == ELFDATA2MSB };
+                               .is_big = bytes[EI_DATA] == ELFDATA2MSB };
 
     *file = (Executable){
         .bytes = bytes,
@@ -224,8 +230,14 @@ bool executable_is_ours(const Executable *file)
             return false;
         }
     }
+    ElfFormat format = file->format;
+
+    /* The headers take a page, so that is no larger than the file. */
+    format.page_bytes =
+        MIN(in_entry(file, &segments, 0, MEMBER(Phdr, p_align)), file->size);
+
     g_autoptr(GByteArray) ours = executable_write(
-        contents, segments.count, file->entry, file->machine, file->format);
+        contents, segments.count, file->entry, file->machine, format);
 
     return ours->len == file->size &&
            memcmp(ours->data, file->bytes, file->size) == 0;

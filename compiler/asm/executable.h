@@ -25,6 +25,7 @@ void word_set(uint8_t *bytes, size_t size, bool is_big, Word word);
 
 typedef struct ElfFormat {
     bool is_wide, is_big; /* 64-bit, and big-endian */
+    unsigned page_bytes;  /* or 0 for the usual size */
 } ElfFormat;
 
 #define MAX_SEGMENTS 8

@@ -18,7 +18,8 @@ enum {
 
 static ElfFormat format_of(const Isa *isa)
 {
-    return (ElfFormat){ isa->address_bits > 32, is_big_endian(isa) };
+    return (ElfFormat){ isa->address_bits > 32, is_big_endian(isa),
+                        largest_page(isa) };
 }
 
 static int machine_of(const Isa *isa)

@@ -18,6 +18,14 @@ static const char *xml_suffix(TargetWriter *w, unsigned group)
     return arena_printf(w->pool.arena, "-gdb-%u.xml", group);
 }
 
+static const char *scalar_type(const AbiRegister *reg, unsigned bytes)
+{
+    return reg->is_float
+               ? (bytes == sizeof(float) ? "ieee_single" : "ieee_double")
+           : reg->count ? "int"
+                        : "code_ptr";
+}
+
 static GString *write_xml(const Isa *isa, const AbiGroup *group)
 {
     GString *out = g_string_new(NULL);
@@ -32,9 +40,8 @@ static GString *write_xml(const Isa *isa, const AbiGroup *group)
         unsigned bytes = target_register_bytes(isa, reg);
         bool is_vector = reg->count && reg->files[0]->type->kind != TYPE_INT;
         g_autofree char *name = g_markup_escape_text(reg->name, -1);
-        g_autofree char *type = is_vector
-                                    ? g_strdup_printf("bytes%u", i)
-                                    : g_strdup(reg->count ? "int" : "code_ptr");
+        g_autofree char *type = is_vector ? g_strdup_printf("bytes%u", i)
+                                          : g_strdup(scalar_type(reg, bytes));
 
         if (is_vector) {
             g_string_append_printf(

@@ -11,7 +11,6 @@ enum {
     PROBE_ARGUMENTS = 5,
     MAX_CONTEXT_BYTES = 65536,
     LEAST_PAGE_BYTES = 4096,
-    MOST_PAGE_BYTES = 65536,
 };
 
 static unsigned complaints; /* that target_check_needs() has reported */
@@ -259,7 +258,7 @@ static void check_loading(const Abi *abi)
     const uint64_t page = abi_number(abi->page_size, LEAST_PAGE_BYTES);
     const uint64_t *flags = abi->elf_flags.items;
 
-    require(page >= LEAST_PAGE_BYTES && page <= MOST_PAGE_BYTES &&
+    require(page >= LEAST_PAGE_BYTES && page <= MAX_PAGE_BYTES &&
                 !(page & (page - 1)),
             abi->page_size.at,
             "'page_size' is a power of two from 4096 to 65536");

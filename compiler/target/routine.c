@@ -9,6 +9,7 @@
 enum {
     WORD_BITS = 64,
     WIDE_BITS = 128,
+    MOST_VARIABLE_BYTES = 1 << 16, /* they lie on a thread's stack */
 };
 
 typedef struct Printer {
@@ -358,5 +359,17 @@ static bool can_run(const Stmt *stmt)
 
 bool target_check_routine(const Form *form)
 {
-    return !form || can_run(form->body);
+    uint64_t bytes = 0;
+
+    if (!form) {
+        return true;
+    }
+    FOR_STORAGES (storage, form) {
+        bytes += storage->kind == STORAGE_VARIABLE
+                     ? words_of(storage) * sizeof(uint64_t)
+                     : 0;
+    }
+    return bytes > MOST_VARIABLE_BYTES
+               ? refuse(form->at, "variables have at most 64 KiB together")
+               : can_run(form->body);
 }

@@ -75,7 +75,7 @@ AbiRegisters target_all_registers(TargetWriter *w)
     FOR_FILES (file, w->isa) {
         for (unsigned n = 0; !file->is_alias && n < file->count; n++) {
             AbiRegister reg = {
-                file->registers[n].name, file->at, { file }, { n }, 1
+                file->registers[n].name, file->at, { file }, { n }, .count = 1
             };
 
             g_array_append_val(all, reg);

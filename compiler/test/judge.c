@@ -13,6 +13,9 @@ static bool ends_as_expected(const Emulator *emulator, const Ending *ending,
     switch (ending->kind) {
     case ENDING_UNDEFINED:
         return result->signal == GUEST_SIGILL;
+    case ENDING_RAISE:
+        return result->signal != GUEST_EXCEPTION ||
+               result->address == ending->address;
     case ENDING_MISALIGNED:
         return result->signal == GUEST_SIGBUS &&
                result->address == ending->address;

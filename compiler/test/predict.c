@@ -318,7 +318,9 @@ static bool run_step(Predictor *predictor, const Program *program,
         note_address(predictor, outcome.address);
         note_ending(predictor, ENDING_MISALIGNED, outcome.address);
     } else if (outcome.kind == OUTCOME_RAISED) {
-        note_ending(predictor, ENDING_RAISE, 0);
+        note_ending(predictor, ENDING_RAISE,
+                    guest_raise_digest(outcome.symbol->index, outcome.arguments,
+                                       TINSEL_EXCEPTION_ARGUMENTS));
     } else {
         keep_results(predictor, &instruction);
         keep_forwarded(predictor, program, index, &instruction);

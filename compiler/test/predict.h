@@ -7,7 +7,7 @@
 typedef enum EndingKind {
     ENDING_NORMAL,
     ENDING_JUMP,  /* to pc, where there is no code */
-    ENDING_RAISE, /* at pc, with any signal */
+    ENDING_RAISE, /* at pc, with any signal; address is guest_raise_digest() */
     ENDING_UNDEFINED,
     ENDING_MISALIGNED, /* at pc, for address */
     ENDING_PAGE_FAULT, /* likewise */

@@ -104,7 +104,7 @@ static const char *signal_name(unsigned number)
     static const char *const names[] = {
         [GUEST_SIGILL] = "SIGILL",   [GUEST_SIGTRAP] = "SIGTRAP",
         [GUEST_SIGBUS] = "SIGBUS",   [GUEST_SIGFPE] = "SIGFPE",
-        [GUEST_SIGSEGV] = "SIGSEGV",
+        [GUEST_SIGSEGV] = "SIGSEGV", [GUEST_EXCEPTION] = "an exception",
     };
     return number < G_N_ELEMENTS(names) && names[number] ? names[number]
                                                          : "a signal";
@@ -137,11 +137,18 @@ void report_ending(GString *report, const Ending *expected, const Reply *reply)
                                reply->last_words);
         return;
     }
+    const bool raises = expected->kind == ENDING_RAISE;
+    const bool has_raised = result->signal == GUEST_EXCEPTION;
+
     append_ending(report, "interpreter", events[expected->kind], expected->pc,
-                  expected->address);
+                  raises ? 0 : expected->address);
     append_ending(report, "emulator",
                   result->signal ? signal_name(result->signal) : "no signal",
-                  result->pc, result->address);
+                  result->pc, has_raised ? 0 : result->address);
+    if (raises && has_raised && expected->address != result->address) {
+        g_string_append(report,
+                        "  The exception, or an argument of it, differs.\n");
+    }
 }
 
 /* The lanes of the result that lies in this register, if any does. */

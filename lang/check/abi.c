@@ -1,6 +1,9 @@
 /* The `abi` declaration. `tinsel target` says which properties it needs. */
 #include "lang/model/abi.h"
 #include "lang/check/checker.h"
+#include "lib/abi/float-descriptor.h"
+
+#include <string.h>
 
 static bool is_pair(const Ast *node)
 {
@@ -113,9 +116,11 @@ static unsigned list_registers(Checker *c, const Ast *nodes, AbiRegister *items)
             } else if (is_joined) {
                 *item = check_joined(c, node);
             } else {
-                *item = (AbiRegister){
-                    s.file->registers[n].name, node->at, { s.file }, { n }, 1
-                };
+                *item = (AbiRegister){ s.file->registers[n].name,
+                                       node->at,
+                                       { s.file },
+                                       { n },
+                                       .count = 1 };
             }
         }
         count += s.count;
@@ -165,6 +170,32 @@ static void set_integer_registers(Checker *c, const Ast *value, void *member)
     *(AbiRegisters *)member = check_registers(c, value, INTEGERS);
 }
 
+/* For one item of a list, without those after it. */
+static AbiRegisters check_alone(Checker *c, const Ast *node, Wanted wanted)
+{
+    Ast alone = *node;
+
+    alone.next = NULL;
+    return check_registers(c, &alone, wanted);
+}
+
+/* Whether it is `(TYPE, REGISTERS)`. */
+static bool has_type(const Ast *node)
+{
+    return is_pair(node) && node->a->kind != AST_STRING;
+}
+
+/* Makes an array of the objects in a list. */
+static void *gather(Checker *c, const GPtrArray *list, size_t size)
+{
+    char *items = ARENA_NEW(c->arena, char, list->len *size);
+
+    for (unsigned i = 0; i < list->len; i++) {
+        memcpy(items + i * size, list->pdata[i], size);
+    }
+    return items;
+}
+
 static FramePart as_frame_part(Checker *c, const Ast *node)
 {
     const char *text = evaluate_text(c, node);
@@ -185,11 +216,7 @@ static FramePart as_frame_part(Checker *c, const Ast *node)
 static void add_frame_registers(Checker *c, GPtrArray *items, const Ast *node,
                                 const Type *type)
 {
-    Ast alone = *node;
-
-    alone.next = NULL;
-
-    const AbiRegisters registers = check_registers(c, &alone, ANY_REGISTERS);
+    const AbiRegisters registers = check_alone(c, node, ANY_REGISTERS);
 
     FOR_EACH (const AbiRegister, reg, registers.items, registers.count) {
         if (type && (type->kind != TYPE_INT ||
@@ -228,7 +255,7 @@ static void add_frame_item(Checker *c, GPtrArray *items, const Ast *node)
     } else if (value.kind == VALUE_INT && !value.mode) {
         item.type = in_frame(c, node, value.type);
         item.number = int_bits(as_constant(c, node->at, value), 0);
-    } else if (is_pair(node) && node->a->kind != AST_STRING) {
+    } else if (has_type(node)) {
         add_frame_registers(c, items, node->a->next,
                             in_frame(c, node->a, evaluate_type(c, node->a)));
         return;
@@ -246,12 +273,39 @@ static void set_frame(Checker *c, const Ast *value, void *member)
     for (const Ast *node = items_of(value); node; node = node->next) {
         add_frame_item(c, list, node);
     }
-    AbiFrameItem *items = ARENA_NEW(c->arena, AbiFrameItem, list->len);
+    *(AbiFrame *)member = (AbiFrame){ gather(c, list, sizeof(AbiFrameItem)),
+                                      list->len, value->at };
+}
 
-    for (unsigned i = 0; i < list->len; i++) {
-        items[i] = *(AbiFrameItem *)list->pdata[i];
+static bool is_shown_as(const Type *type, const AbiRegister *reg)
+{
+    return (type->format == FORMAT_SINGLE || type->format == FORMAT_DOUBLE) &&
+           reg->count == 1 && reg->files[0]->type->kind == TYPE_INT &&
+           reg->files[0]->type->bits == type->bits;
+}
+
+static AbiRegisters check_group(Checker *c, const Ast *list)
+{
+    GPtrArray *all = arena_list(c->arena);
+
+    for (const Ast *node = list->a; node; node = node->next) {
+        const Type *type = has_type(node) ? evaluate_type(c, node->a) : NULL;
+        const AbiRegisters some =
+            check_alone(c, type ? node->a->next : node, ANY_REGISTERS);
+
+        FOR_EACH (AbiRegister, reg, (AbiRegister *)some.items, some.count) {
+            if (type && !is_shown_as(type, reg)) {
+                fail(c, node->at,
+                     "gdb shows an integer register as float(8, 23) or "
+                     "float(11, 52), "
+                     "whichever has its width");
+            }
+            reg->is_float = type != NULL;
+            g_ptr_array_add(all, reg);
+        }
     }
-    *(AbiFrame *)member = (AbiFrame){ items, list->len, value->at };
+    return (AbiRegisters){ gather(c, all, sizeof(AbiRegister)), all->len,
+                           list->at };
 }
 
 static void set_groups(Checker *c, const Ast *value, void *member)
@@ -268,8 +322,7 @@ static void set_groups(Checker *c, const Ast *value, void *member)
             fail(c, node->at, "there are at most %d groups", MAX_GDB_GROUPS);
         }
         items[count].name = evaluate_name(c, node->a);
-        items[count++].registers =
-            check_registers(c, node->a->next, ANY_REGISTERS);
+        items[count++].registers = check_group(c, node->a->next);
     }
     *(AbiGroups *)member = (AbiGroups){ items, count };
 }
@@ -284,15 +337,13 @@ static void set_clocks(Checker *c, const Ast *value, void *member)
             fail(c, node->at, "a clock is (REGISTER, HERTZ)");
         }
         const uint64_t hertz = evaluate_unsigned(c, node->a->next, 64);
-        Ast alone = *node->a;
 
         if (hertz == 0 || hertz > UINT32_MAX) {
             fail(c, node->a->next->at, "a clock ticks 1 to %u times a second",
                  UINT32_MAX);
         }
-        alone.next = NULL;
         items[count++] =
-            (AbiClock){ *check_registers(c, &alone, ONE_INTEGER).items, hertz };
+            (AbiClock){ *check_alone(c, node->a, ONE_INTEGER).items, hertz };
     }
     *(AbiClocks *)member = (AbiClocks){ items, count };
 }

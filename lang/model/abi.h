@@ -4,6 +4,7 @@
 #include "lang/model/model.h"
 
 enum {
+    MAX_PAGE_BYTES = 65536,
     MAX_GDB_GROUPS = 4,
     MAX_ABI_PIECES = 2,
 };
@@ -15,6 +16,7 @@ typedef struct AbiRegister {
     const RegisterFile *files[MAX_ABI_PIECES];
     unsigned numbers[MAX_ABI_PIECES];
     unsigned count;
+    bool is_float; /* to gdb */
 } AbiRegister;
 
 typedef struct AbiRegisters {
@@ -124,6 +126,17 @@ struct Abi {
 static inline uint64_t abi_number(AbiNumbers property, uint64_t otherwise)
 {
     return property.count ? property.items[0] : otherwise;
+}
+
+/* 0 for the usual size. No ABI of QEMU's has pages of more than 8 KiB. */
+static inline unsigned largest_page(const Isa *isa)
+{
+    const uint64_t bytes =
+        !isa->abi
+            ? 0
+            : abi_number(isa->abi->page_size, isa->abi->linux_abi ? 8192 : 0);
+
+    return MIN(bytes, MAX_PAGE_BYTES);
 }
 
 static inline bool is_big_endian(const Isa *isa)

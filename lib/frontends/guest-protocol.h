@@ -59,7 +59,22 @@ enum {
     GUEST_SIGBUS = 7,
     GUEST_SIGFPE = 8,
     GUEST_SIGSEGV = 11,
+    /* A generated target tells more: the address is guest_raise_digest(). */
+    GUEST_EXCEPTION = 64,
 };
+
+/* Changes with the exception, and with any one of its arguments. */
+static inline uint64_t guest_raise_digest(unsigned exception,
+                                          const uint64_t *arguments,
+                                          unsigned count)
+{
+    uint64_t digest = exception;
+
+    for (unsigned i = 0; i < count; i++) {
+        digest += arguments[i] * (2 * i + 1 + ((uint64_t)1 << 16) * (i + 1));
+    }
+    return digest;
+}
 
 typedef struct GuestHeader {
     uint32_t state_bytes; /* a multiple of 64 */

@@ -3,6 +3,7 @@ MODE = linux-user
 target_emulator = $(if $(filter softmmu,$(MODE)),system-)$(NAME)
 target_folder = qemu/generated/own/$(target_emulator)
 taken_names = debug download generated helpers lock lto meson portable real small source stock \
+taken_names = abis debug download generated helpers lock lto meson portable real source stock \
 	system tci tinsel trees
 
 .PHONY: qemu-target qemu-system-rv64

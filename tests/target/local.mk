@@ -4,6 +4,8 @@ TESTS += tests/target/real-encodings.test
 TESTS += tests/target/words.test
 LONG_TESTS += tests/target/board.test tests/target/linux.test tests/target/tree.test
 LONG_TESTS += tests/target/real.test tests/target/small.test
+LONG_TESTS += tests/target/real.test
+LONG_TESTS += tests/target/abis.test tests/target/kernel.test tests/target/mips-linux.test
 
 # One tree has an emulator for each description in real/. MACHINES names those to build.
 real_names = $(basename $(notdir $(wildcard $(srcdir)/tests/target/real/*.isa)))

@@ -9,7 +9,7 @@
 
 source=$1 name=$3
 ours=$2/configs/targets/$name-linux-user.mak
-header=tinsel/$name/$name-linux.h
+header=configs/targets/$name-linux.h
 
 # setting FILE KEY
 setting() {

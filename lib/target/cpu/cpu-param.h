@@ -7,11 +7,14 @@
 #include TARGET_TINSEL_LINUX
 #endif
 
-#ifdef TINSEL_PAGE_BITS
-#undef TARGET_PAGE_BITS
+#ifndef TINSEL_PAGE_BITS
+#define TINSEL_PAGE_BITS 12
+#endif
+/* `tinsel test` needs small pages, so larger ones are chosen at the start. */
+#if TINSEL_PAGE_BITS != 12 && defined(CONFIG_LINUX_USER)
+#define TARGET_PAGE_BITS_VARY
+#else
 #define TARGET_PAGE_BITS TINSEL_PAGE_BITS
-#elif !defined(TARGET_PAGE_BITS)
-#define TARGET_PAGE_BITS 12
 #endif
 
 #ifdef TARGET_VIRT_ADDR_SPACE_BITS

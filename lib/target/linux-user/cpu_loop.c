@@ -73,6 +73,12 @@ static int run_cpu(CPUState *cs)
 
 #include "runner.c.inc"
 
+int chosen_page_bits(void)
+{
+    return getenv(GUEST_SERVES_TESTS) ? ctz32(GUEST_PAGE_BYTES)
+                                      : TINSEL_PAGE_BITS;
+}
+
 void cpu_loop(CPUArchState *env)
 {
     if (getenv(GUEST_SERVES_TESTS)) {
@@ -105,7 +111,9 @@ void init_main_thread(CPUState *cs, struct image_info *info)
     uint64_t parameters[START_PARAMETERS] = {
         [START_ELF_FLAGS] = info->elf_flags,
         [START_HEADERS] = info->phdr_addr,
-        [START_HEADER_COUNT] = auxiliary_value(info, AT_PHNUM),
+        [START_HEADER_COUNT] = access_ok(cs, VERIFY_READ, info->phdr_addr, 1)
+                                   ? auxiliary_value(info, AT_PHNUM)
+                                   : 0,
     };
 
     if (flags && (info->elf_flags & flags[0]) != flags[1]) {

@@ -152,6 +152,7 @@ static void run_program(const GuestCase *test)
     synchronize_floats(env);
     env->state[PC_WORD] = test->address;
     signal->pending = 0;
+    memset(env->raised_with, 0, sizeof(env->raised_with));
     while (exception == EXCP_INTERRUPT && !signal->pending) {
         exception = run_cpu(thread_cpu);
     }
@@ -163,6 +164,12 @@ static void run_program(const GuestCase *test)
         reply.result =
             (GuestResult){ pc, signal->info._sifields._sigfault._addr,
                            signal->pending, 0 };
+    } else if (exception != EXCP_NO_INSTRUCTION) {
+        reply.result =
+            (GuestResult){ pc,
+                           guest_raise_digest(exception, env->raised_with,
+                                              TINSEL_EXCEPTION_ARGUMENTS),
+                           GUEST_EXCEPTION, 0 };
     } else if (!g_hash_table_contains(program_ends, GSIZE_TO_POINTER(pc))) {
         reply.result = (GuestResult){ pc, pc, GUEST_SIGILL, 0 };
     }

@@ -1,7 +1,8 @@
-/* How clone() and thread-local storage set registers. */
+/* What the rest of linux-user/ asks of the CPU. */
 #ifndef TINSEL_TARGET_CPU_H
 #define TINSEL_TARGET_CPU_H
 
+int chosen_page_bits(void);
 void cpu_clone_regs_child(CPUArchState *env, abi_ulong stack, unsigned flags);
 void cpu_clone_regs_parent(CPUArchState *env, unsigned flags);
 
