@@ -116,7 +116,12 @@ static void run_in_state(const Survey *s, unsigned state, unsigned events,
         machine_read(s->machine, form->operands[i]->file,
                      (unsigned)form->operands[i]->bias, before[i]);
     }
-    machine_run(s->machine, &(Instruction){ form, .field = { events } });
+    const Instruction instruction = { form,
+                                      { events },
+                                      machine_modes(s->machine) };
+
+    run_on_copies(s->machine, &instruction);
+    write_results(s->machine, &instruction);
     for (unsigned i = 1; i < count; i++) {
         const Operand *operand = form->operands[i];
 
@@ -135,7 +140,9 @@ static bool same_settings(const FloatSettings *a, const FloatSettings *b)
     return a->rounding == b->rounding && a->flush_inputs == b->flush_inputs &&
            a->flush_outputs == b->flush_outputs &&
            a->tiny_before_rounding == b->tiny_before_rounding &&
-           a->lone_nan_signals == b->lone_nan_signals;
+           a->lone_nan_signals == b->lone_nan_signals &&
+           a->legacy_nans == b->legacy_nans &&
+           a->exact_underflow == b->exact_underflow;
 }
 
 static void add_state(Survey *s, unsigned state)
@@ -143,15 +150,9 @@ static void add_state(Survey *s, unsigned state)
     Regime *regime = NULL;
 
     run_in_state(s, state, EVENT_SETS - 1, &s->seen);
+    run_in_state(s, state, 0, &s->seen);
 
-    uint8_t *const *setting = s->machine->storages;
-    const FloatSettings settings = {
-        .rounding = (FloatRounding)*setting[SETTING_ROUNDING],
-        .flush_inputs = *setting[SETTING_FLUSH_INPUTS],
-        .flush_outputs = *setting[SETTING_FLUSH_OUTPUTS],
-        .tiny_before_rounding = *setting[SETTING_TINY_BEFORE_ROUNDING],
-        .lone_nan_signals = *setting[SETTING_LONE_NAN_SIGNALS],
-    };
+    const FloatSettings settings = float_settings(s->machine->storages);
 
     FOR_LIST (Regime, old, s->regimes) {
         regime = same_settings(&old->settings, &settings) ? old : regime;
@@ -188,7 +189,7 @@ Survey *survey_new(Manual *manual, const Environment *environment)
 }
 
 /* These and their negatives cause every event that any input can. */
-static uint64_t extreme(FloatFormat format, unsigned index)
+static uint64_t extreme(FloatFormat format, unsigned index, bool legacy_nans)
 {
     const uint64_t sign = format_sign(format);
     const bool is_integer = format_is_integer(format);
@@ -197,7 +198,9 @@ static uint64_t extreme(FloatFormat format, unsigned index)
     const uint64_t greatest = is_integer ? sign - 1 : greatest_finite(format);
     const uint64_t one = is_integer ? 4 : (uint64_t)format_bias(format) * least;
     /* A NaN, signalling if it can be, or an integer's other end. */
-    const uint64_t beyond = is_integer ? sign : MIN(greatest + 2, sign - 1);
+    const uint64_t beyond = is_integer    ? sign
+                            : legacy_nans ? sign - 1
+                                          : MIN(greatest + 2, sign - 1);
     const uint64_t extremes[EXTREMES] = {
         0, 1, least, least + 1, one + 1, greatest, beyond,
     };
@@ -230,7 +233,8 @@ static unsigned events_under(const FloatCall *call, FloatSettings settings)
     for (unsigned i = 0; i < 2 * EXTREMES * seconds && float_shown_events(d);
          i++) {
         uint64_t arguments[FLOAT_MAX_ARGUMENTS] = {
-            extreme(d.source, i / seconds), extreme(d.source, i % seconds)
+            extreme(d.source, i / seconds, settings.legacy_nans),
+            extreme(d.source, i % seconds, settings.legacy_nans)
         };
         unsigned events = 0;
 

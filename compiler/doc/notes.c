@@ -49,15 +49,20 @@ static void note_expression(const Expr *expr, void *data)
     }
 }
 
+static bool note_exception(const Stmt *stmt, void *notes)
+{
+    if (stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK) {
+        note(notes, stmt->kind == STMT_RAISE ? NOTE_EXCEPTION : NOTE_CHECK,
+             stmt->symbol->name);
+    }
+    return stmt->kind != STMT_RAISE;
+}
+
 static bool note_statement(const Stmt *stmt, void *data)
 {
     Notes *notes = data;
     const Storage *written = stmt->place ? stmt->place->storage : NULL;
 
-    if (stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK) {
-        note(notes, stmt->kind == STMT_RAISE ? NOTE_EXCEPTION : NOTE_CHECK,
-             stmt->symbol->name);
-    }
     /* Saturating a value that always fits does not set the flag. */
     if (written && written->operand &&
         written->operand->direction & DIRECTION_OUT &&
@@ -70,7 +75,7 @@ static bool note_statement(const Stmt *stmt, void *data)
         note(notes, NOTE_MEMORY, stmt->memory->name);
     }
     notes->needs_alignment |= stmt->alignment > 1;
-    return stmt->kind != STMT_RAISE;
+    return note_exception(stmt, notes);
 }
 
 Notes find_contents(Arena *arena, const Form *form)
@@ -180,11 +185,15 @@ static void add_environment(Manual *manual, const Environment *environment,
         g_hash_table_insert(manual->surveys, (void *)environment, survey);
     }
     note(notes, NOTE_ENVIRONMENT, environment->symbol.name);
+    notes->effects |= environment->form.effects;
     g_ptr_array_extend(
         notes->names[NOTE_MODE],
         (GPtrArray *)survey_find_gains(survey, notes->calls, gained), NULL,
         NULL);
+    visit_block(&(Visitor){ note_exception, NULL, notes },
+                environment->form.body);
     for (unsigned i = 0; i < environment->form.operand_count; i++) {
+        gained[i] |= environment->assigned & OPERAND_BIT(i) ? ANY_BITS : 0;
         if (gained[i]) {
             add_write(manual, environment->form.operands[i], gained[i], bits,
                       notes);

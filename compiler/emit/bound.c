@@ -201,18 +201,17 @@ const char *check_usage(Arena *arena, const Demand *usage, unsigned runs)
 }
 
 /* Raises each amount to the largest that any of the code's emitters has. */
-static void take_largest(Demand *most, const Isa *isa, const Code *code)
+static void take_largest(Demand *most, const Code *code)
 {
     for (int64_t i = 0;
          !code->emitter && i <= code->selector.most - code->selector.least;
          i++) {
-        take_largest(most, isa, &code->choices[i]);
+        take_largest(most, &code->choices[i]);
     }
     for (const Emitter *emitter = code->emitter; emitter;
          emitter = emitter->native) {
         const Demand *own = &emitter->demand;
-        const unsigned runs =
-            1 + (isa->has_whole_stores && emitter->faults_after_store);
+        const unsigned runs = emitter->runs;
 
         most->ops = MAX(most->ops, own->ops * runs);
         most->live_bytes = MAX(most->live_bytes, own->live_bytes);
@@ -285,7 +284,7 @@ const char *check_whole_instruction(Arena *arena, const Isa *isa,
         if (!forms[i]) {
             continue;
         }
-        take_largest(&own, isa, &codes[forms[i]->index]);
+        take_largest(&own, &codes[forms[i]->index]);
         add_traffic(&traffic, forms[i], &own,
                     i == 0 && before && before->effects & EFFECT_JUMP);
         sum.ops += own.ops;

@@ -29,6 +29,7 @@ typedef struct Emitter {
     unsigned table_count;
     Demand demand;
     bool faults_after_store;
+    unsigned runs; /* as given to print_plan() */
     const struct Emitter *native; /* one with fragments, for hosts that can */
     const char *refusal;          /* why there is none, or NULL */
 } Emitter;
@@ -40,8 +41,8 @@ typedef struct Code {
     const struct Code *choices;
 } Code;
 
-/* print.c. Under `has_whole_stores` the runtime may run an emitter twice. */
-Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores);
+/* print.c. The runtime may emit as much as `runs` times the plan's ops. */
+Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs);
 
 /*
  * bound.c. Gives NULL, or why the form does not fit TCG together with the parts

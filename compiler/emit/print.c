@@ -384,7 +384,7 @@ static void run_pass(Printer *p, const GArray *steps, bool prints)
     }
 }
 
-Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores)
+Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs)
 {
     Arena *work = plan->graph->arena;
     g_autoptr(GString) body = g_string_new(NULL);
@@ -422,7 +422,5 @@ Emitter *print_plan(Arena *arena, const Plan *plan, bool has_whole_stores)
         (const char *const *)holes->pdata, holes->len,
         (const Table *)(const void *)p.tables->data, p.tables->len, p.usage,
         plan->faults_after_store,
-        .refusal =
-            check_usage(arena, &p.usage,
-                        has_whole_stores && plan->faults_after_store ? 2 : 1));
+        .runs = runs, .refusal = check_usage(arena, &p.usage, runs));
 }

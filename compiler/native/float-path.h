@@ -64,9 +64,9 @@ Words round_to_result(Path *p, Rounded x);
 Reals round_to_integral(Path *p, Reals x);
 /* The result's bits, with the right NaN in the lanes of `is_nan`. */
 Words with_nans(Path *p, Words bits, Mask is_nan);
-/* Whether a source argument is a NaN, and whether a signalling one. */
+/* Whether a source argument is a NaN, and whether it may signal. */
 Mask is_nan_argument(const Path *p, unsigned index);
-Mask is_signalling(const Path *p, unsigned index);
+Mask may_signal(const Path *p, unsigned index);
 
 /* float-ir.c: numbers. */
 Reals real(const Path *p, double number);

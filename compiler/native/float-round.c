@@ -232,6 +232,10 @@ static Words overflow_and_underflow(Path *p, Words bits, Rounded x,
     risk(p, EVENT_OUTPUT_FLUSHED | EVENT_INEXACT, is_flushed);
     risk(p, EVENT_UNDERFLOW | EVENT_INEXACT,
          but_not(p, tiny, either(p, is_flushed, is_exact)));
+    if (float_may_underflow_exactly(p->d)) {
+        risk(p, EVENT_UNDERFLOW,
+             but_not(p, tiny, status_is(p, STATUS_EXACT_UNDERFLOW, 0)));
+    }
     Words flushed =
         blend(p, is_flushed,
               apply_number(p, LLVMAnd, bits, format_sign(format)), bits);
@@ -358,12 +362,19 @@ Mask is_nan_argument(const Path *p, unsigned index)
                          format_exponent_mask(p->d.source));
 }
 
-Mask is_signalling(const Path *p, unsigned index)
+static Mask is_signalling(const Path *p, unsigned index)
 {
     return both(p, is_nan_argument(p, index),
                 compare_words(p, LLVMIntSLT, magnitude_of(p, index),
                               format_exponent_mask(p->d.source) |
                                   quiet_bit(p->d.source)));
+}
+
+Mask may_signal(const Path *p, unsigned index)
+{
+    return either(p, is_signalling(p, index),
+                  but_not(p, is_nan_argument(p, index),
+                          status_is(p, STATUS_LEGACY_NANS, 0)));
 }
 
 /* Keeps the sign and the top of the fraction. */

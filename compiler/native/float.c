@@ -185,11 +185,11 @@ static void prefer_numbers(const Path *p, Reals *x)
     const Reals given[] = { x[0], x[1] };
 
     for (unsigned i = 0; i < 2 && p->is_thorough; i++) {
-        x[i] = blend(
-            p,
-            but_not(p, is_nan_argument(p, i),
-                    either(p, is_signalling(p, i), is_nan_argument(p, !i))),
-            given[!i], given[i]);
+        x[i] =
+            blend(p,
+                  but_not(p, is_nan_argument(p, i),
+                          either(p, may_signal(p, i), is_nan_argument(p, !i))),
+                  given[!i], given[i]);
     }
 }
 
@@ -219,7 +219,7 @@ static Words compare_numbers(Path *p, LLVMRealPredicate predicate,
 {
     risk(p, EVENT_INVALID,
          predicate == LLVMRealOEQ && p->is_thorough
-             ? either(p, is_signalling(p, 0), is_signalling(p, 1))
+             ? either(p, may_signal(p, 0), may_signal(p, 1))
              : compare(p, LLVMRealUNO, x[0], x[1]));
     return mask_words(p, compare(p, predicate, x[0], x[1]),
                       format_bits(p->d.result));

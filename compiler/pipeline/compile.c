@@ -62,6 +62,22 @@ static void require_sound(const Compiler *compiler, const char *pass,
     }
 }
 
+/*
+ * Trial runs come first where a store may fault or floating point may trap.
+ * Logging an operation takes about as many ops again as it has itself.
+ */
+static unsigned count_runs(const Compiler *compiler, const Plan *plan)
+{
+    const Form *form = compiler->form;
+
+    if (!form) {
+        return 1;
+    }
+    return (1 + (compiler->isa->has_whole_stores && plan->faults_after_store) +
+            form_may_trap(form)) *
+           (form->reports_to ? 2 : 1);
+}
+
 #define VERIFY(pass, verifier)                                                 \
     require_sound(compiler, pass, compiler->verifies ? (verifier) : NULL)
 
@@ -82,8 +98,7 @@ static Emitter *run_passes(const Compiler *compiler, Graph *graph,
     VERIFY("selection", plan_verify(&plan));
     plan_tidy(&plan);
     VERIFY("tidying", plan_verify(&plan));
-    return print_plan(compiler->arena, &plan,
-                      compiler->form && compiler->isa->has_whole_stores);
+    return print_plan(compiler->arena, &plan, count_runs(compiler, &plan));
 }
 
 static const Emitter *emit_graph(const Compiler *compiler, Graph *graph)

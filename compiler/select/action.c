@@ -101,7 +101,7 @@ static void add_guest_access(Scheduler *s, ActionKind kind,
     }
 }
 
-static void add_float(Scheduler *s, const FloatAction *action)
+static void add_float(Scheduler *s, const FloatAction *action, bool is_in_loop)
 {
     unsigned span = action->active.count;
     const Argument active = source(s, action->active, 8);
@@ -111,11 +111,12 @@ static void add_float(Scheduler *s, const FloatAction *action)
         in[i] = source(s, action->arguments[i], 8);
         span = MAX(span, action->arguments[i].count);
     }
-    add_step(
-        s, STEP(STEP_FLOAT,
-                MACHINE(native_float(s->native, s->selection.graph, action)),
-                NUMBER(action->environment), NUMBER(span),
-                TARGET(action->result, 0), active, in[0], in[1], in[2], in[3]));
+    add_step(s,
+             STEP(STEP_FLOAT,
+                  MACHINE(native_float(s->native, s->selection.graph, action)),
+                  NUMBER(action->environment), NUMBER(span),
+                  TARGET(action->result, 0), active, in[0], in[1], in[2], in[3],
+                  NUMBER(is_in_loop)));
 }
 
 static void add_atomic(Scheduler *s, const AtomicAction *atomic)
@@ -189,7 +190,7 @@ void schedule_action(Scheduler *s, const Action *action, bool is_in_loop)
         }
         break;
     case ACTION_FLOAT:
-        add_float(s, &action->floating);
+        add_float(s, &action->floating, is_in_loop);
         break;
     case ACTION_JUMP:
         add_step(s,

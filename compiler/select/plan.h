@@ -73,7 +73,8 @@ typedef struct Argument {
     X(GUEST_ATOMIC, "tv_guest_atomic", GLUE_OPS + 16, 0, 0, ARG_VARIABLE,      \
       ARG_NUMBER, ARG_NUMBER, ARG_VALUE, ARG_VALUE, ARG_VALUE)                 \
     X(FLOAT, "tv_float", 20, 8, 2, ARG_MACHINE, ARG_NUMBER, ARG_NUMBER,        \
-      ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE)  \
+      ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE,  \
+      ARG_NUMBER)                                                              \
     X(HELPER_PUT, "tv_helper_put", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_NUMBER,     \
       ARG_NUMBER, ARG_VALUE, ARG_VALUE)                                        \
     X(PORT_IN, "tv_port_in", 6, 0, 1, ARG_SOURCE, ARG_NUMBER)                  \

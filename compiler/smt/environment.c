@@ -34,6 +34,7 @@ static Meaning prepare(const Meaning *outer, unsigned index,
 
     inner.form = environment_form(outer->isa, index);
     inner.fields[0] = events;
+    inner.stops_at_fault = true;
     for (unsigned i = 1; i < inner.form->operand_count; i++) {
         inner.values[i] = find_register(outer, inner.form->operands[i])->value;
     }
@@ -94,22 +95,38 @@ Number walk_float_call(Walk *walk, const FloatCall *call)
 
 static void accrue(const Walk *walk, unsigned index)
 {
-    Meaning inner = prepare(walk->meaning, index, walk->events[index]);
+    Meaning *outer = walk->meaning;
+    Meaning inner = prepare(outer, index, walk->events[index]);
+    const Formula *runs = outer->form->reports_to
+                              ? formula_not(outer->faults)
+                              : formula_any(walk->events[index]);
 
     walk_form(&inner, walk->arena);
     for (unsigned i = 1; i < inner.form->operand_count; i++) {
         const Operand *operand = inner.form->operands[i];
         if (operand->direction & DIRECTION_OUT) {
-            FloatRegister *used = find_register(walk->meaning, operand);
-            used->accrued = either(used->accrued ? used->accrued : used->value,
-                                   formula_ite(formula_any(walk->events[index]),
-                                               inner.values[i], used->value));
+            FloatRegister *used = find_register(outer, operand);
+            const Formula *after =
+                formula_ite(runs, inner.values[i], used->value);
+
+            used->accrued =
+                outer->form->reports_to
+                    ? after
+                    : either(used->accrued ? used->accrued : used->value,
+                             after);
         }
     }
+    outer->faults = either(outer->faults, inner.faults);
 }
 
 void walk_finish_floats(Walk *walk)
 {
+    const Environment *reports_to = walk->meaning->form->reports_to;
+
+    if (reports_to && !walk->events[reports_to->symbol.index]) {
+        walk->events[reports_to->symbol.index] =
+            formula_constant(walk->terms, EVENT_BITS, 0);
+    }
     for (unsigned i = 0; i < walk->meaning->isa->environments.count; i++) {
         if (walk->events[i]) {
             accrue(walk, i);

@@ -37,7 +37,9 @@ static Real unless(const Operation *o, Real x, Bit is_zero, Bit is_infinite,
     x.is_zero = but_not(is_zero, either(is_infinite, is_nan));
     x.is_negative = formula_ite(
         is_nan, o->context.settings[SETTING_NEGATIVE_NAN], x.is_negative);
-    x.payload = like(x.payload, INT64_MIN);
+    x.payload =
+        formula_ite(o->context.settings[SETTING_LEGACY_NANS],
+                    like(x.payload, INT64_MAX), like(x.payload, INT64_MIN));
     return x;
 }
 
@@ -281,8 +283,15 @@ static Real propagate(Operation *o)
         nan = real_choose(settings[SETTING_ADDEND_FIRST], first_nan(o, 2), nan);
     }
     invalid_if(o, any_nan(o, true));
-    nan.payload =
-        formula_binary(FORMULA_OR, nan.payload, like(nan.payload, INT64_MIN));
+    const unsigned width = MAX(format_fraction_bits(o->d.result), 1);
+    Bit stays_quiet =
+        but_not(formula_any(formula_extract(nan.payload, 64 - width, width)),
+                either(any_nan(o, true), top_bit(nan.payload)));
+
+    is_default =
+        either(is_default, but_not(settings[SETTING_LEGACY_NANS], stays_quiet));
+    nan.payload = formula_concat(formula_extract(nan.payload, 0, 63),
+                                 formula_not(settings[SETTING_LEGACY_NANS]));
     return real_choose(is_default, default_nan(o), nan);
 }
 
@@ -438,6 +447,9 @@ static void read_settings(Operation *o, const Formula *all)
     if (options & (OPTION_KEEP_OUTPUTS | OPTION_FLUSH_OUTPUTS)) {
         settings[SETTING_FLUSH_OUTPUTS] =
             truth(o, options & OPTION_FLUSH_OUTPUTS);
+    }
+    if (!float_may_underflow_exactly(o->d)) {
+        settings[SETTING_EXACT_UNDERFLOW] = truth(o, false);
     }
     if (options & OPTION_DEFAULT_NAN) {
         settings[SETTING_DEFAULT_NAN] = truth(o, true);

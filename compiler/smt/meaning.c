@@ -193,6 +193,9 @@ static void run_block(Walk *walk, const Stmt *stmt)
 {
     for (; stmt && !walk->obstacle; stmt = stmt->next) {
         run_statement(walk, stmt);
+        if (walk->meaning->stops_at_fault) {
+            walk->guard = both(walk->guard, formula_not(walk->meaning->faults));
+        }
         walk->statements++;
         check_limits(walk);
     }

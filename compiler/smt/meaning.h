@@ -4,11 +4,11 @@
 #include "compiler/smt/formula.h"
 #include "lang/model/model.h"
 
-/* A register that an environment of floating point reads or sets bits of. */
+/* A register that an environment of floating point reads or writes. */
 typedef struct FloatRegister {
     const Register *reg;
     const Formula *value;   /* before the instruction */
-    const Formula *accrued; /* with the new flags, or NULL if it gains none */
+    const Formula *accrued; /* after it, or NULL if it is only read */
 } FloatRegister;
 
 /* What a form reads, which meaning_run() turns into what it leaves. */
@@ -24,6 +24,7 @@ typedef struct Meaning {
     const Formula **files;
     const Formula *jumps;  /* a result */
     const Formula *faults; /* a result: it raises, or is misaligned */
+    bool stops_at_fault;   /* as an environment does, whose values then count */
 
     /* The rest are for forms that use floating point. */
     GPtrArray *float_calls;  /* a result: those that FORMULA_APPLY numbers */

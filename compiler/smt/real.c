@@ -142,9 +142,11 @@ Real real_unpack(RealContext *context, FloatFormat format, const Formula *bits)
     x.is_subnormal = but_not(is_subnormal, is_flushed);
     x.is_nan = both(is_special, formula_any(fraction));
     x.is_infinite = but_not(is_special, x.is_nan);
-    x.signals = both(x.is_nan, format == FORMAT_E4M3
-                                   ? context->settings[SETTING_LONE_NAN_SIGNALS]
-                                   : formula_not(top_bit(fraction)));
+    x.signals = both(
+        x.is_nan, format == FORMAT_E4M3
+                      ? context->settings[SETTING_LONE_NAN_SIGNALS]
+                      : formula_binary(FORMULA_EQ, top_bit(fraction),
+                                       context->settings[SETTING_LEGACY_NANS]));
     x.payload = append_zeros(fraction, 64 - width);
     return x;
 }
@@ -298,8 +300,10 @@ static const Formula *pack_finite(RealContext *context, FloatFormat format,
     real_raise(context, EVENT_OUTPUT_FLUSHED, is_flushed);
     real_raise(context, EVENT_INEXACT,
                but_not(is_inexact, both(is_flushed, is_early)));
-    real_raise(context, EVENT_UNDERFLOW,
-               but_not(both(is_inexact, is_tiny), is_flushed));
+    real_raise(
+        context, EVENT_UNDERFLOW,
+        both(either(is_inexact, context->settings[SETTING_EXACT_UNDERFLOW]),
+             but_not(is_tiny, is_flushed)));
     packed = formula_extract(packed, 0, bits - 1);
     return formula_ite(is_large,
                        overflow(context, format, x.is_negative, is_large),

@@ -73,22 +73,6 @@ OperandSet fields_read_by(const Expr *expr)
            fields_read_by(expr->b) | fields_read_by(expr->c);
 }
 
-bool registers_overlap(const Register *a, const Register *b, Overlap how)
-{
-    for (unsigned i = 0; a && b && i < a->part_count * b->part_count; i++) {
-        const RegisterPart *p = &a->parts[i / b->part_count];
-        const RegisterPart *q = &b->parts[i % b->part_count];
-
-        if (p->file == q->file && p->number == q->number &&
-            (how == OVERLAP_IN_REGISTER ||
-             (p->first_bit < q->first_bit + q->bits &&
-              q->first_bit < p->first_bit + p->bits))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void visit_expr(const Visitor *visitor, const Expr *expr)
 {
     if (!expr) {
@@ -123,4 +107,9 @@ void visit_block(const Visitor *visitor, const Stmt *stmt)
         visit_block(visitor, stmt->body);
         visit_block(visitor, stmt->otherwise);
     }
+}
+
+bool always_raises(const Stmt *stmt)
+{
+    return stmt && (stmt->kind == STMT_RAISE || always_raises(stmt->next));
 }

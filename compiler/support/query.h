@@ -23,13 +23,8 @@ bool matches_any(char *const *patterns, const char *name);
 /* Has a bit for each operand whose field `expr` reads. It may be NULL. */
 OperandSet fields_read_by(const Expr *expr);
 
-typedef enum Overlap {
-    OVERLAP_IN_BITS,
-    OVERLAP_IN_REGISTER, /* even if they are different lanes of it */
-} Overlap;
-
-/* Whether the two share storage. Either may be NULL. */
-bool registers_overlap(const Register *a, const Register *b, Overlap how);
+/* Whether one of these statements, not counting those inside them, raises. */
+bool always_raises(const Stmt *stmt);
 
 /* Each is called, unless it is NULL, before the parts of its node. */
 typedef struct Visitor {

@@ -161,9 +161,13 @@ static void append_effects(GString *out, unsigned effects)
         Effect effect;
         const char *name;
     } names[] = {
-        { EFFECT_LOAD, "LOADS" },   { EFFECT_STORE, "STORES" },
-        { EFFECT_JUMP, "JUMPS" },   { EFFECT_RAISE, "RAISES" },
-        { EFFECT_FLOAT, "FLOATS" }, { EFFECT_INDEX_FILE, "INDEXES_FILE" },
+        { EFFECT_LOAD, "LOADS" },
+        { EFFECT_STORE, "STORES" },
+        { EFFECT_JUMP, "JUMPS" },
+        { EFFECT_RAISE, "RAISES" },
+        { EFFECT_FLOAT, "FLOATS" },
+        { EFFECT_INDEX_FILE, "INDEXES_FILE" },
+        { EFFECT_FAULT_AFTER_FLOAT, "FAULTS_AFTER_FLOATS" },
     };
     const char *separator = ", ";
 

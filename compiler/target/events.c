@@ -1,23 +1,29 @@
 /*
  * Floating-point operations report events, such as overflow, and an environment
  * turns those into flags. It is much faster to run it once on the events of
- * many instructions. That is right only if it sets for the union of events just
- * what it sets for each, which is what this file checks.
+ * many instructions, and once more on those of the last. That is right only if
+ * it sets for the union of events just what it sets for each, and if what it
+ * assigns follows from the last events alone. This file checks that.
  */
 #include "compiler/target/target.h"
+#include "lib/abi/float-descriptor.h"
 
-/* `carriers` are the locals that depend on events. */
-static bool sees_events(GHashTable *carriers, const Expr *expr)
-{
-    return expr &&
-           (expr->kind == EXPR_FIELD ||
-            (expr->kind == EXPR_LOCAL &&
-             g_hash_table_contains(carriers, expr->local)) ||
-            (expr->kind == EXPR_READ &&
-             sees_events(carriers, expr->place->index)) ||
-            sees_events(carriers, expr->a) || sees_events(carriers, expr->b) ||
-            sees_events(carriers, expr->c));
-}
+/* What a value may depend on. */
+typedef enum Origin {
+    FROM_EVENTS = 1,
+    /* For a union of events it may not be the `|` of its values for each. */
+    FROM_EVENTS_TOGETHER = 2,
+    FROM_ACCRUED = 4,   /* a register in which some environment sets bits */
+    FROM_ASSIGNED = 8,  /* what this one assigned for an earlier instruction */
+    FROM_RUN_TIME = 16, /* a register that is not in a block's flags */
+} Origin;
+
+typedef struct Trace {
+    const Environment *environment;
+    unsigned *locals, *storages; /* of Origin */
+    unsigned trap;               /* the same, for whether it raises */
+    bool can_wait;
+} Trace;
 
 static bool is_constant(const Expr *expr, long value)
 {
@@ -25,11 +31,8 @@ static bool is_constant(const Expr *expr, long value)
            mpz_cmp_si(expr->range.lo, value) == 0;
 }
 
-static bool op_distributes(GHashTable *carriers, const Expr *expr)
+static bool op_distributes(const Expr *expr, bool a_sees, bool b_sees)
 {
-    const bool a_sees = sees_events(carriers, expr->a);
-    const bool b_sees = sees_events(carriers, expr->b);
-
     switch (expr->op) {
     case OP_OR:
         return true;
@@ -48,57 +51,158 @@ static bool op_distributes(GHashTable *carriers, const Expr *expr)
     }
 }
 
-/* Whether its value for a union of events is the `|` of its values for each. */
-static bool distributes(GHashTable *carriers, const Expr *expr)
+/* Given which of its operands see events, of which one does. */
+static bool distributes(const Expr *expr, bool a_sees, bool b_sees)
 {
-    if (!sees_events(carriers, expr)) {
-        return true;
-    }
-    if (expr->kind == EXPR_READ ||
-        (expr->kind == EXPR_OP && !op_distributes(carriers, expr))) {
-        return false;
+    if (expr->kind == EXPR_OP) {
+        return op_distributes(expr, a_sees, b_sees);
     }
     /* Events may choose only as in `a && other` and `a || b`. */
-    if (expr->kind == EXPR_SELECT && sees_events(carriers, expr->a) &&
-        !(is_constant(expr->c, 0) && !sees_events(carriers, expr->b)) &&
-        !(is_constant(expr->b, 1) && range_fits(expr->c->range, 1, false))) {
-        return false;
+    if (expr->kind == EXPR_SELECT && a_sees) {
+        return (is_constant(expr->c, 0) && !b_sees) ||
+               (is_constant(expr->b, 1) &&
+                range_fits(expr->c->range, 1, false));
     }
-    return distributes(carriers, expr->a) && distributes(carriers, expr->b) &&
-           distributes(carriers, expr->c);
+    return expr->kind != EXPR_READ;
 }
 
-/* `is_chosen` says that events decide whether these statements run. */
-static bool all_distribute(GHashTable *carriers, const Stmt *stmt,
-                           bool is_chosen)
+static unsigned origins(const Trace *t, const Expr *expr)
+{
+    if (!expr || expr->kind == EXPR_FIELD) {
+        return expr ? FROM_EVENTS : 0;
+    }
+    if (expr->kind == EXPR_LOCAL) {
+        return t->locals[expr->local->index];
+    }
+    const bool is_read = expr->kind == EXPR_READ;
+    const unsigned a = origins(t, is_read ? expr->place->index : expr->a);
+    const unsigned b = origins(t, expr->b);
+    unsigned all = a | b | origins(t, expr->c);
+
+    if (all & FROM_EVENTS &&
+        !distributes(expr, a & FROM_EVENTS, b & FROM_EVENTS)) {
+        all |= FROM_EVENTS_TOGETHER;
+    }
+    return all | (is_read ? t->storages[expr->place->storage->index] : 0);
+}
+
+static bool is_assigned(const Environment *environment, const Operand *operand)
+{
+    return environment->assigned & OPERAND_BIT(operand->index);
+}
+
+/* Marks statements that some `if` holds, whatever it depends on. */
+#define IS_CONDITIONAL 32
+
+/* `chosen` has the origins of what decides whether the statement runs. */
+static void trace_write(Trace *t, const Stmt *stmt, unsigned chosen)
+{
+    const Storage *target = stmt->place->storage;
+    unsigned *held = &t->storages[target->index];
+    unsigned value = origins(t, stmt->value);
+
+    value |= value & chosen & FROM_EVENTS ? FROM_EVENTS_TOGETHER : 0;
+    value |= chosen & ~IS_CONDITIONAL;
+    if (target->operand && !is_assigned(t->environment, target->operand)) {
+        t->can_wait &= !(value & (FROM_EVENTS_TOGETHER | FROM_ASSIGNED));
+    } else {
+        *held = value | (chosen ? *held : 0);
+        *held |= chosen & FROM_EVENTS ? FROM_EVENTS_TOGETHER : 0;
+    }
+}
+
+static void trace(Trace *t, const Stmt *stmt, unsigned chosen);
+
+/* Flags only wait while nothing can raise, so such an arm counts for nothing.
+ */
+static void trace_if(Trace *t, const Stmt *stmt, unsigned chosen)
+{
+    const unsigned condition = origins(t, stmt->value);
+    unsigned inside = chosen | condition | IS_CONDITIONAL;
+
+    if (always_raises(stmt->body) || always_raises(stmt->otherwise)) {
+        t->trap |= inside;
+        trace(t, always_raises(stmt->body) ? stmt->otherwise : stmt->body,
+              chosen);
+        return;
+    }
+    if (condition & FROM_EVENTS && (chosen & FROM_EVENTS || stmt->otherwise)) {
+        inside |= FROM_EVENTS_TOGETHER;
+    }
+    trace(t, stmt->body, inside);
+    trace(t, stmt->otherwise, inside);
+}
+
+static void trace(Trace *t, const Stmt *stmt, unsigned chosen)
 {
     for (; stmt; stmt = stmt->next) {
-        const bool sees = sees_events(carriers, stmt->value);
-        const bool is_variable =
-            stmt->place && stmt->place->storage->kind != STORAGE_OPERAND;
-
-        if (sees && stmt->kind == STMT_LET) {
-            g_hash_table_add(carriers, (void *)stmt->local);
-        }
-        if (!distributes(carriers, stmt->value) ||
-            (sees && (is_chosen || stmt->otherwise)) ||
-            (is_variable && (sees || is_chosen)) ||
-            !all_distribute(carriers, stmt->body, is_chosen || sees) ||
-            !all_distribute(carriers, stmt->otherwise, is_chosen)) {
-            return false;
+        if (stmt->kind == STMT_LET) {
+            t->locals[stmt->local->index] = origins(t, stmt->value);
+        } else if (stmt->kind == STMT_IF) {
+            trace_if(t, stmt, chosen);
+        } else if (stmt->place) {
+            trace_write(t, stmt, chosen);
         }
     }
-    return true;
 }
 
-bool target_events_can_wait(const Isa *isa)
+static unsigned first_origins(const TargetWriter *w,
+                              const Environment *environment,
+                              const Operand *operand)
 {
-    g_autoptr(GHashTable) carriers = g_hash_table_new(NULL, NULL);
-    bool can_wait = true;
+    const Register *reg = &operand->file->registers[operand->bias];
+    unsigned all = is_assigned(environment, operand) ? FROM_ASSIGNED : 0;
 
-    for (unsigned i = 0; i < isa->environments.count; i++) {
-        can_wait &=
-            all_distribute(carriers, environment_form(isa, i)->body, false);
+    FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
+        const FilePlan *plan = &w->files[part->file->index];
+
+        all |= (plan->is_float_result ? FROM_ACCRUED : 0) |
+               (plan->flag_bit < 0 ? FROM_RUN_TIME : 0);
     }
-    return can_wait;
+    return all;
+}
+
+/* Whether another operand of some environment has bits of this one. */
+static bool is_shared(const Isa *isa, const Operand *operand)
+{
+    for (unsigned i = 0; i < isa->environments.count; i++) {
+        FOR_OPERANDS (other, environment_form(isa, i)) {
+            if (other != operand && other->file &&
+                registers_overlap(&other->file->registers[other->bias],
+                                  &operand->file->registers[operand->bias],
+                                  OVERLAP_IN_BITS)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+EventPlan target_plan_events(const TargetWriter *w,
+                             const Environment *environment)
+{
+    const Form *form = &environment->form;
+    g_autofree unsigned *locals = g_new0(unsigned, form->local_count);
+    g_autofree unsigned *storages = g_new0(unsigned, form->storage_count);
+    Trace t = { environment, locals, storages, .can_wait = true };
+
+    FOR_STORAGES (storage, form) {
+        if (storage->operand) {
+            storages[storage->index] =
+                first_origins(w, environment, storage->operand);
+        }
+    }
+    trace(&t, form->body, 0);
+    FOR_STORAGES (storage, form) {
+        const unsigned last = storages[storage->index];
+
+        if (storage->index < SETTING_COUNT) {
+            t.can_wait &= !(last & (FROM_EVENTS | FROM_ASSIGNED));
+        } else if (storage->operand &&
+                   is_assigned(environment, storage->operand)) {
+            t.can_wait &= !(last & (FROM_ACCRUED | FROM_ASSIGNED)) &&
+                          !is_shared(w->isa, storage->operand);
+        }
+    }
+    return (EventPlan){ t.can_wait, !(t.trap & FROM_RUN_TIME) };
 }

@@ -125,11 +125,6 @@ static const char *define_destination(TargetWriter *w, const Expr *destination)
                                     pool_expression(&w->pool, destination)));
 }
 
-static bool always_raises(const Stmt *stmt)
-{
-    return stmt && (stmt->kind == STMT_RAISE || always_raises(stmt->next));
-}
-
 /* When floating point's state must be brought in step with the registers. */
 typedef struct FloatNeeds {
     bool before, after, in_flags;
@@ -157,8 +152,11 @@ static const char *float_needs(const TargetWriter *w, const Form *form)
 {
     const Form *forms[] = { w->isa->hooks[HOOK_BEFORE], form,
                             w->isa->hooks[HOOK_AFTER] };
-    FloatNeeds needs = { .after = form->effects & EFFECT_FLOAT &&
-                                  !target_events_can_wait(w->isa) };
+    FloatNeeds needs = {
+        /* A fault would spoil the log of the instruction before. */
+        .before = form->reports_to && form->effects & EFFECT_FAULT_AFTER_FLOAT,
+        .after = form->effects & EFFECT_FLOAT && !w->events_can_wait,
+    };
 
     FOR_TABLE (one, forms) {
         for (unsigned i = 0; *one && i < (*one)->operand_count; i++) {
@@ -198,10 +196,11 @@ const char *target_forms(TargetWriter *w)
         const char *printer = define_printer(w, form);
         const Expr *destination = fixed_destination(form);
 
-        pool_add(&w->pool, items, "{%u, %s, %s, %s, %s, %s}",
+        pool_add(&w->pool, items, "{%u, %s, %s, %s, %s, %s, .reports_to = %d}",
                  unit_bytes(w->isa, &form->encoding), float_needs(w, form),
                  always_raises(form->body) ? "true" : "false", printer,
-                 define_destination(w, destination), traits_of(w, form));
+                 define_destination(w, destination), traits_of(w, form),
+                 form->reports_to ? (int)form->reports_to->symbol.index : -1);
     }
     return pool_define_array(&w->pool, "const TargetForm", "forms", items);
 }

@@ -70,6 +70,12 @@ static void check_environment(const Stmt *stmt)
                                             stmt->place->storage->type->bits;
         bool is_plain = stmt->kind != STMT_FOR && stmt->kind != STMT_COPY;
 
+        for (unsigned i = 0;
+             stmt->kind == STMT_RAISE && i < stmt->symbol->parameter_count;
+             i++) {
+            is_plain &= target_can_compute(stmt->arguments[i]);
+        }
+
         if (require(
                 is_whole && is_plain && target_can_compute(stmt->value),
                 stmt->at,

@@ -65,6 +65,13 @@ void target_plan_state(TargetWriter *w)
                             : (stored_bits(file) + WORD_BITS - 1) / WORD_BITS;
         w->state_words += file->count * plan->words_each;
     }
+    w->events_can_wait = true;
+    for (unsigned i = 0; i < isa->environments.count; i++) {
+        w->events_can_wait &=
+            target_plan_events(w,
+                               (const Environment *)isa->environments.items[i])
+                .can_wait;
+    }
 }
 
 AbiRegisters target_all_registers(TargetWriter *w)
@@ -233,6 +240,13 @@ static void append_statements(TargetWriter *w, GString *out, const Stmt *stmt,
             g_string_append_printf(out,
                                    "G_GNUC_UNUSED int64_t local_%u = %s;\n",
                                    stmt->local->index, value);
+        } else if (stmt->kind == STMT_RAISE) {
+            for (unsigned i = 0; i < stmt->symbol->parameter_count; i++) {
+                g_string_append_printf(
+                    out, "raised_with[%u] = %s;\n%*s", i,
+                    pool_expression(&w->pool, stmt->arguments[i]), indent, "");
+            }
+            g_string_append_printf(out, "return %u;\n", stmt->symbol->index);
         } else if (stmt->place) {
             g_string_append_printf(out, "value[%u] %s extract64(%s, 0, %u);\n",
                                    stmt->place->storage->index,
@@ -248,11 +262,13 @@ const char *target_environments(TargetWriter *w)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     for (unsigned i = 0; i < w->isa->environments.count; i++) {
-        const Form *form = environment_form(w->isa, i);
+        const Environment *environment =
+            (const Environment *)w->isa->environments.items[i];
+        const Form *form = &environment->form;
         g_autoptr(GPtrArray) values = g_ptr_array_new();
         g_autoptr(GString) body =
             g_string_new("(int64_t *value, const int64_t *field, "
-                         "const int64_t *mode)\n{\n");
+                         "const int64_t *mode, int64_t *raised_with)\n{\n");
 
         for (unsigned k = 0; k < form->storage_count; k++) {
             const Operand *operand = form->storages[k]->operand;
@@ -269,9 +285,17 @@ const char *target_environments(TargetWriter *w)
             }
         }
         append_statements(w, body, form->body, 4);
-        const char *run = pool_define(&w->pool, "void", "environment",
-                                      g_string_append(body, "}\n")->str);
-        pool_add(&w->pool, items, "{%s, %s}", run, define_slots(w, values));
+        const char *run =
+            pool_define(&w->pool, "int", "environment",
+                        g_string_append(body, "    return -1;\n}\n")->str);
+        pool_add(&w->pool, items, "{%s, %s, %s, %s, %s}", run,
+                 define_slots(w, values),
+                 environment->is_per_instruction ? "true" : "false",
+                 w->events_can_wait ? "true" : "false",
+                 !form->effects ? "TRAPS_NEVER"
+                 : target_plan_events(w, environment).traps_by_flags
+                     ? "TRAPS_BY_FLAGS"
+                     : "TRAPS_ANY_TIME");
     }
     return items->len ? pool_define_array(&w->pool, "const TargetEnvironment",
                                           "environments", items)

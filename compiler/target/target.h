@@ -14,11 +14,19 @@ typedef struct FilePlan {
         is_float_result; /* an environment reads, writes it */
 } FilePlan;
 
+/* When an environment must be run. */
+typedef struct EventPlan {
+    bool can_wait;       /* once for many instructions will do */
+    bool traps_by_flags; /* events and a block's flags decide whether it raises
+                          */
+} EventPlan;
+
 typedef struct TargetWriter {
     const Isa *isa;
     Pool pool;
     FilePlan *files;
     unsigned state_words;
+    bool events_can_wait; /* in every environment */
 } TargetWriter;
 
 /* False after reporting everything that the description must add or change. */
@@ -33,8 +41,9 @@ bool target_can_compute(const Expr *expr);
 
 /* lengths.c: an initializer for the Lengths of description.h. */
 const char *target_lengths(TargetWriter *w);
-/* Whether each environment may be run once on many instructions' events. */
-bool target_events_can_wait(const Isa *isa);
+/* It needs the plan of the files. */
+EventPlan target_plan_events(const TargetWriter *w,
+                             const Environment *environment);
 
 /* Whether the two have a bit in common. */
 bool target_registers_overlap(const AbiRegister *a, const AbiRegister *b);

@@ -249,13 +249,17 @@ static void keep_results(Predictor *predictor, const Instruction *instruction)
     /* Floating-point flags are operands of the environment, not of the form. */
     for (unsigned i = 0;
          form->effects & EFFECT_FLOAT && i < isa->environments.count; i++) {
-        const Form *body = environment_form(isa, i);
-        FOR_OPERANDS (flag, body) {
-            if (flag->direction & DIRECTION_OUT) {
-                keep_register(predictor, flag->file, flag->bias);
-            }
-        }
+        keep_operands(predictor,
+                      &(Instruction){ .form = environment_form(isa, i) });
     }
+}
+
+/* A trap keeps nothing but what its environment has written. */
+static void keep_trap(Predictor *predictor, const Environment *environment)
+{
+    predictor->attempted = predictor->result.image;
+    keep_operands(predictor, &(Instruction){ .form = &environment->form });
+    predictor->result.image = predictor->attempted;
 }
 
 /* Saves the results of step `index` that the rest of its packet reads. */
@@ -318,6 +322,9 @@ static bool run_step(Predictor *predictor, const Program *program,
         note_address(predictor, outcome.address);
         note_ending(predictor, ENDING_MISALIGNED, outcome.address);
     } else if (outcome.kind == OUTCOME_RAISED) {
+        if (form_may_trap(form) && result->ending.kind == ENDING_NORMAL) {
+            keep_trap(predictor, form->reports_to);
+        }
         note_ending(predictor, ENDING_RAISE,
                     guest_raise_digest(outcome.symbol->index, outcome.arguments,
                                        TINSEL_EXCEPTION_ARGUMENTS));

@@ -9,8 +9,7 @@ enum {
 static void arm_begin(Checker *c, Arm *arm, const Expr *condition, bool truth)
 {
     *arm = (Arm){ .outer = c->now,
-                  .first_commitment =
-                      c->now.draft ? c->now.draft->commitment : NULL };
+                  .first_deeds = c->now.draft ? c->now.draft->deeds : 0 };
     c->now.block = &arm->block;
     if (condition) {
         assume(c, condition, truth);
@@ -26,8 +25,8 @@ static void arm_end(Checker *c, Location at, Arm *arm, Value value)
     arm->facts = c->now.facts;
     c->now = arm->outer;
     if (c->now.draft) {
-        arm->last_commitment = c->now.draft->commitment;
-        c->now.draft->commitment = arm->first_commitment;
+        arm->last_deeds = c->now.draft->deeds;
+        c->now.draft->deeds = arm->first_deeds;
     }
 }
 
@@ -142,9 +141,8 @@ static Value join_arms(Checker *c, Location at, const Expr *condition, Arm *yes,
     if (a.kind == VALUE_BROKEN || b.kind == VALUE_BROKEN) {
         abandon(c);
     }
-    if (yes->last_commitment || no->last_commitment) {
-        c->now.draft->commitment =
-            yes->last_commitment ? yes->last_commitment : no->last_commitment;
+    if (yes->last_deeds || no->last_deeds) {
+        c->now.draft->deeds = yes->last_deeds | no->last_deeds;
     }
     if (a.kind == VALUE_NEVER || b.kind == VALUE_NEVER) {
         /* One arm raises, so the other is simply the code after the `if`. */
@@ -216,8 +214,7 @@ const Expr *loop_begin(Checker *c, Arm *loop, const Ast *counter, Range range)
              MAX_REPEATS);
     }
     if (!c->now.loop_entered_at) {
-        c->now.draft->faults_in_loop = false;
-        c->now.draft->loop_commitment = NULL;
+        c->now.draft->loop_deeds = 0;
     }
     ((Definition *)use->local)->counter = counter;
     arm_begin(c, loop, NULL, false);

@@ -180,6 +180,16 @@ typedef struct Row {
 } Row;
 
 /* The form that is being built. */
+/* What an instruction does that matters to a fault, as bits. */
+typedef enum Deed {
+    DEED_FAULT = 1, /* a load, a store, a raise or a check */
+    DEED_STORE = 2,
+    DEED_WRITE_FILE =
+        4, /* at a run-time index, which changes the CPU at once */
+    DEED_FLOAT = 8,
+    DEED_TRAP = 16, /* floating point under an environment that raises */
+} Deed;
+
 typedef struct Draft {
     Form *form;
     Operand *operands[MAX_OPERANDS];
@@ -188,13 +198,10 @@ typedef struct Draft {
     bool has_decoders;
     bool returns_by_jump; /* it is HOOK_BEFORE */
     bool is_routine;      /* it is no instruction, and C can index any file */
-    /*
-     * A commitment changes the CPU at once, so nothing may fault after it. Each
-     * is NULL, or names one.
-     */
-    const char *commitment;      /* on some path to here */
-    const char *loop_commitment; /* in the latest outermost loop */
-    bool faults_in_loop;         /* in the same */
+    unsigned deeds;       /* on some path to here */
+    unsigned loop_deeds;  /* in the latest outermost loop */
+    /* The first environment that it computes under, and any other. */
+    const Environment *environment, *other_environment;
 } Draft;
 
 /* What earlier tries at a declaration have shown it to need. See retry.c. */
@@ -435,7 +442,7 @@ void emit(Checker *c, Stmt stmt);
     emit(c, (Stmt){ .kind = (KIND), .at = (AT), __VA_ARGS__ })
 void emit_block(Checker *c, Block block);
 void add_effect(Checker *c, Location at, Effect effect);
-void add_commitment(Checker *c, Location at, const char *what);
+void add_deeds(Checker *c, Location at, unsigned deeds);
 Cell *cell_of(const Place *place);
 Cell *new_cell(Checker *c, Location at, Storage storage);
 /* NULL if the form has no cell with that origin. */
@@ -530,7 +537,7 @@ typedef struct Arm {
     Value value;
     const Fact *facts;
     Context outer;
-    const char *first_commitment, *last_commitment;
+    unsigned first_deeds, last_deeds;
 } Arm;
 
 typedef Value ArmFunction(Checker *c, const Ast *node, bool truth,
@@ -622,6 +629,10 @@ unsigned as_event(Checker *c, Location at, Value value);
 Value check_environment(Checker *c, const Ast *node, const Symbol *symbol);
 /* Its settings and events, with no values. */
 void declare_environment_names(Checker *c);
+/* Notes that the instruction computes under it. */
+void use_environment(Checker *c, Location at, const Environment *environment);
+/* Refuses what a finished form may not do, given its environments. */
+void finish_environments(Checker *c);
 
 /* statement.c */
 

@@ -67,41 +67,51 @@ void emit(Checker *c, Stmt stmt)
 }
 
 /*
- * A fault must leave registers and flags as they were, so it cannot follow a
- * commitment. In a loop, each of the two comes after the other.
+ * A fault must leave registers and flags as they were. A trap comes once the
+ * body has ended, and is found by a trial run that writes nothing.
  */
-static void refuse_fault_after(Checker *c, Location at, const char *commitment)
+static void note_order(Checker *c, Location at, unsigned earlier,
+                       unsigned later)
 {
-    if (commitment) {
-        fail(c, at, "an instruction may not fault after %s", commitment);
+    if (earlier & DEED_WRITE_FILE && later & DEED_FAULT) {
+        fail(c, at,
+             "an instruction may not fault after it writes a file that is "
+             "indexed at run time");
+    }
+    if ((earlier | later) & DEED_WRITE_FILE && (earlier | later) & DEED_TRAP) {
+        fail(c, at,
+             "floating point that can trap may not go with a write to a file "
+             "that is indexed at run time; index it by fields and modes");
+    }
+    if (earlier & DEED_STORE && later & DEED_TRAP) {
+        fail(c, at,
+             "floating point that can trap may not follow a store; compute "
+             "into variables first, and then store those");
+    }
+    if (earlier & DEED_FLOAT && later & DEED_FAULT) {
+        c->now.draft->form->effects |= EFFECT_FAULT_AFTER_FLOAT;
     }
 }
 
-void add_commitment(Checker *c, Location at, const char *what)
+/* In a loop, each of two deeds comes after the other. */
+void add_deeds(Checker *c, Location at, unsigned deeds)
 {
     Draft *draft = c->now.draft;
 
+    note_order(c, at, draft->deeds, deeds);
+    draft->deeds |= deeds;
     if (c->now.repeats) {
-        refuse_fault_after(c, at, draft->faults_in_loop ? what : NULL);
-        draft->loop_commitment = what;
+        draft->loop_deeds |= deeds;
+        note_order(c, at, draft->loop_deeds, draft->loop_deeds);
     }
-    draft->commitment = what;
 }
 
 void add_effect(Checker *c, Location at, Effect effect)
 {
-    Draft *draft = require_draft(c, at);
-
+    require_draft(c, at)->form->effects |= effect;
     if (effect & (EFFECT_LOAD | EFFECT_STORE | EFFECT_RAISE)) {
-        refuse_fault_after(c, at, draft->commitment);
-        if (c->now.repeats) {
-            refuse_fault_after(c, at, draft->loop_commitment);
-            draft->faults_in_loop = true;
-        }
-    } else if (effect == EFFECT_FLOAT) {
-        add_commitment(c, at, "floating point");
+        add_deeds(c, at, DEED_FAULT | (effect & EFFECT_STORE ? DEED_STORE : 0));
     }
-    draft->form->effects |= effect;
 }
 
 Cell *cell_of(const Place *place)
@@ -211,6 +221,7 @@ void finish_draft(Checker *c)
     Form *form = draft->form;
 
     finish_sharing(c);
+    finish_environments(c);
     form->body = c->now.block->first;
     form->operands = arena_copy(c->arena, (const void *)draft->operands,
                                 form->operand_count * sizeof(void *));

@@ -223,7 +223,7 @@ static Value finish(Pending *p)
     if (p->next < p->call->count) {
         take_scale(p);
     }
-    add_effect(c, p->call->at, EFFECT_FLOAT);
+    use_environment(c, p->call->at, p->result.environment);
     p->result.descriptor = descriptor_pack(p->descriptor);
     p->result.result_type = type;
 

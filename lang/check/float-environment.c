@@ -21,6 +21,8 @@ static const char *const setting_names[SETTING_COUNT] = {
     [SETTING_ADDEND_FIRST] = "addend_first",
     [SETTING_INVALID_HIDES_NAN] = "invalid_hides_nan",
     [SETTING_LONE_NAN_SIGNALS] = "lone_nan_signals",
+    [SETTING_LEGACY_NANS] = "legacy_nans",
+    [SETTING_EXACT_UNDERFLOW] = "exact_underflow",
 };
 
 unsigned as_event(Checker *c, Location at, Value value)
@@ -87,7 +89,7 @@ static void declare_events(Checker *c, Location at, const Expr **bits)
 typedef struct Conduct {
     const Expr *events[G_N_ELEMENTS(event_names)]; /* what each name gives */
     bool minds_subnormals;
-    bool may_clear_bits; /* of a register, so that a second run would differ */
+    OperandSet assigned;
 } Conduct;
 
 static void watch_statements(Conduct *conduct, const Stmt *stmt);
@@ -110,6 +112,16 @@ static void watch_value(Conduct *conduct, const Expr *expr)
     watch_value(conduct, expr->c);
 }
 
+static bool only_sets_bits(const Stmt *stmt)
+{
+    const Expr *value = stmt->value;
+
+    return stmt->kind == STMT_SET_FLAG ||
+           (stmt->kind == STMT_ASSIGN && value->kind == EXPR_OP &&
+            value->op == OP_OR && value->a->kind == EXPR_READ &&
+            value->a->place->storage == stmt->place->storage);
+}
+
 static void watch_statements(Conduct *conduct, const Stmt *stmt)
 {
     for (; stmt; stmt = stmt->next) {
@@ -118,13 +130,11 @@ static void watch_statements(Conduct *conduct, const Stmt *stmt)
 
         conduct->minds_subnormals |= target && stmt->kind != STMT_CLEAR &&
                                      (target->index == SETTING_FLUSH_INPUTS ||
-                                      target->index == SETTING_FLUSH_OUTPUTS);
-        conduct->may_clear_bits |=
-            target && target->kind == STORAGE_OPERAND &&
-            stmt->kind != STMT_SET_FLAG &&
-            !(stmt->kind == STMT_ASSIGN && value->kind == EXPR_OP &&
-              value->op == OP_OR && value->a->kind == EXPR_READ &&
-              value->a->place->storage == target);
+                                      target->index == SETTING_FLUSH_OUTPUTS ||
+                                      target->index == SETTING_EXACT_UNDERFLOW);
+        if (target && target->operand && !only_sets_bits(stmt)) {
+            conduct->assigned |= OPERAND_BIT(target->operand->index);
+        }
         watch_value(conduct, target ? stmt->place->index : NULL);
         watch_value(conduct, stmt->source ? stmt->source->index : NULL);
         watch_value(conduct, value);
@@ -133,9 +143,9 @@ static void watch_statements(Conduct *conduct, const Stmt *stmt)
     }
 }
 
-static void check_body(Checker *c, const Ast *node)
+static void check_body(Checker *c, const Ast *node, Environment *environment)
 {
-    Form *form = c->now.draft->form;
+    const Form *form = &environment->form;
     Conduct conduct = { .minds_subnormals = false };
 
     declare_settings(c, node->at);
@@ -151,13 +161,14 @@ static void check_body(Checker *c, const Ast *node)
         }
     }
     watch_statements(&conduct, form->body);
-    if (conduct.may_clear_bits || form->effects) {
+    if (form->effects & ~EFFECT_RAISE) {
         fail(c, node->at,
-             "an environment only assigns settings and sets flags");
+             "an environment only assigns settings and the registers that it "
+             "names, and raises");
     }
-
-    ((Environment *)((char *)form - offsetof(Environment, form)))
-        ->minds_subnormals = conduct.minds_subnormals;
+    environment->minds_subnormals = conduct.minds_subnormals;
+    environment->assigned = conduct.assigned;
+    environment->is_per_instruction = conduct.assigned || form->effects;
 }
 
 Value check_environment(Checker *c, const Ast *node, const Symbol *symbol)
@@ -170,7 +181,77 @@ Value check_environment(Checker *c, const Ast *node, const Symbol *symbol)
     environment->form = (Form){ .name = symbol->name, .at = symbol->at };
     begin_draft(c, &draft, &environment->form);
     c->now.is_body = true;
-    check_body(c, node);
+    check_body(c, node, environment);
     c->now = outside;
     return (Value){ .kind = VALUE_ENVIRONMENT, .symbol = &environment->symbol };
+}
+
+void use_environment(Checker *c, Location at, const Environment *environment)
+{
+    Draft *draft = require_draft(c, at);
+
+    add_effect(c, at, EFFECT_FLOAT);
+    add_deeds(c, at, DEED_FLOAT | (environment->form.effects ? DEED_TRAP : 0));
+    if (!draft->environment) {
+        draft->environment = environment;
+    } else if (environment != draft->environment) {
+        draft->other_environment = environment;
+    }
+    if (environment->is_per_instruction) {
+        draft->form->reports_to = environment;
+    }
+}
+
+/* The register of the environment that the operand may overlap, or NULL. */
+static const Operand *shared_with(const Form *environment,
+                                  const Operand *operand)
+{
+    const RegisterFile *file = operand->file;
+    const bool is_fixed = operand->is_implicit && !operand->number;
+    const unsigned first = is_fixed ? (unsigned)operand->bias : 0;
+    const unsigned end = is_fixed ? first + 1 : file->count * file->bank_count;
+
+    FOR_OPERANDS (own, environment) {
+        for (unsigned n = first; own->file && n < end; n++) {
+            if (registers_overlap(&own->file->registers[own->bias],
+                                  &file->registers[n], OVERLAP_IN_REGISTER)) {
+                return own;
+            }
+        }
+    }
+    return NULL;
+}
+
+void finish_environments(Checker *c)
+{
+    const Draft *draft = c->now.draft;
+    const Form *form = draft->form;
+
+    if (draft->other_environment &&
+        (form->reports_to || form->effects & EFFECT_FAULT_AFTER_FLOAT)) {
+        fail(c, form->at,
+             "this uses '%s' and '%s', but %s; use one, with options such as "
+             "(%s, \"up\")",
+             draft->environment->symbol.name,
+             draft->other_environment->symbol.name,
+             form->reports_to
+                 ? "an environment that assigns or raises must be the only one"
+                 : "an instruction that can fault after floating point has "
+                   "only one environment",
+             draft->environment->symbol.name);
+    }
+    for (unsigned i = 0; form->reports_to && i < form->operand_count; i++) {
+        const Operand *shared =
+            form->operands[i]->direction & DIRECTION_OUT
+                ? shared_with(&form->reports_to->form, form->operands[i])
+                : NULL;
+
+        if (shared) {
+            fail(c, form->at,
+                 "this computes under '%s', which assigns or raises, so it "
+                 "may not write '%s'; keep what it writes in a register of "
+                 "its own, and join the two with an alias",
+                 form->reports_to->symbol.name, shared->name);
+        }
+    }
 }

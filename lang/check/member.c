@@ -398,7 +398,7 @@ static void try_form(Checker *c, void *data)
     if (c->now.needs->mode_count > 0) {
         *c->now.block = (Block){ NULL, NULL };
         g_ptr_array_set_size(c->draft.shared_writes, 0);
-        c->draft.commitment = NULL;
+        c->draft.deeds = 0;
     }
     branch_on_modes(c, node, check_body, family);
     if (c->failure_count == check->failures) {

@@ -209,7 +209,7 @@ static void note_write(Checker *c, Location at, const Place *place)
         c->now.draft->operands[operand->index]->direction |= DIRECTION_OUT;
         share_write(c, place);
     } else if (place->storage->kind == STORAGE_FILE) {
-        add_commitment(c, at, "it writes a file that is indexed at run time");
+        add_deeds(c, at, DEED_WRITE_FILE);
     } else if (cell_of(place)->access) {
         write_through(c, at, cell_of(place));
     }

@@ -18,7 +18,8 @@ static Number default_nan(const FloatContext *context)
 {
     return (Number){ .kind = NUMBER_QUIET_NAN,
                      .is_negative = context->settings.negative_nan,
-                     .payload = QUIET_BIT };
+                     .payload = context->settings.legacy_nans ? ~QUIET_BIT
+                                                              : QUIET_BIT };
 }
 
 static Number invalid(FloatContext *context)
@@ -39,17 +40,25 @@ static const Number *find(const Number *x, unsigned count, NumberKind kind)
 }
 
 /* The result of an operation with a NaN among its inputs. */
-static Number propagate(FloatContext *context, const Number *x, unsigned count)
+static Number propagate(FloatContext *context, FloatFormat format,
+                        const Number *x, unsigned count)
 {
     const Number *signalling = find(x, count, NUMBER_SIGNALLING_NAN);
     Number nan = signalling && context->settings.signalling_first
                      ? *signalling
                      : *find(x, count, NUMBER_QUIET_NAN);
+    bool is_default = context->settings.default_nan;
 
     context->events |= signalling ? EVENT_INVALID : 0;
     nan.kind = NUMBER_QUIET_NAN;
-    nan.payload |= QUIET_BIT;
-    return context->settings.default_nan ? default_nan(context) : nan;
+    if (context->settings.legacy_nans) {
+        /* Clearing a bit might leave an infinity, so none is made quiet. */
+        is_default |= signalling || nan.payload & QUIET_BIT ||
+                      !(nan.payload >> (64 - format_fraction_bits(format)));
+    } else {
+        nan.payload |= QUIET_BIT;
+    }
+    return is_default ? default_nan(context) : nan;
 }
 
 static Int apply(const FloatContext *context, Op op, Int a, long b)
@@ -229,7 +238,8 @@ static Number dot(FloatContext *context, const FloatDescriptor *d,
                number_unpack(context, d->result, arguments[2]));
 }
 
-static Number fma_of_nan(FloatContext *context, const Number *x)
+static Number fma_of_nan(FloatContext *context, FloatFormat format,
+                         const Number *x)
 {
     Number rotated[] = { x[2], x[0], x[1] };
 
@@ -237,7 +247,8 @@ static Number fma_of_nan(FloatContext *context, const Number *x)
         is_zero_times_infinity(x[0], x[1])) {
         return invalid(context);
     }
-    return propagate(context, context->settings.addend_first ? rotated : x, 3);
+    return propagate(context, format,
+                     context->settings.addend_first ? rotated : x, 3);
 }
 
 /* Whether a NaN among the inputs makes the result a NaN. */
@@ -326,8 +337,8 @@ static Number arithmetic(FloatContext *context, const FloatDescriptor *d,
         x[0].kind = x[1].kind = NUMBER_ZERO;
     }
     if (find(x, count, NUMBER_QUIET_NAN) && nan_decides(d, x)) {
-        return d->op == FLOAT_FMA ? fma_of_nan(context, x)
-                                  : propagate(context, x, count);
+        return d->op == FLOAT_FMA ? fma_of_nan(context, d->result, x)
+                                  : propagate(context, d->result, x, count);
     }
     result = exact_result(context, d, x, arguments);
     if (!(context->events & (EVENT_INVALID | EVENT_DIVIDE_BY_ZERO)) &&
@@ -377,6 +388,7 @@ static FloatSettings under_options(FloatSettings s, const FloatDescriptor *d)
         s.flush_outputs = d->options & OPTION_FLUSH_OUTPUTS;
     }
     s.default_nan |= (d->options & OPTION_DEFAULT_NAN) != 0;
+    s.exact_underflow &= float_may_underflow_exactly(*d);
     return s;
 }
 

@@ -11,7 +11,11 @@ typedef struct FloatSettings {
     bool default_nan, negative_nan;
     bool signalling_first, addend_first;
     bool invalid_hides_nan, lone_nan_signals;
+    bool legacy_nans, exact_underflow;
 } FloatSettings;
+
+/* From the storages of an environment that has run. */
+FloatSettings float_settings(uint8_t *const *storages);
 
 /*
  * Arguments and result are bit patterns; higher bits are ignored in the one and

@@ -46,9 +46,10 @@ Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits)
     Number x = { .is_negative = (bits & format_sign(format)) != 0 };
 
     if (absolute > greatest_finite(format)) {
-        bool signals = format == FORMAT_E4M3
-                           ? context->settings.lone_nan_signals
-                           : fraction < one / 2;
+        bool signals =
+            format == FORMAT_E4M3
+                ? context->settings.lone_nan_signals
+                : (fraction < one / 2) != context->settings.legacy_nans;
 
         x.payload = fraction << (64 - width);
         x.kind = fraction == 0 ? NUMBER_INFINITE
@@ -193,9 +194,10 @@ static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
         }
         return 0;
     }
-    if (is_inexact) {
-        context->events |= EVENT_INEXACT | (is_tiny ? EVENT_UNDERFLOW : 0);
+    if (is_tiny && (is_inexact || settings->exact_underflow)) {
+        context->events |= EVENT_UNDERFLOW;
     }
+    context->events |= is_inexact ? EVENT_INEXACT : 0;
     return bits;
 }
 

@@ -1,31 +1,48 @@
 /* The interpreter's floating point: built-ins under their environments. */
 #include "lang/interpret/machine.h"
 
-static void run_environment(Machine *machine, const Environment *environment,
-                            unsigned events)
+static Instruction with_events(const Machine *machine,
+                               const Environment *environment, unsigned events)
 {
-    run_form(machine->inner,
-             &(Instruction){ &environment->form, { events }, machine->modes });
+    return (Instruction){ &environment->form, { events }, machine->modes };
+}
+
+FloatSettings float_settings(uint8_t *const *storages)
+{
+    return (FloatSettings){
+        .rounding = (FloatRounding)*storages[SETTING_ROUNDING],
+        .flush_inputs = *storages[SETTING_FLUSH_INPUTS],
+        .flush_outputs = *storages[SETTING_FLUSH_OUTPUTS],
+        .tiny_before_rounding = *storages[SETTING_TINY_BEFORE_ROUNDING],
+        .default_nan = *storages[SETTING_DEFAULT_NAN],
+        .negative_nan = *storages[SETTING_NEGATIVE_NAN],
+        .signalling_first = *storages[SETTING_SIGNALLING_FIRST],
+        .addend_first = *storages[SETTING_ADDEND_FIRST],
+        .invalid_hides_nan = *storages[SETTING_INVALID_HIDES_NAN],
+        .lone_nan_signals = *storages[SETTING_LONE_NAN_SIGNALS],
+        .legacy_nans = *storages[SETTING_LEGACY_NANS],
+        .exact_underflow = *storages[SETTING_EXACT_UNDERFLOW],
+    };
 }
 
 static FloatSettings read_settings(Machine *machine,
                                    const Environment *environment)
 {
-    run_environment(machine, environment, 0);
+    const Instruction instruction = with_events(machine, environment, 0);
 
-    uint8_t *const *setting = machine->inner->storages;
-    return (FloatSettings){
-        .rounding = (FloatRounding)*setting[SETTING_ROUNDING],
-        .flush_inputs = *setting[SETTING_FLUSH_INPUTS],
-        .flush_outputs = *setting[SETTING_FLUSH_OUTPUTS],
-        .tiny_before_rounding = *setting[SETTING_TINY_BEFORE_ROUNDING],
-        .default_nan = *setting[SETTING_DEFAULT_NAN],
-        .negative_nan = *setting[SETTING_NEGATIVE_NAN],
-        .signalling_first = *setting[SETTING_SIGNALLING_FIRST],
-        .addend_first = *setting[SETTING_ADDEND_FIRST],
-        .invalid_hides_nan = *setting[SETTING_INVALID_HIDES_NAN],
-        .lone_nan_signals = *setting[SETTING_LONE_NAN_SIGNALS],
-    };
+    run_on_copies(machine->inner, &instruction);
+    return float_settings(machine->inner->storages);
+}
+
+/* What it has assigned stays, even if it then raises. */
+static Outcome run_environment(Machine *machine, const Environment *environment)
+{
+    const Instruction instruction = with_events(
+        machine, environment, machine->uses[environment->symbol.index].events);
+
+    run_on_copies(machine->inner, &instruction);
+    write_results(machine->inner, &instruction);
+    return machine->inner->outcome;
 }
 
 uint64_t run_float(const Run *run, const FloatCall *call)
@@ -47,6 +64,16 @@ uint64_t run_float(const Run *run, const FloatCall *call)
     return result;
 }
 
+void report_floats(Machine *machine, const Environment *environment)
+{
+    const Outcome outcome = run_environment(machine, environment);
+
+    machine->uses[environment->symbol.index].events = 0;
+    if (outcome_is_fault(outcome.kind)) {
+        machine->outcome = outcome;
+    }
+}
+
 void finish_floats(Machine *machine)
 {
     const Symbols *all = &machine->isa->environments;
@@ -54,8 +81,7 @@ void finish_floats(Machine *machine)
     for (unsigned i = 0; machine->uses && i < all->count; i++) {
         if (machine->uses[i].events &&
             !outcome_is_fault(machine->outcome.kind)) {
-            run_environment(machine, (const Environment *)all->items[i],
-                            machine->uses[i].events);
+            run_environment(machine, (const Environment *)all->items[i]);
         }
         machine->uses[i] = (EnvironmentUse){ 0 };
     }

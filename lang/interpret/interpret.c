@@ -247,9 +247,11 @@ static bool load_byte(Machine *machine, uint64_t address, uint8_t *byte)
            machine->hooks.read(machine->context, address, byte);
 }
 
-static bool store_byte(Machine *machine, uint64_t address, const uint8_t *byte)
+static bool store_byte(const Run *run, uint64_t address, const uint8_t *byte)
 {
-    bool is_kept_back = machine->isa->has_whole_stores;
+    Machine *machine = run->machine;
+    bool is_kept_back =
+        machine->isa->has_whole_stores || form_may_trap(run->instruction->form);
 
     if (is_kept_back) {
         g_array_append_vals(machine->stores, &(PendingStore){ address, *byte },
@@ -282,7 +284,7 @@ static void move_bytes(const Run *run, const Stmt *stmt, uint64_t start,
         if (mask && !bytes_get(bytes_of(run, mask), mask_bit + i, 1)) {
             continue;
         }
-        if (is_store ? !store_byte(machine, address, &bytes[i])
+        if (is_store ? !store_byte(run, address, &bytes[i])
                      : !load_byte(machine, address, &bytes[i])) {
             machine->outcome =
                 (Outcome){ OUTCOME_MEMORY_FAULT, .address = address,

@@ -142,7 +142,7 @@ typedef struct Outcome {
     uint64_t arguments[TINSEL_EXCEPTION_ARGUMENTS]; /* their low 64 bits */
 } Outcome;
 
-/* After a fault, registers and pc are as they were. */
+/* After a fault, pc and registers are as they were, but an environment's. */
 static inline bool outcome_is_fault(OutcomeKind kind)
 {
     return kind != OUTCOME_DONE && kind != OUTCOME_JUMPED;

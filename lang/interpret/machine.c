@@ -180,9 +180,8 @@ static void make_room(Machine *machine, const Form *form)
     }
 }
 
-/* Gives each storage its bytes; `copies` gets those of each operand. */
-static void copy_in(Machine *machine, const Instruction *instruction,
-                    uint8_t **copies)
+/* Gives each storage its bytes. */
+static void copy_in(Machine *machine, const Instruction *instruction)
 {
     const Form *form = instruction->form;
     uint8_t *next = machine->copies;
@@ -205,38 +204,58 @@ static void copy_in(Machine *machine, const Instruction *instruction,
             memset(next, 0, type_bytes(storage->type));
         }
         if (operand) {
-            copies[operand->index] = next;
+            machine->operands[operand->index] = next;
         }
         machine->storages[storage->index] = next;
         next += type_bytes(storage->type);
     }
 }
 
-Outcome run_form(Machine *machine, const Instruction *instruction)
+void run_on_copies(Machine *machine, const Instruction *instruction)
 {
-    const Form *form = instruction->form;
-    uint8_t *copies[MAX_OPERANDS] = { NULL };
-
     machine->outcome = (Outcome){ .kind = OUTCOME_DONE };
     g_array_set_size(machine->stores, 0);
-    make_room(machine, form);
-    copy_in(machine, instruction, copies);
-    run_block(&(Run){ machine, instruction }, form->body);
-    if (outcome_is_fault(machine->outcome.kind)) {
-        finish_floats(machine);
-        return machine->outcome;
-    }
+    make_room(machine, instruction->form);
+    copy_in(machine, instruction);
+    run_block(&(Run){ machine, instruction }, instruction->form->body);
+}
+
+static void write_stores(const Machine *machine)
+{
     FOR_ARRAY (const PendingStore, store, machine->stores) {
         machine->hooks.write(machine->context, store->address, &store->byte);
     }
+}
+
+void write_results(Machine *machine, const Instruction *instruction)
+{
+    const Form *form = instruction->form;
+
+    write_stores(machine);
     /* Backwards, so that the first result listed wins. */
     for (unsigned i = form->operand_count; i-- > 0;) {
         const Operand *operand = form->operands[i];
 
         if (operand->direction & DIRECTION_OUT) {
             machine_write(machine, operand->file,
-                          instruction_number(instruction, operand), copies[i]);
+                          instruction_number(instruction, operand),
+                          machine->operands[i]);
         }
+    }
+}
+
+Outcome run_form(Machine *machine, const Instruction *instruction)
+{
+    const Environment *reports_to = instruction->form->reports_to;
+
+    run_on_copies(machine, instruction);
+    if (reports_to && !outcome_is_fault(machine->outcome.kind)) {
+        report_floats(machine, reports_to);
+    } else if (reports_to && !machine->isa->has_whole_stores) {
+        write_stores(machine); /* which only a trap would have dropped */
+    }
+    if (!outcome_is_fault(machine->outcome.kind)) {
+        write_results(machine, instruction);
     }
     finish_floats(machine);
     return machine->outcome;

@@ -38,7 +38,8 @@ struct Machine {
     LocalValue *locals;
     size_t copy_bytes;
     unsigned storage_count, local_count;
-    GArray *stores; /* of PendingStore, kept back under `whole_stores` */
+    uint8_t *operands[MAX_OPERANDS]; /* their private copies */
+    GArray *stores; /* of PendingStore, kept back until nothing can fault */
     uint64_t target;
     bool has_jumped; /* for HOOK_AFTER */
     Outcome outcome;
@@ -55,10 +56,15 @@ typedef struct Run {
 
 /* Runs one form alone. If it jumps it sets `target`, and it leaves pc as is. */
 Outcome run_form(Machine *machine, const Instruction *instruction);
+/* Its two halves: the first works on private copies, and sets `outcome`. */
+void run_on_copies(Machine *machine, const Instruction *instruction);
+void write_results(Machine *machine, const Instruction *instruction);
 /* The low 64 bits of the value. */
 int64_t run_low_bits(const Run *run, const Expr *expr);
 uint64_t run_float(const Run *run, const FloatCall *call);
-/* Lets each environment record its events, unless there was a fault. */
+/* Runs a form's `reports_to`, which may make the outcome a fault. */
+void report_floats(Machine *machine, const Environment *environment);
+/* Lets each other environment record its events, unless there was a fault. */
 void finish_floats(Machine *machine);
 /* Does nothing once the instruction has faulted. */
 void run_block(const Run *run, const Stmt *stmt);

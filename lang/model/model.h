@@ -83,6 +83,14 @@ typedef struct Register {
     Int constant;
 } Register;
 
+typedef enum Overlap {
+    OVERLAP_IN_BITS,
+    OVERLAP_IN_REGISTER, /* even if they are different lanes of it */
+} Overlap;
+
+/* Whether the two share storage. Either may be NULL. */
+bool registers_overlap(const Register *a, const Register *b, Overlap how);
+
 struct RegisterFile {
     const char *name, *prose;
     Location at;
@@ -429,6 +437,7 @@ typedef enum Effect {
     EFFECT_RAISE = 8, /* has a raise or a check */
     EFFECT_FLOAT = 16,
     EFFECT_INDEX_FILE = 32,
+    EFFECT_FAULT_AFTER_FLOAT = 64,
 } Effect;
 
 /* The case of a decoder that an operand has in one form, for the manual. */
@@ -464,6 +473,8 @@ typedef struct Form {
     Encoding encoding;
     uint64_t features; /* a bit for each feature it requires */
     unsigned effects;  /* of Effect */
+    /* Its one environment, if that `is_per_instruction`. Else NULL. */
+    const Environment *reports_to;
     /* It branches on modes that choose its types in STMT_IFs that are `at`. */
     const Stmt *body;
     const ChosenCase *cases; /* each before those of its operands */
@@ -479,8 +490,18 @@ typedef struct Form {
 struct Environment {
     Symbol symbol;
     Form form;
-    bool minds_subnormals; /* it may flush them, or reads `subnormal_used` */
+    bool minds_subnormals; /* by a setting, or by reading `subnormal_used` */
+    OperandSet assigned;   /* the registers of which it may clear bits */
+    /* It assigns or raises, so it runs even after an instruction of no events.
+     */
+    bool is_per_instruction;
 };
+
+/* Whether its environment may raise, once its body has ended. */
+static inline bool form_may_trap(const Form *form)
+{
+    return form->reports_to && form->reports_to->form.effects & EFFECT_RAISE;
+}
 
 /*
  * Code that runs around every instruction. Each is a form with no encoding,

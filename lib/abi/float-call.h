@@ -12,12 +12,15 @@
 #define STATUS_FLUSH_OUTPUTS (UINT64_C(1) << 21)
 #define STATUS_FLUSH_INPUTS (UINT64_C(1) << 22)
 #define STATUS_DEFAULT_NAN (UINT64_C(1) << 23)
+/* Softfloat's `rebias_underflow`, which it too sets for an enabled trap. */
+#define STATUS_EXACT_UNDERFLOW (UINT64_C(1) << 25)
+#define STATUS_LEGACY_NANS (UINT64_C(1) << 28)
 #define STATUS_NEGATIVE_NAN (UINT64_C(1) << 63)
 /* The order in which a fused multiply-add prefers NaNs. */
 #define STATUS_NAN_ORDER (UINT64_C(0x3f) << 40)
 #define STATUS_FACTORS_FIRST (UINT64_C(0x24) << 40)
 #define STATUS_ADDEND_FIRST (UINT64_C(0x12) << 40)
-/* The other rules for NaNs, and their value in any described environment. */
+/* The other rules for NaNs, and their value without legacy NaNs. */
 #define STATUS_NAN_RULES UINT64_C(0x7f00000530000000)
 #define STATUS_USUAL_NAN_RULES UINT64_C(0x4000000100000000)
 

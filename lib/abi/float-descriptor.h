@@ -131,6 +131,8 @@ typedef enum FloatSetting {
     SETTING_ADDEND_FIRST,
     SETTING_INVALID_HIDES_NAN,
     SETTING_LONE_NAN_SIGNALS,
+    SETTING_LEGACY_NANS,
+    SETTING_EXACT_UNDERFLOW,
     SETTING_COUNT,
 } FloatSetting;
 
@@ -242,6 +244,17 @@ static inline unsigned float_argument_width(FloatDescriptor d, unsigned index)
            : index < count + !!(d.options & OPTION_SCALED)
                ? format_bits(d.result)
                : 0;
+}
+
+/* Whether SETTING_EXACT_UNDERFLOW applies: only a rounding can underflow. */
+static inline bool float_may_underflow_exactly(FloatDescriptor d)
+{
+    const bool rounds = d.op == FLOAT_ADD || d.op == FLOAT_SUBTRACT ||
+                        d.op == FLOAT_MULTIPLY || d.op == FLOAT_DIVIDE ||
+                        d.op == FLOAT_FMA || d.op == FLOAT_CONVERT;
+
+    return rounds && !format_is_integer(d.result) &&
+           !(d.options & OPTION_KEEP_OUTPUTS);
 }
 
 /* Those of FloatEvent that its options let through. */

@@ -17,6 +17,7 @@ tinsel_runtime = files(
   'ops.c',
   'state.c',
   'value.c',
+  'float-events.c',
   'float-soft.c',
   'float.c',
 )

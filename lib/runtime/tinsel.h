@@ -5,6 +5,8 @@
 #include "tcg/tcg.h"
 #include "tinsel/tinsel-state.h"
 
+struct float_status;
+
 #define TINSEL_MAX_OPERANDS 64
 #define TINSEL_MAX_PARTS 16
 #define TINSEL_MAX_BYTES 16 /* of an instruction */
@@ -58,6 +60,7 @@ enum {
     TINSEL_RAISES = 8,
     TINSEL_FLOATS = 16,
     TINSEL_INDEXES_FILE = 32,
+    TINSEL_FAULTS_AFTER_FLOATS = 64,
 };
 
 typedef struct TinselForm {
@@ -157,6 +160,12 @@ typedef struct TinselFrontend {
      * `value` is extended as its type says, and lasts only for this call.
      */
     void (*argument)(void *context, int index, TCGv_i64 value);
+    /*
+     * Optional: the offset of a TinselFloatLog in the CPU state, which the
+     * instruction is to fill in, or else 0. A fault after floating point may
+     * spoil what the log held.
+     */
+    intptr_t (*float_log)(void *context);
 } TinselFrontend;
 
 #define TINSEL_RECENT_RESULTS 12
@@ -181,6 +190,13 @@ void tinsel_emit(const TinselFrontend *frontend, void *context,
 /* Emits only the faults that tinsel_emit() would raise; writes nothing. */
 void tinsel_emit_probe(const TinselFrontend *frontend, void *context,
                        TinselBlock *block, const TinselInsn *insn);
+
+/*
+ * Empties a log, and gives the FloatEvents of its instruction. `status` must
+ * still have the settings that the instruction ran under.
+ */
+unsigned tinsel_take_float_events(TinselFloatLog *log,
+                                  const struct float_status *status);
 
 /* Copies or clears CPU state with the widest operations, and no call. */
 void tinsel_emit_copy(intptr_t to, intptr_t from, unsigned bytes);

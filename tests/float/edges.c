@@ -26,6 +26,9 @@
 #define STATUS_INVALID_HIDES_NAN (UINT64_C(3) << 48)
 #define STATUS_NAN_HIDES_INVALID (UINT64_C(5) << 48)
 
+/* It also turns the default NaN's fraction over. */
+#define TO_LEGACY_NANS (STATUS_LEGACY_NANS | UINT64_C(0x7f) << 56)
+
 TinselFloatRoutine tinsel_float_soft;
 
 typedef struct State {
@@ -135,7 +138,8 @@ static uint64_t maybe(GRand *rand, unsigned odds, uint64_t bits)
 static uint64_t random_status(GRand *rand)
 {
     return flags_of_events(~(1U << random_below(rand, 10))) |
-           STATUS_USUAL_NAN_RULES |
+           (STATUS_USUAL_NAN_RULES ^ maybe(rand, 8, TO_LEGACY_NANS)) |
+           maybe(rand, 4, STATUS_EXACT_UNDERFLOW) |
            maybe(rand, 3, random_bits(rand) & STATUS_ROUNDING) |
            maybe(rand, 3, STATUS_FLUSH_INPUTS) |
            maybe(rand, 3, STATUS_FLUSH_OUTPUTS) |

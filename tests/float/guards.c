@@ -347,6 +347,8 @@ static F status_of(F settings, F raised)
         [SETTING_DEFAULT_NAN] = { STATUS_DEFAULT_NAN, 0 },
         [SETTING_NEGATIVE_NAN] = { STATUS_NEGATIVE_NAN, 0 },
         [SETTING_ADDEND_FIRST] = { STATUS_ADDEND_FIRST, STATUS_FACTORS_FIRST },
+        [SETTING_LEGACY_NANS] = { STATUS_LEGACY_NANS, 0 },
+        [SETTING_EXACT_UNDERFLOW] = { STATUS_EXACT_UNDERFLOW, 0 },
     };
     F status = formula_constant(raised->owner, 64, STATUS_USUAL_NAN_RULES);
     F rounding = formula_extract(settings, 0, ROUNDING_BITS);

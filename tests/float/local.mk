@@ -1,7 +1,7 @@
 check_PROGRAMS += tests/float/guards
 tests_float_guards_LDADD = $(tinsel_LDADD)
 TESTS += tests/float/gen.test tests/float/guards.test
-LONG_TESTS += tests/float/guards-long.test
+LONG_TESTS += tests/float/guards-long.test tests/float/traps.test
 
 # edges.test builds this, since it needs two objects of a QEMU tree.
 EXTRA_PROGRAMS = tests/float/edges

@@ -62,10 +62,10 @@ static Case random_case(GRand *rand, const FloatCall *call)
 
 static FloatSettings settings_of(uint64_t bits)
 {
-    return (FloatSettings){ bits & 7,      bits >> 3 & 1, bits >> 4 & 1,
-                            bits >> 5 & 1, bits >> 6 & 1, bits >> 7 & 1,
-                            bits >> 8 & 1, bits >> 9 & 1, bits >> 10 & 1,
-                            bits >> 11 & 1 };
+    return (FloatSettings){ bits & 7,       bits >> 3 & 1,  bits >> 4 & 1,
+                            bits >> 5 & 1,  bits >> 6 & 1,  bits >> 7 & 1,
+                            bits >> 8 & 1,  bits >> 9 & 1,  bits >> 10 & 1,
+                            bits >> 11 & 1, bits >> 12 & 1, bits >> 13 & 1 };
 }
 
 /* `values` has a word for each gate, with a bit for each case. */
@@ -122,7 +122,7 @@ static void run_batch(const Bench *bench, GRand *rand)
             g_test_fail_printf(
                 "%#x under %#x of %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64
                 ": %" PRIx64 " with %#x, not %" PRIx64 " with %#x",
-                call->descriptor, (unsigned)cases[n].settings & 0xfff, x[0],
+                call->descriptor, (unsigned)cases[n].settings & 0x3fff, x[0],
                 x[1], x[2], x[3], found, (unsigned)raised, result, events);
         }
     }

@@ -218,6 +218,6 @@ void tv_call(uintptr_t code);
  */
 void tv_float(uintptr_t operation, unsigned environment, unsigned span,
               TinselPlace result, TinselPlace active, TinselPlace a,
-              TinselPlace b, TinselPlace c, TinselPlace d);
+              TinselPlace b, TinselPlace c, TinselPlace d, bool is_in_loop);
 
 #endif

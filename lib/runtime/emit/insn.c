@@ -94,7 +94,7 @@ TV tv_scalar(unsigned index)
         whole = tv_or(64, whole,
                       tv_shls(64, read_part(e, parts->part[k]), tv_const(at)));
     }
-    e->part_ops += tcg_ctx->nb_ops - first_op;
+    e->unbounded_ops += tcg_ctx->nb_ops - first_op;
     return tinsel_close_scope(scope, whole);
 }
 
@@ -420,21 +420,28 @@ Jump tinsel_run(const Task *task)
     e.variables_used = e.port_count = 0;
     e.has_labels = false;
     e.next_kept = 0;
-    e.part_ops = 0;
+    e.unbounded_ops = 0;
     memset(e.kept_scratch, 0, sizeof(e.kept_scratch));
     tinsel_emitter = &e;
 #ifdef CONFIG_TINSEL_TCG
-    tcg_tinsel_set_scratch(e.frontend->scratch, sizeof(TinselScratch));
+    tcg_tinsel_set_scratch(e.frontend->scratch,
+                           offsetof(TinselScratch, held_status));
 #endif
 
     locate_operands(&e);
     if (task->skips) {
         begin_bypass(&e, &bypass);
     }
-    e.part_ops = 0;
+    e.unbounded_ops = 0;
+    if (e.insn->form->effects & TINSEL_FLOATS) {
+        tinsel_begin_floats();
+    }
     code.unit->emitters[call[0]](call + 1);
     tinsel_release_held(&e.held_scalars);
     finish_vectors(&e);
+    if (e.insn->form->effects & TINSEL_FLOATS) {
+        tinsel_end_floats();
+    }
     if (task->skips) {
         end_bypass(&e, &bypass);
     }

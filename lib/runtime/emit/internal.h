@@ -91,6 +91,15 @@ typedef struct Task {
     Jump ended_jump;
 } Task;
 
+/* What an instruction does about its floating-point events. */
+typedef struct FloatEvents {
+    intptr_t log;     /* the offset of its TinselFloatLog, or 0 */
+    TCGv_i64 summary; /* for that */
+    unsigned logged;
+    TCGOp *start;  /* the op before the instruction's own */
+    intptr_t held; /* the float_status whose flags are held back, or 0 */
+} FloatEvents;
+
 typedef struct Emitter {
     const Task *task;
     /* Copied from it, as they are used so often. */
@@ -116,8 +125,6 @@ typedef struct Emitter {
     struct TinselValue variables[TINSEL_MAX_VARIABLES];
     TCGLabel *labels[TINSEL_MAX_LABELS];
     uint64_t variables_used;
-    int part_ops; /* for joining integers, which an emitter's bound leaves out
-                   */
     bool has_labels;
 
     PendingStore pending[PENDING_MAX];
@@ -128,6 +135,9 @@ typedef struct Emitter {
 
     Port ports[TINSEL_FRAGMENT_INPUTS + TINSEL_FRAGMENT_OUTPUTS];
     unsigned port_count;
+
+    FloatEvents floats;
+    int unbounded_ops; /* that join integers or log floats; see bound.c */
 } Emitter;
 
 extern __thread Emitter *tinsel_emitter;
@@ -135,6 +145,10 @@ extern __thread Emitter *tinsel_emitter;
 /* insn.c */
 Jump tinsel_run(const Task *task);
 bool tinsel_faults_after_store(const Task *task);
+
+/* float-events.c: these go around an emitter that has floating point. */
+void tinsel_begin_floats(void);
+void tinsel_end_floats(void);
 
 /* value.c */
 TV tinsel_new_value(void);

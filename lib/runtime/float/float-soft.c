@@ -384,6 +384,52 @@ static uint64_t compute(Call *call, int lane)
     }
 }
 
+/*
+ * A legacy NaN is never made quiet. So the result is the default NaN if an
+ * input signals, or would not be a quiet NaN in the result's format.
+ */
+static bool loses_legacy_nan(const Call *call, int lane)
+{
+    const FloatDescriptor *d = &call->descriptor;
+    const unsigned width = format_fraction_bits(d->result);
+    float_status unused = call->status;
+    bool loses = false;
+
+    for (int i = 0; i < (int)float_op_info(d->op).inputs && width &&
+                    d->source != FORMAT_FINITE_HALF;
+         i++) {
+        const FloatParts64 p =
+            unpack(d->source, source(call, i, lane), &unused);
+        const uint64_t kept = p.frac << 1 >> (64 - width);
+
+        loses |= p.cls == float_class_snan ||
+                 (p.cls == float_class_qnan && (!kept || kept >> (width - 1)));
+    }
+    return loses;
+}
+
+/* With the two settings that softfloat lacks. */
+static __attribute__((noinline)) uint64_t
+compute_with_care(Call *call, int lane, bool exact_underflow)
+{
+    const FloatFormat format = call->descriptor.result;
+    float_status *s = &call->status;
+    const bool default_nan = get_default_nan_mode(s);
+
+    if (!default_nan && get_snan_rule(s) == float_snan_bit_is_one) {
+        set_default_nan_mode(loses_legacy_nan(call, lane), s);
+    }
+    const uint64_t result = compute(call, lane);
+
+    set_default_nan_mode(default_nan, s);
+    if (exact_underflow && float_may_underflow_exactly(call->descriptor) &&
+        !(result & format_exponent_mask(format)) &&
+        result & (format_sign(format) - 1)) {
+        float_raise(float_flag_underflow, s);
+    }
+    return result;
+}
+
 static void apply_options(const FloatDescriptor *d, float_status *s)
 {
     if (d->rounding != ROUND_AS_ENVIRONMENT) {
@@ -420,11 +466,18 @@ void QEMU_FLATTEN tinsel_float_soft(void *state, uint64_t places, uint64_t ab,
             ? 0
             : ~flags_of_events(~float_shown_events(call.descriptor));
 
+    const bool exact_underflow = status->rebias_underflow;
+    const bool needs_care =
+        exact_underflow || get_snan_rule(status) == float_snan_bit_is_one;
+
+    call.status.rebias_underflow = false;
     apply_options(&call.descriptor, &call.status);
     for (int lane = 0; lane < (int)operation->lanes; lane++) {
         if (active == -1 || place(state, active)[lane]) {
             stn_he_p(place(state, places >> 32) + lane * bytes, bytes,
-                     compute(&call, lane));
+                     needs_care
+                         ? compute_with_care(&call, lane, exact_underflow)
+                         : compute(&call, lane));
         }
     }
     float_raise(get_float_exception_flags(&call.status) & shown, status);
@@ -442,6 +495,8 @@ bool tinsel_float_status_is_known(void)
         .float_rounding_mode = float_round_down,
         .flush_to_zero = true,
         .default_nan_mode = true,
+        .rebias_underflow = true,
+        .float_snan_rule = float_snan_bit_is_one,
         .float_2nan_prop_rule = float_2nan_prop_s_ab,
         .float_3nan_prop_rule = float_3nan_prop_cab,
         .default_nan_pattern = 0xc0,
@@ -451,5 +506,6 @@ bool tinsel_float_status_is_known(void)
            (EVENT_INEXACT | EVENT_OUTPUT_FLUSHED | STATUS_SUBNORMAL_USED |
             status_rounding(ROUND_DOWN) << STATUS_ROUNDING_SHIFT |
             STATUS_FLUSH_OUTPUTS | STATUS_DEFAULT_NAN | STATUS_USUAL_NAN_RULES |
-            STATUS_ADDEND_FIRST | STATUS_NEGATIVE_NAN);
+            STATUS_ADDEND_FIRST | STATUS_NEGATIVE_NAN | STATUS_EXACT_UNDERFLOW |
+            STATUS_LEGACY_NANS);
 }

@@ -4,39 +4,7 @@
 #include "exec/helper-head.h.inc"
 #include "tcg/helper-info.h"
 #include "tinsel/float-controls.h"
-
-#define ARGUMENTS 4
-#define ACTIVE ARGUMENTS /* the input after them */
-#define INPUTS (ACTIVE + 1)
-#define ABSENT (-1)
-
-typedef struct Site {
-    const TinselFloat *operation;
-    /* Offsets in the CPU state. */
-    intptr_t status, result, inputs[INPUTS];
-    /* The size of the register that an input starts, or else 0. */
-    unsigned register_bytes[INPUTS];
-} Site;
-
-static uint64_t pair(intptr_t first, intptr_t second)
-{
-    return deposit64(first, 32, 32, second);
-}
-
-/* Those of a TinselFloatRoutine, after the CPU state. */
-static void list_arguments(const Site *site, uint64_t *arguments)
-{
-    arguments[0] = pair(site->status, site->result);
-    arguments[1] = pair(site->inputs[0], site->inputs[1]);
-    arguments[2] = pair(site->inputs[2], site->inputs[3]);
-    arguments[3] = site->inputs[ACTIVE];
-    arguments[4] = (uintptr_t)site->operation;
-}
-
-static TCGTemp *constant(uint64_t value)
-{
-    return tcgv_i64_temp(tcg_constant_i64((int64_t)value));
-}
+#include "tinsel/float-site.h"
 
 static void emit_call(const Site *site)
 {
@@ -65,14 +33,6 @@ static void emit_call(const Site *site)
 #ifdef CONFIG_TINSEL_TCG
 
 #define XMM_BYTES 16
-
-static unsigned input_bytes(const Site *site, unsigned input)
-{
-    const FloatDescriptor d = descriptor_unpack(site->operation->descriptor);
-
-    return site->operation->lanes *
-           (input == ACTIVE ? 1 : float_argument_width(d, input) / 8);
-}
 
 /* TCG loads 16 bytes only from an aligned place. */
 static bool can_inline(const Site *site)
@@ -218,7 +178,7 @@ static bool emit_inline(const Site *site)
 
 void tv_float(uintptr_t operation, unsigned environment, unsigned span,
               TinselPlace result, TinselPlace active, TinselPlace a,
-              TinselPlace b, TinselPlace c, TinselPlace d)
+              TinselPlace b, TinselPlace c, TinselPlace d, bool is_in_loop)
 {
     static TCGHelperInfo reset = { tinsel_reset_float_controls,
                                    "tinsel_reset_float_controls",
@@ -250,7 +210,10 @@ void tv_float(uintptr_t operation, unsigned environment, unsigned span,
         site.inputs[i] =
             places[i] ? tinsel_join_parts(places[i], bytes) : ABSENT;
     }
-    if (!emit_inline(&site)) {
+    tinsel_note_float(&site, is_in_loop);
+    /* TCG does not see a slow path read the status, which a trial run copies.
+     */
+    if (e->is_probing || !emit_inline(&site)) {
         emit_call(&site);
     }
     for (unsigned i = 0; i < INPUTS; i++) {

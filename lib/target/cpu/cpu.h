@@ -34,6 +34,7 @@ typedef struct CPUArchState {
     bool has_still_counters; /* in tests, they keep the values they are given */
 
     float_status floats[TINSEL_ENVIRONMENTS];
+    TinselFloatLog float_logs[TINSEL_ENVIRONMENTS];
     /* The flags in each that its registers show already. */
     FloatExceptionFlags collected[TINSEL_ENVIRONMENTS];
     /* The values that its settings were taken from. */
@@ -89,6 +90,13 @@ void collect_floats(CPUArchState *env);
 void release_floats(CPUArchState *env);
 /* Also takes the settings from their registers: after a write. */
 void synchronize_floats(CPUArchState *env);
+/* Whether an environment may raise in a block that has these flags. */
+bool floats_may_trap(unsigned environment, uint64_t flags);
+/*
+ * Runs it on the events of an instruction's trial run. Gives -1 and changes no
+ * register, or else gives the exception that it raises.
+ */
+int trap_floats(CPUArchState *env, unsigned environment);
 
 /* The same, after C code that may also have written modes. */
 void note_changed_state(CPUArchState *env);

@@ -71,6 +71,7 @@ typedef struct TargetForm {
     /* Where its one jump goes, or NULL if that depends on more than pc. */
     uint64_t (*destination)(uint64_t pc);
     uint8_t traits;
+    int reports_to; /* its environment, if that `is_per_instruction`; else -1 */
 } TargetForm;
 
 /* The bits that a form fixes in its first 8 bytes, the first byte lowest. */
@@ -89,10 +90,22 @@ typedef struct Lengths {
     unsigned shape_count;
 } Lengths;
 
+/* When an environment may raise an exception. */
+typedef enum Traps {
+    TRAPS_NEVER,
+    TRAPS_BY_FLAGS, /* a block's flags tell whether any events can make it */
+    TRAPS_ANY_TIME,
+} Traps;
+
 typedef struct TargetEnvironment {
-    /* The one field is the events. */
-    void (*run)(int64_t *value, const int64_t *field, const int64_t *mode);
-    Slots values; /* those that are not registers have no parts */
+    /* The one field is the events. Gives the exception that it raises, or -1.
+     */
+    int (*run)(int64_t *value, const int64_t *field, const int64_t *mode,
+               int64_t *raised_with);
+    Slots values;            /* those that are not registers have no parts */
+    bool is_per_instruction; /* it needs the last instruction's own events */
+    bool can_wait;           /* it need not run after each instruction */
+    Traps traps;
 } TargetEnvironment;
 
 typedef struct GdbGroup {

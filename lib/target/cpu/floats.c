@@ -3,6 +3,9 @@
 #include "cpu.h"
 #include "fpu/softfloat-helpers.h"
 #include "tinsel/float-call.h"
+#include "tinsel/tinsel.h"
+
+#define EVENT_SETS 256
 
 static void apply_settings(float_status *status, const int64_t *setting)
 {
@@ -12,6 +15,7 @@ static void apply_settings(float_status *status, const int64_t *setting)
         { float_3nan_prop_cab, float_3nan_prop_s_cab },
     };
     bool signalling_first = setting[SETTING_SIGNALLING_FIRST];
+    bool legacy_nans = setting[SETTING_LEGACY_NANS];
 
     set_float_rounding_mode(status_rounding(setting[SETTING_ROUNDING]), status);
     set_flush_inputs_to_zero(setting[SETTING_FLUSH_INPUTS], status);
@@ -19,8 +23,12 @@ static void apply_settings(float_status *status, const int64_t *setting)
     set_float_detect_tininess(setting[SETTING_TINY_BEFORE_ROUNDING], status);
     set_float_ftz_detection(setting[SETTING_TINY_BEFORE_ROUNDING], status);
     set_default_nan_mode(setting[SETTING_DEFAULT_NAN], status);
-    set_float_default_nan_pattern(setting[SETTING_NEGATIVE_NAN] ? 0xc0 : 0x40,
+    set_float_default_nan_pattern((setting[SETTING_NEGATIVE_NAN] ? 0x80 : 0) |
+                                      (legacy_nans ? 0x3f : 0x40),
                                   status);
+    set_snan_rule(legacy_nans ? float_snan_bit_is_one : float_snan_bit_is_zero,
+                  status);
+    status->rebias_underflow = setting[SETTING_EXACT_UNDERFLOW];
     set_float_2nan_prop_rule(
         signalling_first ? float_2nan_prop_s_ab : float_2nan_prop_ab, status);
     set_float_3nan_prop_rule(
@@ -33,45 +41,88 @@ static void apply_settings(float_status *status, const int64_t *setting)
     set_float_e4m3_nan_is_snan(setting[SETTING_LONE_NAN_SIGNALS], status);
 }
 
-/* Runs an environment, and gives whether the events change a register. */
-static bool evaluate(CPUArchState *env, unsigned index, int64_t events,
-                     int64_t *values, bool writes)
-{
-    const TargetEnvironment *environment = &description.environments[index];
-    const Slots slots = environment->values;
-    int64_t before[TINSEL_ENVIRONMENT_VALUES];
+/* An environment's values, apart from the CPU. */
+typedef struct Evaluation {
+    const TargetEnvironment *environment;
+    int64_t values[TINSEL_ENVIRONMENT_VALUES];
     int64_t modes[TINSEL_MODES];
-    bool changes = false;
+    int64_t raised_with[TINSEL_EXCEPTION_ARGUMENTS];
+} Evaluation;
 
-    read_modes(env, modes);
-    memset(values, 0, SETTING_COUNT * sizeof(*values));
+static void read_values(const CPUArchState *env, unsigned index, Evaluation *e)
+{
+    const Slots slots = description.environments[index].values;
+
+    e->environment = &description.environments[index];
+    read_modes(env, e->modes);
     for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
-        values[i] = before[i] = (int64_t)slot_get(env, &slots.items[i]);
+        e->values[i] = (int64_t)slot_get(env, &slots.items[i]);
     }
-    environment->run(values, &events, modes);
+}
+
+/* Gives the exception that it raises, or -1. */
+static int evaluate(Evaluation *e, int64_t events)
+{
+    memset(e->values, 0, SETTING_COUNT * sizeof(*e->values));
+    return e->environment->run(e->values, &events, e->modes, e->raised_with);
+}
+
+/* Gives whether the two differ in a register, and may write those that do. */
+static bool compare_values(const Evaluation *before, const Evaluation *after,
+                           CPUArchState *written)
+{
+    const Slots slots = before->environment->values;
+    bool differ = false;
+
     for (unsigned i = SETTING_COUNT; i < slots.count; i++) {
-        if (slots.items[i].part_count && values[i] != before[i]) {
-            changes = true;
-            if (writes) {
-                slot_set(env, &slots.items[i], (uint64_t)values[i]);
+        if (slots.items[i].part_count &&
+            after->values[i] != before->values[i]) {
+            differ = true;
+            if (written) {
+                slot_set(written, &slots.items[i], (uint64_t)after->values[i]);
             }
         }
     }
-    return changes;
+    return differ;
+}
+
+static unsigned take_last_events(CPUArchState *env, unsigned index)
+{
+    return tinsel_take_float_events(&env->float_logs[index],
+                                    &env->floats[index]);
+}
+
+/* No instruction traps here: a trial run has come first wherever one might. */
+static void collect(CPUArchState *env, unsigned index)
+{
+    const FloatExceptionFlags flags =
+        get_float_exception_flags(&env->floats[index]);
+    Evaluation before, after;
+
+    read_values(env, index, &before);
+    after = before;
+    if (flags != env->collected[index] &&
+        (after.environment->can_wait ||
+         !after.environment->is_per_instruction) &&
+        evaluate(&after, events_of_flags(flags)) >= 0) {
+        after =
+            before; /* it was misled by an inexact that started out raised */
+    }
+    if (env->float_logs[index].summary) {
+        evaluate(&after, take_last_events(env, index));
+    }
+    compare_values(&before, &after, env);
+    env->collected[index] = flags & float_flag_inexact;
+    set_float_exception_flags(env->collected[index], &env->floats[index]);
+    env->is_configured[index] = false;
 }
 
 void collect_floats(CPUArchState *env)
 {
     for (unsigned i = 0; i < description.environment_count; i++) {
-        const FloatExceptionFlags flags =
-            get_float_exception_flags(&env->floats[i]);
-        int64_t values[TINSEL_ENVIRONMENT_VALUES];
-
-        if (flags != env->collected[i]) {
-            evaluate(env, i, events_of_flags(flags), values, true);
-            env->collected[i] = flags & float_flag_inexact;
-            set_float_exception_flags(env->collected[i], &env->floats[i]);
-            env->is_configured[i] = false;
+        if (get_float_exception_flags(&env->floats[i]) != env->collected[i] ||
+            env->float_logs[i].summary) {
+            collect(env, i);
         }
     }
 }
@@ -104,16 +155,26 @@ static bool note_registers(CPUArchState *env, unsigned index)
 
 /*
  * The host's arithmetic is quickest while inexact is raised. So it starts out
- * raised if that would change no register.
+ * raised if that would leave no trace in a register.
  */
 static void configure(CPUArchState *env, unsigned index)
 {
-    int64_t values[TINSEL_ENVIRONMENT_VALUES];
+    Evaluation exact, inexact;
+    bool shows;
 
-    env->collected[index] = evaluate(env, index, EVENT_INEXACT, values, false)
-                                ? 0
-                                : float_flag_inexact;
-    apply_settings(&env->floats[index], values);
+    read_values(env, index, &exact);
+    inexact = exact;
+    shows = evaluate(&inexact, EVENT_INEXACT) >= 0;
+    if (exact.environment->is_per_instruction) {
+        /* What it assigns is replaced by the last instruction anyway. */
+        evaluate(&inexact, 0);
+        evaluate(&exact, 0);
+    }
+    shows |= compare_values(&exact, &inexact, NULL);
+    env->collected[index] = shows ? 0 : float_flag_inexact;
+    apply_settings(&env->floats[index], exact.environment->is_per_instruction
+                                            ? exact.values
+                                            : inexact.values);
     set_float_exception_flags(env->collected[index], &env->floats[index]);
 }
 
@@ -125,4 +186,59 @@ void synchronize_floats(CPUArchState *env)
             configure(env, i);
         }
     }
+}
+
+static bool any_events_trap(unsigned environment, uint64_t flags)
+{
+    g_autofree CPUArchState *env = g_new0(CPUArchState, 1);
+    Evaluation first;
+
+    set_block_flags(env, flags);
+    read_values(env, environment, &first);
+    for (unsigned events = 0; events < EVENT_SETS; events++) {
+        Evaluation copy = first;
+
+        if (evaluate(&copy, events) >= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool floats_may_trap(unsigned environment, uint64_t flags)
+{
+    static __thread struct {
+        bool is_known, may_trap;
+        uint64_t flags;
+    } last[TINSEL_ENVIRONMENTS];
+    const Traps traps = description.environments[environment].traps;
+
+    if (traps != TRAPS_BY_FLAGS) {
+        return traps == TRAPS_ANY_TIME;
+    }
+    if (!last[environment].is_known || last[environment].flags != flags) {
+        last[environment].is_known = true;
+        last[environment].flags = flags;
+        last[environment].may_trap = any_events_trap(environment, flags);
+    }
+    return last[environment].may_trap;
+}
+
+int trap_floats(CPUArchState *env, unsigned environment)
+{
+    Evaluation before, after;
+    int exception = -1;
+
+    /* The log is empty if a hook has passed over the instruction. */
+    if (env->float_logs[environment].summary) {
+        read_values(env, environment, &before);
+        after = before;
+        exception = evaluate(&after, take_last_events(env, environment));
+    }
+    if (exception >= 0) {
+        memcpy(env->raised_with, after.raised_with, sizeof(env->raised_with));
+        compare_values(&before, &after, env);
+        synchronize_floats(env);
+    }
+    return exception;
 }

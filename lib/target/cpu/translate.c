@@ -3,6 +3,7 @@
 #include "cpu.h"
 #include "accel/tcg/cpu-ldst-common.h"
 #include "accel/tcg/cpu-loop.h"
+#include "accel/tcg/getpc.h"
 #include "exec/target_page.h"
 #include "exec/tb-flush.h"
 #include "exec/translation-block.h"
@@ -58,6 +59,17 @@ void helper_tinsel_raise(CPUArchState *env, uint32_t exception, uint32_t bytes)
 void helper_tinsel_collect_floats(CPUArchState *env)
 {
     collect_floats(env);
+}
+
+void helper_tinsel_trap_floats(CPUArchState *env, uint32_t environment,
+                               uint32_t bytes)
+{
+    const int exception = trap_floats(env, environment);
+
+    if (exception >= 0) {
+        cpu_restore_state(env_cpu(env), GETPC());
+        helper_tinsel_raise(env, exception, bytes);
+    }
 }
 
 /* Events so far belong to the settings under which they occurred. */
@@ -198,6 +210,14 @@ static TCGv_i64 lend_pc(void *context)
 static intptr_t locate_environment(void *context G_GNUC_UNUSED, int environment)
 {
     return offsetof(CPUArchState, floats[environment]);
+}
+
+static intptr_t locate_float_log(void *context)
+{
+    const int environment = ((DisasContext *)context)->form->reports_to;
+
+    return environment < 0 ? 0
+                           : offsetof(CPUArchState, float_logs[environment]);
 }
 
 static void note_jump(void *context, TCGv_i64 taken, TCGv_i64 target)
@@ -393,6 +413,7 @@ static const TinselFrontend frontend = {
     .lend_scalar = lend_scalar,
     .lend_pc = lend_pc,
     .argument = pass_argument,
+    .float_log = locate_float_log,
 };
 
 static void init_disas_context(DisasContextBase *base, CPUState *cs)
@@ -459,6 +480,21 @@ static unsigned fetch(DisasContext *s)
     return length;
 }
 
+/* Where the environment may raise, a trial run finds out whether it does. */
+static void try_floats(DisasContext *s)
+{
+    const int environment = s->form->reports_to;
+
+    if (environment >= 0 && floats_may_trap(environment, s->flags.first)) {
+        gen_helper_tinsel_collect_floats(tcg_env);
+        globals_forget_constants(&s->globals);
+        tinsel_emit_probe(&frontend, s, &s->block, &s->insn);
+        gen_helper_tinsel_trap_floats(
+            tcg_env, tcg_constant_i32(environment),
+            tcg_constant_i32(s->base.pc_next - s->pc));
+    }
+}
+
 static void translate_insn(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
     DisasContext *s = container_of(base, DisasContext, base);
@@ -480,6 +516,7 @@ static void translate_insn(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
     if (s->form->floats || s->form->traits) {
         globals_forget_constants(&s->globals);
     }
+    try_floats(s);
     tinsel_emit(&frontend, s, &s->block, &s->insn);
     join_operations(base->insn_start);
     count_instruction(s);
