@@ -328,7 +328,8 @@ static void trace_access(Tracer *t, const Stmt *stmt)
 
 static void trace_statement(Tracer *t, const Stmt *stmt)
 {
-    if (stmt->source) {
+    if (stmt->kind == STMT_COPY || stmt->kind == STMT_STORE ||
+        stmt->kind == STMT_ATOMIC) {
         note_use(t, stmt->source);
     }
     if (stmt->kind == STMT_LET) {

@@ -30,13 +30,12 @@ const Category categories[] = {
 const Category *category_of(const Ast *declaration)
 {
     const Category *category = categories;
-
-    while (category->keyword && category->kind != declaration->kind) {
-        category++;
-    }
     /* A parameter is a mode with a default. */
-    while (declaration->kind == AST_MODE && declaration->b &&
-           !g_str_equal(category->keyword, "parameter")) {
+    const bool is_parameter = declaration->kind == AST_MODE && declaration->b;
+
+    while (category->keyword &&
+           (category->kind != declaration->kind ||
+            is_parameter != g_str_equal(category->keyword, "parameter"))) {
         category++;
     }
     return category->keyword ? category : NULL;

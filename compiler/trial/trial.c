@@ -61,7 +61,7 @@ static unsigned count_clashes(const Trial *s, const Operand *field)
 {
     const Instruction *instruction = &s->instruction;
     const Form *form = instruction->form;
-    const Register *fixed[MAX_OPERANDS];
+    const Register *fixed[MAX_OPERANDS] = { NULL };
     OperandSet open = 0;
     unsigned clashes = 0;
 

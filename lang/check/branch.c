@@ -110,7 +110,7 @@ static Value join_values(Checker *c, const Join *join, Value a, Value b)
     if (a.kind == VALUE_STRING && b.kind == VALUE_STRING) {
         return choose_text(c, join->at, join->condition, a, b);
     }
-    ask_for_constant(c, join->condition);
+    ask_for_constant(c, join->at, join->condition);
     if (a.kind == VALUE_NONE || b.kind == VALUE_NONE) {
         fail(c, join->at, "one path gives a value and the other does not");
     }

@@ -303,9 +303,8 @@ void run_with_retries(Checker *c, void (*action)(Checker *c, void *data),
 G_NORETURN void retry(Checker *c);
 /* Adds an item to one of the lists of Needs. */
 void note_need(Checker *c, GSList **list, const void *item);
-/* Unwinds if `expr` could be had at compile time for each value of its modes.
- */
-void ask_for_constant(Checker *c, const Expr *expr);
+/* If `expr` is of modes alone, starts again for each of their values. */
+void ask_for_constant(Checker *c, Location at, const Expr *expr);
 /* Runs `action` in a branch for each value of the modes that are needed. */
 void branch_on_modes(Checker *c, const Ast *node,
                      void (*action)(Checker *c, void *data), void *data);

@@ -271,10 +271,11 @@ static void add_case(Checker *c, Layout *layout, const Ast *item,
     }
 }
 
-static void require_all_pieces(Checker *c, Location at, const Member *member)
+static void require_all_pieces(Checker *c, Location at, Layout *layout,
+                               const Member *member)
 {
     const uint64_t missing =
-        add_pieces(c, NULL, member, 0) & ~member->used_pieces;
+        add_pieces(c, layout, member, 0) & ~member->used_pieces;
     const Ast *piece = member->decoder->c;
 
     for (uint64_t rest = missing; piece && rest && !(rest & 1); rest >>= 1) {
@@ -413,7 +414,7 @@ Location check_encoding(Checker *c, const Family *family)
     layout.has_when = has_when(family);
     add_pieces(c, &layout, instruction, 1);
     for (unsigned i = 1; i < family->member_count; i++) {
-        require_all_pieces(c, at, family->members[i]);
+        require_all_pieces(c, at, &layout, family->members[i]);
     }
     if (layout.count == 0 || layout.count % 8 != 0) {
         fail(c, at, "the encoding has %u bits, which is not whole bytes",

@@ -356,7 +356,7 @@ Value index_file(Checker *c, const Ast *node, const Selection *base)
                             c->now.needs && !c->now.forbids_statements;
 
     if (c->now.is_alias) {
-        ask_for_constant(c, index);
+        ask_for_constant(c, at, index);
     }
     require_index(c, at, index, base->count, "register");
     if (index->kind != EXPR_CONSTANT && c->now.forbids_statements) {

@@ -174,7 +174,7 @@ static Value index_list(Checker *c, const Ast *node, const List *list,
         const char *name = node->a->name ? node->a->name->text : "table";
 
         if (c->now.is_alias) {
-            ask_for_constant(c, index);
+            ask_for_constant(c, node->at, index);
         }
         return value_int(table_item(c, node->at, list, name, index), NULL);
     }

@@ -55,7 +55,7 @@ static const Symbol *find_new_mode(const Needs *needs, const Expr *expr)
     return mode ? mode : find_new_mode(needs, expr->c);
 }
 
-void ask_for_constant(Checker *c, const Expr *expr)
+void ask_for_constant(Checker *c, Location at, const Expr *expr)
 {
     Needs *needs = c->now.needs;
 
@@ -68,7 +68,7 @@ void ask_for_constant(Checker *c, const Expr *expr)
         needs->mode_bits += mode->type->bits;
         if (needs->mode_bits > MAX_CHOOSING_BITS) {
             needs->mode_bits -= mode->type->bits;
-            fail(c, expr->at,
+            fail(c, at,
                  "the modes that choose types or registers have at most %d "
                  "bits together; split '%s' into smaller modes",
                  MAX_CHOOSING_BITS, mode->name);
@@ -79,6 +79,11 @@ void ask_for_constant(Checker *c, const Expr *expr)
     if (c->now.awaits_member) {
         c->is_deferring = true;
         abandon(c);
+    }
+    if (!c->now.is_alias) {
+        fail(c, at,
+             "a mode is not known here; use it in a body or a function, or "
+             "give each value a member with 'for' and 'when'");
     }
 }
 

@@ -217,7 +217,7 @@ Int as_constant(Checker *c, Location at, Value value)
     const Expr *expr = as_int(c, at, value);
 
     if (expr->kind != EXPR_CONSTANT) {
-        ask_for_constant(c, expr);
+        ask_for_constant(c, at, expr);
         fail(c, at, "this must be known at compile time");
     }
     return expr->range.lo;
