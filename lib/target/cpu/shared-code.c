@@ -12,7 +12,7 @@
 #include <sys/uio.h>
 
 #define PAGE_IS_SHARED PAGE_TARGET_1
-#define PAGE_BYTES (1 << TARGET_PAGE_BITS)
+#define PAGE_BYTES (1 << TINSEL_PAGE_BITS)
 
 /*
  * Translating a block costs about as much as comparing so many pages. Each
