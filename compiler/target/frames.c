@@ -132,10 +132,14 @@ bool target_frame_has(AbiFrame frame, FramePart part)
     return false;
 }
 
-static bool saves_pc(AbiFrame frame)
+/* A register with no pieces is pc. */
+static bool saves(const Abi *abi, AbiFrame frame, const AbiRegister *reg)
 {
     FOR_EACH (const AbiFrameItem, item, frame.items, frame.count) {
-        if (item->part == FRAME_REGISTER && !item->reg.count) {
+        if (item->part == FRAME_CONTEXT
+                ? !abi->signal_context.count || saves(abi, abi->signal_context, reg)
+                : item->part == FRAME_REGISTER &&
+                      (reg->count ? target_registers_overlap(&item->reg, reg) : !item->reg.count)) {
             return true;
         }
     }
@@ -174,16 +178,15 @@ static bool check_items(const Isa *isa, AbiFrame frame, bool is_context)
 
 static bool check_frame(const Isa *isa, AbiFrame frame, bool is_old)
 {
-    const AbiFrame context = isa->abi->signal_context;
-    const bool has_info = target_frame_has(frame, FRAME_INFO);
+    const Abi *abi = isa->abi;
+ const bool has_info = target_frame_has(frame, FRAME_INFO);
 
     if (!frame.at.source) {
         return true;
     }
-    if (!saves_pc(frame) && !(target_frame_has(frame, FRAME_CONTEXT) &&
-                              (!context.count || saves_pc(context)))) {
-        return refuse(frame.at,
-                      "add pc to this frame, or \"context\" if that has pc");
+    if (!saves(abi, frame, &(AbiRegister){ .count = 0 }) ||
+        (abi->stack_pointer.count && !saves(abi, frame, abi->stack_pointer.items))) {
+        return refuse(frame.at, "add pc and the stack pointer to this frame, or a \"context\" that has them");
     }
     if (!target_frame_has(frame, FRAME_MASK) &&
         !(target_frame_has(frame, FRAME_MASK_LOW) &&

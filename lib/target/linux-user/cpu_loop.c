@@ -94,12 +94,16 @@ void cpu_loop(CPUArchState *env)
     }
 }
 
-static abi_ulong auxiliary_value(const struct image_info *info,
-                                 abi_ulong wanted)
+/* A program has its headers in memory if that starts as its file does. */
+static abi_ulong loaded_header_count(CPUState *cs, const struct image_info *info)
 {
     const abi_ulong *pair = g2h_untagged(info->saved_auxv);
 
-    while (pair[0] && tswapal(pair[0]) != wanted) {
+    if (!access_ok(cs, VERIFY_READ, info->load_addr, SELFMAG) ||
+        memcmp(g2h_untagged(info->load_addr), ELFMAG, SELFMAG) != 0) {
+        return 0;
+    }
+    while (pair[0] && tswapal(pair[0]) != AT_PHNUM) {
         pair += 2;
     }
     return tswapal(pair[1]);
@@ -111,9 +115,7 @@ void init_main_thread(CPUState *cs, struct image_info *info)
     uint64_t parameters[START_PARAMETERS] = {
         [START_ELF_FLAGS] = info->elf_flags,
         [START_HEADERS] = info->phdr_addr,
-        [START_HEADER_COUNT] = access_ok(cs, VERIFY_READ, info->phdr_addr, 1)
-                                   ? auxiliary_value(info, AT_PHNUM)
-                                   : 0,
+        [START_HEADER_COUNT] = loaded_header_count(cs, info),
     };
 
     if (flags && (info->elf_flags & flags[0]) != flags[1]) {

@@ -16,7 +16,7 @@
         .equ SA_SIGINFO, 0x200
         .equ THREAD, 0x50f00
 
-_start: expect r2, 0x34ffc013
+_start: expect r2, 0x34fff968
         expect r3, 1
         add r7, r7, 0xffffffe0
         window 2
