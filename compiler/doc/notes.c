@@ -260,7 +260,7 @@ Notes find_notes(Arena *arena, Manual *manual, const Form *const *forms,
             g_ptr_array_extend(all.names[kind], own.names[kind], NULL, NULL);
         }
         all.needs_alignment |= own.needs_alignment;
-        all.effects |= form->effects;
+        all.effects |= form->effects | own.effects;
     }
     all.flag_bits = ARENA_NEW(arena, uint64_t, isa->file_count);
     list_flags(isa, bits, &all);
