@@ -200,6 +200,7 @@ void check_overlaps(Checker *c)
                    searcher.mode_count };
     isa->decoder = decision_build(c->arena, isa->forms, isa->form_count);
     check_node(c, &searcher, isa->decoder);
+    searcher.effort = 0;
     FOR_LIST (const Form, form, c->forms) {
         const StatedLength *rule = isa->toolchain->length;
 

@@ -1,7 +1,7 @@
 TESTS += tests/target/abi.test tests/target/command.test tests/target/modal.test
 TESTS += tests/target/abi.test tests/target/command.test
 TESTS += tests/target/real-encodings.test
-TESTS += tests/target/words.test
+LONG_TESTS += tests/target/words.test
 LONG_TESTS += tests/target/board.test tests/target/linux.test tests/target/tree.test
 LONG_TESTS += tests/target/real.test tests/target/small.test
 LONG_TESTS += tests/target/real.test
