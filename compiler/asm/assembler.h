@@ -18,5 +18,5 @@ typedef struct Assembled {
  * Lays the code out from `address`, and any other memory from its start. It
  * starts in these modes. Prints diagnostics and gives NULL if there are errors.
  */
-const Assembled *assemble(Arena *arena, const Isa *isa, const Source *source,
+const Assembled *assemble(Arena *owner, const Isa *isa, const Source *source,
                           const int64_t *modes, uint64_t address);

@@ -168,9 +168,8 @@ bool trial_choose_fields(Trial *s)
 
 bool is_of_first_release(const Isa *isa, const Form *form)
 {
-    bool is_old =
-        form->case_count == 0 && !form->reports_to &&
-        isa->translated_count == isa->form_count;
+    bool is_old = form->case_count == 0 && !form->reports_to &&
+                  isa->translated_count == isa->form_count;
 
     FOR_MODES (mode, isa) {
         is_old &= !mode->file;

@@ -9,7 +9,7 @@ void tinsel_check_bound(const TinselBound *bound)
     /* Each pending store is one op that is still to be placed. */
     const int ops = tcg_ctx->nb_ops - bound->first_op +
                     (int)tinsel_emitter->pending_count -
-                     tinsel_emitter->unbounded_ops;
+                    tinsel_emitter->unbounded_ops;
 
     /* The ops that serve a plugin are not the emitter's. */
     if (ops > bound->most_ops && !tinsel_is_watched() &&
