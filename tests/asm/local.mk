@@ -1,4 +1,5 @@
 TESTS += tests/asm/listing.test
+TESTS += tests/asm/memories.test
 TESTS += tests/asm/modes.test
 TESTS += tests/asm/other-assembler.test
 TESTS += tests/asm/round-trip.test
