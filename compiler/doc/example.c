@@ -240,9 +240,13 @@ static void set_inputs(Draft *d, Magnitude magnitude)
         const int64_t value = d->instruction.modes[mode->index];
 
         if (value != 0) {
-            g_ptr_array_add(d->arguments,
-                            arena_printf(d->manual->arena, "%s=%" PRId64,
-                                         mode->name, value));
+            g_autofree char *text =
+                mode->property ? cpu_describe_mode(mode->property, value)
+                               : g_strdup_printf("%" PRId64, value);
+
+            g_ptr_array_add(
+                d->arguments,
+                arena_printf(d->manual->arena, "%s=%s", mode->name, text));
         }
     }
 
@@ -283,7 +287,8 @@ static bool set_memory(Draft *d, const Trial *s)
     const Type *lane = choose_lane(d, NULL, bytes * 8);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    g_string_printf(text, "@0x%" PRIx64 ".%s", start, lane->name);
+    g_string_printf(text, "%s.%s", address_text(s->arena, s->isa, start),
+                    lane->name);
     for (unsigned i = 0; i < bytes * 8 / lane->bits; i++) {
         g_string_append_c(text, i ? ',' : '=');
         append_lane(d, text, lane, FIRST_IN_MEMORY + i, false);

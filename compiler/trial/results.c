@@ -320,8 +320,8 @@ static void print_memory(const Trial *s)
         if (!in_row || byte->address != next || (memory && offset == 0) ||
             (in_row >= BYTES_PER_ROW && offset % word_bytes == 0)) {
             g_string_append_printf(
-                s->out, "%s%s@0x%" PRIx64 "=", in_row ? "\n" : "",
-                memory ? memory->name : "", offset / word_bytes);
+                s->out, "%s%s=", in_row ? "\n" : "",
+                address_text(s->arena, s->isa, byte->address));
             in_row = 0;
         }
         g_string_append_printf(s->out, "%s0x%02x", in_row++ ? "," : "",

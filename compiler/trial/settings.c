@@ -198,6 +198,19 @@ static bool set_memory(Trial *s, const Setting *setting)
     return true;
 }
 
+static bool set_property(Trial *s, const Setting *setting, const Symbol *mode)
+{
+    int64_t value = 0;
+    g_autofree char *error =
+        cpu_read_value(mode->property, setting->values, &value);
+
+    if (error) {
+        return refuse(s, setting, "%s", error);
+    }
+    machine_set_mode(s->machine, mode, cpu_mode_for(mode->property, value));
+    return true;
+}
+
 /* Compares the names, and keeps this one in mind for a "did you mean". */
 static bool is_named(Suggestion *suggestion, const char *name)
 {
@@ -321,9 +334,7 @@ static bool set_state(Trial *s, const Setting *setting)
 
         if (is_named(&name, mode->name)) {
             if (mode->property) {
-                return refuse(s, setting,
-                              "the CPU model fixes this: write --cpu max,%s",
-                              setting->whole);
+                return set_property(s, setting, mode);
             }
             bool is_valid =
                 parse_within(s, setting,

@@ -29,6 +29,15 @@ Byte *trial_byte(Trial *s, uint64_t address)
     return byte;
 }
 
+const char *address_text(Arena *arena, const Isa *isa, uint64_t address)
+{
+    const Memory *memory = memory_holding(isa, address);
+
+    return arena_printf(arena, "%s@0x%" PRIx64, memory ? memory->name : "",
+                        memory ? (address - memory->start) / memory->word_bytes
+                               : address);
+}
+
 static bool read_memory(void *context, uint64_t address, uint8_t *byte)
 {
     *byte = trial_byte(context, address)->value;

@@ -29,6 +29,8 @@ Trial *trial_new(Arena *arena, const Isa *isa, GHashTable *types,
                  const Form *form);
 /* Memory is all zero until it is set. */
 Byte *trial_byte(Trial *s, uint64_t address);
+/* As in `@0x100`, or `Data@0x10` for a flat address in a named memory. */
+const char *address_text(Arena *arena, const Isa *isa, uint64_t address);
 
 /* The name of one of a file's `registers`, in whichever bank. */
 static inline const char *assembly_name(const RegisterFile *file,

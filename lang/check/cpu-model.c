@@ -24,7 +24,9 @@ static const Expr *term_property(Checker *c, Location at, const Symbol *mode)
     }
     for (int64_t i = 1; i < p->count; i++) {
         value = term_select(
-            c, term_op_small(c, OP_EQ, steps, i),
+            c,
+            term_op_small(c, OP_EQ, term_op_small(c, OP_MOD, steps, p->count),
+                          i),
             term_small(c, at, p->list[(p->usual + i) % p->count]), value);
     }
     return value;

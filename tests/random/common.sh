@@ -71,6 +71,11 @@ check_big_32() {
     check_seeds "$1" "$2" random32 u32 'big_endian;'
 }
 
+# Each access there has a second path, for the end of memory.
+check_big_16() {
+    check_seeds "$1" "$2" random16 u16 'big_endian;'
+}
+
 check_modal_64() {
     check_seeds "$1" "$2" modal64 u64 ''
 }

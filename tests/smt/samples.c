@@ -34,7 +34,7 @@ static void append_byte(GString *text, const Isa *isa, uint64_t address,
                         uint8_t byte)
 {
     g_string_append_printf(text, " (_ bv%" PRIu64 " %u) #x%02x)", address,
-                           isa->address_bits, byte);
+                           isa->flat_bits, byte);
 }
 
 static bool read_byte(void *context, uint64_t address, uint8_t *byte)
@@ -179,7 +179,7 @@ static void append_other_state(Sample *sample, Machine *machine)
     for (unsigned i = 0; i < sample->files->len; i++) {
         g_string_append_printf(
             sample->facts, "(assert (= (select f (_ bv%u %u)) #x%02x))\n", i,
-            sample->isa->address_bits, sample->files->data[i]);
+            sample->isa->flat_bits, sample->files->data[i]);
     }
     while ((file = next_state(sample, &at, &number))) {
         append_register(sample->state, machine, file, number);
@@ -203,7 +203,7 @@ static void append_other_results(GString *claims, const Sample *sample,
             if (bytes[i] != sample->files->data[i] || i % 61 == 0) {
                 g_string_append_printf(claims,
                                        " (= (select g (_ bv%u %u)) #x%02x)", i,
-                                       sample->isa->address_bits, bytes[i]);
+                                       sample->isa->flat_bits, bytes[i]);
             }
         }
         g_string_append(claims, "))");
@@ -482,7 +482,7 @@ int main(int argc, char **argv)
         printf("(reset)\n(set-logic QF_ABV)\n"
                "(declare-const m (Array (_ BitVec %u) (_ BitVec 8)))\n"
                "(declare-const f (Array (_ BitVec %u) (_ BitVec 8)))\n%s",
-               isa->address_bits, isa->address_bits, text);
+               isa->flat_bits, isa->flat_bits, text);
         for (unsigned j = 0;
              j < (has_assigned_modes(isa) ? MODAL_CASES : CASES); j++) {
             print_case(isa, form, text, rand);

@@ -91,9 +91,10 @@ static void read_map(const char *text)
         }
         memcpy(&guest_map, numbers, sizeof(guest_map));
     }
-    /* In a small machine, any address is within a test's reach. */
+    /* A test reaches all of a small machine. Page 0 may be the host's. */
     if (TARGET_TINSEL_PC_BITS < 32) {
-        target_munmap(0, MIN(guest_addr_max, INT32_MAX) + 1);
+        target_munmap(TARGET_PAGE_SIZE,
+                      MIN(guest_addr_max, INT32_MAX) + 1 - TARGET_PAGE_SIZE);
     }
 }
 
