@@ -90,6 +90,7 @@ void write_statement(Author *a, unsigned depth);
 void write_result(Author *a, const Name *place);
 void write_float_loop(Author *a, const Name *place);
 void write_access(Author *a);
+const char *raising(Author *a);
 void write_control(Author *a);
 
 /* Modes, and registers that fields and modes index. */

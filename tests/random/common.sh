@@ -5,12 +5,23 @@
 . "$top_srcdir/tests/qemu/common.sh"
 
 # write_description NAME ADDRESS-TYPE ABI-PROPERTIES: of the seeds in $scratch/seeds.
-# With "modal" in its name it has modes, hooks, indexed registers and decoders.
+# With "modal" in its name it has modes, hooks, indexed registers and decoders,
+# and with 24-bit addresses it has named memories.
 write_description() {
     cp "$top_srcdir/tests/random/machine.isa" "$top_srcdir/tests/random/modal.isa" "$scratch"
     case $1 in
     *modal*) machine=modal option=--modal ;;
     *) machine=machine option= ;;
+    esac
+    case $3 in
+    *big_endian*) echo 'const IS_BIG = true;' ;;
+    *) echo 'const IS_BIG = false;' ;;
+    esac
+    case $2 in
+    u24) echo 'memory Code { address u24; }
+        memory Data { address u16; start 0x1000000; }
+        fn at(address) = Data(address);' ;;
+    *) echo 'fn at(address) = address;' ;;
     esac
     cat <<END
 import "$machine.isa";

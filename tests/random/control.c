@@ -53,7 +53,7 @@ static void write_arm(Author *a, const Name *place, bool may_end)
     }
     if (source && place->has_lanes && a->licence == LICENCE_FAULT &&
         !one_in(a, 3)) {
-        line(a, "%s = load(u%u, base);", place->text, place->bits);
+        line(a, "%s = load(u%u, at(base));", place->text, place->bits);
     } else if (source &&
                (place->kind == NAME_INTEGER || source->bits == place->bits)) {
         line(a, "%s = %s;", place->text, source->text);
@@ -61,7 +61,7 @@ static void write_arm(Author *a, const Name *place, bool may_end)
         write_statement(a, 0);
     }
     if (may_end && a->licence == LICENCE_FAULT && one_in(a, 12)) {
-        line(a, "raise refused;");
+        line(a, "%s", raising(a));
     } else if (may_end && !a->counter && !a->repeats && a->returns < 3 &&
                one_in(a, 6)) {
         a->returns++;
@@ -128,9 +128,9 @@ static void write_transfer(Author *a, const Multiple *m, const char *item,
 {
     line(a, "if %s >> %s %% 12 & 1 {", m->list, number);
     if (m->is_load) {
-        line(a, "%s = load(%s, %s);", item, m->type, m->pointer);
+        line(a, "%s = load(%s, at(%s));", item, m->type, m->pointer);
     } else {
-        line(a, "store(%s, %s, %s);", m->type, m->pointer, item);
+        line(a, "store(%s, at(%s), %s);", m->type, m->pointer, item);
     }
     line(a, "%s %s %u;", m->pointer, m->step, m->bits / 8);
     line(a, "}");
@@ -181,7 +181,7 @@ static void write_search(Author *a)
     line(a, "var %s: bool;", is_done);
     line(a, "for %s in %s {", counter, pick(a, "0..2 0..5 0..40 [0..3]"));
     line(a, "if !%s {", is_done);
-    line(a, "%s = load(u8, base + %s) < u6(%s);", is_done, counter,
+    line(a, "%s = load(u8, at(base + %s)) < u6(%s);", is_done, counter,
          integer(a, 0).text);
     line(a, "%s += !%s;", length, is_done);
     line(a, "}");
@@ -200,12 +200,12 @@ static void write_operand_fetch(Author *a)
 
     g_string_append_printf(
         a->declarations,
-        "fn %s(T, mode: u2, inout at, direct) {\n"
+        "fn %s(T, mode: u2, inout p, direct) {\n"
         "    if mode == 0 { return T(direct); }\n"
-        "    if mode == 1 { return load(T, at); }\n"
-        "    if mode == 2 { at -= T.bits / 8; return load(T, at); }\n"
-        "    let value = load(T, at);\n"
-        "    at += T.bits / 8;\n"
+        "    if mode == 1 { return load(T, at(p)); }\n"
+        "    if mode == 2 { p -= T.bits / 8; return load(T, at(p)); }\n"
+        "    let value = load(T, at(p));\n"
+        "    p += T.bits / 8;\n"
         "    return value;\n"
         "}\n",
         function);

@@ -6,7 +6,7 @@ typedef struct Format {
     unsigned bits;
 } Format;
 
-static const char *address(Author *a, unsigned bytes)
+static const char *offset_base(Author *a, unsigned bytes)
 {
     switch (below(a, 5)) {
     case 0:
@@ -19,6 +19,11 @@ static const char *address(Author *a, unsigned bytes)
         return a->counter ? text(a, "base + %s * %u", a->counter, bytes)
                           : "base";
     }
+}
+
+static const char *address(Author *a, unsigned bytes)
+{
+    return text(a, "at(%s)", offset_base(a, bytes));
 }
 
 static const char *alignment(Author *a, unsigned bytes)
@@ -127,6 +132,16 @@ void write_access(Author *a)
         value = text(a, "load(%s, %s%s)", type, at, alignment(a, bits / 8));
     }
     use_loaded(a, (Phrase){ value, bits });
+}
+
+const char *raising(Author *a)
+{
+    if (!a->is_modal || one_in(a, 3)) {
+        return "raise refused;";
+    }
+    const char *first = integer(a, 1).text;
+
+    return text(a, "raise reported(%s, %s);", first, integer(a, 0).text);
 }
 
 static Format choose_format(Author *a)

@@ -66,6 +66,9 @@ void add_modal_names(Author *a)
     while (one_in(a, 2)) {
         add_mode(a);
     }
+    if (one_in(a, 8)) {
+        add_name(a, (Name){ "SETTING", NAME_INTEGER, 4, false, false, false });
+    }
     if (one_in(a, 2)) {
         add_indexed_integers(a);
     }
@@ -108,9 +111,9 @@ static void write_register_loop(Author *a)
     if (a->licence != LICENCE_FAULT) {
         line(a, "%s += %s;", reg, integer(a, 0).text);
     } else if (one_in(a, 2)) {
-        line(a, "%s = load(u16, base + 2 * %s);", reg, i);
+        line(a, "%s = load(u16, at(base + 2 * %s));", reg, i);
     } else {
-        line(a, "store(u16, base + 2 * %s, %s);", i, reg);
+        line(a, "store(u16, at(base + 2 * %s), %s);", i, reg);
     }
     line(a, "}");
     line(a, "}");
@@ -184,7 +187,7 @@ const char *write_decoder(Author *a, unsigned bits, bool is_place)
         g_string_append_printf(
             out,
             "    case stepped(r: G) syntax \"({r})\" encoding 1, r:3\n"
-            "    { r += %d; return memory(%s, r - %u); }\n",
+            "    { r += %d; return memory(%s, at(r - %u)); }\n",
             is_late ? (int)bits / 8 : -(int)bits / 8, type,
             is_late ? bits / 8 : 0);
     } else if (is_place) {
@@ -211,7 +214,7 @@ static const char *hook_test(Author *a)
 void write_hooks(Author *a)
 {
     line(a, "before {");
-    line(a, "if BLOCK == 3 && %s { raise refused; }", hook_test(a));
+    line(a, "if BLOCK == 3 && %s { raise reported(pc, BIAS); }", hook_test(a));
     line(a, "if SKIPS || BLOCK != 0 && %s { return; }", hook_test(a));
     line(a, "}");
     line(a, "after {");

@@ -184,7 +184,7 @@ static void write_exit(Author *a)
     const char *test = condition(a, 1);
 
     if (a->licence == LICENCE_FAULT && one_in(a, 2)) {
-        line(a, "if %s { raise refused; }", test);
+        line(a, "if %s { %s }", test, raising(a));
     } else if (!a->counter && !a->repeats && one_in(a, 2)) {
         line(a, "if %s { return; }", test);
     } else if (one_in(a, 2)) {
