@@ -197,9 +197,11 @@ static void set_choice(Unit *unit, unsigned index, const Form *form,
         const unsigned tcg = add_call(unit, code->emitter);
 
         members = arena_printf(
-            unit->arena, "%u, %u%s", tcg, add_call(unit, code->emitter->native),
+            unit->arena, "%u, %u%s%s", tcg,
+            add_call(unit, code->emitter->native),
             code->emitter->faults_after_store ? ", .faults_after_store = true"
-                                              : "");
+                                              : "",
+            code->emitter->is_idle ? ", .is_idle = true" : "");
     } else {
         members =
             arena_printf(unit->arena, ".base = %" PRId64 ", TINSEL_BY_%s, %u",

@@ -384,6 +384,27 @@ static void run_pass(Printer *p, const GArray *steps, bool prints)
     }
 }
 
+static bool changes_nothing(const Action *action)
+{
+    return action->kind == ACTION_JUMP
+               ? node_equals(action->jump.condition, 0)
+               : action->kind == ACTION_RESULT &&
+                     action->result.value->kind == NODE_SCALAR &&
+                     action->result.value->index == action->result.operand;
+}
+
+static bool is_idle(const Graph *graph)
+{
+    FOR_ARRAY (const Block, block, graph->blocks) {
+        FOR_ARRAY (const Action, action, block->actions) {
+            if (!changes_nothing(action)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs)
 {
     Arena *work = plan->graph->arena;
@@ -421,6 +442,6 @@ Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs)
         arena, Emitter, arena_strndup(arena, text->str, text->len),
         (const char *const *)holes->pdata, holes->len,
         (const Table *)(const void *)p.tables->data, p.tables->len, p.usage,
-        plan->faults_after_store, .runs = runs,
-        .refusal = check_usage(arena, &p.usage, runs));
+        plan->faults_after_store, is_idle(plan->graph),
+        .runs = runs, .refusal = check_usage(arena, &p.usage, runs));
 }

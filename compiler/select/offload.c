@@ -9,6 +9,20 @@
  */
 #define LEAST_COST_TO_CALL 32
 
+/* From integer registers to a word of scratch, the way there and back is as
+ * dear. */
+static bool has_only_words(const Fragment *fragment)
+{
+    FOR_EACH (const Port, port, fragment->ports, fragment->port_count) {
+        if (port->kind != PORT_SCALAR &&
+            (port->kind != PORT_WRITE || port->area->kind != AREA_SCRATCH ||
+             port->bytes > 8)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void add_fragment(Scheduler *s, const Fragment *fragment)
 {
     /* Scalars first, as they may need steps of their own. */
@@ -54,7 +68,8 @@ bool offload_actions(Scheduler *s, const Action *actions, unsigned count,
     }
     fragment = native_actions(s->native, s->selection.graph, actions, count);
     if (!fragment || fragment->cost >= tcg_cost ||
-        (!fragment->is_inline && tcg_cost <= LEAST_COST_TO_CALL)) {
+        ((!fragment->is_inline || has_only_words(fragment)) &&
+         tcg_cost <= LEAST_COST_TO_CALL)) {
         return false;
     }
     add_fragment(s, fragment);

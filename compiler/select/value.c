@@ -142,7 +142,9 @@ static unsigned cost_of(const Value *value)
 
     switch (value->kind) {
     case VALUE_OP:
-        return value->is_known
+        /* The runtime makes a choice itself if it knows the condition. */
+        return value->is_known || (value->op == LANE_SELECT && !value->bytes &&
+                                   value->operands[0]->is_known)
                    ? 0
                    : lane_op_cost(value->op, value->bits, !value->bytes);
     case VALUE_DUP:

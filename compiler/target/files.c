@@ -269,9 +269,6 @@ static void set_calls(TargetWriter *w, GString *out)
     set_numbers(w, out, "elf_flags", abi->elf_flags);
     set_text(w, out, "platform", abi->platform);
     set_text(w, out, "base_platform", abi->base_platform);
-    if (target_has_linux(abi)) {
-        set(out, "after", target_routine(w, w->isa->hooks[HOOK_AFTER]));
-    }
     for (Occasion i = 0; i != OCCASION_COUNT; i++) {
         set(out, arena_printf(w->pool.arena, "occasions[%d]", i),
             target_routine(w, w->isa->occasions[i]));
@@ -292,7 +289,6 @@ static void set_signals(TargetWriter *w, GString *out)
     if (abi->old_signal_frame.count) {
         set(out, "old_signal_frame", target_frame(w, abi->old_signal_frame));
     }
-    set(out, "hidden_state", target_hidden_state(w, false));
     set(out, "passing_modes", target_hidden_state(w, true));
     set(out, "cleared_by_signals", target_slots(w, abi->cleared_by_signals));
     set(out, "handler_arguments",
@@ -312,7 +308,6 @@ static void write_tables(TargetWriter *w, AbiGroups groups)
                     "/* " NOTICE " */\n#include \"tinsel/%1$s/%1$s.h\"\n\n",
                     isa->name);
     set(out, "isa", arena_printf(w->pool.arena, "&%s_isa", isa->name));
-    set(out, "files", target_layouts(w));
     set(out, "modes", target_modes(w));
     set(out, "cpus", target_cpus(w));
     set(out, "memories", target_memories(w));
@@ -339,6 +334,13 @@ static void write_tables(TargetWriter *w, AbiGroups groups)
     set_number(out, "exit_device", abi_number(abi->exit_device, 0));
     set_lists(w, out, groups);
     set_reports(w, out);
+    set(out, "files", target_layouts(w));
+    /* These come last, since a register that only they name may be transient.
+     */
+    set(out, "hidden_state", target_hidden_state(w, false));
+    if (target_has_linux(abi)) {
+        set(out, "after", target_routine(w, isa->hooks[HOOK_AFTER]));
+    }
     g_string_append_printf(
         w->pool.out, "\nconst Description description = {\n%s};\n", out->str);
 }

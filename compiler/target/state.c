@@ -117,7 +117,9 @@ static unsigned append_parts(TargetWriter *w, GString *out,
     }
     for (unsigned i = 0; i < reg->part_count; i++) {
         const RegisterFile *stored = reg->parts[i].file;
-        const FilePlan *plan = &w->files[stored->index];
+        FilePlan *plan = &w->files[stored->index];
+
+        plan->is_in_slot = true;
 
         g_string_append_printf(out, "{PART_%s, %u, %u}, ",
                                stored->is_sticky                ? "STICKY"
@@ -199,10 +201,11 @@ const char *target_layouts(TargetWriter *w)
     FOR_FILES (file, w->isa) {
         const FilePlan *plan = &w->files[file->index];
 
-        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d%s}",
+        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d, %s, %#" PRIx64 "}",
                  file->is_alias ? "NULL" : target_quote(w, file->name),
                  plan->word, plan->words_each, file->type->bits, plan->flag_bit,
-                 file->is_indexed ? ", true" : "");
+                 file->is_indexed ? "true" : "false",
+                 target_transient_guards(w, file));
     }
     return pool_define_array(&w->pool, "const FileLayout", "layouts", items);
 }

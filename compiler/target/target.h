@@ -12,6 +12,7 @@ typedef struct FilePlan {
     int flag_bit; /* where it is in a translation block's flags, or -1 */
     bool is_float_control,
         is_float_result; /* an environment reads, writes it */
+    bool is_in_slot;     /* a table names it, so code in C may use it */
 } FilePlan;
 
 /* When an environment must be run. */
@@ -57,6 +58,12 @@ const AbiRegister *target_used_count(const Abi *abi, const Form *form,
 /* Of the modes that can change. */
 unsigned target_mode_bits(const Isa *isa);
 void target_plan_state(TargetWriter *w);
+/*
+ * The bits of a block's flags without one of which nothing can see the
+ * register, or 0. Ask once all slots are written.
+ */
+uint64_t target_transient_guards(const TargetWriter *w,
+                                 const RegisterFile *file);
 /* pc, and every register that is not an alias. */
 AbiRegisters target_all_registers(TargetWriter *w);
 unsigned target_register_bytes(const Isa *isa, const AbiRegister *reg);

@@ -32,6 +32,7 @@ typedef struct TinselChoice {
     int32_t base;
     uint8_t kind, mode_or_field;
     bool faults_after_store;
+    bool is_idle; /* it changes nothing, as a hook that its modes turn off */
 } TinselChoice;
 
 typedef void TinselEmitter(const uint64_t *parameters);

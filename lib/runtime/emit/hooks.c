@@ -14,7 +14,7 @@ static Jump run_hook(Task task, const TinselForm *hook)
     task.insn = &insn;
     task.skips = NULL;
     task.is_probing = task.has_probed = false;
-    return tinsel_run(&task);
+    return tinsel_is_idle(&task) ? (Jump){ NULL, NULL } : tinsel_run(&task);
 }
 
 /* Runs the hook `before`. False if the instruction is sure to be skipped. */

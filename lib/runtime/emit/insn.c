@@ -156,8 +156,12 @@ void tv_raise(unsigned exception)
 {
     const Emitter *e = tinsel_emitter;
 
-    e->frontend->raise(e->context, (int)exception);
-    tinsel_note_fault();
+    /* Most raises are jumped over, and a hook may have one for each
+     * instruction. */
+    if (!e->is_unreachable) {
+        e->frontend->raise(e->context, (int)exception);
+        tinsel_note_fault();
+    }
 }
 
 /* Tells `tinsel prove`, once for each file, where its registers lie. */
@@ -389,6 +393,11 @@ static Chosen find_code(const Task *task)
     return (Chosen){ unit, choice };
 }
 
+bool tinsel_is_idle(const Task *task)
+{
+    return find_code(task).choice->is_idle;
+}
+
 bool tinsel_faults_after_store(const Task *task)
 {
     return find_code(task).choice->faults_after_store;
@@ -418,7 +427,8 @@ Jump tinsel_run(const Task *task)
     e.scope_depth = e.pending_count = e.joined_bytes = 0;
     e.free_values = e.held_scalars = e.held_vectors = NULL;
     e.variables_used = e.port_count = 0;
-    e.has_labels = false;
+    e.label_count = 0;
+    e.is_unreachable = false;
     e.next_kept = 0;
     e.unbounded_ops = 0;
     memset(e.kept_scratch, 0, sizeof(e.kept_scratch));

@@ -125,7 +125,8 @@ typedef struct Emitter {
     struct TinselValue variables[TINSEL_MAX_VARIABLES];
     TCGLabel *labels[TINSEL_MAX_LABELS];
     uint64_t variables_used;
-    bool has_labels;
+    unsigned label_count;
+    bool is_unreachable; /* there has been a jump since the last label */
 
     PendingStore pending[PENDING_MAX];
     unsigned pending_count;
@@ -145,6 +146,7 @@ extern __thread Emitter *tinsel_emitter;
 /* insn.c */
 Jump tinsel_run(const Task *task);
 bool tinsel_faults_after_store(const Task *task);
+bool tinsel_is_idle(const Task *task);
 
 /* float-events.c: these go around an emitter that has floating point. */
 void tinsel_begin_floats(void);

@@ -215,9 +215,8 @@ static TCGLabel *label(unsigned index)
 {
     Emitter *e = tinsel_emitter;
 
-    if (!e->has_labels) {
-        e->has_labels = true;
-        memset(e->labels, 0, sizeof(e->labels));
+    while (e->label_count <= index) {
+        e->labels[e->label_count++] = NULL;
     }
     if (!e->labels[index]) {
         e->labels[index] = gen_new_label();
@@ -229,6 +228,7 @@ void tv_label(unsigned index)
 {
     tinsel_release_held(&tinsel_emitter->held_scalars);
     gen_set_label(label(index));
+    tinsel_emitter->is_unreachable = false;
 }
 
 /* Zeroes, at the start of the block, each block-wide temp that `op` reads. */
@@ -279,6 +279,7 @@ static TCGLabel *target(unsigned index)
 void tv_goto(unsigned index)
 {
     tcg_gen_br(target(index));
+    tinsel_emitter->is_unreachable = true;
 }
 
 void tv_goto_if(TV condition, unsigned index)
@@ -296,7 +297,7 @@ void tinsel_remove_skipped_ops(void)
 {
     const Emitter *e = tinsel_emitter;
 
-    for (unsigned i = 0; e->has_labels && i < ARRAY_SIZE(e->labels); i++) {
+    for (unsigned i = 0; i < e->label_count; i++) {
         const TCGLabelUse *use =
             e->labels[i] ? QSIMPLEQ_FIRST(&e->labels[i]->branches) : NULL;
         TCGOp *jump =

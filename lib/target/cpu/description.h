@@ -43,6 +43,7 @@ typedef struct FileLayout {
     /* Its one register is part of a block's flags, from this bit; else -1. */
     int flag_bit;
     bool is_in_memory; /* it is indexed at run time, so it has no globals */
+    uint64_t guards;   /* if it is transient, their bits in a block's flags */
 } FileLayout;
 
 /* Where a mode is in a block's flags. One that has no bits there is fixed. */

@@ -76,6 +76,8 @@ void flags_store(const Flags *flags)
 {
     const uint64_t stale = flags->now ^ flags->stored;
 
+    transients_store(&flags->transients, flags->now | flags->guessed);
+
     for (unsigned i = 0; stale && i < description.file_count; i++) {
         const FileLayout *file = &description.files[i];
 

@@ -6,11 +6,14 @@
 #ifndef TINSEL_FLAGS_H
 #define TINSEL_FLAGS_H
 
+#include "transients.h"
+
 typedef struct Flags {
     uint64_t first;   /* as the instruction began */
     uint64_t now;     /* with its writes so far */
     uint64_t stored;  /* what the state holds */
     uint64_t guessed; /* the bits of `now` that are only a guess */
+    Transients transients;
 } Flags;
 
 /* A constant, or NULL if it must be read from the state. */

@@ -16,6 +16,7 @@
 TCGv_i64 global_pc;
 
 static const char *names[TINSEL_STATE_WORDS];
+static bool is_narrow[TINSEL_STATE_WORDS];
 static __thread unsigned next_room = FIRST_ROOM;
 
 void translate_init(void)
@@ -30,6 +31,7 @@ void translate_init(void)
             for (unsigned n = 0; n < file->count; n++) {
                 names[layout->word + n] =
                     g_strdup_printf("%s%u", layout->name, n);
+                is_narrow[layout->word + n] = layout->bits <= 32;
             }
         }
     }
@@ -100,6 +102,9 @@ static unsigned index_for(Globals *globals, unsigned word)
     temp = tcgv_i64_temp(globals->values[globals->count]);
     temp->mem_offset = word_offset(word);
     temp->name = names[word];
+    if (is_narrow[word]) {
+        set_bit(temp_idx(temp), globals->narrow.l);
+    }
     globals->words[globals->count] = word;
     globals->constants[globals->count] = NULL;
     return globals->count++;

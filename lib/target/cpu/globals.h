@@ -15,6 +15,7 @@ typedef struct Globals {
     unsigned words[MAX_GLOBALS];
     TCGv_i64 values[MAX_GLOBALS];
     TCGv_i64 constants[MAX_GLOBALS]; /* what each is known to hold, or NULL */
+    TCGTempSet narrow; /* those whose registers have at most 32 bits */
     int *max_insns, first_max_insns;
 } Globals;
 

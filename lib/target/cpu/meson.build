@@ -12,6 +12,7 @@ tinsel_target_ss.add(tinsel_runtime, files(
   'peephole.c',
   'registers.c',
   'routine.c',
+  'transients.c',
   'translate.c',
 ))
 tinsel_target_ss.add(when: 'CONFIG_USER_ONLY', if_true: files('shared-code.c'))

@@ -4,11 +4,15 @@
 #include "tcg/tcg-op-common.h"
 #include "peephole.h"
 
+/* How many ops back a delayed branch's comparison may be. */
+#define REACH 64
+
 /* Whether control simply passes through it. */
 static bool is_straight(const TCGOp *op)
 {
-    return op->opc == INDEX_op_mov || !(tcg_op_defs[op->opc].flags &
-                                        (TCG_OPF_BB_END | TCG_OPF_NOT_PRESENT));
+    return op->opc == INDEX_op_mov || op->opc == INDEX_op_insn_start ||
+           !(tcg_op_defs[op->opc].flags &
+             (TCG_OPF_BB_END | TCG_OPF_NOT_PRESENT));
 }
 
 static bool writes(const TCGOp *op, TCGArg temp)
@@ -21,10 +25,14 @@ static bool writes(const TCGOp *op, TCGArg temp)
     return false;
 }
 
-/* The 64-bit op whose result reaches `temp`, after `op`, through copies. */
-static TCGOp *find_source(TCGOp *op, TCGArg temp)
+/*
+ * The 64-bit op whose result reaches `temp`, after `op`, through copies. It
+ * looks no further back than `start`, if that is given.
+ */
+static TCGOp *find_source(TCGOp *op, TCGArg temp, const TCGOp *start)
 {
-    for (; is_straight(op); op = QTAILQ_PREV(op, link)) {
+    for (int i = 0; i < REACH && op != start && is_straight(op);
+         i++, op = QTAILQ_PREV(op, link)) {
         if (!writes(op, temp)) {
             continue;
         }
@@ -60,37 +68,113 @@ static TCGv_i64 input_of(TCGOp *op, int index, const TCGOp *last)
     return copy;
 }
 
-static Comparison comparison_after(TCGOp *last, TCGv_i64 value)
-{
-    TCGOp *op = find_source(last, tcgv_i64_arg(value));
-    bool is_inverted = false;
+/* What the bits of a value tell, if an op's result is true or false. */
+typedef enum Shape {
+    SHAPE_ANY,
+    SHAPE_LOW_BIT, /* bit 0 alone is the truth */
+    SHAPE_ONE,     /* 1 or 0 */
+    SHAPE_MASK,    /* all ones or 0 */
+} Shape;
 
-    if (op && op->opc == INDEX_op_xor &&
-        value_of(op->args[2]) == tcg_constant_i64(-1)) {
-        is_inverted = true;
-        op = find_source(QTAILQ_PREV(op, link), op->args[1]);
+/* The comparison, or shift of a sign, that a value comes from. */
+typedef struct Truth {
+    Shape shape;
+    TCGOp *op;
+    bool is_inverted;
+} Truth;
+
+static bool is_number(TCGArg arg, int64_t number)
+{
+    return arg_temp(arg)->kind == TEMP_CONST && arg_temp(arg)->val == number;
+}
+
+static Truth truth_of(TCGOp *op, const TCGOp *start);
+
+/* What follows from the truth in an input, once it is in the given shape. */
+static Truth derived(TCGOp *op, int input, Shape shape, bool inverts,
+                     const TCGOp *start)
+{
+    Truth truth = truth_of(
+        find_source(QTAILQ_PREV(op, link), op->args[input], start), start);
+
+    truth.is_inverted ^= inverts;
+    if (truth.shape != SHAPE_ANY &&
+        (shape != SHAPE_LOW_BIT || truth.shape != SHAPE_MASK)) {
+        truth.shape = shape;
     }
-    if (!op || (op->opc != INDEX_op_negsetcond &&
-                (op->opc != INDEX_op_setcond || is_inverted))) {
-        return (Comparison){ TCG_COND_NE, value, tcg_constant_i64(0) };
+    return truth;
+}
+
+/* A shift that copies one bit to all: the sign, or bit 0 if it was moved up. */
+static Truth truth_of_sign(TCGOp *op, const TCGOp *start)
+{
+    TCGOp *source = find_source(QTAILQ_PREV(op, link), op->args[1], start);
+
+    return source && source->opc == INDEX_op_shl &&
+                   is_number(source->args[2], 63)
+               ? derived(source, 1, SHAPE_MASK, false, start)
+               : (Truth){ SHAPE_MASK, op, false };
+}
+
+static Truth truth_of(TCGOp *op, const TCGOp *start)
+{
+    const TCGOpcode opcode = op ? op->opc : INDEX_op_discard;
+
+    if (opcode == INDEX_op_setcond || opcode == INDEX_op_negsetcond) {
+        return (Truth){ opcode == INDEX_op_setcond ? SHAPE_ONE : SHAPE_MASK, op,
+                        false };
     }
-    return (Comparison){ is_inverted ? tcg_invert_cond(op->args[3])
-                                     : op->args[3],
-                         input_of(op, 1, last), input_of(op, 2, last) };
+    if (opcode == INDEX_op_sar && is_number(op->args[2], 63)) {
+        return truth_of_sign(op, start);
+    }
+    if (opcode == INDEX_op_xor && is_number(op->args[2], -1)) {
+        return derived(op, 1, SHAPE_LOW_BIT, true, start);
+    }
+    if ((opcode == INDEX_op_and && is_number(op->args[2], 1)) ||
+        (opcode == INDEX_op_extract && op->args[2] == 0 && op->args[3] == 1)) {
+        return derived(op, 1, SHAPE_ONE, false, start);
+    }
+    if (opcode == INDEX_op_andc && is_number(op->args[1], 1)) {
+        return derived(op, 2, SHAPE_ONE, true, start);
+    }
+    return (Truth){ SHAPE_ANY, NULL, false };
+}
+
+/* The comparison behind a truth, for use after `last`. */
+static Comparison comparison_in(Truth truth, const TCGOp *last)
+{
+    const bool is_sign = truth.op->opc == INDEX_op_sar;
+    const TCGCond condition = is_sign ? TCG_COND_LT : truth.op->args[3];
+
+    return (Comparison){
+        truth.is_inverted ? tcg_invert_cond(condition) : condition,
+        input_of(truth.op, 1, last),
+        is_sign ? tcg_constant_i64(0) : input_of(truth.op, 2, last)
+    };
+}
+
+static Comparison comparison_after(TCGOp *last, TCGv_i64 value,
+                                   const TCGOp *start)
+{
+    const Truth truth =
+        truth_of(find_source(last, tcgv_i64_arg(value), start), start);
+
+    return truth.shape == SHAPE_ONE || truth.shape == SHAPE_MASK
+               ? comparison_in(truth, last)
+               : (Comparison){ TCG_COND_NE, value, tcg_constant_i64(0) };
 }
 
 Comparison comparison_for(TCGv_i64 value)
 {
-    return comparison_after(tcg_last_op(), value);
+    return comparison_after(tcg_last_op(), value, NULL);
 }
 
 /* A movcond on a comparison's result makes that comparison itself. */
-static void join_choice(TCGOp *op)
+static void join_choice(TCGOp *op, const TCGOp *start)
 {
-    if (op->args[5] == TCG_COND_NE &&
-        value_of(op->args[2]) == tcg_constant_i64(0)) {
-        const Comparison c =
-            comparison_after(QTAILQ_PREV(op, link), value_of(op->args[1]));
+    if (op->args[5] == TCG_COND_NE && is_number(op->args[2], 0)) {
+        const Comparison c = comparison_after(QTAILQ_PREV(op, link),
+                                              value_of(op->args[1]), start);
 
         op->args[1] = tcgv_i64_arg(c.a);
         op->args[2] = tcgv_i64_arg(c.b);
@@ -98,10 +182,25 @@ static void join_choice(TCGOp *op)
     }
 }
 
-/* Makes a load extend the sign. TCG drops the unsigned value if it can. */
-static void join_extension(TCGOp *op)
+/* So does an op that makes 1 or 0 of a comparison's mask. */
+static void join_bit(TCGOp *op, const TCGOp *start)
 {
-    TCGOp *load = find_source(QTAILQ_PREV(op, link), op->args[1]);
+    const Truth truth = truth_of(op, start);
+
+    if (truth.shape == SHAPE_ONE && truth.op->opc == INDEX_op_negsetcond) {
+        const Comparison c = comparison_in(truth, QTAILQ_PREV(op, link));
+
+        op->opc = INDEX_op_setcond;
+        op->args[1] = tcgv_i64_arg(c.a);
+        op->args[2] = tcgv_i64_arg(c.b);
+        op->args[3] = c.condition;
+    }
+}
+
+/* Makes a load extend the sign. TCG drops the unsigned value if it can. */
+static void join_extension(TCGOp *op, const TCGOp *start)
+{
+    TCGOp *load = find_source(QTAILQ_PREV(op, link), op->args[1], start);
     TCGv_i64 extended;
     MemOp memop;
 
@@ -140,11 +239,15 @@ static void join_last_move(void)
 void join_operations(TCGOp *start)
 {
     for (TCGOp *op = start; op; op = QTAILQ_NEXT(op, link)) {
-        if (op->opc == INDEX_op_movcond && TCGOP_TYPE(op) == TCG_TYPE_I64) {
-            join_choice(op);
-        } else if (op->opc == INDEX_op_sextract &&
-                   TCGOP_TYPE(op) == TCG_TYPE_I64) {
-            join_extension(op);
+        if (TCGOP_TYPE(op) != TCG_TYPE_I64) {
+            continue;
+        }
+        if (op->opc == INDEX_op_movcond) {
+            join_choice(op, start);
+        } else if (op->opc == INDEX_op_sextract) {
+            join_extension(op, start);
+        } else if (op->opc == INDEX_op_and || op->opc == INDEX_op_andc) {
+            join_bit(op, start);
         }
     }
     join_last_move();

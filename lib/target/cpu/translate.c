@@ -24,6 +24,7 @@
 #else
 #define tinsel_links_any_page(block) false
 #define tinsel_gen_probe(block, pc, cs_base)
+#define tcg_tinsel_note_words(globals)
 #endif
 
 #define HELPER_H "helper.h"
@@ -150,6 +151,9 @@ static TCGv_i64 lend_scalar(void *context, TinselRegister reg)
     DisasContext *s = context;
     const FileLayout *file = &description.files[reg.file];
 
+    if (transients_include(&s->flags.transients, file)) {
+        return transients_lend(&s->flags.transients, file, s->flags.first);
+    }
     if (file->flag_bit < 0) {
         return globals_lend(&s->globals, word_of(reg));
     }
@@ -168,10 +172,12 @@ static void write_scalar(void *context, TinselRegister reg, TCGv_i64 value)
     DisasContext *s = context;
     const FileLayout *file = &description.files[reg.file];
 
-    if (file->flag_bit < 0) {
-        globals_write(&s->globals, word_of(reg), file->bits, value);
-    } else {
+    if (file->flag_bit >= 0) {
         flags_write(&s->flags, file, value);
+    } else if (transients_include(&s->flags.transients, file)) {
+        transients_write(&s->flags.transients, file, value);
+    } else {
+        globals_write(&s->globals, word_of(reg), file->bits, value);
     }
 }
 
@@ -426,7 +432,13 @@ static void init_disas_context(DisasContextBase *base, CPUState *cs)
 
 static void tb_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
 {
+    DisasContext *s = container_of(base, DisasContext, base);
+
     note_code(base->pc_first);
+    /* gdb, plugins and tests can see any register at any time. */
+    if (tinsel_links_any_page(base) && !s->env->has_still_counters) {
+        transients_begin(&s->flags.transients);
+    }
 }
 
 static void insn_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
@@ -558,6 +570,9 @@ static void tb_stop(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
     base->pc_next =
         base->pc_first +
         bytes_to_end(base->pc_first, base->pc_next - base->pc_first);
+    if (TARGET_LONG_BITS == 32) {
+        tcg_tinsel_note_words(&s->globals.narrow);
+    }
 }
 
 void translate_code(CPUState *cs, TranslationBlock *tb, int *max_insns,

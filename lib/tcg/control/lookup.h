@@ -29,6 +29,12 @@ void tinsel_gen_probe(const DisasContextBase *block, TCGv_i64 pc,
 void tcg_gen_tinsel_exit_if(TCGCond condition, TCGv_i64 a, TCGv_i64 b,
                             intptr_t pc_offset, uint64_t pc);
 
+/*
+ * Has this block compute in 32 bits where it can. The high halves of `globals`
+ * must always be zero.
+ */
+void tcg_tinsel_note_words(const TCGTempSet *globals);
+
 #else
 
 static inline void tinsel_expect_breakpoints(void)
@@ -42,6 +48,10 @@ static inline bool tinsel_links_any_page(const DisasContextBase *block)
 
 static inline void tinsel_gen_probe(const DisasContextBase *block, TCGv_i64 pc,
                                     TCGv_i64 cs_base)
+{
+}
+
+static inline void tcg_tinsel_note_words(const TCGTempSet *globals)
 {
 }
 

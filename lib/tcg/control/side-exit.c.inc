@@ -13,6 +13,7 @@
 typedef struct ExitOp {
     NativeOp native;
     TCGCond condition;
+    bool compares_words; /* only the low halves, as words.c.inc may decide */
     intptr_t pc_offset;
     uint64_t pc;
     tcg_insn_unit *field;
@@ -38,14 +39,14 @@ static void emit_unlinked_exit(TCGContext *s, const SlowPath *path)
     tcg_out_exit_tb(s, (uintptr_t)tcg_splitwx_to_rx(link));
 }
 
-static int emit_comparison(TCGContext *s, TCGCond condition, const TCGTemp *a,
+static int emit_comparison(TCGContext *s, const ExitOp *self, const TCGTemp *a,
                            const TCGTemp *b)
 {
     const bool is_immediate = b->val_type == TEMP_VAL_CONST;
 
-    return tcg_out_cmp(s, condition, a->reg,
+    return tcg_out_cmp(s, self->condition, a->reg,
                        is_immediate ? (TCGArg)b->val : b->reg, is_immediate,
-                       P_REXW);
+                       self->compares_words ? 0 : P_REXW);
 }
 
 static void emit_exit(TCGContext *s, TCGOp *op)
@@ -62,7 +63,7 @@ static void emit_exit(TCGContext *s, TCGOp *op)
     sync_globals(s, s->reserved_regs);
 
     tcg_insn_unit *const start = s->code_ptr;
-    const int jump = emit_comparison(s, self->condition, a, b);
+    const int jump = emit_comparison(s, self, a, b);
     const int excess = (uintptr_t)(s->code_ptr + JCC_LONG_BYTES) % ATOMIC_BYTES;
 
     /* Other threads must see the field change at once. The host fuses the
@@ -70,7 +71,7 @@ static void emit_exit(TCGContext *s, TCGOp *op)
     if (excess > 0 && excess < 4) {
         s->code_ptr = start;
         tcg_out_nopn(s, 4 - excess);
-        emit_comparison(s, self->condition, a, b);
+        emit_comparison(s, self, a, b);
     }
     tcg_out_opc(s, OPC_JCC_long + jump, 0, 0, 0);
     self->field = s->code_ptr;

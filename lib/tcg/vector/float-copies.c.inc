@@ -10,7 +10,7 @@
 /* What is known of a temp, while `run` is the walk's. */
 typedef struct Knowledge {
     unsigned run;
-    uint64_t ones;
+    uint64_t ones, zeros;
     TCGOp *source; /* the operation whose result is in its low `bits` */
     unsigned bits;
 } Knowledge;
@@ -28,7 +28,8 @@ static Knowledge knowledge_of(const FloatWalk *walk, TCGArg arg)
     TCGTemp *ts = arg_temp(arg);
     const Knowledge *known = &walk->temps[temp_idx(ts)];
 
-    return ts->kind == TEMP_CONST    ? (Knowledge){ .ones = ts->val }
+    return ts->kind == TEMP_CONST
+               ? (Knowledge){ .ones = ts->val, .zeros = ~ts->val }
            : known->run == walk->run ? *known
                                      : (Knowledge){ 0 };
 }
@@ -128,7 +129,6 @@ static void decide_choice(const FloatWalk *walk, TCGOp *op)
 static Knowledge result_of(const FloatWalk *walk, const TCGOp *op)
 {
     Knowledge known = { 0 };
-    uint64_t set;
 
     if (op->opc == INDEX_op_mov) {
         known = knowledge_of(walk, op->args[1]);
@@ -136,12 +136,18 @@ static Knowledge result_of(const FloatWalk *walk, const TCGOp *op)
         known = knowledge_of(walk, op->args[1]);
         known.bits = MIN(known.bits, op->args[3]);
         known.ones = 0;
-    } else if (op->opc == INDEX_op_or &&
-               arg_temp(op->args[2])->kind == TEMP_CONST) {
-        set = arg_temp(op->args[2])->val;
-        known = knowledge_of(walk, op->args[1]);
-        known.bits = MIN(known.bits, (unsigned)ctz64(set));
-        known.ones |= set;
+    } else if (op->opc == INDEX_op_and) {
+        known.zeros = knowledge_of(walk, op->args[2]).zeros;
+    } else if (op->opc == INDEX_op_or) {
+        const Knowledge a = knowledge_of(walk, op->args[1]);
+        const Knowledge b = knowledge_of(walk, op->args[2]);
+
+        /* A number is put under ones, or under what the register held. */
+        known = a.bits ? a : b;
+        known.bits =
+            MIN(known.bits, (unsigned)cto64(a.bits ? b.zeros : a.zeros));
+        known.ones = a.ones | b.ones;
+        known.zeros = a.zeros & b.zeros;
     }
     return known;
 }
