@@ -55,6 +55,7 @@ include tests/helpers/local.mk
 include tests/hexagon/local.mk
 include tests/lang/local.mk
 include tests/lint/local.mk
+include tests/mips/local.mk
 include tests/qemu/local.mk
 include tests/random/local.mk
 include tests/riscv/local.mk

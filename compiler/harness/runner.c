@@ -125,9 +125,13 @@ static bool build_guest(const Runner *runner, GError **error)
     g_autofree char *own = g_build_filename(folder, "guest.S", NULL);
     g_autofree char *flags =
         g_key_file_get_string(target->settings, "guest", "cflags", error);
+    g_autofree char *cpu = g_strconcat("cpu ", target->cpu, NULL);
+    g_autofree char *cpu_flags =
+        g_key_file_get_string(target->settings, cpu, "cflags", NULL);
 
     if (!flags || !add_words(builder, clang ? clang : TINSEL_CLANG, error) ||
-        !add_words(builder, flags, error)) {
+        !add_words(builder, flags, error) ||
+        (cpu_flags && !add_words(builder, cpu_flags, error))) {
         return false;
     }
     FOR_REGIONS (region, target) {

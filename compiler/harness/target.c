@@ -309,6 +309,29 @@ static void choose_model(Target *target, const char *text)
     read_regions(target, NULL);
 }
 
+static void read_fixed(Target *target, const char *group)
+{
+    g_auto(GStrv) items = g_key_file_get_string_list(target->settings, group,
+                                                     "fixed", NULL, NULL);
+
+    for (char **item = items; item && *item; item++) {
+        g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
+        Region *region = pair[0] && pair[1]
+                             ? (Region *)target_find_region(target, pair[0])
+                             : NULL;
+        uint64_t value = 0;
+
+        if (target_check(
+                target,
+                region && region_is_control(region) &&
+                    parse_number(pair[1], &value) && value >> region->bits == 0,
+                "[%s] fixed: '%s' is not CONTROL=VALUE", group, *item)) {
+            region->is_fixed = true;
+            region->fixed = value;
+        }
+    }
+}
+
 static void read_cpu(Target *target)
 {
     g_autofree char *group = g_strconcat("cpu ", target->cpu, NULL);
@@ -322,6 +345,7 @@ static void read_cpu(Target *target)
         }
     }
     read_regions(target, features);
+    read_fixed(target, group);
 }
 
 bool has_assigned_modes(const Isa *isa)

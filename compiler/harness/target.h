@@ -18,6 +18,8 @@ typedef struct Region {
     unsigned first_bit, bits, count, stride_bits;
     unsigned spread; /* the distance from one of its bits to the next */
     unsigned usual;  /* a control seldom gets a value above this, if not 0 */
+    bool is_fixed;   /* a control that starts every case as `fixed` */
+    uint8_t fixed;
     const char *feature; /* that the CPU needs to have it, or NULL */
     bool is_hidden;      /* it exists only inside a packet */
     bool is_lasting;     /* hidden, but it passes from packet to packet */

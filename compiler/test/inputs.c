@@ -87,7 +87,8 @@ static void draw_modes(const Draw *draw)
             const bool is_zero = region->steers_hooks
                                      ? !wakes_hooks || one_in(rand, 3)
                                      : one_in(rand, 8);
-            const uint64_t value = is_zero ? 0
+            const uint64_t value = region->is_fixed ? region->fixed
+                                   : is_zero        ? 0
                                    : region->bits > 8
                                        ? draw_wide(draw)
                                        : draw_small(rand, region);
@@ -142,7 +143,8 @@ static void draw_controls(const Draw *draw)
             continue;
         }
         bool is_flag = region->file && region->file->is_sticky;
-        uint8_t value = (is_flag ? varies_flags : varies_others)
+        uint8_t value = region->is_fixed ? region->fixed
+                        : (is_flag ? varies_flags : varies_others)
                             ? draw_small(rand, region)
                             : 0;
 

@@ -302,9 +302,11 @@ static bool run_step(Predictor *predictor, const Program *program,
         return false;
     }
     /* Architectures leave a branch in a delay slot undefined. */
+    const bool is_in_slot = is_unsettled(predictor);
+
     result->is_stray |=
-        is_unsettled(predictor) &&
-        (form->effects & EFFECT_JUMP || form_steers_hooks(target, form));
+        is_in_slot && (form->effects & EFFECT_JUMP ||
+                       form_steers_hooks(target, form) || step->joins_next);
     predictor->range = &result->accessed[index];
     /* A packet's loads come before its stores. */
     predictor->readable =
@@ -332,6 +334,9 @@ static bool run_step(Predictor *predictor, const Program *program,
         keep_results(predictor, &instruction);
         keep_forwarded(predictor, program, index, &instruction);
     }
+    /* A step runs on after a page fault, so its hooks have settled the modes.
+     */
+    result->is_stray |= is_in_slot && result->ending.kind != ENDING_NORMAL;
     return outcome.kind == OUTCOME_JUMPED;
 }
 

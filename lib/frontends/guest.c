@@ -13,11 +13,19 @@
 #define ENDS_BY_SIGNAL(number, context, state) false
 #endif
 
+/* What a few of Linux's oldest ports do their own way. */
+#ifndef HAS_OWN_LINUX
+#define SA_SIGINFO 4
+#define MAP_ANONYMOUS 0x20
+#define LINUX_SIGBUS GUEST_SIGBUS
+#define SIGNAL_SET_BYTES 8
+#define SIGNAL_ACTION(handler, flags) { handler, flags }
+#define SIGNAL_STACK_AT(start, bytes) { start, 0, bytes }
+#endif
+
 enum {
-    SA_SIGINFO = 4,
     SA_ONSTACK = 0x08000000,
     MAP_PRIVATE = 2,
-    MAP_ANONYMOUS = 0x20,
     MAP_FIXED_NOREPLACE = 0x100000,
 };
 
@@ -89,7 +97,7 @@ static void on_signal(int number, const SignalInfo *info, uintptr_t *context)
     }
     is_running = false;
     if (!ENDS_BY_SIGNAL(number, context, guest_state)) {
-        reply.result.signal = number;
+        reply.result.signal = number == LINUX_SIGBUS ? GUEST_SIGBUS : number;
         reply.result.address = info->address;
         reply.result.pc = context[CONTEXT_PC];
     }
@@ -101,16 +109,17 @@ static void on_signal(int number, const SignalInfo *info, uintptr_t *context)
 
 static void catch_signals(void)
 {
-    static const int numbers[] = { GUEST_SIGILL, GUEST_SIGTRAP, GUEST_SIGBUS,
+    static const int numbers[] = { GUEST_SIGILL, GUEST_SIGTRAP, LINUX_SIGBUS,
                                    GUEST_SIGFPE, GUEST_SIGSEGV };
-    static const uintptr_t stack[] = { SIGNAL_STACK, 0, SIGNAL_STACK_BYTES };
-    static const uintptr_t action[5] = { (uintptr_t)on_signal,
-                                         SA_SIGINFO | SA_ONSTACK };
+    static const uintptr_t stack[] =
+        SIGNAL_STACK_AT(SIGNAL_STACK, SIGNAL_STACK_BYTES);
+    static const uintptr_t action[6] =
+        SIGNAL_ACTION((uintptr_t)on_signal, SA_SIGINFO | SA_ONSTACK);
 
     map(SIGNAL_STACK, SIGNAL_STACK_BYTES);
     call(SYS_SIGALTSTACK, (long)stack, 0, 0, 0);
     for (size_t i = 0; i < sizeof(numbers) / sizeof(*numbers); i++) {
-        call(SYS_RT_SIGACTION, numbers[i], (long)action, 0, 8);
+        call(SYS_RT_SIGACTION, numbers[i], (long)action, 0, SIGNAL_SET_BYTES);
     }
 }
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: bench.sh TREE TARGETS SUITE...
-# Runs each SUITE (sample, forms, kernels, codecs, startup, riscv, others or
+# Runs each SUITE (sample, forms, kernels, codecs, startup, riscv, mips, others or
 # helpers) under stock and under the emulators in the folder TREE. Tables are left
 # in bench/*.tsv.
 set -eu
@@ -8,6 +8,7 @@ set -eu
 . "$top_srcdir/tests/bench/codecs.sh"
 . "$top_srcdir/tests/bench/helpers.sh"
 . "$top_srcdir/tests/bench/others.sh"
+. "$top_srcdir/tests/mips/jobs.sh"
 
 tree=$1
 targets=$2
@@ -93,14 +94,21 @@ bench_kernels() {
     done
 }
 
-# time_codec FOLDER JOB: prints a line as guest/main.c does.
-time_codec() {
+# time_job JOB COMMAND...: prints a line as guest/main.c does, for a command that
+# writes its result to $job_output.
+job_output=$bench_build/job.out
+time_job() {
     before=$(date +%s%N)
-    printf %s "$2"
-    run_codec "$1" "$2" "$bench_build/codec.out" 2>"$bench_build/codec.log" ||
-        return
+    printf %s "$1"
+    shift
+    "$@" >"$job_output" 2>"$bench_build/job.log" || return
     taken=$(($(date +%s%N) - before))
-    echo " $(cksum <"$bench_build/codec.out" | cut -d ' ' -f 1) 1 $taken"
+    echo " $(cksum <"$job_output" | cut -d ' ' -f 1) 1 $taken"
+}
+
+# time_codec FOLDER JOB
+time_codec() {
+    time_job "$2" run_codec "$1" "$2" "$job_output"
 }
 
 bench_codecs() {
@@ -119,6 +127,23 @@ bench_codecs() {
     done >"$bench_build/codecs.tsv"
     report kernels.awk title=codecs unit=ms "$bench_build/codecs.tsv"
     tables="$tables suite=codecs target=aarch64 codecs.tsv"
+}
+
+# time_mips_job FOLDER JOB
+time_mips_job() {
+    time_job "$2" run_mips_job "$(emulator_in "$1" mips32)" "$2"
+}
+
+bench_mips() {
+    # shellcheck disable=SC2086 # a list
+    names=$(printf '%s\n' $mips_timed_jobs | filter_names)
+    [ -n "$names" ] || return 0
+    matched=yes
+    for job in $names; do
+        in_rounds "$tree" time_mips_job "$job" || status=1
+    done >"$bench_build/mips.tsv"
+    report kernels.awk title='MIPS32 programs' unit=ms "$bench_build/mips.tsv"
+    tables="$tables suite=programs target=mipsel mips.tsv"
 }
 
 # compare_launches TITLE TARGET PROGRAM ARGUMENT...

@@ -31,10 +31,11 @@ in_rounds() (
     done | awk -v takes_median="${takes_median-}" -f "$bench_source/compare.awk"
 )
 
-# emulator_in FOLDER TARGET: stock has another name for rv64.
+# emulator_in FOLDER TARGET: stock has other names for the generated targets.
 emulator_in() {
     case $1/$2 in
     "$QEMU_STOCK/rv64") echo "$1/qemu-riscv64" ;;
+    "$QEMU_STOCK/mips32") echo "$1/qemu-mipsel" ;;
     *) echo "$1/qemu-$2" ;;
     esac
 }

@@ -1,6 +1,6 @@
 # `make bench` and its parts; doc/performance.md describes them.
 BENCH_TREE = tinsel
-BENCH_SUITES = forms kernels codecs startup riscv others helpers
+BENCH_SUITES = forms kernels codecs startup riscv mips others helpers
 guest_flags_riscv64 = --target=riscv64-linux-gnu -march=rv64gc -mno-relax
 guest_flags_rv64 = $(guest_flags_riscv64)
 guest_flags_host = -march=native
@@ -91,10 +91,13 @@ bench_programs_helpers = $(if $(filter hexagon,$(QEMU_TARGETS)), \
 	qemu-helpers bench/scalar-hexagon bench/forms-hexagon)
 bench_programs_riscv = $(if $(filter rv64,$(QEMU_TARGETS)),bench/riscv-call bench/riscv-float \
 	bench/forms-rv64)
+bench_programs_mips = $(if $(filter mips32,$(QEMU_TARGETS)),mips-programs)
 bench_other_frontend = $(if $(and $(filter rv64,$(QEMU_TARGETS)),$(filter tinsel,$(BENCH_TREE))),riscv64)
 bench_programs_others = bench/sve-aarch64 bench/unvectorized-aarch64 \
 	bench/unvectorized-arm $(if $(bench_other_frontend), \
 	qemu-tinsel-riscv64 bench/unvectorized-riscv64 bench/rvv-riscv64)
+bench_without_emulator = $(if $(filter rv64,$(QEMU_TARGETS)),,riscv) \
+	$(if $(filter mips32,$(QEMU_TARGETS)),,mips)
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) other_frontend=$(bench_other_frontend) \
 	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(glued_targets)'
 
@@ -103,7 +106,7 @@ bench-programs: $(bench_programs_forms) $(bench_programs_kernels) \
 	$(bench_programs_startup)
 
 bench: qemu-stock qemu-$(BENCH_TREE) $(foreach s,$(BENCH_SUITES),$(bench_programs_$s))
-	$(run_bench) $(filter-out $(if $(filter rv64,$(QEMU_TARGETS)),,riscv),$(BENCH_SUITES))
+	$(run_bench) $(filter-out $(bench_without_emulator),$(BENCH_SUITES))
 
 sample: qemu-stock qemu-$(BENCH_TREE) $(bench_programs_sample)
 	$(run_bench) sample

@@ -12,6 +12,7 @@ need_program "$CLANG"
 stock_name() {
     case $1 in
     rv64) echo riscv64 ;;
+    mips32) echo mipsel ;;
     *) echo "$1" ;;
     esac
 }

@@ -13,6 +13,7 @@ description_of() {
     aarch64) echo "$top_srcdir/isa/neon/a64.isa" ;;
     arm) echo "$top_srcdir/isa/neon/a32.isa" ;;
     rv64) echo "$top_srcdir/isa/riscv/rv64gc.isa" ;;
+    mips32) echo "$top_srcdir/isa/mips/mips32.isa" ;;
     esac
 }
 

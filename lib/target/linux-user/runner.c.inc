@@ -162,9 +162,10 @@ static void run_program(const GuestCase *test)
 
     uint64_t pc = env->state[PC_WORD];
     if (signal->pending) {
-        reply.result =
-            (GuestResult){ pc, signal->info._sifields._sigfault._addr,
-                           signal->pending, 0 };
+        reply.result = (GuestResult){
+            pc, signal->info._sifields._sigfault._addr,
+            signal->pending == TARGET_SIGBUS ? GUEST_SIGBUS : signal->pending, 0
+        };
     } else if (exception != EXCP_NO_INSTRUCTION) {
         reply.result =
             (GuestResult){ pc,
