@@ -189,19 +189,20 @@ Survey *survey_new(Manual *manual, const Environment *environment)
 }
 
 /* These and their negatives cause every event that any input can. */
-static uint64_t extreme(FloatFormat format, unsigned index, bool legacy_nans)
+static FloatBits extreme(FloatFormat format, unsigned index, bool legacy_nans)
 {
-    const uint64_t sign = format_sign(format);
+    const FloatBits sign = wide_sign(format);
     const bool is_integer = format_is_integer(format);
-    const uint64_t least =
-        is_integer ? 2 : UINT64_C(1) << format_fraction_bits(format);
-    const uint64_t greatest = is_integer ? sign - 1 : greatest_finite(format);
-    const uint64_t one = is_integer ? 4 : (uint64_t)format_bias(format) * least;
+    const FloatBits least =
+        is_integer ? 2 : (FloatBits)1 << format_fraction_bits(format);
+    const FloatBits greatest = is_integer ? sign - 1 : greatest_finite(format);
+    const FloatBits one =
+        is_integer ? 4 : (FloatBits)format_bias(format) * least;
     /* A NaN, signalling if it can be, or an integer's other end. */
-    const uint64_t beyond = is_integer    ? sign
-                            : legacy_nans ? sign - 1
-                                          : MIN(greatest + 2, sign - 1);
-    const uint64_t extremes[EXTREMES] = {
+    const FloatBits beyond = is_integer    ? sign
+                             : legacy_nans ? sign - 1
+                                           : MIN(greatest + 2, sign - 1);
+    const FloatBits extremes[EXTREMES] = {
         0, 1, least, least + 1, one + 1, greatest, beyond,
     };
 
@@ -232,7 +233,7 @@ static unsigned events_under(const FloatCall *call, FloatSettings settings)
 
     for (unsigned i = 0; i < 2 * EXTREMES * seconds && float_shown_events(d);
          i++) {
-        uint64_t arguments[FLOAT_MAX_ARGUMENTS] = {
+        FloatBits arguments[FLOAT_MAX_ARGUMENTS] = {
             extreme(d.source, i / seconds, settings.legacy_nans),
             extreme(d.source, i % seconds, settings.legacy_nans)
         };

@@ -1,5 +1,6 @@
 /* One walk over a form that follows which operands each value comes from. */
 #include "compiler/harness/usage.h"
+#include "lib/abi/float-descriptor.h"
 
 typedef OperandSet Sources;
 
@@ -17,6 +18,14 @@ static unsigned lane_width(const Type *type)
     bool is_lane = lane->kind == TYPE_INT && lane->bits >= 8 &&
                    lane->bits <= 64 && (lane->bits & (lane->bits - 1)) == 0;
     return is_lane ? lane->bits : 0;
+}
+
+static void note_format(Walk *walk, FloatFormat format)
+{
+    if (format_is_wide(format)) {
+        walk->usage.wide_fraction_bits =
+            format_fraction_bits(format) + (format == FORMAT_EXTENDED);
+    }
 }
 
 /* Gives the sources of the place's index. */
@@ -53,6 +62,7 @@ static Sources walk_expr(Walk *walk, const Expr *expr)
         walk_body(walk, expr->body);
         break;
     case EXPR_FLOAT:
+        note_format(walk, descriptor_unpack(expr->call->descriptor).source);
         for (unsigned i = 0; i < expr->call->argument_count; i++) {
             sources |= walk_expr(walk, expr->call->arguments[i]);
         }

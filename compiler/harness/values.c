@@ -1,5 +1,6 @@
 /* Draws lanes. Results may have bits above the lane, which are dropped. */
 #include "compiler/harness/values.h"
+#include "lib/abi/float-descriptor.h"
 
 #include <string.h>
 
@@ -202,6 +203,44 @@ void fill_lanes(GRand *rand, Theme theme, uint8_t *value, unsigned bytes)
     for (unsigned i = 0; i < bytes; i += step) {
         memcpy(value + i, &lane, MIN(step, bytes - i));
         lane = is_uniform ? lane : random_lane(rand, theme);
+    }
+}
+
+static FloatBits random_wide_float(GRand *rand, unsigned fraction_bits)
+{
+    const int top = 0x7fff;
+    const int exponent =
+        one_in(rand, 2) ? edge_exponent(rand, top, (int)fraction_bits)
+        : one_in(rand, 8)
+            ? top / 2 +
+                  (one_in(rand, 2) ? 1023 : -1022 - (int)random_below(rand, 54))
+            : top / 2 + random_within(rand, 4);
+    const unsigned low_bits = fraction_bits - 48;
+    const uint64_t high = float_fraction(rand, 48);
+    /* Its end goes on as the start of the fraction left off, or afresh. */
+    const uint64_t low = one_in(rand, 2) ? -(high & 1)
+                                         : float_fraction(rand, 32) << 32 |
+                                               float_fraction(rand, 32);
+
+    return (((FloatBits)random_below(rand, 2) << 15 | (unsigned)exponent)
+                << 48 |
+            high)
+               << low_bits |
+           low >> (64 - low_bits);
+}
+
+void fill_wide_floats(GRand *rand, unsigned fraction_bits, uint8_t *value,
+                      unsigned bytes)
+{
+    const unsigned used = (fraction_bits + 16 + 7) / 8;
+
+    for (unsigned i = 0; i < bytes; i += sizeof(FloatBits)) {
+        const FloatBits number = random_wide_float(rand, fraction_bits);
+        const unsigned skipped =
+            bytes < used && one_in(rand, 2) ? used - bytes : 0;
+
+        memcpy(value + i, (const uint8_t *)&number + skipped,
+               MIN(sizeof(number), bytes - i));
     }
 }
 

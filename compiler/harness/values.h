@@ -27,6 +27,12 @@ uint64_t random_bits(GRand *rand);
 unsigned random_below(GRand *rand, unsigned limit);
 bool one_in(GRand *rand, unsigned count);
 
+/*
+ * Numbers of 15 exponent bits, one in every 16 bytes. A shorter value gets the
+ * low or the high bytes of one, as a register of a pair does.
+ */
+void fill_wide_floats(GRand *rand, unsigned fraction_bits, uint8_t *value,
+                      unsigned bytes);
 /* `lane_widths` are the widths to favour, ORed together. */
 Theme random_theme(GRand *rand, unsigned lane_widths, bool favours_floats);
 void fill_lanes(GRand *rand, Theme theme, uint8_t *value, unsigned bytes);

@@ -327,7 +327,7 @@ static const Machine *describe(Arena *arena, const Site *site, const char *name)
     Machine *machine = ARENA_NEW(arena, Machine, 1);
     const char *names[G_N_ELEMENTS(machine->parts)];
 
-    if (site->native) {
+    if (site->native && !float_is_wide(site->d)) {
         compile_paths(site, machine);
     }
     for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {

@@ -37,9 +37,10 @@ static Real unless(const Operation *o, Real x, Bit is_zero, Bit is_infinite,
     x.is_zero = but_not(is_zero, either(is_infinite, is_nan));
     x.is_negative = formula_ite(
         is_nan, o->context.settings[SETTING_NEGATIVE_NAN], x.is_negative);
-    x.payload =
-        formula_ite(o->context.settings[SETTING_LEGACY_NANS],
-                    like(x.payload, INT64_MAX), like(x.payload, INT64_MIN));
+    Bit is_legacy = o->context.settings[SETTING_LEGACY_NANS];
+
+    x.payload = formula_concat(formula_repeat(is_legacy, PAYLOAD_BITS - 1),
+                               formula_not(is_legacy));
     return x;
 }
 
@@ -205,7 +206,7 @@ static Real scaled(const Operation *o, Real x, unsigned argument)
         return x;
     }
     const Formula *scale = formula_resize(
-        formula_resize(o->arguments[argument], format_bits(o->d.result), false),
+        formula_resize(o->arguments[argument], float_scale_bits(o->d), false),
         64, true);
     const Formula *least = like(scale, -SCALE_LIMIT),
                   *most = like(scale, SCALE_LIMIT);
@@ -284,14 +285,15 @@ static Real propagate(Operation *o)
     }
     invalid_if(o, any_nan(o, true));
     const unsigned width = MAX(format_fraction_bits(o->d.result), 1);
-    Bit stays_quiet =
-        but_not(formula_any(formula_extract(nan.payload, 64 - width, width)),
-                either(any_nan(o, true), top_bit(nan.payload)));
+    Bit stays_quiet = but_not(
+        formula_any(formula_extract(nan.payload, PAYLOAD_BITS - width, width)),
+        either(any_nan(o, true), top_bit(nan.payload)));
 
     is_default =
         either(is_default, but_not(settings[SETTING_LEGACY_NANS], stays_quiet));
-    nan.payload = formula_concat(formula_extract(nan.payload, 0, 63),
-                                 formula_not(settings[SETTING_LEGACY_NANS]));
+    nan.payload =
+        formula_concat(formula_extract(nan.payload, 0, PAYLOAD_BITS - 1),
+                       formula_not(settings[SETTING_LEGACY_NANS]));
     return real_choose(is_default, default_nan(o), nan);
 }
 
@@ -411,11 +413,10 @@ static const Formula *evaluate(Operation *o)
     case FLOAT_LESS_EQUAL:
         return formula_repeat(holds(o), format_bits(o->d.result));
     case FLOAT_INPUT:
-        return formula_ite(
-            o->x[0].is_zero,
-            formula_binary(FORMULA_AND, first,
-                           like(first, (int64_t)format_sign(o->d.result))),
-            first);
+        first = formula_extract(first, 0, format_bits(o->d.source) - 1);
+        return formula_concat(
+            formula_ite(o->x[0].is_zero, like(first, 0), first),
+            o->x[0].is_negative);
     case FLOAT_DOT:
         return real_pack(&o->context, o->d.result, dot(o));
     case FLOAT_RAISE:

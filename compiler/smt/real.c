@@ -21,6 +21,25 @@ static Bit exceeds(const Formula *term, uint64_t value)
     return formula_binary(FORMULA_ULT, like(term, (int64_t)value), term);
 }
 
+/* The greatest finite magnitude, in `bits` bits. */
+static const Formula *greatest_in(Formulas *terms, FloatFormat format,
+                                  unsigned bits)
+{
+    const FloatBits greatest = greatest_finite(format);
+
+    return formula_resize(
+        formula_concat(formula_constant(terms, 64, (uint64_t)greatest),
+                       formula_constant(terms, 64, (uint64_t)(greatest >> 64))),
+        bits, false);
+}
+
+static Bit is_beyond_finite(FloatFormat format, const Formula *magnitude)
+{
+    return formula_binary(
+        FORMULA_ULT, greatest_in(magnitude->owner, format, magnitude->bits),
+        magnitude);
+}
+
 Bit real_rounds(const RealContext *context, FloatRounding rounding)
 {
     return equals(context->settings[SETTING_ROUNDING], rounding);
@@ -44,7 +63,7 @@ Real real_make(Bit is_negative, const Formula *magnitude,
                    .is_subnormal = never,
                    .magnitude = magnitude,
                    .exponent = exponent,
-                   .payload = formula_constant(never->owner, 64, 0) };
+                   .payload = formula_constant(never->owner, PAYLOAD_BITS, 0) };
 }
 
 Real real_choose(Bit condition, Real a, Real b)
@@ -124,8 +143,7 @@ Real real_unpack(RealContext *context, FloatFormat format, const Formula *bits)
     const unsigned width = format_fraction_bits(format);
     const Formula *fraction = formula_extract(bits, 0, width);
     const Formula *field = formula_extract(bits, width, bits->bits - width - 1);
-    Bit is_special =
-        exceeds(formula_concat(fraction, field), greatest_finite(format));
+    Bit is_special = is_beyond_finite(format, formula_concat(fraction, field));
     Bit is_normal = formula_any(field);
     Bit is_subnormal = but_not(formula_any(fraction), is_normal);
     Bit is_flushed =
@@ -147,7 +165,7 @@ Real real_unpack(RealContext *context, FloatFormat format, const Formula *bits)
                       ? context->settings[SETTING_LONE_NAN_SIGNALS]
                       : formula_binary(FORMULA_EQ, top_bit(fraction),
                                        context->settings[SETTING_LEGACY_NANS]));
-    x.payload = append_zeros(fraction, 64 - width);
+    x.payload = append_zeros(fraction, PAYLOAD_BITS - width);
     return x;
 }
 
@@ -242,8 +260,8 @@ static const Formula *pack_integer(RealContext *context, FloatFormat format,
 /* The greatest finite magnitude, or the pattern after it. */
 static const Formula *extreme(FloatFormat format, Bit stays_finite)
 {
-    const Formula *greatest = formula_constant(
-        stays_finite->owner, format_bits(format) - 1, greatest_finite(format));
+    const Formula *greatest =
+        greatest_in(stays_finite->owner, format, format_bits(format) - 1);
     return formula_ite(stays_finite, greatest, plus(greatest, 1));
 }
 
@@ -293,7 +311,7 @@ static const Formula *pack_finite(RealContext *context, FloatFormat format,
         formula_resize(round_off(context, x, dropped, &is_inexact), bits,
                        false));
     Bit is_large = either(but_not(exceeds(height, 2 * bias), is_low),
-                          exceeds(packed, greatest_finite(format)));
+                          is_beyond_finite(format, packed));
     Bit is_flushed = both(is_tiny, context->settings[SETTING_FLUSH_OUTPUTS]);
 
     is_inexact = but_not(is_inexact, is_large);
@@ -324,7 +342,8 @@ static const Formula *pack_special(RealContext *context, FloatFormat format,
                        both(x.is_infinite,
                             real_rounds(context, ROUND_NEAREST_SATURATING)));
     }
-    const Formula *fraction = formula_extract(x.payload, 64 - width, width);
+    const Formula *fraction =
+        formula_extract(x.payload, PAYLOAD_BITS - width, width);
     return formula_concat(
         formula_ite(x.is_nan, fraction, like(fraction, 0)),
         formula_repeat(like(x.is_nan, 1), format_bits(format) - width - 1));

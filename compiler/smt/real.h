@@ -9,6 +9,9 @@
 /* Holds any exponent, even a scaled one. */
 #define EXPONENT_BITS 20
 
+/* The longest fraction. */
+#define PAYLOAD_BITS 112
+
 typedef const Formula *Bit;
 
 /* At most one of the first three is true. */
@@ -17,7 +20,7 @@ typedef struct Real {
     Bit signals, is_negative, is_subnormal;
     /* A finite number or a zero is the one times 2 to the other. */
     const Formula *magnitude, *exponent;
-    const Formula *payload; /* a NaN's fraction, at the top of 64 bits */
+    const Formula *payload; /* a NaN's fraction, at the top of PAYLOAD_BITS */
 } Real;
 
 /* One operation under way. */

@@ -199,7 +199,11 @@ static void draw_operands(const Draw *draw, const Step *step)
         if (type->kind == TYPE_MASK) {
             fill_mask(rand, value, bytes);
         } else {
-            fill_lanes(rand, theme, value, bytes);
+            if (usage->wide_fraction_bits && !one_in(rand, 8)) {
+                fill_wide_floats(rand, usage->wide_fraction_bits, value, bytes);
+            } else {
+                fill_lanes(rand, theme, value, bytes);
+            }
             if (bytes == model_bytes && one_in(rand, 6)) {
                 echo_lanes(rand, theme, value, model, bytes);
             }

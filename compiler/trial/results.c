@@ -153,7 +153,13 @@ static void print_register(const Trial *s, const char *name, const Type *type,
     g_string_append_printf(s->out, "%s",
                            shown * lane->bits < type->bits ? ",..." : "");
     for (unsigned i = 0; lane->format && i < shown; i++) {
-        uint64_t bits = bytes_get(bytes, (size_t)i * lane->bits, lane->bits);
+        FloatBits bits = 0;
+
+        for (unsigned at = 0; at < lane->bits; at += 64) {
+            bits |= (FloatBits)bytes_get(bytes, (size_t)i * lane->bits + at,
+                                         MIN(lane->bits - at, 64))
+                    << at;
+        }
 
         g_string_append_printf(s->out, "%s%.8g", i ? ", " : "    // ",
                                float_to_double(lane->format, bits));

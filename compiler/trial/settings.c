@@ -100,7 +100,8 @@ static Int parse_lane(Trial *s, const Setting *setting, char *text, Type lane)
     double value = g_ascii_strtod(g_strstrip(text), &end);
 
     if (lane.format && *text && !*end && !strpbrk(text, "xX")) {
-        return int_of_unsigned(s->arena, float_from_double(lane.format, value));
+        return float_bits_as_int(s->arena,
+                                 float_from_double(lane.format, value));
     }
     return parse_bits(s, setting, text, lane.bits);
 }

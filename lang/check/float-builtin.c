@@ -39,7 +39,7 @@ static Value call_format(Checker *c, const Call *call)
 {
     unsigned exponent = as_count(c, call->places[0], call->values[0], 1, 64,
                                  "an exponent's width");
-    unsigned fraction = as_count(c, call->places[1], call->values[1], 1, 64,
+    unsigned fraction = as_count(c, call->places[1], call->values[1], 1, 128,
                                  "a fraction's width");
     const char *variant =
         call->count > 2 ? as_text(c, call->places[2], call->values[2]) : NULL;
@@ -62,7 +62,10 @@ static Value call_format(Checker *c, const Call *call)
         known = arena_printf(c->arena, "%s%s%s", known, *known ? ", " : "",
                              type.name);
     }
-    fail(c, call->at, "the formats are %s", known);
+    fail(c, call->at, "the formats are %s%s", known,
+         exponent + fraction == 79 ? "; an 80-bit number is a float(15, 63) "
+                                     "once its leading bit is dropped"
+                                   : "");
 }
 
 Value float_property(Checker *c, Location at, Value base, const char *name)
@@ -161,14 +164,22 @@ static Pending begin(Checker *c, const Call *call)
 enum {
     INTEGERS = 0xff,
     BYTE_FORMATS = 1 << FORMAT_E5M2 | 1 << FORMAT_E4M3,
-    WIDE_FORMATS = 1 << FORMAT_SINGLE | 1 << FORMAT_DOUBLE,
-    ARITHMETIC_FORMATS = WIDE_FORMATS | 1 << FORMAT_HALF | 1 << FORMAT_BFLOAT,
+    HOST_FORMATS = 1 << FORMAT_SINGLE | 1 << FORMAT_DOUBLE,
+    SHORT_FORMATS = 1 << FORMAT_HALF | 1 << FORMAT_BFLOAT,
+    WIDE_FORMATS = 1 << FORMAT_QUAD | 1 << FORMAT_EXTENDED,
+    ARITHMETIC_FORMATS = SHORT_FORMATS | HOST_FORMATS | WIDE_FORMATS,
     ALL_FORMATS = (1 << FORMAT_COUNT) - 1,
 };
 
 static const Type *type_of(Checker *c, FloatFormat format)
 {
     return type_int(c, format_bits(format), format_is_signed_integer(format));
+}
+
+/* The type in which a pattern goes to a call, or comes from one. */
+static const Type *lane_of(Checker *c, const Type *type)
+{
+    return type->bits > 64 ? type_int(c, 128, false) : type;
 }
 
 static FloatFormat take_format(Pending *p, unsigned allowed)
@@ -192,7 +203,7 @@ static void add_argument(Pending *p, const Expr *value, const Type *type)
     FloatCall *result = &p->result;
 
     result->arguments[result->argument_count] = term_wrap(p->c, value, type);
-    result->argument_types[result->argument_count++] = type;
+    result->argument_types[result->argument_count++] = lane_of(p->c, type);
 }
 
 static void take_value(Pending *p, const Type *type)
@@ -202,7 +213,7 @@ static void take_value(Pending *p, const Type *type)
 
 static void take_scale(Pending *p)
 {
-    const Type *type = type_int(p->c, format_bits(p->descriptor.result), true);
+    const Type *type = type_int(p->c, float_scale_bits(p->descriptor), true);
     Location at = p->call->places[p->next];
     const Expr *scale = int_argument(p->c, p->call, p->next);
 
@@ -225,13 +236,14 @@ static Value finish(Pending *p)
     }
     use_environment(c, p->call->at, p->result.environment);
     p->result.descriptor = descriptor_pack(p->descriptor);
-    p->result.result_type = type;
+    p->result.result_type = lane_of(c, type);
 
     Expr call = { .kind = EXPR_FLOAT,
                   .at = p->call->at,
-                  .range = type_range(c, type),
+                  .range = type_range(c, p->result.result_type),
                   .call = arena_copy(c->arena, &p->result, sizeof(p->result)) };
-    return value_int(bind_local(c, term_new(c, call), "rounded"), type);
+    return value_int(
+        term_wrap(c, bind_local(c, term_new(c, call), "rounded"), type), type);
 }
 
 static Value call_arithmetic(Checker *c, const Call *call)
@@ -241,7 +253,7 @@ static Value call_arithmetic(Checker *c, const Call *call)
     unsigned allowed = ARITHMETIC_FORMATS;
 
     if (d->op == FLOAT_DOT2) {
-        allowed &= ~(1U << FORMAT_DOUBLE);
+        allowed = SHORT_FORMATS | 1U << FORMAT_SINGLE;
         d->options |= OPTION_DEFAULT_NAN | OPTION_NO_EVENTS;
     }
     d->result = d->source = take_format(&p, allowed);
@@ -259,8 +271,8 @@ static Value call_convert(Checker *c, const Call *call)
 
     d->result = take_format(&p, ALL_FORMATS);
     if (d->result == FORMAT_FINITE_HALF) {
-        sources = WIDE_FORMATS;
-    } else if (!(WIDE_FORMATS >> d->result & 1)) {
+        sources = HOST_FORMATS;
+    } else if (!(HOST_FORMATS >> d->result & 1)) {
         sources &= ~(1U << FORMAT_FINITE_HALF |
                      (format_is_integer(d->result) ? INTEGERS : 0));
     }
@@ -280,7 +292,7 @@ static Value call_dot(Checker *c, const Call *call)
     FloatDescriptor *d = &p.descriptor;
 
     d->options |= OPTION_DEFAULT_NAN | OPTION_NO_EVENTS;
-    d->result = take_format(&p, ARITHMETIC_FORMATS);
+    d->result = take_format(&p, SHORT_FORMATS | HOST_FORMATS);
     d->source = take_format(&p, BYTE_FORMATS);
     d->second_source = take_format(&p, BYTE_FORMATS);
 

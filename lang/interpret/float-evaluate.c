@@ -1,13 +1,13 @@
 #include "lang/interpret/float-evaluate.h"
 #include "lang/interpret/float-number.h"
 
-#define QUIET_BIT (UINT64_C(1) << 63)
+#define QUIET_BIT ((FloatBits)1 << 127)
 
 /* A larger scale overflows or underflows every format alike. */
 #define SCALE_LIMIT 0x10000
 
 /* Quotients and roots get more bits than any format has, then a sticky one. */
-#define EXTRA_BITS 128
+#define EXTRA_BITS 256
 
 static Number special(NumberKind kind, bool is_negative)
 {
@@ -54,7 +54,7 @@ static Number propagate(FloatContext *context, FloatFormat format,
     if (context->settings.legacy_nans) {
         /* Clearing a bit might leave an infinity, so none is made quiet. */
         is_default |= signalling || nan.payload & QUIET_BIT ||
-                      !(nan.payload >> (64 - format_fraction_bits(format)));
+                      !(nan.payload >> (128 - format_fraction_bits(format)));
     } else {
         nan.payload |= QUIET_BIT;
     }
@@ -211,10 +211,9 @@ static Number extreme(FloatContext *context, Number a, Number b, bool is_max)
     return (order == 0 ? b.is_negative : order > 0) == is_max ? a : b;
 }
 
-static Number scaled(const FloatDescriptor *d, Number x, uint64_t bits)
+static Number scaled(const FloatDescriptor *d, Number x, FloatBits bits)
 {
-    uint64_t sign = format_sign(d->result);
-    int64_t scale = (int64_t)(((bits & (2 * sign - 1)) ^ sign) - sign);
+    int64_t scale = as_signed((uint64_t)bits, float_scale_bits(*d));
 
     if (d->options & OPTION_SCALED) {
         x.exponent += CLAMP(scale, -SCALE_LIMIT, SCALE_LIMIT);
@@ -223,7 +222,7 @@ static Number scaled(const FloatDescriptor *d, Number x, uint64_t bits)
 }
 
 static Number dot(FloatContext *context, const FloatDescriptor *d,
-                  const uint64_t *arguments)
+                  const FloatBits *arguments)
 {
     Number sum = { 0 };
 
@@ -267,7 +266,7 @@ static bool nan_decides(const FloatDescriptor *d, const Number *x)
 }
 
 static Number exact_result(FloatContext *context, const FloatDescriptor *d,
-                           const Number *x, const uint64_t *arguments)
+                           const Number *x, const FloatBits *arguments)
 {
     switch (d->op) {
     case FLOAT_ADD:
@@ -327,7 +326,7 @@ static bool holds(FloatContext *context, FloatOp op, const Number *x)
 }
 
 static Number arithmetic(FloatContext *context, const FloatDescriptor *d,
-                         Number *x, unsigned count, const uint64_t *arguments)
+                         Number *x, unsigned count, const FloatBits *arguments)
 {
     bool has_product = d->op == FLOAT_MULTIPLY || d->op == FLOAT_FMA;
     Number result;
@@ -348,10 +347,10 @@ static Number arithmetic(FloatContext *context, const FloatDescriptor *d,
     return result;
 }
 
-static uint64_t evaluate(FloatContext *context, const FloatDescriptor *d,
-                         const uint64_t *arguments)
+static FloatBits evaluate(FloatContext *context, const FloatDescriptor *d,
+                          const FloatBits *arguments)
 {
-    uint64_t sign = format_sign(d->result);
+    FloatBits sign = wide_sign(d->result);
     unsigned count = float_op_info(d->op).inputs;
     Number x[4] = { 0 };
 
@@ -392,14 +391,14 @@ static FloatSettings under_options(FloatSettings s, const FloatDescriptor *d)
     return s;
 }
 
-uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
-                        const uint64_t *arguments, unsigned *events)
+FloatBits float_evaluate(uint32_t descriptor, FloatSettings settings,
+                         const FloatBits *arguments, unsigned *events)
 {
     g_autoptr(Arena) arena = arena_new();
     FloatDescriptor d = descriptor_unpack(descriptor);
     FloatContext context = { .arena = arena,
                              .settings = under_options(settings, &d) };
-    uint64_t result = evaluate(&context, &d, arguments);
+    FloatBits result = evaluate(&context, &d, arguments);
 
     *events = context.events & float_shown_events(d);
     return result;
@@ -410,26 +409,28 @@ typedef union Double {
     uint64_t bits;
 } Double;
 
-static uint64_t convert_plainly(FloatFormat to, FloatFormat from, uint64_t bits)
+static FloatBits convert_plainly(FloatFormat to, FloatFormat from,
+                                 FloatBits bits)
 {
     FloatDescriptor descriptor = { .op = FLOAT_CONVERT,
                                    .result = to,
                                    .source = from,
                                    .rounding = ROUND_NEAREST };
-    const uint64_t arguments[4] = { bits };
+    const FloatBits arguments[4] = { bits };
     unsigned events = 0;
 
     return float_evaluate(descriptor_pack(descriptor), (FloatSettings){ 0 },
                           arguments, &events);
 }
 
-double float_to_double(FloatFormat format, uint64_t bits)
+double float_to_double(FloatFormat format, FloatBits bits)
 {
-    return (Double){ .bits = convert_plainly(FORMAT_DOUBLE, format, bits) }
+    return (Double){ .bits = (uint64_t)convert_plainly(FORMAT_DOUBLE, format,
+                                                       bits) }
         .value;
 }
 
-uint64_t float_from_double(FloatFormat format, double value)
+FloatBits float_from_double(FloatFormat format, double value)
 {
     return convert_plainly(format, FORMAT_DOUBLE, (Double){ value }.bits);
 }

@@ -1,6 +1,7 @@
 /* What the floating-point built-ins mean: exact arithmetic, one rounding. */
 #pragma once
 
+#include "lang/model/integer.h"
 #include "lib/abi/float-descriptor.h"
 
 /* What an environment says at the moment of an operation. */
@@ -21,12 +22,16 @@ FloatSettings float_settings(uint8_t *const *storages);
  * Arguments and result are bit patterns; higher bits are ignored in the one and
  * zero in the other. Sets `events` to those of FloatEvent that occurred.
  */
-uint64_t float_evaluate(uint32_t descriptor, FloatSettings settings,
-                        const uint64_t *arguments, unsigned *events);
+FloatBits float_evaluate(uint32_t descriptor, FloatSettings settings,
+                         const FloatBits *arguments, unsigned *events);
 
 /* The bits of the greatest finite number. */
-uint64_t greatest_finite(FloatFormat format);
+FloatBits greatest_finite(FloatFormat format);
 
-/* For showing and reading values. Every format fits a double exactly. */
-double float_to_double(FloatFormat format, uint64_t bits);
-uint64_t float_from_double(FloatFormat format, double value);
+/* For showing and reading values. All but the wide formats fit a double. */
+double float_to_double(FloatFormat format, FloatBits bits);
+FloatBits float_from_double(FloatFormat format, double value);
+
+/* Its lowest 128 bits, and back. */
+FloatBits float_bits_of(Int value);
+Int float_bits_as_int(Arena *arena, FloatBits bits);

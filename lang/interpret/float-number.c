@@ -1,10 +1,29 @@
 #include "lang/interpret/float-number.h"
 
-uint64_t greatest_finite(FloatFormat format)
+FloatBits greatest_finite(FloatFormat format)
 {
-    return format == FORMAT_FINITE_HALF ? format_sign(format) - 1
-           : format == FORMAT_E4M3      ? format_sign(format) - 2
-                                        : format_exponent_mask(format) - 1;
+    return format == FORMAT_FINITE_HALF ? wide_sign(format) - 1
+           : format == FORMAT_E4M3      ? wide_sign(format) - 2
+                                        : wide_exponent_mask(format) - 1;
+}
+
+FloatBits float_bits_of(Int value)
+{
+    return (FloatBits)int_bits(value, 64) << 64 | int_bits(value, 0);
+}
+
+Int float_bits_as_int(Arena *arena, FloatBits bits)
+{
+    Int low = int_of_unsigned(arena, (uint64_t)bits);
+
+    if (bits >> 64 == 0) {
+        return low;
+    }
+    return op_evaluate(
+        arena, OP_OR, low,
+        op_evaluate(arena, OP_SHL,
+                    int_of_unsigned(arena, (uint64_t)(bits >> 64)),
+                    int_of(arena, 64)));
 }
 
 static Int shifted_left(FloatContext *context, Int x, long count)
@@ -22,28 +41,29 @@ Number number_make(bool is_negative, Int magnitude, long exponent)
 }
 
 static Number unpack_integer(FloatContext *context, FloatFormat format,
-                             uint64_t bits)
+                             FloatBits bits)
 {
-    Int value = int_wrap(context->arena, int_of_unsigned(context->arena, bits),
-                         format_bits(format), format_is_signed_integer(format));
+    Int value =
+        int_wrap(context->arena, float_bits_as_int(context->arena, bits),
+                 format_bits(format), format_is_signed_integer(format));
 
     return number_make(mpz_sgn(value) < 0,
                        op_evaluate(context->arena, OP_ABS, value, value), 0);
 }
 
-Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits)
+Number number_unpack(FloatContext *context, FloatFormat format, FloatBits bits)
 {
     if (format_is_integer(format)) {
         return unpack_integer(context, format, bits);
     }
 
     unsigned width = format_fraction_bits(format);
-    uint64_t one = UINT64_C(1) << width;
-    uint64_t absolute = bits & (format_sign(format) - 1);
-    uint64_t fraction = absolute & (one - 1);
+    FloatBits one = (FloatBits)1 << width;
+    FloatBits absolute = bits & (wide_sign(format) - 1);
+    FloatBits fraction = absolute & (one - 1);
     long field = (long)(absolute >> width);
     bool is_subnormal = field == 0 && fraction != 0;
-    Number x = { .is_negative = (bits & format_sign(format)) != 0 };
+    Number x = { .is_negative = (bits & wide_sign(format)) != 0 };
 
     if (absolute > greatest_finite(format)) {
         bool signals =
@@ -51,7 +71,7 @@ Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits)
                 ? context->settings.lone_nan_signals
                 : (fraction < one / 2) != context->settings.legacy_nans;
 
-        x.payload = fraction << (64 - width);
+        x.payload = fraction << (128 - width);
         x.kind = fraction == 0 ? NUMBER_INFINITE
                  : signals     ? NUMBER_SIGNALLING_NAN
                                : NUMBER_QUIET_NAN;
@@ -63,7 +83,7 @@ Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits)
     }
     x = number_make(
         x.is_negative,
-        int_of_unsigned(context->arena, field ? one + fraction : fraction),
+        float_bits_as_int(context->arena, field ? one + fraction : fraction),
         MAX(field, 1) - format_bias(format) - (long)width);
     x.is_subnormal = is_subnormal;
     return x;
@@ -122,14 +142,14 @@ Number number_round_to_integer(FloatContext *context, Number x)
     return number_make(x.is_negative, magnitude, 0);
 }
 
-static uint64_t pack_integer(FloatContext *context, FloatFormat format,
-                             Number x)
+static FloatBits pack_integer(FloatContext *context, FloatFormat format,
+                              Number x)
 {
-    uint64_t all = 2 * format_sign(format) - 1;
-    uint64_t limit = format_is_signed_integer(format) ? all / 2 + x.is_negative
-                     : x.is_negative                  ? 0
-                                                      : all;
-    uint64_t magnitude = number_is_nan(x) ? 0 : limit;
+    FloatBits all = 2 * wide_sign(format) - 1;
+    FloatBits limit = format_is_signed_integer(format) ? all / 2 + x.is_negative
+                      : x.is_negative                  ? 0
+                                                       : all;
+    FloatBits magnitude = number_is_nan(x) ? 0 : limit;
     unsigned event = EVENT_INVALID;
 
     if (x.kind == NUMBER_ZERO) {
@@ -139,8 +159,8 @@ static uint64_t pack_integer(FloatContext *context, FloatFormat format,
         bool is_inexact;
         Int rounded = in_units(context, x, 0, &is_inexact);
 
-        if (mpz_cmp(rounded, int_of_unsigned(context->arena, limit)) <= 0) {
-            magnitude = int_bits(rounded, 0);
+        if (mpz_cmp(rounded, float_bits_as_int(context->arena, limit)) <= 0) {
+            magnitude = float_bits_of(rounded);
             event = is_inexact ? EVENT_INEXACT : 0;
         }
     }
@@ -148,8 +168,8 @@ static uint64_t pack_integer(FloatContext *context, FloatFormat format,
     return (x.is_negative ? -magnitude : magnitude) & all;
 }
 
-static uint64_t overflow(FloatContext *context, FloatFormat format,
-                         bool is_negative)
+static FloatBits overflow(FloatContext *context, FloatFormat format,
+                          bool is_negative)
 {
     FloatRounding rounding = context->settings.rounding;
     bool stays_finite = rounding == ROUND_ZERO || rounding == ROUND_ODD ||
@@ -164,26 +184,28 @@ static uint64_t overflow(FloatContext *context, FloatFormat format,
     return greatest_finite(format) + !stays_finite;
 }
 
-static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
+static FloatBits pack_finite(FloatContext *context, FloatFormat format,
+                             Number x)
 {
     const FloatSettings *settings = &context->settings;
     long width = format_fraction_bits(format);
     long least = 1 - format_bias(format);
     long top = x.exponent + (long)mpz_sizeinbase(x.magnitude, 2) - 1;
     bool is_inexact;
-    uint64_t full = int_bits(in_units(context, x, top - width, &is_inexact), 0);
+    FloatBits full =
+        float_bits_of(in_units(context, x, top - width, &is_inexact));
     long carry =
         settings->tiny_before_rounding ? 0 : (long)(full >> width >> 1);
     bool is_tiny = top + carry < least;
     long binade = MAX(top, least);
-    uint64_t bits;
+    FloatBits bits;
 
     if (top > format_bias(format) + 1) {
         return overflow(context, format, x.is_negative);
     }
     /* The leading one, or a carry out of the fraction, adds to the exponent. */
-    bits = ((uint64_t)(binade - least) << width) +
-           int_bits(in_units(context, x, binade - width, &is_inexact), 0);
+    bits = ((FloatBits)(binade - least) << width) +
+           float_bits_of(in_units(context, x, binade - width, &is_inexact));
     if (bits > greatest_finite(format)) {
         return overflow(context, format, x.is_negative);
     }
@@ -201,8 +223,8 @@ static uint64_t pack_finite(FloatContext *context, FloatFormat format, Number x)
     return bits;
 }
 
-static uint64_t pack_magnitude(FloatContext *context, FloatFormat format,
-                               Number x)
+static FloatBits pack_magnitude(FloatContext *context, FloatFormat format,
+                                Number x)
 {
     bool is_infinite = x.kind == NUMBER_INFINITE;
 
@@ -222,15 +244,15 @@ static uint64_t pack_magnitude(FloatContext *context, FloatFormat format,
 
         return greatest_finite(format) + !saturates;
     }
-    return format_exponent_mask(format) |
-           x.payload >> (64 - format_fraction_bits(format));
+    return wide_exponent_mask(format) |
+           x.payload >> (128 - format_fraction_bits(format));
 }
 
-uint64_t number_pack(FloatContext *context, FloatFormat format, Number x)
+FloatBits number_pack(FloatContext *context, FloatFormat format, Number x)
 {
     if (format_is_integer(format)) {
         return pack_integer(context, format, x);
     }
-    return (x.is_negative ? format_sign(format) : 0) |
+    return (x.is_negative ? wide_sign(format) : 0) |
            pack_magnitude(context, format, x);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "lang/interpret/float-evaluate.h"
-#include "lang/model/integer.h"
 
 typedef enum NumberKind {
     NUMBER_ZERO,
@@ -18,7 +17,7 @@ typedef struct Number {
     bool is_subnormal; /* as an input */
     Int magnitude;     /* a finite number is this times 2 to the exponent */
     long exponent;
-    uint64_t payload; /* a NaN's fraction, at the top */
+    FloatBits payload; /* a NaN's fraction, at the top */
 } Number;
 
 /* One operation under way. */
@@ -36,8 +35,8 @@ static inline bool number_is_nan(Number x)
 /* A zero or a finite number. */
 Number number_make(bool is_negative, Int magnitude, long exponent);
 /* Flushes a subnormal if the settings say so. */
-Number number_unpack(FloatContext *context, FloatFormat format, uint64_t bits);
+Number number_unpack(FloatContext *context, FloatFormat format, FloatBits bits);
 /* Rounds; a NaN is packed as it is. */
-uint64_t number_pack(FloatContext *context, FloatFormat format, Number x);
+FloatBits number_pack(FloatContext *context, FloatFormat format, Number x);
 /* Rounds a finite number to an integer, raising inexact. */
 Number number_round_to_integer(FloatContext *context, Number x);

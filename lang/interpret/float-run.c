@@ -45,20 +45,36 @@ static Outcome run_environment(Machine *machine, const Environment *environment)
     return machine->inner->outcome;
 }
 
-uint64_t run_float(const Run *run, const FloatCall *call)
+static FloatBits run_argument(const Run *run, const Expr *expr)
+{
+    mpz_t exact;
+
+    if (expr->is_narrow) {
+        return (uint64_t)run_low_bits(run, expr);
+    }
+    mpz_init(exact);
+    run_exactly(run, expr, exact);
+
+    const FloatBits bits = float_bits_of(exact);
+
+    mpz_clear(exact);
+    return bits;
+}
+
+FloatBits run_float(const Run *run, const FloatCall *call)
 {
     EnvironmentUse *use = &run->machine->uses[call->environment_index];
-    uint64_t arguments[FLOAT_MAX_ARGUMENTS] = { 0 };
+    FloatBits arguments[FLOAT_MAX_ARGUMENTS] = { 0 };
     unsigned events = 0;
 
     for (unsigned i = 0; i < call->argument_count; i++) {
-        arguments[i] = (uint64_t)run_low_bits(run, call->arguments[i]);
+        arguments[i] = run_argument(run, call->arguments[i]);
     }
     if (!use->has_settings) {
         use->settings = read_settings(run->machine, call->environment);
         use->has_settings = true;
     }
-    uint64_t result =
+    FloatBits result =
         float_evaluate(call->descriptor, use->settings, arguments, &events);
     use->events |= events;
     return result;

@@ -49,8 +49,6 @@ static int64_t read_low_bits(const Run *run, const Place *place)
     return wrap_low_bits(bits, place->type);
 }
 
-static void run_exactly(const Run *run, const Expr *expr, mpz_ptr result);
-
 static void operate_exactly(const Run *run, const Expr *expr, mpz_ptr result)
 {
     mpz_t second;
@@ -117,7 +115,7 @@ static int64_t low_bits(const Run *run, const Expr *expr)
         run_block(run, expr->body);
         return run_low_bits(run, expr->a);
     case EXPR_FLOAT:
-        return wrap_low_bits(run_float(run, expr->call),
+        return wrap_low_bits((uint64_t)run_float(run, expr->call),
                              expr->call->result_type);
     }
     g_assert_not_reached();
@@ -150,7 +148,7 @@ int64_t run_low_bits(const Run *run, const Expr *expr)
     return low;
 }
 
-static void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
+void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
 {
     if (expr->is_narrow) {
         mpz_set_si(result, run_low_bits(run, expr));
@@ -172,6 +170,10 @@ static void run_exactly(const Run *run, const Expr *expr, mpz_ptr result)
     } else if (expr->kind == EXPR_BLOCK) {
         run_block(run, expr->body);
         run_exactly(run, expr->a, result);
+    } else if (expr->kind == EXPR_FLOAT) {
+        const FloatBits bits = run_float(run, expr->call);
+
+        mpz_import(result, 1, 1, sizeof(bits), 0, 0, &bits);
     } else {
         operate_exactly(run, expr, result);
     }

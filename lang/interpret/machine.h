@@ -61,7 +61,8 @@ void run_on_copies(Machine *machine, const Instruction *instruction);
 void write_results(Machine *machine, const Instruction *instruction);
 /* The low 64 bits of the value. */
 int64_t run_low_bits(const Run *run, const Expr *expr);
-uint64_t run_float(const Run *run, const FloatCall *call);
+void run_exactly(const Run *run, const Expr *expr, mpz_ptr result);
+FloatBits run_float(const Run *run, const FloatCall *call);
 /* Runs a form's `reports_to`, which may make the outcome a fault. */
 void report_floats(Machine *machine, const Environment *environment);
 /* Lets each other environment record its events, unless there was a fault. */

@@ -230,7 +230,7 @@ typedef struct Local {
 
 /*
  * A floating-point primitive on bit patterns. It may raise flags in its
- * environment, so it is an effect. Types are 8, 16, 32 or 64 bits wide.
+ * environment, so it is an effect. Types are 8, 16, 32, 64 or 128 bits wide.
  */
 typedef struct FloatCall {
     uint32_t descriptor; /* operation, formats and options */

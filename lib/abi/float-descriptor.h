@@ -79,9 +79,14 @@ typedef enum FloatFormat {
     FORMAT_E4M3 = 12, /* has one NaN and no infinity */
     FORMAT_BFLOAT = 13,
     FORMAT_FINITE_HALF = 14, /* has neither */
+    FORMAT_QUAD = 15,
+    FORMAT_EXTENDED = 16, /* 80-bit precision, less its leading bit */
 } FloatFormat;
 
-#define FORMAT_COUNT 15
+#define FORMAT_COUNT 17
+
+/* A pattern of any format. */
+typedef unsigned __int128 FloatBits;
 
 /* The first eight are also the values of an environment's `rounding`. */
 typedef enum FloatRounding {
@@ -105,7 +110,7 @@ typedef enum FloatOption {
     OPTION_NO_EVENTS = 32,
     OPTION_NO_INEXACT = 64,
     OPTION_ZERO_WINS = 128, /* zero times infinity is zero */
-    OPTION_SCALED = 256,    /* has a scale, signed and as wide as the result */
+    OPTION_SCALED = 256,    /* has a signed scale, of float_scale_bits() */
 } FloatOption;
 
 typedef enum FloatEvent {
@@ -145,19 +150,28 @@ typedef struct FloatDescriptor {
     unsigned options; /* of FloatOption */
 } FloatDescriptor;
 
+/* Only FLOAT_DOT has a second source. Others keep their formats' top bits
+ * there. */
 static inline uint32_t descriptor_pack(FloatDescriptor d)
 {
-    return d.op | d.result << 5 | d.source << 9 | d.second_source << 13 |
+    const unsigned second =
+        d.second_source | d.result >> 4 | d.source >> 4 << 1;
+
+    return d.op | (d.result & 15) << 5 | (d.source & 15) << 9 | second << 13 |
            d.log2_terms << 17 | d.rounding << 19 | d.options << 23;
 }
 
 static inline FloatDescriptor descriptor_unpack(uint32_t word)
 {
+    const bool is_dot = (word & 31) == FLOAT_DOT;
+    const unsigned second = word >> 13 & 15;
+    const unsigned tops = is_dot ? 0 : second;
+
     return (FloatDescriptor){
         .op = (FloatOp)(word & 31),
-        .result = (FloatFormat)(word >> 5 & 15),
-        .source = (FloatFormat)(word >> 9 & 15),
-        .second_source = (FloatFormat)(word >> 13 & 15),
+        .result = (FloatFormat)((word >> 5 & 15) | (tops & 1) << 4),
+        .source = (FloatFormat)((word >> 9 & 15) | (tops & 2) << 3),
+        .second_source = (FloatFormat)(is_dot ? second : 0),
         .log2_terms = word >> 17 & 3,
         .rounding = (FloatRounding)(word >> 19 & 15),
         .options = word >> 23,
@@ -188,6 +202,8 @@ static inline FormatInfo format_info(FloatFormat format)
         [FORMAT_SINGLE] = { 32, 23, false },
         [FORMAT_DOUBLE] = { 64, 52, false },
         [FORMAT_FINITE_HALF] = { 16, 10, false },
+        [FORMAT_QUAD] = { 128, 112, false },
+        [FORMAT_EXTENDED] = { 79, 63, false },
     };
 
     return infos[format];
@@ -213,22 +229,53 @@ static inline bool format_is_signed_integer(FloatFormat format)
     return format_info(format).is_signed_integer;
 }
 
+/* A wide format has softfloat alone, and travels in lanes of 128 bits. */
+static inline bool format_is_wide(FloatFormat format)
+{
+    return format >= FORMAT_QUAD;
+}
+
+static inline unsigned format_lane_bits(FloatFormat format)
+{
+    return format_is_wide(format) ? 128 : format_bits(format);
+}
+
+static inline FloatBits wide_sign(FloatFormat format)
+{
+    return (FloatBits)1 << (format_bits(format) - 1);
+}
+
+/* The bits of the exponent field, which alone are an IEEE infinity. */
+static inline FloatBits wide_exponent_mask(FloatFormat format)
+{
+    return wide_sign(format) - ((FloatBits)1 << format_fraction_bits(format));
+}
+
+/* The same two, for a format that is not wide. */
 static inline uint64_t format_sign(FloatFormat format)
 {
     return UINT64_C(1) << (format_bits(format) - 1);
 }
 
-/* The bits of the exponent field, which alone are an IEEE infinity. */
 static inline uint64_t format_exponent_mask(FloatFormat format)
 {
     return format_sign(format) - (UINT64_C(1) << format_fraction_bits(format));
 }
 
-/* Also the greatest exponent of an IEEE format. */
+/* Also the greatest exponent of an IEEE format, which it must be. */
 static inline int format_bias(FloatFormat format)
 {
-    return (int)(format_exponent_mask(format) >>
-                 (format_fraction_bits(format) + 1));
+    return (1 << (format_bits(format) - format_fraction_bits(format) - 2)) - 1;
+}
+
+static inline bool float_is_wide(FloatDescriptor d)
+{
+    return format_is_wide(d.result) || format_is_wide(d.source);
+}
+
+static inline unsigned float_scale_bits(FloatDescriptor d)
+{
+    return format_is_wide(d.result) ? 64 : format_bits(d.result);
 }
 
 /* How wide one lane of an argument is, or 0 if there is no such argument. */
@@ -239,11 +286,11 @@ static inline unsigned float_argument_width(FloatDescriptor d, unsigned index)
                            : info.kind == FLOAT_KIND_RAISE ? 1
                                                            : info.inputs;
 
-    return index < info.inputs                        ? format_bits(d.source)
-           : info.kind == FLOAT_KIND_DOT && index < 2 ? 8U << d.log2_terms
-           : index < count + !!(d.options & OPTION_SCALED)
-               ? format_bits(d.result)
-               : 0;
+    return index < info.inputs ? format_lane_bits(d.source)
+           : info.kind == FLOAT_KIND_DOT && index < 2    ? 8U << d.log2_terms
+           : index < count                               ? format_bits(d.result)
+           : index == count && d.options & OPTION_SCALED ? float_scale_bits(d)
+                                                         : 0;
 }
 
 /* Whether SETTING_EXACT_UNDERFLOW applies: only a rounding can underflow. */

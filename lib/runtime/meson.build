@@ -19,5 +19,6 @@ tinsel_runtime = files(
   'value.c',
   'float-events.c',
   'float-soft.c',
+  'float-wide.c',
   'float.c',
 )

@@ -316,8 +316,9 @@ static F read_value(Reading *r, LLVMValueRef value)
         r->terms, width_of(value),
         LLVMIsAConstantInt(lane)
             ? LLVMConstIntGetZExtValue(lane)
-            : float_from_double(format_of(value, false),
-                                LLVMConstRealGetDouble(lane, &is_inexact)));
+            : (uint64_t)float_from_double(
+                  format_of(value, false),
+                  LLVMConstRealGetDouble(lane, &is_inexact)));
 }
 
 static F formula_of(Reading *r, LLVMValueRef value)

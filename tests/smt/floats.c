@@ -7,27 +7,30 @@
 #include "compiler/harness/values.h"
 #include "tests/float/operations.h"
 
-#include <inttypes.h>
-
 #define BATCHES 12
 #define BATCH_CASES 64
+#define HEX(bits) word_text(bits, 128).digits
 
 typedef struct Case {
-    uint64_t settings, arguments[FLOAT_MAX_ARGUMENTS];
+    FloatBits arguments[FLOAT_MAX_ARGUMENTS];
+    uint64_t settings;
 } Case;
 
 static const Type *integer_type(unsigned bits)
 {
-    static const Type types[] = {
-        { .bits = 8 }, { .bits = 16 }, { .bits = 32 }, { .bits = 64 }
-    };
+    static const Type types[] = { { .bits = 8 },
+                                  { .bits = 16 },
+                                  { .bits = 32 },
+                                  { .bits = 64 },
+                                  { .bits = 128 } };
     return &types[__builtin_ctz(bits / 8)];
 }
 
 static FloatCall call_of(FloatDescriptor d)
 {
     FloatCall call = { .descriptor = descriptor_pack(d),
-                       .result_type = integer_type(format_bits(d.result)) };
+                       .result_type =
+                           integer_type(format_lane_bits(d.result)) };
 
     for (unsigned bits;
          (bits = float_argument_width(d, call.argument_count));) {
@@ -50,11 +53,16 @@ static Case random_case(GRand *rand, const FloatCall *call)
                             ? FLAVOUR_INTEGERS
                         : one_in(rand, 4) ? FLAVOUR_NOISE
                                           : FLAVOUR_FLOATS,
-                        d.op == FLOAT_DOT && i < 2 ? 8 : bits,
+                        d.op == FLOAT_DOT && i < 2 ? 8 : MIN(bits, 64),
                         one_in(rand, 2) };
-        fill_lanes(rand, theme, bytes + 8 * i, bits / 8);
+        if (bits > 64) {
+            fill_wide_floats(rand, format_fraction_bits(d.source),
+                             bytes + 16 * i, 16);
+        } else {
+            fill_lanes(rand, theme, bytes + 16 * i, bits / 8);
+        }
         if (i && one_in(rand, 5)) {
-            echo_lanes(rand, theme, bytes + 8 * i, bytes, bits / 8);
+            echo_lanes(rand, theme, bytes + 16 * i, bytes, bits / 8);
         }
     }
     return test;
@@ -70,20 +78,20 @@ static FloatSettings settings_of(uint64_t bits)
 
 /* `values` has a word for each gate, with a bit for each case. */
 static void put(uint64_t *values, const Wire *wires, unsigned count,
-                unsigned test, uint64_t number)
+                unsigned test, FloatBits number)
 {
     for (unsigned i = 0; i < count; i++) {
-        values[wires[i] / 2] |= (number >> i & 1) << test;
+        values[wires[i] / 2] |= (uint64_t)(number >> i & 1) << test;
     }
 }
 
-static uint64_t get(const uint64_t *values, const Wire *wires, unsigned count,
-                    unsigned test)
+static FloatBits get(const uint64_t *values, const Wire *wires, unsigned count,
+                     unsigned test)
 {
-    uint64_t number = 0;
+    FloatBits number = 0;
 
     for (unsigned i = 0; i < count; i++) {
-        number |= (wire_value(values, wires[i]) >> test & 1) << i;
+        number |= (FloatBits)(wire_value(values, wires[i]) >> test & 1) << i;
     }
     return number;
 }
@@ -112,18 +120,18 @@ static void run_batch(const Bench *bench, GRand *rand)
     }
     circuit_simulate(bench->circuit, values, bench->circuit->gates->len);
     for (unsigned n = 0; n < BATCH_CASES && !g_test_failed(); n++) {
-        const uint64_t *x = cases[n].arguments;
+        const FloatBits *x = cases[n].arguments;
         unsigned events;
-        uint64_t result = float_evaluate(
+        FloatBits result = float_evaluate(
             call->descriptor, settings_of(cases[n].settings), x, &events);
-        uint64_t found = get(values, bench->outcome, bits, n);
-        uint64_t raised = get(values, bench->outcome + bits, EVENT_BITS, n);
+        FloatBits found = get(values, bench->outcome, bits, n);
+        FloatBits raised = get(values, bench->outcome + bits, EVENT_BITS, n);
         if (found != result || raised != events) {
             g_test_fail_printf(
-                "%#x under %#x of %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64
-                ": %" PRIx64 " with %#x, not %" PRIx64 " with %#x",
-                call->descriptor, (unsigned)cases[n].settings & 0x3fff, x[0],
-                x[1], x[2], x[3], found, (unsigned)raised, result, events);
+                "%#x under %#x of %s %s %s %s: %s with %#x, not %s with %#x",
+                call->descriptor, (unsigned)cases[n].settings & 0x3fff,
+                HEX(x[0]), HEX(x[1]), HEX(x[2]), HEX(x[3]), HEX(found),
+                (unsigned)raised, HEX(result), events);
         }
     }
 }
@@ -157,8 +165,9 @@ static void check(GRand *rand, FloatDescriptor d)
     }
 }
 
-static const FloatFormat formats[] = { FORMAT_HALF, FORMAT_BFLOAT,
-                                       FORMAT_SINGLE, FORMAT_DOUBLE };
+static const FloatFormat formats[] = { FORMAT_HALF,     FORMAT_BFLOAT,
+                                       FORMAT_SINGLE,   FORMAT_DOUBLE,
+                                       FORMAT_EXTENDED, FORMAT_QUAD };
 
 static void test_arithmetic(void)
 {
@@ -166,7 +175,9 @@ static void test_arithmetic(void)
 
     for (FloatOp op = 0; operation_name(op); op++) {
         for (size_t i = 0;
-             i < G_N_ELEMENTS(formats) && float_op_info(op).inputs; i++) {
+             i < G_N_ELEMENTS(formats) && float_op_info(op).inputs &&
+             !(op == FLOAT_DOT2 && format_is_wide(formats[i]));
+             i++) {
             check(rand, (FloatDescriptor){ .op = op,
                                            .result = formats[i],
                                            .source = formats[i] });

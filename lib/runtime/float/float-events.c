@@ -69,7 +69,7 @@ static bool fits_log(const Site *site)
 {
     const FloatDescriptor d = descriptor_unpack(site->operation->descriptor);
     bool fits = tinsel_emitter->floats.logged < TINSEL_LOGGED_FLOATS &&
-                site->operation->lanes * format_bits(d.result) / 8 <=
+                site->operation->lanes * format_lane_bits(d.result) / 8 <=
                     sizeof_field(TinselFloatLog, result);
 
     for (unsigned i = 0; i < INPUTS; i++) {

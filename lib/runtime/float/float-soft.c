@@ -1,8 +1,7 @@
 /* Every floating-point built-in, lane by lane, on QEMU's softfloat. */
 #include "qemu/osdep.h"
 #include "tinsel/emitter.h"
-#include "fpu/softfloat.h"
-#include "fpu/softfloat-parts.h"
+#include "tinsel/float-wide.h"
 
 /* A larger scale overflows or underflows every format alike. */
 #define SCALE_LIMIT 0x10000
@@ -35,7 +34,7 @@ static uint64_t source(const Call *call, int index, int lane)
 
 static int scale_of(const Call *call, int index, int lane)
 {
-    unsigned bits = format_bits(call->descriptor.result);
+    unsigned bits = float_scale_bits(call->descriptor);
     int64_t scale;
 
     if (!(call->descriptor.options & OPTION_SCALED)) {
@@ -145,22 +144,20 @@ static bool is_finite_nonzero(FloatParts64 p)
     return float_cmask(p.cls) & float_cmask_anynorm;
 }
 
-static uint64_t to_integer(FloatFormat format, FloatParts64 p, int scale,
-                           float_status *s)
+/* `p` is rounded, with events in `rounding` that count only if it fits. */
+static uint64_t pack_integer(FloatFormat format, FloatParts64 p,
+                             const float_status *rounding, float_status *s)
 {
     uint64_t top = format_sign(format);
     uint64_t limit = format_is_signed_integer(format) ? top - !p.sign
                      : p.sign                         ? 0
                                                       : 2 * top - 1;
-    float_status rounding = *s;
     uint64_t magnitude = 0;
 
     if (float_cmask(p.cls) & float_cmask_anynan) {
         float_raise(float_flag_invalid, s);
         return 0;
     }
-    p = parts64_round_to_int(&p, get_float_rounding_mode(s), scale, &rounding,
-                             &float64_params);
     if (is_finite_nonzero(p) && p.exp < 64) {
         magnitude = p.frac >> (63 - p.exp);
     }
@@ -168,7 +165,7 @@ static uint64_t to_integer(FloatFormat format, FloatParts64 p, int scale,
         float_raise(float_flag_invalid, s);
         magnitude = limit;
     } else {
-        *s = rounding;
+        *s = *rounding;
     }
     return p.sign ? -magnitude : magnitude;
 }
@@ -188,7 +185,11 @@ static uint64_t convert(FloatFormat to, FloatFormat from, uint64_t x, int scale,
     }
     p = unpack(from, x, s);
     if (format_is_integer(to)) {
-        return to_integer(to, p, scale, s);
+        float_status rounding = *s;
+
+        p = parts64_round_to_int(&p, get_float_rounding_mode(s), scale,
+                                 &rounding, &float64_params);
+        return pack_integer(to, p, &rounding, s);
     }
     return pack(to, scaled(p, scale, s), s);
 }
@@ -244,6 +245,15 @@ static uint64_t dot2(Call *call, int lane)
     return pack(format, parts64_muladd(&p[2], &p[3], &first, 0, s), s);
 }
 
+/* What it drops leaves a sticky bit, which no narrow fraction reaches. */
+static FloatParts64 narrowed(FloatParts128 p)
+{
+    return (FloatParts64){ .cls = p.cls,
+                           .sign = p.sign,
+                           .exp = p.exp,
+                           .frac = p.frac_hi | (p.frac_lo != 0) };
+}
+
 /* Adds `sum` units, scaled, to a finite addend, keeping a sticky bit. */
 static FloatParts64 add_units(Int128 sum, int scale, FloatParts64 addend,
                               float_status *s)
@@ -269,11 +279,7 @@ static FloatParts64 add_units(Int128 sum, int scale, FloatParts64 addend,
 
         return parts64_addsub(&narrow, &addend, s, false);
     }
-    a = parts128_addsub(&a, &b, s, false);
-    return (FloatParts64){ .cls = a.cls,
-                           .sign = a.sign,
-                           .exp = a.exp,
-                           .frac = a.frac_hi | (a.frac_lo != 0) };
+    return narrowed(parts128_addsub(&a, &b, s, false));
 }
 
 /*
@@ -384,6 +390,58 @@ static uint64_t compute(Call *call, int lane)
     }
 }
 
+static FloatBits any_source(const Call *call, int index, int lane)
+{
+    FloatBits x;
+
+    if (!format_is_wide(call->descriptor.source)) {
+        return source(call, index, lane);
+    }
+    memcpy(&x, call->arguments[index] + lane * sizeof(x), sizeof(x));
+    return x;
+}
+
+static FloatParts128 unpack_any(FloatFormat format, FloatBits x,
+                                float_status *s)
+{
+    if (format_is_wide(format)) {
+        return tinsel_unpack_wide(format, x, s);
+    }
+    const FloatParts64 p = unpack(format, (uint64_t)x, s);
+
+    return (FloatParts128){ p.cls, p.sign, p.exp, p.frac, 0 };
+}
+
+static FloatBits convert_wide(FloatFormat to, FloatFormat from, FloatBits x,
+                              int scale, float_status *s)
+{
+    FloatParts128 p = unpack_any(from, x, s);
+    float_status rounding = *s;
+
+    if (format_is_integer(to)) {
+        p = parts128_round_to_int(&p, get_float_rounding_mode(s), scale,
+                                  &rounding, &float128_params);
+        return pack_integer(to, narrowed(p), &rounding, s);
+    }
+    return format_is_wide(to) ? tinsel_pack_wide(to, p, scale, s)
+                              : pack(to, scaled(narrowed(p), scale, s), s);
+}
+
+static FloatBits compute_wide(Call *call, int lane)
+{
+    const FloatDescriptor *d = &call->descriptor;
+    const int count = (int)float_op_info(d->op).inputs;
+    const int scale = scale_of(call, count, lane);
+    FloatBits x[ARRAY_SIZE(call->arguments)] = { 0 };
+
+    for (int i = 0; i < count; i++) {
+        x[i] = any_source(call, i, lane);
+    }
+    return d->op == FLOAT_CONVERT
+               ? convert_wide(d->result, d->source, x[0], scale, &call->status)
+               : tinsel_compute_wide(d, x, scale, &call->status);
+}
+
 /*
  * A legacy NaN is never made quiet. So the result is the default NaN if an
  * input signals, or would not be a quiet NaN in the result's format.
@@ -398,9 +456,10 @@ static bool loses_legacy_nan(const Call *call, int lane)
     for (int i = 0; i < (int)float_op_info(d->op).inputs && width &&
                     d->source != FORMAT_FINITE_HALF;
          i++) {
-        const FloatParts64 p =
-            unpack(d->source, source(call, i, lane), &unused);
-        const uint64_t kept = p.frac << 1 >> (64 - width);
+        const FloatParts128 p =
+            unpack_any(d->source, any_source(call, i, lane), &unused);
+        const FloatBits kept =
+            ((FloatBits)p.frac_hi << 64 | p.frac_lo) << 1 >> (128 - width);
 
         loses |= p.cls == float_class_snan ||
                  (p.cls == float_class_qnan && (!kept || kept >> (width - 1)));
@@ -408,9 +467,9 @@ static bool loses_legacy_nan(const Call *call, int lane)
     return loses;
 }
 
-/* With the two settings that softfloat lacks. */
-static __attribute__((noinline)) uint64_t
-compute_with_care(Call *call, int lane, bool exact_underflow)
+/* With wide formats, and the two settings that softfloat lacks. */
+static __attribute__((noinline)) void
+compute_with_care(Call *call, int lane, bool exact_underflow, char *to)
 {
     const FloatFormat format = call->descriptor.result;
     float_status *s = &call->status;
@@ -419,15 +478,17 @@ compute_with_care(Call *call, int lane, bool exact_underflow)
     if (!default_nan && get_snan_rule(s) == float_snan_bit_is_one) {
         set_default_nan_mode(loses_legacy_nan(call, lane), s);
     }
-    const uint64_t result = compute(call, lane);
+    const FloatBits result = float_is_wide(call->descriptor)
+                                 ? compute_wide(call, lane)
+                                 : compute(call, lane);
 
     set_default_nan_mode(default_nan, s);
     if (exact_underflow && float_may_underflow_exactly(call->descriptor) &&
-        !(result & format_exponent_mask(format)) &&
-        result & (format_sign(format) - 1)) {
+        !(result & wide_exponent_mask(format)) &&
+        result & (wide_sign(format) - 1)) {
         float_raise(float_flag_underflow, s);
     }
-    return result;
+    memcpy(to, &result, format_lane_bits(format) / 8);
 }
 
 static void apply_options(const FloatDescriptor *d, float_status *s)
@@ -460,24 +521,28 @@ void QEMU_FLATTEN tinsel_float_soft(void *state, uint64_t places, uint64_t ab,
                   { place(state, ab), place(state, ab >> 32), place(state, cd),
                     place(state, cd >> 32) },
                   *status };
-    const int bytes = (int)format_bits(call.descriptor.result) / 8;
+    const int bytes = (int)format_lane_bits(call.descriptor.result) / 8;
     const FloatExceptionFlags shown =
         call.descriptor.options & OPTION_NO_EVENTS
             ? 0
             : ~flags_of_events(~float_shown_events(call.descriptor));
 
     const bool exact_underflow = status->rebias_underflow;
-    const bool needs_care =
-        exact_underflow || get_snan_rule(status) == float_snan_bit_is_one;
+    const bool needs_care = float_is_wide(call.descriptor) || exact_underflow ||
+                            get_snan_rule(status) == float_snan_bit_is_one;
 
     call.status.rebias_underflow = false;
     apply_options(&call.descriptor, &call.status);
     for (int lane = 0; lane < (int)operation->lanes; lane++) {
-        if (active == -1 || place(state, active)[lane]) {
-            stn_he_p(place(state, places >> 32) + lane * bytes, bytes,
-                     needs_care
-                         ? compute_with_care(&call, lane, exact_underflow)
-                         : compute(&call, lane));
+        char *to = place(state, places >> 32) + lane * bytes;
+
+        if (active != -1 && !place(state, active)[lane]) {
+            continue;
+        }
+        if (needs_care) {
+            compute_with_care(&call, lane, exact_underflow, to);
+        } else {
+            stn_he_p(to, bytes, compute(&call, lane));
         }
     }
     float_raise(get_float_exception_flags(&call.status) & shown, status);
