@@ -1,4 +1,5 @@
-LONG_TESTS += tests/mips/programs.test
+TESTS += tests/mips/quick.test
+LONG_TESTS += tests/mips/forms.test tests/mips/programs.test
 
 .PHONY: mips-programs
 mips-programs: mips-programs/ready

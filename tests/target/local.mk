@@ -1,10 +1,8 @@
 TESTS += tests/target/abi.test tests/target/command.test tests/target/modal.test
-TESTS += tests/target/abi.test tests/target/command.test
 TESTS += tests/target/real-encodings.test
 LONG_TESTS += tests/target/words.test
 LONG_TESTS += tests/target/board.test tests/target/linux.test tests/target/tree.test
-LONG_TESTS += tests/target/real.test tests/target/small.test
-LONG_TESTS += tests/target/real.test
+LONG_TESTS += tests/target/real.test tests/target/small.test tests/target/crowded.test
 LONG_TESTS += tests/target/abis.test tests/target/kernel.test tests/target/mips-linux.test
 
 # One tree has an emulator for each description in real/. MACHINES names those to build.
@@ -31,5 +29,3 @@ qemu/generated/small/%.stamp: $(srcdir)/tests/target/small/%.isa \
 qemu-small: qemu-source $(small_names:%=qemu/generated/small/%.stamp)
 	$(call build_qemu,small,$(foreach n,$(small_names),'target:$n:qemu/generated/small/$n'), \
 		--target-list=$(small_list) --enable-debug-tcg -Doptimization=0,$(small_emulators))
-		--target-list=$(real_list) --enable-debug-tcg -Doptimization=0,$(MACHINES))
-LONG_TESTS += tests/target/crowded.test
