@@ -29,7 +29,7 @@ typedef struct Emitter {
     unsigned table_count;
     Demand demand;
     bool faults_after_store, is_idle;
-    unsigned runs; /* as given to print_plan() */
+    unsigned runs;                /* as given to print_plan() */
     const struct Emitter *native; /* one with fragments, for hosts that can */
     const char *refusal;          /* why there is none, or NULL */
 } Emitter;

@@ -442,6 +442,6 @@ Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs)
         arena, Emitter, arena_strndup(arena, text->str, text->len),
         (const char *const *)holes->pdata, holes->len,
         (const Table *)(const void *)p.tables->data, p.tables->len, p.usage,
-        plan->faults_after_store, is_idle(plan->graph),
-        .runs = runs, .refusal = check_usage(arena, &p.usage, runs));
+        plan->faults_after_store, is_idle(plan->graph), .runs = runs,
+        .refusal = check_usage(arena, &p.usage, runs));
 }

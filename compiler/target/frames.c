@@ -137,9 +137,11 @@ static bool saves(const Abi *abi, AbiFrame frame, const AbiRegister *reg)
 {
     FOR_EACH (const AbiFrameItem, item, frame.items, frame.count) {
         if (item->part == FRAME_CONTEXT
-                ? !abi->signal_context.count || saves(abi, abi->signal_context, reg)
+                ? !abi->signal_context.count ||
+                      saves(abi, abi->signal_context, reg)
                 : item->part == FRAME_REGISTER &&
-                      (reg->count ? target_registers_overlap(&item->reg, reg) : !item->reg.count)) {
+                      (reg->count ? target_registers_overlap(&item->reg, reg)
+                                  : !item->reg.count)) {
             return true;
         }
     }
@@ -179,14 +181,16 @@ static bool check_items(const Isa *isa, AbiFrame frame, bool is_context)
 static bool check_frame(const Isa *isa, AbiFrame frame, bool is_old)
 {
     const Abi *abi = isa->abi;
- const bool has_info = target_frame_has(frame, FRAME_INFO);
+    const bool has_info = target_frame_has(frame, FRAME_INFO);
 
     if (!frame.at.source) {
         return true;
     }
     if (!saves(abi, frame, &(AbiRegister){ .count = 0 }) ||
-        (abi->stack_pointer.count && !saves(abi, frame, abi->stack_pointer.items))) {
-        return refuse(frame.at, "add pc and the stack pointer to this frame, or a \"context\" that has them");
+        (abi->stack_pointer.count &&
+         !saves(abi, frame, abi->stack_pointer.items))) {
+        return refuse(frame.at, "add pc and the stack pointer to this frame, "
+                                "or a \"context\" that has them");
     }
     if (!target_frame_has(frame, FRAME_MASK) &&
         !(target_frame_has(frame, FRAME_MASK_LOW) &&

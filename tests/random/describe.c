@@ -149,10 +149,12 @@ static const char *add_extension(Author *a, Heading *heading)
 {
     const unsigned bits = 8 + 8 * below(a, 8);
 
-    g_string_append_printf(heading->operands, "long: %s%u, ", pick(a, "u s"), bits);
+    g_string_append_printf(heading->operands, "long: %s%u, ", pick(a, "u s"),
+                           bits);
     g_string_append(heading->syntax, "{long}, ");
     add_name(a, (Name){ "long", NAME_INTEGER, bits, false, false, false });
-    return text(a, "%slong:%u", bits < 64 && one_in(a, 3) ? "small:4 1010 " : "", bits);
+    return text(a, "%slong:%u",
+                bits < 64 && one_in(a, 3) ? "small:4 1010 " : "", bits);
 }
 
 static void write_body(Author *a, unsigned results, bool has_decoders)
@@ -221,7 +223,8 @@ static void describe(unsigned seed, bool is_modal)
     a->licence = choose_licence(a);
     a->family_bits = one_in(a, 8) ? a->lane_bits : 0;
     const unsigned results = add_operands(a, &heading);
-    const char *extension = is_modal && one_in(a, 3) ? add_extension(a, &heading) : NULL;
+    const char *extension =
+        is_modal && one_in(a, 3) ? add_extension(a, &heading) : NULL;
     const bool has_family = a->family_bits && !(is_modal && one_in(a, 2));
 
     write_body(a, results, heading.has_decoders);
@@ -240,7 +243,10 @@ static void describe(unsigned seed, bool is_modal)
            has_family ? "{K}" : "0", syntax->str,
            one_in(a, 8) ? "{wide == 0 ? \"\" : \", {wide}\"}" : ", {wide}");
     if (is_modal && one_in(a, 6)) {
-        printf("    when %s\n", pick(a, "SIZE!=0 WINDOW<3 BIAS<0||small<8 !IN_SLOT SKIPS==small%2"));
+        printf(
+            "    when %s\n",
+            pick(a,
+                 "SIZE!=0 WINDOW<3 BIAS<0||small<8 !IN_SLOT SKIPS==small%2"));
     }
     /* Words are told apart by the bytes that lie first. */
     if (extension) {

@@ -182,7 +182,8 @@ static Phrase leaf(Author *a, unsigned depth)
                                               : constant(a);
     }
     if (!a->in_function && one_in(a, 100)) {
-        return (Phrase){ pick(a, a->is_modal ? "pc wide" : "pc u.number wide"), 65 };
+        return (Phrase){ pick(a, a->is_modal ? "pc wide" : "pc u.number wide"),
+                         65 };
     }
     if (a->counter && one_in(a, 30)) {
         return (Phrase){ a->counter, 12 };

@@ -95,7 +95,8 @@ void cpu_loop(CPUArchState *env)
 }
 
 /* A program has its headers in memory if that starts as its file does. */
-static abi_ulong loaded_header_count(CPUState *cs, const struct image_info *info)
+static abi_ulong loaded_header_count(CPUState *cs,
+                                     const struct image_info *info)
 {
     const abi_ulong *pair = g2h_untagged(info->saved_auxv);
 
