@@ -14,10 +14,10 @@ typedef struct Segment {
     const char *letter; /* if they differ */
 } Segment;
 
-static uint64_t differing_bits(Arena *arena, const GPtrArray *members)
+static Word differing_bits(Arena *arena, const GPtrArray *members)
 {
     const Form *model = ((const Member *)members->pdata[0])->form;
-    uint64_t differing = 0;
+    Word differing = 0;
 
     for (unsigned bit = 0; bit < model->encoding.bits; bit++) {
         BitRun a[MAX_WORD_BITS];
@@ -27,19 +27,29 @@ static uint64_t differing_bits(Arena *arena, const GPtrArray *members)
         for (unsigned i = 1; i < members->len && !(differing >> bit & 1); i++) {
             find_bit_runs(arena, ((const Member *)members->pdata[i])->form, bit,
                           bit + 1, b);
-            differing |= (uint64_t)!g_str_equal(a->label, b->label) << bit;
+            differing |= (Word)!g_str_equal(a->label, b->label) << bit;
         }
     }
     return differing;
 }
 
+/* A to z, and then A' and so on, which is enough for the longest word. */
+static const char *letter_at(Arena *arena, unsigned position)
+{
+    static const char letters[] = G_CSET_A_2_Z G_CSET_a_2_z;
+    const unsigned count = sizeof(letters) - 1;
+
+    return arena_printf(arena, "%c%s", letters[position % count],
+                        position < count ? "" : "'");
+}
+
 static unsigned find_segments(Arena *arena, const GPtrArray *members,
                               Segment segments[MAX_WORD_BITS])
 {
-    uint64_t differing = differing_bits(arena, members);
+    const Word differing = differing_bits(arena, members);
     unsigned end = ((const Member *)members->pdata[0])->form->encoding.bits;
     unsigned count = 0;
-    int letters = 0;
+    unsigned letters = 0;
 
     while (end > 0) {
         bool differs = differing >> (end - 1) & 1;
@@ -48,12 +58,9 @@ static unsigned find_segments(Arena *arena, const GPtrArray *members,
         while (first > 0 && (differing >> (first - 1) & 1) == differs) {
             first--;
         }
-        segments[count++] = (Segment){
-            first, end,
-            differs ? arena_printf(arena, "%c",
-                                   (G_CSET_A_2_Z G_CSET_a_2_z)[letters++])
-                    : NULL
-        };
+        segments[count++] =
+            (Segment){ first, end,
+                       differs ? letter_at(arena, letters++) : NULL };
         end = first;
     }
     return count;

@@ -71,7 +71,7 @@ static bool note_statement(const Stmt *stmt, void *data)
     }
     note_access(notes, NOTE_WRITE, stmt->place);
     note_access(notes, NOTE_READ, stmt->source);
-    if (stmt->memory) {
+    if (stmt->memory && stmt->memory->name) {
         note(notes, NOTE_MEMORY, stmt->memory->name);
     }
     notes->needs_alignment |= stmt->alignment > 1;

@@ -121,6 +121,18 @@ static void choose_first_field(Trial *s, const Operand *operand)
     *field = best;
 }
 
+/* The instruction must encode, or a field might name no register. */
+static bool are_apart(const Trial *s)
+{
+    FOR_OPERANDS (operand, s->instruction.form) {
+        if (!s->is_chosen[operand->index] && operand->slice_count &&
+            count_clashes(s, operand)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool choose_fields(Trial *s, int most_tries)
 {
     const Form *form = s->instruction.form;
@@ -135,15 +147,8 @@ static bool choose_fields(Trial *s, int most_tries)
     const Instruction first = s->instruction;
     /* Only the later tries let registers overlap. */
     for (int tries = 0; tries < most_tries; tries++) {
-        bool is_apart = true;
-
-        FOR_OPERANDS (operand, form) {
-            is_apart = is_apart && (s->is_chosen[operand->index] ||
-                                    operand->slice_count == 0 ||
-                                    count_clashes(s, operand) == 0);
-        }
-        if ((is_apart || tries > most_tries / 2 || tries == 0) &&
-            instruction_encode(&s->instruction, &word)) {
+        if (instruction_encode(&s->instruction, &word) &&
+            (tries == 0 || tries > most_tries / 2 || are_apart(s))) {
             return true;
         }
         word = word_random(random, MAX(form->encoding.bits, 64));

@@ -137,7 +137,7 @@ typedef struct Symbols {
 
 /* A part of the flat address space, with addresses of its own. */
 typedef struct Memory {
-    const char *name;
+    const char *name; /* NULL for the whole space of a small machine */
     Location at;
     uint64_t start;
     unsigned address_bits, word_bytes; /* its addresses count words */
