@@ -94,6 +94,7 @@ GByteArray *executable_write(const Extent *segments, unsigned count,
     set(header, format, MEMBER(Ehdr, e_version), EV_CURRENT);
     set(header, format, MEMBER(Ehdr, e_entry), entry);
     set(header, format, MEMBER(Ehdr, e_phoff), SIZE(Ehdr, format));
+    set(header, format, MEMBER(Ehdr, e_flags), format.flags);
     set(header, format, MEMBER(Ehdr, e_ehsize), SIZE(Ehdr, format));
     set(header, format, MEMBER(Ehdr, e_phentsize), SIZE(Phdr, format));
     set(header, format, MEMBER(Ehdr, e_phnum), count);
@@ -235,6 +236,7 @@ bool executable_is_ours(const Executable *file)
     /* The headers take a page, so that is no larger than the file. */
     format.page_bytes =
         MIN(in_entry(file, &segments, 0, MEMBER(Phdr, p_align)), file->size);
+    format.flags = (uint32_t)in_header(file, MEMBER(Ehdr, e_flags));
 
     g_autoptr(GByteArray) ours = executable_write(
         contents, segments.count, file->entry, file->machine, format);

@@ -26,6 +26,7 @@ void word_set(uint8_t *bytes, size_t size, bool is_big, Word word);
 typedef struct ElfFormat {
     bool is_wide, is_big; /* 64-bit, and big-endian */
     unsigned page_bytes;  /* or 0 for the usual size */
+    uint32_t flags;       /* e_flags */
 } ElfFormat;
 
 #define MAX_SEGMENTS 8

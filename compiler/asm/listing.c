@@ -139,7 +139,8 @@ static void change_mode(const Listing *l, Extent rest, const Symbol *mode,
 {
     if (l->modes[mode->index] != value) {
         l->modes[mode->index] = value;
-        g_string_printf(l->text, ".mode %s, %" PRId64, mode->name, value);
+        g_string_printf(l->text, ".mode %s, %" PRId64, mode->name,
+                        mode_as_written(mode, value));
         print_line(l, &rest, 0, 0);
     }
 }

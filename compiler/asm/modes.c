@@ -50,6 +50,11 @@ const char *modes_set(Arena *arena, const Isa *isa, int64_t *modes,
                         suggestion_text(&suggestion, arena));
 }
 
+int64_t mode_as_written(const Symbol *mode, int64_t value)
+{
+    return mode->property ? cpu_value_for(mode->property, value) : value;
+}
+
 static bool form_minds(const Form *form, const Symbol *mode)
 {
     bool minds = expr_reads_mode(form->encoding.constraint, mode);
@@ -96,7 +101,7 @@ const char *modes_remark(Arena *arena, const Isa *isa, const Form *form,
         if (form_minds(form, mode)) {
             g_string_append_printf(text, " %s %s is %" PRId64,
                                    text->len ? "and" : "while", mode->name,
-                                   modes[mode->index]);
+                                   mode_as_written(mode, modes[mode->index]));
         }
     }
     return arena_printf(arena, "%s%s", text->str,

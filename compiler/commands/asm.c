@@ -18,8 +18,12 @@ enum {
 
 static ElfFormat format_of(const Isa *isa)
 {
+    const bool has_flags = isa->abi && isa->abi->elf_flags.count == 2;
+
     return (ElfFormat){ isa->address_bits > 32, is_big_endian(isa),
-                        largest_page(isa) };
+                        largest_page(isa),
+                        has_flags ? (uint32_t)isa->abi->elf_flags.items[1]
+                                  : 0 };
 }
 
 static int machine_of(const Isa *isa)
@@ -29,11 +33,12 @@ static int machine_of(const Isa *isa)
                : NO_MACHINE;
 }
 
-/* From the arguments of `--mode`. */
+/* From the default CPU model and the arguments of `--mode`. */
 static FirstModes read_first_modes(const Isa *isa, char **settings)
 {
     FirstModes first = { .is_given = { false } };
 
+    cpu_resolve(&isa->cpus, isa->cpus.models->values, first.values);
     for (; settings && *settings; settings++) {
         g_auto(GStrv) sides = g_strsplit(*settings, "=", 2);
         const char *digits = sides[0] ? sides[1] : NULL;

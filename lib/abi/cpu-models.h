@@ -58,11 +58,16 @@ static inline int64_t cpu_mode_for(const CpuProperty *property, int64_t value)
                : -1;
 }
 
-/* The reverse, as it is written after NAME=. */
+/* The reverse. */
+static inline int64_t cpu_value_for(const CpuProperty *property, int64_t mode)
+{
+    return cpu_value_at(property, (mode + property->usual) % property->count);
+}
+
+/* That value, as it is written after NAME=. */
 static inline char *cpu_describe_mode(const CpuProperty *property, int64_t mode)
 {
-    const int64_t value =
-        cpu_value_at(property, (mode + property->usual) % property->count);
+    const int64_t value = cpu_value_for(property, mode);
 
     return property->feature >= 0 ? g_strdup(value ? "on" : "off")
                                   : g_strdup_printf("%" PRId64, value);
