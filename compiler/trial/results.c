@@ -2,7 +2,7 @@
 #include "compiler/trial/trial.h"
 
 #include "lang/model/bytes.h"
-#include "lang/interpret/float-evaluate.h"
+#include "lang/interpret/float-text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -160,9 +160,8 @@ static void print_register(const Trial *s, const char *name, const Type *type,
                                          MIN(lane->bits - at, 64))
                     << at;
         }
-
-        g_string_append_printf(s->out, "%s%.8g", i ? ", " : "    // ",
-                               float_to_double(lane->format, bits));
+        g_string_append(s->out, i ? ", " : "    // ");
+        float_print(lane->format, bits, s->out);
     }
     g_string_append_c(s->out, '\n');
 }

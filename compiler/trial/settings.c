@@ -3,7 +3,7 @@
 #include "compiler/support/query.h"
 #include "compiler/trial/trial.h"
 #include "lang/model/bytes.h"
-#include "lang/interpret/float-evaluate.h"
+#include "lang/interpret/float-text.h"
 #include "lang/syntax/source.h"
 
 #include <string.h>
@@ -96,12 +96,11 @@ static Type view_type(Trial *s, const Setting *setting, unsigned whole)
 /* A floating-point lane takes a number such as 1.5, or bits after 0x or 0b. */
 static Int parse_lane(Trial *s, const Setting *setting, char *text, Type lane)
 {
-    char *end = NULL;
-    double value = g_ascii_strtod(g_strstrip(text), &end);
+    FloatBits bits = 0;
 
-    if (lane.format && *text && !*end && !strpbrk(text, "xX")) {
-        return float_bits_as_int(s->arena,
-                                 float_from_double(lane.format, value));
+    g_strstrip(text);
+    if (lane.format && float_parse(lane.format, text, &bits)) {
+        return float_bits_as_int(s->arena, bits);
     }
     return parse_bits(s, setting, text, lane.bits);
 }

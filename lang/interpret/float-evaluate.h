@@ -28,7 +28,7 @@ FloatBits float_evaluate(uint32_t descriptor, FloatSettings settings,
 /* The bits of the greatest finite number. */
 FloatBits greatest_finite(FloatFormat format);
 
-/* For showing and reading values. All but the wide formats fit a double. */
+/* These round to nearest. All but the wide formats fit a double. */
 double float_to_double(FloatFormat format, FloatBits bits);
 FloatBits float_from_double(FloatFormat format, double value);
 
