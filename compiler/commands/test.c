@@ -27,6 +27,18 @@ static bool choose_form(Program *program, const Target *target,
             sequence_add_followers(program, target, subject->followers, rand));
 }
 
+/* Why a sound form may have no case that can be run, or NULL. */
+static const char *excuse_for(const Target *target, const Form *form)
+{
+    if (form->effects & EFFECT_JUMP) {
+        return "it always jumps into the test's own code";
+    }
+    return form->effects & (EFFECT_LOAD | EFFECT_STORE) &&
+                   !target->usages[form->index].address_operands
+               ? "no register gives its address, which misses the test memory"
+               : NULL;
+}
+
 static Test test_of(const Target *target, const Form *form,
                     const GPtrArray *followers, unsigned cases)
 {
@@ -44,9 +56,7 @@ static Test test_of(const Target *target, const Form *form,
         .choose = choose_form,
         .subject = ARENA_MAKE(target->arena, Subject, form,
                               steers_hooks ? followers : NULL),
-        .skip_if_no_case = form->effects & EFFECT_JUMP
-                               ? "it always jumps into the test's own code"
-                               : NULL,
+        .skip_if_no_case = excuse_for(target, form),
     };
 }
 
