@@ -2,6 +2,8 @@
 #include "compiler/target/target.h"
 #include "lang/interpret/interpret.h"
 
+#include <inttypes.h>
+
 enum {
     SIGNAL_ARGUMENTS = 3,
     MAX_SIGNAL_RETURN = 64,
@@ -206,8 +208,13 @@ static void check_code(const Isa *isa, AbiNumbers words)
     require(words.count <= MAX_SIGNAL_RETURN, words.at,
             "'signal_return' has at most 64 words");
     for (unsigned i = 0; i < words.count; i++) {
-        require(form_of_written(isa, NULL, words.items[i], 0), words.at,
-                "each word of 'signal_return' must be one instruction");
+        if (!form_of_written(isa, NULL, words.items[i], 0)) {
+            complaints++;
+            report_error(words.at,
+                         "each word here must be one instruction while all "
+                         "modes are zero, and %#" PRIx64 " is not",
+                         words.items[i]);
+        }
     }
 }
 

@@ -114,6 +114,11 @@ static Value join_values(Checker *c, const Join *join, Value a, Value b)
     if (a.kind == VALUE_NONE || b.kind == VALUE_NONE) {
         fail(c, join->at, "one path gives a value and the other does not");
     }
+    if (a.kind == VALUE_ADDRESS && b.kind == VALUE_ADDRESS) {
+        fail(c, join->at,
+             "each access names one memory; choose within its parentheses, or "
+             "between two accesses");
+    }
     fail(c, join->at,
          "only a condition known at compile time can choose between %s and %s",
          describe(c, a), describe(c, b));

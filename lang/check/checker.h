@@ -107,7 +107,7 @@ typedef struct Value {
         const Selection *selection;
         const Symbol *symbol;
         const Decoder *decoder;
-        Member *member;
+        Member *member; /* also for the VALUE_NONE that a case gives */
         const Stmt *access;
         const Memory *memory;
         const Address *address;

@@ -96,6 +96,11 @@ static void try_hook(Checker *c, void *data)
         declare_jumped(c, node->at);
     }
     branch_on_modes(c, node, run_hook, (void *)node);
+    if (form->effects & EFFECT_INDEX_FILE) {
+        fail(c, node->at,
+             "'%s' cannot index registers at run time; make the index a mode",
+             form->name);
+    }
     if (!finish_routine(c, hooks[check->hook].effects,
                         check->hook != HOOK_BEFORE)) {
         fail(c, node->at, "%s", hooks[check->hook].rule);

@@ -169,6 +169,9 @@ static Value run_case(Checker *c, const Member *member)
     if (result.kind == VALUE_BROKEN) {
         abandon(c);
     }
+    if (result.kind == VALUE_NONE) {
+        return (Value){ .kind = VALUE_NONE, .member = (Member *)member };
+    }
     if (result.kind != VALUE_MEMORY) {
         result = resolve(c, member->node->at, result);
     }

@@ -169,12 +169,13 @@ static unsigned count_registers(Checker *c, const Ast *rows)
 
 static void check_sizes(Checker *c, const RegisterFile *file)
 {
-    unsigned most = file->type->kind == TYPE_INT ? 64 : MAX_REGISTER_BITS;
+    const bool is_int = file->type->kind == TYPE_INT;
+    const unsigned most = is_int ? 64 : MAX_REGISTER_BITS;
 
     if (file->type->bits > most) {
-        fail(c, file->at, "%s register has at most %u bits, not %u",
-             file->type->kind == TYPE_INT ? "an integer" : "a", most,
-             file->type->bits);
+        fail(c, file->at, "%s register has at most %u bits, not %u%s",
+             is_int ? "an integer" : "a", most, file->type->bits,
+             is_int ? "; declare it, or its parts, as bits(N)" : "");
     }
     FOR_REGISTERS (reg, file) {
         FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {

@@ -80,11 +80,19 @@ void ask_for_constant(Checker *c, Location at, const Expr *expr)
         c->is_deferring = true;
         abandon(c);
     }
-    if (!c->now.is_alias) {
-        fail(c, at,
-             "a mode is not known here; use it in a body or a function, or "
-             "give each value a member with 'for' and 'when'");
+    if (c->now.is_alias) {
+        return;
     }
+    mode = find_new_mode(&(Needs){ .mode_count = 0 }, expr);
+    if (mode && mode->property) {
+        fail(c, at,
+             "the CPU model chooses '%s', so it is not known here; declare the "
+             "greatest size, and use it in a body, a function or a 'when'",
+             mode->name);
+    }
+    fail(c, at,
+         "a mode is not known here; use it in a body or a function, or "
+         "give each value a member with 'for' and 'when'");
 }
 
 typedef struct ModeAction {

@@ -50,6 +50,13 @@ static Global *find_global(Checker *c, Location at, Name *name)
     return name->standard;
 }
 
+static bool is_unimported_signal(Checker *c, const Name *name)
+{
+    return c->now.draft && c->now.draft->is_routine &&
+           g_str_has_prefix(name->text, "SIG") &&
+           !name_intern(c->reader, "SIGILL", strlen("SIGILL"))->declared;
+}
+
 static bool is_type(const Global *global)
 {
     return global && (global->value.kind == VALUE_TYPE ||
@@ -138,7 +145,9 @@ Value look_up(Checker *c, const Ast *node)
 
         offer_names(c, at, &suggestion, false);
         fail(c, at, "'%s' is not declared%s", name->text,
-             suggestion_text(&suggestion, c->arena));
+             is_unimported_signal(c, name)
+                 ? "; add 'import \"linux.isa\";'"
+                 : suggestion_text(&suggestion, c->arena));
     }
     return use_global(c, node, global);
 }

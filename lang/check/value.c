@@ -1,5 +1,5 @@
 /* The checker's values: making, describing, comparing and converting them. */
-#include "lang/check/checker.h"
+#include "lang/check/member.h"
 
 enum {
     MAX_LIST_DEPTH = 16
@@ -89,6 +89,12 @@ static const char *const kind_names[] = {
 const char *describe(Checker *c, Value value)
 {
     switch (value.kind) {
+    case VALUE_NONE:
+        return value.member
+                   ? arena_printf(c->arena,
+                                  "the case '%s', which lacks a 'return'",
+                                  value.member->name)
+                   : kind_names[value.kind];
     case VALUE_PLACE:
         return arena_printf(c->arena, "a value of type %s", value.type->name);
     case VALUE_TYPE:
