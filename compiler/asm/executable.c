@@ -1,6 +1,8 @@
 /* Writes and reads ELF files, without trusting any offset in them. */
 #include "compiler/asm/executable.h"
 
+#include "lang/model/abi.h"
+
 #include <elf.h>
 #include <string.h>
 
@@ -46,6 +48,16 @@ static uint64_t get(const uint8_t *structure, ElfFormat format, Member member)
 {
     return word_get(structure + member.offset[format.is_wide],
                     member.size[format.is_wide], format.is_big);
+}
+
+ElfFormat executable_format(const Isa *isa)
+{
+    const bool has_flags = isa->abi && isa->abi->elf_flags.count == 2;
+
+    return (ElfFormat){ isa->address_bits > 32, is_big_endian(isa),
+                        largest_page(isa),
+                        has_flags ? (uint32_t)isa->abi->elf_flags.items[1]
+                                  : 0 };
 }
 
 static size_t page_of(ElfFormat format)

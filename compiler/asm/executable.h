@@ -1,7 +1,7 @@
 /* ELF files of either width and byte order. */
 #pragma once
 
-#include "lang/model/word.h"
+#include "lang/model/model.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,6 +28,9 @@ typedef struct ElfFormat {
     unsigned page_bytes;  /* or 0 for the usual size */
     uint32_t flags;       /* e_flags */
 } ElfFormat;
+
+/* That of the programs which the ISA's emulator takes. */
+ElfFormat executable_format(const Isa *isa);
 
 #define MAX_SEGMENTS 8
 

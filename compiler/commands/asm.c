@@ -16,16 +16,6 @@ enum {
     NO_ADDRESS = -1,
 };
 
-static ElfFormat format_of(const Isa *isa)
-{
-    const bool has_flags = isa->abi && isa->abi->elf_flags.count == 2;
-
-    return (ElfFormat){ isa->address_bits > 32, is_big_endian(isa),
-                        largest_page(isa),
-                        has_flags ? (uint32_t)isa->abi->elf_flags.items[1]
-                                  : 0 };
-}
-
 static int machine_of(const Isa *isa)
 {
     return isa->abi && isa->abi->elf_machine.count
@@ -183,7 +173,7 @@ int command_asm(int argc, char **argv)
     }
     g_autoptr(GByteArray) file =
         executable_write(program->segments, program->count, program->entry,
-                         (uint16_t)machine, format_of(isa));
+                         (uint16_t)machine, executable_format(isa));
     return write_program(output, (Program){ isa, { 0, file->data, file->len } },
                          false);
 }
@@ -198,7 +188,7 @@ static const char *describe_format(Arena *arena, ElfFormat format)
 static void check_header(const Isa *isa, const Executable *file,
                          const char *path, int machine)
 {
-    const ElfFormat format = format_of(isa);
+    const ElfFormat format = executable_format(isa);
 
     /* `tinsel asm --machine` needs no machine in the description. */
     NEED(machine != NO_MACHINE || executable_is_ours(file),

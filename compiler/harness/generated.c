@@ -105,8 +105,7 @@ bool generated_write_program(const Isa *isa, const char *path, GError **error)
     static const uint8_t code[WORD_BYTES];
     g_autoptr(GByteArray) file = executable_write(
         &(Extent){ address, code, sizeof(code) }, 1, address,
-        (uint16_t)abi_number(isa->abi->elf_machine, 0),
-        (ElfFormat){ isa->address_bits > 32, .is_big = isa->abi->big_endian });
+        (uint16_t)abi_number(isa->abi->elf_machine, 0), executable_format(isa));
 
     return g_file_set_contents_full(path, (const char *)file->data, file->len,
                                     G_FILE_SET_CONTENTS_NONE, 0700, error);
