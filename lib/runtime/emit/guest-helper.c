@@ -41,9 +41,11 @@ void HELPER(tinsel_probe_store)(CPUArchState *env, uint64_t address,
 
 /* Within one page, a store's first byte faults if any does. */
 void HELPER(tinsel_probe_split_store)(CPUArchState *env, uint64_t address,
-                                      uint32_t bytes, uint32_t mmu_index)
+                                      uint32_t bytes, uint32_t alignment,
+                                      uint32_t mmu_index)
 {
-    if (bytes_in_page(address, bytes) < bytes) {
+    /* A misaligned store faults as such, whatever its pages are. */
+    if (bytes_in_page(address, bytes) < bytes && !(address & (alignment - 1))) {
         probe(env, address, bytes, (int)mmu_index, GETPC());
     }
 }

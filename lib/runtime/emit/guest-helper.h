@@ -1,7 +1,7 @@
 /* env, address, then sizes and MMU index. */
 DEF_HELPER_FLAGS_4(tinsel_probe_store, TCG_CALL_NO_WG, void, env, i64, i32, i32)
-DEF_HELPER_FLAGS_4(tinsel_probe_split_store, TCG_CALL_NO_WG, void, env, i64,
-                   i32, i32)
+DEF_HELPER_FLAGS_5(tinsel_probe_split_store, TCG_CALL_NO_WG, void, env, i64,
+                   i32, i32, i32)
 /* env, address, alignment, whether it stores, MMU index. */
 DEF_HELPER_FLAGS_5(tinsel_check_alignment, TCG_CALL_NO_WG, void, env, i64, i32,
                    i32, i32)

@@ -144,8 +144,9 @@ bool tinsel_prepare_store(const Access *access)
                                       mmu_index);
     } else if (e->insn->isa->has_whole_stores && !e->has_probed &&
                may_cross_pages(access)) {
-        gen_helper_tinsel_probe_split_store(tcg_env, access->glue.address,
-                                            bytes, mmu_index);
+        gen_helper_tinsel_probe_split_store(
+            tcg_env, access->glue.address, bytes,
+            tcg_constant_i32((int32_t)access->glue.alignment), mmu_index);
     }
     return !e->is_probing;
 }
