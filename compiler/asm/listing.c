@@ -2,6 +2,7 @@
 #include "compiler/asm/listing.h"
 
 #include "compiler/asm/modes.h"
+#include "lang/model/cpu.h"
 #include "lang/model/decision.h"
 
 #include <inttypes.h>

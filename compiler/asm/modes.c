@@ -1,5 +1,6 @@
 #include "compiler/asm/modes.h"
 
+#include "lang/model/cpu.h"
 #include "lang/model/toolchain.h"
 #include "lang/syntax/source.h"
 
@@ -48,11 +49,6 @@ const char *modes_set(Arena *arena, const Isa *isa, int64_t *modes,
     }
     return arena_printf(arena, "%s has no mode '%s'%s", isa->name, name,
                         suggestion_text(&suggestion, arena));
-}
-
-int64_t mode_as_written(const Symbol *mode, int64_t value)
-{
-    return mode->property ? cpu_value_for(mode->property, value) : value;
 }
 
 static bool form_minds(const Form *form, const Symbol *mode)

@@ -11,8 +11,6 @@ int64_t *modes_copy(Arena *arena, const Isa *isa, const int64_t *modes);
 /* Gives NULL, or why it cannot. It marks the mode in `is_set`, if given. */
 const char *modes_set(Arena *arena, const Isa *isa, int64_t *modes,
                       const char *name, int64_t value, bool *is_set);
-/* The number that modes_set() takes to give the mode that value. */
-int64_t mode_as_written(const Symbol *mode, int64_t value);
 /* Whether any mode has a say in how an instruction is decoded or written. */
 bool modes_matter(const Isa *isa);
 /* Whether every form's `when` reads it, as for a switch of instruction sets. */

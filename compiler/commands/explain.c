@@ -1,6 +1,7 @@
 /* `tinsel explain`: one instruction at each stage of the compiler. */
 #include "compiler/commands/command.h"
 #include "compiler/pipeline/compile.h"
+#include "lang/model/cpu.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,7 +29,9 @@ static void print_variant(const Variant *variant)
 
         printf("%s%s = %" PRId64 "%s", i ? ", " : "==== When ",
                selector->mode ? selector->mode->name : selector->field->name,
-               selector->value, i + 1 == variant->count ? "\n" : "");
+               selector->mode ? mode_as_written(selector->mode, selector->value)
+                              : selector->value,
+               i + 1 == variant->count ? "\n" : "");
     }
 }
 

@@ -6,6 +6,7 @@
 #include "lang/check/search.h"
 #include "lang/interpret/interpret.h"
 #include "lang/model/abi.h"
+#include "lang/model/cpu.h"
 #include "lang/model/decision.h"
 #include "lang/model/toolchain.h"
 
@@ -34,7 +35,7 @@ static const char *describe_word(Checker *c, const Searcher *searcher,
         if (expr_reads_mode(a, mode) || expr_reads_mode(b, mode)) {
             g_string_append_printf(text, "%s %s is %" PRId64,
                                    text->len ? " and" : ", when", mode->name,
-                                   modes[mode->index]);
+                                   mode_as_written(mode, modes[mode->index]));
         }
     }
     return arena_printf(

@@ -14,3 +14,9 @@ typedef struct Cpu {
  */
 const char *cpu_choose(Arena *arena, const Isa *isa, const char *text,
                        Cpu *cpu);
+
+/* What a description reads for the mode, which differs for a CPU's property. */
+static inline int64_t mode_as_written(const Symbol *mode, int64_t value)
+{
+    return mode->property ? cpu_value_for(mode->property, value) : value;
+}
