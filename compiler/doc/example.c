@@ -143,8 +143,8 @@ static const Type *choose_lane(const Draft *d, const Type *read_as,
     const Type *lane = read_as ? read_as : d->trace.written_as;
     Type plain;
 
-    if (!lane || lane->kind != TYPE_INT || lane->bits % 8 || lane->bits > 64 ||
-        bits % lane->bits) {
+    if (!lane || lane->kind != TYPE_INT || lane->bits % 8 ||
+        (lane->bits > 64 && !lane->format) || bits % lane->bits) {
         return &byte;
     }
     /* `tinsel run` must know the type by its name. */
