@@ -62,12 +62,19 @@ static void run_assignment(Checker *c, const Ast *node)
     } else if (is_flag(place) && node->op == OP_OR) {
         set_flag(c, node->at, place, evaluate_int(c, node->b));
     } else {
-        const Expr *old = bind_before(
-            c, as_int(c, at, target.mode ? target : place), node->b);
-        const Expr *updated = apply_operator(c, node->at, node->op, old,
-                                             evaluate_int(c, node->b));
+        const Expr *read = as_int(c, at, target.mode ? target : place);
+        const Expr *old = bind_before(c, read, node->b);
+        const unsigned start = c->clock;
+        const Expr *operand = evaluate_int(c, node->b);
 
-        assign(c, node->at, place, value_int(updated, NULL));
+        /* An environment's `X |= f()` must be seen to only set bits of X. */
+        if (c->now.ambient && place.kind == VALUE_PLACE &&
+            cell_of(place.place)->written_at <= start) {
+            old = read;
+        }
+        assign(c, node->at, place,
+               value_int(apply_operator(c, node->at, node->op, old, operand),
+                         NULL));
     }
 }
 
