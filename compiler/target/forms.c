@@ -130,17 +130,17 @@ typedef struct FloatNeeds {
     bool before, after, in_flags;
 } FloatNeeds;
 
-static void add_float_needs(const TargetWriter *w, const Operand *operand,
-                            FloatNeeds *needs)
+static void add_float_needs(const TargetWriter *w, const RegisterFile *file,
+                            bool is_written, FloatNeeds *needs)
 {
-    FOR_REGISTERS (reg, operand->file) {
+    FOR_REGISTERS (reg, file) {
         FOR_EACH (const RegisterPart, part, reg->parts, reg->part_count) {
             const FilePlan *plan = &w->files[part->file->index];
             const bool is_used =
                 plan->is_float_control || plan->is_float_result;
 
             needs->before |= plan->is_float_result;
-            if (is_used && operand->direction & DIRECTION_OUT) {
+            if (is_used && is_written) {
                 *(plan->flag_bit < 0 ? &needs->after : &needs->in_flags) = true;
             }
         }
@@ -160,9 +160,18 @@ static const char *float_needs(const TargetWriter *w, const Form *form)
 
     FOR_TABLE (one, forms) {
         for (unsigned i = 0; *one && i < (*one)->operand_count; i++) {
-            if ((*one)->operands[i]->file) {
-                add_float_needs(w, (*one)->operands[i], &needs);
+            const Operand *operand = (*one)->operands[i];
+
+            if (operand->file) {
+                add_float_needs(w, operand->file,
+                                operand->direction & DIRECTION_OUT, &needs);
             }
+        }
+    }
+    /* A file that is indexed at run time counts as written. */
+    FOR_STORAGES (storage, form) {
+        if (storage->kind == STORAGE_FILE) {
+            add_float_needs(w, storage->file, true, &needs);
         }
     }
     return arena_printf(w->pool.arena, "0%s%s%s",

@@ -200,8 +200,7 @@ typedef struct Draft {
     bool is_routine;      /* it is no instruction, and C can index any file */
     unsigned deeds;       /* on some path to here */
     unsigned loop_deeds;  /* in the latest outermost loop */
-    /* The first environment that it computes under, and any other. */
-    const Environment *environment, *other_environment;
+    GSList *environments; /* that it computes under, the latest first */
 } Draft;
 
 /* What earlier tries at a declaration have shown it to need. See retry.c. */

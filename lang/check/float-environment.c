@@ -192,10 +192,8 @@ void use_environment(Checker *c, Location at, const Environment *environment)
 
     add_effect(c, at, EFFECT_FLOAT);
     add_deeds(c, at, DEED_FLOAT | (environment->form.effects ? DEED_TRAP : 0));
-    if (!draft->environment) {
-        draft->environment = environment;
-    } else if (environment != draft->environment) {
-        draft->other_environment = environment;
+    if (!g_slist_find(draft->environments, environment)) {
+        note_need(c, &draft->environments, environment);
     }
     if (environment->is_per_instruction) {
         draft->form->reports_to = environment;
@@ -222,23 +220,65 @@ static const Operand *shared_with(const Form *environment,
     return NULL;
 }
 
+static bool names_part_of(const Form *environment, const RegisterFile *file)
+{
+    FOR_OPERANDS (own, environment) {
+        const Register *reg =
+            own->file ? &own->file->registers[own->bias] : NULL;
+
+        for (unsigned i = 0; reg && i < reg->part_count; i++) {
+            if (reg->parts[i].file == file) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Such a file is written in place, so the settings would change midway. */
+static void refuse_indexed_writes(Checker *c, const Environment *environment)
+{
+    const Draft *draft = c->now.draft;
+
+    FOR_LIST (const Cell, cell, draft->cells) {
+        const Storage *storage = &cell->storage;
+
+        c->work++;
+        if (storage->kind == STORAGE_FILE && cell->written_at &&
+            storage->file->type->kind == TYPE_INT &&
+            names_part_of(&environment->form, storage->file)) {
+            fail(c, draft->form->at,
+                 "this computes under '%s', which uses '%s', so it may not "
+                 "write that file at a run-time index; give the environment "
+                 "registers of its own",
+                 environment->symbol.name, storage->name);
+        }
+    }
+}
+
 void finish_environments(Checker *c)
 {
     const Draft *draft = c->now.draft;
     const Form *form = draft->form;
+    const GSList *used = draft->environments;
 
-    if (draft->other_environment &&
+    for (const GSList *each = used; each; each = each->next) {
+        refuse_indexed_writes(c, each->data);
+    }
+    if (used && used->next &&
         (form->reports_to || form->effects & EFFECT_FAULT_AFTER_FLOAT)) {
+        const Environment *first = g_slist_last(draft->environments)->data;
+        const Environment *last = used->data;
+
         fail(c, form->at,
              "this uses '%s' and '%s', but %s; use one, with options such as "
              "(%s, \"up\")",
-             draft->environment->symbol.name,
-             draft->other_environment->symbol.name,
+             first->symbol.name, last->symbol.name,
              form->reports_to
                  ? "an environment that assigns or raises must be the only one"
                  : "an instruction that can fault after floating point has "
                    "only one environment",
-             draft->environment->symbol.name);
+             first->symbol.name);
     }
     for (unsigned i = 0; form->reports_to && i < form->operand_count; i++) {
         const Operand *shared =

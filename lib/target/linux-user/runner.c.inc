@@ -150,7 +150,7 @@ static void run_program(const GuestCase *test)
 
     collect_floats(env);
     copy_registers(env->state, guest_state);
-    synchronize_floats(env);
+    note_changed_state(env);
     env->state[PC_WORD] = test->address;
     signal->pending = 0;
     memset(env->raised_with, 0, sizeof(env->raised_with));
