@@ -35,9 +35,10 @@ static bool get_flag(const Entry *entry, const char *key)
 static void check_keys(const Entry *entry)
 {
     static const char *const known[] = {
-        "below",    "controls", "cpus",   "faults",     "field",  "forms",
-        "frontend", "ignore",   "keeps",  "reads_from", "reason", "refused",
-        "sequence", "signal",   "syntax", "unaligned",  "wraps",  NULL,
+        "below",     "controls", "cpus",     "faults",  "field",
+        "forms",     "frontend", "ignore",   "keeps",   "reads_from",
+        "reason",    "refused",  "sequence", "signal",  "syntax",
+        "unaligned", "wraps",    "nan",      "results", NULL,
     };
     g_auto(GStrv) keys =
         g_key_file_get_keys(entry->file, entry->group, NULL, NULL);
@@ -61,9 +62,9 @@ static Bound read_bound(const Entry *entry, const char *key, uint64_t least)
     return bound;
 }
 
-static void read_controls(const Entry *entry, GArray *controls)
+static void read_controls(const Entry *entry, const char *key, GArray *controls)
 {
-    for (char **item = get_list(entry, "controls"); item && *item; item++) {
+    for (char **item = get_list(entry, key); item && *item; item++) {
         g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
         Control control = { target_find_region(entry->target, pair[0]), 0 };
 
@@ -91,6 +92,7 @@ static Difference *read_difference(const Entry *entry)
         .producers = get_list(entry, "reads_from"),
         .wrapping_operand = get_text(entry, "wraps"),
         .controls = ARENA_ARRAY(arena, Control),
+        .results = ARENA_ARRAY(arena, Control),
         .ending = g_strcmp0(signal, "SIGBUS") == 0    ? ENDING_MISALIGNED
                   : g_strcmp0(signal, "SIGILL") == 0  ? ENDING_UNDEFINED
                   : g_strcmp0(signal, "SIGSEGV") == 0 ? ENDING_PAGE_FAULT
@@ -104,7 +106,9 @@ static Difference *read_difference(const Entry *entry)
     difference->field = read_bound(entry, "field", 0);
     difference->below = read_bound(entry, "below", 1);
     difference->unaligned = read_bound(entry, "unaligned", 1);
-    read_controls(entry, difference->controls);
+    difference->nan = read_bound(entry, "nan", 32);
+    read_controls(entry, "controls", difference->controls);
+    read_controls(entry, "results", difference->results);
     ENTRY_NEEDS(entry, !signal || difference->ending != ENDING_NORMAL,
                 "signal is not SIGBUS, SIGILL or SIGSEGV");
     ENTRY_NEEDS(entry, !kept || difference->kept, "[state] has no %s", kept);

@@ -72,6 +72,19 @@ static bool read_operand(const Bound *bound, const Situation *s,
     return true;
 }
 
+/* Whether the register, or its high word, holds one of single or double
+ * precision. */
+static bool holds_nan(const Bound *nan, const Situation *s, const Step *step)
+{
+    int64_t value = 0;
+    const bool exists = read_operand(nan, s, step, &value);
+
+    return exists &&
+           (nan->number == 64
+                ? (value & INT64_MAX) > INT64_C(0x7ff) << 52
+                : MAX(value & INT32_MAX, value >> 32 & INT32_MAX) > 0xff << 23);
+}
+
 bool difference_covers_step(const Difference *difference, const Situation *s,
                             const Step *step)
 {
@@ -84,6 +97,7 @@ bool difference_covers_step(const Difference *difference, const Situation *s,
             reads_from(difference->producers, s->program, step)) &&
            (!below->operand || (read_operand(below, s, step, &value) &&
                                 value < (int64_t)below->number)) &&
+           (!difference->nan.operand || holds_nan(&difference->nan, s, step)) &&
            (!unaligned->operand || (read_operand(unaligned, s, step, &value) &&
                                     (uint64_t)value % unaligned->number != 0));
 }
@@ -116,7 +130,8 @@ bool difference_covers(const Difference *difference, const Situation *s)
         (difference->is_for_sequences && !is_sequence(s->program)) ||
         (difference->ending != ENDING_NORMAL &&
          difference->ending != s->ending) ||
-        !has_controls(difference->controls, s->input)) {
+        !has_controls(difference->controls, s->input) ||
+        !has_controls(difference->results, s->expected)) {
         return false;
     }
     FOR_STEPS (step, s->program) {

@@ -9,7 +9,7 @@ typedef struct Bound {
     uint64_t number;
 } Bound;
 
-/* A value that a flag, a mode or a control field has before the case. */
+/* A value that a flag, a mode or a control field has. */
 typedef struct Control {
     const Region *region;
     uint64_t value;
@@ -26,12 +26,12 @@ typedef struct Difference {
     /* Conditions on a step; NULL where there is none. */
     char **forms, **producers; /* patterns */
     char *wrapping_operand;
-    Bound field, below, unaligned;
+    Bound field, below, unaligned, nan;
 
     /* Conditions on the whole case. */
     GRegex *syntax;
-    GArray *controls;    /* of Control */
-    EndingKind ending;   /* unless ENDING_NORMAL */
+    GArray *controls, *results; /* of Control: before the case, and after it */
+    EndingKind ending;          /* unless ENDING_NORMAL */
     bool is_for_refused; /* it is about words that a form's `when` refuses */
     bool is_for_sequences;
 
@@ -50,6 +50,7 @@ typedef struct Situation {
     const Program *program;
     const Image *input;
     EndingKind ending;
+    const Image *expected;
 } Situation;
 
 /* The first that covers the case. One that skips stock is preferred. */

@@ -152,8 +152,8 @@ bool judge(const Target *target, const Image *baseline, const Case *test,
     States states;
 
     program_set_modes(&program, target->isa, test->modes);
-    states.situation =
-        (Situation){ target, &program, &states.input, test->ending.kind };
+    states.situation = (Situation){ target, &program, &states.input,
+                                    test->ending.kind, &states.expected };
     image_apply(&states.input, baseline, test->input);
     image_apply(&states.expected, baseline, test->expected);
     image_apply(&states.actual, baseline,

@@ -57,7 +57,7 @@ static bool try_case(Workbench *bench, Program *program, GRand *rand)
         return false;
     }
     const Situation situation = { target, program, &input,
-                                  prediction->ending.kind };
+                                  prediction->ending.kind, &prediction->image };
     Case test = {
         .slot = slot,
         .input = ARENA_OWN(bench->arena, image_changes(&input, baseline),
