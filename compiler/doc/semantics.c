@@ -173,7 +173,7 @@ static void put_statement(GString *out, const Stmt *stmt)
     };
     const StmtKind kind = stmt->kind;
 
-    open_list(out, heads[kind]);
+    open_list(out, stmt->keeps_results ? "return_raise" : heads[kind]);
     if (kind == STMT_LET || kind == STMT_FOR) {
         put_number(out, stmt->local->index);
     } else if (kind == STMT_RAISE || kind == STMT_CHECK) {

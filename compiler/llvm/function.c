@@ -173,7 +173,13 @@ static void build_function(Lowering *l)
         store(l->builder, number(l, 1, 0), l->jump_taken);
         store(l->builder, LLVMGetPoison(int_type(l, 64)), l->jump_target);
     }
+    l->end = NULL;
     lower_statements(l, form->body);
+    if (l->end) {
+        LLVMBuildBr(l->builder, l->end);
+        LLVMAppendExistingBasicBlock(l->function, l->end);
+        LLVMPositionBuilderAtEnd(l->builder, l->end);
+    }
     FOR_STORAGES (storage, form) {
         close_storage(l, storage, parameters[storage->index]);
     }

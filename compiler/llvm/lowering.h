@@ -56,6 +56,7 @@ typedef struct Lowering {
     bool *is_written;   /* likewise */
     Term *locals;
     LLVMValueRef jump_taken, jump_target;
+    LLVMBasicBlockRef end; /* where the results are written, or NULL so far */
     /* Under an `if` that has become selects: its condition. Else NULL. */
     LLVMValueRef active;
     LaneLoop *loop;
@@ -133,6 +134,8 @@ LLVMValueRef read_bytes(Lowering *l, const Place *place);
 void write_bytes(Lowering *l, const Place *place, LLVMValueRef bytes);
 
 /* statement.c */
+/* Goes on where the results are written. */
+void leave_body(Lowering *l);
 void lower_statements(Lowering *l, const Stmt *first);
 /* The arms of an `if` or a `?:`, as branches or under `active`. */
 typedef struct Choice {

@@ -1,5 +1,6 @@
 /* Statements other than loops. */
 #include "compiler/llvm/lowering.h"
+#include "lib/abi/emitter-limits.h"
 
 static LLVMBasicBlockRef new_block(const Lowering *l, const char *name)
 {
@@ -10,6 +11,13 @@ static void enter_block(const Lowering *l, LLVMBasicBlockRef block)
 {
     LLVMAppendExistingBasicBlock(l->function, block);
     LLVMPositionBuilderAtEnd(l->builder, block);
+}
+
+void leave_body(Lowering *l)
+{
+    l->end = l->end ? l->end : new_block(l, "end");
+    LLVMBuildBr(l->builder, l->end);
+    enter_block(l, new_block(l, "never"));
 }
 
 /* A select, since an `and` would let poison through from an inactive lane. */
@@ -258,7 +266,13 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
             value = value_of(l, lower_expression(l, stmt->arguments[i]), 64);
             CALL_EFFECT(l, CALL_ARGUMENT, number(l, 32, i), value);
         }
-        CALL_EFFECT(l, CALL_RAISE, number(l, 32, stmt->symbol->index));
+        CALL_EFFECT(l, CALL_RAISE,
+                    number(l, 32,
+                           stmt->symbol->index |
+                               (stmt->keeps_results ? TINSEL_RAISES_LAST : 0)));
+        if (stmt->keeps_results) {
+            leave_body(l);
+        }
         break;
     case STMT_CHECK:
         value = stmt->value ? translation_time_value(l, stmt->value)

@@ -60,7 +60,7 @@ typedef struct Argument {
     X(JUMP, "tv_jump", 2, 0, 0, ARG_VALUE, ARG_VALUE)                          \
     X(CHECK, "tv_check", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_VALUE)                \
     X(ARGUMENT, "tv_argument", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_VALUE)          \
-    X(RAISE, "tv_raise", GLUE_OPS, 0, 0, ARG_NUMBER)                           \
+    X(RAISE, "tv_raise", GLUE_OPS + 4, 0, 0, ARG_NUMBER)                       \
     X(FENCE, "tv_fence", 1, 0, 0, ARG_VALUE)                                   \
     X(GUEST_WRITE, "tv_guest_write", GLUE_OPS + 12, 0, 0, ARG_NUMBER,          \
       ARG_NUMBER, ARG_NUMBER, ARG_VALUE, ARG_VALUE)                            \

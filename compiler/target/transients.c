@@ -112,7 +112,8 @@ static void search_block(Search *s, const Stmt *stmt, ModeBits guards)
 static bool always_assigns(const Stmt *stmt, const RegisterFile *file)
 {
     for (; stmt; stmt = stmt->next) {
-        if (assigns_whole(stmt, file) || stmt->kind == STMT_RAISE ||
+        if (assigns_whole(stmt, file) ||
+            (stmt->kind == STMT_RAISE && !stmt->keeps_results) ||
             (stmt->kind == STMT_IF && always_assigns(stmt->body, file) &&
              always_assigns(stmt->otherwise, file)) ||
             (stmt->value && stmt->value->kind == EXPR_BLOCK &&

@@ -254,12 +254,15 @@ static void keep_results(Predictor *predictor, const Instruction *instruction)
     }
 }
 
-/* A trap keeps nothing but what its environment has written. */
-static void keep_trap(Predictor *predictor, const Environment *environment)
+/* What this instruction or environment has written outlasts its exception. */
+static void keep_despite_fault(Predictor *predictor,
+                               const Instruction *instruction)
 {
-    predictor->attempted = predictor->result.image;
-    keep_operands(predictor, &(Instruction){ .form = &environment->form });
-    predictor->result.image = predictor->attempted;
+    if (predictor->result.ending.kind == ENDING_NORMAL) {
+        predictor->attempted = predictor->result.image;
+        keep_operands(predictor, instruction);
+        predictor->result.image = predictor->attempted;
+    }
 }
 
 /* Saves the results of step `index` that the rest of its packet reads. */
@@ -324,8 +327,11 @@ static bool run_step(Predictor *predictor, const Program *program,
         note_address(predictor, outcome.address);
         note_ending(predictor, ENDING_MISALIGNED, outcome.address);
     } else if (outcome.kind == OUTCOME_RAISED) {
-        if (form_may_trap(form) && result->ending.kind == ENDING_NORMAL) {
-            keep_trap(predictor, form->reports_to);
+        if (outcome.keeps_results) {
+            keep_despite_fault(predictor, &instruction);
+        } else if (form_may_trap(form)) {
+            keep_despite_fault(
+                predictor, &(Instruction){ .form = &form->reports_to->form });
         }
         note_ending(predictor, ENDING_RAISE,
                     guest_raise_digest(outcome.symbol->index, outcome.arguments,

@@ -378,7 +378,7 @@ Outcome trial_run(Trial *s, GString *out)
 
     if (outcome.is_passed_over) {
         g_string_append(s->out, "passed over\n");
-    } else if (!outcome_is_fault(outcome.kind)) {
+    } else if (!outcome_is_fault(outcome.kind) || outcome.keeps_results) {
         show_results(s);
         print_other_flags(s);
     }

@@ -61,6 +61,22 @@ static bool has_arguments(Checker *c, const Ast *node)
            look_up(c, node->a).kind != VALUE_FUNCTION;
 }
 
+/* It undoes nothing, so it does not count as a fault among the deeds. */
+static void note_last_raise(Checker *c, Location at)
+{
+    Draft *draft = require_draft(c, at);
+
+    if (draft != &c->draft || draft->is_routine) {
+        fail(c, at,
+             "only an instruction has results to keep; write 'raise' alone");
+    }
+    if (draft->deeds & DEED_FLOAT || c->now.repeats) {
+        fail(c, at,
+             "'return raise' cannot follow floating point or stand in a loop");
+    }
+    draft->form->effects |= EFFECT_RAISE;
+}
+
 void run_raise(Checker *c, const Ast *node)
 {
     const bool is_call = has_arguments(c, node->a);
@@ -88,14 +104,19 @@ void run_raise(Checker *c, const Ast *node)
     for (unsigned i = 0; given; given = given->next, i++) {
         arguments[i] = bind_argument(c, given, &symbol->parameters[i]);
     }
-    add_effect(c, node->at, EFFECT_RAISE);
-    EMIT(c, STMT_RAISE, node->at, .symbol = symbol, .arguments = arguments);
+    if (node->direction) {
+        note_last_raise(c, node->at);
+    } else {
+        add_effect(c, node->at, EFFECT_RAISE);
+    }
+    EMIT(c, STMT_RAISE, node->at, .symbol = symbol, .arguments = arguments,
+         .keeps_results = node->direction != 0);
 }
 
 typedef struct SignalRow {
     const Ast *node;
     AbiSignal *signal;
-    Value results[SIGNAL_PARAMETERS];
+    Value results[SIGNAL_PARAMETER_COUNT];
 } SignalRow;
 
 static void run_row(Checker *c, void *data)
@@ -124,11 +145,11 @@ static void try_row(Checker *c, void *data)
     Form *form = NEW(c, Form, exception->name, .at = row->node->at);
 
     begin_routine(c, form);
-    for (unsigned i = 0; i < SIGNAL_PARAMETERS; i++) {
+    for (unsigned i = 0; i < SIGNAL_PARAMETER_COUNT; i++) {
         row->results[i] =
             fresh_variable(c, form->at, "signal", type_int(c, 64, false));
     }
-    form->parameter_count = SIGNAL_PARAMETERS;
+    form->parameter_count = SIGNAL_PARAMETER_COUNT;
     for (unsigned i = 0; i < exception->parameter_count; i++) {
         declare_parameter(c, exception->parameters[i], false);
     }
@@ -152,7 +173,8 @@ void set_signals(Checker *c, const Ast *value, void *member)
         const unsigned length =
             node->kind == AST_TUPLE ? ast_count(node->a) : 0;
 
-        if (length != SIGNAL_PARAMETERS && length != SIGNAL_PARAMETERS + 1) {
+        if (length != SIGNAL_PARAMETER_COUNT &&
+            length != SIGNAL_PARAMETER_COUNT + 1) {
             fail(c, node->at,
                  "a row is (EXCEPTION, SIGNAL, CODE) or (EXCEPTION, SIGNAL, "
                  "CODE, ADDRESS)");

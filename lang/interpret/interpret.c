@@ -414,8 +414,9 @@ static void run_statement(const Run *run, const Stmt *stmt)
         machine->outcome.kind = OUTCOME_JUMPED;
         break;
     case STMT_RAISE:
-        machine->outcome =
-            (Outcome){ .kind = OUTCOME_RAISED, .symbol = stmt->symbol };
+        machine->outcome = (Outcome){ .kind = OUTCOME_RAISED,
+                                      .symbol = stmt->symbol,
+                                      .keeps_results = stmt->keeps_results };
         for (unsigned i = 0; i < stmt->symbol->parameter_count; i++) {
             machine->outcome.arguments[i] =
                 (uint64_t)run_low_bits(run, stmt->arguments[i]);

@@ -139,6 +139,7 @@ typedef struct Outcome {
     uint64_t address;
     bool is_store;
     bool is_passed_over;                            /* by HOOK_BEFORE */
+    bool keeps_results;                             /* although it is a fault */
     uint64_t arguments[TINSEL_EXCEPTION_ARGUMENTS]; /* their low 64 bits */
 } Outcome;
 

@@ -254,7 +254,8 @@ Outcome run_form(Machine *machine, const Instruction *instruction)
     } else if (reports_to && !machine->isa->has_whole_stores) {
         write_stores(machine); /* which only a trap would have dropped */
     }
-    if (!outcome_is_fault(machine->outcome.kind)) {
+    if (!outcome_is_fault(machine->outcome.kind) ||
+        machine->outcome.keeps_results) {
         write_results(machine, instruction);
     }
     finish_floats(machine);

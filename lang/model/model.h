@@ -343,6 +343,7 @@ struct Stmt {
         const Place *expected; /* by ATOMIC_COMPARE_SWAP */
     };
     TinselAtomicOp atomic;
+    bool keeps_results; /* a raise that comes after they are written */
     const Stmt *body, *otherwise;
     const Symbol *symbol;
     /* One for each parameter: a constant or a local, which fits its type. */

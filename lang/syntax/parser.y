@@ -322,6 +322,8 @@ statement
         { $$ = NODE(FOR, @1, .a = $2, .b = $4.first, .c = $5); }
     | RETURN optional_value ';' { $$ = NODE(RETURN, @1, .a = $2); }
     | RAISE value ';'           { $$ = NODE(RAISE, @1, .a = $2); }
+    | RETURN RAISE value ';'
+        { $$ = NODE(RAISE, @2, .a = $3, .direction = DIRECTION_OUT); }
     | CHECK_CALL name ';'       { $$ = NODE(CHECK_CALL, @1, .a = $2); }
     | CHECK_CALL name '(' value ')' ';'
         { $$ = NODE(CHECK_CALL, @1, .a = $2, .b = $4); }

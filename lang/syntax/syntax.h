@@ -47,7 +47,7 @@ typedef enum AstKind {
     AST_FOR,        /* a: pattern, b: rows, c: statements; also a clause */
     AST_EVALUATE,   /* a */
     AST_RETURN,     /* a */
-    AST_RAISE,      /* a */
+    AST_RAISE,      /* a; with a direction, `return raise a` */
     AST_CHECK_CALL, /* check a(b) */
 
     AST_WHERE,    /* a */

@@ -4,6 +4,8 @@
 
 #define TINSEL_MAX_VARIABLES 64
 #define TINSEL_MAX_LABELS 128
+/* Added to an exception's number: it comes after the results are written. */
+#define TINSEL_RAISES_LAST 0x1000000
 /* Of one register operand, all its parts together. */
 #define TINSEL_MAX_OPERAND_BYTES 512
 /* Of all register results together. */

@@ -34,7 +34,7 @@ enum {
     SIGNAL_NUMBER,
     SIGNAL_CODE,
     SIGNAL_ADDRESS,
-    SIGNAL_PARAMETERS,
+    SIGNAL_PARAMETER_COUNT,
 };
 
 /* The parts of a signal frame that a description names with a string. */

@@ -282,9 +282,9 @@ static void choose_inputs(Sample *sample, Machine *machine, GRand *rand)
         }
     }
     append_modes(sample->arguments, sample);
-    machine_set_pc(machine, PC);
-    g_string_append_printf(sample->arguments, " (_ bv%u %u)", PC,
-                           sample->isa->address_bits);
+    machine_set_pc(machine, PC & last_address(sample->isa));
+    g_string_append_printf(sample->arguments, " (_ bv%" PRIu64 " %u)",
+                           machine_pc(machine), sample->isa->address_bits);
     append_other_state(sample, machine);
 }
 

@@ -152,15 +152,43 @@ void tv_argument(unsigned index, TV value)
     tinsel_use(value);
 }
 
+static void raise_later(Emitter *e, int exception)
+{
+    const TCGv_i64 is_raised = tcg_temp_new_i64();
+
+    tcg_gen_movi_i64(is_raised, true);
+    tcg_ctx->emit_before_op = QTAILQ_NEXT(e->start, link);
+    tcg_gen_movi_i64(is_raised, false);
+    tcg_ctx->emit_before_op = NULL;
+    e->last_raises[e->last_raise_count++] = (LastRaise){ exception, is_raised };
+}
+
 void tv_raise(unsigned exception)
 {
-    const Emitter *e = tinsel_emitter;
+    Emitter *e = tinsel_emitter;
 
     /* Most raises are jumped over, and a hook may have one for each
      * instruction. */
-    if (!e->is_unreachable) {
+    if (e->is_unreachable) {
+        return;
+    }
+    if (!(exception & TINSEL_RAISES_LAST)) {
         e->frontend->raise(e->context, (int)exception);
         tinsel_note_fault();
+    } else if (!e->is_probing) {
+        raise_later(e, (int)(exception & ~TINSEL_RAISES_LAST));
+    }
+}
+
+static void raise_last(const Emitter *e)
+{
+    for (unsigned i = 0; i < e->last_raise_count; i++) {
+        TCGLabel *goes_on = gen_new_label();
+
+        tcg_gen_brcondi_i64(TCG_COND_EQ, e->last_raises[i].is_raised, 0,
+                            goes_on);
+        e->frontend->raise(e->context, e->last_raises[i].exception);
+        gen_set_label(goes_on);
     }
 }
 
@@ -412,6 +440,7 @@ Jump tinsel_run(const Task *task)
     /* Too large to zero for each instruction. */
     Emitter QEMU_UNINITIALIZED e;
     Bypass QEMU_UNINITIALIZED bypass;
+    const bool may_be_skipped = task->skips;
 
     e.task = task;
     e.frontend = task->frontend;
@@ -427,7 +456,8 @@ Jump tinsel_run(const Task *task)
     e.scope_depth = e.pending_count = e.joined_bytes = 0;
     e.free_values = e.held_scalars = e.held_vectors = NULL;
     e.variables_used = e.port_count = 0;
-    e.label_count = 0;
+    e.label_count = e.last_raise_count = 0;
+    e.start = tcg_last_op();
     e.is_unreachable = false;
     e.next_kept = 0;
     e.unbounded_ops = 0;
@@ -439,7 +469,7 @@ Jump tinsel_run(const Task *task)
 #endif
 
     locate_operands(&e);
-    if (task->skips) {
+    if (may_be_skipped) {
         begin_bypass(&e, &bypass);
     }
     e.unbounded_ops = 0;
@@ -452,10 +482,11 @@ Jump tinsel_run(const Task *task)
     if (e.insn->form->effects & TINSEL_FLOATS) {
         tinsel_end_floats();
     }
-    if (task->skips) {
+    if (may_be_skipped) {
         end_bypass(&e, &bypass);
     }
     write_scalars(&e);
+    raise_last(&e);
     for (unsigned i = 0; i < e.value_count; i++) {
         tcg_debug_assert(!e.values[i].uses);
     }

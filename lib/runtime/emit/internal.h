@@ -96,9 +96,14 @@ typedef struct FloatEvents {
     intptr_t log;     /* the offset of its TinselFloatLog, or 0 */
     TCGv_i64 summary; /* for that */
     unsigned logged;
-    TCGOp *start;  /* the op before the instruction's own */
     intptr_t held; /* the float_status whose flags are held back, or 0 */
 } FloatEvents;
+
+/* An exception that waits for the results. */
+typedef struct LastRaise {
+    int exception;
+    TCGv_i64 is_raised;
+} LastRaise;
 
 typedef struct Emitter {
     const Task *task;
@@ -111,6 +116,10 @@ typedef struct Emitter {
 
     OperandState operands[TINSEL_MAX_OPERANDS];
     Jump jump;
+    TCGOp *start; /* the op before the instruction's own */
+    /* Each but one needs a branch, and so a label. */
+    LastRaise last_raises[TINSEL_MAX_LABELS + 1];
+    unsigned last_raise_count;
 
     TCGType type; /* of new values */
     unsigned chunk_bytes, vector_bytes, position;

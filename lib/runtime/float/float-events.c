@@ -141,7 +141,7 @@ static void hold_status(FloatEvents *floats, intptr_t status)
     TCGOp *saved = tcg_ctx->emit_before_op;
     TCGv_i64 word = tcg_temp_new_i64();
 
-    tcg_ctx->emit_before_op = QTAILQ_NEXT(floats->start, link);
+    tcg_ctx->emit_before_op = QTAILQ_NEXT(tinsel_emitter->start, link);
     tcg_gen_ld_i64(word, tcg_env, status);
     tcg_gen_st_i64(word, tcg_env, held_status());
     tcg_ctx->emit_before_op = saved;
@@ -183,7 +183,6 @@ void tinsel_begin_floats(void)
 
     e->floats = (FloatEvents){
         .log = e->frontend->float_log ? e->frontend->float_log(e->context) : 0,
-        .start = tcg_last_op(),
     };
     if (e->floats.log) {
         e->floats.summary = tcg_temp_new_i64();

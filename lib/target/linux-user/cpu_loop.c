@@ -25,13 +25,13 @@ static void send_signal(CPUArchState *env, int exception)
 {
     const bool stops =
         exception == EXCP_DEBUG || exception == description.breakpoint;
-    uint64_t values[SIGNAL_PARAMETERS + TINSEL_EXCEPTION_ARGUMENTS] = {
+    uint64_t values[SIGNAL_PARAMETER_COUNT + TINSEL_EXCEPTION_ARGUMENTS] = {
         [SIGNAL_NUMBER] = stops ? SIGTRAP : SIGILL,
         [SIGNAL_CODE] = stops ? TARGET_TRAP_BRKPT : TARGET_ILL_ILLOPC,
         [SIGNAL_ADDRESS] = env->state[PC_WORD],
     };
 
-    memcpy(&values[SIGNAL_PARAMETERS], env->raised_with,
+    memcpy(&values[SIGNAL_PARAMETER_COUNT], env->raised_with,
            sizeof(env->raised_with));
     if (run_routine(env, signal_routine(exception), values)) {
         /* Every host that tinsel runs on has the generic numbers. */
