@@ -1,6 +1,8 @@
 /* Reads and writes variables, register files and memory, under the guard. */
 #include "compiler/smt/cases.h"
 #include "compiler/smt/walk.h"
+#include "lang/interpret/interpret.h"
+#include "lang/model/abi.h"
 
 static unsigned cell_bits(const Storage *storage)
 {
@@ -280,9 +282,29 @@ static const Formula *atomic_result(Walk *walk, const Stmt *stmt,
     }
 }
 
+/* Takes a value to the order of memory, or back. It has `unit` bits for each
+ * byte. */
+static const Formula *reordered(const Walk *walk, const Type *type,
+                                const Formula *value, unsigned unit)
+{
+    const unsigned count = type->bits / 8;
+    g_autofree const Formula **parts = g_new(const Formula *, count);
+
+    if (!is_big_endian(walk->meaning->isa)) {
+        return value;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        parts[i] = formula_extract(
+            value, unit * byte_in_value(i, type_element_bytes(type)), unit);
+    }
+    return formula_join(parts, count);
+}
+
 void walk_access(Walk *walk, const Stmt *stmt)
 {
     Meaning *meaning = walk->meaning;
+    const Type *type =
+        (stmt->kind == STMT_STORE ? stmt->source : stmt->place)->type;
     const Formula *start =
         number_sized(walk_evaluate(walk, stmt->value), meaning->isa->flat_bits);
 
@@ -291,16 +313,18 @@ void walk_access(Walk *walk, const Stmt *stmt)
                                 start, 0, __builtin_ctz(stmt->alignment))));
     }
     if (stmt->kind == STMT_STORE) {
-        const Formula *data = walk_read(walk, stmt->source);
+        const Formula *data =
+            reordered(walk, type, walk_read(walk, stmt->source), 8);
         store(walk, &meaning->memory, start, data,
-              stmt->mask ? walk_read(walk, stmt->mask) : NULL);
+              stmt->mask ? reordered(walk, type, walk_read(walk, stmt->mask), 1)
+                         : NULL);
         return;
     }
     const Formula *old =
-        load(meaning->memory, start, stmt->place->type->bits / 8);
+        reordered(walk, type, load(meaning->memory, start, type->bits / 8), 8);
     walk_write(walk, stmt->place, old);
     if (stmt->kind == STMT_ATOMIC) {
-        store(walk, &meaning->memory, start, atomic_result(walk, stmt, old),
-              NULL);
+        store(walk, &meaning->memory, start,
+              reordered(walk, type, atomic_result(walk, stmt, old), 8), NULL);
     }
 }
