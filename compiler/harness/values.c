@@ -209,8 +209,10 @@ void fill_lanes(GRand *rand, Theme theme, uint8_t *value, unsigned bytes)
 static FloatBits random_wide_float(GRand *rand, unsigned fraction_bits)
 {
     const int top = 0x7fff;
+    /* NaNs must be common for two of different kinds to meet. */
     const int exponent =
-        one_in(rand, 2) ? edge_exponent(rand, top, (int)fraction_bits)
+        one_in(rand, 5)   ? top
+        : one_in(rand, 2) ? edge_exponent(rand, top, (int)fraction_bits)
         : one_in(rand, 8)
             ? top / 2 +
                   (one_in(rand, 2) ? 1023 : -1022 - (int)random_below(rand, 54))
