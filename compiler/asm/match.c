@@ -111,7 +111,9 @@ static bool is_distance(const Form *form, const SyntaxPiece *piece)
     OperandSet fields = 0;
 
     if (piece->value->kind == EXPR_FIELD) {
-        visit_block(&(Visitor){ NULL, note_sum_with_pc, &fields }, form->body);
+        visit_block(
+            &(Visitor){ .expression = note_sum_with_pc, .data = &fields },
+            form->body);
     }
     return fields & fields_read_by(piece->value);
 }

@@ -12,6 +12,7 @@ enum {
     MOST_LANES_IN_FULL = 16,
     MOST_MEMBERS_TRIED = 12,
     MOST_MODES_TRIED = 8,
+    MOST_RESTORED = 32, /* for a register that `on restore` reads */
     ALIGNED_BITS = 3,
     MOST_MEMORY_BYTES = 128,
     FIRST_IN_MEMORY = 100,
@@ -27,6 +28,7 @@ typedef enum Magnitude {
 
 /* An example that is being put together. */
 typedef struct Draft {
+    GPtrArray *settings; /* from restored_settings() */
     Manual *manual;
     Instruction instruction;
     Trace trace;
@@ -55,10 +57,57 @@ static GPtrArray *find_varied_modes(Arena *arena, const Isa *isa,
     return modes;
 }
 
+/* Whether it is a register, and no mode, that `on restore` reads. */
+static bool is_restored(const Operand *operand)
+{
+    return operand->direction & DIRECTION_IN && operand->file->is_single &&
+           !operand->file->mode;
+}
+
+/* The arguments of `tinsel run` that configure a scalable form as in `s`, or
+ * NULL. */
+static GPtrArray *restored_settings(Arena *arena, const Trial *s)
+{
+    const Form *hook = s->isa->occasions[ON_RESTORE];
+
+    if (!hook || !(s->instruction.form->effects & EFFECT_SCALABLE)) {
+        return NULL;
+    }
+    GPtrArray *settings = arena_list(arena);
+
+    FOR_OPERANDS (operand, hook) {
+        uint64_t value = 0;
+
+        if (is_restored(operand)) {
+            machine_read(s->machine, operand->file, 0, (uint8_t *)&value);
+            g_ptr_array_add(settings, arena_printf(arena, "%s=%" PRIu64,
+                                                   operand->file->name, value));
+        }
+    }
+    return settings;
+}
+
 /* Gives them small values. */
 static void vary_modes(Trial *s, const GPtrArray *modes, unsigned seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    const Form *hook = s->isa->occasions[ON_RESTORE];
+
+    /* The modes of a scalable form follow from the registers that this reads.
+     */
+    if (hook && s->instruction.form->effects & EFFECT_SCALABLE) {
+        FOR_OPERANDS (operand, hook) {
+            const uint64_t value = g_rand_int_range(random, 0, MOST_RESTORED);
+
+            if (is_restored(operand)) {
+                machine_write(s->machine, operand->file, 0,
+                              (const uint8_t *)&value);
+            }
+        }
+        machine_restore(s->machine);
+        s->instruction.modes = machine_modes(s->machine);
+        return;
+    }
 
     FOR_LIST (const Symbol, mode, modes) {
         const unsigned bits = MIN(mode->type->bits - mode->type->is_signed, 3);
@@ -167,10 +216,13 @@ static const Type *type_read(const Draft *d, const Operand *operand)
 static void set_lanes(Draft *d, const Operand *operand, unsigned *serial,
                       bool is_large)
 {
-    const Type *lane =
-        choose_lane(d, type_read(d, operand), operand->type->bits);
+    const unsigned bits =
+        operand->type->length
+            ? 8 * instruction_length(&d->instruction, operand->type)
+            : operand->type->bits;
+    const Type *lane = choose_lane(d, type_read(d, operand), bits);
     g_autoptr(GString) text = g_string_new(NULL);
-    unsigned count = operand->type->bits / lane->bits;
+    unsigned count = bits / lane->bits;
     unsigned given =
         count > MOST_LANES_IN_FULL && !d->trace.map ? READABLE_LANES : count;
 
@@ -220,6 +272,10 @@ static bool is_given(const Draft *d, const Operand *operand)
 {
     const Form *form = d->instruction.form;
 
+    if (d->settings) {
+        return !operand->is_implicit &&
+               d->trace.reads & OPERAND_BIT(operand->index);
+    }
     if (!operand->is_implicit && form->case_count == 0) {
         return operand->direction & DIRECTION_IN;
     }
@@ -236,10 +292,13 @@ static void set_inputs(Draft *d, Magnitude magnitude)
     unsigned scalars = 0;
     unsigned sources = 0;
 
+    if (d->settings) {
+        g_ptr_array_extend(d->arguments, d->settings, NULL, NULL);
+    }
     FOR_MODES (mode, d->manual->isa) {
         const int64_t value = d->instruction.modes[mode->index];
 
-        if (value != 0) {
+        if (value != 0 && !d->settings) {
             g_autofree char *text =
                 mode->property ? cpu_describe_mode(mode->property, value)
                                : g_strdup_printf("%" PRId64, value);
@@ -400,6 +459,7 @@ static Draft best_member(Manual *manual, const GPtrArray *forms,
                 arena_copy(manual->arena, s->instruction.modes,
                            manual->isa->modes.count * sizeof(int64_t));
             best.trace = trace;
+            best.settings = restored_settings(manual->arena, s);
         }
     }
     return best;

@@ -34,9 +34,10 @@ static json_t *type_json(const Type *type)
         [TYPE_INT] = "integer", [TYPE_BITS] = "bits", [TYPE_MASK] = "mask"
     };
 
-    return json_pack("{ss ss si sb}", "name", type->name, "kind",
+    return json_pack("{ss ss si sb so*}", "name", type->name, "kind",
                      kinds[type->kind], "bits", type->bits, "signed",
-                     type->is_signed);
+                     type->is_signed, "scalable",
+                     type->length ? json_true() : NULL);
 }
 
 static json_t *part_json(const RegisterPart *p)

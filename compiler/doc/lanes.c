@@ -362,7 +362,7 @@ static void trace_statement(Tracer *t, const Stmt *stmt)
         t->trace.addresses |= int_bits(trace_expr(t, stmt->value).sources, 0);
         t->is_lost = true;
     } else {
-        visit_block(&(Visitor){ NULL, note_any_use, t },
+        visit_block(&(Visitor){ .expression = note_any_use, .data = t },
                     &(Stmt){ .kind = STMT_EVALUATE, .value = stmt->value });
     }
 }
@@ -518,9 +518,51 @@ static const LaneMap *make_map(Tracer *t, Arena *arena)
     return arena_copy(arena, &map, sizeof(map));
 }
 
+static void note_lane(const Place *place, bool is_written, void *data)
+{
+    Trace *trace = data;
+    const Operand *operand = place->storage->operand;
+    const Type *lane = is_scalable(place->storage) && place->type->bits >= 8
+                           ? place->type
+                           : NULL;
+
+    if (operand && is_written) {
+        trace->written_as = lane ? lane : trace->written_as;
+    } else if (operand) {
+        trace->reads |= OPERAND_BIT(operand->index);
+        trace->read_as[operand->index] = lane;
+    }
+}
+
+/* A scalable form gets no map, only its lanes. Its first integer may be an
+ * address. */
+static Trace trace_scalable(const Instruction *instruction)
+{
+    const Form *form = instruction->form;
+    const Stmt *body = form->body;
+    Trace trace = { .map = NULL };
+
+    while (body && splits_mode(body)) {
+        body = instruction_evaluate(instruction, body->value) ? body->body
+                                                              : body->otherwise;
+    }
+    visit_block(&(Visitor){ .place = note_lane, .data = &trace }, body);
+    FOR_OPERANDS (operand, form) {
+        if (!trace.addresses && operand->file &&
+            operand->type->kind == TYPE_INT &&
+            form->effects & (EFFECT_LOAD | EFFECT_STORE)) {
+            trace.addresses = OPERAND_BIT(operand->index);
+        }
+    }
+    return trace;
+}
+
 Trace trace_lanes(Arena *arena, const Instruction *instruction,
                   const Machine *machine)
 {
+    if (instruction->form->effects & EFFECT_SCALABLE) {
+        return trace_scalable(instruction);
+    }
     g_autoptr(Arena) scratch = arena_new();
     const Form *form = instruction->form;
     Tracer t = {

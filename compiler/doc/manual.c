@@ -93,7 +93,7 @@ static void add_mode(const Expr *expr, void *modes)
 
 void find_modes(const Expr *expr, GPtrArray *modes)
 {
-    visit_block(&(Visitor){ NULL, add_mode, modes },
+    visit_block(&(Visitor){ .expression = add_mode, .data = modes },
                 &(Stmt){ .kind = STMT_EVALUATE, .value = expr });
 }
 

@@ -90,7 +90,7 @@ Notes find_contents(Arena *arena, const Form *form)
     for (int kind = 0; kind < NOTE_KINDS; kind++) {
         notes.names[kind] = arena_list(arena);
     }
-    visit_block(&(Visitor){ note_statement, note_expression, &notes },
+    visit_block(&(Visitor){ note_statement, note_expression, .data = &notes },
                 form->body);
     remove_repeats(notes.modes, NULL, NULL);
     remove_repeats(notes.environments, NULL, NULL);
@@ -190,7 +190,7 @@ static void add_environment(Manual *manual, const Environment *environment,
         notes->names[NOTE_MODE],
         (GPtrArray *)survey_find_gains(survey, notes->calls, gained), NULL,
         NULL);
-    visit_block(&(Visitor){ note_exception, NULL, notes },
+    visit_block(&(Visitor){ note_exception, .data = notes },
                 environment->form.body);
     for (unsigned i = 0; i < environment->form.operand_count; i++) {
         gained[i] |= environment->assigned & OPERAND_BIT(i) ? ANY_BITS : 0;

@@ -155,14 +155,23 @@ static void put_expr(GString *out, const Expr *expr)
 static void put_statement(GString *out, const Stmt *stmt)
 {
     static const char *const heads[] = {
-        [STMT_LET] = "let",       [STMT_EVALUATE] = "evaluate",
-        [STMT_ASSIGN] = "assign", [STMT_COPY] = "copy",
-        [STMT_CLEAR] = "clear",   [STMT_SET_FLAG] = "set_flag",
-        [STMT_IF] = "if",         [STMT_FOR] = "for",
-        [STMT_LOAD] = "load",     [STMT_STORE] = "store",
-        [STMT_JUMP] = "jump",     [STMT_RAISE] = "raise",
-        [STMT_CHECK] = "check",   [STMT_ATOMIC] = "atomic",
+        [STMT_LET] = "let",
+        [STMT_EVALUATE] = "evaluate",
+        [STMT_ASSIGN] = "assign",
+        [STMT_COPY] = "copy",
+        [STMT_CLEAR] = "clear",
+        [STMT_SET_FLAG] = "set_flag",
+        [STMT_IF] = "if",
+        [STMT_FOR] = "for",
+        [STMT_LOAD] = "load",
+        [STMT_STORE] = "store",
+        [STMT_JUMP] = "jump",
+        [STMT_RAISE] = "raise",
+        [STMT_CHECK] = "check",
+        [STMT_ATOMIC] = "atomic",
         [STMT_FENCE] = "fence",
+        [STMT_SCALABLE_FOR] = "scalable_for",
+        [STMT_FAULT_AGAIN] = "fault_again",
     };
     static const char *const atomics[] = {
         [ATOMIC_SWAP] = "swap", [ATOMIC_ADD] = "add",
@@ -176,6 +185,11 @@ static void put_statement(GString *out, const Stmt *stmt)
     open_list(out, stmt->keeps_results ? "return_raise" : heads[kind]);
     if (kind == STMT_LET || kind == STMT_FOR) {
         put_number(out, stmt->local->index);
+    } else if (kind == STMT_SCALABLE_FOR) {
+        put_number(out, stmt->local->index);
+        put_expr(out, stmt->arguments[BOUND_START]);
+        put_expr(out, stmt->arguments[BOUND_END]);
+        put_block(out, stmt->body);
     } else if (kind == STMT_RAISE || kind == STMT_CHECK) {
         put_word(out, stmt->symbol->name);
         for (unsigned i = 0; i < stmt->symbol->parameter_count; i++) {
@@ -224,6 +238,15 @@ static void put_storage(GString *out, const Isa *isa, const Storage *storage,
     bool is_named = names_registers && storage->kind == STORAGE_OPERAND;
     bool is_jumped = operand && operand->file == isa->jumped;
 
+    if (is_scalable(storage)) {
+        open_list(out, "scalable");
+        put_type(out, storage->type);
+        put_number(out, operand->index);
+        put_expr(out, storage->type->length);
+        put_expr(out, operand->number);
+        g_string_append_c(out, ']');
+        return;
+    }
     open_list(out, is_jumped  ? "jumped"
                    : is_named ? "register"
                               : heads[storage->kind]);

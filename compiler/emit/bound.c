@@ -19,6 +19,16 @@
 /* Each different constant takes a temp until the block ends. */
 #define MAX_TEMPS 400
 
+/* What unrolling a scalable loop leaves for the hooks, and takes at most. */
+#define HOOK_OPS 500
+#define MAX_SPARE_OPS 2000
+
+/* Around each strip: its TCG loop, its predicate, and each scalar and word of a
+ * window. */
+#define STRIP_OPS 50
+#define SCALAR_OPS 6
+#define WINDOW_WORD_OPS 20
+
 /* To load one piece of a chunk, and merge it with the others by a mask. */
 #define MERGE_OPS 6
 /* To load one lane's index, then its element, and put that in place. */
@@ -171,15 +181,23 @@ unsigned step_ops(const Step *step, const Step *loop)
     return ops;
 }
 
+static unsigned excess(unsigned used, unsigned free)
+{
+    return used > free ? used - free : 0;
+}
+
+static unsigned op_limit(const Demand *usage)
+{
+    return usage->live_values > FEW_LIVE_VALUES ? MAX_OPS / 2 : MAX_OPS;
+}
+
 const char *check_usage(Arena *arena, const Demand *usage, unsigned runs)
 {
     const struct {
         unsigned used, limit;
         const char *what;
     } amounts[] = {
-        { usage->ops * runs,
-          usage->live_values > FEW_LIVE_VALUES ? MAX_OPS / 2 : MAX_OPS,
-          "TCG ops" },
+        { usage->ops * runs, op_limit(usage), "TCG ops" },
         { usage->live_bytes, MAX_LIVE_BYTES, "bytes of temps at once" },
         { usage->live_values, MAX_LIVE_VALUES, "temps at once" },
         { usage->variables, TINSEL_MAX_VARIABLES,
@@ -200,6 +218,48 @@ const char *check_usage(Arena *arena, const Demand *usage, unsigned runs)
     return NULL;
 }
 
+unsigned window_ops(const ScalableLoop *loop, bool by_windows)
+{
+    unsigned ops = STRIP_OPS + SCALAR_OPS * loop->scalars->len;
+
+    FOR_ARRAY (const Window, window, loop->windows) {
+        ops += by_windows * WINDOW_WORD_OPS *
+               MAX(window->bits / 64, TINSEL_STRIP_BYTES / 8);
+    }
+    return ops;
+}
+
+static void take_largest(Demand *most, const Code *code);
+
+/* What an emitter's loops add to it at least: a TCG loop each, and one more of
+ * steps. */
+static Demand demand_of_loops(const Code *code)
+{
+    Demand sum = { 0 };
+    unsigned largest = 0;
+
+    FOR_EACH (const LoopCode, loop, code->loops, code->loop_count) {
+        Demand own = { 0 }, step = { 0 };
+
+        FOR_TABLE (strip, loop->strips) {
+            if (*strip) {
+                take_largest(&own, *strip);
+            }
+        }
+        if (loop->strips[STRIP_STEP]) {
+            take_largest(&step, loop->strips[STRIP_STEP]);
+        }
+        largest = MAX(largest, (loop->strips[STRIP_WHOLE] ? step.ops : 0) +
+                                   loop->window_ops);
+        sum.ops += own.ops + loop->window_ops;
+        sum.live_bytes = MAX(sum.live_bytes, own.live_bytes);
+        sum.live_values = MAX(sum.live_values, own.live_values);
+        sum.constants = MAX(sum.constants, own.constants + own.variables);
+    }
+    sum.ops += largest;
+    return sum;
+}
+
 /* Raises each amount to the largest that any of the code's emitters has. */
 static void take_largest(Demand *most, const Code *code)
 {
@@ -212,13 +272,18 @@ static void take_largest(Demand *most, const Code *code)
          emitter = emitter->native) {
         const Demand *own = &emitter->demand;
         const unsigned runs = emitter->runs;
+        const Demand loops = demand_of_loops(code);
 
-        most->ops = MAX(most->ops, own->ops * runs);
-        most->live_bytes = MAX(most->live_bytes, own->live_bytes);
-        most->live_values = MAX(most->live_values, own->live_values);
+        most->ops = MAX(most->ops, own->ops * runs + loops.ops +
+                                       excess(code->spare_ops, 1));
+        most->live_bytes =
+            MAX(most->live_bytes, own->live_bytes + loops.live_bytes);
+        most->live_values =
+            MAX(most->live_values, own->live_values + loops.live_values);
         most->variables = MAX(most->variables, own->variables);
         most->constants =
-            MAX(most->constants, own->constants + own->variables * (runs - 1));
+            MAX(most->constants,
+                own->constants + loops.constants + own->variables * (runs - 1));
         for (unsigned i = 0; i < MAX_OPERANDS; i++) {
             most->scalar_reads[i] =
                 MAX(most->scalar_reads[i], own->scalar_reads[i] * runs);
@@ -264,9 +329,15 @@ static void add_traffic(Traffic *traffic, const Form *form,
     }
 }
 
-static unsigned excess(unsigned used, unsigned free)
+unsigned spare_ops(const Code *code)
 {
-    return used > free ? used - free : 0;
+    Demand most = { 0 };
+
+    take_largest(&most, code);
+    return most.ops > op_limit(&most)
+               ? 0
+               : CLAMP(excess(op_limit(&most) - HOOK_OPS, most.ops), 1,
+                       MAX_SPARE_OPS);
 }
 
 const char *check_whole_instruction(Arena *arena, const Isa *isa,

@@ -118,9 +118,11 @@ void put_call(Printer *p, GString *to, const Value *value)
         break;
     case VALUE_GUEST_READ:
     case VALUE_GET:
-        put_number(
-            to, value->kind == VALUE_GET ? "tv_helper_get(" : "tv_guest_read(",
-            value->size);
+        put_number(to,
+                   value->kind == VALUE_GUEST_READ ? "tv_guest_read("
+                   : value->size & SCALABLE_STEP   ? "tv_scalable_get("
+                                                   : "tv_helper_get(",
+                   value->size);
         put_number(to, ", ", value->element);
         put_number(to, ", ", value->alignment);
         break;

@@ -34,12 +34,22 @@ typedef struct Emitter {
     const char *refusal;          /* why there is none, or NULL */
 } Emitter;
 
+typedef struct LoopCode LoopCode;
+
 /* An emitter, or a choice among several by a mode or a field. */
 typedef struct Code {
     const Emitter *emitter;
     Selector selector;
     const struct Code *choices;
+    const LoopCode *loops; /* the scalable ones that the emitter runs */
+    unsigned loop_count;
+    unsigned spare_ops; /* in which the runtime may unroll those */
 } Code;
+
+struct LoopCode {
+    const Code *strips[STRIP_KINDS]; /* NULL for one that it lacks */
+    unsigned window_ops;             /* see window_ops() */
+};
 
 /* print.c. The runtime may emit as much as `runs` times the plan's ops. */
 Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs);
@@ -50,6 +60,12 @@ Emitter *print_plan(Arena *arena, const Plan *plan, unsigned runs);
  */
 const char *check_whole_instruction(Arena *arena, const Isa *isa,
                                     const Form *form, const Code *codes);
+
+/* What it leaves of the TCG ops that an instruction may have: 1 or more if it
+ * fits. */
+unsigned spare_ops(const Code *code);
+/* The most TCG ops that the runtime adds to each of a loop's strips. */
+unsigned window_ops(const ScalableLoop *loop, bool by_windows);
 
 /* text.c */
 void append_number(GString *text, uint64_t number);

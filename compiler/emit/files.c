@@ -28,8 +28,9 @@ typedef struct Unit {
     GHashTable *by_text;
     GString *functions;
     /* The rows of its tables. */
-    GPtrArray *choices, *calls, *addresses;
-    unsigned call_words;
+    GPtrArray *choices, *calls, *addresses, *strips;
+    unsigned choice_count, call_words, strip_words;
+    GHashTable *places; /* of the rows that are shared, by their text */
 } Unit;
 
 static unsigned choice_count(const Code *code)
@@ -66,6 +67,13 @@ static void add_shapes(Unit *unit, const Form *form, const Code *code)
 {
     for (unsigned i = 0; i < choice_count(code); i++) {
         add_shapes(unit, form, &code->choices[i]);
+    }
+    FOR_EACH (const LoopCode, loop, code->loops, code->loop_count) {
+        FOR_TABLE (strip, loop->strips) {
+            if (*strip) {
+                add_shapes(unit, form, *strip);
+            }
+        }
     }
     for (const Emitter *emitter = code->emitter; emitter;
          emitter = emitter->native) {
@@ -161,6 +169,22 @@ static unsigned address_index(const Unit *unit, const char *address)
     return index;
 }
 
+/* Gives the place of an equal row, or else adds this one of `words` words. */
+static unsigned add_row(const Unit *unit, GPtrArray *rows, unsigned *total,
+                        char *row, unsigned words)
+{
+    void *place;
+
+    if (!g_hash_table_lookup_extended(unit->places, row, NULL, &place)) {
+        place = GUINT_TO_POINTER(*total);
+        g_hash_table_insert(unit->places, row, place);
+        g_ptr_array_add(rows,
+                        arena_printf(unit->arena, "[%u] = %s", *total, row));
+        *total += words;
+    }
+    return GPOINTER_TO_UINT(place);
+}
+
 /* Gives the call's place in the table, or 0 if there is no emitter. */
 static unsigned add_call(Unit *unit, const Emitter *emitter)
 {
@@ -168,9 +192,8 @@ static unsigned add_call(Unit *unit, const Emitter *emitter)
         return 0;
     }
     const Shape *shape = g_hash_table_lookup(unit->by_text, emitter->text);
-    const unsigned place = unit->call_words;
-    char *row = arena_printf(unit->arena, "[%u] = %u /* %s */, %u", place,
-                             shape->index, shape->name, emitter->demand.ops);
+    char *row = arena_printf(unit->arena, "%u /* %s */, %u", shape->index,
+                             shape->name, emitter->demand.ops);
 
     FOR_ARRAY (const unsigned, hole, shape->holes) {
         const char *constant = emitter->holes[*hole];
@@ -180,40 +203,64 @@ static unsigned add_call(Unit *unit, const Emitter *emitter)
                                  address_index(unit, constant))
                   : arena_printf(unit->arena, "%s, %s", row, constant);
     }
-    g_ptr_array_add(unit->calls, row);
-    unit->call_words += 2 + shape->holes->len;
-    return place;
+    return add_row(unit, unit->calls, &unit->call_words, row,
+                   2 + shape->holes->len);
 }
 
-/* Fills in row `index` of the choices, and adds those that it leads to. */
-static void set_choice(Unit *unit, unsigned index, const Form *form,
-                       const Code *code)
+static char *choice_members(Unit *unit, const Code *code);
+
+/* Gives the place of choices for these codes, one after the other. */
+static unsigned add_choices(Unit *unit, const Code *codes, unsigned count)
+{
+    char *row =
+        arena_printf(unit->arena, "{ %s }", choice_members(unit, codes));
+
+    for (unsigned i = 1; i < count; i++) {
+        row = arena_printf(unit->arena, "%s, { %s }", row,
+                           choice_members(unit, &codes[i]));
+    }
+    return add_row(unit, unit->choices, &unit->choice_count, row, count);
+}
+
+static unsigned add_strips(Unit *unit, const Code *code)
+{
+    char *row = arena_printf(unit->arena, "%u /* spare */", code->spare_ops);
+
+    FOR_EACH (const LoopCode, loop, code->loops, code->loop_count) {
+        FOR_TABLE (strip, loop->strips) {
+            char *own = *strip ? arena_printf(unit->arena, "%u",
+                                              add_choices(unit, *strip, 1))
+                               : arena_printf(unit->arena, "TINSEL_NO_STRIP");
+
+            row = arena_printf(unit->arena, "%s, %s", row, own);
+        }
+    }
+    return add_row(unit, unit->strips, &unit->strip_words, row,
+                   1 + code->loop_count * STRIP_KINDS);
+}
+
+/* Adds the rows that a choice leads to. */
+static char *choice_members(Unit *unit, const Code *code)
 {
     const Selector *by = &code->selector;
-    const unsigned first = unit->choices->len;
-    const char *members;
 
-    if (code->emitter) {
-        const unsigned tcg = add_call(unit, code->emitter);
+    if (!code->emitter) {
+        return arena_printf(
+            unit->arena, ".base = %" PRId64 ", TINSEL_BY_%s, %u",
+            add_choices(unit, code->choices, choice_count(code)) - by->least,
+            by->mode ? "MODE" : "FIELD",
+            by->mode ? by->mode->index : by->field->index);
+    }
+    const unsigned tcg = add_call(unit, code->emitter);
+    const unsigned native = add_call(unit, code->emitter->native);
 
-        members = arena_printf(
-            unit->arena, "%u, %u%s%s", tcg,
-            add_call(unit, code->emitter->native),
-            code->emitter->faults_after_store ? ", .faults_after_store = true"
-                                              : "",
-            code->emitter->is_idle ? ", .is_idle = true" : "");
-    } else {
-        members =
-            arena_printf(unit->arena, ".base = %" PRId64 ", TINSEL_BY_%s, %u",
-                         first - by->least, by->mode ? "MODE" : "FIELD",
-                         by->mode ? by->mode->index : by->field->index);
-    }
-    unit->choices->pdata[index] = arena_printf(
-        unit->arena, "[%u] = { %s } /* %s */", index, members, form->name);
-    g_ptr_array_set_size(unit->choices, (int)(first + choice_count(code)));
-    for (unsigned i = 0; i < choice_count(code); i++) {
-        set_choice(unit, first + i, form, &code->choices[i]);
-    }
+    return arena_printf(
+        unit->arena, "%u, %u%s%s%s", tcg, native,
+        code->loop_count
+            ? arena_printf(unit->arena, ", %u", add_strips(unit, code))
+            : "",
+        code->emitter->faults_after_store ? ", .faults_after_store = true" : "",
+        code->emitter->is_idle ? ", .is_idle = true" : "");
 }
 
 static void append_array(GString *text, const char *declaration,
@@ -248,7 +295,12 @@ static char *write_unit(const char *name, const GPtrArray *forms,
                   arena_list(arena),
                   arena_list(arena),
                   arena_list(arena),
-                  .call_words = 1 };
+                  arena_list(arena),
+                  forms->len,
+                  .call_words = 1,
+                  .places = ARENA_OWN(arena,
+                                      g_hash_table_new(g_str_hash, g_str_equal),
+                                      g_hash_table_unref) };
 
     FOR_LIST (const Form, form, forms) {
         add_shapes(&unit, form, &codes[form->index]);
@@ -263,16 +315,21 @@ static char *write_unit(const char *name, const GPtrArray *forms,
     g_ptr_array_set_size(unit.choices, (int)forms->len);
     for (unsigned i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
+        char *row = arena_printf(arena, "[%u] = { %s } /* %s */", i,
+                                 choice_members(&unit, &codes[form->index]),
+                                 form->name);
 
-        set_choice(&unit, i, form, &codes[form->index]);
+        unit.choices->pdata[i] = row;
     }
     append_array(text, "const uintptr_t addresses", unit.addresses);
     g_string_append(text, functions->str);
     append_array(text, "TinselEmitter *const emitters", names);
     append_array(text, "const uint64_t calls", unit.calls);
     append_array(text, "const TinselChoice choices", unit.choices);
+    append_array(text, "const uint32_t strips", unit.strips);
     g_string_append_printf(
-        text, "const TinselUnit %s = { choices, calls, emitters };\n", name);
+        text, "const TinselUnit %s = { choices, calls, emitters%s };\n", name,
+        unit.strips->len ? ", strips" : "");
     return g_string_free(text, false);
 }
 

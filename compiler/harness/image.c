@@ -100,7 +100,7 @@ void image_get_register(const Image *image, const Target *target,
         if (region) {
             copy_bits(value, (Bits){ at, 1 }, image->state,
                       bits_of(region, part->number, part->first_bit),
-                      part->bits);
+                      MIN(part->bits, region->bits));
         }
     }
 }
@@ -115,7 +115,7 @@ void image_set_register(Image *image, const Target *target, const Register *reg,
         if (region) {
             copy_bits(image->state,
                       bits_of(region, part->number, part->first_bit), value,
-                      (Bits){ at, 1 }, part->bits);
+                      (Bits){ at, 1 }, MIN(part->bits, region->bits));
         }
     }
 }

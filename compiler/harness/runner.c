@@ -263,12 +263,12 @@ static bool start_emulator(const Runner *runner, const Emulator *emulator,
         g_strv_builder_add_many(builder, "-d", "op", "-dfilter", filter, "-D",
                                 exchange->log, NULL);
     }
-    g_autofree char *group = g_strconcat("cpu ", runner->target->cpu, NULL);
-    g_autofree char *stock =
-        g_key_file_get_string(runner->target->settings, group, "stock", NULL);
-    if (!stock || emulator->is_reference) {
-        g_strv_builder_add_many(builder, "-cpu",
-                                stock ? stock : runner->target->cpu, NULL);
+    const Target *target = runner->target;
+
+    if (target->stock_cpu && emulator->is_reference) {
+        g_strv_builder_add_many(builder, "-cpu", target->stock_cpu, NULL);
+    } else if (!target->stock_cpu || target->has_model) {
+        g_strv_builder_add_many(builder, "-cpu", target->cpu, NULL);
     }
     g_strv_builder_add(builder, runner->guest);
     return run_command(runner, builder, exchange, error);

@@ -196,6 +196,14 @@ static void bind_regions(Target *target)
         ARENA_NEW(target->arena, const Region *, isa->modes.count);
     for (unsigned i = 0; i < isa->modes.count; i++) {
         const Symbol *mode = isa->modes.items[i];
+        /* The CPU model fixes a parameter or a feature, so [state] may leave it
+         * out. */
+        if (mode->property && !target_find_region(target, mode->name)) {
+            target->mode_regions[i] =
+                ARENA_MAKE(target->arena, Region, mode->name, .is_hidden = true,
+                           .mode = mode);
+            continue;
+        }
         target->mode_regions[i] =
             bind(target, mode->name, mode->type, mode->file, mode);
     }
@@ -226,6 +234,35 @@ static void mark_regions_of_hook(Target *target, const Form *hook)
     }
 }
 
+static void note_restored(const Place *place, bool is_written, void *data)
+{
+    const Target *target = data;
+    const RegisterFile *file = place->storage->file;
+    Region *region = file ? (Region *)target->file_regions[file->index] : NULL;
+
+    if (region) {
+        region->is_restored |= !is_written;
+        region->is_derived = !region->is_restored;
+    }
+}
+
+/* A scalable file whose length the CPU model fixes has no gaps. */
+static void pack_scalable_regions(Target *target)
+{
+    FOR_FILES (file, target->isa) {
+        const Expr *length = file->type->length;
+        Region *region = (Region *)target->file_regions[file->index];
+        const int64_t *modes =
+            target->cpu_modes ? target->cpu_modes
+                              : ARENA_NEW(target->arena, int64_t, MAX_MODES);
+
+        if (length && is_of_parameters(length)) {
+            region->bits = region->stride_bits = (unsigned)instruction_evaluate(
+                &(Instruction){ .modes = modes }, length);
+        }
+    }
+}
+
 static void read_variant(Target *target, const char *group, const char *name)
 {
     GKeyFile *settings = target->settings;
@@ -251,6 +288,20 @@ static void read_variant(Target *target, const char *group, const char *name)
     };
 }
 
+/* A CPU that is for some feature does not suit a description without that. */
+static bool suits_description(const Target *target, const char *group)
+{
+    g_autofree char *needed =
+        g_key_file_get_string(target->settings, group, "default_with", NULL);
+    bool has_it = !needed;
+
+    FOR_POINTERS (const Symbol, feature, target->isa->features.items,
+                  target->isa->features.count) {
+        has_it |= g_strcmp0(feature->name, needed) == 0;
+    }
+    return has_it && group_of_kind(group, "cpu");
+}
+
 static void read_groups(Target *target)
 {
     gsize count = 0;
@@ -266,7 +317,7 @@ static void read_groups(Target *target)
             read_variant(target, *group, variant);
         } else if (group_of_kind(*group, "packet")) {
             packet_rule_read(target, *group);
-        } else if (!target->cpu) {
+        } else if (!target->cpu && suits_description(target, *group)) {
             target->cpu = group_of_kind(*group, "cpu");
         }
     }
@@ -306,7 +357,7 @@ static void choose_model(Target *target, const char *text)
     target->features = cpu.features;
     target->cpu_modes = cpu.modes;
     target->cpu = text ? text : target->isa->cpus.models->name;
-    read_regions(target, NULL);
+    target->has_model = true;
 }
 
 static void read_fixed(Target *target, const char *group)
@@ -334,7 +385,11 @@ static void read_fixed(Target *target, const char *group)
 
 static void read_cpu(Target *target)
 {
-    g_autofree char *group = g_strconcat("cpu ", target->cpu, NULL);
+    const int name_length = (int)strcspn(target->cpu, ",");
+    g_autofree char *group =
+        g_strdup_printf("cpu %.*s", name_length, target->cpu);
+    g_autofree char *stock =
+        g_key_file_get_string(target->settings, group, "stock", NULL);
     g_auto(GStrv) features = g_key_file_get_string_list(target->settings, group,
                                                         "features", NULL, NULL);
     target_check(target, features, "there is no [%s] with features", group);
@@ -343,6 +398,14 @@ static void read_cpu(Target *target)
         if (matches_any(features, declared->items[i]->name)) {
             target->features |= UINT64_C(1) << i;
         }
+    }
+    if (stock) {
+        target->stock_cpu = arena_printf(target->arena, "%s%s", stock,
+                                         target->cpu + name_length);
+    }
+    if (declared->count &&
+        g_key_file_get_boolean(target->settings, "guest", "has_models", NULL)) {
+        choose_model(target, target->cpu);
     }
     read_regions(target, features);
     read_fixed(target, group);
@@ -421,6 +484,7 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
     read_groups(target);
     if (target->is_own_runner) {
         choose_model(target, cpu);
+        read_regions(target, NULL);
     } else {
         read_cpu(target);
     }
@@ -430,6 +494,11 @@ Target *target_load(const Isa *isa, const char *library, const char *cpu,
         return NULL;
     }
 
+    pack_scalable_regions(target);
+    if (isa->occasions[ON_RESTORE]) {
+        visit_block(&(Visitor){ .place = note_restored, .data = target },
+                    isa->occasions[ON_RESTORE]->body);
+    }
     Usage *usages = ARENA_NEW(target->arena, Usage, isa->translated_count);
     FOR_POINTERS (const Form, form, isa->forms, isa->translated_count) {
         usages[form->index] = usage_of(isa, form);

@@ -27,6 +27,8 @@ typedef struct Region {
     const struct Region *clears; /* what a write to it zeroes */
     const RegisterFile *file;    /* NULL if the description has none */
     const Symbol *mode;          /* likewise */
+    bool is_restored;            /* `on restore` reads it */
+    bool is_derived;             /* that only assigns it */
     bool steers_hooks;           /* it is a mode that a hook reads */
 } Region;
 
@@ -58,6 +60,9 @@ typedef struct Target {
     GError *error;      /* the first thing that is wrong with them */
     bool is_own_runner; /* a generated target, with no guest program */
     const char *cpu;
+    const char
+        *stock_cpu; /* stock QEMU's name for it, or NULL if that is the same */
+    bool has_model; /* it is one of the description's */
     uint64_t features;        /* of the description's, those that the CPU has */
     const int64_t *cpu_modes; /* by index, for those that a CPU model fixes */
     GuestMap map;

@@ -7,8 +7,6 @@
 #include "compiler/llvm/survey.h"
 
 #define MAX_VARIANTS 64
-/* A wider mode is passed as a field is, and gets no variant for each value. */
-#define MAX_SELECTOR_BITS 4
 
 Term constant_term(Int constant)
 {
@@ -108,7 +106,8 @@ void want_field(Lowering *l, OperandSet fields, int64_t most_values)
     for (unsigned i = 0; i < l->form->operand_count; i++) {
         Selector field = { .field = l->form->operands[i] };
 
-        if (fields >> i & 1 && !l->wanted.mode && !l->wanted.field &&
+        if (fields >> i & 1 && !l->variant->strips && !l->wanted.mode &&
+            !l->wanted.field &&
             int_to_int64(field.field->field_range.lo, &field.least) &&
             int_to_int64(field.field->field_range.hi, &field.most) &&
             (uint64_t)field.most - (uint64_t)field.least <
@@ -118,14 +117,37 @@ void want_field(Lowering *l, OperandSet fields, int64_t most_values)
     }
 }
 
-static Term lower_selectable(Lowering *l, const Symbol *mode,
-                             const Operand *field)
+static const Selector *find_selector(const Lowering *l, const Symbol *mode,
+                                     const Operand *field)
 {
     FOR_EACH (const Selector, selector, l->variant->selectors,
               l->variant->count) {
         if (selector->mode == mode && selector->field == field) {
-            return constant_term(int_of(l->arena, selector->value));
+            return selector;
         }
+    }
+    return NULL;
+}
+
+void want_mode(Lowering *l, const Symbol *mode)
+{
+    const Range range =
+        range_of_type(l->arena, mode->type->bits, mode->type->is_signed);
+
+    if (mode->type->bits <= MAX_SELECTOR_BITS &&
+        !find_selector(l, mode, NULL) && !l->wanted.mode && !l->wanted.field) {
+        l->wanted = (Selector){ mode, NULL, mpz_get_si(range.lo),
+                                mpz_get_si(range.hi), 0 };
+    }
+}
+
+static Term lower_selectable(Lowering *l, const Symbol *mode,
+                             const Operand *field)
+{
+    const Selector *selector = find_selector(l, mode, field);
+
+    if (selector) {
+        return constant_term(int_of(l->arena, selector->value));
     }
     g_assert(mode || field);
 
@@ -133,11 +155,8 @@ static Term lower_selectable(Lowering *l, const Symbol *mode,
         mode ? range_of_type(l->arena, mode->type->bits, mode->type->is_signed)
              : field->field_range;
 
-    if (mode && mode->type->bits <= MAX_SELECTOR_BITS) {
-        if (!l->wanted.mode && !l->wanted.field) {
-            l->wanted = (Selector){ mode, NULL, mpz_get_si(range.lo),
-                                    mpz_get_si(range.hi), 0 };
-        }
+    if (mode && mode->type->bits <= MAX_SELECTOR_BITS && !l->has_many_modes) {
+        want_mode(l, mode);
         return constant_term(range.lo);
     }
     LLVMValueRef value = call_interface(

@@ -1,15 +1,14 @@
 /* The function of a form: its parameters, private copies and results. */
 #include "compiler/llvm/lowering.h"
+#include "lang/model/visit.h"
 
-static bool is_flag(const Storage *storage)
-{
-    return storage->kind == STORAGE_OPERAND &&
-           storage->operand->file->is_sticky;
-}
+/* With modes of more bits than this, a plain form has no variant for each. */
+#define FEW_MODE_BITS 6
 
 static bool is_parameter(const Storage *storage)
 {
-    return (storage->kind == STORAGE_OPERAND && !is_flag(storage)) ||
+    return (storage->kind == STORAGE_OPERAND && !is_flag(storage) &&
+            !is_scalable(storage)) ||
            storage->kind == STORAGE_FILE;
 }
 
@@ -87,6 +86,9 @@ static LLVMValueRef open_storage(Lowering *l, const Storage *storage,
                              storage->operand->direction == DIRECTION_OUT;
     LLVMValueRef pointer = parameter;
 
+    if (is_scalable(storage)) {
+        return NULL;
+    }
     if (storage->kind == STORAGE_TABLE) {
         return new_table(l, storage);
     }
@@ -174,6 +176,7 @@ static void build_function(Lowering *l)
         store(l->builder, LLVMGetPoison(int_type(l, 64)), l->jump_target);
     }
     l->end = NULL;
+    l->scalable_loops = arena_list(l->arena);
     lower_statements(l, form->body);
     if (l->end) {
         LLVMBuildBr(l->builder, l->end);
@@ -190,6 +193,29 @@ static void build_function(Lowering *l)
     }
     LLVMBuildRetVoid(l->builder);
     LLVMBuildBr(l->entry, start);
+}
+
+static void note_mode(const Expr *expr, void *bits)
+{
+    if (expr->kind == EXPR_MODE &&
+        expr->mode->type->bits <= MAX_SELECTOR_BITS) {
+        ((unsigned *)bits)[expr->mode->index] = expr->mode->type->bits;
+    }
+}
+
+/* Loops and floating point gain from constants. The runtime folds the rest. */
+static bool has_many_modes(const Form *form, const Survey *survey)
+{
+    unsigned bits[MAX_MODES] = { 0 };
+    unsigned sum = 0;
+
+    visit_block(&(Visitor){ .expression = note_mode, .data = bits },
+                form->body);
+    FOR_TABLE (own, bits) {
+        sum += *own;
+    }
+    return form->effects & EFFECT_SCALABLE ||
+           (sum > FEW_MODE_BITS && !survey->longest_loop && !survey->has_float);
 }
 
 Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
@@ -210,10 +236,10 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
         .notes = ARENA_ARRAY(arena, LoopNote),
     };
     bool is_wanting, is_too_long;
+    Survey survey = { .mentions = l.mentions, .is_written = l.is_written };
 
-    survey_statements(
-        &(Survey){ .mentions = l.mentions, .is_written = l.is_written },
-        form->body);
+    survey_statements(&survey, form->body);
+    l.has_many_modes = has_many_modes(form, &survey);
     l.outside = l.builder;
     do {
         l.must_restart = false;
@@ -230,6 +256,7 @@ Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,
     } while (l.must_restart && !is_wanting && !is_too_long);
     LLVMDisposeBuilder(l.entry);
     LLVMDisposeBuilder(l.builder);
-    return (Lowered){ l.module, is_too_long, l.wanted,
-                      (LoopNote *)l.notes->data, l.notes->len };
+    return (Lowered){ l.module,     is_too_long,
+                      l.wanted,     (LoopNote *)l.notes->data,
+                      l.notes->len, l.scalable_loops };
 }

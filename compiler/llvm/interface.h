@@ -45,8 +45,8 @@ typedef struct ParameterUse {
 /* (op, address, bytes, value, expected) */
 #define CALL_ATOMIC "tinsel.atomic"
 #define CALL_FENCE "tinsel.fence" /* (orders) */
-#define CALL_GET "tinsel.get"     /* (step, number, base, a), of a C helper */
-#define CALL_PUT "tinsel.put"     /* (the same, b) */
+#define CALL_GET "tinsel.get" /* (step, number, base, a): of C, or scalable */
+#define CALL_PUT "tinsel.put" /* (the same, b) */
 #define CALL_TABLE "tinsel.table" /* (from, bytes): names what is there now */
 #define CALL_OP "tinsel.op" /* .NAME(a, b): an operation that LLVM lacks */
 #define CALL_LOOKUP "tinsel.lookup" /* (table, index) */

@@ -1,11 +1,13 @@
 /* From a form of the typed model to LLVM IR, and through LLVM's optimizer. */
 #pragma once
 
-#include "lang/model/model.h"
+#include "compiler/strips/strips.h"
 
 #include <llvm-c/Types.h>
 
 #define MAX_SELECTORS 12
+/* A wider mode is passed as a field is, and gets no variant for each value. */
+#define MAX_SELECTOR_BITS 4
 /* Of a form, with its loops unrolled. It bounds the time that LLVM takes. */
 #define MAX_OPERATIONS 100000
 /* What a loop or a branch counts as. */
@@ -22,7 +24,9 @@ typedef struct Selector {
 typedef struct Variant {
     Selector selectors[MAX_SELECTORS];
     unsigned count;
-    bool rolls_loops; /* for code that would otherwise outgrow TCG */
+    bool rolls_loops;       /* for code that would otherwise outgrow TCG */
+    const Strips *strips;   /* of a scalable instruction; else NULL */
+    const Storage *stopped; /* of a step that must not fault; else NULL */
 } Variant;
 
 /* What became of a loop. */
@@ -38,6 +42,7 @@ typedef struct Lowered {
     Selector wanted;
     const LoopNote *loops;
     unsigned loop_count;
+    const GPtrArray *scalable_loops; /* as the runtime numbers them */
 } Lowered;
 
 Lowered lower_form(Arena *arena, LLVMContextRef context, const Isa *isa,

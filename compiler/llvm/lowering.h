@@ -63,6 +63,11 @@ typedef struct Lowering {
     /* The value is wanted as QEMU translates: it can use no memory or loop. */
     bool is_translating;
 
+    const Stmt *statement; /* the innermost that is being lowered */
+    GPtrArray *scalable_loops;
+    /* Modes are values like fields, but for those that choose a type. */
+    bool has_many_modes;
+
     GArray *notes; /* of LoopNote */
     unsigned size; /* operations so far */
     bool must_restart;
@@ -74,6 +79,12 @@ static inline bool has_room(Lowering *l, unsigned operations)
 {
     l->size += operations;
     return l->size <= MAX_OPERATIONS;
+}
+
+static inline bool is_flag(const Storage *storage)
+{
+    return storage->kind == STORAGE_OPERAND &&
+           storage->operand->file->is_sticky;
 }
 
 /* build.c */
@@ -118,6 +129,8 @@ LLVMValueRef value_of(Lowering *l, Term term, unsigned bits);
 LLVMValueRef bounded_value(Lowering *l, Term term, Range range);
 LLVMValueRef wrapped_value(const Lowering *l, LLVMBuilderRef builder,
                            LLVMValueRef value, const Type *type);
+/* Asks for a variant per value of a mode, if there are few. */
+void want_mode(Lowering *l, const Symbol *mode);
 /* Asks for a variant per value of one of these fields, if there are few. */
 void want_field(Lowering *l, OperandSet fields, int64_t most_values);
 
@@ -136,6 +149,7 @@ void write_bytes(Lowering *l, const Place *place, LLVMValueRef bytes);
 /* statement.c */
 /* Goes on where the results are written. */
 void leave_body(Lowering *l);
+void raise_flag(Lowering *l, const Storage *flag, LLVMValueRef condition);
 void lower_statements(Lowering *l, const Stmt *first);
 /* The arms of an `if` or a `?:`, as branches or under `active`. */
 typedef struct Choice {
@@ -145,6 +159,15 @@ typedef struct Choice {
 Choice begin_choice(Lowering *l, Term condition, const Survey *arms);
 void next_arm(Lowering *l, Choice *choice);
 void end_choice(Lowering *l, Choice *choice);
+
+/* scalable.c. A lane is an integer of its own width. */
+LLVMValueRef read_scalable(Lowering *l, const Place *place);
+void write_scalable(Lowering *l, const Place *place, LLVMValueRef value);
+/* Ends a step under `on fault` if this access would fault. */
+void stop_at_fault(Lowering *l, LLVMValueRef address, unsigned bytes,
+                   bool is_store);
+void lower_fault_again(Lowering *l);
+void lower_scalable_loop(Lowering *l, const Stmt *stmt);
 
 /* loop.c */
 void lower_loop(Lowering *l, const Stmt *loop);

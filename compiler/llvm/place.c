@@ -185,6 +185,11 @@ Term read_place(Lowering *l, const Place *place)
     if (l->is_translating) {
         return read_table_early(l, place);
     }
+    if (is_scalable(place->storage)) {
+        return run_time_term(
+            wrapped_value(l, l->builder, read_scalable(l, place), place->type),
+            !l->loop);
+    }
     const Cell cell = find_cell(l, place, false);
     LLVMTypeRef type = int_type(l, cell.bytes * 8);
     bool is_outside =
@@ -240,6 +245,10 @@ static LLVMValueRef merge_into_cell(Lowering *l, const Place *place,
 
 void write_place(Lowering *l, const Place *place, Term value)
 {
+    if (is_scalable(place->storage)) {
+        write_scalable(l, place, value_of(l, value, place->type->bits));
+        return;
+    }
     const Cell cell = find_cell(l, place, true);
     const unsigned bytes = storage_bytes(cell.storage);
     LLVMTypeRef type = int_type(l, cell.bytes * 8);
@@ -284,6 +293,11 @@ static LLVMValueRef bytes_pointer(Lowering *l, const Place *place,
 
 LLVMValueRef read_bytes(Lowering *l, const Place *place)
 {
+    if (is_scalable(place->storage)) {
+        return LLVMBuildBitCast(
+            l->builder, read_scalable(l, place),
+            LLVMVectorType(int_type(l, 8), place->type->bits / 8), "");
+    }
     LLVMTypeRef type;
     LLVMValueRef pointer = bytes_pointer(l, place, &type);
 
@@ -292,6 +306,14 @@ LLVMValueRef read_bytes(Lowering *l, const Place *place)
 
 void write_bytes(Lowering *l, const Place *place, LLVMValueRef bytes)
 {
+    if (is_scalable(place->storage)) {
+        LLVMTypeRef lane = int_type(l, place->type->bits);
+
+        write_scalable(l, place,
+                       bytes ? LLVMBuildBitCast(l->builder, bytes, lane, "")
+                             : LLVMConstNull(lane));
+        return;
+    }
     LLVMTypeRef type;
     LLVMValueRef pointer = bytes_pointer(l, place, &type);
 

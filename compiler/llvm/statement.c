@@ -1,5 +1,6 @@
 /* Statements other than loops. */
 #include "compiler/llvm/lowering.h"
+#include "lang/model/visit.h"
 #include "lib/abi/emitter-limits.h"
 
 static LLVMBasicBlockRef new_block(const Lowering *l, const char *name)
@@ -85,6 +86,9 @@ static void lower_if(Lowering *l, const Stmt *stmt)
     Survey survey = { 0 };
     Choice choice;
 
+    if (splits_mode(stmt)) {
+        want_mode(l, stmt->value->a->mode);
+    }
     if (condition.variance == VARIES_NEVER) {
         lower_statements(l, mpz_sgn(condition.constant) ? stmt->body
                                                         : stmt->otherwise);
@@ -110,12 +114,9 @@ static void assign_if(const Lowering *l, LLVMValueRef condition,
     store(l->builder, value, variable);
 }
 
-static void lower_flag(Lowering *l, const Stmt *stmt)
+void raise_flag(Lowering *l, const Storage *flag, LLVMValueRef condition)
 {
-    const Storage *flag = stmt->place->storage;
-    LLVMValueRef condition = while_active(
-        l, l->active, value_of(l, lower_expression(l, stmt->value), 1));
-
+    condition = while_active(l, l->active, condition);
     if (!l->storages[flag->index]) {
         CALL_EFFECT(l, CALL_FLAG, number(l, 32, flag->operand->index),
                     condition);
@@ -143,6 +144,9 @@ static void lower_load(Lowering *l, const Stmt *stmt)
     const bool is_integer = type->kind == TYPE_INT || bytes <= sizeof(uint64_t);
     LLVMTypeRef vector = LLVMVectorType(int_type(l, 8), bytes);
     LLVMValueRef address = lower_address(l, stmt->value);
+
+    stop_at_fault(l, address, bytes, false);
+
     LLVMValueRef value =
         call_interface(l->builder, CALL_READ, MEMORY_EFFECT, 0,
                        is_integer ? int_type(l, type->bits) : vector,
@@ -175,6 +179,7 @@ static void lower_store(Lowering *l, const Stmt *stmt)
         stmt->mask ? read_bytes(l, stmt->mask) : NULL,
     };
 
+    stop_at_fault(l, address, type->bits / 8, true);
     call_interface(l->builder, CALL_STORE, MEMORY_EFFECT, 0,
                    LLVMVoidTypeInContext(l->context), arguments,
                    G_N_ELEMENTS(arguments) - !stmt->mask);
@@ -236,13 +241,20 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
         }
         break;
     case STMT_SET_FLAG:
-        lower_flag(l, stmt);
+        raise_flag(l, stmt->place->storage,
+                   value_of(l, lower_expression(l, stmt->value), 1));
         break;
     case STMT_IF:
         lower_if(l, stmt);
         break;
     case STMT_FOR:
         lower_loop(l, stmt);
+        break;
+    case STMT_SCALABLE_FOR:
+        lower_scalable_loop(l, stmt);
+        break;
+    case STMT_FAULT_AGAIN:
+        lower_fault_again(l);
         break;
     case STMT_LOAD:
         lower_load(l, stmt);
@@ -284,7 +296,11 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
 
 void lower_statements(Lowering *l, const Stmt *first)
 {
+    const Stmt *outer = l->statement;
+
     for (const Stmt *stmt = first; stmt && has_room(l, 1); stmt = stmt->next) {
+        l->statement = stmt;
         lower_statement(l, stmt);
     }
+    l->statement = outer;
 }

@@ -51,7 +51,8 @@ void survey_statements(Survey *survey, const Stmt *first)
         survey->may_fault |=
             stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE ||
             stmt->kind == STMT_ATOMIC || stmt->kind == STMT_FENCE ||
-            stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK;
+            stmt->kind == STMT_RAISE || stmt->kind == STMT_CHECK ||
+            stmt->kind == STMT_SCALABLE_FOR || stmt->kind == STMT_FAULT_AGAIN;
         survey->jumps |= stmt->kind == STMT_JUMP;
         survey_expression(survey, stmt->value);
         survey_place(survey, stmt->place, true);

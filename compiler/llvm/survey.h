@@ -10,7 +10,8 @@ typedef struct Survey {
 
     double size; /* in nodes, with loops unrolled */
     uint64_t longest_loop;
-    bool may_fault, has_float, jumps, indexes_file;
+    bool may_fault; /* or does something else that only a branch can avoid */
+    bool has_float, jumps, indexes_file;
 } Survey;
 
 /* Both add to what `survey` already holds. */

@@ -4,6 +4,7 @@
 #include "compiler/graph/verify.h"
 #include "compiler/llvm/interface.h"
 #include "compiler/support/stack.h"
+#include "lib/abi/tinsel-state.h"
 
 #include <llvm-c/Core.h>
 
@@ -175,6 +176,91 @@ static bool is_refused(const Code *code)
 }
 
 static Code compile_variant(const Compiler *compiler, const Form *form,
+                            Variant variant, unsigned siblings);
+
+/* Scratch is shared out between an instruction and its strips. */
+static Code within_scratch(const Compiler *compiler, const Emitter *emitter,
+                           unsigned bytes)
+{
+    for (const Emitter *own = emitter; own; own = own->native) {
+        if (own->demand.scratch_bytes > bytes) {
+            emitter =
+                refuse(compiler,
+                       "it needs too much scratch for a scalable instruction");
+        }
+    }
+    return (Code){ .emitter = emitter };
+}
+
+static const Code *compile_strip(const Compiler *compiler,
+                                 const ScalableLoop *loop, TinselStripKind kind)
+{
+    if (!loop->strips[kind]) {
+        return NULL;
+    }
+    const Code code = compile_variant(
+        compiler, loop->strips[kind],
+        (Variant){ .stopped = kind == STRIP_STEP ? loop->stopped : NULL }, 1);
+
+    return arena_copy(compiler->arena, &code, sizeof(code));
+}
+
+static LoopCode compile_loop(const Compiler *compiler, const ScalableLoop *loop,
+                             bool by_windows)
+{
+    LoopCode code = { .window_ops = window_ops(loop, by_windows) };
+    const Code **strips = code.strips;
+
+    if (by_windows) {
+        strips[STRIP_WHOLE] = compile_strip(compiler, loop, STRIP_WHOLE);
+        strips[STRIP_PARTIAL] = compile_strip(compiler, loop, STRIP_PARTIAL);
+    }
+    if (loop->needs_step || !by_windows) {
+        strips[STRIP_STEP] = compile_strip(compiler, loop, STRIP_STEP);
+    }
+    return code;
+}
+
+/* Gives the code of a strip instead, if that is refused. */
+static Code with_loops(const Compiler *compiler, Code code,
+                       const GPtrArray *loops, bool by_windows)
+{
+    LoopCode *codes = ARENA_NEW(compiler->arena, LoopCode, loops->len);
+
+    code.loops = codes;
+    FOR_LIST (const ScalableLoop, loop, loops) {
+        codes[code.loop_count] = compile_loop(compiler, loop, by_windows);
+        FOR_TABLE (strip, codes[code.loop_count].strips) {
+            if (*strip && is_refused(*strip)) {
+                return **strip;
+            }
+        }
+        code.loop_count++;
+    }
+    code.spare_ops = spare_ops(&code);
+    return code;
+}
+
+static Code finish_variant(const Compiler *compiler, const Form *form,
+                           const Lowered *lowered, const Emitter *emitter)
+{
+    if (emitter->refusal || !(compiler->form->effects & EFFECT_SCALABLE)) {
+        return (Code){ .emitter = emitter };
+    }
+    if (form != compiler->form) {
+        return within_scratch(compiler, emitter,
+                              TINSEL_SCRATCH_BYTES - TINSEL_STRIP_SCRATCH);
+    }
+    const Code bare = within_scratch(compiler, emitter, TINSEL_WINDOW_SCRATCH);
+    const Code code = with_loops(compiler, bare, lowered->scalable_loops, true);
+
+    /* Where strips would outgrow TCG, the loops go a step at a time. */
+    return code.spare_ops
+               ? code
+               : with_loops(compiler, bare, lowered->scalable_loops, false);
+}
+
+static Code compile_variant(const Compiler *compiler, const Form *form,
                             Variant variant, unsigned siblings)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -192,7 +278,7 @@ static Code compile_variant(const Compiler *compiler, const Form *form,
                                    "is " G_STRINGIFY(MAX_OPERATIONS));
 
         if (!emitter->refusal || variant.rolls_loops || !lowered.loop_count) {
-            return (Code){ .emitter = emitter };
+            return finish_variant(compiler, form, &lowered, emitter);
         }
         variant.rolls_loops = true;
         return compile_variant(compiler, form, variant, siblings);
@@ -212,7 +298,21 @@ static Code compile_variant(const Compiler *compiler, const Form *form,
             return choices[i];
         }
     }
-    return (Code){ NULL, lowered.wanted, choices };
+    return (Code){ .selector = lowered.wanted, choices };
+}
+
+static Code compile_instruction(const Compiler *compiler, const Form *form)
+{
+    if (!(form->effects & EFFECT_SCALABLE)) {
+        return compile_variant(compiler, form, (Variant){ .count = 0 }, 1);
+    }
+    g_autoptr(Arena) arena = arena_new();
+    const Strips strips = strips_of(arena, compiler->isa, form);
+
+    return strips.refusal
+               ? (Code){ .emitter = refuse(compiler, strips.refusal) }
+               : compile_variant(compiler, form, (Variant){ .strips = &strips },
+                                 1);
 }
 
 /* A graph, or else the compiler's form, and the code for it. */
@@ -228,8 +328,7 @@ static void *run_job(void *data)
 
     job->code = job->graph
                     ? (Code){ .emitter = emit_graph(job->compiler, job->graph) }
-                    : compile_variant(job->compiler, job->compiler->form,
-                                      (Variant){ .count = 0 }, 1);
+                    : compile_instruction(job->compiler, job->compiler->form);
     return &job->code;
 }
 

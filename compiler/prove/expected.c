@@ -152,6 +152,7 @@ static const char *find_obstacle(const Form *form)
     } obstacles[] = {
         { EFFECT_FLOAT, "it uses floating point" },
         { EFFECT_LOAD | EFFECT_STORE, "it accesses memory" },
+        { EFFECT_SCALABLE, "it has scalable registers or loops" },
     };
 
     FOR_TABLE (obstacle, obstacles) {

@@ -1,5 +1,6 @@
 /* The steps for each kind of action. */
 #include "compiler/select/scheduler.h"
+#include "lib/abi/scalable.h"
 
 Value *whole_scalar(Scheduler *s, const Node *node)
 {
@@ -134,9 +135,11 @@ static void add_helper_step(Scheduler *s, ActionKind kind,
     Value *offset = whole_scalar(s, helper->offset);
 
     if (kind == ACTION_HELPER_PUT) {
-        add_step(s, STEP(STEP_HELPER_PUT, NUMBER(helper->step),
-                         NUMBER(helper->number), NUMBER(helper->base),
-                         VALUE(offset), VALUE(whole_scalar(s, helper->value))));
+        add_step(s, STEP(helper->step & SCALABLE_STEP ? STEP_SCALABLE_PUT
+                                                      : STEP_HELPER_PUT,
+                         NUMBER(helper->step), NUMBER(helper->number),
+                         NUMBER(helper->base), VALUE(offset),
+                         VALUE(whole_scalar(s, helper->value))));
         return;
     }
     set_variable(s, helper->variable,

@@ -54,6 +54,7 @@ typedef struct Argument {
     X(RESULT, "tv_result", 1, 0, 0, ARG_NUMBER, ARG_VALUE)                     \
     X(SET_FLAG, "tv_set_flag", 0, 4, 0, ARG_NUMBER, ARG_VALUE)                 \
     X(SET, "tv_set", 1, 0, 0, ARG_VARIABLE, ARG_VALUE)                         \
+    X(ENTER_LOOP, "tv_enter_loop", 0, 0, 0, ARG_LABEL)                         \
     X(LABEL, "tv_label", 1, 0, 0, ARG_LABEL)                                   \
     X(GOTO, "tv_goto", 1, 0, 0, ARG_LABEL)                                     \
     X(GOTO_IF, "tv_goto_if", 1, 0, 0, ARG_VALUE, ARG_LABEL)                    \
@@ -76,6 +77,8 @@ typedef struct Argument {
       ARG_TARGET, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE, ARG_SOURCE,  \
       ARG_NUMBER)                                                              \
     X(HELPER_PUT, "tv_helper_put", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_NUMBER,     \
+      ARG_NUMBER, ARG_VALUE, ARG_VALUE)                                        \
+    X(SCALABLE_PUT, "tv_scalable_put", GLUE_OPS, 0, 0, ARG_NUMBER, ARG_NUMBER, \
       ARG_NUMBER, ARG_VALUE, ARG_VALUE)                                        \
     X(PORT_IN, "tv_port_in", 6, 0, 1, ARG_SOURCE, ARG_NUMBER)                  \
     X(PORT_OUT, "tv_port_out", 2, 0, 1, ARG_TARGET, ARG_NUMBER)                \

@@ -107,11 +107,13 @@ static bool check_limits(Scheduler *s)
 static void add_blocks(Scheduler *s, const GArray *blocks)
 {
     g_autofree bool *has_label = g_new0(bool, blocks->len);
+    g_autofree bool *starts_loop = g_new0(bool, blocks->len);
     g_autofree bool *is_in_loop = g_new0(bool, blocks->len);
 
     for (unsigned i = 0; i < blocks->len; i++) {
         FOR_ARRAY (const Edge, edge, g_array_index(blocks, Block, i).edges) {
             has_label[edge->target] |= !falls_through(edge, i);
+            starts_loop[edge->target] |= edge->target <= i;
             for (unsigned inside = edge->target; inside <= i; inside++) {
                 is_in_loop[inside] = true;
             }
@@ -124,6 +126,9 @@ static void add_blocks(Scheduler *s, const GArray *blocks)
     for (unsigned i = 0; i < blocks->len && check_limits(s); i++) {
         const Block *block = &g_array_index(blocks, Block, i);
 
+        if (starts_loop[i]) {
+            add_step(s, STEP(STEP_ENTER_LOOP, LABEL(s->labels[i])));
+        }
         if (has_label[i]) {
             place_label(s, s->labels[i]);
         }

@@ -359,8 +359,14 @@ static void write_form(void *data, void *context)
         define_decoding(&export);
     }
     define_numbers(&export);
-    add_inputs(&export);
-    job->obstacle = define_results(&export);
+    if (form->effects & EFFECT_SCALABLE) {
+        g_string_append(
+            export.text,
+            "\n; It is scalable, so its results have no fixed sorts.\n");
+    } else {
+        add_inputs(&export);
+        job->obstacle = define_results(&export);
+    }
     job->text = g_string_free(export.text, false);
 }
 

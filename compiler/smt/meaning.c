@@ -183,6 +183,9 @@ static void run_statement(Walk *walk, const Stmt *stmt)
     case STMT_RAISE:
         walk_fault_if(walk, walk->guard);
         break;
+    case STMT_SCALABLE_FOR:
+    case STMT_FAULT_AGAIN:
+        g_assert_not_reached(); /* no caller takes such a form */
     case STMT_CHECK:
     case STMT_FENCE:
         break;

@@ -10,7 +10,8 @@ static void note_mode(const Expr *expr, void *mode)
 
 static bool reads_mode(const Form *form, const Symbol *mode)
 {
-    visit_block(&(Visitor){ NULL, note_mode, (void *)&mode }, form->body);
+    visit_block(&(Visitor){ .expression = note_mode, .data = (void *)&mode },
+                form->body);
     return !mode;
 }
 
@@ -71,42 +72,6 @@ OperandSet fields_read_by(const Expr *expr)
     return fields_read_by(expr->kind == EXPR_READ ? expr->place->index
                                                   : expr->a) |
            fields_read_by(expr->b) | fields_read_by(expr->c);
-}
-
-static void visit_expr(const Visitor *visitor, const Expr *expr)
-{
-    if (!expr) {
-        return;
-    }
-    if (visitor->expression) {
-        visitor->expression(expr, visitor->data);
-    }
-    if (expr->kind == EXPR_READ) {
-        visit_expr(visitor, expr->place->index);
-    } else if (expr->kind == EXPR_BLOCK) {
-        visit_block(visitor, expr->body);
-    } else if (expr->kind == EXPR_FLOAT) {
-        for (unsigned i = 0; i < expr->call->argument_count; i++) {
-            visit_expr(visitor, expr->call->arguments[i]);
-        }
-    }
-    visit_expr(visitor, expr->a);
-    visit_expr(visitor, expr->b);
-    visit_expr(visitor, expr->c);
-}
-
-void visit_block(const Visitor *visitor, const Stmt *stmt)
-{
-    for (bool goes_on = true; stmt && goes_on; stmt = stmt->next) {
-        goes_on =
-            !visitor->statement || visitor->statement(stmt, visitor->data);
-        visit_expr(visitor, stmt->value);
-        visit_expr(visitor, stmt->place ? stmt->place->index : NULL);
-        visit_expr(visitor, stmt->source ? stmt->source->index : NULL);
-        visit_expr(visitor, stmt->mask ? stmt->mask->index : NULL);
-        visit_block(visitor, stmt->body);
-        visit_block(visitor, stmt->otherwise);
-    }
 }
 
 bool always_raises(const Stmt *stmt)

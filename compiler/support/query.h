@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lang/model/abi.h"
+#include "lang/model/visit.h"
 
 /* How the environments use a file: a Direction, or 0 if none does. */
 unsigned environment_use(const Isa *isa, const RegisterFile *file);
@@ -25,14 +26,3 @@ OperandSet fields_read_by(const Expr *expr);
 
 /* Whether one of these statements, not counting those inside them, raises. */
 bool always_raises(const Stmt *stmt);
-
-/* Each is called, unless it is NULL, before the parts of its node. */
-typedef struct Visitor {
-    /* False passes over the statements that follow it in its block. */
-    bool (*statement)(const Stmt *stmt, void *data);
-    void (*expression)(const Expr *expr, void *data);
-    void *data;
-} Visitor;
-
-/* Visits every statement and expression in a block, however deep it lies. */
-void visit_block(const Visitor *visitor, const Stmt *stmt);

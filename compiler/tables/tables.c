@@ -116,14 +116,14 @@ static void write_files(Writer *w)
                            rows->str);
 }
 
-static const char *define_number(Writer *w, const Operand *operand)
+static const char *define_number(Writer *w, const Expr *number)
 {
     return pool_define(
         &w->pool, "int64_t", "number",
         arena_printf(w->pool.arena,
                      "(const int64_t *field, const int64_t *mode)\n"
                      "{\n    return %s;\n}\n",
-                     pool_expression(&w->pool, operand->number)));
+                     pool_expression(&w->pool, number)));
 }
 
 static const char *define_operands(Writer *w, const Form *form)
@@ -138,11 +138,18 @@ static const char *define_operands(Writer *w, const Form *form)
     FOR_OPERANDS (operand, form) {
         if (operand->file && operand->file == w->isa->jumped) {
             pool_add(&w->pool, items, "{ &tinsel_jumped, TINSEL_IN, %s }",
-                     define_number(w, operand));
+                     define_number(w, operand->number));
+        } else if (operand->type->length) {
+            const char *number =
+                operand->number ? define_number(w, operand->number) : "NULL";
+
+            pool_add(&w->pool, items, "%s(%s, %s, %s)",
+                     directions[operand->direction], operand->file->name,
+                     number, define_number(w, operand->type->length));
         } else if (operand->number) {
             pool_add(&w->pool, items, "%s(%s, %s)",
                      directions[operand->direction], operand->file->name,
-                     define_number(w, operand));
+                     define_number(w, operand->number));
         } else if (operand->file) {
             pool_add(&w->pool, items, "%s(%s)", directions[operand->direction],
                      operand->file->name);
@@ -168,6 +175,7 @@ static void append_effects(GString *out, unsigned effects)
         { EFFECT_FLOAT, "FLOATS" },
         { EFFECT_INDEX_FILE, "INDEXES_FILE" },
         { EFFECT_FAULT_AFTER_FLOAT, "FAULTS_AFTER_FLOATS" },
+        { EFFECT_SCALABLE, "SCALABLE" },
     };
     const char *separator = ", ";
 

@@ -44,13 +44,11 @@ static GString *write_xml(const Isa *isa, const AbiGroup *group)
                                           : g_strdup(scalar_type(reg, bytes));
 
         if (is_vector) {
-            g_string_append_printf(
-                out, "  <vector id=\"%s\" type=\"uint8\" count=\"%u\"/>\n",
-                type, bytes);
+            g_string_append_printf(out, TINSEL_GDB_VECTOR, i, bytes, 8 * bytes);
+        } else {
+            g_string_append_printf(out, "  <reg bitsize=\"%u\"", 8 * bytes);
         }
-        g_string_append_printf(
-            out, "  <reg name=\"%s\" bitsize=\"%u\" type=\"%s\"/>\n", name,
-            8 * bytes, type);
+        g_string_append_printf(out, " name=\"%s\" type=\"%s\"/>\n", name, type);
     }
     return g_string_append(out, "</feature>\n");
 }
@@ -175,6 +173,18 @@ static void add_answers(TargetWriter *w, GPtrArray *items, AbiAnswers answers,
 }
 
 /* What a program can find out about its CPU. */
+static const char *define_text(TargetWriter *w, const AbiLine *line)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    FOR_EACH (const AbiText, part, line->parts, line->part_count) {
+        pool_add(&w->pool, items, "{%s, %s}", target_quote(w, part->text),
+                 part->when ? target_cpu_number(w, part->when) : "NULL");
+    }
+    pool_add(&w->pool, items, "{NULL}");
+    return pool_define_array(&w->pool, "const InfoText", "text", items);
+}
+
 static void set_reports(TargetWriter *w, GString *out)
 {
     const Abi *abi = w->isa->abi;
@@ -192,7 +202,7 @@ static void set_reports(TargetWriter *w, GString *out)
     set_array(w, out, "probe_answers", "const ProbeAnswer", items);
     FOR_EACH (const AbiLine, line, abi->cpu_info.items, abi->cpu_info.count) {
         pool_add(&w->pool, items, "{%s, %s}", target_quote(w, line->name),
-                 line->text ? target_quote(w, line->text) : "NULL");
+                 line->parts ? define_text(w, line) : "NULL");
     }
     set_array(w, out, "cpu_info", "const InfoLine", items);
 }

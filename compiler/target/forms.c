@@ -109,7 +109,7 @@ static const Expr *fixed_destination(const Form *form)
 {
     g_autoptr(GPtrArray) jumps = g_ptr_array_new();
 
-    visit_block(&(Visitor){ note_jump, NULL, jumps }, form->body);
+    visit_block(&(Visitor){ note_jump, .data = jumps }, form->body);
     return jumps->len == 1 && is_fixed(jumps->pdata[0]) ? jumps->pdata[0]
                                                         : NULL;
 }

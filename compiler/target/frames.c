@@ -1,8 +1,6 @@
 /* Signal frames: their items, and the state that they keep out of sight. */
 #include "compiler/target/target.h"
 
-#include <inttypes.h>
-
 enum {
     MOST_ALIGNMENT = 16,
     MOST_FRAME_BYTES = 1 << 20,
@@ -18,9 +16,16 @@ typedef struct FrameWriter {
     GPtrArray *items;
 } FrameWriter;
 
+static unsigned word_bytes(const Isa *isa)
+{
+    return isa->address_bits > 32 ? 8 : 4;
+}
+
+/* At most, for a scalable register. */
 static unsigned item_bytes(const Isa *isa, const AbiFrameItem *item)
 {
-    return item->type ? item->type->bits / 8
+    return item->part == FRAME_NEXT_ADDRESS ? word_bytes(isa)
+           : item->type                     ? item->type->bits / 8
            : item->part == FRAME_REGISTER
                ? target_register_bytes(isa, &item->reg)
                : 0;
@@ -41,10 +46,12 @@ static void add_part(FrameWriter *f, FramePart part, unsigned bytes)
 static void add_item(FrameWriter *f, const AbiFrameItem *item)
 {
     const Type *type = item->type;
+    const char *number =
+        item->number ? target_cpu_number(f->w, item->number) : "NULL";
 
-    pool_add(&f->w->pool, f->items, "{%d, %u, %s, %#" PRIx64 ", %s}",
-             item->part, item_bytes(f->w->isa, item),
-             type && type->is_signed ? "true" : "false", item->number,
+    pool_add(&f->w->pool, f->items, "{%d, %u, %s, %s, %s}", item->part,
+             item_bytes(f->w->isa, item),
+             type && type->is_signed ? "true" : "false", number,
              target_slots(
                  f->w, (AbiRegisters){ &item->reg, .count = item->part ==
                                                             FRAME_REGISTER }));
@@ -87,7 +94,7 @@ static void add_context(FrameWriter *f)
 
 static void add_generic_frame(FrameWriter *f)
 {
-    const unsigned word = f->w->isa->address_bits > 32 ? 8 : 4;
+    const unsigned word = word_bytes(f->w->isa);
 
     add_part(f, FRAME_INFO, 0);
     add_part(f, FRAME_UCONTEXT, 0);
@@ -160,8 +167,9 @@ static bool check_items(const Isa *isa, AbiFrame frame, bool is_context)
 
     for (unsigned i = 0; i < frame.count; i++) {
         const AbiFrameItem *item = &frame.items[i];
-        const bool is_named =
-            item->part != FRAME_REGISTER && item->part != FRAME_NUMBER;
+        const bool is_named = item->part != FRAME_REGISTER &&
+                              item->part != FRAME_NUMBER &&
+                              item->part != FRAME_NEXT_ADDRESS;
 
         if (is_named && is_context) {
             return refuse(item->at,

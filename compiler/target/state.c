@@ -1,5 +1,6 @@
 /* The layout of a target's registers, and the environments that use them. */
 #include "compiler/target/target.h"
+#include "lang/model/visit.h"
 
 #include <inttypes.h>
 
@@ -120,7 +121,11 @@ static unsigned append_parts(TargetWriter *w, GString *out,
         FilePlan *plan = &w->files[stored->index];
 
         plan->is_in_slot = true;
-
+        if (stored->type->length) {
+            g_string_append_printf(out, "{PART_SCALABLE, %u, %u}, ",
+                                   stored->index, reg->parts[i].number);
+            continue;
+        }
         g_string_append_printf(out, "{PART_%s, %u, %u}, ",
                                stored->is_sticky                ? "STICKY"
                                : stored->type->kind == TYPE_INT ? "INTEGER"
@@ -152,6 +157,16 @@ static const char *slot_members(TargetWriter *w, const AbiRegister *reg,
                         target_register_bytes(w->isa, reg), count, parts->str);
 }
 
+static const char *define_of_modes(TargetWriter *w, const char *name,
+                                   const Expr *number)
+{
+    return pool_define(
+        &w->pool, "int64_t", name,
+        arena_printf(w->pool.arena,
+                     "(const int64_t *mode)\n{\n    return %s;\n}\n",
+                     pool_expression(&w->pool, number)));
+}
+
 static void add_slot(TargetWriter *w, GPtrArray *items, const AbiRegister *reg)
 {
     const RegisterFile *file = reg->files[0];
@@ -164,11 +179,7 @@ static void add_slot(TargetWriter *w, GPtrArray *items, const AbiRegister *reg)
     for (unsigned bank = 0; bank < file->bank_count; bank++) {
         pool_add(&w->pool, banks, "{%s}", slot_members(w, reg, bank));
     }
-    const char *choose = pool_define(
-        &w->pool, "int64_t", "bank",
-        arena_printf(w->pool.arena,
-                     "(const int64_t *mode)\n{\n    return %s;\n}\n",
-                     pool_expression(&w->pool, file->bank)));
+    const char *choose = define_of_modes(w, "bank", file->bank);
 
     pool_add(&w->pool, items, "{%s, %s, %s}", slot_members(w, reg, 0),
              pool_define_array(&w->pool, "const Slot", "banks", banks), choose);
@@ -200,12 +211,16 @@ const char *target_layouts(TargetWriter *w)
 
     FOR_FILES (file, w->isa) {
         const FilePlan *plan = &w->files[file->index];
+        const Expr *length = file->type->length;
 
-        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d, %s, %#" PRIx64 "}",
+        pool_add(&w->pool, items, "{%s, %u, %u, %u, %d, %s, %#" PRIx64 ", %s}",
                  file->is_alias ? "NULL" : target_quote(w, file->name),
                  plan->word, plan->words_each, file->type->bits, plan->flag_bit,
                  file->is_indexed ? "true" : "false",
-                 target_transient_guards(w, file));
+                 target_transient_guards(w, file),
+                 length && is_of_parameters(length)
+                     ? define_of_modes(w, "length", length)
+                     : "NULL");
     }
     return pool_define_array(&w->pool, "const FileLayout", "layouts", items);
 }

@@ -65,8 +65,9 @@ static Bound read_bound(const Entry *entry, const char *key, uint64_t least)
 static void read_controls(const Entry *entry, const char *key, GArray *controls)
 {
     for (char **item = get_list(entry, key); item && *item; item++) {
-        g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
-        Control control = { target_find_region(entry->target, pair[0]), 0 };
+        g_auto(GStrv) pair = g_strsplit_set(*item, "=>", 2);
+        Control control = { target_find_region(entry->target, pair[0]), 0,
+                            strchr(*item, '>') };
 
         ENTRY_NEEDS(entry,
                     control.region && region_is_control(control.region) &&

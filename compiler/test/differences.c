@@ -105,7 +105,10 @@ bool difference_covers_step(const Difference *difference, const Situation *s,
 static bool has_controls(const GArray *controls, const Image *input)
 {
     FOR_ARRAY (const Control, control, controls) {
-        if (image_get_control(input, control->region) != control->value) {
+        const uint64_t value = image_get_control(input, control->region);
+
+        if (control->is_above ? value <= control->value
+                              : value != control->value) {
             return false;
         }
     }

@@ -13,6 +13,7 @@ typedef struct Bound {
 typedef struct Control {
     const Region *region;
     uint64_t value;
+    bool is_above; /* it is any greater one instead */
 } Control;
 
 /*

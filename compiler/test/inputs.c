@@ -39,6 +39,12 @@ static uint8_t draw_small(GRand *rand, const Region *region)
     return region->bits > 4 && one_in(rand, 2) ? value % 8 - 2 : value;
 }
 
+/* A count or a set of fields, most often with few bits. */
+static uint64_t draw_short(GRand *rand, const Region *region)
+{
+    return g_rand_int(rand) % (1U << MIN(random_below(rand, 12), region->bits));
+}
+
 /* A wide mode is often an address: where a loop ends, or a jump will go. */
 static uint64_t draw_wide(const Draw *draw)
 {
@@ -74,6 +80,12 @@ static bool is_drawn_early(const Isa *isa, const Region *region)
            (region->file || region->steers_hooks || region->bits > 8);
 }
 
+/* Whether it is too wide for a setting, and too narrow for an address. */
+static bool is_count(const Isa *isa, const Region *region)
+{
+    return region->bits > 8 && region->bits < MIN(isa->address_bits, 16);
+}
+
 /* Those that hooks read are mostly zero, or they would hide the instruction. */
 static void draw_modes(const Draw *draw)
 {
@@ -83,7 +95,16 @@ static void draw_modes(const Draw *draw)
         isa->translated_count > isa->form_count && one_in(rand, 3);
 
     FOR_REGIONS (region, draw->target) {
-        if (is_drawn_early(isa, region)) {
+        if (region->is_restored ||
+            (is_drawn_early(isa, region) && is_count(isa, region))) {
+            const uint64_t value =
+                !region->mode     ? (one_in(rand, 2) ? g_rand_int(rand) % 256
+                                                     : draw_short(rand, region))
+                : one_in(rand, 4) ? draw_short(rand, region)
+                                  : 0;
+
+            image_set(draw->image, region, 0, (const uint8_t *)&value);
+        } else if (is_drawn_early(isa, region)) {
             const bool is_zero = region->steers_hooks
                                      ? !wakes_hooks || one_in(rand, 3)
                                      : one_in(rand, 8);
@@ -96,6 +117,7 @@ static void draw_modes(const Draw *draw)
             image_set(draw->image, region, 0, (const uint8_t *)&value);
         }
     }
+    predict_restoring(draw->predictor, draw->image);
 }
 
 /* Keeps each mode that was drawn, unless the step's `when` refuses it. */
@@ -138,8 +160,8 @@ static void draw_controls(const Draw *draw)
     bool varies_others = !one_in(rand, 4);
 
     FOR_REGIONS (region, draw->target) {
-        if (!region_is_control(region) ||
-            is_drawn_early(draw->target->isa, region)) {
+        if (!region_is_control(region) || region->is_restored ||
+            region->is_derived || is_drawn_early(draw->target->isa, region)) {
             continue;
         }
         bool is_flag = region->file && region->file->is_sticky;
@@ -158,18 +180,36 @@ static const Usage *usage_in(const Draw *draw, const Step *step)
 }
 
 /* NULL unless the operand is an input, and draw_modes() has left it open. */
-static const Register *input_register(const Step *step, const Operand *operand)
+static const Register *input_register(const Draw *draw, const Step *step,
+                                      const Operand *operand)
 {
     const Register *reg = operand->direction & DIRECTION_IN
                               ? step_register(step, operand->index)
                               : NULL;
 
     for (unsigned i = 0; reg && i < reg->part_count; i++) {
-        if (reg->parts[i].file->mode) {
+        const Region *region =
+            draw->target->file_regions[reg->parts[i].file->index];
+
+        if (region->mode || region->is_restored) {
             return NULL;
         }
     }
     return reg;
+}
+
+static void set_operand(const Draw *draw, const Step *step,
+                        const Operand *operand, const uint8_t *value)
+{
+    const Register *reg = step_register(step, operand->index);
+    const unsigned count = instruction_group_size(&step->instruction, operand);
+
+    for (unsigned i = 0; i < count; i++) {
+        image_set_register(draw->image, draw->target, reg + i, value);
+        value += count > 1 ? instruction_length(&step->instruction,
+                                                operand->file->type)
+                           : 0;
+    }
 }
 
 static void draw_operands(const Draw *draw, const Step *step)
@@ -183,7 +223,7 @@ static void draw_operands(const Draw *draw, const Step *step)
     unsigned model_bytes = 0;
 
     FOR_OPERANDS (operand, form) {
-        if (!input_register(step, operand)) {
+        if (!input_register(draw, step, operand)) {
             continue;
         }
         const Type *type = operand->type;
@@ -210,8 +250,7 @@ static void draw_operands(const Draw *draw, const Step *step)
             memcpy(model, value, bytes);
             model_bytes = bytes;
         }
-        image_set_register(draw->image, draw->target,
-                           step_register(step, operand->index), value);
+        set_operand(draw, step, operand, value);
     }
 }
 
@@ -226,8 +265,7 @@ static void draw_offsets(const Draw *draw, const Step *step)
         if (usage->offset_operands >> i & 1) {
             fill_offsets(draw->rand, MAX(usage->lane_bits[i], 8), value,
                          type_bytes(form->operands[i]->type));
-            image_set_register(draw->image, draw->target,
-                               step_register(step, i), value);
+            set_operand(draw, step, form->operands[i], value);
         }
     }
 }
@@ -247,7 +285,7 @@ static bool can_be_base(const Draw *draw, const Type *type)
 static const Register *as_base(const Draw *draw, const Step *step,
                                const Operand *operand)
 {
-    const Register *reg = input_register(step, operand);
+    const Register *reg = input_register(draw, step, operand);
 
     return usage_in(draw, step)->address_operands &
                        OPERAND_BIT(operand->index) &&
@@ -408,6 +446,18 @@ static bool is_worthwhile(const Draw *draw, const Prediction *prediction)
             one_in(draw->rand, 1000));
 }
 
+/* Most configurations do not suit a scalable instruction's registers. */
+static bool is_mostly_illegal(const Draw *draw, const Prediction *prediction)
+{
+    bool is_scalable = false;
+
+    FOR_EACH (const Step, step, draw->program->steps,
+              draw->program->step_count) {
+        is_scalable |= step->instruction.form->effects & EFFECT_SCALABLE;
+    }
+    return is_scalable && prediction->ending.kind == ENDING_RAISE;
+}
+
 static void draw_for_hook(const Draw *draw, const Form *hook)
 {
     const Step step = {
@@ -433,8 +483,9 @@ const Prediction *inputs_choose(const Draw *draw)
     for (unsigned i = program->step_count; i--;) {
         fit_modes(draw, &program->steps[i]);
     }
-    if (draw->target->has_moving_registers) {
-        try_inputs(draw);
+    if (draw->target->has_moving_registers &&
+        is_mostly_illegal(draw, try_inputs(draw)) && !one_in(draw->rand, 16)) {
+        return NULL;
     }
     for (unsigned i = isa->form_count; i < isa->translated_count; i++) {
         draw_for_hook(draw, isa->forms[i]);

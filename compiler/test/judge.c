@@ -98,9 +98,16 @@ static void forgive_ignored(States *states, const Difference *difference,
     }
     FOR_STEPS (step, situation->program) {
         FOR_OPERANDS (operand, step->instruction.form) {
-            if (names_register_operand(name, operand) &&
-                difference_covers_step(difference, situation, step)) {
-                forgive_operand(states, step_register(step, operand->index));
+            const bool is_named =
+                names_register_operand(name, operand) &&
+                difference_covers_step(difference, situation, step);
+
+            for (unsigned i = 0;
+                 is_named &&
+                 i < instruction_group_size(&step->instruction, operand);
+                 i++) {
+                forgive_operand(states,
+                                step_register(step, operand->index) + i);
             }
         }
     }

@@ -10,6 +10,9 @@
 typedef uint8_t Value[MAX_REGISTER_BYTES];
 
 struct Predictor {
+    /* The step may catch a fault. Any other runs on, to show all that it
+     * accesses. */
+    bool stops_at_faults;
     const Target *target;
     Machine *machine;
     Prediction result;
@@ -74,7 +77,9 @@ static int note_access(Predictor *predictor, uint64_t address, unsigned limit)
     if (offset < limit) {
         return (int)offset;
     }
-    note_ending(predictor, ENDING_PAGE_FAULT, address);
+    if (!predictor->stops_at_faults) {
+        note_ending(predictor, ENDING_PAGE_FAULT, address);
+    }
     return -1;
 }
 
@@ -84,7 +89,7 @@ static bool read_byte(void *context, uint64_t address, uint8_t *byte)
     const int offset = note_access(predictor, address, GUEST_MEMORY_BYTES);
 
     *byte = offset >= 0 ? predictor->readable->memory[offset] : 0;
-    return true;
+    return offset >= 0 || !predictor->stops_at_faults;
 }
 
 static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
@@ -98,7 +103,7 @@ static bool write_byte(void *context, uint64_t address, const uint8_t *byte)
         predictor->attempted.memory[store.offset] = store.value;
         g_array_append_val(predictor->result.stores, store);
     }
-    return true;
+    return offset >= 0 || !predictor->stops_at_faults;
 }
 
 Predictor *predictor_new(Arena *arena, const Target *target)
@@ -113,6 +118,12 @@ Predictor *predictor_new(Arena *arena, const Target *target)
         ARENA_NEW(arena, int64_t, (size_t)MAX_STEPS * target->isa->modes.count);
     predictor->machine = ARENA_OWN(
         arena, machine_new(target->isa, &hooks, predictor), machine_free);
+    FOR_MODES (mode, target->isa) {
+        if (mode->property && target->cpu_modes) {
+            machine_set_mode(predictor->machine, mode,
+                             target->cpu_modes[mode->index]);
+        }
+    }
     return predictor;
 }
 
@@ -143,6 +154,9 @@ static void load_registers(Predictor *predictor, unsigned index,
                    (size_t)file->count * file_stride(file));
         }
     }
+    if (index == 0) {
+        machine_restore(predictor->machine);
+    }
 }
 
 /*
@@ -161,10 +175,7 @@ static bool load_modes(Predictor *predictor, const Step *step, unsigned index)
                 : mode->index < MAX_HIDDEN_MODES &&
                       step->hidden_modes >> mode->index & 1;
 
-        if (mode->property && predictor->target->cpu_modes) {
-            machine_set_mode(predictor->machine, mode,
-                             predictor->target->cpu_modes[mode->index]);
-        } else if (!mode->file) {
+        if (!mode->file && !(mode->property && predictor->target->cpu_modes)) {
             machine_set_mode(predictor->machine, mode,
                              mode->type->is_signed
                                  ? as_signed(value, mode->type->bits)
@@ -195,8 +206,9 @@ static bool is_unsettled(Predictor *predictor)
     const int64_t *modes = machine_modes(predictor->machine);
 
     FOR_MODES (mode, predictor->target->isa) {
-        if (predictor->target->mode_regions[mode->index]->is_lasting &&
-            modes[mode->index]) {
+        const Region *region = predictor->target->mode_regions[mode->index];
+
+        if (region->is_lasting && !region->is_derived && modes[mode->index]) {
             return true;
         }
     }
@@ -226,6 +238,10 @@ static void keep_operands(Predictor *predictor, const Instruction *instruction)
         const Register *reg = instruction_register(instruction, operand);
         for (unsigned j = 0; j < reg->part_count; j++) {
             keep_register(predictor, reg->parts[j].file, reg->parts[j].number);
+        }
+        for (unsigned j = 1; j < instruction_group_size(instruction, operand);
+             j++) {
+            keep_register(predictor, operand->file, reg->parts->number + j);
         }
     }
 }
@@ -263,6 +279,24 @@ static void keep_despite_fault(Predictor *predictor,
         keep_operands(predictor, instruction);
         predictor->result.image = predictor->attempted;
     }
+}
+
+/* Earlier stores are sure, but one that straddles the edge need not have begun.
+ */
+static void keep_up_to_fault(Predictor *predictor,
+                             const Instruction *instruction, uint64_t address)
+{
+    const uint64_t edge =
+        in_usual_map(predictor->target, address) - GUEST_MEMORY;
+    const size_t unsure = sizeof(uint64_t) - 1;
+    Image *image = &predictor->result.image;
+
+    keep_operands(predictor, instruction);
+    if (edge >= unsure && edge <= GUEST_MEMORY_BYTES) {
+        memcpy(&predictor->attempted.memory[edge - unsure],
+               &image->memory[edge - unsure], unsure);
+    }
+    *image = predictor->attempted;
 }
 
 /* Saves the results of step `index` that the rest of its packet reads. */
@@ -321,11 +355,17 @@ static bool run_step(Predictor *predictor, const Program *program,
                       predictor->forwarded[index][k] + f->first_byte);
     }
     machine_set_pc(predictor->machine, predictor->packet_pc);
+    predictor->stops_at_faults = form->effects & EFFECT_SCALABLE;
 
     Outcome outcome = machine_run(predictor->machine, &instruction);
     if (outcome.kind == OUTCOME_MISALIGNED) {
         note_address(predictor, outcome.address);
         note_ending(predictor, ENDING_MISALIGNED, outcome.address);
+    } else if (outcome.kind == OUTCOME_MEMORY_FAULT) {
+        if (outcome.keeps_results) {
+            keep_up_to_fault(predictor, &instruction, outcome.address);
+        }
+        note_ending(predictor, ENDING_PAGE_FAULT, outcome.address);
     } else if (outcome.kind == OUTCOME_RAISED) {
         if (outcome.keeps_results) {
             keep_despite_fault(predictor, &instruction);
@@ -380,6 +420,20 @@ static void note_jump(Predictor *predictor, const Program *program,
         }
     }
     note_address(predictor, destination);
+}
+
+void predict_restoring(Predictor *predictor, Image *image)
+{
+    const Form *hook = predictor->target->isa->occasions[ON_RESTORE];
+
+    if (hook) {
+        predictor->result.image = predictor->attempted = *image;
+        load_registers(predictor, 0, true);
+        keep_operands(
+            predictor,
+            &(Instruction){ hook, .modes = machine_modes(predictor->machine) });
+        *image = predictor->attempted;
+    }
 }
 
 const Prediction *predict(Predictor *predictor, const Program *program,

@@ -62,6 +62,9 @@ typedef struct Predictor Predictor;
 
 Predictor *predictor_new(Arena *arena, const Target *target);
 
+/* Makes the registers agree with each other, as `on restore` does. */
+void predict_restoring(Predictor *predictor, Image *image);
+
 /* Each call overwrites the one result. */
 const Prediction *predict(Predictor *predictor, const Program *program,
                           uint64_t address, const Image *input);

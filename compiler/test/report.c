@@ -61,7 +61,6 @@ void report_inputs(GString *report, const Situation *s, uint64_t address)
 {
     const Target *target = s->target;
     const Program *program = s->program;
-    uint8_t value[MAX_REGISTER_BYTES] = { 0 };
 
     g_string_append(report, "  ");
     program_print_words(program, target, report);
@@ -79,8 +78,17 @@ void report_inputs(GString *report, const Situation *s, uint64_t address)
             const Register *reg = step_register(step, operand->index);
             g_autofree char *label =
                 g_strdup_printf("%s (%s)", operand->name, reg->name);
-            image_get_register(s->input, target, reg, value);
-            append_lanes(report, label, value, type_bytes(operand->type),
+            const unsigned count =
+                instruction_group_size(&step->instruction, operand);
+            const unsigned bytes =
+                instruction_length(&step->instruction, operand->file->type);
+            uint8_t value[MAX_REGISTER_BYTES] = { 0 };
+
+            for (unsigned i = 0; i < count; i++) {
+                image_get_register(s->input, target, reg + i,
+                                   value + (size_t)i * bytes);
+            }
+            append_lanes(report, label, value, count * bytes,
                          lane_bytes(target, form, operand));
         }
     }
@@ -89,7 +97,9 @@ void report_inputs(GString *report, const Situation *s, uint64_t address)
     gsize empty_length = report->len;
     FOR_REGIONS (region, target) {
         const uint64_t control =
-            region_is_control(region) ? image_get_control(s->input, region) : 0;
+            region_is_control(region) || region->is_restored
+                ? image_get_control(s->input, region)
+                : 0;
 
         if (control) {
             g_string_append_printf(report, " %s=%" PRIu64, region->name,

@@ -182,6 +182,21 @@ static void show(const Trial *s, const char *name, const RegisterFile *file,
     print_register(s, name, file->type, lane, bytes);
 }
 
+static void show_scalable(const Trial *s, const Operand *operand,
+                          const Type *lane)
+{
+    const Instruction *instruction = &s->instruction;
+    uint8_t *bytes = arena_alloc(s->arena, type_bytes(operand->type));
+
+    trial_read(s, operand->file, instruction_number(instruction, operand),
+               instruction_group_size(instruction, operand), bytes);
+    print_register(
+        s, operand->name,
+        &(Type){ TYPE_BITS,
+                 .bits = 8 * instruction_length(instruction, operand->type) },
+        lane, bytes);
+}
+
 static void show_if_changed(const Trial *s, const RegisterFile *file,
                             unsigned number, const Type *lane)
 {
@@ -261,6 +276,8 @@ static void show_results(const Trial *s)
             }
         } else if (!operand || !(operand->direction & DIRECTION_OUT)) {
             continue;
+        } else if (is_scalable(storage)) {
+            show_scalable(s, operand, lane);
         } else if (is_always_shown(form, operand)) {
             const unsigned number = instruction_number(instruction, operand);
             const bool is_by_name =

@@ -105,16 +105,31 @@ static Int parse_lane(Trial *s, const Setting *setting, char *text, Type lane)
     return parse_bits(s, setting, text, lane.bits);
 }
 
-static bool set_register(Trial *s, const Setting *setting,
-                         const RegisterFile *file, unsigned number)
+void trial_read(const Trial *s, const RegisterFile *file, unsigned number,
+                unsigned registers, uint8_t *bytes)
 {
-    unsigned bits = file->type->bits;
+    for (unsigned i = 0; i < registers; i++) {
+        machine_read(s->machine, file, number + i,
+                     bytes + (size_t)i * instruction_length(&s->instruction,
+                                                            file->type));
+    }
+}
+
+/* Sets `registers` of them as one, each with the length that it has now. */
+static bool set_register(Trial *s, const Setting *setting,
+                         const RegisterFile *file, unsigned number,
+                         unsigned registers)
+{
+    const unsigned each = instruction_length(&s->instruction, file->type);
+    unsigned bits =
+        file->type->length ? 8 * each * registers : file->type->bits;
     Type view = view_type(s, setting, bits);
     unsigned lane = view.bits;
     g_auto(GStrv) values = g_strsplit(setting->values, ",", 0);
     unsigned count = g_strv_length(values);
     bool repeats = count > 1 && g_str_equal(values[count - 1], "...");
-    uint8_t *bytes = arena_alloc(s->arena, type_bytes(file->type));
+    uint8_t *bytes =
+        arena_alloc(s->arena, (size_t)registers * type_bytes(file->type));
 
     count -= repeats;
     if (lane == 0) {
@@ -124,7 +139,7 @@ static bool set_register(Trial *s, const Setting *setting,
         return refuse(s, setting, "%u values for %u lane%s", count, bits / lane,
                       bits == lane ? "" : "s");
     }
-    machine_read(s->machine, file, number, bytes);
+    trial_read(s, file, number, registers, bytes);
     for (unsigned i = 0; i < (repeats ? bits / lane : count); i++) {
         Int value = parse_lane(s, setting, values[i % count], view);
 
@@ -133,7 +148,9 @@ static bool set_register(Trial *s, const Setting *setting,
         }
         bytes_set_int(bytes, (size_t)i * lane, lane, value);
     }
-    machine_write(s->machine, file, number, bytes);
+    for (unsigned i = 0; i < registers; i++) {
+        machine_write(s->machine, file, number + i, bytes + (size_t)i * each);
+    }
     return true;
 }
 
@@ -212,13 +229,21 @@ static bool set_property(Trial *s, const Setting *setting, const Symbol *mode)
 }
 
 /* Compares the names, and keeps this one in mind for a "did you mean". */
-static bool is_named(Suggestion *suggestion, const char *name)
+/* Suggestions are slow, so a search makes them only when it is run again. */
+typedef struct Lookup {
+    Suggestion suggestion;
+    bool has_failed;
+} Lookup;
+
+static bool is_named(Lookup *lookup, const char *name)
 {
-    suggestion_offer(suggestion, name);
-    return g_str_equal(suggestion->wanted, name);
+    if (lookup->has_failed) {
+        suggestion_offer(&lookup->suggestion, name);
+    }
+    return g_str_equal(lookup->suggestion.wanted, name);
 }
 
-static const Operand *find_operand(const Trial *s, Suggestion *name)
+static const Operand *find_operand(const Trial *s, Lookup *name)
 {
     FOR_OPERANDS (operand, s->instruction.form) {
         if (is_named(name, operand->name)) {
@@ -247,7 +272,7 @@ const char *operand_label(const Instruction *instruction,
 static const Operand *field_set_by(const Trial *s, const Setting *setting)
 {
     const Operand *operand =
-        find_operand(s, &(Suggestion){ .wanted = setting->name });
+        find_operand(s, &(Lookup){ .suggestion.wanted = setting->name });
 
     return operand && g_strcmp0(setting->view,
                                 operand->file ? "number" : NULL) == 0
@@ -266,7 +291,7 @@ static bool set_field(Trial *s, const Setting *setting)
 }
 
 /* The file with a register of that name, and its number; or NULL. */
-static const RegisterFile *find_register(const Isa *isa, Suggestion *name,
+static const RegisterFile *find_register(const Isa *isa, Lookup *name,
                                          unsigned *number)
 {
     FOR_FILES (file, isa) {
@@ -283,7 +308,7 @@ static const RegisterFile *find_register(const Isa *isa, Suggestion *name,
 /* Notes the modes that it sets, also as parts of a register. False if none. */
 static bool note_modes(Trial *s, const Setting *setting)
 {
-    Suggestion name = { .wanted = setting->name };
+    Lookup name = { .suggestion.wanted = setting->name };
     const Operand *operand = find_operand(s, &name);
     unsigned number = 0;
     bool sets_any = false;
@@ -302,13 +327,18 @@ static bool note_modes(Trial *s, const Setting *setting)
             sets_any = s->is_mode_given[mode->index] = true;
         }
     }
+    const Form *hook = s->isa->occasions[ON_RESTORE];
+
+    for (unsigned i = 0; hook && i < hook->operand_count; i++) {
+        sets_any |= file && hook->operands[i]->file == file;
+    }
     return sets_any;
 }
 
 static bool set_state(Trial *s, const Setting *setting)
 {
     const Isa *isa = s->isa;
-    Suggestion name = { .wanted = setting->name };
+    Lookup name = { .suggestion.wanted = setting->name };
     const Operand *operand = find_operand(s, &name);
     unsigned number = 0;
     int64_t value = 0;
@@ -318,7 +348,8 @@ static bool set_state(Trial *s, const Setting *setting)
     }
     if (operand) {
         return set_register(s, setting, operand->file,
-                            instruction_number(&s->instruction, operand));
+                            instruction_number(&s->instruction, operand),
+                            instruction_group_size(&s->instruction, operand));
     }
     if (strchr(setting->name, '@')) {
         return set_memory(s, setting);
@@ -327,7 +358,7 @@ static bool set_state(Trial *s, const Setting *setting)
 
     if (file) {
         return set_register(s, setting, file,
-                            machine_number(s->machine, file, number));
+                            machine_number(s->machine, file, number), 1);
     }
     for (unsigned i = 0; i < isa->modes.count && !setting->view; i++) {
         const Symbol *mode = isa->modes.items[i];
@@ -354,8 +385,14 @@ static bool set_state(Trial *s, const Setting *setting)
         machine_set_pc(s->machine, (uint64_t)value);
         return is_valid;
     }
+    name.has_failed = true;
+    find_operand(s, &name);
+    find_register(isa, &name, &number);
+    for (unsigned i = 0; i < isa->modes.count && !setting->view; i++) {
+        is_named(&name, isa->modes.items[i]->name);
+    }
     return refuse(s, setting, "there is no operand, register or mode '%s'%s",
-                  setting->name, suggestion_text(&name, s->arena));
+                  setting->name, suggestion_text(&name.suggestion, s->arena));
 }
 
 /* Modes select registers and fields name them, so those are set first. */
@@ -393,6 +430,12 @@ static bool apply(Trial *s, char **arguments, Stage stage)
 
 bool trial_set_up(Trial *s, char **arguments)
 {
+    if (!apply(s, arguments, STAGE_MODES)) {
+        return false;
+    }
+    machine_restore(s->machine);
+    s->instruction.modes = machine_modes(s->machine);
+    /* What was given outranks what follows from it. */
     if (!apply(s, arguments, STAGE_MODES) ||
         !apply(s, arguments, STAGE_FIELDS)) {
         return false;

@@ -88,6 +88,11 @@ static unsigned count_clashes(const Trial *s, const Operand *field)
 
         if (reg && deciding_fields(operand) & OPERAND_BIT(field->index)) {
             clashes += reg->part_count == 0 ? MAX_OPERANDS : 0;
+            /* A group starts where the largest one could, whatever the modes.
+             */
+            clashes += operand->type->length &&
+                       instruction->field[field->index] %
+                           (operand->type->bits / operand->file->type->bits);
             for (unsigned i = 0; i < form->operand_count; i++) {
                 clashes += i != operand->index &&
                            registers_overlap(reg, fixed[i], OVERLAP_IN_BITS);

@@ -53,6 +53,9 @@ const char *operand_label(const Instruction *instruction,
  * out. False if it has reported why it cannot.
  */
 bool trial_set_up(Trial *s, char **arguments);
+/* Reads registers side by side. `bytes` has room for each at its longest. */
+void trial_read(const Trial *s, const RegisterFile *file, unsigned number,
+                unsigned registers, uint8_t *bytes);
 /*
  * Fills in the fields that were not given, and if need be the modes; false if
  * `when` refuses them all.

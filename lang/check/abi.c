@@ -254,7 +254,10 @@ static void add_frame_item(Checker *c, GPtrArray *items, const Ast *node)
         item.type = in_frame(c, node, value.type);
     } else if (value.kind == VALUE_INT && !value.mode) {
         item.type = in_frame(c, node, value.type);
-        item.number = int_bits(as_constant(c, node->at, value), 0);
+        item.number =
+            as_cpu_number(c, node->at,
+                          term_wrap(c, as_int(c, node->at, value),
+                                    type_int(c, item.type->bits, false)));
     } else if (has_type(node)) {
         add_frame_registers(c, items, node->a->next,
                             in_frame(c, node->a, evaluate_type(c, node->a)));
@@ -365,20 +368,47 @@ static void set_answers(Checker *c, const Ast *value, void *member)
     *(AbiAnswers *)member = (AbiAnswers){ items, count };
 }
 
+/* A part of a line's text is "TEXT", or (CONDITION, "TEXT"). */
+static AbiText check_text(Checker *c, Location at, Value part)
+{
+    if (part.kind != VALUE_TUPLE || part.list->count != 2) {
+        return (AbiText){ as_text(c, at, part), NULL };
+    }
+    return (
+        AbiText){ as_text(c, at, part.list->items[1]),
+                  as_cpu_number(c, at, as_int(c, at, part.list->items[0])) };
+}
+
+static void check_texts(Checker *c, const Ast *node, AbiLine *line)
+{
+    const Value text = evaluate(c, node);
+    const unsigned count = text.kind == VALUE_LIST ? text.list->count : 1;
+    AbiText *parts = ARENA_NEW(c->arena, AbiText, count);
+
+    for (unsigned i = 0; i < count; i++) {
+        parts[i] =
+            check_text(c, ast_start(node),
+                       text.kind == VALUE_LIST ? text.list->items[i] : text);
+    }
+    line->parts = parts;
+    line->part_count = count;
+}
+
 static void set_lines(Checker *c, const Ast *value, void *member)
 {
     AbiLine *items = ARENA_NEW(c->arena, AbiLine, ast_count(items_of(value)));
     unsigned count = 0;
 
-    for (const Ast *node = items_of(value); node; node = node->next) {
+    for (const Ast *node = items_of(value); node; node = node->next, count++) {
         const Ast *name = is_pair(node) ? node->a : node;
-        const Ast *text = is_pair(node) ? name->next : NULL;
 
         if (name->kind == AST_TUPLE) {
             fail(c, node->at, "a line is \"NAME\" or (\"NAME\", \"TEXT\")");
         }
         items[count].name = evaluate_text(c, name);
-        items[count++].text = text ? evaluate_text(c, text) : NULL;
+        if (is_pair(node)) {
+            check_texts(c, name->next, &items[count]);
+        }
     }
     *(AbiLines *)member = (AbiLines){ items, count };
 }
@@ -387,7 +417,7 @@ static void set_lines(Checker *c, const Ast *value, void *member)
 
 void check_abi(Checker *c, const Ast *node)
 {
-    Abi *abi = NEW(c, Abi, .at = node->at);
+    Abi *abi = c->isa->abi ? (Abi *)c->isa->abi : NEW(c, Abi, .at = node->at);
     const Property properties[] = {
         PROPERTY(big_endian, set_true),
         PROPERTY(elf_machine, set_number),
@@ -436,8 +466,19 @@ void check_abi(Checker *c, const Ast *node)
         { 0 },
     };
 
-    if (c->isa->abi && complain(c, node->at, "'abi' is declared twice")) {
-        report_note(c->isa->abi->at, "the first is here");
+    for (const Ast *property = node->a; property; property = property->next) {
+        for (const GSList *set = c->abi_properties; set; set = set->next) {
+            const Ast *earlier = set->data;
+
+            if (earlier->name == property->name &&
+                complain(c, property->at, "'%s' is set twice",
+                         property->name->text)) {
+                report_note(earlier->at, "the first is here");
+            }
+        }
+    }
+    for (const Ast *property = node->a; property; property = property->next) {
+        note_need(c, &c->abi_properties, property);
     }
     c->isa->abi = abi;
     check_properties(c, node, properties);

@@ -6,7 +6,7 @@
 
 enum {
     MAX_WORK_EACH = WORK_OF_STEP << 20, /* for one declaration or member */
-    MAX_WORK = WORK_OF_STEP << 24,
+    MAX_WORK = WORK_OF_STEP << 25,
     MAX_MEMORY = 1 << 29,
     /* Allocating takes time too, so this many bytes count as a unit. */
     BYTES_PER_WORK = 3,

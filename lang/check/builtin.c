@@ -166,6 +166,7 @@ void declare_standard_builtins(Checker *c)
     };
 
     declare_builtins(c, builtins, G_N_ELEMENTS(builtins));
+    declare_scalable_builtins(c);
     for (Op op = 0; op != OP_COUNT; op++) {
         const unsigned most =
             op_has(op, TRAIT_CHAINS) ? MAX_ARGUMENTS : op_arity(op);

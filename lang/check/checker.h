@@ -54,6 +54,7 @@ typedef struct Selection {
     const RegisterFile *file;
     unsigned first, count;
     unsigned first_bit;
+    const Expr *group; /* how many in a row make one operand, or NULL for 1 */
 } Selection;
 
 /* The comments name the members of Value that each kind uses. */
@@ -188,6 +189,7 @@ typedef enum Deed {
         4, /* at a run-time index, which changes the CPU at once */
     DEED_FLOAT = 8,
     DEED_TRAP = 16, /* floating point under an environment that raises */
+    DEED_SCALABLE_FLOAT = 32, /* floating point in a scalable loop */
 } Deed;
 
 typedef struct Draft {
@@ -225,6 +227,8 @@ typedef struct Context {
     unsigned loops_entered_at; /* the same, for the outermost one */
     bool is_unrolling;         /* a loop, for the registers that it indexes */
     bool is_alias;             /* in the parts of one */
+    bool is_scalable;          /* in such a loop */
+    bool has_fault;            /* in the arm `on fault` of one */
     uint64_t repeats;          /* of the enclosing loops together, or 0 */
     bool is_body;              /* past the clauses */
     bool forbids_statements;   /* in a clause that must be an expression */
@@ -240,6 +244,7 @@ typedef struct Context {
 } Context;
 
 struct Checker {
+    GSList *abi_properties; /* of Ast, from the sections so far */
     Arena *arena;
     Reader *reader;
     Isa *isa;
@@ -326,6 +331,7 @@ Value register_as_mode(Checker *c, Location at, Value value);
 Value check_parameter(Checker *c, const Ast *node, Symbol *mode);
 const Expr *term_feature(Checker *c, Location at, const Symbol *feature);
 /* The `set` of a property whose Expr may read features and parameters. */
+const Expr *as_cpu_number(Checker *c, Location at, const Expr *number);
 void set_cpu_number(Checker *c, const Ast *value, void *member);
 /* Call it when the isa's features and modes are listed. */
 void check_cpu_models(Checker *c, const GPtrArray *declarations);
@@ -549,6 +555,26 @@ Value choose(Checker *c, Location at, const Expr *condition, Value yes,
 /* Gives the counter. The loop's statements go to the arm until loop_end(). */
 const Expr *loop_begin(Checker *c, Arm *loop, const Ast *counter, Range range);
 void loop_end(Checker *c, Location at, Arm *loop, const Expr *counter);
+
+/* scalable.c: registers whose length depends on modes, and groups of them. */
+
+void declare_scalable_builtins(Checker *c);
+/* Gives an operand of such a file its type and its first register. */
+void scale_operand(Checker *c, Location at, Operand *operand,
+                   const Expr *group);
+/* The index of a lane of a scalable operand, which may be any integer. */
+const Expr *scalable_index(Checker *c, Location at, const Type *lane,
+                           const Expr *index);
+/* Fails if the type is scalable. */
+void require_fixed(Checker *c, Location at, const Type *type);
+/* Refuses what a finished form may not do, if it has anything scalable. */
+void finish_scalable(Checker *c);
+
+/* scalable-loop.c: loops whose bounds are not known at compile time. */
+
+/* False, having done nothing, if the bounds are to be known by then. */
+bool run_scalable_loop(Checker *c, const Ast *node, Value *result);
+void run_fault_again(Checker *c, const Ast *node);
 
 /* text.c: strings. */
 

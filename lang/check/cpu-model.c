@@ -152,22 +152,24 @@ static bool depends_on_cpu_alone(const Expr *expr)
             depends_on_cpu_alone(expr->c));
 }
 
-void set_cpu_number(Checker *c, const Ast *value, void *member)
+const Expr *as_cpu_number(Checker *c, Location at, const Expr *number)
 {
-    const Expr *number = evaluate_int(c, value);
-
     if (!depends_on_cpu_alone(number)) {
-        fail(c, ast_start(value),
-             "this can depend only on features and parameters");
+        fail(c, at, "this can depend only on features and parameters");
     }
     if (!range_fits(number->range, 64, false)) {
-        fail(c, value->at, "this does not fit u64");
+        fail(c, at, "this does not fit u64");
     }
     if (number->kind != EXPR_CONSTANT && !term_is_all_narrow(number)) {
-        fail(c, value->at,
-             "a number that depends on the CPU has at most 63 bits");
+        fail(c, at, "a number that depends on the CPU has at most 63 bits");
     }
-    *(const Expr **)member = number;
+    return number;
+}
+
+void set_cpu_number(Checker *c, const Ast *value, void *member)
+{
+    *(const Expr **)member =
+        as_cpu_number(c, ast_start(value), evaluate_int(c, value));
 }
 
 /* The features in order, and then the parameters. */

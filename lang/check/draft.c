@@ -57,6 +57,8 @@ void emit(Checker *c, Stmt stmt)
 {
     Stmt *kept = arena_copy(c->arena, &stmt, sizeof(stmt));
 
+    require_fixed(c, stmt.at, stmt.place ? stmt.place->type : NULL);
+    require_fixed(c, stmt.at, stmt.source ? stmt.source->type : NULL);
     emit_block(c, (Block){ kept, kept });
     if (stmt.source) {
         cell_of(stmt.source)->read_at = c->clock;
@@ -87,6 +89,11 @@ static void note_order(Checker *c, Location at, unsigned earlier,
         fail(c, at,
              "floating point that can trap may not follow a store; compute "
              "into variables first, and then store those");
+    }
+    if (earlier & DEED_SCALABLE_FLOAT && later & DEED_FAULT) {
+        fail(c, at,
+             "an instruction may not fault during or after a scalable loop "
+             "that has floating point");
     }
     if (earlier & DEED_FLOAT && later & DEED_FAULT) {
         c->now.draft->form->effects |= EFFECT_FAULT_AFTER_FLOAT;
@@ -199,18 +206,23 @@ Cell *new_register_operand(Checker *c, Location at, Operand operand,
     operand.field_range.hi = int_of(c->arena, among.first + among.count - 1);
 
     Operand *kept = new_operand(c, at, operand);
+
+    if (kept->type->length) {
+        scale_operand(c, at, kept, among.group);
+    }
     Cell *cell = new_cell(c, at,
                           (Storage){ .kind = STORAGE_OPERAND,
                                      .name = operand.name,
-                                     .type = operand.type,
+                                     .type = kept->type,
                                      .operand = kept,
                                      .file = operand.file });
 
     cell->is_fixed = operand.direction == DIRECTION_IN && !operand.is_implicit;
     if (!operand.number) {
         cell->index = term_field(c, at, kept);
-        kept->number =
-            among.file->bank ? banked_number(c, among.file, cell->index) : NULL;
+    }
+    if (!operand.number && among.file->bank) {
+        kept->number = banked_number(c, among.file, cell->index);
     }
     return cell;
 }
@@ -222,6 +234,7 @@ void finish_draft(Checker *c)
 
     finish_sharing(c);
     finish_environments(c);
+    finish_scalable(c);
     form->body = c->now.block->first;
     form->operands = arena_copy(c->arena, (const void *)draft->operands,
                                 form->operand_count * sizeof(void *));

@@ -167,7 +167,7 @@ Value named_register(Checker *c, Location at, const RegisterFile *file,
             try_whole(c, file);
         }
         cell = new_register_operand(c, at, operand,
-                                    (Selection){ file, number, 1, 0 });
+                                    (Selection){ file, number, 1, 0, NULL });
         cell->origin = &file->registers[number];
         cell->sharing = is_private       ? SHARED_NEVER
                         : is_in_order(c) ? SHARED_ALWAYS
@@ -224,8 +224,8 @@ static Value indexed_operand(Checker *c, Location at, const RegisterFile *file,
         .is_indexed = true,
         .number = banked_number(c, file, index),
     };
-    Cell *cell = new_register_operand(c, at, operand,
-                                      (Selection){ file, first, count, 0 });
+    Cell *cell = new_register_operand(
+        c, at, operand, (Selection){ file, first, count, 0, NULL });
 
     cell->index = index;
     return shared_register(c, at, cell);
@@ -284,7 +284,7 @@ static Value indexed_register(Checker *c, Location at, const RegisterFile *file,
                               const Expr *index)
 {
     require_draft(c, at);
-    if (!c->now.needs) {
+    if (!c->now.needs || file->type->length) {
         fail(c, at, "the index must be known at compile time");
     }
     if (!is_in_order(c) && !stores_bits(file)) {
@@ -363,11 +363,12 @@ Value index_file(Checker *c, const Ast *node, const Selection *base)
         return indexed_name(c, base, index);
     }
     if (index->kind != EXPR_CONSTANT ||
-        (is_settled && base->file->type->kind == TYPE_BITS)) {
+        (is_settled && base->file->type->kind == TYPE_BITS &&
+         !base->file->type->length)) {
         return indexed_register(c, at, base->file,
                                 term_op_small(c, OP_ADD, index, base->first));
     }
-    if (is_settled && !is_in_order(c)) {
+    if (is_settled && !is_in_order(c) && !base->file->type->length) {
         begin_indexing(c);
     }
     part->first += (unsigned)mpz_get_ui(index->range.lo);

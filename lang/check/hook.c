@@ -35,7 +35,7 @@ static void declare_jumped(Checker *c, Location at)
     c->isa->jumped = file;
     declare(c, name,
             (Value){ .kind = VALUE_FILE,
-                     .selection = NEW(c, Selection, file, 0, 1, 0) });
+                     .selection = NEW(c, Selection, file, 0, .count = 1) });
 }
 
 static void run_hook(Checker *c, void *data)

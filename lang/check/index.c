@@ -16,7 +16,8 @@ static Value find_property(Checker *c, Location at, Value base,
         has_type && base.kind == VALUE_TYPE && base.type->kind == TYPE_INT;
 
     if (has_type && strcmp(name, "bits") == 0) {
-        return value_small(c, at, base.type->bits);
+        return base.type->length ? value_int(base.type->length, NULL)
+                                 : value_small(c, at, base.type->bits);
     }
     if (is_int_type && strcmp(name, "signed") == 0) {
         return value_small(c, at, base.type->is_signed);
@@ -209,6 +210,7 @@ static Value index_type(Checker *c, const Ast *node, const Type *lane)
                                     "the number of lanes");
     unsigned depth = 0;
 
+    require_fixed(c, node->a->at, lane);
     require_lane_type(c, node->a->at, lane);
     if (lane->kind == TYPE_MASK || lane->bits * count % 8 != 0) {
         fail(c, node->at, "an array is whole bytes of integers or bits");

@@ -58,7 +58,7 @@ Value mode_register(Checker *c, const Symbol *mode)
         ((Symbol *)mode)->file = file;
     }
     return (Value){ .kind = VALUE_FILE,
-                    .selection = NEW(c, Selection, mode->file, 0, 1, 0) };
+                    .selection = NEW(c, Selection, mode->file, 0, .count = 1) };
 }
 
 Value register_as_mode(Checker *c, Location at, Value value)

@@ -45,6 +45,8 @@ static Value with_place(Checker *c, Value whole, const Type *type,
 
 Value retype(Checker *c, Value place, const Type *type)
 {
+    require_fixed(c, place.place->index->at, place.type);
+    require_fixed(c, place.place->index->at, type);
     return with_place(c, place, type, place.place->index);
 }
 
@@ -115,6 +117,11 @@ Value select_lane(Checker *c, Location at, Value whole, const Type *lane,
     unsigned count =
         (whole.type ? whole.type->bits : MAX_VALUE_BITS) / lane->bits;
 
+    if (whole.kind == VALUE_PLACE && whole.type->length) {
+        return with_place(c, whole, lane, scalable_index(c, at, lane, index));
+    }
+    require_fixed(c, at, whole.type);
+    require_fixed(c, at, lane);
     require_view(c, at, whole.type, lane);
     require_index(c, at, index, count,
                   is_int && lane->bits == 1 ? "bit" : "lane");

@@ -60,6 +60,7 @@ static const Type *add_parts(Checker *c, Location at, Parts *parts, Value value)
         (value.type->kind != TYPE_BITS || whole->kind != TYPE_BITS)) {
         fail(c, at, "a part is a whole register, or a bits lane of one");
     }
+    require_fixed(c, at, whole);
     if (reg->part_count == 0) {
         fail(c, at, "a constant register cannot be joined to others");
     }
@@ -285,6 +286,11 @@ Value check_register_file(Checker *c, const Ast *node, unsigned index)
     }
     run_with_retries(c, define_registers, &(FileCheck){ node, file });
     check_sizes(c, file);
+    if (file->is_alias && file->type->length) {
+        fail(c, node->at,
+             "a scalable file has no alias; an operand can be a range or a "
+             "group() of it");
+    }
     return (Value){ .kind = VALUE_FILE,
                     .selection =
                         NEW(c, Selection, .file = file, .count = file->count) };

@@ -104,6 +104,9 @@ static Value run_for(Checker *c, const Ast *node)
     if (node->has_return) {
         fail(c, node->at, "a loop cannot hold a 'return'");
     }
+    if (run_scalable_loop(c, node, &result)) {
+        return result;
+    }
     const bool was_unrolling = c->now.is_unrolling;
 
     if (must_unroll(c, node->a)) {
@@ -185,7 +188,7 @@ static void run_statement(Checker *c, void *data)
         run->ends_function = true;
         break;
     case AST_RAISE:
-        run_raise(c, node);
+        (node->a ? run_raise : run_fault_again)(c, node);
         run->result.kind = VALUE_NEVER;
         break;
     case AST_CHECK_CALL:

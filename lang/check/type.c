@@ -70,7 +70,7 @@ bool type_equal(const Type *a, const Type *b)
 {
     return a == b || (a && b && a->kind == b->kind && a->bits == b->bits &&
                       a->is_signed == b->is_signed && a->format == b->format &&
-                      type_equal(a->lane, b->lane));
+                      a->length == b->length && type_equal(a->lane, b->lane));
 }
 
 Range type_range(Checker *c, const Type *type)

@@ -49,6 +49,7 @@ static void check_node(Checker *c, const Ast *node)
         break;
     case AST_FOR:
         check_loop(c, node->a, node->b, node->c);
+        check_loop(c, node->a, NULL, node->d);
         break;
     case AST_REDUCTION:
         check_loop(c, node->b, node->c, node->d);

@@ -158,6 +158,7 @@ bool values_equal(Checker *c, Location at, Value a, Value b)
                a.selection->first == b.selection->first &&
                a.selection->count == b.selection->count &&
                a.selection->first_bit == b.selection->first_bit &&
+               a.selection->group == b.selection->group &&
                type_equal(a.type, b.type);
     default: /* The rest are one pointer each, in the same union. */
         return a.symbol == b.symbol;
@@ -253,6 +254,7 @@ Value as_lanes(Checker *c, Location at, Value value)
     if (value.kind != VALUE_PLACE || value_is_int(value)) {
         fail_expected(c, at, "a bits or mask value", value);
     }
+    require_fixed(c, at, value.type);
     return value;
 }
 

@@ -4,6 +4,8 @@
  */
 #include "lang/interpret/machine.h"
 
+#include <string.h>
+
 /* For expressions of fields alone, which never write to it. */
 static Machine no_machine;
 
@@ -19,6 +21,12 @@ static size_t first_bit(const Run *run, const Place *place)
     /* After a fault the values mean nothing, and no range holds. */
     if (has_faulted(run)) {
         return 0;
+    }
+    if (is_scalable(place->storage)) {
+        /* What lies beyond its length is zeros: see clear_beyond(). */
+        return index < place->storage->type->bits / place->type->bits + 1
+                   ? index * place->type->bits
+                   : place->storage->type->bits;
     }
     g_assert(run->machine == &no_machine ||
              index < place->storage->type->bits / place->type->bits);
@@ -233,6 +241,37 @@ static void run_for(const Run *run, const Stmt *stmt)
     }
 }
 
+static void run_scalable_for(const Run *run, const Stmt *stmt)
+{
+    Machine *machine = run->machine;
+    const Outcome before = machine->outcome;
+    const int64_t end = run_low_bits(run, stmt->arguments[BOUND_END]);
+    int64_t stop = -1;
+
+    g_assert(end <= run_low_bits(run, stmt->arguments[BOUND_MOST]));
+    for (int64_t i = run_low_bits(run, stmt->arguments[BOUND_START]);
+         i < end && stop < 0; i++) {
+        machine->locals[stmt->local->index].narrow = i;
+        run_block(run, stmt->body);
+        stop = has_faulted(run) ? i : -1;
+    }
+    if (stmt->place) {
+        machine->caught = machine->outcome;
+        machine->outcome = before;
+        bytes_set(bytes_of(run, stmt->place), 0, stmt->place->type->bits,
+                  (uint64_t)stop);
+    }
+}
+
+/* Undoes a write to bits of a scalable operand that do not exist. */
+static void clear_beyond(const Run *run, const Place *place)
+{
+    const Type *type = place->storage->type;
+    const size_t length = run->machine->lengths[place->storage->operand->index];
+
+    memset(bytes_of(run, place) + length, 0, copy_bytes(type) - length);
+}
+
 static bool load_byte(Machine *machine, uint64_t address, uint8_t *byte)
 {
     /* An instruction sees its own stores, though they are kept back. */
@@ -430,6 +469,16 @@ static void run_statement(const Run *run, const Stmt *stmt)
         break;
     case STMT_FENCE:
         break;
+    case STMT_SCALABLE_FOR:
+        run_scalable_for(run, stmt);
+        break;
+    case STMT_FAULT_AGAIN:
+        machine->outcome = machine->caught;
+        machine->outcome.keeps_results = true;
+        break;
+    }
+    if (stmt->place && is_scalable(stmt->place->storage)) {
+        clear_beyond(run, stmt->place);
     }
 }
 

@@ -103,6 +103,15 @@ static inline unsigned type_bytes(const Type *type)
     return (type->bits + 7) / 8;
 }
 
+/* How many of those bytes exist. Only a scalable type may have fewer. */
+static inline unsigned instruction_length(const Instruction *instruction,
+                                          const Type *type)
+{
+    return type->length
+               ? (unsigned)instruction_evaluate(instruction, type->length) / 8
+               : type_bytes(type);
+}
+
 /* One of the `registers` of any file, as type_bytes(file->type) bytes. */
 void machine_read(const Machine *machine, const RegisterFile *file,
                   unsigned number, uint8_t *bytes);
@@ -154,5 +163,10 @@ static inline bool outcome_is_fault(OutcomeKind kind)
  * the ISA's hooks. It takes the machine's modes.
  */
 Outcome machine_run(Machine *machine, const Instruction *instruction);
+/* How many registers of its file an operand has. */
+unsigned instruction_group_size(const Instruction *instruction,
+                                const Operand *operand);
+/* Runs `on restore`, if there is one. Call it after setting registers. */
+void machine_restore(Machine *machine);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)

@@ -160,7 +160,7 @@ static void make_room(Machine *machine, const Form *form)
     size_t bytes = 0;
 
     FOR_STORAGES (storage, form) {
-        bytes += is_copy(storage) ? type_bytes(storage->type) : 0;
+        bytes += is_copy(storage) ? copy_bytes(storage->type) : 0;
     }
     if (bytes > machine->copy_bytes) {
         machine->copies = g_realloc(machine->copies, bytes);
@@ -180,6 +180,33 @@ static void make_room(Machine *machine, const Form *form)
     }
 }
 
+unsigned instruction_group_size(const Instruction *instruction,
+                                const Operand *operand)
+{
+    return operand->type->length
+               ? instruction_length(instruction, operand->type) /
+                     instruction_length(instruction, operand->file->type)
+               : 1;
+}
+
+/* Moves the bytes that exist of each of a scalable operand's registers. */
+static void move_group(Machine *machine, const Instruction *instruction,
+                       const Operand *operand, uint8_t *copy, bool is_result)
+{
+    const RegisterFile *file = operand->file;
+    const unsigned each = instruction_length(instruction, file->type);
+    uint8_t *stored = stored_register(
+        machine, instruction_register(instruction, operand)->parts);
+
+    machine->lengths[operand->index] =
+        instruction_length(instruction, operand->type);
+    for (unsigned at = 0; at < machine->lengths[operand->index]; at += each) {
+        memcpy(is_result ? stored : copy + at, is_result ? copy + at : stored,
+               each);
+        stored += file_stride(file);
+    }
+}
+
 /* Gives each storage its bytes. */
 static void copy_in(Machine *machine, const Instruction *instruction)
 {
@@ -196,6 +223,9 @@ static void copy_in(Machine *machine, const Instruction *instruction)
         }
         if (operand && operand->file == machine->isa->jumped) {
             *next = machine->has_jumped;
+        } else if (operand && is_scalable(storage)) {
+            memset(next, 0, copy_bytes(storage->type));
+            move_group(machine, instruction, operand, next, false);
         } else if (operand && (operand->direction & DIRECTION_IN ||
                                operand->file->is_sticky)) {
             machine_read(machine, operand->file,
@@ -207,7 +237,7 @@ static void copy_in(Machine *machine, const Instruction *instruction)
             machine->operands[operand->index] = next;
         }
         machine->storages[storage->index] = next;
-        next += type_bytes(storage->type);
+        next += copy_bytes(storage->type);
     }
 }
 
@@ -236,7 +266,10 @@ void write_results(Machine *machine, const Instruction *instruction)
     for (unsigned i = form->operand_count; i-- > 0;) {
         const Operand *operand = form->operands[i];
 
-        if (operand->direction & DIRECTION_OUT) {
+        if (operand->direction & DIRECTION_OUT && operand->type->length) {
+            move_group(machine, instruction, operand, machine->operands[i],
+                       true);
+        } else if (operand->direction & DIRECTION_OUT) {
             machine_write(machine, operand->file,
                           instruction_number(instruction, operand),
                           machine->operands[i]);
@@ -269,6 +302,16 @@ static Outcome run_hook(Machine *machine, Hook hook)
     return form ? run_form(machine,
                            &(Instruction){ form, .modes = machine->modes })
                 : (Outcome){ .kind = OUTCOME_DONE };
+}
+
+void machine_restore(Machine *machine)
+{
+    const Form *hook = machine->isa->occasions[ON_RESTORE];
+
+    if (hook) {
+        run_form(machine,
+                 &(Instruction){ hook, .modes = machine_modes(machine) });
+    }
 }
 
 Outcome machine_run(Machine *machine, const Instruction *given)

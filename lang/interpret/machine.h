@@ -4,6 +4,7 @@
 #include "lang/model/bytes.h"
 #include "lang/interpret/float-evaluate.h"
 #include "lang/interpret/interpret.h"
+#include "lib/abi/scalable.h"
 
 typedef struct LocalValue {
     int64_t narrow;
@@ -39,10 +40,12 @@ struct Machine {
     size_t copy_bytes;
     unsigned storage_count, local_count;
     uint8_t *operands[MAX_OPERANDS]; /* their private copies */
+    unsigned lengths[MAX_OPERANDS];  /* in bytes, of those that are scalable */
     GArray *stores; /* of PendingStore, kept back until nothing can fault */
     uint64_t target;
     bool has_jumped; /* for HOOK_AFTER */
     Outcome outcome;
+    Outcome caught; /* the fault that ended the latest scalable loop */
     EnvironmentUse *uses;
 
     /* Runs environments on the same registers, during an instruction. */
@@ -53,6 +56,12 @@ typedef struct Run {
     Machine *machine;
     const Instruction *instruction;
 } Run;
+
+/* A scalable operand is followed by zeros, enough for any lane. */
+static inline unsigned copy_bytes(const Type *type)
+{
+    return type_bytes(type) + (type->length ? TINSEL_MAX_WINDOW_BYTES : 0);
+}
 
 /* Runs one form alone. If it jumps it sets `target`, and it leaves pc as is. */
 Outcome run_form(Machine *machine, const Instruction *instruction);

@@ -63,8 +63,15 @@ typedef struct AbiAnswers {
 } AbiAnswers;
 
 /* With no text it shows the number of the CPU. */
+typedef struct AbiText {
+    const char *text;
+    const Expr *when; /* of the CPU model; NULL for always */
+} AbiText;
+
 typedef struct AbiLine {
-    const char *name, *text;
+    const char *name;
+    const AbiText *parts; /* NULL if it shows the CPU's number */
+    unsigned part_count;
 } AbiLine;
 
 typedef struct AbiLines {
@@ -76,8 +83,8 @@ typedef struct AbiFrameItem {
     FramePart part;
     Location at;
     AbiRegister reg;
-    const Type *type; /* in memory; NULL for the register's usual size */
-    uint64_t number;
+    const Type *type;   /* in memory; NULL for the register's usual size */
+    const Expr *number; /* of the CPU model; NULL for 0 */
 } AbiFrameItem;
 
 typedef struct AbiFrame {

@@ -58,6 +58,11 @@ typedef struct Type {
     const struct Type *lane; /* of an array such as u16[8], else NULL */
     const char *name;
     unsigned format; /* a FloatFormat if it holds floating point, else 0 */
+    /*
+     * If it is scalable, how many of its `bits` exist: a multiple of 64, from
+     * fields and modes. An operand may be several registers of its file.
+     */
+    const Expr *length;
 } Type;
 
 /* What big-endian memory reverses: the innermost lane, or else the whole. */
@@ -207,10 +212,16 @@ typedef struct Storage {
     Int contents; /* of a table; lanes are 8, 16, 32 or 64 bits wide */
 } Storage;
 
+static inline bool is_scalable(const Storage *storage)
+{
+    return storage->type->length;
+}
+
 /*
- * Lane `index` of a storage seen as lanes of `type`, always in range. It is
- * the whole storage, whole bytes, or an integer whose width is a power of two.
- * A lane of a mask is a bool or a shorter mask.
+ * Lane `index` of a storage seen as lanes of `type`. It is the whole storage,
+ * whole bytes, or an integer whose width is a power of two. A lane of a mask is
+ * a bool or a shorter mask. The index is in range, unless the storage is
+ * scalable: there bits that do not exist read as zero and ignore writes.
  */
 typedef struct Place {
     const Storage *storage;
@@ -325,7 +336,22 @@ typedef enum StmtKind {
     STMT_CHECK,    /* symbol, with value (or NULL) known at translation time */
     STMT_ATOMIC, /* place = memory at value, which `atomic` of source updates */
     STMT_FENCE,  /* value, of FENCE_*, is known at translation time */
+    /*
+     * body, for local rising between the arguments that LoopBound names. With a
+     * place, a page fault only ends the loop. The place is then set to the
+     * local, and otherwise to -1.
+     */
+    STMT_SCALABLE_FOR,
+    /* Ends the instruction with its results, and then takes that fault. */
+    STMT_FAULT_AGAIN,
 } StmtKind;
+
+typedef enum LoopBound {
+    BOUND_START,
+    BOUND_END,  /* the first value that the counter does not take */
+    BOUND_MOST, /* known at translation time, and no less than the end */
+    BOUND_COUNT
+} LoopBound;
 
 /*
  * The place of a load and the source of a store are whole bytes. Their lane
@@ -346,7 +372,7 @@ struct Stmt {
     bool keeps_results; /* a raise that comes after they are written */
     const Stmt *body, *otherwise;
     const Symbol *symbol;
-    /* One for each parameter: a constant or a local, which fits its type. */
+    /* Each is a constant or a local. An exception's fit their parameters. */
     const Expr *const *arguments;
     unsigned alignment;   /* in bytes; a misaligned address faults */
     const Memory *memory; /* that all the bytes lie in, or NULL */
@@ -439,6 +465,7 @@ typedef enum Effect {
     EFFECT_FLOAT = 16,
     EFFECT_INDEX_FILE = 32,
     EFFECT_FAULT_AFTER_FLOAT = 64,
+    EFFECT_SCALABLE = 128, /* has such an operand or loop */
 } Effect;
 
 /* The case of a decoder that an operand has in one form, for the manual. */

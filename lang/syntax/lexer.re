@@ -8,6 +8,7 @@
     re2c:define:YYCTYPE = "unsigned char";
     re2c:define:YYCURSOR = s->cursor;
     re2c:define:YYMARKER = marker;
+    re2c:define:YYCTXMARKER = context;
     re2c:yyfill:enable = 0;
 
     end = "\x00";
@@ -190,6 +191,7 @@ static int update(ISA_STYPE *value, Op op)
 static int scan_code(Scanner *s, ISA_STYPE *value)
 {
     const char *marker = NULL;
+    const char *context = NULL;
 
     /*!re2c
         end          {
@@ -225,6 +227,7 @@ static int scan_code(Scanner *s, ISA_STYPE *value)
         "isa"        { return declaration_or_name(s, value, TOKEN_ISA); }
         "mode"       { return declaration_or_name(s, value, TOKEN_MODE); }
         "on"         { return declaration_or_name(s, value, TOKEN_ON); }
+        "on" [ \t]+ "fault" / [ \t\r\n]* "{" { return TOKEN_ON_FAULT; }
         "operand"    { return declaration_or_name(s, value, TOKEN_OPERAND); }
         "cpu"        { return declaration_or_name(s, value, TOKEN_CPU); }
         "memory"     { return declaration_or_name(s, value, TOKEN_MEMORY); }

@@ -50,6 +50,7 @@ static void isa_error(const Location *at, Scanner *scanner, const char *message)
 %token <Ast *> NUMBER "a number"
 %token <const char *> TEXT "text" PATTERN "bits"
 %token <Op> UPDATE "an assignment"
+%token ON_FAULT "'on fault'"
 
 /* The keyword of a declaration carries the prose that stands before it. */
 %token <const char *>
@@ -320,8 +321,11 @@ statement
     | if
     | FOR pattern IN rows block
         { $$ = NODE(FOR, @1, .a = $2, .b = $4.first, .c = $5); }
+    | FOR pattern IN rows block ON_FAULT block
+        { $$ = NODE(FOR, @1, .a = $2, .b = $4.first, .c = $5,
+                    .d = NODE(OCCASION, @6, .a = $7)); }
     | RETURN optional_value ';' { $$ = NODE(RETURN, @1, .a = $2); }
-    | RAISE value ';'           { $$ = NODE(RAISE, @1, .a = $2); }
+    | RAISE optional_value ';'  { $$ = NODE(RAISE, @1, .a = $2); }
     | RETURN RAISE value ';'
         { $$ = NODE(RAISE, @2, .a = $3, .direction = DIRECTION_OUT); }
     | CHECK_CALL name ';'       { $$ = NODE(CHECK_CALL, @1, .a = $2); }

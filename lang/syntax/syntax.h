@@ -39,15 +39,16 @@ typedef enum AstKind {
     AST_SLICE,       /* a[b:c] */
     AST_MEMBER,      /* a.name */
 
-    AST_LET,        /* a: pattern = b; also a clause */
-    AST_VAR,        /* a: pattern, b: type, c: value */
-    AST_ASSIGN,     /* a = b */
-    AST_UPDATE,     /* a op= b */
-    AST_IF,         /* a, b: statements, c: statements */
-    AST_FOR,        /* a: pattern, b: rows, c: statements; also a clause */
+    AST_LET,    /* a: pattern = b; also a clause */
+    AST_VAR,    /* a: pattern, b: type, c: value */
+    AST_ASSIGN, /* a = b */
+    AST_UPDATE, /* a op= b */
+    AST_IF,     /* a, b: statements, c: statements */
+    AST_FOR, /* a: pattern, b: rows, c: statements, d: `on fault`; or a clause
+              */
     AST_EVALUATE,   /* a */
     AST_RETURN,     /* a */
-    AST_RAISE,      /* a; with a direction, `return raise a` */
+    AST_RAISE,      /* a, or nothing; with a direction, `return raise a` */
     AST_CHECK_CALL, /* check a(b) */
 
     AST_WHERE,    /* a */

@@ -100,12 +100,17 @@ static inline char *cpu_read_value(const CpuProperty *property,
                                    const char *text, int64_t *value)
 {
     const bool is_hex = g_str_has_prefix(text, "0x");
-    gint64 number = g_str_equal(text, "on");
-    const bool is_read = property->feature >= 0
-                             ? number || g_str_equal(text, "off")
-                             : g_ascii_string_to_signed(
-                                   is_hex ? text + 2 : text, is_hex ? 16 : 10,
-                                   G_MININT64, G_MAXINT64, &number, NULL);
+    gint64 number = g_str_equal(text, "on") || g_str_equal(text, "true");
+    const bool is_switch =
+        number || g_str_equal(text, "off") || g_str_equal(text, "false");
+    /* A parameter that is 0 or 1 can be switched too. */
+    const bool is_read =
+        is_switch ? property->count <= 2 &&
+                        cpu_value_at(property, property->count - 1) <= 1
+                  : property->feature < 0 &&
+                        g_ascii_string_to_signed(is_hex ? text + 2 : text,
+                                                 is_hex ? 16 : 10, G_MININT64,
+                                                 G_MAXINT64, &number, NULL);
 
     if (is_read && cpu_mode_for(property, number) >= 0) {
         *value = number;

@@ -12,7 +12,8 @@
     X(CLONE, "clone")                                                          \
     X(SIGNAL_DELIVERY, "signal_delivery")                                      \
     X(HANDLER_ENTRY, "handler_entry")                                          \
-    X(HANDLER_RETURN, "handler_return")
+    X(HANDLER_RETURN, "handler_return")                                        \
+    X(RESTORE, "restore")
 
 typedef enum Occasion {
 #define X(id, name) ON_##id,
@@ -49,6 +50,7 @@ enum {
     X(RETURN, "return")                                                        \
     X(INFO_ADDRESS, "info_address")                                            \
     X(UCONTEXT_ADDRESS, "ucontext_address")                                    \
+    X(NEXT_ADDRESS, "next_address")                                            \
     X(UCONTEXT, "ucontext")                                                    \
     X(POPPED, "popped")
 
@@ -59,5 +61,11 @@ typedef enum FramePart {
     TINSEL_FRAME_PARTS(X)
 #undef X
 } FramePart;
+
+/* In gdb's XML: a vector's type by its index and bytes, and the start of its
+ * register. */
+#define TINSEL_GDB_VECTOR                                                      \
+    "  <vector id=\"bytes%u\" type=\"uint8\" count=\"%u\"/>\n  <reg "          \
+    "bitsize=\"%u\""
 
 #endif

@@ -46,11 +46,16 @@ enum {
     TINSEL_OUT = 2,
 };
 
+typedef int64_t TinselNumber(const int64_t *field, const int64_t *mode);
+
 typedef struct TinselOperand {
     const TinselFile *file; /* NULL for an immediate */
     uint8_t direction;
     /* Its place in `file->registers`. If this is NULL, that is its field. */
-    int64_t (*number)(const int64_t *field, const int64_t *mode);
+    TinselNumber *number;
+    /* If it is scalable, its bits, which may span several registers. Else NULL.
+     */
+    TinselNumber *length;
 } TinselOperand;
 
 enum {
@@ -61,6 +66,7 @@ enum {
     TINSEL_FLOATS = 16,
     TINSEL_INDEXES_FILE = 32,
     TINSEL_FAULTS_AFTER_FLOATS = 64,
+    TINSEL_SCALABLE = 128,
 };
 
 typedef struct TinselForm {
@@ -127,7 +133,9 @@ typedef struct TinselFrontend {
      * state. The two may differ, and may overlap other operands freely.
      * `operand` is -1 for a file indexed at run time, whose registers must
      * follow each other with no gap. If they are integers, each is
-     * zero-extended to 64 bits.
+     * zero-extended to 64 bits. The registers of a scalable group follow each
+     * other too, each as long as it is now, and are written where they are
+     * read.
      */
     intptr_t (*locate)(void *context, int operand, TinselRegister reg,
                        bool is_write);
@@ -166,6 +174,17 @@ typedef struct TinselFrontend {
      * spoil what the log held.
      */
     intptr_t (*float_log)(void *context);
+    /*
+     * Optional, for scalable loops that access memory. True promises that after
+     * a fault in this instruction the guest sees nothing, and the instruction
+     * is translated and run again, with false from here.
+     */
+    bool (*hurry)(void *context);
+    /*
+     * Optional. Comes before the fault of a `raise;`, after the results. It
+     * makes the CPU's state whole, so that QEMU need not restore it.
+     */
+    void (*settle)(void *context);
 } TinselFrontend;
 
 #define TINSEL_RECENT_RESULTS 12
@@ -187,7 +206,8 @@ typedef struct TinselBlock {
 void tinsel_emit(const TinselFrontend *frontend, void *context,
                  TinselBlock *block, const TinselInsn *insn);
 
-/* Emits only the faults that tinsel_emit() would raise; writes nothing. */
+/* Emits only the faults that tinsel_emit() would raise; writes nothing. Not for
+ * a scalable form. */
 void tinsel_emit_probe(const TinselFrontend *frontend, void *context,
                        TinselBlock *block, const TinselInsn *insn);
 

@@ -1,6 +1,6 @@
 TESTS += tests/target/abi.test tests/target/command.test tests/target/modal.test
 TESTS += tests/target/real-encodings.test
-LONG_TESTS += tests/target/words.test
+LONG_TESTS += tests/target/scalable.test tests/target/words.test
 LONG_TESTS += tests/target/board.test tests/target/linux.test tests/target/tree.test
 LONG_TESTS += tests/target/real.test tests/target/small.test tests/target/crowded.test
 LONG_TESTS += tests/target/abis.test tests/target/kernel.test tests/target/mips-linux.test

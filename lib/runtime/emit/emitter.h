@@ -13,6 +13,7 @@
 #include "tinsel/float-call.h"
 #include "tinsel/lane-ops.h"
 #include "tinsel/native.h"
+#include "tinsel/scalable.h"
 
 /*
  * These tables find a form's emitter. They hold indices where pointers would be
@@ -27,7 +28,9 @@ typedef enum TinselChoiceKind {
 typedef struct TinselChoice {
     /* Once chosen: places in `calls`, or 0 if there is no such emitter. */
     uint32_t tcg, native;
-    /* Until then: the next choice is `base` plus that mode's or field's value.
+    /*
+     * Until then: the next choice is `base` plus that mode's or field's value.
+     * Then: the place in `strips` of its first scalable loop.
      */
     int32_t base;
     uint8_t kind, mode_or_field;
@@ -43,6 +46,9 @@ typedef struct TinselUnit {
     /* Each call is an index in `emitters`, followed by its parameters. */
     const uint64_t *calls;
     TinselEmitter *const *emitters;
+    /* The TCG ops that may go on unrolling, then a choice for each kind of each
+     * loop. */
+    const uint32_t *strips;
 } TinselUnit;
 
 typedef struct TinselFirstChoice {
@@ -145,6 +151,8 @@ void tv_raise(unsigned exception);
 /* Scalars that cross labels. */
 TV tv_get(unsigned index);
 void tv_set(unsigned index, TV value);
+/* Comes before a label that a later jump goes back to. */
+void tv_enter_loop(unsigned index);
 void tv_label(unsigned index);
 void tv_goto(unsigned index);
 void tv_goto_if(TV condition, unsigned index);
@@ -201,6 +209,10 @@ void tv_fence(TV orders);
 /* What a C helper does in order. See TinselHelperStep. */
 TV tv_helper_get(unsigned step, unsigned number, unsigned base, TV a);
 void tv_helper_put(unsigned step, unsigned number, unsigned base, TV a, TV b);
+
+/* Likewise for scalable operands and loops. See TinselScalableStep. */
+TV tv_scalable_get(unsigned step, unsigned number, unsigned base, TV a);
+void tv_scalable_put(unsigned step, unsigned number, unsigned base, TV a, TV b);
 
 /*
  * Fragments. Ports are listed first, in the order of compiler/native/ports.c;

@@ -3,10 +3,12 @@
 #include "qemu/osdep.h"
 #include "exec/cpu-common.h"
 #include "accel/tcg/cpu-ldst-common.h"
+#include "accel/tcg/cpu-loop.h"
 #include "accel/tcg/getpc.h"
 #include "accel/tcg/helper-retaddr.h"
 #include "accel/tcg/probe.h"
 #include "exec/target_page.h"
+#include "exec/tlb-flags.h"
 #include "qemu/bswap.h"
 #include "tinsel/tinsel-state.h"
 #ifdef CONFIG_USER_ONLY
@@ -65,6 +67,40 @@ void HELPER(tinsel_check_alignment)(CPUArchState *env, uint64_t address,
                                               (int)mmu_index, GETPC());
 #endif
     }
+}
+
+uint64_t HELPER(tinsel_would_fault)(CPUArchState *env, uint64_t address,
+                                    uint32_t bytes, uint32_t is_store,
+                                    uint32_t mmu_index, void *fault)
+{
+    for (uint32_t at = 0, size; at < bytes; at += size) {
+        void *host;
+
+        size = bytes_in_page(address + at, bytes - at);
+        if (probe_access_flags(env, address + at, (int)size,
+                               is_store ? MMU_DATA_STORE : MMU_DATA_LOAD,
+                               (int)mmu_index, true, &host, GETPC()) &
+            TLB_INVALID_MASK) {
+            *(TinselFault *)fault =
+                (TinselFault){ address + at, is_store, mmu_index };
+            return true;
+        }
+    }
+    return false;
+}
+
+/* If the page has appeared meanwhile, the instruction runs again. */
+void HELPER(tinsel_fault_again)(CPUArchState *env, void *record,
+                                uint32_t is_settled)
+{
+    const TinselFault *fault = record;
+    const uintptr_t ra = is_settled ? 0 : GETPC();
+
+    probe_access(env, fault->address, 1,
+                 fault->is_store ? MMU_DATA_STORE : MMU_DATA_LOAD,
+                 (int)fault->mmu_index, ra);
+    env_cpu(env)->exception_index = -1;
+    cpu_loop_exit_restore(env_cpu(env), ra);
 }
 
 static void copy_masked(uint8_t *to, const uint8_t *from, const uint8_t *mask,

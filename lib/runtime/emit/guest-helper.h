@@ -9,3 +9,9 @@ DEF_HELPER_FLAGS_5(tinsel_check_alignment, TCG_CALL_NO_WG, void, env, i64, i32,
  * index. */
 DEF_HELPER_FLAGS_7(tinsel_store_masked, TCG_CALL_NO_WG, void, env, i64, ptr,
                    ptr, i32, i32, i32)
+/* env, address, size, whether it stores, MMU index, the TinselFault to fill in.
+ */
+DEF_HELPER_FLAGS_6(tinsel_would_fault, TCG_CALL_NO_WG, i64, env, i64, i32, i32,
+                   i32, ptr)
+/* env, that TinselFault, whether the CPU's state is whole already. */
+DEF_HELPER_FLAGS_3(tinsel_fault_again, TCG_CALL_NO_WG, noreturn, env, ptr, i32)

@@ -78,6 +78,9 @@ TV tv_scalar(unsigned index)
     Emitter *e = tinsel_emitter;
     const TinselRegisterParts *parts = e->operands[index].parts;
 
+    if (e->operands[index].given) {
+        return tinsel_borrow(e->operands[index].given);
+    }
     if (parts->count == 1) {
         return read_part(e, parts->part[0]);
     }
@@ -152,8 +155,9 @@ void tv_argument(unsigned index, TV value)
     tinsel_use(value);
 }
 
-static void raise_later(Emitter *e, int exception)
+void tinsel_raise_later(int exception)
 {
+    Emitter *e = tinsel_emitter;
     const TCGv_i64 is_raised = tcg_temp_new_i64();
 
     tcg_gen_movi_i64(is_raised, true);
@@ -175,8 +179,9 @@ void tv_raise(unsigned exception)
     if (!(exception & TINSEL_RAISES_LAST)) {
         e->frontend->raise(e->context, (int)exception);
         tinsel_note_fault();
+        e->is_unreachable = true;
     } else if (!e->is_probing) {
-        raise_later(e, (int)(exception & ~TINSEL_RAISES_LAST));
+        tinsel_raise_later((int)(exception & ~TINSEL_RAISES_LAST));
     }
 }
 
@@ -187,7 +192,11 @@ static void raise_last(const Emitter *e)
 
         tcg_gen_brcondi_i64(TCG_COND_EQ, e->last_raises[i].is_raised, 0,
                             goes_on);
-        e->frontend->raise(e->context, e->last_raises[i].exception);
+        if (e->last_raises[i].exception == FAULT_AGAIN) {
+            tinsel_fault_again();
+        } else {
+            e->frontend->raise(e->context, e->last_raises[i].exception);
+        }
         gen_set_label(goes_on);
     }
 }
@@ -214,19 +223,15 @@ static void log_register_offsets(const Emitter *e, int operand,
     }
 }
 
-static int64_t register_number(const Emitter *e, int operand)
+int64_t tinsel_evaluate(TinselNumber *number)
 {
-    const TinselInsn *insn = e->insn;
-    const TinselOperand *declared = &insn->form->operands[operand];
+    const Emitter *e = tinsel_emitter;
     int64_t QEMU_UNINITIALIZED modes[UINT8_MAX + 1];
 
-    if (!declared->number) {
-        return insn->field[operand];
-    }
-    for (unsigned i = 0; i < insn->isa->mode_count; i++) {
+    for (unsigned i = 0; i < e->insn->isa->mode_count; i++) {
         modes[i] = e->frontend->mode(e->context, (int)i);
     }
-    return declared->number(insn->field, modes);
+    return number(e->insn->field, modes);
 }
 
 static void locate_operands(Emitter *e)
@@ -237,11 +242,14 @@ static void locate_operands(Emitter *e)
         const TinselOperand *declared = &form->operands[i];
         OperandState *operand = &e->operands[i];
 
-        operand->result = NULL;
+        operand->given = operand->result = NULL;
         if (!declared->file) {
             continue;
         }
-        operand->parts = &declared->file->registers[register_number(e, i)];
+        operand->parts =
+            &declared->file->registers[declared->number
+                                           ? tinsel_evaluate(declared->number)
+                                           : e->insn->field[i]];
         operand->part_bytes =
             declared->file->bytes / MAX(operand->parts->count, 1);
         if (declared->file->kind == TINSEL_FILE_SCALAR) {
@@ -402,23 +410,30 @@ typedef struct Chosen {
     const TinselChoice *choice;
 } Chosen;
 
+const TinselChoice *tinsel_choose(const Task *task, const TinselUnit *unit,
+                                  uint32_t first)
+{
+    const TinselChoice *choice = &unit->choices[first];
+
+    while (choice->kind != TINSEL_CHOSEN) {
+        const int64_t value =
+            choice->kind == TINSEL_BY_MODE
+                ? task->frontend->mode(task->context, choice->mode_or_field)
+                : task->insn->field[choice->mode_or_field];
+
+        choice = &unit->choices[choice->base + value];
+    }
+    return choice;
+}
+
 static Chosen find_code(const Task *task)
 {
     const TinselInsn *insn = task->insn;
     const TinselCode *code = insn->isa->code;
     const TinselFirstChoice first = code->forms[insn->form - insn->isa->forms];
     const TinselUnit *unit = code->units[first.unit];
-    const TinselChoice *choice = &unit->choices[first.choice];
 
-    while (choice->kind != TINSEL_CHOSEN) {
-        const int64_t value =
-            choice->kind == TINSEL_BY_MODE
-                ? task->frontend->mode(task->context, choice->mode_or_field)
-                : insn->field[choice->mode_or_field];
-
-        choice = &unit->choices[choice->base + value];
-    }
-    return (Chosen){ unit, choice };
+    return (Chosen){ unit, tinsel_choose(task, unit, first.choice) };
 }
 
 bool tinsel_is_idle(const Task *task)
@@ -431,38 +446,90 @@ bool tinsel_faults_after_store(const Task *task)
     return find_code(task).choice->faults_after_store;
 }
 
+const uint64_t *tinsel_call_of(const TinselUnit *unit,
+                               const TinselChoice *choice)
+{
+    return &unit->calls[choice->native && tinsel_host_is_native()
+                            ? choice->native
+                            : choice->tcg];
+}
+
+void tinsel_call(const TinselUnit *unit, const TinselChoice *choice)
+{
+    const uint64_t *call = tinsel_call_of(unit, choice);
+
+    unit->emitters[call[0]](call + 1);
+    tinsel_release_held(&tinsel_emitter->held_scalars);
+}
+
+/* An Emitter is too large to zero for each instruction. */
+static void begin_task(Emitter *e, const Task *task)
+{
+    e->task = task;
+    e->frontend = task->frontend;
+    e->context = task->context;
+    e->block = task->block;
+    e->insn = task->insn;
+    e->is_probing = task->is_probing;
+    e->has_probed = task->has_probed;
+    e->operand_count = task->insn->form->operand_count;
+    e->scalable = NULL;
+    e->is_strip = false;
+    e->variables_used = 0;
+    e->start = tcg_last_op();
+}
+
+static void begin_run(Emitter *e)
+{
+    e->jump = (Jump){ NULL, NULL };
+    e->type = TCG_TYPE_I64;
+    e->chunk_bytes = 8;
+    e->vector_bytes = e->position = e->value_count = e->scoped_count = 0;
+    e->scope_depth = e->pending_count = e->joined_bytes = 0;
+    e->free_values = e->held_scalars = e->held_vectors = NULL;
+    e->variables_known = e->port_count = 0;
+    e->label_count = e->last_raise_count = 0;
+    e->is_unreachable = e->has_branched = false;
+    e->next_kept = 0;
+    e->unbounded_ops = 0;
+    memset(e->kept_scratch, 0, sizeof(e->kept_scratch));
+    tinsel_emitter = e;
+}
+
+void tinsel_begin_strips(Emitter *strip)
+{
+    const Emitter *outer = tinsel_emitter;
+
+    begin_task(strip, outer->task);
+    strip->operand_count = STRIP_FIRST_WINDOW + TINSEL_MAX_WINDOWS;
+    strip->scalable = outer->scalable;
+    strip->is_strip = true;
+    strip->start = outer->start;
+}
+
+void tinsel_run_strip(Emitter *strip, const TinselUnit *unit,
+                      const TinselChoice *choice)
+{
+    Emitter *outer = tinsel_emitter;
+
+    begin_run(strip);
+    strip->floats = outer->floats;
+    tinsel_call(unit, choice);
+    tinsel_place_pending_stores();
+    tinsel_remove_skipped_ops();
+    outer->floats = strip->floats;
+    tinsel_emitter = outer;
+}
+
 Jump tinsel_run(const Task *task)
 {
     const Chosen code = find_code(task);
-    const bool is_native = code.choice->native && tinsel_host_is_native();
-    const uint64_t *call =
-        &code.unit->calls[is_native ? code.choice->native : code.choice->tcg];
-    /* Too large to zero for each instruction. */
     Emitter QEMU_UNINITIALIZED e;
     Bypass QEMU_UNINITIALIZED bypass;
     const bool may_be_skipped = task->skips;
 
-    e.task = task;
-    e.frontend = task->frontend;
-    e.context = task->context;
-    e.block = task->block;
-    e.insn = task->insn;
-    e.is_probing = task->is_probing;
-    e.has_probed = task->has_probed;
-    e.jump = (Jump){ NULL, NULL };
-    e.type = TCG_TYPE_I64;
-    e.chunk_bytes = 8;
-    e.vector_bytes = e.position = e.value_count = e.scoped_count = 0;
-    e.scope_depth = e.pending_count = e.joined_bytes = 0;
-    e.free_values = e.held_scalars = e.held_vectors = NULL;
-    e.variables_used = e.port_count = 0;
-    e.label_count = e.last_raise_count = 0;
-    e.start = tcg_last_op();
-    e.is_unreachable = false;
-    e.next_kept = 0;
-    e.unbounded_ops = 0;
-    memset(e.kept_scratch, 0, sizeof(e.kept_scratch));
-    tinsel_emitter = &e;
+    begin_task(&e, task);
+    begin_run(&e);
 #ifdef CONFIG_TINSEL_TCG
     tcg_tinsel_set_scratch(e.frontend->scratch,
                            offsetof(TinselScratch, held_status));
@@ -476,8 +543,9 @@ Jump tinsel_run(const Task *task)
     if (e.insn->form->effects & TINSEL_FLOATS) {
         tinsel_begin_floats();
     }
-    code.unit->emitters[call[0]](call + 1);
-    tinsel_release_held(&e.held_scalars);
+    (e.insn->form->effects & TINSEL_SCALABLE
+         ? tinsel_call_scalable
+         : tinsel_call)(code.unit, code.choice);
     finish_vectors(&e);
     if (e.insn->form->effects & TINSEL_FLOATS) {
         tinsel_end_floats();

@@ -68,6 +68,7 @@ typedef struct OperandState {
     const TinselRegisterParts *parts;
     unsigned part_bytes;
     intptr_t read[TINSEL_MAX_PARTS], write[TINSEL_MAX_PARTS];
+    TCGv_i64 given; /* a strip's scalar; NULL for a register */
     TCGv_i64 result;
     bool is_unchanged; /* the result is what the register holds already */
 } OperandState;
@@ -99,6 +100,11 @@ typedef struct FloatEvents {
     intptr_t held; /* the float_status whose flags are held back, or 0 */
 } FloatEvents;
 
+typedef struct Scalable Scalable;
+
+/* Stands for an exception: the fault that ended a scalable loop. */
+#define FAULT_AGAIN (-1)
+
 /* An exception that waits for the results. */
 typedef struct LastRaise {
     int exception;
@@ -115,6 +121,9 @@ typedef struct Emitter {
     bool is_probing, has_probed;
 
     OperandState operands[TINSEL_MAX_OPERANDS];
+    unsigned operand_count;
+    Scalable *scalable; /* or NULL */
+    bool is_strip;
     Jump jump;
     TCGOp *start; /* the op before the instruction's own */
     /* Each but one needs a branch, and so a label. */
@@ -134,8 +143,10 @@ typedef struct Emitter {
     struct TinselValue variables[TINSEL_MAX_VARIABLES];
     TCGLabel *labels[TINSEL_MAX_LABELS];
     uint64_t variables_used;
+    uint64_t variables_known; /* those whose `constant` holds */
     unsigned label_count;
-    bool is_unreachable; /* there has been a jump since the last label */
+    bool is_unreachable; /* no jump has come here since one that is sure */
+    bool has_branched;   /* on something that is not known until run time */
 
     PendingStore pending[PENDING_MAX];
     unsigned pending_count;
@@ -156,6 +167,23 @@ extern __thread Emitter *tinsel_emitter;
 Jump tinsel_run(const Task *task);
 bool tinsel_faults_after_store(const Task *task);
 bool tinsel_is_idle(const Task *task);
+int64_t tinsel_evaluate(TinselNumber *number);
+void tinsel_raise_later(int exception);
+/* Follows the modes and fields from choice `first` to an emitter. */
+const TinselChoice *tinsel_choose(const Task *task, const TinselUnit *unit,
+                                  uint32_t first);
+/* Its emitter's index, bound on ops and other parameters, for this host. */
+const uint64_t *tinsel_call_of(const TinselUnit *unit,
+                               const TinselChoice *choice);
+void tinsel_call(const TinselUnit *unit, const TinselChoice *choice);
+/* The strips of one loop share an Emitter, whose operands the caller sets. */
+void tinsel_begin_strips(Emitter *strip);
+void tinsel_run_strip(Emitter *strip, const TinselUnit *unit,
+                      const TinselChoice *choice);
+
+/* scalable.c */
+void tinsel_call_scalable(const TinselUnit *unit, const TinselChoice *choice);
+void tinsel_fault_again(void);
 
 /* float-events.c: these go around an emitter that has floating point. */
 void tinsel_begin_floats(void);
@@ -174,6 +202,12 @@ TCGv_vec tinsel_vec(TV value);
 void tinsel_move(TCGTemp *to, TV from);
 void tinsel_use(TV value);
 void tinsel_release_held(TV *list);
+/* Moves a scalar to a temp that outlives labels, unless it does already. */
+TV tinsel_lasting(TV value);
+/* The same for all, before the runtime places labels of its own. */
+void tinsel_outlive_labels(void);
+/* Call this before emitting a jump, if it may go backwards. */
+void tinsel_prepare_jump(const TCGLabel *to);
 /*
  * Removes each jump that only skips ops, with those and its label. TCG does so
  * too, but only after the label has stopped it from forwarding stores.

@@ -42,7 +42,8 @@ intptr_t tinsel_locate(TinselPlace place, bool is_write)
                offset % operand->part_bytes;
     }
     if (place < TV_REG(0)) {
-        return e->frontend->scratch + offset;
+        return e->frontend->scratch + (e->is_strip ? TINSEL_STRIP_SCRATCH : 0) +
+               offset;
     }
     TinselRegister first = { .file = space_of(place) - TINSEL_MAX_OPERANDS };
 
@@ -216,7 +217,7 @@ void tinsel_place_pending_stores(void)
     const bool in_order = results_overlap();
 
     /* Of results that overlap, the first operand's is written last. */
-    for (unsigned operand = e->insn->form->operand_count; operand-- > 0;) {
+    for (unsigned operand = e->operand_count; operand-- > 0;) {
         for (unsigned i = 0; i < e->pending_count; i++) {
             const PendingStore *pending = &e->pending[i];
 

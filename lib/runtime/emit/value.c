@@ -148,6 +148,30 @@ void tinsel_release_held(TV *list)
     }
 }
 
+TV tinsel_lasting(TV value)
+{
+    if (value->temp && value->temp->kind == TEMP_EBB) {
+        TCGTemp *lasting = tcgv_i64_temp(tcg_temp_new_i64());
+
+        tinsel_move(lasting, value);
+        tcg_temp_free_internal(value->temp);
+        value->temp = lasting;
+    }
+    value->origin_bytes = 0;
+    return value;
+}
+
+void tinsel_outlive_labels(void)
+{
+    Emitter *e = tinsel_emitter;
+
+    for (unsigned i = 0; i < e->value_count; i++) {
+        if (e->values[i].uses) {
+            tinsel_lasting(&e->values[i]);
+        }
+    }
+}
+
 uint64_t tv_known(TV value)
 {
     uint64_t constant = value->constant;
@@ -199,15 +223,28 @@ static TCGv_i64 variable(unsigned index)
 
 TV tv_get(unsigned index)
 {
+    const Emitter *e = tinsel_emitter;
+
+    if (e->variables_known >> index & 1 || e->is_unreachable) {
+        return tv_const(e->is_unreachable ? 0 : e->variables[index].constant);
+    }
     TV value = tinsel_new_scalar();
 
     tcg_gen_mov_i64(tinsel_i64(value), variable(index));
     return value;
 }
 
+/* Until the first real branch there is one path, and so one value. */
 void tv_set(unsigned index, TV value)
 {
-    tcg_gen_mov_i64(variable(index), tinsel_i64(value));
+    Emitter *e = tinsel_emitter;
+
+    if (!e->is_unreachable) {
+        tcg_gen_mov_i64(variable(index), tinsel_i64(value));
+        e->variables[index].constant = value->constant;
+        e->variables_known = deposit64(e->variables_known, (int)index, 1,
+                                       !value->temp && !e->has_branched);
+    }
     tinsel_use(value);
 }
 
@@ -224,24 +261,43 @@ static TCGLabel *label(unsigned index)
     return e->labels[index];
 }
 
+static bool is_used(unsigned index)
+{
+    return index < tinsel_emitter->label_count && tinsel_emitter->labels[index];
+}
+
+void tv_enter_loop(unsigned index)
+{
+    Emitter *e = tinsel_emitter;
+
+    if (!e->is_unreachable) {
+        label(index);
+    }
+    if (is_used(index)) {
+        e->variables_known = 0;
+        e->has_branched = true;
+    }
+}
+
 void tv_label(unsigned index)
 {
     tinsel_release_held(&tinsel_emitter->held_scalars);
-    gen_set_label(label(index));
-    tinsel_emitter->is_unreachable = false;
+    if (is_used(index)) {
+        gen_set_label(label(index));
+        tinsel_emitter->is_unreachable = false;
+    }
 }
 
-/* Zeroes, at the start of the block, each block-wide temp that `op` reads. */
+/* Zeroes, at the start of the block, each block-wide temp that `op` names. */
 static void set_first(const TCGOp *op, TCGTempSet *done)
 {
-    const bool is_call = op->opc == INDEX_op_call;
     const TCGOpDef *def = &tcg_op_defs[op->opc];
-    const int first = is_call ? TCGOP_CALLO(op) : def->nb_oargs;
-    const int end = first + (is_call ? TCGOP_CALLI(op) : def->nb_iargs);
+    const int end = op->opc == INDEX_op_call ? TCGOP_CALLO(op) + TCGOP_CALLI(op)
+                                             : def->nb_oargs + def->nb_iargs;
     TCGOp *saved = tcg_ctx->emit_before_op;
 
     tcg_ctx->emit_before_op = QTAILQ_FIRST(&tcg_ctx->ops);
-    for (int i = first; i < end; i++) {
+    for (int i = 0; i < end; i++) {
         TCGTemp *temp = arg_temp(op->args[i]);
 
         if (temp->kind != TEMP_TB ||
@@ -258,37 +314,43 @@ static void set_first(const TCGOp *op, TCGTempSet *done)
 }
 
 /*
- * The label of a jump. A jump backwards needs care: TCG keeps a loop that its
- * folding has made unreachable, but drops the ops that set the loop's temps. It
- * would then abort on a read of a temp never set, so each is set at the start.
+ * TCG keeps a loop that its folding has made unreachable, and what follows it,
+ * but drops the ops before it. It would then abort on a read of a temp never
+ * set, so each of the instruction's is set at the start.
  */
-static TCGLabel *target(unsigned index)
+void tinsel_prepare_jump(const TCGLabel *to)
 {
-    TCGLabel *to = label(index);
     TCGTempSet done = { 0 };
 
     for (const TCGOp *op = tcg_last_op();
-         to->present &&
-         !(op->opc == INDEX_op_set_label && arg_label(op->args[0]) == to);
+         to->present && op != tinsel_emitter->start;
          op = QTAILQ_PREV(op, link)) {
         set_first(op, &done);
     }
-    return to;
 }
 
 void tv_goto(unsigned index)
 {
-    tcg_gen_br(target(index));
-    tinsel_emitter->is_unreachable = true;
+    Emitter *e = tinsel_emitter;
+
+    if (!e->is_unreachable) {
+        tinsel_prepare_jump(label(index));
+        tcg_gen_br(label(index));
+        e->is_unreachable = true;
+    }
 }
 
 void tv_goto_if(TV condition, unsigned index)
 {
+    Emitter *e = tinsel_emitter;
+
     if (!condition->temp && condition->constant) {
         tv_goto(index);
-    } else {
+    } else if (condition->temp && !e->is_unreachable) {
+        tinsel_prepare_jump(label(index));
         tcg_gen_brcondi_i64(TCG_COND_NE, tinsel_i64(condition), 0,
-                            target(index));
+                            label(index));
+        e->has_branched = true;
     }
     tinsel_use(condition);
 }

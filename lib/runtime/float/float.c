@@ -53,7 +53,7 @@ static bool has_short_result(void)
     const Emitter *e = tinsel_emitter;
     const TinselForm *form = e->insn->form;
 
-    for (unsigned i = 0; i < form->operand_count; i++) {
+    for (unsigned i = 0; !e->scalable && i < form->operand_count; i++) {
         if (form->operands[i].direction & TINSEL_OUT &&
             e->operands[i].part_bytes == 8) {
             return true;

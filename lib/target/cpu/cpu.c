@@ -2,8 +2,10 @@
 #include "qemu/osdep.h"
 #include "qapi/error.h"
 #include "qemu/qemu-print.h"
+#include "accel/tcg/cpu-loop.h"
 #include "accel/tcg/cpu-ops.h"
 #include "exec/translation-block.h"
+#include "tcg/insn-start-words.h"
 #include "cpu.h"
 
 static void set_pc(CPUState *cs, vaddr pc)
@@ -21,7 +23,9 @@ static TCGTBCPUState get_tb_cpu_state(CPUState *cs)
     const CPUArchState *env = cpu_env(cs);
 
     return (TCGTBCPUState){ .pc = env->state[PC_WORD],
-                            .flags = env->counts_instructions,
+                            .flags =
+                                (env->counts_instructions ? BLOCK_COUNTS : 0) |
+                                (env->is_careful ? BLOCK_IS_CAREFUL : 0),
                             .cs_base = TINSEL_BLOCK_FLAGS(env->state) };
 }
 
@@ -34,9 +38,30 @@ static void restore_state_to_opc(CPUState *cs,
                                  const TranslationBlock *tb G_GNUC_UNUSED,
                                  const uint64_t *data)
 {
-    set_pc(cs, data[0]);
-    set_block_flags(cpu_env(cs), data[1]);
+    set_pc(cs, data[START_PC]);
+    set_block_flags(cpu_env(cs), data[START_FLAGS]);
 }
+
+#ifdef CONFIG_USER_ONLY
+/* The guest does not see the fault of a hasty instruction. That runs again. */
+static void record_sigbus(CPUState *cs, vaddr address G_GNUC_UNUSED,
+                          MMUAccessType type G_GNUC_UNUSED, uintptr_t ra)
+{
+    uint64_t data[INSN_START_WORDS];
+
+    if (cpu_unwind_state_data(cs, ra, data) && data[START_IS_HASTY]) {
+        cpu_env(cs)->is_careful = true;
+        cs->exception_index = -1;
+        cpu_loop_exit_restore(cs, ra);
+    }
+}
+
+static void record_sigsegv(CPUState *cs, vaddr address, MMUAccessType type,
+                           bool is_unmapped G_GNUC_UNUSED, uintptr_t ra)
+{
+    record_sigbus(cs, address, type, ra);
+}
+#endif
 
 static int mmu_index(CPUState *cs G_GNUC_UNUSED, bool is_fetch G_GNUC_UNUSED)
 {
@@ -52,13 +77,14 @@ static void dump_state(CPUState *cs, FILE *file, int flags G_GNUC_UNUSED)
         Slots slots = description.gdb_groups[i].registers;
 
         for (const Slot *s = slots.items; s < slots.items + slots.count; s++) {
-            g_autofree uint8_t *bytes = g_malloc(s->bytes);
+            const unsigned size = slot_bytes(s);
+            g_autofree uint8_t *bytes = g_malloc(size);
 
             slot_save(env, s, bytes);
             qemu_fprintf(file, "%-8s ", s->name);
-            for (unsigned at = 0; at < s->bytes; at++) {
+            for (unsigned at = 0; at < size; at++) {
                 qemu_fprintf(file, "%02x",
-                             bytes[TARGET_BIG_ENDIAN ? at : s->bytes - 1 - at]);
+                             bytes[TARGET_BIG_ENDIAN ? at : size - 1 - at]);
             }
             qemu_fprintf(file, "\n");
         }
@@ -102,6 +128,10 @@ static void class_init(ObjectClass *oc, const void *data G_GNUC_UNUSED)
         .synchronize_from_tb = synchronize_from_tb,
         .restore_state_to_opc = restore_state_to_opc,
         .mmu_index = mmu_index,
+#ifdef CONFIG_USER_ONLY
+        .record_sigsegv = record_sigsegv,
+        .record_sigbus = record_sigbus,
+#endif
     };
     TinselCPUClass *own = TINSEL_CPU_CLASS(oc);
     CPUClass *cc = CPU_CLASS(oc);

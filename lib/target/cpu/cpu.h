@@ -23,6 +23,20 @@ OBJECT_DECLARE_CPU_TYPE(TinselCPU, TinselCPUClass, TINSEL_CPU)
 #define PC_WORD 0
 #define MMU_USER_IDX 0
 
+/* What QEMU calls a block's flags. The modes are its cs_base. */
+typedef enum BlockKind {
+    BLOCK_COUNTS = 1, /* instructions */
+    BLOCK_IS_CAREFUL =
+        2, /* it has one instruction, which has faulted in haste */
+} BlockKind;
+
+/* What TCG notes of each instruction, to restore the state after a fault. */
+enum {
+    START_PC,
+    START_FLAGS,
+    START_IS_HASTY,
+};
+
 typedef struct CPUArchState {
     uint64_t state[TINSEL_STATE_WORDS] QEMU_ALIGNED(16);
     uint32_t raiser_bytes; /* the length of the instruction that raised */
@@ -32,6 +46,7 @@ typedef struct CPUArchState {
     bool counts_instructions;
     uint64_t instruction_count;
     bool has_still_counters; /* in tests, they keep the values they are given */
+    bool is_careful;         /* the next block is */
 
     float_status floats[TINSEL_ENVIRONMENTS];
     TinselFloatLog float_logs[TINSEL_ENVIRONMENTS];
@@ -67,10 +82,20 @@ static inline uint64_t wrap_pc(uint64_t address)
     return extract64(address, 0, TARGET_TINSEL_PC_BITS);
 }
 
+/* Where a register starts in the state. */
+unsigned first_word(const FileLayout *file, unsigned number);
+static inline bool slot_is_vector(const Slot *slot)
+{
+    return slot->parts[0].kind == PART_BYTES ||
+           slot->parts[0].kind == PART_SCALABLE;
+}
+
+/* How many of a slot's bytes can exist on this CPU model. */
+unsigned slot_bytes(const Slot *slot);
 /* A slot of at most 64 bits. */
 uint64_t slot_get(const CPUArchState *env, const Slot *slot);
 void slot_set(CPUArchState *env, const Slot *slot, uint64_t value);
-/* Any slot, as slot->bytes bytes in the target's order. */
+/* Any slot, as slot_bytes() bytes in the target's order. */
 void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes);
 void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes);
 

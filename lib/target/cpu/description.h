@@ -10,6 +10,7 @@
 typedef enum PartKind {
     PART_INTEGER,  /* a word of the state, zero-extended */
     PART_BYTES,    /* `bits` / 8 bytes of it */
+    PART_SCALABLE, /* register `word` of the file whose index is `bits` */
     PART_STICKY,   /* two words, set if either is not zero */
     PART_CONSTANT, /* `word` is the value */
 } PartKind;
@@ -24,7 +25,8 @@ typedef struct Part {
 /* A register as the ABI or a debugger sees it. */
 typedef struct Slot {
     const char *name;
-    unsigned bytes, part_count;
+    unsigned bytes; /* at most */
+    unsigned part_count;
     Part parts[MAX_SLOT_PARTS]; /* least significant first */
     /* If it depends on modes, it is the one of `banks` that `bank` gives. */
     const struct Slot *banks;
@@ -44,6 +46,9 @@ typedef struct FileLayout {
     int flag_bit;
     bool is_in_memory; /* it is indexed at run time, so it has no globals */
     uint64_t guards;   /* if it is transient, their bits in a block's flags */
+    /* If the CPU model fixes a scalable length: the bits that each register
+     * takes. */
+    int64_t (*length)(const int64_t *mode);
 } FileLayout;
 
 /* Where a mode is in a block's flags. One that has no bits there is fixed. */
@@ -128,8 +133,14 @@ typedef struct ProbeAnswer {
     bool is_set; /* each bit of the value is something that the CPU has */
 } ProbeAnswer;
 
+typedef struct InfoText {
+    const char *text; /* NULL after the last */
+    CpuNumber *when;  /* NULL for always */
+} InfoText;
+
 typedef struct InfoLine {
-    const char *name, *text; /* with no text it shows the CPU's number */
+    const char *name;
+    const InfoText *parts; /* with none it shows the CPU's number */
 } InfoLine;
 
 /* A hook, or a row of `signals`, as C. False if it faults. */
@@ -145,7 +156,7 @@ typedef struct FrameItem {
     FramePart part;
     unsigned bytes; /* or 0 for the size that Linux gives the part */
     bool is_signed;
-    uint64_t number;
+    CpuNumber *number; /* NULL for 0 */
     Slots slot;
 } FrameItem;
 

@@ -14,6 +14,33 @@ static const Slot *in_bank(const CPUArchState *env, const Slot *slot)
     return &slot->banks[slot->bank(modes)];
 }
 
+unsigned first_word(const FileLayout *file, unsigned number)
+{
+    return file->word +
+           number * (file->length
+                         ? (unsigned)file->length(cpu_choice.modes) / 64
+                         : file->words_each);
+}
+
+unsigned slot_bytes(const Slot *slot)
+{
+    const FileLayout *file = slot->parts[0].kind == PART_SCALABLE
+                                 ? &description.files[slot->parts[0].bits]
+                                 : NULL;
+
+    return file ? (first_word(file, 1) - file->word) * 8 : slot->bytes;
+}
+
+static uint64_t vector_word(const Slot *slot)
+{
+    const Part *part = slot->parts;
+
+    return part->kind == PART_SCALABLE
+               ? first_word(&description.files[part->bits],
+                            (unsigned)part->word)
+               : part->word;
+}
+
 uint64_t slot_get(const CPUArchState *env, const Slot *slot)
 {
     uint64_t value = 0;
@@ -53,8 +80,8 @@ void slot_set(CPUArchState *env, const Slot *slot, uint64_t value)
 void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes)
 {
     slot = in_bank(env, slot);
-    if (slot->parts[0].kind == PART_BYTES) {
-        memcpy(bytes, &env->state[slot->parts[0].word], slot->bytes);
+    if (slot_is_vector(slot)) {
+        memcpy(bytes, &env->state[vector_word(slot)], slot_bytes(slot));
     } else {
         (TARGET_BIG_ENDIAN ? stn_be_p : stn_le_p)(bytes, slot->bytes,
                                                   slot_get(env, slot));
@@ -64,8 +91,8 @@ void slot_save(const CPUArchState *env, const Slot *slot, uint8_t *bytes)
 void slot_restore(CPUArchState *env, const Slot *slot, const uint8_t *bytes)
 {
     slot = in_bank(env, slot);
-    if (slot->parts[0].kind == PART_BYTES) {
-        memcpy(&env->state[slot->parts[0].word], bytes, slot->bytes);
+    if (slot_is_vector(slot)) {
+        memcpy(&env->state[vector_word(slot)], bytes, slot_bytes(slot));
     } else {
         slot_set(env, slot,
                  (TARGET_BIG_ENDIAN ? ldn_be_p : ldn_le_p)(bytes, slot->bytes));

@@ -44,8 +44,8 @@ typedef struct DisasContext {
     vaddr pc;
     unsigned side_exits;
     TCGv_i64 taken, target; /* the instruction's jump, or NULL */
-    bool starts_counting;   /* so the next block is of another kind than this */
-    bool is_uncounted;      /* the instruction counter still lacks this one */
+    bool changes_kind; /* the next block has other BlockKind bits than this */
+    bool is_uncounted; /* the instruction counter still lacks this one */
     Flags flags;
     Globals globals;
 } DisasContext;
@@ -143,7 +143,8 @@ static unsigned word_of(TinselRegister reg)
 static intptr_t locate(void *context G_GNUC_UNUSED, int operand G_GNUC_UNUSED,
                        TinselRegister reg, bool is_write G_GNUC_UNUSED)
 {
-    return word_offset(word_of(reg)) + reg.first_byte;
+    return word_offset(first_word(&description.files[reg.file], reg.number)) +
+           reg.first_byte;
 }
 
 static TCGv_i64 lend_scalar(void *context, TinselRegister reg)
@@ -192,12 +193,33 @@ static void prepare_access(void *context G_GNUC_UNUSED, TinselAccess *access)
     access->mmu_index = MMU_USER_IDX;
 }
 
-static void raise_exception(void *context, int exception)
+/* A system emulator has devices, which notice a needless load. */
+static bool hurry(void *context G_GNUC_UNUSED)
+{
+#ifdef CONFIG_USER_ONLY
+    const DisasContext *s = context;
+
+    if (!(s->base.tb->flags & BLOCK_IS_CAREFUL)) {
+        tcg_set_insn_start_param(s->base.insn_start, START_IS_HASTY, true);
+        return true;
+    }
+#endif
+    return false;
+}
+
+static void settle(void *context)
 {
     const DisasContext *s = context;
 
     flags_store(&s->flags);
     tcg_gen_movi_i64(global_pc, s->pc);
+}
+
+static void raise_exception(void *context, int exception)
+{
+    const DisasContext *s = context;
+
+    settle(context);
     gen_helper_tinsel_raise(tcg_env, tcg_constant_i32(exception),
                             tcg_constant_i32(s->base.pc_next - s->pc));
 }
@@ -244,7 +266,7 @@ static void store_flags(DisasContext *s)
 static void look_up(DisasContext *s, TCGv_i64 destination, TCGv_i64 flags)
 {
     tcg_gen_extract_i64(global_pc, destination, 0, TARGET_TINSEL_PC_BITS);
-    if (!s->starts_counting) {
+    if (!s->changes_kind) {
         tinsel_gen_probe(&s->base, global_pc, flags);
     }
     tcg_gen_lookup_and_goto_ptr();
@@ -255,7 +277,7 @@ static void go_to(DisasContext *s, unsigned exit, TCGv_i64 target)
     const TCGTemp *temp = tcgv_i64_temp(target);
     const uint64_t destination = wrap_pc(temp->val);
 
-    if (temp->kind == TEMP_CONST && !s->starts_counting &&
+    if (temp->kind == TEMP_CONST && !s->changes_kind &&
         (translator_use_goto_tb(&s->base, destination) ||
          tinsel_links_any_page(&s->base))) {
         tcg_gen_goto_tb(exit);
@@ -279,10 +301,9 @@ static TCGv_i64 next_pc(const DisasContext *s)
     return next;
 }
 
-/* A block's `flags` say only whether it counts instructions. */
 static void prepare_counters(DisasContext *s)
 {
-    s->is_uncounted = s->base.tb->flags;
+    s->is_uncounted = s->base.tb->flags & BLOCK_COUNTS;
     if (s->form->traits & (READS_CLOCK | READS_COUNT)) {
         if (tb_cflags(s->base.tb) & CF_USE_ICOUNT) {
             translator_io_start(&s->base);
@@ -292,7 +313,7 @@ static void prepare_counters(DisasContext *s)
     if (s->form->traits & READS_COUNT && !s->is_uncounted) {
         tcg_gen_st8_i64(tcg_constant_i64(true), tcg_env,
                         offsetof(CPUArchState, counts_instructions));
-        s->is_uncounted = s->starts_counting = true;
+        s->is_uncounted = s->changes_kind = true;
         s->base.is_jmp = DISAS_TOO_MANY;
     }
 }
@@ -353,7 +374,7 @@ static bool exit_sideways(DisasContext *s, Comparison taken)
 #if TINSEL_HAS_CONTROL_FLOW && defined(CONFIG_TINSEL_TCG)
     const TCGTemp *target = tcgv_i64_temp(s->target);
 
-    if (target->kind == TEMP_CONST && !s->starts_counting &&
+    if (target->kind == TEMP_CONST && !s->changes_kind &&
         tinsel_links_any_page(&s->base)) {
         tcg_gen_tinsel_exit_if(taken.condition, taken.a, taken.b,
                                word_offset(PC_WORD), wrap_pc(target->val));
@@ -420,6 +441,8 @@ static const TinselFrontend frontend = {
     .lend_pc = lend_pc,
     .argument = pass_argument,
     .float_log = locate_float_log,
+    .hurry = hurry,
+    .settle = settle,
 };
 
 static void init_disas_context(DisasContextBase *base, CPUState *cs)
@@ -435,6 +458,12 @@ static void tb_start(DisasContextBase *base, CPUState *cs G_GNUC_UNUSED)
     DisasContext *s = container_of(base, DisasContext, base);
 
     note_code(base->pc_first);
+    if (base->tb->flags & BLOCK_IS_CAREFUL) {
+        tcg_gen_st8_i64(tcg_constant_i64(false), tcg_env,
+                        offsetof(CPUArchState, is_careful));
+        s->changes_kind = true;
+        base->max_insns = 1;
+    }
     /* gdb, plugins and tests can see any register at any time. */
     if (tinsel_links_any_page(base) && !s->env->has_still_counters) {
         transients_begin(&s->flags.transients);

@@ -33,6 +33,9 @@ typedef struct Delivery {
 static unsigned item_bytes(const FrameItem *item)
 {
     switch (item->part) {
+    case FRAME_REGISTER:
+        return slot_is_vector(item->slot.items) ? slot_bytes(item->slot.items)
+                                                : item->bytes;
     case FRAME_INFO:
         return sizeof(target_siginfo_t);
     case FRAME_STACK:
@@ -120,7 +123,7 @@ static void save_register(CPUArchState *env, const FrameItem *item,
     const Slot *slot = item->slot.items;
     unsigned bits = 0;
 
-    if (slot->parts[0].kind == PART_BYTES) {
+    if (slot_is_vector(slot)) {
         slot_save(env, slot, bytes);
         return;
     }
@@ -168,8 +171,13 @@ static void save_item(CPUArchState *env, const Placed *placed,
     case FRAME_UCONTEXT_ADDRESS:
         put_number(bytes, count, address_of(placed, FRAME_UCONTEXT));
         break;
+    case FRAME_NEXT_ADDRESS:
+        put_number(bytes, count,
+                   placed->address + (bytes + count - placed->bytes));
+        break;
     default:
-        put_number(bytes, count, item->number);
+        put_number(bytes, count,
+                   item->number ? item->number(cpu_choice.modes) : 0);
     }
 }
 
@@ -304,7 +312,7 @@ static void restore_registers(CPUArchState *env, const Placed *placed,
         if (!slot || (slot->banks != NULL) != in_banks) {
             continue;
         }
-        if (slot->parts[0].kind == PART_BYTES) {
+        if (slot_is_vector(slot)) {
             slot_restore(env, slot, placed->bytes + at);
         } else {
             slot_set(env, slot, get_number(placed->bytes + at, item->bytes));
@@ -331,6 +339,7 @@ static void restore_state(CPUArchState *env, const Placed *placed)
     restore_registers(env, placed, true);
     clear(env, description.cleared_by_signals);
     note_changed_state(env);
+    run_routine(env, description.occasions[ON_RESTORE], NULL);
 }
 
 static void restore_masks_and_stack(CPUArchState *env, const Placed *placed)
