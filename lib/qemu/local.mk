@@ -14,7 +14,7 @@ isa_of_arm = a32
 description_of_hvx = isa/hvx/hvx.isa
 description_of_a64 = isa/neon/a64.isa
 description_of_a32 = isa/neon/a32.isa
-description_of_rv64 = isa/riscv/rv64gc.isa
+description_of_rv64 = isa/riscv/rva23.isa
 description_of_mips32 = isa/mips/mips32.isa
 
 # $(call stock_names,TARGETS): what QEMU calls its own emulators of them.

@@ -12,7 +12,7 @@ description_of() {
     hexagon) echo "$top_srcdir/isa/hvx/hvx.isa" ;;
     aarch64) echo "$top_srcdir/isa/neon/a64.isa" ;;
     arm) echo "$top_srcdir/isa/neon/a32.isa" ;;
-    rv64) echo "$top_srcdir/isa/riscv/rv64gc.isa" ;;
+    rv64) echo "$top_srcdir/isa/riscv/rva23.isa" ;;
     mips32) echo "$top_srcdir/isa/mips/mips32.isa" ;;
     esac
 }

@@ -11,6 +11,8 @@
 
 #define ENDS_BY_SIGNAL ends_by_signal
 
+void guest_save_vectors(uint64_t *state);
+
 /* Saves the registers, which lie in the order of the state block. */
 static inline int ends_by_signal(int number, const uintptr_t *context,
                                  uint64_t *state)
@@ -21,5 +23,6 @@ static inline int ends_by_signal(int number, const uintptr_t *context,
         state[i] = i + 1 < CONTEXT_WORDS ? context[CONTEXT_PC + i]
                                          : (uint32_t)context[CONTEXT_PC + i];
     }
+    guest_save_vectors(state);
     return number == GUEST_SIGTRAP && (code[3] << 16 | code[2]) == EXIT_MARK;
 }
