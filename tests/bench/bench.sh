@@ -1,8 +1,8 @@
 #!/bin/sh
 # Usage: bench.sh TREE TARGETS SUITE...
-# Runs each SUITE (sample, forms, kernels, codecs, startup, riscv, mips, others or
-# helpers) under stock and under the emulators in the folder TREE. Tables are left
-# in bench/*.tsv.
+# Runs each SUITE (sample, forms, kernels, codecs, startup, riscv, vectors, mips,
+# others or helpers) under stock and under the emulators in the folder TREE. Tables
+# are left in bench/*.tsv.
 set -eu
 . "$top_srcdir/tests/bench/common.sh"
 . "$top_srcdir/tests/bench/codecs.sh"
@@ -201,6 +201,35 @@ bench_riscv() {
         time_riscv_without 'jump or float patches' TINSEL_LOOKUP=0 TINSEL_FRAGMENTS=0
     done
     time_forms rv64
+}
+
+# time_vector_kernels LENGTH PROGRAM
+time_vector_kernels() {
+    time_program rvv "$2-rvv" 5000
+    [ -n "$names" ] || return 0
+    mv "$bench_build/$2-rvv.tsv" "$bench_build/$2-rvv$1.tsv"
+    report kernels.awk title="$2, $1 bits" unit=us native=1 "$bench_build/kernels-host.tsv" \
+        native=0 "$bench_build/$2-rvv$1.tsv"
+    tables="$tables suite=$2 target=rvv$1 $2-rvv$1.tsv"
+}
+
+bench_vectors() {
+    # shellcheck disable=SC2046 # a list
+    "$bench_build/kernels-host" 5000 $("$bench_build/kernels-host") >"$bench_build/kernels-host.tsv"
+    for length in ${BENCH_LENGTHS:-128 256 512}; do
+        export QEMU_CPU="max,vlen=$length"
+        time_vector_kernels "$length" kernels
+        time_vector_kernels "$length" intrinsics
+        time_program rvv forms-rvv 100
+        [ -n "$names" ] || continue
+        table=$bench_build/forms-rvv$length.tsv
+        tabulate_forms rvv "$bench_build/forms-rvv.tsv" >"$table"
+        tables="$tables suite=forms target=rvv$length ${table##*/}"
+        report forms.awk title="vector forms, $length bits" "$table"
+    done
+    unset QEMU_CPU
+    time_program rv64 kernels-rv64 5000
+    [ -z "$names" ] || report kernels.awk title='the same, scalar' unit=us "$bench_build/kernels-rv64.tsv"
 }
 
 # Sets the means beside their goals, and draws them.

@@ -34,7 +34,8 @@ in_rounds() (
 # emulator_in FOLDER TARGET: stock has other names for the generated targets.
 emulator_in() {
     case $1/$2 in
-    "$QEMU_STOCK/rv64") echo "$1/qemu-riscv64" ;;
+    "$QEMU_STOCK/rv64" | "$QEMU_STOCK/rvv") echo "$1/qemu-riscv64" ;;
+    */rvv) echo "$1/qemu-rv64" ;;
     "$QEMU_STOCK/mips32") echo "$1/qemu-mipsel" ;;
     *) echo "$1/qemu-$2" ;;
     esac

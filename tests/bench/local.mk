@@ -1,8 +1,9 @@
 # `make bench` and its parts; doc/performance.md describes them.
 BENCH_TREE = tinsel
-BENCH_SUITES = forms kernels codecs startup riscv mips others helpers
+BENCH_SUITES = forms kernels codecs startup riscv vectors mips others helpers
 guest_flags_riscv64 = --target=riscv64-linux-gnu -march=rv64gc -mno-relax
 guest_flags_rv64 = $(guest_flags_riscv64)
+guest_flags_rvv = --target=riscv64-linux-gnu -march=rv64gcv -mno-relax
 guest_flags_host = -march=native
 
 bench_guest = $(srcdir)/tests/bench/guest
@@ -36,6 +37,12 @@ bench/hexagon/%-storeless.s: bench/hexagon/%.s $(srcdir)/tests/bench/drop-stores
 bench/kernels-%: bench/%/main.o bench/%/plain.s bench/%/own.s
 	$(call bench_link,$*)
 
+bench/rvv/intrinsic.s: $(bench_guest)/rvv-intrinsics.c $(bench_headers)
+	$(call bench_compile,rvv) -fno-vectorize -fno-slp-vectorize -S -o $@ $<
+
+bench/intrinsics-rvv: bench/rvv/main.o bench/rvv/intrinsic.s
+	$(call bench_link,rvv)
+
 bench/kernels-aarch64: bench/aarch64/intrinsic.s
 bench/kernels-arm: bench/arm/intrinsic.s
 
@@ -62,7 +69,8 @@ bench/sve-aarch64: bench/aarch64/main.o $(bench_scalable)
 bench/rvv-riscv64: bench/riscv64/main.o $(bench_scalable)
 	$(call bench_link,riscv64) -ffreestanding -fno-pic -O2 -ffast-math -march=rv64gcv
 
-check_PROGRAMS += tests/bench/forms tests/bench/launch
+check_PROGRAMS += tests/bench/forms tests/bench/launch tests/bench/vector-forms
+tests_bench_vector_forms_LDADD = libcompiler.a $(LDADD)
 tests_bench_forms_LDADD = libcompiler.a $(LDADD)
 
 bench/%/loops.s: tests/bench/forms $(call descriptions_in,lib) \
@@ -72,6 +80,9 @@ bench/%/loops.s: tests/bench/forms $(call descriptions_in,lib) \
 
 bench/rv64/loops.s: $(srcdir)/tests/bench/riscv-loops.awk
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && awk -f $< >$@
+
+bench/rvv/loops.s: tests/bench/vector-forms $(call descriptions_in,isa/riscv/vector)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $< $(srcdir)/$(description_of_rv64) >$@
 
 bench/%/forms.o: $(bench_guest)/forms.S $(bench_guest)/forms-%.S bench/%/loops.s
 	$(call bench_clang,$*) -I. -DTARGET_MACROS='"forms-$*.S"' \
@@ -91,12 +102,14 @@ bench_programs_helpers = $(if $(filter hexagon,$(QEMU_TARGETS)), \
 	qemu-helpers bench/scalar-hexagon bench/forms-hexagon)
 bench_programs_riscv = $(if $(filter rv64,$(QEMU_TARGETS)),bench/riscv-call bench/riscv-float \
 	bench/forms-rv64)
+bench_programs_vectors = $(if $(filter rv64,$(QEMU_TARGETS)),bench/forms-rvv bench/kernels-rvv \
+	bench/intrinsics-rvv bench/kernels-rv64 bench/kernels-host)
 bench_programs_mips = $(if $(filter mips32,$(QEMU_TARGETS)),mips-programs)
 bench_other_frontend = $(if $(and $(filter rv64,$(QEMU_TARGETS)),$(filter tinsel,$(BENCH_TREE))),riscv64)
 bench_programs_others = bench/sve-aarch64 bench/unvectorized-aarch64 \
 	bench/unvectorized-arm $(if $(bench_other_frontend), \
 	qemu-tinsel-riscv64 bench/unvectorized-riscv64 bench/rvv-riscv64)
-bench_without_emulator = $(if $(filter rv64,$(QEMU_TARGETS)),,riscv) \
+bench_without_emulator = $(if $(filter rv64,$(QEMU_TARGETS)),,riscv vectors) \
 	$(if $(filter mips32,$(QEMU_TARGETS)),,mips)
 run_bench = $(AM_V_at)$(AM_TESTS_ENVIRONMENT) other_frontend=$(bench_other_frontend) \
 	$(SHELL) $(srcdir)/tests/bench/bench.sh '$(qemu_dir)/$(BENCH_TREE)' '$(glued_targets)'

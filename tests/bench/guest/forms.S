@@ -105,5 +105,7 @@ offsets16:
     vectors .short, 2, 0, (REGION - 2), (REGION - 2)
 offsets32:
     vectors .long, 4, 0, (REGION - 4), (REGION - 4)
+offsets64:
+    vectors .quad, 8, 0, (REGION - 8), (REGION - 8)
 
 #include LOOPS
