@@ -10,7 +10,7 @@ syntax match tinselClause "^\s\+\zs\%(case\|encoding\|requires\|syntax\|when\|wh
 syntax keyword tinselClause named out inout
 syntax keyword tinselStatement else for if in let raise return var
 syntax match tinselStatement "\s\zscheck\>"
-syntax match tinselBuiltin "\<\%(abs\|all\|any\|atomic_\w\+\|bitlen\|carryless_product\|concat\|fence\|float_\w\+\|hex\|load\|max\|memory\|min\|or\|popcount\|relative\|sat\|store\|store_masked\|sum\|xor\)\ze("
+syntax match tinselBuiltin "\<\%(abs\|all\|any\|atomic_\w\+\|bitlen\|carryless_product\|concat\|fence\|float_\w\+\|group\|hex\|load\|max\|memory\|min\|or\|popcount\|relative\|sat\|scalable\|store\|store_masked\|sum\|xor\)\ze("
 syntax keyword tinselType bits bool float mask sint sticky uint
 syntax match tinselType "\<[su]\d\+\>"
 syntax match tinselNumber "\<\%(0x[0-9a-fA-F_]\+\|0b[01_]\+\|\d[0-9_]*\)\>"
