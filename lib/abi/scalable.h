@@ -42,8 +42,8 @@ enum {
     STRIP_COUNTER,   /* of its first turn */
     STRIP_PREDICATE, /* 16 bytes, with a lane of zeros or ones for each turn */
     STRIP_STOPPED = STRIP_PREDICATE, /* a step's result: it would fault */
-    STRIP_FIRST_WINDOW,
 };
+#define STRIP_FIRST_WINDOW 2
 
 typedef enum TinselScalarUse {
     SCALAR_INPUT,
