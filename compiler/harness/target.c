@@ -376,7 +376,8 @@ static void read_fixed(Target *target, const char *group)
                 target,
                 region && region_is_control(region) &&
                     parse_number(pair[1], &value) && value >> region->bits == 0,
-                "[%s] fixed: '%s' is not CONTROL=VALUE", group, *item)) {
+                "[%s] fixed: '%s' is not CONTROL=VALUE", group, *item) &&
+            region) {
             region->is_fixed = true;
             region->fixed = value;
         }

@@ -136,7 +136,9 @@ static const char *define_operands(Writer *w, const Form *form)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
 
     FOR_OPERANDS (operand, form) {
-        if (operand->file && operand->file == w->isa->jumped) {
+        if (!operand->file) {
+            pool_add(&w->pool, items, "IMMEDIATE");
+        } else if (operand->file == w->isa->jumped) {
             pool_add(&w->pool, items, "{ &tinsel_jumped, TINSEL_IN, %s }",
                      define_number(w, operand->number));
         } else if (operand->type->length) {
@@ -150,11 +152,9 @@ static const char *define_operands(Writer *w, const Form *form)
             pool_add(&w->pool, items, "%s(%s, %s)",
                      directions[operand->direction], operand->file->name,
                      define_number(w, operand->number));
-        } else if (operand->file) {
+        } else {
             pool_add(&w->pool, items, "%s(%s)", directions[operand->direction],
                      operand->file->name);
-        } else {
-            pool_add(&w->pool, items, "IMMEDIATE");
         }
     }
     return items->len ? pool_define_array(&w->pool, "const TinselOperand",

@@ -87,7 +87,7 @@ static void search_expr(Search *s, const Expr *expr, ModeBits guards)
 
 static bool assigns_whole(const Stmt *stmt, const RegisterFile *file)
 {
-    return stmt->kind == STMT_ASSIGN && file_at(stmt->place) == file &&
+    return file && stmt->kind == STMT_ASSIGN && file_at(stmt->place) == file &&
            stmt->place->type->bits == file->type->bits;
 }
 

@@ -32,7 +32,9 @@ static const RegisterFile *storing_file(Checker *c, const RegisterFile *file)
             return NULL;
         }
     }
-    return file->type->kind == TYPE_MASK || storing->is_single ? NULL : storing;
+    return file->type->kind == TYPE_MASK || !storing || storing->is_single
+               ? NULL
+               : storing;
 }
 
 static bool is_whole(Checker *c, const RegisterFile *file)

@@ -117,7 +117,7 @@ Value select_lane(Checker *c, Location at, Value whole, const Type *lane,
     unsigned count =
         (whole.type ? whole.type->bits : MAX_VALUE_BITS) / lane->bits;
 
-    if (whole.kind == VALUE_PLACE && whole.type->length) {
+    if (whole.kind == VALUE_PLACE && whole.type && whole.type->length) {
         return with_place(c, whole, lane, scalable_index(c, at, lane, index));
     }
     require_fixed(c, at, whole.type);

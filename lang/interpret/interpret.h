@@ -162,7 +162,7 @@ static inline bool outcome_is_fault(OutcomeKind kind)
  * Runs an instruction whose fields are in range, whatever its features, between
  * the ISA's hooks. It takes the machine's modes.
  */
-Outcome machine_run(Machine *machine, const Instruction *instruction);
+Outcome machine_run(Machine *machine, const Instruction *given);
 /* How many registers of its file an operand has. */
 unsigned instruction_group_size(const Instruction *instruction,
                                 const Operand *operand);

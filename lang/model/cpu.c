@@ -8,7 +8,7 @@ static const char *unknown_model(Arena *arena, const CpuCatalog *catalog,
     const char *text =
         arena_printf(arena, "there is no CPU model '%s'; there are", name);
 
-    for (unsigned i = 0; i < catalog->model_count; i++) {
+    for (unsigned i = 0; catalog->models && i < catalog->model_count; i++) {
         text = arena_printf(arena, "%s%s %s", text, i ? "," : "",
                             catalog->models[i].name);
     }

@@ -16,12 +16,15 @@ lint_inputs = $(srcdir)/.clang-tidy $(addprefix $(srcdir)/,$(filter %.h,$(lint_c
 # A guest's path tells its architecture; one that names none is built for all.
 lint_path_has = $(filter $2,$(subst /, ,$(subst -, ,$(basename $1))))
 lint_guest_targets = $(or $(strip \
+	$(if $(call lint_path_has,$1,o32),mipsel, \
+	$(if $(call lint_path_has,$1,rvv),rvv, \
 	$(if $(call lint_path_has,$1,target),riscv64, \
 	$(if $(call lint_path_has,$1,hexagon hvx),hexagon, \
 	$(if $(call lint_path_has,$1,aarch64 a64),aarch64, \
 	$(if $(call lint_path_has,$1,a32 t32),arm, \
-	$(if $(call lint_path_has,$1,arm neon),aarch64 arm)))))),$(all_glued_targets))
+	$(if $(call lint_path_has,$1,arm neon),aarch64 arm)))))))),$(all_glued_targets))
 
+lint_flags_mipsel = --target=mipsel-linux-gnu -fhosted -isystem /usr/mipsel-linux-gnu/include
 lint_flags_riscv64 = -fhosted -isystem /usr/riscv64-linux-gnu/include
 
 tidy = $(CLANG_TIDY) --quiet --config-file=$(srcdir)/.clang-tidy \

@@ -420,7 +420,7 @@ static void print_case(const Isa *isa, const Form *form,
     bare.hooks[HOOK_BEFORE] = bare.hooks[HOOK_AFTER] = NULL;
 
     g_autoptr(Machine) machine = machine_new(&bare, &hooks, &sample);
-    Program program = { .steps = { { .instruction = { form } } } };
+    Program program = { .steps = { { .instruction = { .form = form } } } };
 
     g_assert_true(is_hook ||
                   program_add_step(&program, form, OPERANDS_PLAIN, rand));

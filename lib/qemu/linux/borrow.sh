@@ -20,10 +20,11 @@ bits=$(setting "$ours" TARGET_LONG_BITS)
 abi=$(setting "$ours" TINSEL_LINUX_ABI)
 # RISC-V has Linux's generic ABI.
 theirs=$source/configs/targets/${abi:-riscv$bits}-linux-user.mak
-[ -f "$theirs" ] && [ "$(setting "$theirs" TARGET_ARCH)" != tinsel ] ||
+if [ ! -f "$theirs" ] || [ "$(setting "$theirs" TARGET_ARCH)" = tinsel ]; then
     die "isa $name: QEMU has no linux_abi \"$abi\"; choose one of: $(
         grep -L '=tinsel$' "$source"/configs/targets/*-linux-user.mak |
             sed 's|.*/||; s|-linux-user.mak||' | xargs)"
+fi
 
 their_bits=$(setting "$theirs" TARGET_LONG_BITS)
 [ -z "$(setting "$theirs" TARGET_ABI32)" ] || their_bits=32

@@ -141,7 +141,7 @@ TV tv_field(unsigned operand);
 
 TV tv_pc(void);
 TV tv_scalar(unsigned index);
-void tv_result(unsigned operand, TV value);
+void tv_result(unsigned index, TV value);
 void tv_set_flag(unsigned operand, TV any);
 void tv_jump(TV taken, TV target);
 void tv_check(unsigned check, TV argument);

@@ -64,7 +64,7 @@ static inline Scalable *tinsel_scalable(void)
 /* scalable.c */
 bool tinsel_operands_overlap(unsigned a, unsigned b);
 /* From now on a result is a copy, which is written back at the end. */
-void tinsel_make_private(unsigned operand);
+void tinsel_make_private(unsigned index);
 
 /*
  * pieces.c: up to 8 bytes of an operand. What lies outside it reads as zero and
@@ -76,13 +76,12 @@ typedef enum PieceKind {
     PIECE_ANYWHERE,
 } PieceKind;
 
-TV tinsel_read_piece(unsigned operand, TV offset, unsigned bytes,
-                     PieceKind kind);
+TV tinsel_read_piece(unsigned index, TV offset, unsigned bytes, PieceKind kind);
 /* It must not be PIECE_ANYWHERE. */
-void tinsel_write_piece(unsigned operand, TV offset, unsigned bytes,
+void tinsel_write_piece(unsigned index, TV offset, unsigned bytes,
                         PieceKind kind, TV value);
 /* The same for whole chunks that are inside and aligned, to or from scratch. */
-void tinsel_move_chunks(unsigned operand, TV offset, unsigned bytes,
+void tinsel_move_chunks(unsigned index, TV offset, unsigned bytes,
                         TinselPlace scratch, bool is_write);
 
 /* windows.c: these need a scope too. */

@@ -204,11 +204,13 @@ static void emit(const TinselHelpers *helpers, unsigned index, Call *call)
         const TinselHelperOperand *operand = &call->variant->operands[i];
 
         registers[i] = open_operand(call, i);
-        files[i] = (TinselFile){ operand->kind == TINSEL_HELPER_VECTOR
-                                     ? TINSEL_FILE_VECTOR
-                                     : TINSEL_FILE_SCALAR,
-                                 1, operand->bytes, &registers[i] };
-        operands[i] = (TinselOperand){ &files[i], operand->direction };
+        files[i] =
+            (TinselFile){ operand->kind == TINSEL_HELPER_VECTOR
+                              ? TINSEL_FILE_VECTOR
+                              : TINSEL_FILE_SCALAR,
+                          1, operand->bytes, .registers = &registers[i] };
+        operands[i] =
+            (TinselOperand){ &files[i], .direction = operand->direction };
     }
     tinsel_emit(&frontend, call, &block, &(TinselInsn){ &isa, &form, { 0 } });
     for (unsigned i = 0; i < TINSEL_RECENT_RESULTS; i++) {

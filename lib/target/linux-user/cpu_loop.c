@@ -27,7 +27,7 @@ static void send_signal(CPUArchState *env, int exception)
         exception == EXCP_DEBUG || exception == description.breakpoint;
     uint64_t values[SIGNAL_PARAMETER_COUNT + TINSEL_EXCEPTION_ARGUMENTS] = {
         [SIGNAL_NUMBER] = stops ? SIGTRAP : SIGILL,
-        [SIGNAL_CODE] = stops ? TARGET_TRAP_BRKPT : TARGET_ILL_ILLOPC,
+        [SIGNAL_CODE] = TARGET_ILL_ILLOPC, /* which equals TRAP_BRKPT */
         [SIGNAL_ADDRESS] = env->state[PC_WORD],
     };
 

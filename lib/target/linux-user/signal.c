@@ -27,8 +27,9 @@ typedef struct Delivery {
 } Delivery;
 
 #define FOR_ITEMS(item, at, frame)                                             \
-    for (const FrameItem *item = (at = 0, (frame)->items);                     \
-         item < (frame)->items + (frame)->count; at += item_bytes(item++))
+    for (const FrameItem *(item) = ((at) = 0, (frame)->items);                 \
+         (item) < (frame)->items + (frame)->count;                             \
+         (at) += item_bytes((item)++))
 
 static unsigned item_bytes(const FrameItem *item)
 {

@@ -167,11 +167,11 @@ static void narrow_op(const WordWalk *walk, TCGOp *op)
 {
     bool is_narrowed = false;
 
-    if (op->opc == INDEX_op_extrl_i64_i32) {
-        narrow_extension(walk, op);
-    } else if (TCGOP_TYPE(op) != TCG_TYPE_I64) {
+    if (op->opc != INDEX_op_extrl_i64_i32 && TCGOP_TYPE(op) != TCG_TYPE_I64) {
         return;
-    } else if (extends_word(op, INDEX_op_extract)) {
+    }
+    if (op->opc == INDEX_op_extrl_i64_i32 ||
+        extends_word(op, INDEX_op_extract)) {
         narrow_extension(walk, op);
     } else if (op->opc == INDEX_op_brcond) {
         is_narrowed = narrow_comparison(walk, op->args, op->args[2]);

@@ -15,7 +15,8 @@ done
 while read -ra line && ((++i < 1400)); do
     for word in "${line[@]}"; do
         key=${word//[aeiou]/}
-        ((counts[x${key:0:2}]++))
+        group=x${key:0:2}
+        counts[$group]=$((${counts[$group]:-0} + 1))
     done
 done <words.txt
 for key in "${!counts[@]}"; do

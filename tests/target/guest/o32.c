@@ -287,7 +287,7 @@ static void tick(int number)
 {
     volatile double other = number;
 
-    other *= ticks++ * number / 3;
+    other *= (double)(ticks++ * number) / 3;
 }
 
 static void try_handlers(void)
