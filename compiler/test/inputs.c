@@ -152,6 +152,20 @@ static void fit_modes(const Draw *draw, const Step *step)
     }
 }
 
+/* Settings of floating point that are too wide to count as controls. */
+static void draw_float_settings(const Draw *draw)
+{
+    FOR_REGIONS (region, draw->target) {
+        if (region->file && region->count == 1 && !region_is_control(region) &&
+            region->bits <= 32 &&
+            environment_use(draw->target->isa, region->file) & DIRECTION_IN) {
+            const uint32_t value = g_rand_int(draw->rand);
+
+            image_set(draw->image, region, 0, (const uint8_t *)&value);
+        }
+    }
+}
+
 static void draw_controls(const Draw *draw)
 {
     GRand *rand = draw->rand;
@@ -479,6 +493,7 @@ const Prediction *inputs_choose(const Draw *draw)
     const Register *bases[MAX_STEPS] = { 0 };
 
     draw_modes(draw);
+    draw_float_settings(draw);
     /* Backwards, here and below, so that the first step has the last word. */
     for (unsigned i = program->step_count; i--;) {
         fit_modes(draw, &program->steps[i]);
