@@ -26,8 +26,12 @@ passes_gdb_test() {
     # The runner succeeds when it skips a test, too.
     grep -q '^PASS' gdb.out && grep -qx 'All tests complete: 0 failures' gdb.out
 }
+
+# check_gdb_tests SCRIPT: all but that one.
 check_gdb_tests() {
+    left_out=$1
     while read -r script program argument; do
+        [ "$script" != "$left_out" ] || continue
         check "QEMU's gdb test $script" passes_gdb_test "$script" "$program" "$argument" </dev/null
     done <<END
 registers sha512
